@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(adlda VERSION 1.0.0 DESCRIPTION "LDA topic models on one core or an MPI cluster" LANGUAGES C CXX)
+
+option(ADLDA_PROGRAMS "Build the programs, which need Open MPI" ${PROJECT_IS_TOP_LEVEL})
+option(ADLDA_TESTS "Build the tests" OFF)
+option(ADLDA_WERROR "Treat compiler warnings as errors" OFF)
+set(ADLDA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${ADLDA_WERROR}>:-Werror>)
+if(ADLDA_SANITIZE)
+  add_compile_options(-fsanitize=${ADLDA_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${ADLDA_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/folders.cmake)
+
+add_library(adlda_library STATIC)
+add_library(adlda::adlda ALIAS adlda_library)
+set_target_properties(adlda_library PROPERTIES OUTPUT_NAME adlda EXPORT_NAME adlda POSITION_INDEPENDENT_CODE ON)
+adlda_add_folders(adlda_library src/base src/text src/corpus src/model src/gibbs src/variational src/evaluate
+                  src/recommend src/report src/workflow)
+target_include_directories(adlda_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_compile_features(adlda_library PUBLIC cxx_std_20)
+target_compile_options(adlda_library PRIVATE -fno-semantic-interposition)
+# Highway would also build kernels for two instruction sets that --simd has no name for.
+target_compile_definitions(adlda_library PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
+
+# What the programs and the tests need to reach the library's internal headers.
+add_library(adlda_internal INTERFACE)
+target_include_directories(adlda_internal INTERFACE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt)
+
+if(ADLDA_PROGRAMS)
+  include(scripts/cmake/programs.cmake)
+endif()
+if(ADLDA_TESTS)
+  add_subdirectory(tests)
+endif()

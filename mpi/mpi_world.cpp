@@ -1,0 +1,157 @@
+#include "mpi_world.h"
+
+#include <fmt/core.h>
+#include <mpi.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/strings.h"
+
+namespace adlda {
+namespace {
+
+using Sizes = std::vector<std::uint64_t>;
+
+/// One round of a collective over messages of any size: the bytes [start, start + step) of each.
+struct Round {
+  Round(const Sizes& sizes, std::uint64_t start, std::uint64_t step) {
+    for (const std::uint64_t size : sizes) {
+      offsets.push_back(static_cast<int>(buffer.size()));
+      counts.push_back(static_cast<int>(std::min(step, size - std::min(size, start))));
+      buffer.resize(buffer.size() + static_cast<std::size_t>(counts.back()));
+    }
+  }
+  void fill_from(const std::vector<Bytes>& messages, std::uint64_t start) {
+    for (std::size_t r = 0; r < counts.size(); ++r) {
+      if (counts[r] > 0) messages[r].copy(buffer.data() + offsets[r], counts[r], start);
+    }
+  }
+  void append_to(std::vector<Bytes>& messages) const {
+    for (std::size_t r = 0; r < counts.size(); ++r) messages[r].append(buffer, offsets[r], counts[r]);
+  }
+
+  std::vector<int> counts;
+  std::vector<int> offsets;
+  Bytes buffer;
+};
+
+// MPI_COMM_WORLD's error handler ends the job on any failure, so no call's result needs a check.
+class MpiWorld final : public Communicator {
+ public:
+  explicit MpiWorld(std::size_t piece_bytes) : piece_bytes_(piece_bytes) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  }
+  MpiWorld(const MpiWorld&) = delete;
+  MpiWorld& operator=(const MpiWorld&) = delete;
+  ~MpiWorld() override {
+    // mpirun kills all ranks once one exits with an error, so none leaves before rank 0 has had its say.
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+  }
+
+  std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
+  std::size_t size() const override { return static_cast<std::size_t>(size_); }
+  std::uint64_t bytes_sent() const override { return bytes_sent_; }
+
+  void allreduce_sum(std::span<std::int32_t> values) override { allreduce(values, MPI_INT32_T); }
+  void allreduce_sum(std::span<std::int64_t> values) override { allreduce(values, MPI_INT64_T); }
+
+  void broadcast(Bytes& message) override {
+    std::uint64_t length = message.size();
+    MPI_Bcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    message.resize(length);
+    for (std::size_t start = 0; start < length; start += piece_bytes_) {
+      const auto count = static_cast<int>(std::min(piece_bytes_, length - start));
+      MPI_Bcast(&message[start], count, MPI_BYTE, 0, MPI_COMM_WORLD);
+    }
+    if (is_root()) bytes_sent_ += length * (size() - 1);
+  }
+
+  std::vector<Bytes> exchange(std::vector<Bytes> outgoing) override {
+    std::vector<Bytes> incoming(size());
+    incoming[rank()].swap(outgoing[rank()]);
+    Sizes sending;
+    for (const Bytes& message : outgoing) sending.push_back(message.size());
+    Sizes receiving(size());
+    MPI_Alltoall(sending.data(), 1, MPI_UINT64_T, receiving.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+    std::uint64_t longest = std::ranges::max(sending);
+    MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD);
+    for (std::uint64_t start = 0; start < longest; start += step()) {
+      Round out(sending, start, step());
+      Round in(receiving, start, step());
+      out.fill_from(outgoing, start);
+      MPI_Alltoallv(out.buffer.data(), out.counts.data(), out.offsets.data(), MPI_BYTE, in.buffer.data(),
+                    in.counts.data(), in.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
+      in.append_to(incoming);
+      bytes_sent_ += out.buffer.size();
+    }
+    return incoming;
+  }
+
+  std::vector<Bytes> all_gather(Bytes message) override {
+    const std::uint64_t length = message.size();
+    Sizes sizes(size());
+    MPI_Allgather(&length, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+    std::vector<Bytes> messages(size());
+    for (std::uint64_t start = 0; start < std::ranges::max(sizes); start += step()) {
+      Round in(sizes, start, step());
+      MPI_Allgatherv(message.data() + std::min(start, length), in.counts[rank()], MPI_BYTE, in.buffer.data(),
+                     in.counts.data(), in.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
+      in.append_to(messages);
+    }
+    bytes_sent_ += length * (size() - 1);
+    return messages;
+  }
+
+ private:
+  /// The bytes for each rank in one round, so that the offsets, too, stay within a piece.
+  std::uint64_t step() const { return std::max<std::uint64_t>(1, piece_bytes_ / size()); }
+
+  template <class T>
+  void allreduce(std::span<T> values, MPI_Datatype type) {
+    const std::size_t piece = std::max<std::size_t>(1, piece_bytes_ / sizeof(T));
+    for (std::size_t start = 0; start < values.size(); start += piece) {
+      const auto count = static_cast<int>(std::min(piece, values.size() - start));
+      MPI_Allreduce(MPI_IN_PLACE, &values[start], count, type, MPI_SUM, MPI_COMM_WORLD);
+    }
+    bytes_sent_ += 2 * values.size_bytes() * (size() - 1) / size();  // As a ring does it: the least possible.
+  }
+
+  std::size_t piece_bytes_;
+  int rank_ = 0;
+  int size_ = 1;
+  std::uint64_t bytes_sent_ = 0;
+};
+
+std::size_t environment_number(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? 0 : parse_number<std::size_t>(value).value_or(0);
+}
+
+}  // namespace
+
+bool started_by_launcher() { return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr; }
+
+std::unique_ptr<Communicator> join_world(std::size_t piece_bytes) {
+  if (started_by_launcher()) return std::make_unique<MpiWorld>(piece_bytes);
+  for (const char* name : {"PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const std::size_t processes = environment_number(name); processes > 1) {
+      throw InputError(fmt::format("started by a launcher that is not Open MPI's ({}={}), so each process would "
+                                   "take itself for rank 0 of 1 and work alone",
+                                   name, processes),
+                       "use Open MPI's mpirun (mpirun.openmpi on Debian), or srun --mpi=pmix");
+    }
+  }
+  return std::make_unique<SingleProcess>();
+}
+
+void abort_world(int status) {
+  MPI_Abort(MPI_COMM_WORLD, status);
+  std::_Exit(status);
+}
+
+}  // namespace adlda

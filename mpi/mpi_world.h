@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "base/communicator.h"
+
+namespace adlda {
+
+/// MPI counts are ints. Longer messages go in pieces, which also bounds the buffers that they need.
+constexpr std::size_t default_piece_bytes = std::size_t{64} << 20;
+
+/// Whether Open MPI's mpirun, or `srun --mpi=pmix`, started this process.
+bool started_by_launcher();
+
+/// The ranks of the launcher that started this process, or this process alone if none did.
+/// Destroying the result finalizes MPI. Throws InputError under the launcher of another MPI.
+std::unique_ptr<Communicator> join_world(std::size_t piece_bytes = default_piece_bytes);
+
+/// Ends all ranks, for an error that the others cannot know of.
+[[noreturn]] void abort_world(int status);
+
+}  // namespace adlda

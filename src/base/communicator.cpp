@@ -1,0 +1,55 @@
+#include "base/communicator.h"
+
+namespace adlda {
+namespace {
+
+template <class Error>
+class Agreed final : public Error, public KnownToAllRanks {
+ public:
+  explicit Agreed(const std::string& message) : Error(message) {}
+};
+
+}  // namespace
+
+std::vector<Bytes> gather(Communicator& ranks, Bytes message) {
+  std::vector<Bytes> outgoing(ranks.size());
+  outgoing[0] = std::move(message);
+  return ranks.exchange(std::move(outgoing));
+}
+
+Bytes scatter(Communicator& ranks, std::vector<Bytes> messages) {
+  messages.resize(ranks.size());
+  return std::move(ranks.exchange(std::move(messages))[0]);
+}
+
+std::int64_t sum_over(Communicator& ranks, std::int64_t value) {
+  ranks.allreduce_sum(std::span(&value, 1));
+  return value;
+}
+
+void together(Communicator& ranks, const std::function<void()>& step) {
+  if (ranks.size() == 1) return step();
+  Bytes error;  // Its kind, then its message.
+  try {
+    step();
+  } catch (const InputError& caught) {
+    error = Bytes("I") + caught.what();
+  } catch (const std::bad_alloc&) {
+    error = "Frank " + std::to_string(ranks.rank()) + " is out of memory";
+  } catch (const std::exception& caught) {
+    error = Bytes("F") + caught.what();
+  }
+  if (!any_rank(ranks, !error.empty())) return;
+  for (const Bytes& reported : ranks.all_gather(error)) {
+    if (reported.starts_with('I')) throw Agreed<InputError>(reported.substr(1));
+    if (reported.starts_with('F')) throw Agreed<std::runtime_error>(reported.substr(1));
+  }
+}
+
+void on_root(Communicator& ranks, const std::function<void()>& step) {
+  together(ranks, [&] {
+    if (ranks.is_root()) step();
+  });
+}
+
+}  // namespace adlda

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace adlda {
+
+struct FileLine {
+  std::string file;
+  std::uint64_t line = 0;
+};
+
+/// A fault that the user can mend: in a file, an option or a folder. Programs exit with 2.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(const std::string& message) : std::runtime_error(message) {}
+  InputError(std::string_view cause, std::string_view remedy);
+  InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
+};
+
+/// `text` in quotes, cut short and without control characters, fit to stand in a message.
+std::string excerpt(std::string_view text);
+
+/// What `errno` says, in words.
+std::string system_reason();
+
+/// Where the library sends what people should read. The default drops it.
+class Messages {
+ public:
+  virtual ~Messages() = default;
+  virtual void note(const std::string& /*text*/) {}
+  virtual void warn(const std::string& /*text*/) {}
+};
+
+}  // namespace adlda

@@ -1,0 +1,169 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <utility>
+
+#include "base/errors.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Call>
+ssize_t despite_signals(Call call) {
+  ssize_t result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+bool is_special(const fs::path& path) {
+  std::error_code missing;
+  return (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) || path == "/dev/stdout";
+}
+
+/// Renaming onto a symbolic link would replace the link and leave its target stale.
+fs::path through_links(const fs::path& path) {
+  std::error_code missing;
+  return !is_special(path) && fs::is_regular_file(path, missing) ? fs::canonical(path) : path;
+}
+
+fs::path draft_for(const fs::path& path) {
+  if (is_special(path)) return {};
+  return fmt::format("{}.{:08x}{}", path.string(), std::random_device{}(), AtomicFile::draft_extension);
+}
+
+}  // namespace
+
+File::File(const fs::path& path, int flags, std::string name)
+    : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)),
+      name_(name.empty() ? path.string() : std::move(name)) {
+  if (descriptor_ >= 0) return;
+  if (errno == ENOSPC) fail("write");
+  const bool reading = (flags & O_ACCMODE) == O_RDONLY;
+  throw InputError(fmt::format("{}: cannot {}: {}", name_, reading ? "read" : "write", system_reason()),
+                   "check the path and its permissions");
+}
+
+File File::standard_input() { return {::dup(STDIN_FILENO), "standard input"}; }
+File File::standard_output() { return {::dup(STDOUT_FILENO), "standard output"}; }
+
+File File::temporary() {
+  std::string path = fs::temp_directory_path() / "adlda-XXXXXX";
+  const int descriptor = ::mkstemp(path.data());
+  File file(descriptor, path + " (TMPDIR sets its folder)");
+  if (descriptor < 0) file.fail("create");
+  ::unlink(path.c_str());
+  return file;
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(name_, other.name_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void File::fail(std::string_view verb) const {
+  const std::string_view remedy = errno == ENOSPC ? "; free some space and run the command again" : "";
+  throw std::runtime_error(fmt::format("{}: cannot {}: {}{}", name_, verb, system_reason(), remedy));
+}
+
+std::uint64_t File::size() const {
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0) fail("examine");
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
+bool File::would_block() const {
+  pollfd request{descriptor_, POLLIN, 0};
+  return ::poll(&request, 1, 0) == 0;
+}
+
+std::size_t File::read_some(std::span<char> buffer) {
+  const ssize_t got = despite_signals([&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
+  if (got < 0) fail("read");
+  return static_cast<std::size_t>(got);
+}
+
+std::string File::read_at(std::uint64_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  std::size_t done = 0;
+  while (done < size) {
+    const ssize_t got = despite_signals(
+        [&] { return ::pread(descriptor_, &bytes[done], size - done, static_cast<off_t>(offset + done)); });
+    if (got < 0) fail("read");
+    if (got == 0) break;
+    done += static_cast<std::size_t>(got);
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t put = despite_signals([&] { return ::write(descriptor_, bytes.data(), bytes.size()); });
+    if (put < 0) fail("write");
+    bytes.remove_prefix(static_cast<std::size_t>(put));
+  }
+}
+
+void File::sync() {
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write");  // EINVAL: a pipe, or no support.
+}
+
+AtomicFile::AtomicFile(const fs::path& path)
+    : path_(through_links(path)),
+      draft_(draft_for(path_)),
+      file_(draft_.empty() ? File(path_, O_WRONLY | O_APPEND)
+                           : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {}
+
+AtomicFile::~AtomicFile() {
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  buffer_.append(bytes);
+  if (buffer_.size() >= std::size_t{1} << 20) flush();
+}
+
+void AtomicFile::flush() {
+  file_.write(buffer_);
+  buffer_.clear();
+}
+
+void AtomicFile::overwrite_start(std::string_view bytes) {
+  flush();
+  if (draft_.empty()) throw InputError(file_.name() + " is no regular file", "name one for this format");
+  ::lseek(file_.descriptor(), 0, SEEK_SET);
+  file_.write(bytes);
+  ::lseek(file_.descriptor(), 0, SEEK_END);
+}
+
+void AtomicFile::sync() {
+  flush();
+  file_.sync();
+}
+
+void AtomicFile::commit() {
+  sync();
+  if (draft_.empty()) return;
+  fs::rename(draft_, path_);
+  draft_.clear();
+  File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // The new name, too, must last.
+}
+
+}  // namespace adlda

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace adlda {
+
+/// An open file descriptor whose errors name the file. Nothing is buffered.
+class File {
+ public:
+  /// `flags` as for open(2). Failing to open is an InputError; failing later is not.
+  File(const std::filesystem::path& path, int flags, std::string name = {});
+  static File standard_input();
+  static File standard_output();
+  /// A file in TMPDIR that has no name, so that it vanishes however the process ends.
+  static File temporary();
+
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  const std::string& name() const { return name_; }
+  int descriptor() const { return descriptor_; }
+  std::uint64_t size() const;
+  /// Whether reading now would wait for a writer, as on a pipe that has run dry.
+  bool would_block() const;
+
+  /// Reads what is there, at least one byte; 0 at the end.
+  std::size_t read_some(std::span<char> buffer);
+  std::string read_at(std::uint64_t offset, std::size_t size) const;
+  void write(std::string_view bytes);
+  void sync();
+
+ private:
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  [[noreturn]] void fail(std::string_view verb) const;
+
+  int descriptor_;
+  std::string name_;
+};
+
+/// A file that gets its name only when it is whole and on the disk. Without `commit`, nothing is left.
+/// A path that is no regular file, such as /dev/stdout or a named pipe, is written to directly.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  static constexpr std::string_view draft_extension = ".partial";
+
+  void write(std::string_view bytes);
+  /// Replaces bytes that were written before, for a header that states what follows it.
+  void overwrite_start(std::string_view bytes);
+  /// Puts everything on the disk, so that `commit` is left with only the renaming.
+  void sync();
+  void commit();
+
+ private:
+  void flush();
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;  // Empty when writing directly, and after the commit.
+  File file_;
+  std::string buffer_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace adlda {
+
+enum class WordId : std::uint32_t {};
+enum class TopicId : std::uint16_t {};
+
+constexpr std::size_t to_index(WordId word) { return static_cast<std::size_t>(word); }
+constexpr std::size_t to_index(TopicId topic) { return static_cast<std::size_t>(topic); }
+constexpr WordId word_at(std::size_t index) { return static_cast<WordId>(index); }
+constexpr TopicId topic_at(std::size_t index) { return static_cast<TopicId>(index); }
+
+/// One less than a TopicId can hold: the sampler marks "no topic" with the number K.
+constexpr std::size_t max_topics = 65'535;
+
+}  // namespace adlda

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace adlda {
+
+/// The number that `text` spells, with nothing before or after it but a plus sign.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::string ascii_lower(std::string_view text);
+
+/// 1234567 as "1,234,567".
+std::string with_commas(std::uint64_t number);
+
+/// 1500000 as "1.5 MB".
+std::string as_size(double bytes);
+
+/// `text` as a JSON string, quotes included. It is also safe inside an HTML script element.
+std::string json_string(std::string_view text);
+
+}  // namespace adlda

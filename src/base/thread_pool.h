@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace adlda {
+
+/// A rank's threads. The caller is worker 0, and the only one that may communicate.
+class ThreadPool {
+ public:
+  using Task = std::function<void(std::size_t item, std::size_t worker)>;
+
+  explicit ThreadPool(std::size_t size);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  std::size_t size() const { return helpers_.size() + 1; }
+
+  /// Runs `task` for items 0 to count - 1, each on whichever worker is free. Rethrows an exception of theirs.
+  void for_each(std::size_t count, const Task& task);
+
+ private:
+  void serve(std::size_t worker);
+  void drain(std::size_t worker);
+  void dismiss();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  const Task* task_ = nullptr;
+  std::size_t count_ = 0;
+  std::atomic<std::size_t> next_ = 0;
+  std::size_t round_ = 0;
+  std::size_t busy_ = 0;
+  bool closing_ = false;
+  std::exception_ptr error_;
+  std::vector<std::thread> helpers_;
+};
+
+/// A worker's own state, on cache lines that no other worker writes to.
+template <class T>
+struct alignas(128) Unshared : T {
+  using T::T;
+};
+
+}  // namespace adlda

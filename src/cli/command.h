@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/program.h"
+#include "workflow/cluster.h"
+
+namespace adlda {
+
+/// What a command runs with.
+struct Context {
+  std::vector<std::string> operands;
+  Workers workers;
+  const Cluster& cluster;
+  Console& console;
+  const std::atomic<bool>& stop;
+
+  /// The operands from the `first`-th on.
+  std::vector<std::string> operands_from(std::size_t first) const {
+    return {operands.begin() + static_cast<std::ptrdiff_t>(std::min(first, operands.size())), operands.end()};
+  }
+};
+
+struct CommandInfo {
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+  std::string_view example;
+  std::size_t min_operands = 0;
+  std::size_t max_operands = SIZE_MAX;
+  /// Other commands run on rank 0 alone, with one thread.
+  bool parallel = false;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual CommandInfo info() const = 0;
+  /// Bound to this command's own variables.
+  virtual Options options() = 0;
+  /// Returns the exit status.
+  virtual int run(Context& context) = 0;
+
+  /// `options`, and those that all commands of its kind have.
+  Options all_options();
+  std::optional<std::size_t> threads() const { return threads_; }
+
+ private:
+  std::optional<std::size_t> threads_;
+};
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+using MakeCommand = std::unique_ptr<Command>();
+MakeCommand make_inspect, make_prepare, make_train, make_topics, make_eval, make_infer, make_doctor, make_export, make_import;
+
+/// In the order of the help.
+Commands all_commands();
+
+}  // namespace adlda

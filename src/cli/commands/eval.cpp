@@ -1,0 +1,110 @@
+#include "cli/command.h"
+#include "cli/shared_options.h"
+#include "cli/topic_table.h"
+#include "model/model_file.h"
+#include "workflow/evaluation.h"
+#include "workflow/reference.h"
+
+namespace adlda {
+namespace {
+
+class EvalCommand final : public Command {
+ public:
+  CommandInfo info() const override {
+    return {"eval", "MODEL CORPUS...", "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.", "adlda eval run held-out.txt", 1, SIZE_MAX, true};
+  }
+
+  Options options() override {
+    return Options{number_option("words", "N", "top words of each topic to score", num_words_, {2, 200}),
+                   switch_option("json", "write JSON", json_),
+                   text_option("topic-words", "FILE", "score another tool's topics, one a line, in place of MODEL", topic_words_file_)} +
+           inference_options(inference_) + reading_options(read_) + tokenizer_options(text_);
+  }
+
+  int run(Context& context) override {
+    const Evaluation result = topic_words_file_.empty() ? score_model(context) : score_lists(context);
+    context.console.result(json_ ? as_json(result) : as_text(result));
+    return exit_done;
+  }
+
+ private:
+  Evaluation score_model(Context& context) {
+    read_.paths = context.operands_from(1);
+    together(context.workers.ranks, [&] {
+      if (read_.paths.empty()) throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
+    });
+    const TopicModel model = load_model(context.operands[0], context.workers.ranks);
+    const Corpus text = load_reference(read_, text_, &model.text, context.workers, context.console);
+    Evaluation result = evaluate_model(model, text, num_words_, inference_, context.workers);
+    warn_of_missing_words(result, text, context.console);
+    return result;
+  }
+
+  Evaluation score_lists(Context& context) {
+    read_.paths = context.operands;
+    const Corpus text = load_reference(read_, text_, nullptr, context.workers, context.console);
+    Evaluation result = evaluate_lists(
+        read_topic_words(topic_words_file_, read_.encoding, text.settings.tokenizer.kind, num_words_, context.workers.ranks), text, context.workers);
+    warn_of_missing_words(result, text, context.console);
+    return result;
+  }
+
+  static void warn_of_missing_words(const Evaluation& result, const Corpus& text, Console& console) {
+    std::size_t listed = 0;
+    std::size_t missing = 0;
+    for (const auto& words : result.topics) {
+      listed += words.size();
+      missing += std::ranges::count_if(words, [&](const std::string& word) { return !text.lexicon.words.contains(word); });
+    }
+    if (3 * missing <= listed) return;
+    console.warn(fmt::format("the text lacks {} of the topics' {} words, so the scores say little; give more text, read as the "
+                             "training text was",
+                             missing, listed));
+  }
+
+  static std::string scores_json(const Coherence& scores) {
+    return fmt::format(R"("pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {}, "umass": {})", scores.pmi, scores.pmi_median, scores.npmi,
+                       scores.npmi_median, scores.umass);
+  }
+
+  static std::vector<std::size_t> weakest(const Evaluation& result) {
+    std::vector<std::size_t> order = weakest_first(result.scores);
+    order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
+    return order;
+  }
+
+  static std::string as_json(const Evaluation& result) {
+    std::vector<std::string> topics;
+    for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
+      std::vector<std::string> words;
+      for (const std::string& word : result.topics[topic]) words.push_back(json_string(word));
+      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": [{}]}})", topic, scores_json(result.scores[topic]), fmt::join(words, ", ")));
+    }
+    return fmt::format("{{{}, \"diversity\": {}, \"perplexity\": {}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", scores_json(result.mean),
+                       result.diversity, result.perplexity ? fmt::to_string(*result.perplexity) : "null", fmt::join(weakest(result), ", "),
+                       fmt::join(topics, ",\n "));
+  }
+
+  static std::string as_text(const Evaluation& result) {
+    std::vector<std::size_t> all(result.topics.size());
+    std::iota(all.begin(), all.end(), 0);
+    const Coherence& mean = result.mean;
+    return fmt::format(
+        "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       {:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
+        topic_table(result.topics, result.scores, all), mean.pmi, mean.pmi_median, mean.npmi, mean.npmi_median, mean.umass, result.diversity,
+        result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "", fmt::join(weakest(result), ", "));
+  }
+
+  ReadOptions read_;
+  TextOptions text_;
+  InferenceOptions inference_;
+  std::string topic_words_file_;
+  std::size_t num_words_ = default_scored_words;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_eval() { return std::make_unique<EvalCommand>(); }
+
+}  // namespace adlda

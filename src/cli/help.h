@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.h"
+
+// The option tables as text.
+namespace adlda {
+
+std::string overview(const Commands& commands);
+std::string help_of(Command& command);
+/// In troff.
+std::string manual_page(const Commands& commands);
+std::string bash_completion(const Commands& commands);
+
+}  // namespace adlda

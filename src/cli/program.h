@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/communicator.h"
+#include "cli/console.h"
+
+namespace adlda {
+
+enum ExitStatus : int { exit_done = 0, exit_failed = 1, exit_bad_input = 2, exit_stopped = 75 };
+
+/// The frame of every program: joins the ranks, runs `body`, and turns an exception into one message and an
+/// exit status, with no rank left waiting.
+int run_program(std::string_view name, const std::function<int(Communicator&, Console&)>& body,
+                int bad_input_status = exit_bad_input);
+
+/// The version, and a hash of the sources and the compiler.
+std::string build_name();
+
+/// Collective. Refuses, by rank and host, ranks whose build or `settings` are not rank 0's.
+void check_ranks_agree(Communicator& ranks, const std::map<std::string, std::string>& settings);
+
+}  // namespace adlda

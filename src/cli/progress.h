@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/stopwatch.h"
+#include "cli/console.h"
+#include "workflow/training.h"
+
+namespace adlda {
+
+enum class ProgressStyle { automatic, live, lines, none };
+constexpr std::array<std::string_view, 4> names_of(ProgressStyle /*tag*/) { return {"auto", "live", "lines", "none"}; }
+
+/// A line for an evaluated sweep every few seconds, as a log wants it; on a terminal also a live one below.
+class Progress final : public TrainingObserver {
+ public:
+  Progress(Console& console, ProgressStyle style);
+
+  void note(const std::string& text) override;
+  void warn(const std::string& text) override { console_.warn(text); }
+  void on_start(const RunSettings& settings, const CorpusSummary& corpus, std::uint64_t sweeps_done) override;
+  void on_sweep(const SweepReport& report) override;
+  void on_checkpoint(const std::filesystem::path& file, double seconds) override;
+
+ private:
+  Console& console_;
+  ProgressStyle style_;
+  std::uint64_t sweeps_ = 0;
+  double tokens_ = 0;
+  double sweep_seconds_ = 0;  // A moving average.
+  bool has_logged_ = false;
+  Stopwatch since_line_;
+  Stopwatch since_status_;
+};
+
+/// "42 s", "7 min 05 s", "3 h 20 min"
+std::string as_duration(double seconds);
+
+}  // namespace adlda

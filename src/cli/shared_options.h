@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/options.h"
+#include "corpus/read_options.h"
+#include "model/priors.h"
+#include "workflow/inference.h"
+#include "workflow/train_options.h"
+
+// The flags that several commands have.
+namespace adlda {
+
+constexpr Range topics_range{1, max_topics};
+constexpr Range prior_range{0, max_prior, true};
+constexpr Range sweeps_range{1, 1e9};
+constexpr Range seed_range{0, 0x1p64};
+
+Options reading_options(ReadOptions& read);
+Options tokenizer_options(TextOptions& text);
+Options filter_options(TextOptions& text);
+Option weighting_option(TextOptions& text);
+/// Those of `train` that `compare` has too.
+Options schedule_options(TrainOptions& train);
+Options inference_options(InferenceOptions& inference);
+
+}  // namespace adlda

@@ -1,0 +1,215 @@
+#include "corpus/corpus.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/hash.h"
+#include "base/random.h"
+
+namespace adlda {
+namespace {
+
+/// The shards that one thread tokenises, with word ids of its own until the ranks have agreed.
+struct alignas(128) Lane {
+  Vocabulary words;
+  std::vector<std::uint64_t> document_frequencies;
+  
+};
+
+struct alignas(128) Draft {
+  Documents documents;
+  std::vector<Bytes> pools;  // With --group-by: the records of each document so far.
+  std::vector<std::string> names;
+};
+
+class Loader {
+ public:
+  Loader(RecordStream& records, const LoadOptions& options, Workers workers)
+      : records_(records),
+        options_(options),
+        workers_(workers),
+        corpus_{Sharding(options.num_shards, workers.ranks), records.settings(), {}, {}, {}, {}},
+        lanes_(std::min(workers.threads.size(), corpus_.sharding.num_local())) {
+    while (drafts_.size() < corpus_.sharding.num_local()) drafts_.push_back({Documents(options.storage), {}, {}});
+  }
+
+  Corpus load() {
+    tokenise();
+    on_lanes([&](std::size_t lane) { count_words(lane); });
+    agree_on_words();
+    finish_documents();
+    return std::move(corpus_);
+  }
+
+ private:
+  void on_lanes(const std::function<void(std::size_t)>& step) {
+    together(workers_.ranks,
+             [&] { workers_.threads.for_each(lanes_.size(), [&](std::size_t lane, std::size_t) { step(lane); }); });
+  }
+
+  void tokenise() {
+    const Sharding& sharding = corpus_.sharding;
+    std::vector<Tokenizer> tokenizers = records_.make_tokenizers(workers_.threads);
+    std::vector<RecordView> batch;
+    while (records_.next_batch([&](std::uint64_t document) { return sharding.rank_of(document); }, batch)) {
+      on_lanes([&](std::size_t lane) {
+        std::vector<Term> terms;
+        for (const RecordView& record : batch) {
+          if (sharding.local_shard_of(record.document) % lanes_.size() != lane) continue;
+          terms.clear();
+          record.for_each_word(tokenizers[lane], [&](std::string_view word, double count) {
+            terms.push_back({lanes_[lane].words.add(word), count});
+          });
+          keep(record, terms);
+        }
+      });
+    }
+  }
+
+  void keep(const RecordView& record, std::span<const Term> terms) {
+    Draft& draft = drafts_[corpus_.sharding.local_shard_of(record.document)];
+    const std::size_t index = corpus_.sharding.index_in_shard(record.document);
+    if (options_.keep_names && index == draft.names.size()) draft.names.push_back(record.name());
+    if (!records_.grouped()) return draft.documents.add(terms);
+    if (index == draft.pools.size()) draft.pools.emplace_back();
+    put_terms(draft.pools[index], terms);
+  }
+
+  static void pool_records(Draft& draft) {
+    std::vector<Term> terms;
+    for (const Bytes& pool : std::exchange(draft.pools, {})) {
+      terms.clear();
+      for (ByteReader in(pool); !in.done();) append_terms(in, terms);
+      draft.documents.add(terms);
+    }
+  }
+
+  void count_words(std::size_t lane) {
+    std::vector<std::uint64_t>& frequencies = lanes_[lane].document_frequencies;
+    frequencies.resize(lanes_[lane].words.size());
+    std::vector<std::uint64_t> last_seen(frequencies.size());
+    std::uint64_t document = 0;
+    for (std::size_t shard = lane; shard < drafts_.size(); shard += lanes_.size()) {
+      pool_records(drafts_[shard]);
+      drafts_[shard].documents.for_each([&](std::size_t, const std::vector<Term>& terms) {
+        ++document;
+        for (const Term& term : terms) {
+          frequencies[to_index(term.word)] += std::exchange(last_seen[to_index(term.word)], document) != document ? 1 : 0;
+        }
+      });
+    }
+  }
+
+  void agree_on_words() {
+    Bytes mine;
+    for (const Lane& lane : lanes_) {
+      for (std::size_t word = 0; word < lane.words.size(); ++word) {
+        put_string(mine, lane.words[word_at(word)]);
+        put_varint(mine, lane.document_frequencies[word]);
+      }
+    }
+    std::vector<Bytes> parts = gather(workers_.ranks, std::move(mine));
+    Bytes agreed;
+    on_root(workers_.ranks, [&] {
+      Lexicon found{{}, {}, records_.num_documents()};
+      for (const Bytes& part : std::exchange(parts, {})) {
+        for (ByteReader in(part); !in.done();) {
+          const std::string_view word = in.string();
+          found.add(word, in.varint());
+        }
+      }
+      filtered_and_sorted(found).write(agreed);
+    });
+    workers_.ranks.broadcast(agreed);
+    ByteReader in(agreed);
+    corpus_.lexicon = Lexicon::read(in);
+    corpus_.totals.fingerprint = hash_bytes(agreed);
+  }
+
+  Lexicon filtered_and_sorted(const Lexicon& found) const {
+    const TextSettings& settings = corpus_.settings;
+    const Lexicon none;
+    const Lexicon& earlier = options_.earlier != nullptr ? *options_.earlier : none;
+    std::vector<std::pair<std::uint64_t, std::string_view>> kept;
+    for (std::size_t index = 0; index < found.size(); ++index) {
+      const std::uint64_t frequency = found.document_frequencies[index];
+      const std::string_view word = found.words[word_at(index)];
+      const double share = static_cast<double>(frequency) / static_cast<double>(found.num_documents);
+      const bool passes = frequency >= settings.min_documents && share <= settings.max_share;
+      if (passes || options_.as_counted || earlier.words.contains(word)) kept.emplace_back(frequency, word);
+    }
+    std::ranges::sort(kept, [](const auto& a, const auto& b) {
+      return a.first != b.first ? a.first > b.first : a.second < b.second;
+    });
+    Lexicon lexicon{{}, {}, found.num_documents + earlier.num_documents};
+    for (const auto& [frequency, word] : kept) lexicon.add(word, frequency);
+    for (std::size_t index = 0; index < earlier.size(); ++index) {
+      lexicon.add(earlier.words[word_at(index)], earlier.document_frequencies[index]);
+    }
+    return lexicon;
+  }
+
+  /// Integers, so that no split into shards changes them.
+  enum Sum { documents, empty_documents, whole_tokens, token_fractions, hash_low, hash_high, num_sums };
+  using Sums = std::array<std::int64_t, num_sums>;
+  static constexpr double fraction_unit = 0x1p-24;
+
+  Sums finish_shard(std::size_t shard, const WordMap& agreed_ids) {
+    const Weighting weighting = options_.as_counted ? Weighting::tf : corpus_.settings.weighting;
+    const Documents drafted = std::move(drafts_[shard].documents);
+    Documents finished(options_.storage);
+    Sums sums{};
+    drafted.for_each([&](std::size_t index, std::vector<Term>& terms) {
+      agreed_ids.translate(terms);
+      collect(terms);
+      apply_weighting(terms, weighting, corpus_.lexicon);
+      finished.add(terms);
+
+      const double length = total_weight(terms);
+      const std::uint64_t hash = combine(corpus_.sharding.document_at(shard, index), hash_terms(terms));
+      ++sums[documents];
+      sums[empty_documents] += terms.empty() ? 1 : 0;
+      sums[whole_tokens] += std::llround(length);
+      sums[token_fractions] += std::llround((length - std::round(length)) / fraction_unit);
+      sums[hash_low] += static_cast<std::int64_t>(hash & 0xFFFFFF);
+      sums[hash_high] += static_cast<std::int64_t>(hash >> 40);
+    });
+    corpus_.shards[shard] = std::move(finished);
+    return sums;
+  }
+
+  void finish_documents() {
+    corpus_.shards.resize(drafts_.size());
+    std::vector<Sums> by_shard(drafts_.size());
+    on_lanes([&](std::size_t index) {
+      const WordMap agreed_ids(std::exchange(lanes_[index], {}).words, corpus_.lexicon.words);
+      for (std::size_t shard = index; shard < drafts_.size(); shard += lanes_.size()) {
+        by_shard[shard] = finish_shard(shard, agreed_ids);
+      }
+    });
+    for (Draft& draft : drafts_) corpus_.names.push_back(std::move(draft.names));
+
+    Sums sums{};
+    for (const Sums& part : by_shard) std::ranges::transform(sums, part, sums.begin(), std::plus{});
+    workers_.ranks.allreduce_sum(sums);
+    corpus_.totals = {
+        static_cast<std::uint64_t>(sums[documents]), static_cast<std::uint64_t>(sums[empty_documents]),
+        static_cast<double>(sums[whole_tokens]) + static_cast<double>(sums[token_fractions]) * fraction_unit,
+        combine(corpus_.totals.fingerprint, sums[hash_low], sums[hash_high])};
+  }
+
+  RecordStream& records_;
+  const LoadOptions& options_;
+  Workers workers_;
+  Corpus corpus_;
+  std::vector<Lane> lanes_;
+  std::vector<Draft> drafts_;
+};
+
+}  // namespace
+
+Corpus load_corpus(RecordStream& records, const LoadOptions& options, Workers workers) {
+  return Loader(records, options, workers).load();
+}
+
+}  // namespace adlda

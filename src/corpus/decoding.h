@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "corpus/byte_stream.h"
+
+namespace adlda {
+
+/// Throws InputError unless ICU knows the encoding.
+void check_encoding(const std::string& name);
+
+/// `source` as UTF-8. A byte-order mark overrides `encoding`, which is then set to what the mark says.
+/// Where the source is invalid, so is the result, so that the line reader can name the line.
+std::unique_ptr<ByteStream> decoded(std::unique_ptr<ByteStream> source, std::string& encoding);
+
+}  // namespace adlda

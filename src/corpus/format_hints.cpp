@@ -1,0 +1,71 @@
+#include "corpus/format_hints.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/strings.h"
+#include "text/unicode.h"
+#include "text/white_space.h"
+
+namespace adlda {
+namespace {
+
+bool are_pairs(const std::vector<std::string_view>& fields) {
+  for (std::size_t i = 1; i < fields.size(); i += 2) {
+    if (!parse_number<double>(fields[i])) return false;
+  }
+  return fields.size() % 2 == 0;
+}
+
+std::size_t count_ideographs(std::string_view token) {
+  std::size_t count = 0;
+  for (; !token.empty(); token.remove_prefix(first_character(token).size)) {
+    count += is_ideograph(first_character(token).code) ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+void FormatHints::look_at(const Record& record) {
+  if (concluded_) return;
+  if (record.id.find("E+") != std::string::npos && parse_number<double>(record.id)) rounded_id_ = record.id;
+  look_at_text(record.text);
+  if (++records_ == 200) conclude();
+}
+
+void FormatHints::look_at_text(std::string_view text) {
+  split_fields(text, fields_);
+  if (fields_.empty() || fields_[0] == "#") return;
+  ++texts_;
+  pair_lines_ += are_pairs(fields_) ? 1 : 0;
+  json_lines_ += fields_[0].starts_with("{\"") ? 1 : 0;
+  vw_lines_ += text.starts_with('|') || (text.starts_with('\'') && text.find(" |") != std::string_view::npos) ? 1 : 0;
+  for (const std::string_view token : fields_) {
+    const std::size_t count = count_ideographs(token);
+    ideographs_ += count;
+    if (count > 6) ideographs_in_long_tokens_ += count;  // Few Chinese words pass four characters.
+  }
+}
+
+void FormatHints::conclude() {
+  if (std::exchange(concluded_, true)) return;
+  const auto suggest = [&](std::size_t lines, std::string_view looks, std::string_view format) {
+    if (!read_as_tokens_ || 10 * lines <= 9 * texts_) return;
+    messages_.warn(fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
+  };
+  suggest(pair_lines_, "`word count` pairs", "plda");
+  suggest(json_lines_, "JSON Lines", "jsonl");
+  suggest(vw_lines_, "Vowpal Wabbit examples", "vw");
+  if (tokenizer_ == TokenizerKind::spaces && 2 * ideographs_in_long_tokens_ > ideographs_) {
+    messages_.warn(path_ + " looks like unsegmented Chinese, but is split only at spaces; train with "
+                           "--tokenizer words, or --tokenizer weibo for posts");
+  }
+  if (!rounded_id_.empty()) {
+    messages_.warn(fmt::format("{} has ids such as {}, which a spreadsheet has rounded; export that column as text",
+                               path_, rounded_id_));
+  }
+}
+
+}  // namespace adlda

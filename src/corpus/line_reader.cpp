@@ -1,0 +1,97 @@
+#include "corpus/line_reader.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <utility>
+
+#include "corpus/decoding.h"
+#include "corpus/limits.h"
+#include "text/white_space.h"
+
+namespace adlda {
+namespace {
+
+std::unique_ptr<File> open_text(const std::string& path) {
+  if (path == "-") return std::make_unique<File>(File::standard_input());
+  auto file = std::make_unique<File>(path, O_RDONLY);
+  if (std::filesystem::is_directory(path)) throw InputError(path + " is a folder", "name a file");
+  return file;
+}
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path, std::string encoding)
+    : file_(open_text(path)),
+      encoding_(std::move(encoding)),
+      stream_(decoded(decompressed(*file_), encoding_)),
+      place_{file_->name(), 0} {}
+
+bool LineReader::refill() {
+  if (!ended_) chunk_ = stream_->next();
+  ended_ = chunk_.empty();
+  // Lines end with CR alone only in a file that starts with no LF at all. Elsewhere a stray CR is white
+  // space inside a post, and ending a line at it would shift every row after it.
+  if (!std::exchange(started_, true) && chunk_.find('\n') == std::string_view::npos &&
+      chunk_.find('\r') < chunk_.size() - 1 && !file_->would_block()) {
+    line_end_ = '\r';
+  }
+  return !ended_;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  spanning_.clear();
+  ++place_.line;
+  std::size_t end = 0;
+  while ((end = chunk_.find(line_end_)) == std::string_view::npos) {
+    if (spanning_.size() + chunk_.size() > max_record_bytes) {
+      fail(fmt::format("the line is longer than the limit of {} MiB", max_record_bytes >> 20),
+           "put each document on a line of its own");
+    }
+    spanning_.append(std::exchange(chunk_, {}));
+    if (!refill()) break;
+  }
+  std::string_view line = chunk_.substr(0, end);
+  if (!ended_) chunk_.remove_prefix(end + 1);
+  if (!spanning_.empty()) line = spanning_.append(line);
+  while (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // On any line, for files joined by cat.
+  if (ended_ && line.empty()) {
+    --place_.line;
+    return std::nullopt;
+  }
+  if (line.ends_with('\r')) line.remove_suffix(1);
+
+  if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
+    fail("the lines end with CR at first and with LF here", "save the file with one kind of line end");
+  }
+  if (!simdjson::validate_utf8(line)) {
+    fail(fmt::format("the line is not valid {}", encoding_),
+         "name the file's encoding with --encoding, such as --encoding gb18030");
+  }
+  if (line.find('\0') != std::string_view::npos) {
+    fail("the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",
+         "remove the byte, or pass --encoding utf-16le");
+  }
+  return line;
+}
+
+bool LineReader::next_fields(std::vector<std::string_view>& fields) {
+  while (const auto line = next()) {
+    split_fields(*line, fields);
+    if (!fields.empty()) return true;
+  }
+  return false;
+}
+
+bool LineReader::ready() const {
+  // Blank lines do not count: most formats skip them, and would then wait with an answer still owed.
+  const std::size_t text = chunk_.find_first_not_of(" \t\r\n");
+  return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos || !file_->would_block();
+}
+
+void LineReader::fail(std::string_view cause, std::string_view remedy) const {
+  throw InputError(place_, cause, remedy);
+}
+
+}  // namespace adlda

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.h"
+#include "corpus/byte_stream.h"
+
+namespace adlda {
+
+/// The lines of any text file that adlda reads: decompressed, as valid UTF-8, and without line ends or
+/// byte-order marks.
+class LineReader {
+ public:
+  /// "-" is standard input.
+  explicit LineReader(const std::string& path, std::string encoding = "UTF-8");
+
+  /// Valid until the next call.
+  std::optional<std::string_view> next();
+  /// The white-space-separated fields of the next line that has any; false at the end.
+  bool next_fields(std::vector<std::string_view>& fields);
+
+  /// False if `next` would have to wait for the writer of a pipe.
+  bool ready() const;
+
+  /// The line that `next` gave last.
+  const FileLine& place() const { return place_; }
+  [[noreturn]] void fail(std::string_view cause, std::string_view remedy) const;
+
+ private:
+  bool refill();
+
+  std::unique_ptr<File> file_;
+  std::string encoding_;
+  std::unique_ptr<ByteStream> stream_;
+  FileLine place_;
+  std::string_view chunk_;
+  std::string spanning_;  // A line that does not lie within one chunk.
+  char line_end_ = '\n';
+  bool started_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace adlda

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/framed_file.h"
+#include "corpus/record.h"
+#include "corpus/terms.h"
+
+// A prepared corpus holds records that are tokenised but not yet filtered, pooled or weighted, and the
+// settings for doing so. It therefore goes the same way as its source, and gives the same model.
+namespace adlda {
+
+bool is_prepared(const std::filesystem::path& path);
+
+class PreparedWriter {
+ public:
+  PreparedWriter(const std::filesystem::path& path, const TextSettings& settings, std::string_view group_column);
+
+  /// `counted` is as in Record.
+  void add(std::string_view id, std::string_view group, std::string_view counted);
+  void commit();
+
+ private:
+  FramedWriter file_;
+  Vocabulary words_;
+  std::vector<Term> terms_;
+  Bytes frame_;
+};
+
+class PreparedReader final : public RecordReader {
+ public:
+  explicit PreparedReader(const std::filesystem::path& path);
+
+  const TextSettings& settings() const { return settings_; }
+  const std::string& group_column() const { return group_column_; }
+  bool next(Record& record) override;
+
+ private:
+  FramedReader file_;
+  TextSettings settings_;
+  std::string group_column_;
+  std::vector<std::string> words_;
+  std::vector<Term> terms_;
+  Bytes frame_;
+  ByteReader rest_{std::string_view()};
+};
+
+}  // namespace adlda

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/communicator.h"
+#include "corpus/record.h"
+#include "corpus/source.h"
+
+namespace adlda {
+
+/// A record as a rank receives it.
+struct RecordView {
+  std::uint64_t document;  // From 0. Records that are pooled have the same.
+  std::string_view id;
+  std::string_view group;
+  std::string_view text;
+  std::string_view counted;
+
+  /// What results call the document: its group, else its id, else its number from 1.
+  std::string name() const {
+    return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
+  }
+
+  /// Calls `visit(word, count)` for each word that is no stop word.
+  template <class Visit>
+  void for_each_word(Tokenizer& tokenizer, Visit visit) const {
+    if (!text.empty()) {
+      for (const std::string_view token : tokenizer.tokens(text)) visit(token, 1.0);
+    }
+    for (ByteReader in(counted); !in.done();) {
+      const std::string_view word = in.string();
+      const double count = in.amount();
+      if (!tokenizer.is_stop_word(word)) visit(word, count);
+    }
+  }
+};
+
+/// Records on their way from rank 0, which alone reads them, to all ranks, a bounded batch at a time.
+class RecordStream {
+ public:
+  /// Collective. Rank 0 opens the files, and all ranks learn the settings.
+  RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited, Communicator& ranks,
+               Messages& messages);
+  /// For records that come from no file of a known format. `reader` matters only on rank 0.
+  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Communicator& ranks);
+
+  const TextSettings& settings() const { return settings_; }
+  const std::string& group_column() const { return group_column_; }
+  bool grouped() const { return !group_column_.empty(); }
+  /// A tokenizer for each thread.
+  std::vector<Tokenizer> make_tokenizers(const ThreadPool& threads) const;
+
+  /// Collective. Gives this rank its records of the next batch, valid until the next call: those of the
+  /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs dry.
+  bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
+
+  /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
+  /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled.
+  using Transform = std::function<void(const RecordView&, std::size_t worker, Bytes& result)>;
+  using Consume = std::function<void(std::span<const std::string_view> results)>;
+  void map(ThreadPool& threads, std::size_t result_bytes, const Transform& transform, const Consume& consume);
+
+  /// The documents so far. Only on rank 0.
+  std::uint64_t num_documents() const { return num_documents_; }
+
+ private:
+  bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
+  std::uint64_t document_of(const Record& record);
+
+  Communicator& ranks_;
+  std::unique_ptr<RecordReader> reader_;
+  TextSettings settings_;
+  std::string group_column_;
+  std::size_t max_batch_records_ = 1 << 16;
+  Vocabulary groups_;
+  std::vector<std::uint64_t> group_documents_;
+  std::uint64_t num_documents_ = 0;
+  bool ended_ = false;
+  Bytes batch_;
+};
+
+}  // namespace adlda

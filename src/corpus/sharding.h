@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/communicator.h"
+
+namespace adlda {
+
+/// Documents are dealt to shards in turn, and shards to ranks in turn. All are numbered from 0.
+class Sharding {
+ public:
+  Sharding(std::size_t num_shards, const Communicator& ranks)
+      : num_shards_(num_shards), rank_(ranks.rank()), num_ranks_(ranks.size()) {}
+
+  std::size_t num_shards() const { return num_shards_; }
+  /// How many this rank executes.
+  std::size_t num_local() const { return (num_shards_ + num_ranks_ - 1 - rank_) / num_ranks_; }
+  /// The shard that is this rank's `local`-th.
+  std::size_t shard_at(std::size_t local) const { return rank_ + local * num_ranks_; }
+
+  std::size_t rank_of(std::uint64_t document) const { return document % num_shards_ % num_ranks_; }
+  /// Which of its rank's shards holds the document.
+  std::size_t local_shard_of(std::uint64_t document) const { return document % num_shards_ / num_ranks_; }
+  std::size_t index_in_shard(std::uint64_t document) const { return document / num_shards_; }
+  std::uint64_t document_at(std::size_t local, std::size_t index) const {
+    return index * num_shards_ + shard_at(local);
+  }
+  bool is_local(std::uint64_t document) const { return rank_of(document) == rank_; }
+
+ private:
+  std::size_t num_shards_;
+  std::size_t rank_;
+  std::size_t num_ranks_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,82 @@
+#include "corpus/source.h"
+
+#include <fmt/core.h>
+
+#include "base/strings.h"
+#include "corpus/decoding.h"
+#include "corpus/formats/formats.h"
+#include "corpus/prepared.h"
+
+namespace adlda {
+namespace {
+
+/// A folder's files at any depth, in the order of their names, but for hidden ones and Excel's lock files.
+void append_files(const std::filesystem::path& path, std::vector<std::string>& files) {
+  std::error_code error;
+  if (path != "-" && !std::filesystem::exists(path, error)) {
+    throw InputError(fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
+                     "check the path; on a cluster it is read on the first host");
+  }
+  if (path == "-" || !std::filesystem::is_directory(path)) return files.push_back(path);
+  std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path, error), {});
+  if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
+  std::ranges::sort(entries);
+  for (const auto& entry : entries) {
+    const std::string name = entry.filename();
+    if (!name.starts_with('.') && !name.starts_with("~$")) append_files(entry, files);
+  }
+}
+
+}  // namespace
+
+Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages)
+    : options_(std::move(read)), messages_(messages){
+  check_encoding(options_.encoding);
+  std::vector<std::string> files;
+  for (const std::string& path : options_.paths) append_files(path, files);
+  options_.paths = files;
+
+  std::optional<TextSettings> prepared;
+  for (const std::string& path : files) {
+    if (!is_prepared(path)) continue;
+    const PreparedReader reader(path);
+    if (!group_column().empty() && ascii_lower(options_.group_column) != ascii_lower(reader.group_column())) {
+      throw InputError(fmt::format("{} was not prepared with --group-by {}", path, options_.group_column),
+                       "prepare it again with that flag");
+    }
+    options_.group_column = reader.group_column();
+    if (inherited == nullptr) inherited = &prepared.emplace(reader.settings());
+    if (inherited->tokenizer.kind != reader.settings().tokenizer.kind) {
+      messages.warn(fmt::format("{} was prepared with the tokenizer `{}`, but `{}` is in use here; prepare it again "
+                                "if its words do not match",
+                                path, name_of(reader.settings().tokenizer.kind), name_of(inherited->tokenizer.kind)));
+    }
+  }
+  settings_ = settle(text, options_.encoding, inherited);
+}
+
+void Source::open_next() {
+  const std::string& path = options_.paths[num_opened_++];
+  if (is_prepared(path) || path.ends_with(".corpus")) {
+    current_ = std::make_unique<PreparedReader>(path);
+    return;
+  }
+  current_ = open_format(path, options_);
+  hints_.emplace(path, format_of(path, options_) == Format::tokens, settings_.tokenizer.kind, messages_);
+}
+
+bool Source::next(Record& record) {
+  while (current_ || num_opened_ < options_.paths.size()) {
+    if (!current_) open_next();
+    if (current_->next(record)) {
+      if (hints_) hints_->look_at(record);
+      return true;
+    }
+    if (hints_) hints_->conclude();
+    hints_.reset();
+    current_.reset();
+  }
+  return false;
+}
+
+}  // namespace adlda

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "evaluate/reference_text.h"
+
+namespace adlda {
+
+constexpr std::size_t default_scored_words = 10;
+
+/// How well a topic's top words go together: means, or the median, over their pairs. docs/measures.md has the
+/// formulas.
+struct Coherence {
+  double pmi = 0;
+  double pmi_median = 0;
+  double npmi = 0;
+  double npmi_median = 0;
+  double umass = 0;
+};
+
+/// Collective, with the same lists on every rank.
+std::vector<Coherence> score_topics(const WordLists& topics, const ReferenceText& reference);
+
+/// A model's scores are the means of its topics'.
+Coherence mean_of(std::span<const Coherence> topics);
+
+/// The share of the listed words that are distinct.
+double diversity_of(const WordLists& topics);
+
+}  // namespace adlda

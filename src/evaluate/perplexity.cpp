@@ -1,0 +1,85 @@
+#include "evaluate/perplexity.h"
+
+#include <cmath>
+
+#include "model/topic_mix.h"
+
+namespace adlda {
+namespace {
+
+/// Sums over documents are in fixed point, so that the sharding does not change them.
+constexpr double log_unit = 0x1p-20;
+
+class Completion {
+ public:
+  Completion(const TopicModel& model, const Inferencer& inferencer)
+      : model_(model), inferencer_(inferencer), weights_(model.num_topics()) {}
+
+  /// `terms` have the model's word ids.
+  void score(std::vector<Term>& terms) {
+    split(terms);
+    if (scored_.empty()) return;
+    collect(fitted_);
+    apply_weighting(fitted_, model_.text.weighting, model_.lexicon);
+    inferencer_.infer(fitted_, weights_);
+    counts_to_shares(weights_, model_.priors);
+
+    // p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all.
+    double smoothing = 0;
+    for (std::size_t k = 0; k < weights_.size(); ++k) smoothing += model_.priors.beta * (weights_[k] /= model_.topic_mass(topic_at(k)));
+    for (const Term& term : scored_) {
+      double probability = smoothing;
+      for (const TopicCount cell : model_.counts.of_word(term.word)) probability += weights_[to_index(cell.topic)] * cell.count;
+      log_probability += std::llround(term.weight * std::log(std::max(probability, 1e-300)) / log_unit);
+      tokens += std::llround(term.weight);
+    }
+  }
+
+  std::int64_t log_probability = 0;
+  std::int64_t tokens = 0;
+
+ private:
+  void split(std::vector<Term>& terms) {
+    collect(terms);
+    round_weights(terms);
+    std::ranges::sort(terms, {}, [&](const Term& term) { return model_.lexicon.words[term.word]; });
+    fitted_.clear();
+    scored_.clear();
+    std::uint64_t position = 0;
+    for (const Term& term : terms) {
+      const auto count = static_cast<std::uint64_t>(term.weight);
+      const std::uint64_t odd = (count + position % 2) / 2;
+      if (odd > 0) scored_.push_back({term.word, static_cast<double>(odd)});
+      if (count > odd) fitted_.push_back({term.word, static_cast<double>(count - odd)});
+      position += count;
+    }
+  }
+
+  const TopicModel& model_;
+  const Inferencer& inferencer_;
+  std::vector<double> weights_;
+  std::vector<Term> fitted_;
+  std::vector<Term> scored_;
+};
+
+}  // namespace
+
+std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer, const Corpus& held_out, Workers workers) {
+  const WordMap known(held_out.lexicon.words, model.lexicon.words);
+  std::vector<std::array<std::int64_t, 2>> by_shard(held_out.shards.size());
+  workers.threads.for_each(held_out.shards.size(), [&](std::size_t local, std::size_t) {
+    Completion completion(model, inferencer);
+    held_out.shards[local].for_each([&](std::size_t, std::vector<Term>& terms) {
+      known.translate(terms);
+      completion.score(terms);
+    });
+    by_shard[local] = {completion.log_probability, completion.tokens};
+  });
+  std::array<std::int64_t, 2> sums{};
+  for (const auto& part : by_shard) sums = {sums[0] + part[0], sums[1] + part[1]};
+  workers.ranks.allreduce_sum(sums);
+  if (sums[1] == 0) return std::nullopt;
+  return std::exp(-static_cast<double>(sums[0]) * log_unit / static_cast<double>(sums[1]));
+}
+
+}  // namespace adlda

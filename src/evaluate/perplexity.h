@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "corpus/corpus.h"
+#include "model/inferencer.h"
+#include "model/topic_model.h"
+
+namespace adlda {
+
+/// Collective. Perplexity by document completion: of a document's known tokens in the byte order of their words,
+/// those at even positions fit its mix, and those at odd positions are scored. Nothing if none is scored.
+/// `held_out` must be as counted.
+std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer, const Corpus& held_out, Workers workers);
+
+}  // namespace adlda

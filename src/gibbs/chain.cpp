@@ -1,0 +1,44 @@
+#include "gibbs/chain.h"
+
+#include "base/random.h"
+#include "base/stopwatch.h"
+
+namespace adlda {
+
+Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Tiling tiling, MergeMethod method,
+             Workers workers)
+    : sharding_(sharding),
+      workers_(workers),
+      scratch_(workers.threads.size(), SamplerScratch(tiling.num_topics)),
+      counts_(tiling),
+      merger_(method, workers) {
+  together(workers.ranks, [&] {
+    std::vector<std::optional<Shard>> built(documents.size());
+    workers.threads.for_each(documents.size(), [&](std::size_t local, std::size_t) {
+      built[local].emplace(documents[local], tiling, Shard::default_longest_short(tiling.num_topics));
+    });
+    for (std::optional<Shard>& shard : built) {
+      changes_.push_back(shard->make_changes());
+      shards_.push_back(std::move(*shard));
+    }
+  });
+}
+
+SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
+  Stopwatch clock;
+  const SweepInput input{counts_, setup.priors, setup.earlier, setup.keep};
+  workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t worker) {
+    sample_shard(setup.simd, input, combine(seed, sharding_.shard_at(local)), shards_[local], scratch_[worker], changes_[local]);
+  });
+  const double sample_seconds = clock.lap();
+  merger_.merge(changes_, counts_);
+  return {sample_seconds, clock.lap()};
+}
+
+void Chain::recount() {
+  workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t) { shards_[local].count_tokens(changes_[local]); });
+  counts_ = TopicWordCounts(counts_.tiling);
+  merger_.merge(changes_, counts_);
+}
+
+}  // namespace adlda

@@ -1,0 +1,187 @@
+#include "gibbs/gibbs_trainer.h"
+
+#include "base/random.h"
+#include "base/stopwatch.h"
+#include "corpus/in_order.h"
+#include "gibbs/dirichlet_multinomial.h"
+#include "gibbs/start.h"
+
+namespace adlda {
+namespace {
+
+/// The priors are learned after every so many sweeps.
+constexpr std::uint64_t learning_interval = 10;
+
+class GibbsTrainer final : public Trainer {
+ public:
+  GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers, Messages& messages)
+      : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {}
+
+  SweepCost sweep(std::uint64_t number) override {
+    const Stopwatch clock;
+    double merge_seconds = 0;
+    if (!chain_) start(merge_seconds);
+    merge_seconds += chain_->sweep(setup_, combine(setup_.seed, number)).merge_seconds;
+    histograms_.reset();
+    const Stopwatch learning;
+    if (number % learning_interval == 0 && (setup_.learned.alpha || setup_.learned.beta)) learn_priors();
+    merge_seconds += learning.seconds();
+    return {clock.seconds() - merge_seconds, merge_seconds};
+  }
+
+  double log_likelihood_per_token() override {
+    const Histograms& tallied = histograms();
+    if (!workers_.ranks.is_root()) return 0;
+    const TopicWordCounts& counts = chain_->counts();
+    const double tokens = std::accumulate(counts.topic_totals.begin(), counts.topic_totals.end(), 0.0);
+    return (log_likelihood_of_documents(tallied.documents, setup_.priors) +
+            log_likelihood_of_words(counts, tallied.cells, setup_.priors.beta, setup_.earlier, setup_.keep)) /
+           std::max(tokens, 1.0);
+  }
+
+  bool reads_documents() const override { return !chain_; }
+  const Priors& priors() const override { return setup_.priors; }
+
+  void for_each_row(const RowVisitor& visit) const override {
+    if (setup_.earlier == nullptr) return chain_->counts().for_each_row(visit);
+    std::vector<TopicCount> sum;
+    chain_->counts().for_each_row([&](WordId word, std::span<const TopicCount> row) {
+      sum.assign(row.begin(), row.end());
+      for (const TopicCount cell : setup_.earlier->of_word(word)) sum.push_back({cell.topic, setup_.keep * cell.count});
+      collect_row(sum);
+      visit(word, sum);
+    });
+  }
+
+  NextDocument document_topics(std::size_t local_shard) override {
+    return [assignments = Assignments(chain_->shards()[local_shard]), next = std::size_t{0}](std::span<double> counts) mutable {
+      const std::span<TopicId> topics = assignments.of(next++);
+      for (const TopicId topic : topics) ++counts[to_index(topic)];
+      return static_cast<double>(topics.size());
+    };
+  }
+
+  void save(const std::function<void(const Bytes&)>& write) override {
+    std::vector<Assignments> shards(chain_->shards().begin(), chain_->shards().end());
+    const double mean_length = 1 + corpus_.totals.tokens / static_cast<double>(corpus_.totals.documents);
+    const auto documents_per_piece = static_cast<std::size_t>(1 + 1e6 / mean_length);
+    gather_in_order(
+        corpus_.sharding, workers_.ranks, corpus_.totals.documents, documents_per_piece,
+        [&](std::uint64_t document, Bytes& data) {
+          const std::span<TopicId> topics = topics_of(shards, document);
+          data.assign(reinterpret_cast<const char*>(topics.data()), topics.size_bytes());
+        },
+        write);
+  }
+
+  void restore(const std::function<Bytes()>& read) override {
+    make_unplaced_chain();
+    {
+      std::vector<Assignments> shards(chain_->shards().begin(), chain_->shards().end());
+      scatter_in_order(corpus_.sharding, workers_.ranks, corpus_.totals.documents, read,
+                       [&](std::uint64_t document, std::string_view data) {
+                         const std::span<TopicId> topics = topics_of(shards, document);
+                         if (data.size() != topics.size_bytes()) throw MalformedBytes();
+                         data.copy(reinterpret_cast<char*>(topics.data()), data.size());
+                         for (const TopicId topic : topics) {
+                           if (to_index(topic) >= setup_.priors.num_topics()) throw MalformedBytes();
+                         }
+                       });
+      for (Assignments& shard : shards) shard.store();
+    }
+    chain_->recount();
+  }
+
+ private:
+  struct Histograms {
+    DocumentHistograms documents;
+    Histogram cells;
+  };
+
+  std::span<TopicId> topics_of(std::vector<Assignments>& shards, std::uint64_t document) const {
+    return shards[corpus_.sharding.local_shard_of(document)].of(corpus_.sharding.index_in_shard(document));
+  }
+
+  void make_unplaced_chain() {
+    chain_.emplace(corpus_.shards, corpus_.sharding, Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
+  }
+
+  void start(double& merge_seconds) {
+    if (setup_.earlier == nullptr) {
+      chain_.emplace(start_from_pilot(corpus_, setup_, method_, workers_, merge_seconds));
+    } else {
+      // The tokens settle under all of the earlier counts, however few of those are to stay.
+      make_unplaced_chain();
+      TrainerSetup guided = setup_;
+      guided.keep = std::max(setup_.keep, 1.0);
+      for (int pass = 0; pass < 5; ++pass) merge_seconds += chain_->sweep(guided, combine(setup_.seed, 0, pass)).merge_seconds;
+    }
+    if (any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::was_rounded))) {
+      messages_.warn("Gibbs sampling takes whole counts, so fractional weights were rounded up or down without bias; "
+                     "--algorithm online-vb and batch-vb use them as they are");
+    }
+  }
+
+  const Histograms& histograms() {
+    if (!histograms_) {
+      histograms_ = {tally_documents(chain_->shards(), setup_.priors.num_topics(), workers_),
+                     workers_.ranks.is_root() ? tally_cells(chain_->counts()) : Histogram()};
+    }
+    return *histograms_;
+  }
+
+  void learn_priors() {
+    const Histograms& tallied = histograms();
+    Priors& priors = setup_.priors;
+    Bytes message;
+    if (workers_.ranks.is_root()) {
+      if (setup_.learned.alpha) improve_alpha(tallied.documents, priors.alpha);
+      if (setup_.learned.beta) improve_beta(chain_->counts(), tallied.cells, priors.beta);
+      put_array(message, priors.alpha);
+      put_fixed(message, priors.beta);
+    }
+    workers_.ranks.broadcast(message);
+    ByteReader in(message);
+    priors = {in.array<double>(), in.fixed<double>()};
+  }
+
+  const Corpus& corpus_;
+  TrainerSetup setup_;
+  MergeMethod method_;
+  Workers workers_;
+  Messages& messages_;
+  std::optional<Chain> chain_;
+  std::optional<Histograms> histograms_;  // Of the last sweep, once something has needed them.
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
+                                            Messages& messages) {
+  return std::make_unique<GibbsTrainer>(corpus, std::move(setup), method, workers, messages);
+}
+
+std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics) {
+  const auto topics = static_cast<double>(num_topics);
+  const auto longest_short = static_cast<double>(Shard::default_longest_short(num_topics));
+  const auto num_words = static_cast<double>(corpus.lexicon.size());
+  double bytes = 0;
+  for (const Documents& shard : corpus.shards) {
+    double tokens = 0;
+    shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
+      const double length = total_weight(terms);
+      tokens += length;
+      // While it is indexed, a short document's padded slot holds a word of four bytes.
+      bytes += sizeof(Shard::Document) + sizeof(ShortToken) * length +
+               (length <= longest_short ? 4 * (length + 4) : 2 * length + topics * (length <= UINT8_MAX ? 1 : 2));
+    });
+    bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
+  }
+  // A word has no more cells than topics, and seldom as many as half its documents.
+  for (const std::uint64_t frequency : corpus.lexicon.document_frequencies) {
+    bytes += sizeof(Cell) * std::min(topics, 1 + static_cast<double>(frequency) / 2);
+  }
+  return static_cast<std::uint64_t>(bytes);
+}
+
+}  // namespace adlda

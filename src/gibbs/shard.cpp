@@ -1,0 +1,219 @@
+#include "gibbs/shard.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+#include <utility>
+
+namespace adlda {
+namespace {
+
+static_assert(sizeof(ShortToken) == 6);
+
+constexpr std::size_t groups_for(std::size_t length) { return divide_up(length, ShortToken::group_size); }
+
+void check_below(double amount, double limit, std::string_view what, std::string_view remedy) {
+  if (amount > limit) throw InputError(fmt::format("{} {:.0f} tokens, past the limit of {:.0f}", what, amount, limit), remedy);
+}
+
+/// Lays a shard out in steps, each of which needs those before it.
+class ShardBuilder {
+ public:
+  ShardBuilder(const Documents& source, Shard& shard)
+      : source_(source), shard_(shard), short_at_(shard.tiling.num_words), long_at_(shard.tiling.num_words) {}
+
+  void build() {
+    measure();
+    list_words();
+    place_short_documents();
+    place_long_documents();
+    index_tokens();
+  }
+
+ private:
+  void measure() {
+    shard_.documents.reserve(source_.size());
+    source_.for_each([&](std::size_t, std::vector<Term>& terms) {
+      shard_.was_rounded |= round_weights(terms);
+      const double length = total_weight(terms);
+      check_below(length, INT32_MAX, "a document has", "split it, or scale its counts down");
+      shard_.documents.push_back({0, static_cast<std::uint32_t>(length)});
+      shard_.num_tokens += shard_.documents.back().length;
+      auto& tokens = shard_.is_short(shard_.documents.back()) ? short_at_ : long_at_;
+      for (const Term& term : terms) tokens[to_index(term.word)] += static_cast<std::size_t>(term.weight);
+    });
+  }
+
+  void list_words() {
+    std::size_t num_short = 0;
+    std::size_t num_long = 0;
+    for (std::size_t word = 0; word < shard_.tiling.num_words; ++word) {
+      const std::size_t in_short = std::exchange(short_at_[word], num_short);
+      const std::size_t in_long = std::exchange(long_at_[word], num_long);
+      if (in_short + in_long == 0) continue;
+      check_below(static_cast<double>(in_short + in_long), INT32_MAX, "a word has", "filter it out");
+      shard_.words.push_back({word_at(word), static_cast<std::uint32_t>(in_short), static_cast<std::uint32_t>(in_long)});
+      num_short += in_short;
+      num_long += in_long;
+    }
+    shard_.short_tokens.resize(num_short + Shard::lookahead);
+    shard_.long_rows.resize(num_long + Shard::lookahead);
+    shard_.long_topics.assign(num_long, topic_at(shard_.tiling.num_topics));
+  }
+
+  /// By length, so that a word's tokens meet one length many times in a row, and its loop is predicted.
+  void place_short_documents() {
+    std::vector<std::size_t> next(groups_for(shard_.longest_short) + 1);
+    for (const Shard::Document& document : shard_.documents) {
+      if (shard_.is_short(document)) ++next[groups_for(document.length)];
+    }
+    std::size_t end = 0;
+    for (std::size_t groups = 1; groups < next.size(); ++groups) {
+      const std::size_t count = std::exchange(next[groups], round_up(end, 4));  // On a cache line.
+      end = next[groups] + count * groups;
+      runs_.push_back({next[groups], end, groups});
+    }
+    num_slots_ = (end + 1) * ShortToken::group_size;
+    check_below(static_cast<double>(num_slots_), ShortToken::max_groups * ShortToken::group_size, "a shard has",
+                "use more --shards");
+    for (Shard::Document& document : shard_.documents) {
+      if (!shard_.is_short(document) || document.length == 0) continue;
+      const std::size_t groups = groups_for(document.length);
+      document.place = static_cast<std::uint32_t>(std::exchange(next[groups], next[groups] + groups));
+    }
+  }
+
+  void place_long_documents() {
+    const auto width_of = [](std::size_t length) { return length <= UINT8_MAX ? 0 : length <= UINT16_MAX ? 1 : 2; };
+    std::array<std::size_t, 3> counts{};
+    for (const Shard::Document& document : shard_.documents) {
+      if (!shard_.is_short(document)) ++counts.at(width_of(document.length));
+    }
+    DenseRows& rows = shard_.rows;
+    rows.stride = round_up(shard_.tiling.num_topics, DenseRows::row_multiple);
+    rows.first_medium = counts[0];
+    rows.first_wide = counts[0] + counts[1];
+    rows.narrow.resize(counts[0] * rows.stride);
+    rows.medium.resize(counts[1] * rows.stride);
+    rows.wide.resize(counts[2] * rows.stride);
+    std::array<std::size_t, 3> next{0, rows.first_medium, rows.first_wide};
+    for (Shard::Document& document : shard_.documents) {
+      if (!shard_.is_short(document)) document.place = static_cast<std::uint32_t>(next.at(width_of(document.length))++);
+    }
+  }
+
+  void index_tokens() {
+    constexpr WordId padding{UINT32_MAX};
+    AlignedVector<WordId> slot_words(num_slots_, padding);
+    source_.for_each([&](std::size_t index, std::vector<Term>& terms) {
+      round_weights(terms);
+      const Shard::Document document = shard_.documents[index];
+      std::size_t slot = document.place * ShortToken::group_size;
+      for (const Term& term : terms) {
+        for (auto left = static_cast<std::size_t>(term.weight); left > 0; --left) {
+          if (shard_.is_short(document)) {
+            slot_words[slot++] = term.word;
+          } else {
+            shard_.long_rows[long_at_[to_index(term.word)]++] = document.place;
+          }
+        }
+      }
+    });
+    for (const Run& run : runs_) {
+      for (std::size_t first = run.first_group; first < run.end_group; first += run.groups_each) {
+        const WordId* words = &slot_words[first * ShortToken::group_size];
+        for (std::size_t i = 0; i < run.groups_each * ShortToken::group_size && words[i] != padding; ++i) {
+          shard_.short_tokens[short_at_[to_index(words[i])]++] = {first, run.groups_each, i};
+        }
+      }
+    }
+    slot_words = AlignedVector<WordId>();  // Before the slots are allocated: this is the peak of a run's memory.
+    shard_.slots.assign(num_slots_, topic_at(shard_.tiling.num_topics));
+  }
+
+  /// The short documents of one padded length.
+  struct Run {
+    std::size_t first_group;
+    std::size_t end_group;
+    std::size_t groups_each;
+  };
+
+  const Documents& source_;
+  Shard& shard_;
+  std::vector<std::size_t> short_at_;  // By word: at first its number of tokens, then where the next one goes.
+  std::vector<std::size_t> long_at_;
+  std::vector<Run> runs_;
+  std::size_t num_slots_ = 0;
+};
+
+}  // namespace
+
+std::size_t Shard::default_longest_short(std::size_t num_topics) {
+  if (const char* forced = std::getenv("LS")) return std::atoi(forced);
+  return std::min(round_up(num_topics / 6, ShortToken::group_size), ShortToken::max_length);
+}
+
+Shard::Shard(const Documents& source, Tiling shape, std::size_t short_limit) : tiling(shape), longest_short(short_limit) {
+  ShardBuilder(source, *this).build();
+}
+
+CountChanges Shard::make_changes() const {
+  std::size_t capacity = 1 + 2 * num_tokens / INT16_MAX;
+  for (const Word& word : words) capacity += std::min(2 * (std::size_t{word.num_short} + word.num_long), tiling.num_topics);
+  return {tiling, capacity};
+}
+
+void Shard::count_tokens(CountChanges& changes) const {
+  std::ranges::fill(changes.topic_totals, 0);
+  std::ranges::fill(changes.tile_starts, 0);
+  std::vector<std::int32_t> counts(tiling.num_topics);
+  std::vector<TopicId> used;
+  const auto count = [&](TopicId topic) {
+    if (counts[to_index(topic)]++ == 0) used.push_back(topic);
+    ++changes.topic_totals[to_index(topic)];
+  };
+  const ShortToken* in_short = short_tokens.data();
+  const TopicId* in_long = long_topics.data();
+  Cell* out = changes.cells.get();
+  for (const Word& word : words) {
+    used.clear();
+    for (std::size_t i = 0; i < word.num_short; ++i, ++in_short) count(slots[in_short->first_slot() + in_short->position()]);
+    for (std::size_t i = 0; i < word.num_long; ++i) count(*in_long++);
+    const std::size_t first_key = to_index(word.id) % tiling.words_per_tile() * tiling.num_topics;
+    const Cell* const start = out;
+    for (const TopicId topic : used) out = put_cells(out, first_key + to_index(topic), std::exchange(counts[to_index(topic)], 0));
+    changes.tile_starts[to_index(word.id) / tiling.words_per_tile() + 1] += static_cast<std::size_t>(out - start);
+  }
+  std::partial_sum(changes.tile_starts.begin(), changes.tile_starts.end(), changes.tile_starts.begin());
+}
+
+Assignments::Assignments(Shard& shard) : shard_(shard), long_topics_(shard.long_topics.size()) {
+  row_starts_.resize(shard.rows.first_wide + shard.rows.wide.size() / shard.rows.stride + 1);
+  for (const Shard::Document& document : shard.documents) {
+    if (!shard.is_short(document)) row_starts_[document.place + 1] = document.length;
+  }
+  std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
+  std::vector<std::size_t> next = row_starts_;
+  for (std::size_t i = 0; i < long_topics_.size(); ++i) long_topics_[next[shard.long_rows[i]]++] = shard.long_topics[i];
+}
+
+std::span<TopicId> Assignments::of(std::size_t document) {
+  const Shard::Document found = shard_.documents[document];
+  if (!shard_.is_short(found)) return {&long_topics_[row_starts_[found.place]], found.length};
+  return {&shard_.slots[found.place * ShortToken::group_size], found.length};
+}
+
+void Assignments::store() {
+  std::vector<std::size_t> next = row_starts_;
+  for (std::size_t i = 0; i < long_topics_.size(); ++i) shard_.long_topics[i] = long_topics_[next[shard_.long_rows[i]]++];
+  for (std::size_t row = 0; row + 1 < row_starts_.size(); ++row) {
+    shard_.rows.visit(row, [&](auto* counts) {
+      std::fill_n(counts, shard_.rows.stride, 0);
+      for (std::size_t i = row_starts_[row]; i < row_starts_[row + 1]; ++i) {
+  if (to_index(long_topics_[i]) < shard_.tiling.num_topics) ++counts[to_index(long_topics_[i])];
+}
+    });
+  }
+}
+
+}  // namespace adlda

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace adlda {
+
+constexpr std::size_t max_vw_bits = 30;
+
+/// Which row of a Vowpal Wabbit model a feature has. Its models hold no words, so this is part of their format.
+struct VwRows {
+  std::size_t bits = 18;
+  bool hash_all = false;  // Otherwise a name of digits is its own hash.
+  std::uint32_t seed = 0;
+
+  std::size_t size() const { return std::size_t{1} << bits; }
+  std::size_t row_of(std::string_view name, std::string_view space = {}) const;
+};
+
+}  // namespace adlda

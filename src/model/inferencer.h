@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "corpus/terms.h"
+
+namespace adlda {
+
+/// Finds a new document's topics under a fixed model. Many threads may use one at once.
+class Inferencer {
+ public:
+  virtual ~Inferencer() = default;
+
+  /// Sets `topic_counts` to the expected tokens of each topic. `terms` are collected, weighted and not empty.
+  /// The result depends on nothing but them, the model and the seed.
+  virtual void infer(std::span<const Term> terms, std::span<double> topic_counts) const = 0;
+};
+
+}  // namespace adlda

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/ids.h"
+
+namespace adlda {
+
+struct [[gnu::packed]] TopicCount {
+  TopicId topic;
+  double count;
+};
+
+/// Receives a word's counts that are not 0, by ascending topic. Every word comes once, in order.
+using RowVisitor = std::function<void(WordId, std::span<const TopicCount>)>;
+
+/// A model's topic-word counts: sparse, and real, since averaged, imported and variational ones are fractional.
+class ModelCounts {
+ public:
+  explicit ModelCounts(std::size_t num_topics = 0) : totals_(num_topics) {}
+
+  std::size_t num_words() const { return starts_.size() - 1; }
+  std::size_t num_topics() const { return totals_.size(); }
+  std::span<const double> topic_totals() const { return totals_; }
+
+  /// Empty for a word past the last.
+  std::span<const TopicCount> of_word(WordId word) const {
+    const std::size_t index = to_index(word);
+    if (index >= num_words()) return {};
+    return std::span(cells_).subspan(starts_[index], starts_[index + 1] - starts_[index]);
+  }
+  double at(WordId word, TopicId topic) const;
+  void for_each_row(const RowVisitor& visit) const;
+
+  void reserve(std::size_t num_cells) { cells_.reserve(num_cells); }
+  /// Appends the next word's row, whose topics must ascend.
+  void add_word(std::span<const TopicCount> row);
+
+ private:
+  std::vector<std::size_t> starts_{0};
+  std::vector<TopicCount> cells_;
+  std::vector<double> totals_;
+};
+
+/// Sorts `row` by topic, adds up repeated topics and drops zeros.
+void collect_row(std::vector<TopicCount>& row);
+
+}  // namespace adlda

@@ -1,0 +1,113 @@
+#include "model/model_file.h"
+
+namespace adlda {
+namespace {
+
+constexpr FileKind model_kind{"ADLDAmod", "model", 1};
+
+std::filesystem::path model_in(const std::filesystem::path& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_directory(path, missing)) return path;
+  if (!std::filesystem::exists(path / model_file_name, missing)) {
+    throw InputError(path.string() + " holds no " + std::string(model_file_name),
+                     "name a model, or the folder of a run that has finished (train --resume finishes one)");
+  }
+  return path / model_file_name;
+}
+
+TopicModel read_head(const Bytes& frame) {
+  ByteReader in(frame);
+  TopicModel model;
+  model.algorithm = static_cast<Algorithm>(in.below(names_of(Algorithm{}).size()));
+  model.text = TextSettings::read(in);
+  model.lexicon = Lexicon::read(in);
+  model.priors = {in.array<double>(), in.fixed<double>()};
+  model.foreign_options = in.string();
+  const auto is_prior = [](double prior) { return prior > 0 && prior <= max_prior; };
+  if (model.num_topics() == 0 || model.num_topics() > max_topics || model.lexicon.size() == 0 ||
+      !is_prior(model.priors.beta) || !std::ranges::all_of(model.priors.alpha, is_prior)) {
+    throw MalformedBytes();
+  }
+  model.counts = ModelCounts(model.num_topics());
+  return model;
+}
+
+void read_rows(const Bytes& frame, ModelCounts& counts) {
+  std::vector<TopicCount> row;
+  for (ByteReader in(frame); !in.done();) {
+    row.resize(in.below(counts.num_topics() + 1));
+    std::size_t next = 0;
+    for (TopicCount& cell : row) {
+      next += in.below(counts.num_topics() - next);
+      cell = {topic_at(next++), in.amount()};
+    }
+    counts.add_word(row);
+  }
+}
+
+}  // namespace
+
+ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head) : file_(path, model_kind) {
+  Bytes frame;
+  put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
+  head.text.write(frame);
+  head.lexicon.write(frame);
+  put_array(frame, head.priors.alpha);
+  put_fixed(frame, head.priors.beta);
+  put_string(frame, head.foreign_options);
+  file_.write(frame);
+}
+
+void ModelWriter::add_word(std::span<const TopicCount> row) {
+  put_varint(frame_, row.size());
+  std::size_t next = 0;
+  for (const TopicCount cell : row) {
+    put_varint(frame_, to_index(cell.topic) - next);
+    put_amount(frame_, cell.count);
+    next = to_index(cell.topic) + 1;
+  }
+  file_.write_if_full(frame_);
+}
+
+AtomicFile& ModelWriter::finish() {
+  file_.write(frame_);
+  return file_.finish();
+}
+
+void save_model(const TopicModel& model, const std::filesystem::path& path) {
+  ModelWriter writer(path, model);
+  model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
+  writer.finish().commit();
+}
+
+TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
+  std::optional<FramedReader> file;
+  std::optional<TopicModel> model;
+  on_root(ranks, [&] { file.emplace(model_in(path), model_kind); });
+  for (bool ended = false; !ended;) {
+    Bytes frame;
+    on_root(ranks, [&] { frame = file->next().value_or(""); });
+    ranks.broadcast(frame);
+    ended = frame.empty();
+    together(ranks, [&] {
+      try {
+        if (model) {
+          read_rows(frame, model->counts);
+        } else {
+          model = read_head(frame);
+        }
+        if (ended && model->counts.num_words() != model->lexicon.size()) throw MalformedBytes();
+      } catch (const MalformedBytes&) {
+        throw InputError(path.string() + " is a damaged model: its contents are malformed", "use an intact copy");
+      }
+    });
+  }
+  return std::move(*model);
+}
+
+TopicModel load_model(const std::filesystem::path& path) {
+  SingleProcess alone;
+  return load_model(path, alone);
+}
+
+}  // namespace adlda

@@ -1,0 +1,68 @@
+#include "model/top_words.h"
+
+namespace adlda {
+namespace {
+
+/// Where a topic has fewer words than are wanted, the rest tie at a count of 0.
+void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t limit) {
+  std::vector<WordId> first_words;
+  for (std::vector<WordId>& list : top) {
+    if (list.size() == limit) continue;
+    if (first_words.empty()) {
+      for (std::size_t word = 0; word < words.size(); ++word) first_words.push_back(word_at(word));
+      std::partial_sort(first_words.begin(), first_words.begin() + static_cast<std::ptrdiff_t>(limit),
+                        first_words.end(), [&](WordId a, WordId b) { return words[a] < words[b]; });
+    }
+    std::vector<WordId> used = list;
+    std::ranges::sort(used);
+    for (auto word = first_words.begin(); list.size() < limit; ++word) {
+      if (!std::ranges::binary_search(used, *word)) list.push_back(*word);
+    }
+  }
+}
+
+}  // namespace
+
+TopWords find_top_words(const std::function<void(const RowVisitor&)>& for_each_row, const Vocabulary& words,
+                        std::size_t num_topics, std::size_t limit) {
+  limit = std::min(limit, words.size());
+  const auto better = [&](const Term& a, const Term& b) {
+    return a.weight != b.weight ? a.weight > b.weight : words[a.word] < words[b.word];
+  };
+  std::vector<std::vector<Term>> heaps(num_topics);  // Each has its worst word in front.
+  std::vector<double> entry_counts(num_topics);
+  for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    for (const TopicCount cell : row) {
+      if (cell.count < entry_counts[to_index(cell.topic)]) continue;
+      std::vector<Term>& heap = heaps[to_index(cell.topic)];
+      heap.push_back({word, cell.count});
+      std::push_heap(heap.begin(), heap.end(), better);
+      if (heap.size() <= limit) continue;
+      std::pop_heap(heap.begin(), heap.end(), better);
+      heap.pop_back();
+      entry_counts[to_index(cell.topic)] = heap.front().weight;
+    }
+  });
+  TopWords top(num_topics);
+  for (std::size_t topic = 0; topic < num_topics; ++topic) {
+    std::sort_heap(heaps[topic].begin(), heaps[topic].end(), better);
+    for (const Term& term : heaps[topic]) top[topic].push_back(term.word);
+  }
+  fill_with_unused_words(top, words, limit);
+  return top;
+}
+
+TopWords find_top_words(const TopicModel& model, std::size_t limit) {
+  return find_top_words([&](const RowVisitor& visit) { model.counts.for_each_row(visit); }, model.lexicon.words,
+                        model.num_topics(), limit);
+}
+
+WordLists spelt_out(const TopWords& top, const Vocabulary& words) {
+  WordLists lists(top.size());
+  for (std::size_t topic = 0; topic < top.size(); ++topic) {
+    for (const WordId word : top[topic]) lists[topic].emplace_back(words[word]);
+  }
+  return lists;
+}
+
+}  // namespace adlda

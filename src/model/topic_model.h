@@ -1,0 +1,41 @@
+#pragma once
+
+#include "corpus/terms.h"
+#include "model/model_counts.h"
+#include "model/priors.h"
+
+namespace adlda {
+
+enum class Algorithm { gibbs, batch_vb, online_vb };
+constexpr std::array<std::string_view, 3> names_of(Algorithm /*tag*/) { return {"gibbs", "batch-vb", "online-vb"}; }
+
+/// A trained model, with all that inference needs.
+struct TopicModel {
+  Algorithm algorithm = Algorithm::gibbs;
+  TextSettings text;
+  Lexicon lexicon;
+  Priors priors;
+  ModelCounts counts;
+  /// For a model that comes from another tool or a drop-in for it: the flags that that tool would keep.
+  std::string foreign_options{};
+
+  std::size_t num_topics() const { return priors.num_topics(); }
+
+  /// n_k + V beta: what a topic's smoothed counts sum to.
+  double topic_mass(TopicId topic) const {
+    return counts.topic_totals()[to_index(topic)] + priors.beta * static_cast<double>(lexicon.size());
+  }
+  /// p(word | topic) = (n_wk + beta) / (n_k + V beta).
+  double probability(WordId word, TopicId topic) const {
+    return (counts.at(word, topic) + priors.beta) / topic_mass(topic);
+  }
+  /// Each topic's share of all tokens.
+  std::vector<double> topic_shares() const {
+    std::vector<double> shares(counts.topic_totals().begin(), counts.topic_totals().end());
+    const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+    for (double& share : shares) share = sum > 0 ? share / sum : 1 / static_cast<double>(shares.size());
+    return shares;
+  }
+};
+
+}  // namespace adlda

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+
+#include "base/simd.h"
+#include "corpus/corpus.h"
+#include "model/model_counts.h"
+#include "model/priors.h"
+
+namespace adlda {
+
+/// What every trainer is given. It is the same on all ranks.
+struct TrainerSetup {
+  Priors priors;
+  LearnedPriors learned;
+  std::uint64_t seed = 1;
+  Simd simd = Simd::portable;
+  /// With --from: the earlier model's counts by this corpus's word ids, and the share of them that stays as
+  /// a fixed addition to beta. Training starts from all of them, so that topics keep their numbers.
+  const ModelCounts* earlier = nullptr;
+  double keep = 0;
+};
+
+struct SweepCost {
+  double sample_seconds = 0;
+  double merge_seconds = 0;
+};
+
+/// Adds the next document's tokens to `topic_counts` by topic, and returns how many there are.
+using NextDocument = std::function<double(std::span<double> topic_counts)>;
+
+/// An algorithm, as the training loop sees it.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  /// Collective. Sweeps are numbered from 1, and the first also makes the start.
+  virtual SweepCost sweep(std::uint64_t number) = 0;
+  /// Collective. The result is rank 0's.
+  virtual double log_likelihood_per_token() = 0;
+
+  /// False once the trainer has its own copy of the corpus's documents, which can then be freed.
+  virtual bool reads_documents() const = 0;
+  virtual const Priors& priors() const = 0;
+  /// The model's counts as they stand, which every rank has.
+  virtual void for_each_row(const RowVisitor& visit) const = 0;
+  /// The topics of the documents of one of this rank's shards, in order.
+  virtual NextDocument document_topics(std::size_t local_shard) = 0;
+
+  /// Collective. The state but for the priors, as pieces of bounded size that do not depend on the sharding.
+  /// `write` and `read` are called on rank 0 alone.
+  virtual void save(const std::function<void(const Bytes&)>& write) = 0;
+  virtual void restore(const std::function<Bytes()>& read) = 0;
+};
+
+}  // namespace adlda

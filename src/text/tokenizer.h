@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/names.h"
+#include "text/dictionary.h"
+#include "text/vocabulary.h"
+
+namespace adlda {
+
+enum class TokenizerKind { spaces, words, weibo };
+constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) { return {"spaces", "words", "weibo"}; }
+
+/// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
+struct TokenizerSettings {
+  TokenizerKind kind = TokenizerKind::spaces;
+  Vocabulary stop_words;
+  Dictionary dictionary;
+
+  /// Adds the white-space-separated words of `list`, folded if the tokenizer folds.
+  void add_stop_words(std::string_view list);
+
+  void write(Bytes& out) const;
+  static TokenizerSettings read(ByteReader& in);
+};
+
+class WordBreaker;
+
+/// Not thread-safe: each thread makes its own. `settings` must outlive it.
+class Tokenizer {
+ public:
+  explicit Tokenizer(const TokenizerSettings& settings);
+  Tokenizer(Tokenizer&& other) noexcept;
+  ~Tokenizer();
+
+  /// The tokens of UTF-8 `text`, valid until the next call and as long as `text` is.
+  std::span<const std::string_view> tokens(std::string_view text);
+
+  bool is_stop_word(std::string_view word) const {
+    return settings_.stop_words.size() > 0 && settings_.stop_words.contains(word);
+  }
+
+ private:
+  const TokenizerSettings& settings_;
+  std::unique_ptr<WordBreaker> breaker_;
+  std::string folded_;
+  std::vector<std::string_view> tokens_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,97 @@
+#include "text/weibo_markup.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "text/unicode.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t longest_user_name = 30;
+constexpr std::size_t longest_emoticon = 12;
+
+bool is_name_character(char32_t code) {
+  return is_ascii_alphanumeric(code) || code == '_' || code == '-' || code == U'·' || is_letter(code);
+}
+
+bool is_link_character(char32_t code) {
+  return code > ' ' && code < 0x7F && std::string_view("\"<>[]()@,").find(static_cast<char>(code)) == std::string_view::npos;
+}
+
+bool is_host_character(char32_t code) { return is_ascii_alphanumeric(code) || code == '.' || code == '-' || code == '_'; }
+
+/// The bytes of the run of at most `limit` characters that `belongs` accepts at the start of `text`.
+std::size_t run_of(std::string_view text, bool (*belongs)(char32_t), std::size_t limit = SIZE_MAX) {
+  std::size_t size = 0;
+  for (; size < text.size() && limit > 0; --limit) {
+    const Character next = first_character(text.substr(size));
+    if (!belongs(next.code)) break;
+    size += next.size;
+  }
+  return size;
+}
+
+bool looks_like_host(std::string_view name) {
+  while (name.ends_with('.')) name.remove_suffix(1);
+  constexpr std::array endings{".com", ".cn", ".net", ".org", ".cc", ".tv", ".me", ".ly", ".hk", ".tw"};
+  return name.starts_with("www.") || std::ranges::any_of(endings, [&](auto end) { return name.ends_with(end); });
+}
+
+// Each of the following gives the bytes of its kind of markup at the start of `text`, or 0.
+
+std::size_t link_size(std::string_view text) {
+  const std::size_t host = run_of(text, is_host_character, 253);
+  if (host == 0) return 0;
+  if (text.substr(host).starts_with('@')) {
+    const std::string_view domain = text.substr(host + 1, run_of(text.substr(host + 1), is_host_character, 253));
+    if (looks_like_host(domain)) return host + 1 + domain.size();
+  }
+  if (!text.starts_with("http:") && !text.starts_with("https:") && !looks_like_host(text.substr(0, host))) return 0;
+  return run_of(text, is_link_character);
+}
+
+std::size_t mention_size(std::string_view text) {
+  return text.starts_with('@') ? 1 + run_of(text.substr(1), is_name_character, longest_user_name) : 0;
+}
+
+std::size_t emoticon_size(std::string_view text) {
+  if (!text.starts_with('[')) return 0;
+  const std::size_t name = run_of(text.substr(1), is_name_character, longest_emoticon);
+  return text.substr(1 + name).starts_with(']') ? name + 2 : 0;
+}
+
+/// The site's icon font leaves a letter beside its labels: "L<user>的微博视频", "O网页链接", "收起全文d".
+std::size_t label_size(std::string_view text) {
+  if (text.starts_with('l')) {
+    const std::string_view name = text.substr(0, run_of(text, is_name_character, longest_user_name + 6));
+    for (const std::string_view credit : {"的微博视频", "的秒拍视频", "的酷燃视频"}) {
+      if (const std::size_t at = name.find(credit); at != std::string_view::npos) return at + credit.size();
+    }
+  }
+  constexpr std::array<std::string_view, 13> labels{
+      "o网页链接", "网页链接", "收起全文d", "收起全文", "展开全文c", "展开全文", "转发微博",
+      "轉發微博",  "分享图片", "查看图片",  "的微博视频", "的秒拍视频", "回复@"};
+  for (const std::string_view label : labels) {
+    if (text[0] == label[0] && text.starts_with(label)) return label.size() - (label.ends_with('@') ? 1 : 0);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void blank_weibo_markup(std::string& folded) {
+  for (std::size_t at = 0; at < folded.size();) {
+    const std::string_view rest = std::string_view(folded).substr(at);
+    const bool inside_word = at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
+    std::size_t size = 0;
+    if (!inside_word || rest.starts_with("http")) {
+      size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), label_size(rest)});
+    }
+    std::fill_n(&folded[at], size, ' ');
+    at += size > 0 ? size : first_character(rest).size;
+  }
+}
+
+}  // namespace adlda

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/communicator.h"
+#include "base/simd.h"
+
+namespace adlda {
+
+struct RankFacts {
+  std::string host;
+  std::vector<int> cores;    // That it may run on.
+  std::size_t core_budget;   // Of its container.
+  std::size_t host_cores;
+  std::uint64_t memory;      // Available.
+  Simd simd;                 // The best that it has.
+  std::size_t threads;       // As asked for, or else its share of its cores.
+};
+
+/// What all ranks know of each other.
+class Cluster {
+ public:
+  /// Collective. `threads` is what this rank was asked to use.
+  Cluster(Communicator& ranks, std::optional<std::size_t> threads);
+
+  const std::vector<RankFacts>& ranks() const { return ranks_; }
+  std::size_t total_threads() const;
+  /// The best instruction set that all ranks have.
+  Simd common_simd() const;
+  /// "3 hosts (a, b, c), 6 ranks, 12 threads"
+  std::string describe() const;
+  /// What makes threads share a core, with the remedy.
+  std::vector<std::string> crowding() const;
+
+ private:
+  /// The rank's cores, each divided among the ranks that may run on it.
+  double share_of_cores(const RankFacts& rank) const;
+
+  std::vector<RankFacts> ranks_;
+};
+
+/// Collective. Says how much memory the fullest host needs, or refuses a job that does not fit on one.
+void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks, Messages& messages);
+
+/// "3 ranks", "1 rank"
+std::string counted(std::uint64_t number, std::string_view noun);
+
+}  // namespace adlda

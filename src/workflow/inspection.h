@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "corpus/corpus.h"
+
+namespace adlda {
+
+struct Inspection {
+  struct Word {
+    std::string word;
+    std::uint64_t documents;
+  };
+
+  /// The length that `share` of the documents do not exceed.
+  std::uint64_t length_quantile(double share) const;
+
+  CorpusTotals totals;
+  std::size_t vocabulary = 0;
+  std::vector<Word> commonest;
+  std::map<std::uint64_t, std::uint64_t> lengths;  // Documents by their rounded number of tokens.
+};
+
+/// Collective. The corpus as training would see it.
+Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Workers workers, Messages& messages);
+
+}  // namespace adlda

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "base/file.h"
+#include "model/topic_mix.h"
+#include "model/trainer.h"
+
+namespace adlda {
+
+constexpr double default_min_share = 0.01;
+
+/// How topic mixes are written: JSON Lines, or a dense matrix if the file's name ends in .csv or .npy.
+class MixLayout {
+ public:
+  MixLayout(const std::string& path, std::size_t num_topics, double min_share);
+
+  /// Appends a document's row. Any rank and thread can do this.
+  void format(std::string_view id, const TopicMix& mix, Bytes& row) const;
+  std::string header(std::uint64_t num_rows) const;
+  bool header_counts_rows() const { return kind_ == Kind::npy; }
+  std::size_t typical_row_bytes() const { return kind_ == Kind::json_lines && min_share_ > 0 ? 200 : 16 * num_topics_; }
+
+ private:
+  enum class Kind { json_lines, csv, npy };
+
+  void format_json(std::string_view id, const TopicMix& mix, Bytes& row) const;
+
+  Kind kind_;
+  std::size_t num_topics_;
+  double min_share_;
+};
+
+/// The file that the rows go to, or standard output if `path` is empty. Only rank 0 has one.
+class MixFile {
+ public:
+  MixFile(const std::string& path, const MixLayout& layout);
+
+  /// On standard output, the rows appear at once.
+  void write(std::span<const std::string_view> rows);
+  void commit();
+
+ private:
+  const MixLayout& layout_;
+  std::optional<AtomicFile> file_;
+  std::uint64_t num_rows_ = 0;
+};
+
+/// Collective. Writes the row that `make_row` gives for each document of `corpus`, in order, and commits the file.
+void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
+                const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row);
+
+/// Collective. The mixes that `trainer` has for its own documents.
+void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer, Communicator& ranks);
+
+}  // namespace adlda
