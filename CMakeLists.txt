@@ -22,6 +22,7 @@ endif()
 include(GNUInstallDirs)
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/folders.cmake)
+include(scripts/cmake/assets.cmake)
 
 add_library(adlda_library STATIC)
 add_library(adlda::adlda ALIAS adlda_library)

@@ -24,3 +24,14 @@ target_link_libraries(adlda_cli PUBLIC adlda_mpi Boost::program_options)
 
 add_executable(adlda src/cli/main.cpp)
 target_link_libraries(adlda PRIVATE adlda_cli)
+
+add_library(adlda_compat STATIC)
+adlda_add_folders(adlda_compat src/compat)
+target_link_libraries(adlda_compat PUBLIC adlda_cli)
+
+foreach(program lda mpi_lda infer vw)
+  add_executable(adlda_${program} src/compat/${program}_main.cpp)
+  target_link_libraries(adlda_${program} PRIVATE adlda_compat)
+  set_target_properties(adlda_${program} PROPERTIES OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY compat)
+  list(APPEND adlda_drop_ins adlda_${program})
+endforeach()

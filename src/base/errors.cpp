@@ -14,12 +14,16 @@ InputError::InputError(std::string_view cause, std::string_view remedy)
 InputError::InputError(const FileLine& at, std::string_view cause, std::string_view remedy)
     : std::runtime_error(fmt::format("{}:{}: {}; {}", at.file, at.line, cause, remedy)) {}
 
+std::string shortened(std::string_view text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return std::string(text);
+  while (max_bytes > 0 && (text[max_bytes] & 0xC0) == 0x80) --max_bytes;
+  return std::string(text.substr(0, max_bytes)) + "...";
+}
+
 std::string excerpt(std::string_view text) {
-  std::size_t length = std::min<std::size_t>(text.size(), 60);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // A whole character.
-  std::string shown(text.substr(0, length));
+  std::string shown = shortened(text, 60);
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  return fmt::format("'{}'", shown);
 }
 
 std::string system_reason() { return std::generic_category().message(errno); }

@@ -20,6 +20,9 @@ class InputError : public std::runtime_error {
   InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
 };
 
+/// UTF-8 `text`, cut after a whole character and marked with "..." if it has more than `max_bytes`.
+std::string shortened(std::string_view text, std::size_t max_bytes);
+
 /// `text` in quotes, cut short and without control characters, fit to stand in a message.
 std::string excerpt(std::string_view text);
 

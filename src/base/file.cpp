@@ -135,6 +135,12 @@ AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
+void AtomicFile::check_writable(const fs::path& path) {
+  std::error_code missing;
+  if (fs::is_fifo(path, missing)) return;  // Its reader would take the trial for the end.
+  const AtomicFile trial(path);
+}
+
 void AtomicFile::write(std::string_view bytes) {
   buffer_.append(bytes);
   if (buffer_.size() >= std::size_t{1} << 20) flush();

@@ -52,6 +52,8 @@ class AtomicFile {
   ~AtomicFile();
 
   static constexpr std::string_view draft_extension = ".partial";
+  /// Throws now what the constructor would throw after the long work.
+  static void check_writable(const std::filesystem::path& path);
 
   void write(std::string_view bytes);
   /// Replaces bytes that were written before, for a header that states what follows it.

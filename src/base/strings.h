@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,5 +29,6 @@ std::string as_size(double bytes);
 
 /// `text` as a JSON string, quotes included. It is also safe inside an HTML script element.
 std::string json_string(std::string_view text);
+std::string json_list(std::span<const std::string> texts);
 
 }  // namespace adlda

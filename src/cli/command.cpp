@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
+#include "workflow/train_options.h"
+
 namespace adlda {
 
 Options Command::all_options() {
   Options all = options();
-  if (info().parallel) {
-    all.push_back(number_option("threads", "N", "for each rank (default: its share of the cores that it may use)", threads_, {1, 1024}));
+  if (info().parallelism != Parallelism::none) {
+    all.push_back(number_option("threads", "N", "for each rank (default: its share of the cores that it may use)", threads_, {1, max_threads}));
   }
   all.push_back({"help", "", "show this help", [](const std::string&) {}});
   return all;
@@ -13,7 +15,7 @@ Options Command::all_options() {
 
 Commands all_commands() {
   Commands commands;
-  for (MakeCommand* make : {make_inspect, make_prepare, make_train, make_topics, make_eval, make_infer, make_doctor, make_export, make_import}) {
+  for (MakeCommand* make : {make_inspect, make_prepare, make_train, make_topics, make_eval, make_infer, make_recommend, make_compare, make_report, make_doctor, make_export, make_import}) {
     commands.push_back(make());
   }
   return commands;

@@ -24,6 +24,9 @@ struct Context {
   }
 };
 
+/// Under mpirun, a command that has no use for ranks runs on rank 0 alone.
+enum class Parallelism { none, threads, ranks };
+
 struct CommandInfo {
   std::string_view name;
   std::string_view operands;
@@ -31,8 +34,7 @@ struct CommandInfo {
   std::string_view example;
   std::size_t min_operands = 0;
   std::size_t max_operands = SIZE_MAX;
-  /// Other commands run on rank 0 alone, with one thread.
-  bool parallel = false;
+  Parallelism parallelism = Parallelism::none;
 };
 
 class Command {
@@ -55,7 +57,7 @@ class Command {
 using Commands = std::vector<std::unique_ptr<Command>>;
 
 using MakeCommand = std::unique_ptr<Command>();
-MakeCommand make_inspect, make_prepare, make_train, make_topics, make_eval, make_infer, make_doctor, make_export, make_import;
+MakeCommand make_inspect, make_prepare, make_train, make_topics, make_eval, make_infer, make_recommend, make_compare, make_report, make_doctor, make_export, make_import;
 
 /// In the order of the help.
 Commands all_commands();

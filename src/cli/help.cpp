@@ -59,13 +59,18 @@ std::string overview(const Commands& commands) {
                             wrapped(corpus_note, 0), status_note);
 }
 
-std::string help_of(Command& command) {
-  std::string text = fmt::format("Usage: {}\n\n{}\n", usage_of(command), wrapped(command.info().summary, 0));
-  for (const Option& option : command.all_options()) {
+std::string flag_table(const Options& options) {
+  std::string text;
+  for (const Option& option : options) {
     const std::string flag = spelling(option);
     text += fmt::format("  {:<23}{}{}", flag, flag.size() > 22 ? "\n" + std::string(25, ' ') : "", wrapped(option.help, 25));
   }
-  return text + fmt::format("\nExample:\n  {}\n", command.info().example);
+  return text;
+}
+
+std::string help_of(Command& command) {
+  return fmt::format("Usage: {}\n\n{}\n{}\nExample:\n  {}\n", usage_of(command), wrapped(command.info().summary, 0), flag_table(command.all_options()),
+                     command.info().example);
 }
 
 std::string manual_page(const Commands& commands) {

@@ -62,7 +62,7 @@ std::map<std::string, std::string> settings_of(const Invocation& invocation) {
 }
 
 int run_command(Command& command, const Arguments& arguments, Communicator& ranks, Console& console) {
-  const Cluster cluster(ranks, command.info().parallel ? command.threads() : 1);
+  const Cluster cluster(ranks, command.info().parallelism == Parallelism::none ? 1 : command.threads());
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
   Context context{arguments.operands, {ranks, threads}, cluster, console, stop_requested};
   return command.run(context);
@@ -78,7 +78,7 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
     console.result(*invocation.answer);
     return exit_done;
   }
-  if (invocation.command->info().parallel) return run_command(*invocation.command, invocation.arguments, ranks, console);
+  if (invocation.command->info().parallelism == Parallelism::ranks) return run_command(*invocation.command, invocation.arguments, ranks, console);
   int status = exit_done;
   SingleProcess alone;
   on_root(ranks, [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });

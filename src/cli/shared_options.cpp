@@ -52,10 +52,10 @@ Options schedule_options(TrainOptions& train) {
       number_option("shards", "N",
                     "parts of the corpus that sample apart; the same number gives the same model on any ranks and threads "
                     "(default ranks x threads, or the checkpoint's)",
-                    model.shards, {1, 65'536}),
+                    model.shards, {1, max_shards}),
       choice_option("merge", "how the shards' changes are summed", train.merge),
       choice_option("simd", "the instruction set (default: the best that all ranks have)", model.simd),
-      number_option("eval-every", "N", "sweeps between evaluations; the last is always evaluated", train.eval_every, sweeps_range),
+      number_option("eval-every", "N", "sweeps between evaluations (default 10); the last is always evaluated", train.eval_every, sweeps_range),
       number_option("checkpoint-every", "N", "sweeps between checkpoints (default: about a minute); SIGUSR1 saves and stops",
                     train.checkpoint_every, sweeps_range),
       number_option("minibatch", "N", fmt::format("online-vb: documents for each update, over all shards (default {})", defaults.minibatch),

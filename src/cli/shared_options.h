@@ -11,7 +11,7 @@ namespace adlda {
 
 constexpr Range topics_range{1, max_topics};
 constexpr Range prior_range{0, max_prior, true};
-constexpr Range sweeps_range{1, 1e9};
+constexpr Range sweeps_range{1, max_sweeps};
 constexpr Range seed_range{0, 0x1p64};
 
 Options reading_options(ReadOptions& read);

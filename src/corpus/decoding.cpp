@@ -31,7 +31,7 @@ class DecodingStream final : public ByteStream {
     const char* marked =
         ucnv_detectUnicodeSignature(input_.data(), static_cast<std::int32_t>(input_.size()), nullptr, &status);
     if (marked != nullptr && ucnv_compareNames(marked, "UTF-7") != 0) encoding = marked;  // "+/v8" is text.
-    from_ = open_converter(encoding);
+    from_ = open_converter(encoding.empty() ? "UTF-8" : encoding);
   }
 
   std::string_view next() override {

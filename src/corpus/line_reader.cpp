@@ -65,7 +65,7 @@ std::optional<std::string_view> LineReader::next() {
   if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
     fail("the lines end with CR at first and with LF here", "save the file with one kind of line end");
   }
-  if (!simdjson::validate_utf8(line)) {
+  if (!encoding_.empty() && !simdjson::validate_utf8(line)) {
     fail(fmt::format("the line is not valid {}", encoding_),
          "name the file's encoding with --encoding, such as --encoding gb18030");
   }

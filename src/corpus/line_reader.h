@@ -15,6 +15,9 @@ namespace adlda {
 /// byte-order marks.
 class LineReader {
  public:
+  /// In place of an encoding: the bytes are taken as they are, unless they start with a byte-order mark.
+  static constexpr const char* any_bytes = "";
+
   /// "-" is standard input.
   explicit LineReader(const std::string& path, std::string encoding = "UTF-8");
 

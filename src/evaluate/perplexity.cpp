@@ -22,20 +22,11 @@ class Completion {
     collect(fitted_);
     apply_weighting(fitted_, model_.text.weighting, model_.lexicon);
     inferencer_.infer(fitted_, weights_);
-    counts_to_shares(weights_, model_.priors);
-
-    // p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all.
-    double smoothing = 0;
-    for (std::size_t k = 0; k < weights_.size(); ++k) smoothing += model_.priors.beta * (weights_[k] /= model_.topic_mass(topic_at(k)));
-    for (const Term& term : scored_) {
-      double probability = smoothing;
-      for (const TopicCount cell : model_.counts.of_word(term.word)) probability += weights_[to_index(cell.topic)] * cell.count;
-      log_probability += std::llround(term.weight * std::log(std::max(probability, 1e-300)) / log_unit);
-      tokens += std::llround(term.weight);
-    }
+    log_units += std::llround(log_probability(model_, weights_, scored_) / log_unit);
+    tokens += std::llround(total_weight(scored_));
   }
 
-  std::int64_t log_probability = 0;
+  std::int64_t log_units = 0;
   std::int64_t tokens = 0;
 
  private:
@@ -64,6 +55,21 @@ class Completion {
 
 }  // namespace
 
+// p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all words.
+double log_probability(const TopicModel& model, std::span<double> topic_counts, std::span<const Term> terms) {
+  const std::span<double> weights = topic_counts;
+  counts_to_shares(weights, model.priors);
+  double smoothing = 0;
+  for (std::size_t k = 0; k < weights.size(); ++k) smoothing += model.priors.beta * (weights[k] /= model.topic_mass(topic_at(k)));
+  double sum = 0;
+  for (const Term& term : terms) {
+    double probability = smoothing;
+    for (const TopicCount cell : model.counts.of_word(term.word)) probability += weights[to_index(cell.topic)] * cell.count;
+    sum += term.weight * std::log(std::max(probability, 1e-300));
+  }
+  return sum;
+}
+
 std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer, const Corpus& held_out, Workers workers) {
   const WordMap known(held_out.lexicon.words, model.lexicon.words);
   std::vector<std::array<std::int64_t, 2>> by_shard(held_out.shards.size());
@@ -73,7 +79,7 @@ std::optional<double> perplexity(const TopicModel& model, const Inferencer& infe
       known.translate(terms);
       completion.score(terms);
     });
-    by_shard[local] = {completion.log_probability, completion.tokens};
+    by_shard[local] = {completion.log_units, completion.tokens};
   });
   std::array<std::int64_t, 2> sums{};
   for (const auto& part : by_shard) sums = {sums[0] + part[0], sums[1] + part[1]};

@@ -40,14 +40,11 @@ class ShortDocument {
       const auto indices = hn::PromoteTo(di, hn::Load(hn::Rebind<std::uint16_t, D>(), topics_ + slot));
       const auto is_own = hn::Eq(indices, own);
       own_count_ += hn::CountTrue(di, is_own);
-#ifdef GATHER
-      const auto found = hn::GatherIndex(d, q, indices);
-#else
+
       // Scalar loads are quicker than a gather instruction.
       HWY_ALIGN std::array<float, lanes> loaded;
       for (std::size_t lane = 0; lane < lanes; ++lane) loaded[lane] = q[topics_[slot + lane]];
       const auto found = hn::Load(d, loaded.data());
-#endif
       sums = hn::Add(sums, hn::IfThenZeroElse(hn::RebindMask(d, is_own), found));
       hn::Store(sums, d, running_sums + slot);
     } while ((slot += lanes) < num_slots);

@@ -149,8 +149,7 @@ class ShardBuilder {
 }  // namespace
 
 std::size_t Shard::default_longest_short(std::size_t num_topics) {
-  if (const char* forced = std::getenv("LS")) return std::atoi(forced);
-  return std::min(round_up(num_topics / 6, ShortToken::group_size), ShortToken::max_length);
+  return std::min(round_up(32 + num_topics / 4, ShortToken::group_size), ShortToken::max_length);
 }
 
 Shard::Shard(const Documents& source, Tiling shape, std::size_t short_limit) : tiling(shape), longest_short(short_limit) {

@@ -11,6 +11,11 @@ struct Stage {
   std::uint64_t sweeps;
 };
 
+/// Together they cost as much as 15 sweeps, and save about 50. Smaller samples reach a given likelihood sooner
+/// still, but fix topics to the accidents of a few documents, and held-out NPMI falls.
+constexpr std::array<Stage, 2> stages{{{4, 40}, {2, 10}}};
+constexpr double min_tokens_per_topic = 250;
+
 /// What a stage hands to the next.
 struct Handover {
   TopicWordCounts counts;
@@ -87,10 +92,10 @@ class Pilot {
 Chain start_from_pilot(const Corpus& corpus, const TrainerSetup& setup, MergeMethod method, Workers workers,
                        double& merge_seconds) {
   Pilot pilot(corpus, setup, method, workers);
-  char* s = std::getenv("SCH");
-  std::string dflt = "4:40";
-  if (!s) s = dflt.data();
-  while (*s) { Stage st; st.one_in = strtol(s, &s, 10); ++s; st.sweeps = strtol(s, &s, 10); if (*s) ++s; merge_seconds += pilot.run(st); }
+  for (const Stage stage : stages) {
+    const auto topics = static_cast<double>(setup.priors.num_topics());
+    if (corpus.totals.tokens / static_cast<double>(stage.one_in) >= min_tokens_per_topic * topics) merge_seconds += pilot.run(stage);
+  }
   return pilot.next_chain(1);
 }
 

@@ -15,10 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adlda::HWY_NAMESPACE {
 
-#ifndef FAN
-#define FAN 5
-#endif
-constexpr std::size_t fanout_bits = FAN;
+constexpr std::size_t fanout_bits = 5;
 constexpr std::size_t fanout = std::size_t{1} << fanout_bits;
 
 /// Weights to draw from, in a wide tree. A node holds the sum of the weights before each of its children, so

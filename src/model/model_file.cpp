@@ -74,6 +74,8 @@ AtomicFile& ModelWriter::finish() {
   return file_.finish();
 }
 
+bool is_model_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, model_kind); }
+
 void save_model(const TopicModel& model, const std::filesystem::path& path) {
   ModelWriter writer(path, model);
   model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });

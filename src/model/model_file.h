@@ -23,6 +23,7 @@ class ModelWriter {
   Bytes frame_;
 };
 
+bool is_model_file(const std::filesystem::path& path);
 void save_model(const TopicModel& model, const std::filesystem::path& path);
 
 /// Collective: rank 0 reads the file, and every rank gets the model. `path` may be a run's folder.

@@ -1,5 +1,7 @@
 #include "workflow/evaluation.h"
 
+#include <fmt/format.h>
+
 #include "corpus/line_reader.h"
 #include "evaluate/perplexity.h"
 #include "text/unicode.h"
@@ -46,6 +48,16 @@ WordLists read_topic_words(const std::string& path, const std::string& encoding,
     for (std::string& word : topics.emplace_back(in.varint())) word = in.string();
   }
   return topics;
+}
+
+std::string json_fields(const Coherence& scores) {
+  return fmt::format(R"("pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {}, "umass": {})", scores.pmi, scores.pmi_median, scores.npmi,
+                     scores.npmi_median, scores.umass);
+}
+
+std::string json_fields(const Evaluation& evaluation) {
+  return fmt::format(R"({}, "diversity": {}, "perplexity": {})", json_fields(evaluation.mean), evaluation.diversity,
+                     evaluation.perplexity ? fmt::to_string(*evaluation.perplexity) : "null");
 }
 
 std::vector<std::size_t> weakest_first(std::span<const Coherence> scores) {

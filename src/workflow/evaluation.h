@@ -24,6 +24,10 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer, std::size_t num_words,
                            Communicator& ranks);
 
+// `"pmi": 0.5, ...`, to stand in a JSON object.
+std::string json_fields(const Coherence& scores);
+std::string json_fields(const Evaluation& evaluation);
+
 /// The topics' numbers, from the lowest NPMI to the highest.
 std::vector<std::size_t> weakest_first(std::span<const Coherence> scores);
 

@@ -4,6 +4,7 @@
 
 #include "base/aligned.h"
 #include "gibbs/gibbs_inferencer.h"
+#include "variational/variational_inferencer.h"
 #include "workflow/mix_file.h"
 #include "workflow/reference.h"
 
@@ -56,6 +57,10 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinde
 }  // namespace
 
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options) {
+  const InferenceMethod own = model.algorithm == Algorithm::gibbs ? InferenceMethod::gibbs : InferenceMethod::variational;
+  if (options.method.value_or(own) == InferenceMethod::variational) {
+    return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
+  }
   InferenceSchedule schedule;
   if (options.sweeps) {
     schedule.samples = divide_up(*options.sweeps, schedule.chains);

@@ -10,6 +10,10 @@
 
 namespace adlda {
 
+constexpr std::uint64_t max_sweeps = 1'000'000'000;
+constexpr std::size_t max_shards = 65'536;
+constexpr std::size_t max_threads = 1024;
+
 /// What decides the model, apart from the corpus. Whatever is left out comes from the checkpoint, the model
 /// of --from, or a default.
 struct ModelOptions {
@@ -36,7 +40,7 @@ struct TrainOptions {
   std::string test_file;
   std::string earlier_model;
   std::string document_topics_file;
-  std::uint64_t eval_every = 10;
+  std::optional<std::uint64_t> eval_every;
   std::optional<std::uint64_t> checkpoint_every;
   bool resume = false;
   bool take_over = false;

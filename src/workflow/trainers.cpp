@@ -3,8 +3,21 @@
 #include <fmt/format.h>
 
 #include "gibbs/gibbs_trainer.h"
+#include "variational/variational_trainer.h"
 
 namespace adlda {
+namespace {
+
+VariationalOptions variational_options(const RunSettings& settings) {
+  VariationalOptions options;
+  if (settings.algorithm == Algorithm::online_vb) {
+    options.minibatch = settings.minibatch;
+    options.schedule = {settings.kappa, settings.tau0};
+  }
+  return options;
+}
+
+}  // namespace
 
 TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earlier) {
   const auto num_topics = static_cast<double>(settings.topics);
@@ -20,13 +33,15 @@ TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earli
   return setup;
 }
 
-std::unique_ptr<Trainer> make_trainer(const RunSettings& /*settings*/, TrainerSetup setup, const Corpus& corpus,
+std::unique_ptr<Trainer> make_trainer(const RunSettings& settings, TrainerSetup setup, const Corpus& corpus,
                                       MergeMethod merge, Workers workers, Messages& messages) {
+  if (settings.algorithm != Algorithm::gibbs) return make_variational_trainer(corpus, setup, variational_options(settings), workers);
   return make_gibbs_trainer(corpus, std::move(setup), merge, workers, messages);
 }
 
-std::uint64_t training_memory(const RunSettings& settings, const Corpus& corpus, std::size_t /*num_threads*/) {
-  return gibbs_memory(corpus, settings.topics);
+std::uint64_t training_memory(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
+  if (settings.algorithm == Algorithm::gibbs) return gibbs_memory(corpus, settings.topics);
+  return variational_memory(corpus, settings.topics, variational_options(settings).minibatch, num_threads);
 }
 
 void check_trainable(const Corpus& corpus, const ReadOptions& read) {

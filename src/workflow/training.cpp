@@ -28,7 +28,7 @@ class TrainingRun {
   void prepare() {
     on_root(ranks_, [&] {
       folder_.emplace(options_.out, options_.resume, options_.take_over);
-      if (!options_.document_topics_file.empty()) AtomicFile{options_.document_topics_file};  // Only a trial.
+      if (!options_.document_topics_file.empty()) AtomicFile::check_writable(options_.document_topics_file);
     });
     checkpoints_.emplace(folder_ ? &*folder_ : nullptr, ranks_);
     const std::optional<CheckpointHeader> stored = options_.resume ? checkpoints_->find_newest(observer_) : std::nullopt;
@@ -55,7 +55,7 @@ class TrainingRun {
     while (state_.sweeps_done < state_.settings.sweeps) {
       SweepReport report = sweep();
       const bool last = state_.sweeps_done == state_.settings.sweeps;
-      if (last || state_.sweeps_done % options_.eval_every == 0) evaluate(report);
+      if (last || state_.sweeps_done % options_.eval_every.value_or(10) == 0) evaluate(report);
       on_root(ranks_, [&] { metrics_->append(report); });
       observer_.on_sweep(report);
 

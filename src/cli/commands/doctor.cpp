@@ -7,7 +7,7 @@ namespace {
 class DoctorCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"doctor", "", "Check a cluster, under the mpirun line that will train on it.", "mpirun --hostfile hostfile --bind-to none adlda doctor", 0, 0, true};
+    return {"doctor", "", "Check a cluster, under the mpirun line that will train on it.", "mpirun --hostfile hostfile --bind-to none adlda doctor", 0, 0, Parallelism::ranks};
   }
 
   Options options() override { return {}; }

@@ -11,7 +11,7 @@ namespace {
 class EvalCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"eval", "MODEL CORPUS...", "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.", "adlda eval run held-out.txt", 1, SIZE_MAX, true};
+    return {"eval", "MODEL CORPUS...", "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.", "adlda eval run held-out.txt", 1, SIZE_MAX, Parallelism::ranks};
   }
 
   Options options() override {
@@ -35,6 +35,7 @@ class EvalCommand final : public Command {
     });
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
     const Corpus text = load_reference(read_, text_, &model.text, context.workers, context.console);
+    inference_.simd = context.cluster.common_simd();
     Evaluation result = evaluate_model(model, text, num_words_, inference_, context.workers);
     warn_of_missing_words(result, text, context.console);
     return result;
@@ -62,10 +63,7 @@ class EvalCommand final : public Command {
                              missing, listed));
   }
 
-  static std::string scores_json(const Coherence& scores) {
-    return fmt::format(R"("pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {}, "umass": {})", scores.pmi, scores.pmi_median, scores.npmi,
-                       scores.npmi_median, scores.umass);
-  }
+  
 
   static std::vector<std::size_t> weakest(const Evaluation& result) {
     std::vector<std::size_t> order = weakest_first(result.scores);
@@ -76,13 +74,9 @@ class EvalCommand final : public Command {
   static std::string as_json(const Evaluation& result) {
     std::vector<std::string> topics;
     for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
-      std::vector<std::string> words;
-      for (const std::string& word : result.topics[topic]) words.push_back(json_string(word));
-      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": [{}]}})", topic, scores_json(result.scores[topic]), fmt::join(words, ", ")));
+      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": {}}})", topic, json_fields(result.scores[topic]), json_list(result.topics[topic])));
     }
-    return fmt::format("{{{}, \"diversity\": {}, \"perplexity\": {}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", scores_json(result.mean),
-                       result.diversity, result.perplexity ? fmt::to_string(*result.perplexity) : "null", fmt::join(weakest(result), ", "),
-                       fmt::join(topics, ",\n "));
+    return fmt::format("{{{}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", json_fields(result), fmt::join(weakest(result), ", "), fmt::join(topics, ",\n "));
   }
 
   static std::string as_text(const Evaluation& result) {

@@ -10,7 +10,7 @@ class InferCommand final : public Command {
  public:
   CommandInfo info() const override {
     return {"infer", "MODEL CORPUS...", "Find the topics of new documents: one row for each, in order. On a pipe, each line is answered as it comes.",
-            "adlda infer run posts.csv --group-by author --out users.jsonl", 2, SIZE_MAX, true};
+            "adlda infer run posts.csv --group-by author --out users.jsonl", 2, SIZE_MAX, Parallelism::ranks};
   }
 
   Options options() override {
@@ -22,6 +22,7 @@ class InferCommand final : public Command {
   int run(Context& context) override {
     read_.paths = context.operands_from(1);
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
+    inference_.simd = context.cluster.common_simd();
     RecordStream records(read_, text_, &model.text, context.workers.ranks, context.console);
     run_inference(model, records, inference_, out_, min_share_, context.workers, context.console);
     return exit_done;

@@ -11,7 +11,7 @@ namespace {
 class InspectCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"inspect", "CORPUS...", "Show what adlda reads in a corpus.", "adlda inspect posts.csv --tokenizer weibo", 1, SIZE_MAX, true};
+    return {"inspect", "CORPUS...", "Show what adlda reads in a corpus.", "adlda inspect posts.csv --tokenizer weibo", 1, SIZE_MAX, Parallelism::ranks};
   }
 
   Options options() override {

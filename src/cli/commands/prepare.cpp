@@ -9,7 +9,7 @@ class PrepareCommand final : public Command {
  public:
   CommandInfo info() const override {
     return {"prepare", "CORPUS...", "Tokenise a corpus once, into a file that every command takes as its CORPUS.",
-            "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus", 1, SIZE_MAX, true};
+            "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus", 1, SIZE_MAX, Parallelism::ranks};
   }
 
   Options options() override {

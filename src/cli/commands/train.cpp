@@ -11,7 +11,7 @@ class TrainCommand final : public Command {
  public:
   CommandInfo info() const override {
     return {"train", "CORPUS... --topics K", "Train a model. DIR gets model.adlda, checkpoints/ and metrics.jsonl.",
-            "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run", 1, SIZE_MAX, true};
+            "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run", 1, SIZE_MAX, Parallelism::ranks};
   }
 
   Options options() override {

@@ -31,6 +31,9 @@ using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOpt
 OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
     open_tsv, open_jsonl;
 
+/// The tag in what precedes a VW example's first bar: the last word, if it starts with ' or touches the bar.
+std::string_view vw_tag(std::string_view head);
+
 Format format_of(const std::string& path, const ReadOptions& options);
 std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options);
 

@@ -19,17 +19,13 @@ std::uint32_t murmur3(std::string_view bytes, std::uint32_t hash) {
   return hash ^ (hash >> 16);
 }
 
-std::uint32_t hash_name(std::string_view name, std::uint32_t seed, bool hash_all) {
-  if (hash_all || name.empty() || name.find_first_not_of("0123456789") != std::string_view::npos) return murmur3(name, seed);
-  std::uint32_t value = 0;
-  for (const char digit : name) value = 10 * value + static_cast<std::uint32_t>(digit - '0');
-  return value + seed;
-}
-
 }  // namespace
 
-std::size_t VwRows::row_of(std::string_view name, std::string_view space) const {
-  return hash_name(name, hash_name(space, seed, hash_all), hash_all) & (size() - 1);
+std::uint32_t VwRows::hash(std::string_view name, std::uint32_t base) const {
+  if (hash_all || name.empty() || name.find_first_not_of("0123456789") != std::string_view::npos) return murmur3(name, base);
+  std::uint32_t value = 0;
+  for (const char digit : name) value = 10 * value + static_cast<std::uint32_t>(digit - '0');
+  return value + base;
 }
 
 }  // namespace adlda

@@ -14,7 +14,10 @@ struct VwRows {
   std::uint32_t seed = 0;
 
   std::size_t size() const { return std::size_t{1} << bits; }
-  std::size_t row_of(std::string_view name, std::string_view space = {}) const;
+  /// A feature's `base` is its namespace's hash, and a namespace's is the seed.
+  std::uint32_t hash(std::string_view name, std::uint32_t base) const;
+  /// For a feature in no namespace.
+  std::size_t row_of(std::string_view name) const { return hash(name, hash({}, seed)) % size(); }
 };
 
 }  // namespace adlda

@@ -1,0 +1,1 @@
+"""adlda beside its peers. Start with run.sh."""

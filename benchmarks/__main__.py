@@ -1,0 +1,16 @@
+"""Runs the benchmark that the command line names: the `run` of the module of that name."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import Bench
+
+NAMES = "speed scaling quality reading network inference labels recommend online trainers pooling newman scale"
+
+corpora, name, *only = sys.argv[1:]
+if name not in NAMES.split():
+    sys.exit(f"the benchmarks are: {NAMES}")
+with tempfile.TemporaryDirectory(prefix="adlda-benchmark-") as scratch:
+    importlib.import_module(f"benchmarks.{name}").run(Bench(Path(corpora), Path(scratch), only))

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// LDA topic models in one process. Text is UTF-8. Every failure is a std::runtime_error that says what is wrong.
+namespace adlda {
+
+/// The fields mean what the flags of `adlda train` do, and give the same model.
+struct TrainingOptions {
+  std::size_t topics = 0;
+  std::string algorithm = "gibbs";
+  std::string tokenizer = "spaces";
+  std::string weighting = "tf";
+  std::optional<std::uint64_t> sweeps{};
+  std::optional<double> alpha{};  ///< Learned if left out, as beta is.
+  std::optional<double> beta{};
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> threads{};  ///< Default: all cores.
+  std::optional<std::size_t> shards{};   ///< Default: one for each thread.
+};
+
+struct WordProbability {
+  std::string word;
+  double probability = 0;
+};
+
+struct Topic {
+  double share = 0;  ///< Of all training tokens.
+  double alpha = 0;
+  std::vector<WordProbability> words;  ///< The likeliest first.
+};
+
+struct Inference {
+  std::size_t known = 0;  ///< Tokens that the model knows,
+  std::size_t unknown = 0;  ///< and those that it does not.
+  std::vector<double> shares;  ///< By topic, summing to 1. Empty if no token is known.
+};
+
+/// A trained model. It never changes, so copies are cheap and any number of threads may use one at once.
+class Model {
+ public:
+  /// Each string is one document.
+  static Model train(const std::vector<std::string>& documents, const TrainingOptions& options);
+  /// Reads files and folders as `adlda train` does, each in the format that its name tells.
+  static Model train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options);
+  /// `path` is a model file, or the folder of a run.
+  static Model load(const std::filesystem::path& path);
+
+  void save(const std::filesystem::path& path) const;
+
+  std::size_t num_topics() const;
+  std::vector<Topic> topics(std::size_t words = 10) const;
+  /// What `adlda infer` gives for the same text.
+  Inference infer(std::string_view text) const;
+
+ private:
+  struct State;
+  explicit Model(std::shared_ptr<const State> state);
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compat/line_warnings.h"
+#include "corpus/line_reader.h"
+#include "corpus/record.h"
+#include "text/vocabulary.h"
+
+namespace adlda {
+
+/// Reads `word count` lines exactly as PLDA and ompi-lda do, in any encoding, and warns of all that they drop.
+class PldaCorpusReader final : public RecordReader {
+ public:
+  /// `seen`, unless null, gets every word in the order of its first appearance, even one with no tokens.
+  PldaCorpusReader(const std::string& path, Vocabulary* seen, Messages& messages)
+      : lines_(path, LineReader::any_bytes), seen_(seen), messages_(messages) {}
+
+  bool next(Record& record) override;
+
+ private:
+  void read_pairs(std::string_view line, Record& record);
+
+  LineReader lines_;
+  Vocabulary* seen_;
+  Messages& messages_;
+  LineWarnings warnings_;
+};
+
+}  // namespace adlda

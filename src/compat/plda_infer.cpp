@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "cli/program.h"
+#include "compat/plda_corpus.h"
+#include "compat/plda_programs.h"
+#include "corpus/record_stream.h"
+#include "gibbs/gibbs_inferencer.h"
+#include "model/exchange/plda_model.h"
+
+namespace adlda {
+namespace {
+
+void infer_as_plda(const PldaFlags& flags, Messages& messages) {
+  const TopicModel model = import_plda(flags.model_file, {std::nullopt, flags.alpha, flags.beta, {}, LineReader::any_bytes});
+  const auto inferencer = make_gibbs_inferencer(model, {1, flags.burn_in, flags.iterations - flags.burn_in, 0}, flags.seed);
+  SingleProcess alone;
+  ThreadPool threads(flags.threads);
+  RecordStream records(std::make_unique<PldaCorpusReader>(flags.inference_data_file, nullptr, messages), {}, alone);
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers(threads);
+  AtomicFile file(flags.inference_result_file);
+  records.map(
+      threads, 16 * model.num_topics(),
+      [&](const RecordView& record, std::size_t worker, Bytes& row) {
+        std::vector<Term> terms;
+        record.for_each_word(tokenizers[worker], [&](std::string_view word, double count) {
+          if (const auto id = model.lexicon.words.find(word)) terms.push_back({*id, count});
+        });
+        collect(terms);
+        std::vector<double> counts(model.num_topics());
+        if (!terms.empty()) inferencer->infer(terms, counts);
+        row = fmt::format("{:g}\n", fmt::join(counts, " "));
+      },
+      [&](std::span<const std::string_view> rows) {
+        for (const std::string_view row : rows) file.write(row);
+      });
+  file.commit();
+}
+
+}  // namespace
+
+int run_plda_infer(const std::vector<std::string>& words) {
+  const auto body = [&](Communicator& ranks, Console& console) {
+    on_root(ranks, [&] {
+      if (const auto help = plda_help(PldaProgram::infer, words)) return console.result(*help);
+      infer_as_plda(parse_plda_flags(PldaProgram::infer, words, console), console);
+    });
+    return exit_done;
+  };
+  return run_program("infer", body, plda_failure);
+}
+
+}  // namespace adlda

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compat/plda_flags.h"
+
+namespace adlda {
+
+/// The whole of `lda` or `mpi_lda`; returns the exit status.
+int run_plda_trainer(PldaProgram program, const std::vector<std::string>& words);
+int run_plda_infer(const std::vector<std::string>& words);
+
+}  // namespace adlda

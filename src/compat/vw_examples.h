@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compat/line_warnings.h"
+#include "corpus/line_reader.h"
+#include "corpus/terms.h"
+#include "model/exchange/vw_rows.h"
+
+namespace adlda {
+
+/// Reads examples as Vowpal Wabbit does, oddities included, into hashed rows, and warns of what it drops.
+class VwExamples {
+ public:
+  VwExamples(const std::string& path, VwRows rows, Messages& messages) : lines_(path, LineReader::any_bytes), rows_(rows), messages_(messages) {}
+
+  /// `terms` come collected. False at the end.
+  bool next(std::string& tag, std::vector<Term>& terms);
+
+ private:
+  bool read_section(std::string_view section, std::vector<Term>& terms);
+  std::optional<double> take_value(std::string_view& text);
+
+  LineReader lines_;
+  VwRows rows_;
+  Messages& messages_;
+  LineWarnings warnings_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,156 @@
+#include "compat/vw_program.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/machine.h"
+#include "base/strings.h"
+#include "cli/program.h"
+#include "compat/vw_examples.h"
+#include "compat/vw_flags.h"
+#include "model/exchange/vw_model.h"
+#include "model/model_file.h"
+#include "variational/online_lda.h"
+#include "variational/variational_trainer.h"
+
+namespace adlda {
+namespace {
+
+StartingCounts vw_start(const VwFlags& flags) {
+  if (flags.initial) {
+    return [&counts = flags.initial->counts](WordId row, std::span<float> values) {
+      for (const TopicCount cell : counts.of_word(row)) values[to_index(cell.topic)] = static_cast<float>(cell.count);
+    };
+  }
+  // VW's own generator, so that the topics come out as they would there.
+  const double scale = 200 * flags.corpus_documents / static_cast<double>(flags.topics * flags.rows.size());
+  return [scale, stride = std::bit_ceil(2 * flags.topics + 1)](WordId row, std::span<float> values) {
+    std::uint64_t state = to_index(row) * stride;
+    for (float& value : values) {
+      state = 0xEECE66D5DEECE66D * state + 2147483647;
+      const double uniform = static_cast<double>(state++ >> 25 & 0x7FFFFF) * 0x1p-23;
+      value = static_cast<float>((1 - std::log(uniform + 1e-6)) * scale);
+    }
+  };
+}
+
+class VwLearner {
+ public:
+  explicit VwLearner(const VwFlags& flags)
+      : flags_(flags),
+        lda_(flags.rows.size(), {{std::vector(flags.topics, flags.alpha), flags.rho}, {}, 0, supported_simd().back()},
+             {static_cast<float>(flags.epsilon), 10'000, 1e-10F}, {alone_, one_thread_}) {
+    if (!flags.predictions.empty()) predictions_.emplace(flags.predictions);
+    lda_.topics().start_from(vw_start(flags), one_thread_);
+  }
+
+  void add(std::string_view tag, std::span<const Term> terms) {
+    put_terms(minibatch_[0], terms);
+    tags_.emplace_back(tag);
+    has_words_ |= !terms.empty();
+    if (tags_.size() == flags_.minibatch) end_minibatch();
+  }
+
+  void end_minibatch() {
+    auto tag = tags_.begin();
+    const FitVisitor predict = [&](std::size_t, std::span<const Term>, const DocumentFit& fit) {
+      if (predictions_) predictions_->write(fmt::format("{:g}{}{}\n", fmt::join(fit.gamma(), " "), tag->empty() ? "" : " ", *tag));
+      ++tag;
+    };
+    if (flags_.test_only || !has_words_) {
+      lda_.fit(minibatch_, predict);
+    } else {
+      const StepSchedule schedule{flags_.power_t, flags_.initial_t, flags_.learning_rate};
+      lda_.update(minibatch_, schedule.step(++updates_), flags_.corpus_documents, predict);
+    }
+    minibatch_[0].clear();
+    tags_.clear();
+    has_words_ = false;
+  }
+
+  void commit_predictions() {
+    if (predictions_) predictions_->commit();
+  }
+
+  TopicModel model() const {
+    TopicModel model{Algorithm::online_vb, {}, {}, lda_.priors(), ModelCounts(flags_.topics), flags_.kept};
+    lda_.topics().for_each_row(flags_.rho, [&](WordId row, std::span<const TopicCount> counts) {
+      model.lexicon.add(std::to_string(to_index(row)), 0);
+      model.counts.add_word(counts);
+    });
+    return model;
+  }
+
+ private:
+  const VwFlags& flags_;
+  SingleProcess alone_;
+  ThreadPool one_thread_{1};
+  OnlineLda lda_;
+  Minibatch minibatch_{Bytes()};
+  std::vector<std::string> tags_;
+  bool has_words_ = false;
+  std::uint64_t updates_ = 0;
+  std::optional<AtomicFile> predictions_;
+};
+
+/// Returns the number of examples. Later passes read them from a temporary file, so no cache can be stale.
+std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& messages) {
+  VwExamples examples(flags.data, flags.rows, messages);
+  Documents cache(Storage::disk);
+  Bytes tags;
+  std::uint64_t num_examples = 0;
+  std::vector<Term> terms;
+  for (std::string tag; examples.next(tag, terms); ++num_examples) {
+    learner.add(tag, terms);
+    if (flags.passes == 1) continue;
+    cache.add(terms);
+    put_string(tags, tag);
+  }
+  learner.end_minibatch();
+  for (std::size_t pass = 1; pass < flags.passes; ++pass) {
+    ByteReader next_tag(tags);
+    cache.for_each([&](std::size_t, const std::vector<Term>& cached) { learner.add(next_tag.string(), cached); });
+    learner.end_minibatch();
+  }
+  return num_examples;
+}
+
+void learn_as_vw(const VwFlags& flags, Messages& messages) {
+  const bool writes_model = !flags.readable_model.empty() || !flags.final_regressor.empty();
+  const auto needed = static_cast<double>(flags.rows.size() * (64 + flags.topics * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
+  if (needed > static_cast<double>(available_memory())) {
+    throw InputError(fmt::format("the model needs {}, more than is available", as_size(needed)), "lower -b or --lda");
+  }
+  std::optional<AtomicFile> readable;
+  if (!flags.readable_model.empty()) readable.emplace(flags.readable_model);
+  if (!flags.final_regressor.empty()) AtomicFile::check_writable(flags.final_regressor);
+
+  VwLearner learner(flags);
+  const std::uint64_t num_examples = make_passes(flags, learner, messages);
+  if (num_examples == 0 && !flags.initial) throw InputError(flags.data + " holds no examples", "check -d");
+  learner.commit_predictions();
+  if (writes_model) {
+    const TopicModel model = learner.model();
+    if (!flags.final_regressor.empty()) save_model(model, flags.final_regressor);
+    if (readable) export_vw(model, std::nullopt, *readable, messages);
+    if (readable) readable->commit();
+  }
+  if (!flags.quiet) messages.note(fmt::format("finished run\nnumber of examples = {}\npasses used = {}", num_examples, flags.passes));
+}
+
+}  // namespace
+
+int run_vw(const std::vector<std::string>& words) {
+  const auto body = [&](Communicator& ranks, Console& console) {
+    on_root(ranks, [&] {
+      const VwFlags flags = parse_vw_flags(words, console);
+      if (flags.help) return console.result(*flags.help);
+      learn_as_vw(flags, console);
+    });
+    return exit_done;
+  };
+  return run_program("vw", body, exit_failed);  // VW has one status for all errors.
+}
+
+}  // namespace adlda

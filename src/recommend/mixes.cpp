@@ -1,0 +1,55 @@
+#include "recommend/mixes.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <cmath>
+
+#include "base/hash.h"
+#include "corpus/line_reader.h"
+#include "recommend/json_id.h"
+#include "text/white_space.h"
+
+namespace adlda {
+
+void Mixes::add(std::string id, std::span<const MixEntry> entries) {
+  ids_.push_back(std::move(id));
+  entries_.insert(entries_.end(), entries.begin(), entries.end());
+  starts_.push_back(entries_.size());
+}
+
+std::uint64_t Mixes::fingerprint() const {
+  std::uint64_t hash = hash_bytes({reinterpret_cast<const char*>(entries_.data()), std::span(entries_).size_bytes()});
+  for (const std::string& id : ids_) hash = hash_bytes(id, hash);
+  return hash;
+}
+
+Mixes read_mixes(const std::string& path) {
+  LineReader lines(path);
+  simdjson::dom::parser parser;
+  Mixes mixes;
+  std::vector<MixEntry> entries;
+  std::vector<std::uint64_t> last_line(max_topics);
+  while (const auto line = lines.next()) {
+    if (trim(*line).empty()) continue;
+    try {
+      const simdjson::dom::element mix = parser.parse(line->data(), line->size());
+      entries.clear();
+      for (const simdjson::dom::element pair : mix["topics"].get_array()) {
+        const std::uint64_t topic = pair.at(0);
+        const double share = pair.at(1);
+        if (topic >= max_topics || share < 0 || share > 1 || std::exchange(last_line[topic], lines.place().line) == lines.place().line) {
+          lines.fail(fmt::format("topic {} with the share {} is out of range, or listed twice", topic, share), "give an output of `adlda infer`");
+        }
+        if (share > 0) entries.push_back({topic_at(topic), std::sqrt(share)});
+      }
+      mixes.add(json_id(mix["id"]), entries);
+    } catch (const simdjson::simdjson_error& error) {
+      lines.fail(fmt::format(R"(the line is not {{"id": ..., "topics": [[topic, share], ...]}} ({}))", error.what()),
+                 "give the JSON Lines of `adlda infer`, not its .csv or .npy");
+    }
+  }
+  return mixes;
+}
+
+}  // namespace adlda

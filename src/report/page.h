@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace adlda {
+
+enum class PageKind { report, comparison };
+
+/// One HTML file that needs no network. Users' text enters only through `json`, whose strings must come from
+/// `json_string`, and the scripts put it into the page only as text nodes.
+std::string make_page(PageKind kind, std::string_view json);
+
+}  // namespace adlda

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+
+#include "base/communicator.h"
+#include "model/model_counts.h"
+#include "variational/kernels.h"
+
+namespace adlda {
+
+/// Sets a word's K starting counts: lambda less the prior.
+using StartingCounts = std::function<void(WordId, std::span<float>)>;
+
+/// lambda, the Dirichlet over each topic's words, less its prior. Every update shrinks all of it, so that is kept
+/// as one factor, and an update touches only its minibatch's words.
+class TopicParameters {
+ public:
+  /// `keep` times `earlier`, unless null, is a fixed addition to the prior.
+  TopicParameters(std::size_t num_words, std::size_t num_topics, const ModelCounts* earlier, double keep);
+
+  std::size_t num_words() const { return num_words_; }
+  void start_from(const StartingCounts& start, ThreadPool& threads);
+
+  /// Writes the word's lambda into a padded row.
+  void lambda_of(WordId word, double beta, float* row) const;
+  /// Each topic's sum of lambda.
+  std::vector<double> lambda_totals(double beta) const;
+
+  /// counts = (1 - step) counts + step `factor` `statistics`, whose padded rows are those of `words`.
+  void blend(double step, std::span<const WordId> words, const double* statistics, double factor, ThreadPool& threads);
+
+  /// The topics' part of the variational bound.
+  double bound(double beta, ThreadPool& threads) const;
+  /// Counts too small to change a probability by 0.01% are left out.
+  void for_each_row(double beta, const RowVisitor& visit) const;
+
+  /// The state exactly as it is, in pieces of bounded size.
+  void save(const std::function<void(const Bytes&)>& write) const;
+  void restore(const std::function<Bytes()>& read);
+
+ private:
+  std::span<float> row_of(WordId word) { return {&unscaled_[to_index(word) * num_topics_], num_topics_}; }
+  std::span<const float> row_of(WordId word) const { return {&unscaled_[to_index(word) * num_topics_], num_topics_}; }
+  std::span<const TopicCount> earlier_row(WordId word) const {
+    return earlier_ != nullptr ? earlier_->of_word(word) : std::span<const TopicCount>();
+  }
+  double kept_total(std::size_t topic) const { return earlier_ != nullptr ? keep_ * earlier_->topic_totals()[topic] : 0; }
+  void sum_topics();
+
+  std::size_t num_words_;
+  std::size_t num_topics_;
+  const ModelCounts* earlier_;
+  double keep_;
+  double scale_ = 1;
+  AlignedVector<float> unscaled_;
+  std::vector<double> totals_;  // Scaled.
+};
+
+/// Calls `task(first, end, run)` for runs of items whose bounds do not depend on the number of threads.
+constexpr std::size_t run_length = 128;
+void for_each_run(ThreadPool& threads, std::size_t count, const std::function<void(std::size_t, std::size_t, std::size_t)>& task);
+
+}  // namespace adlda
