@@ -3,6 +3,7 @@ project(adlda VERSION 1.0.0 DESCRIPTION "LDA topic models on one core or an MPI 
 
 option(ADLDA_PROGRAMS "Build the programs, which need Open MPI" ${PROJECT_IS_TOP_LEVEL})
 option(ADLDA_TESTS "Build the tests" OFF)
+option(ADLDA_FUZZ "Build the libFuzzer target, with clang" OFF)
 option(ADLDA_WERROR "Treat compiler warnings as errors" OFF)
 set(ADLDA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -32,7 +33,7 @@ adlda_add_folders(adlda_library src/base src/text src/corpus src/model src/gibbs
 target_include_directories(adlda_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_compile_features(adlda_library PUBLIC cxx_std_20)
-target_compile_options(adlda_library PRIVATE -fno-semantic-interposition)
+target_compile_options(adlda_library PRIVATE -fno-semantic-interposition $<$<CONFIG:>:-O2>)
 # Highway would also build kernels for two instruction sets that --simd has no name for.
 target_compile_definitions(adlda_library PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
@@ -45,6 +46,15 @@ target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt)
 if(ADLDA_PROGRAMS)
   include(scripts/cmake/programs.cmake)
 endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/install.cmake)
+endif()
 if(ADLDA_TESTS)
+  enable_testing()
   add_subdirectory(tests)
+endif()
+if(ADLDA_FUZZ)
+  add_executable(fuzz_parsers tests/fuzz/fuzz_parsers.cpp src/compat/line_warnings.cpp src/compat/plda_corpus.cpp
+                              src/compat/vw_examples.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE adlda_internal -fsanitize=fuzzer)
 endif()

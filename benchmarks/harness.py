@@ -122,7 +122,9 @@ class Bench:
         out = self.fresh()
         out.mkdir()
         settings |= {"out": out, "threads": cores}
-        done = self.run(sys.executable, "-m", f"benchmarks.peers.run_{name}", json.dumps(settings, default=str), cores=cores)
+        done = self.run(
+            sys.executable, "-m", f"benchmarks.peers.run_{name}", json.dumps(settings, default=str), cores=cores
+        )
         return {**json.loads(done.output.splitlines()[-1]), "out": out, "peak_mb": done.peak_mb}
 
     def mallet(self, cores: int = 1, **settings: object) -> Json:

@@ -4,7 +4,15 @@ from pathlib import Path
 
 from benchmarks.harness import Bench, Json, fixed_priors, metrics, row, table, training_seconds
 
-WORKS = [("weibo", 1000), ("weibo", 100), ("nips", 100), ("nips", 1000), ("news20", 100), ("news20", 1000), ("weibo", 10_000)]
+WORKS = [
+    ("weibo", 1000),
+    ("weibo", 100),
+    ("nips", 100),
+    ("nips", 1000),
+    ("news20", 100),
+    ("news20", 1000),
+    ("weibo", 10_000),
+]
 SWEEPS = 100
 
 

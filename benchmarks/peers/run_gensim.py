@@ -13,7 +13,13 @@ texts = documents(run.corpus)
 words = Dictionary(texts)
 corpus = [words.doc2bow(text) for text in texts]
 model = LdaModel(
-    id2word=words, num_topics=run.topics, alpha=run.alpha, eta=run.beta, chunksize=run.minibatch, eval_every=None, random_state=1
+    id2word=words,
+    num_topics=run.topics,
+    alpha=run.alpha,
+    eta=run.beta,
+    chunksize=run.minibatch,
+    eval_every=None,
+    random_state=1,
 )
 start = time.perf_counter()
 model.update(corpus)

@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-/// LDA topic models in one process. Text is UTF-8. Every failure is a std::runtime_error that says what is wrong.
+/// LDA topic models in one process. Text is UTF-8. Every failure is a std::runtime_error that says what is
+/// wrong.
 namespace adlda {
 
 /// The fields mean what the flags of `adlda train` do, and give the same model.
@@ -38,8 +39,8 @@ struct Topic {
 };
 
 struct Inference {
-  std::size_t known = 0;  ///< Tokens that the model knows,
-  std::size_t unknown = 0;  ///< and those that it does not.
+  std::size_t known = 0;       ///< Tokens that the model knows,
+  std::size_t unknown = 0;     ///< and those that it does not.
   std::vector<double> shares;  ///< By topic, summing to 1. Empty if no token is known.
 };
 

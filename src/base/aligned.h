@@ -34,6 +34,8 @@ template <class T>
 using AlignedVector = std::vector<T, AlignedAllocator<T>>;
 
 constexpr std::size_t divide_up(std::size_t number, std::size_t unit) { return (number + unit - 1) / unit; }
-constexpr std::size_t round_up(std::size_t number, std::size_t unit) { return divide_up(number, unit) * unit; }
+constexpr std::size_t round_up(std::size_t number, std::size_t unit) {
+  return divide_up(number, unit) * unit;
+}
 
 }  // namespace adlda

@@ -22,7 +22,8 @@ std::string shortened(std::string_view text, std::size_t max_bytes) {
 
 std::string excerpt(std::string_view text) {
   std::string shown = shortened(text, 60);
-  std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < ' '; }, ' ');
   return fmt::format("'{}'", shown);
 }
 

@@ -64,12 +64,14 @@ FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& ki
   checksum_ = hash_bytes(header);
   if (version <= kind.version) return;
 
-  const std::string later = fmt::format("is a {} from a later version of adlda (format {}; this one reads up to {})",
-                                        kind.noun, version, kind.version);
+  const std::string later =
+      fmt::format("is a {} from a later version of adlda (format {}; this one reads up to {})", kind.noun,
+                  version, kind.version);
   try {
     next();  // Its checksum covers the version too.
   } catch (const InputError&) {
-    throw InputError(fmt::format("{} is damaged, or {}", file_.name(), later), "use an intact copy, or upgrade adlda");
+    throw InputError(fmt::format("{} is damaged, or {}", file_.name(), later),
+                     "use an intact copy, or upgrade adlda");
   }
   throw LaterVersion(fmt::format("{} {}", file_.name(), later), "upgrade adlda");
 }

@@ -56,7 +56,8 @@ std::size_t core_budget() {
 }
 
 std::uint64_t available_memory() {
-  const std::uint64_t host = kernel_figure("/proc/meminfo", "MemAvailable:").value_or(unlimited / 1024) * 1024;
+  const std::uint64_t host =
+      kernel_figure("/proc/meminfo", "MemAvailable:").value_or(unlimited / 1024) * 1024;
   const std::uint64_t container = room_under(kernel_figure("/sys/fs/cgroup/memory.max").value_or(unlimited),
                                              kernel_figure("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
   rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};

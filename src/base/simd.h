@@ -8,7 +8,9 @@ namespace adlda {
 
 /// The instruction sets that kernels are built for, from the plainest. `portable` runs on every processor.
 enum class Simd { portable, sse4, avx2, avx512 };
-constexpr std::array<std::string_view, 4> names_of(Simd /*tag*/) { return {"portable", "sse4", "avx2", "avx512"}; }
+constexpr std::array<std::string_view, 4> names_of(Simd /*tag*/) {
+  return {"portable", "sse4", "avx2", "avx512"};
+}
 
 /// Those that this processor has, the best one last.
 std::vector<Simd> supported_simd();
@@ -16,7 +18,8 @@ std::vector<Simd> supported_simd();
 }  // namespace adlda
 
 /// The build of a Highway kernel for one instruction set. Highway's own dispatch would be process-wide.
-#define ADLDA_KERNEL_FOR(simd, kernel)                                                                       \
-  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{&HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), \
-                                                        HWY_CHOOSE_AVX2(kernel), HWY_CHOOSE_AVX3(kernel)}    \
+#define ADLDA_KERNEL_FOR(simd, kernel)                                                                    \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{&HWY_STATIC_DISPATCH(kernel),                     \
+                                                        HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
+                                                        HWY_CHOOSE_AVX3(kernel)}                          \
       .at(static_cast<std::size_t>(simd))

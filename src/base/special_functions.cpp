@@ -8,7 +8,8 @@ namespace adlda {
 namespace {
 
 namespace policies = boost::math::policies;
-using InDouble = policies::policy<policies::promote_double<false>, policies::overflow_error<policies::ignore_error>>;
+using InDouble =
+    policies::policy<policies::promote_double<false>, policies::overflow_error<policies::ignore_error>>;
 
 }  // namespace
 

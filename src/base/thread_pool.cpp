@@ -6,7 +6,8 @@ namespace adlda {
 
 ThreadPool::ThreadPool(std::size_t size) {
   try {
-    for (std::size_t worker = 1; worker < size; ++worker) helpers_.emplace_back([this, worker] { serve(worker); });
+    for (std::size_t worker = 1; worker < size; ++worker)
+      helpers_.emplace_back([this, worker] { serve(worker); });
   } catch (...) {
     dismiss();
     throw;

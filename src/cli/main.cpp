@@ -7,7 +7,8 @@ namespace {
 
 std::atomic<bool> stop_requested = false;  // A signal handler can reach nothing but a global.
 
-std::optional<std::string> answer_without_command(const std::vector<std::string>& words, const Commands& commands) {
+std::optional<std::string> answer_without_command(const std::vector<std::string>& words,
+                                                  const Commands& commands) {
   if (words.size() != 1) return std::nullopt;
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return overview(commands);
   if (words[0] == "--version") return "adlda " + build_name() + '\n';
@@ -24,7 +25,8 @@ Command& find_command(const std::vector<std::string>& words, const Commands& com
     names.emplace_back(command->info().name);
   }
   const auto meant = closest_name(words[0], names);
-  throw InputError(fmt::format("unknown command {}", excerpt(words[0])), meant ? fmt::format("did you mean {}?", *meant) : "`adlda --help` lists them");
+  throw InputError(fmt::format("unknown command {}", excerpt(words[0])),
+                   meant ? fmt::format("did you mean {}?", *meant) : "`adlda --help` lists them");
 }
 
 struct Invocation {
@@ -37,24 +39,29 @@ Invocation understand(std::vector<std::string> words, const Commands& commands) 
   if (auto answer = answer_without_command(words, commands)) return {nullptr, {}, answer};
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   Command& command = find_command(words, commands);
-  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) return {nullptr, {}, help_of(command)};
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0)
+    return {nullptr, {}, help_of(command)};
 
   const Options options = command.all_options();
   Arguments arguments = split_arguments({words.begin() + 1, words.end()}, options);
   const CommandInfo info = command.info();
   if (arguments.operands.size() > info.max_operands) {
-    throw InputError(fmt::format("{} is one argument too many", excerpt(arguments.operands[info.max_operands])), fmt::format("for example: {}", info.example));
+    throw InputError(
+        fmt::format("{} is one argument too many", excerpt(arguments.operands[info.max_operands])),
+        fmt::format("for example: {}", info.example));
   }
   if (arguments.operands.size() < info.min_operands) {
-    throw InputError(fmt::format("{} needs {}", info.name, info.operands), fmt::format("for example: {}", info.example));
+    throw InputError(fmt::format("{} needs {}", info.name, info.operands),
+                     fmt::format("for example: {}", info.example));
   }
   apply_flags(arguments, options);
   return {&command, std::move(arguments), std::nullopt};
 }
 
 std::map<std::string, std::string> settings_of(const Invocation& invocation) {
-  std::map<std::string, std::string> settings{{"the command", invocation.command != nullptr ? std::string(invocation.command->info().name) : ""},
-                                              {"the list of files", fmt::to_string(fmt::join(invocation.arguments.operands, " "))}};
+  std::map<std::string, std::string> settings{
+      {"the command", invocation.command != nullptr ? std::string(invocation.command->info().name) : ""},
+      {"the list of files", fmt::to_string(fmt::join(invocation.arguments.operands, " "))}};
   for (const auto& [name, value] : invocation.arguments.flags) {
     if (name != "threads") settings["--" + name] = value;  // Hosts differ, and threads change no result.
   }
@@ -78,7 +85,8 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
     console.result(*invocation.answer);
     return exit_done;
   }
-  if (invocation.command->info().parallelism == Parallelism::ranks) return run_command(*invocation.command, invocation.arguments, ranks, console);
+  if (invocation.command->info().parallelism == Parallelism::ranks)
+    return run_command(*invocation.command, invocation.arguments, ranks, console);
   int status = exit_done;
   SingleProcess alone;
   on_root(ranks, [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });

@@ -14,7 +14,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
     }
   }
   return row.back();
@@ -25,7 +26,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const Option& option : options) names.push_back(option.name);
   typed = typed.substr(0, typed.find('='));
   const auto meant = closest_name(typed.substr(std::min(typed.size(), typed.find_first_not_of('-'))), names);
-  throw InputError(fmt::format("unknown flag {}", excerpt(typed)), meant ? fmt::format("did you mean --{}?", *meant) : "--help lists the flags");
+  throw InputError(fmt::format("unknown flag {}", excerpt(typed)),
+                   meant ? fmt::format("did you mean --{}?", *meant) : "--help lists the flags");
 }
 
 }  // namespace
@@ -48,27 +50,32 @@ Option text_option(std::string name, std::string value_name, std::string help, s
 }
 
 void refuse_number(std::string_view name, std::string_view value, Range range, bool whole) {
-  throw InputError(fmt::format("--{} {} is not allowed", name, excerpt(value)),
-                   fmt::format("give a {} {} {} {} {}", whole ? "whole number" : "number", range.open ? "above" : "from", range.least,
-                               range.open ? "and at most" : "to", range.most));
+  throw InputError(
+      fmt::format("--{} {} is not allowed", name, excerpt(value)),
+      fmt::format("give a {} {} {} {} {}", whole ? "whole number" : "number", range.open ? "above" : "from",
+                  range.least, range.open ? "and at most" : "to", range.most));
 }
 
 Arguments split_arguments(const std::vector<std::string>& words, const Options& options) {
   po::options_description known;
   for (const Option& option : options) {
-    known.add_options()(option.name.c_str(), option.value_name.empty() ? static_cast<po::value_semantic*>(po::bool_switch())
-                                                                       : po::value<std::string>());
+    known.add_options()(option.name.c_str(), option.value_name.empty()
+                                                 ? static_cast<po::value_semantic*>(po::bool_switch())
+                                                 : po::value<std::string>());
   }
   constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   Arguments arguments;
   try {
-    for (const po::option& found : po::command_line_parser(words).options(known).style(style).allow_unregistered().run().options) {
+    for (const po::option& found :
+         po::command_line_parser(words).options(known).style(style).allow_unregistered().run().options) {
       const std::string value = found.value.empty() ? "" : found.value[0];
       if (found.unregistered) refuse_flag(found.original_tokens[0], options);
       if (found.position_key >= 0) {
         arguments.operands.push_back(value);
       } else if (value.starts_with("--") && found.original_tokens.size() > 1) {
-        throw InputError(fmt::format("--{} is followed by {} and not by a value", found.string_key, excerpt(value)), "give it one");
+        throw InputError(
+            fmt::format("--{} is followed by {} and not by a value", found.string_key, excerpt(value)),
+            "give it one");
       } else if (!arguments.flags.emplace(found.string_key, value).second) {
         throw InputError(fmt::format("--{} is given twice", found.string_key), "keep one");
       }
@@ -84,7 +91,8 @@ void apply_flags(const Arguments& arguments, const Options& options) {
     if (const auto given = arguments.flags.find(option.name); given != arguments.flags.end()) {
       option.set(given->second);
     } else if (option.is_required) {
-      throw InputError(fmt::format("--{} is missing", option.name), fmt::format("add --{} {}", option.name, option.value_name));
+      throw InputError(fmt::format("--{} is missing", option.name),
+                       fmt::format("add --{} {}", option.name, option.value_name));
     }
   }
 }
@@ -94,7 +102,8 @@ std::optional<std::string> closest_name(std::string_view typed, const std::vecto
   std::optional<std::string> closest;
   std::size_t least = 2 * (2 + lower.size() / 4) + 1;
   for (const std::string& name : names) {
-    const bool is_part = !lower.empty() && (name.starts_with(lower) || lower.ends_with(name) || lower.starts_with(name));
+    const bool is_part =
+        !lower.empty() && (name.starts_with(lower) || lower.ends_with(name) || lower.starts_with(name));
     const std::size_t distance = std::min(2 * edit_distance(lower, name), is_part ? 3 : SIZE_MAX);
     if (distance >= least) continue;
     least = distance;

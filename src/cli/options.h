@@ -57,7 +57,8 @@ struct Range {
 [[noreturn]] void refuse_number(std::string_view name, std::string_view value, Range range, bool whole);
 
 template <class Target>
-Option number_option(std::string name, std::string value_name, std::string help, Target& target, Range range) {
+Option number_option(std::string name, std::string value_name, std::string help, Target& target,
+                     Range range) {
   using Number = typename ValueOf<Target>::Type;
   if constexpr (std::is_same_v<Number, Target>) help += fmt::format(" (default {})", target);
   return {name, std::move(value_name), std::move(help), [&target, name, range](const std::string& value) {
@@ -73,7 +74,8 @@ Option number_option(std::string name, std::string value_name, std::string help,
 template <class Enum>
 Enum parse_choice(std::string_view name, std::string_view value) {
   if (const auto choice = from_name<Enum>(ascii_lower(value))) return *choice;
-  throw InputError(fmt::format("--{} {} is not known", name, excerpt(value)), fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
+  throw InputError(fmt::format("--{} {} is not known", name, excerpt(value)),
+                   fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
 }
 
 template <class Target>
@@ -81,8 +83,12 @@ Option choice_option(std::string name, std::string help, Target& target) {
   using Enum = typename ValueOf<Target>::Type;
   if constexpr (std::is_same_v<Enum, Target>) help += fmt::format(" (default {})", name_of(target));
   const auto names = names_of(Enum{});
-  return {name, fmt::to_string(fmt::join(names, "|")), std::move(help),
-          [&target, name](const std::string& value) { target = parse_choice<Enum>(name, value); }, false, {names.begin(), names.end()}};
+  return {name,
+          fmt::to_string(fmt::join(names, "|")),
+          std::move(help),
+          [&target, name](const std::string& value) { target = parse_choice<Enum>(name, value); },
+          false,
+          {names.begin(), names.end()}};
 }
 
 /// A command line, split but not yet checked.

@@ -29,7 +29,8 @@ std::string first_difference(const Settings& theirs, const Settings& ours) {
 
 }  // namespace
 
-int run_program(std::string_view name, const std::function<int(Communicator&, Console&)>& body, int bad_input_status) {
+int run_program(std::string_view name, const std::function<int(Communicator&, Console&)>& body,
+                int bad_input_status) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` is an error with a message.
   std::unique_ptr<Communicator> ranks;
   try {
@@ -38,7 +39,8 @@ int run_program(std::string_view name, const std::function<int(Communicator&, Co
     return body(*ranks, console);
   } catch (const std::exception& error) {
     const int status = dynamic_cast<const InputError*>(&error) != nullptr ? bad_input_status : exit_failed;
-    const std::string message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+    const std::string message =
+        dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
     if (!ranks || ranks->size() == 1 || dynamic_cast<const KnownToAllRanks*>(&error) != nullptr) {
       Console(name, !ranks || ranks->is_root()).error(message);
       return status;
@@ -47,8 +49,6 @@ int run_program(std::string_view name, const std::function<int(Communicator&, Co
     abort_world(status);
   }
 }
-
-
 
 // Builds that differ must still understand each other here, so this message's layout stays as it is.
 void check_ranks_agree(Communicator& ranks, const Settings& settings) {
@@ -65,8 +65,9 @@ void check_ranks_agree(Communicator& ranks, const Settings& settings) {
       ByteReader in(all[rank]);
       const std::string who = fmt::format("rank {} on {}", rank, in.string());
       if (const std::string_view build = in.string(); build != build_name()) {
-        throw InputError(fmt::format("{} runs adlda {}, and rank 0 on {} runs {}", who, build, host_name(), build_name()),
-                         "install the same build on every host");
+        throw InputError(
+            fmt::format("{} runs adlda {}, and rank 0 on {} runs {}", who, build, host_name(), build_name()),
+            "install the same build on every host");
       }
       Settings theirs;
       while (!in.done()) {
@@ -74,7 +75,8 @@ void check_ranks_agree(Communicator& ranks, const Settings& settings) {
         theirs[name] = in.string();
       }
       if (theirs != settings) {
-        throw InputError(fmt::format("{} has other options: {}", who, first_difference(theirs, settings)), "give every rank the same command");
+        throw InputError(fmt::format("{} has other options: {}", who, first_difference(theirs, settings)),
+                         "give every rank the same command");
       }
     }
   });

@@ -12,7 +12,8 @@ namespace adlda {
 Progress::Progress(Console& console, ProgressStyle style) : console_(console), style_(style) {
   // Under mpirun a rank always sees a terminal, even when the output goes to a file.
   if (style_ == ProgressStyle::automatic) {
-    style_ = ::isatty(STDERR_FILENO) != 0 && !started_by_launcher() ? ProgressStyle::live : ProgressStyle::lines;
+    style_ =
+        ::isatty(STDERR_FILENO) != 0 && !started_by_launcher() ? ProgressStyle::live : ProgressStyle::lines;
   }
 }
 
@@ -26,7 +27,8 @@ void Progress::on_start(const RunSettings& settings, const CorpusSummary& corpus
   sweep_seconds_ = 0;
   has_logged_ = false;
   since_line_.lap();
-  note(fmt::format("{}, {}, {}{}", name_of(settings.algorithm), counted(settings.topics, "topic"), counted(sweeps_, "sweep"),
+  note(fmt::format("{}, {}, {}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
+                   counted(sweeps_, "sweep"),
                    sweeps_done > 0 ? fmt::format("; resuming after sweep {}", sweeps_done) : ""));
 }
 
@@ -43,8 +45,9 @@ void Progress::on_sweep(const SweepReport& report) {
   if (report.quality ? !has_logged_ || silence > 3 || report.sweep == sweeps_ : silence > 30) {
     if (report.quality) {
       const Coherence& scores = report.quality->coherence;
-      line += fmt::format("  LL/token {:.4f}  PMI {:.3f} (median {:.3f})  NPMI {:.3f}", report.quality->log_likelihood_per_token,
-                          scores.pmi, scores.pmi_median, scores.npmi);
+      line +=
+          fmt::format("  LL/token {:.4f}  PMI {:.3f} (median {:.3f})  NPMI {:.3f}",
+                      report.quality->log_likelihood_per_token, scores.pmi, scores.pmi_median, scores.npmi);
     }
     note(line);
     has_logged_ = true;

@@ -6,62 +6,92 @@ namespace adlda {
 
 Options reading_options(ReadOptions& read) {
   return {
-      choice_option("format", "default: by the file's extension; uci for docword.*; else tokens, one document a line", read.format),
-      text_option("vocabulary", "FILE", "the words for ldac, uci and mm ids; without it, a word is its id", read.vocabulary_file),
+      choice_option("format",
+                    "default: by the file's extension; uci for docword.*; else tokens, one document a line",
+                    read.format),
+      text_option("vocabulary", "FILE", "the words for ldac, uci and mm ids; without it, a word is its id",
+                  read.vocabulary_file),
       text_option("text-column", "NAME", "for tables and JSON Lines, in any letter case", read.text_column),
-      text_option("id-column", "NAME", "the column that names each document (default id, where there is one)", read.id_column),
-      text_option("group-by", "COLUMN", "one document for each value of this column, such as an author", read.group_column),
-      text_option("encoding", "NAME", "of the text files, such as gb18030; a byte-order mark is honoured", read.encoding),
+      text_option("id-column", "NAME", "the column that names each document (default id, where there is one)",
+                  read.id_column),
+      text_option("group-by", "COLUMN", "one document for each value of this column, such as an author",
+                  read.group_column),
+      text_option("encoding", "NAME", "of the text files, such as gb18030; a byte-order mark is honoured",
+                  read.encoding),
   };
 }
 
 Options tokenizer_options(TextOptions& text) {
   return {
-      choice_option("tokenizer",
-                    "spaces (default) keeps tokens as typed; words breaks raw text, Chinese too, folds case and width, and drops "
-                    "punctuation, numbers and function words; weibo also drops links, mentions and emoticon codes",
-                    text.tokenizer),
-      text_option("dictionary", "FILE", "words to keep whole, as jieba's `word [frequency] [tag]`", text.dictionary_file),
+      choice_option(
+          "tokenizer",
+          "spaces (default) keeps tokens as typed; words breaks raw text, Chinese too, folds case and width, "
+          "and drops "
+          "punctuation, numbers and function words; weibo also drops links, mentions and emoticon codes",
+          text.tokenizer),
+      text_option("dictionary", "FILE", "words to keep whole, as jieba's `word [frequency] [tag]`",
+                  text.dictionary_file),
       text_option("stopwords", "FILE", "more words to drop", text.stop_words_file),
-      switch_option("keep-function-words", "leave out the built-in stop lists of words and weibo", text.keep_function_words),
+      switch_option("keep-function-words", "leave out the built-in stop lists of words and weibo",
+                    text.keep_function_words),
   };
 }
 
 Options filter_options(TextOptions& text) {
   return {
-      number_option("min-docs", "N", "drop words in fewer documents than this", text.min_documents, {0, 1e15}),
-      number_option("max-share", "F", "drop words in more than this share of the documents", text.max_share, {0, 1, true}),
+      number_option("min-docs", "N", "drop words in fewer documents than this", text.min_documents,
+                    {0, 1e15}),
+      number_option("max-share", "F", "drop words in more than this share of the documents", text.max_share,
+                    {0, 1, true}),
   };
 }
 
 Option weighting_option(TextOptions& text) {
-  return choice_option("weighting", "tf (default) is plain counts; tfidf is scaled to the document's length", text.weighting);
+  return choice_option("weighting", "tf (default) is plain counts; tfidf is scaled to the document's length",
+                       text.weighting);
 }
 
 Options schedule_options(TrainOptions& train) {
   ModelOptions& model = train.model;
   const RunSettings defaults;
   return {
-      number_option("sweeps", "N",
-                    fmt::format("passes over the corpus, in all (default {} for gibbs, {} for batch-vb, {} for online-vb)",
-                                default_sweeps(Algorithm::gibbs), default_sweeps(Algorithm::batch_vb), default_sweeps(Algorithm::online_vb)),
-                    model.sweeps, sweeps_range),
-      number_option("alpha", "A", "the prior for each topic in a document; learned if left out", model.alpha, prior_range),
-      number_option("beta", "B", "the prior for each word in a topic; learned if left out", model.beta, prior_range),
-      number_option("seed", "N", fmt::format("of all random choices (default {})", defaults.seed), model.seed, seed_range),
+      number_option(
+          "sweeps", "N",
+          fmt::format(
+              "passes over the corpus, in all (default {} for gibbs, {} for batch-vb, {} for online-vb)",
+              default_sweeps(Algorithm::gibbs), default_sweeps(Algorithm::batch_vb),
+              default_sweeps(Algorithm::online_vb)),
+          model.sweeps, sweeps_range),
+      number_option("alpha", "A", "the prior for each topic in a document; learned if left out", model.alpha,
+                    prior_range),
+      number_option("beta", "B", "the prior for each word in a topic; learned if left out", model.beta,
+                    prior_range),
+      number_option("seed", "N", fmt::format("of all random choices (default {})", defaults.seed), model.seed,
+                    seed_range),
       number_option("shards", "N",
-                    "parts of the corpus that sample apart; the same number gives the same model on any ranks and threads "
+                    "parts of the corpus that sample apart; the same number gives the same model on any "
+                    "ranks and threads "
                     "(default ranks x threads, or the checkpoint's)",
                     model.shards, {1, max_shards}),
       choice_option("merge", "how the shards' changes are summed", train.merge),
       choice_option("simd", "the instruction set (default: the best that all ranks have)", model.simd),
-      number_option("eval-every", "N", "sweeps between evaluations (default 10); the last is always evaluated", train.eval_every, sweeps_range),
-      number_option("checkpoint-every", "N", "sweeps between checkpoints (default: about a minute); SIGUSR1 saves and stops",
+      number_option("eval-every", "N",
+                    "sweeps between evaluations (default 10); the last is always evaluated", train.eval_every,
+                    sweeps_range),
+      number_option("checkpoint-every", "N",
+                    "sweeps between checkpoints (default: about a minute); SIGUSR1 saves and stops",
                     train.checkpoint_every, sweeps_range),
-      number_option("minibatch", "N", fmt::format("online-vb: documents for each update, over all shards (default {})", defaults.minibatch),
+      number_option("minibatch", "N",
+                    fmt::format("online-vb: documents for each update, over all shards (default {})",
+                                defaults.minibatch),
                     model.minibatch, {1, 1e12}),
-      number_option("kappa", "X", fmt::format("online-vb: update t has the step (tau0 + t)^-kappa (default {})", defaults.kappa), model.kappa, {0, 1}),
-      number_option("tau0", "X", fmt::format("online-vb: slows the first updates (default {})", defaults.tau0), model.tau0, {0, 1e12}),
+      number_option(
+          "kappa", "X",
+          fmt::format("online-vb: update t has the step (tau0 + t)^-kappa (default {})", defaults.kappa),
+          model.kappa, {0, 1}),
+      number_option("tau0", "X",
+                    fmt::format("online-vb: slows the first updates (default {})", defaults.tau0), model.tau0,
+                    {0, 1e12}),
   };
 }
 
@@ -69,7 +99,9 @@ Options inference_options(InferenceOptions& inference) {
   return {
       choice_option("method", "of inference (default: the one that trained the model)", inference.method),
       number_option("seed", "N", "of Gibbs inference", inference.seed, seed_range),
-      number_option("sweeps", "N", "of Gibbs inference that are averaged; more give less noise (default 24, more for very short documents)",
+      number_option("sweeps", "N",
+                    "of Gibbs inference that are averaged; more give less noise (default 24, more for very "
+                    "short documents)",
                     inference.sweeps, sweeps_range),
   };
 }

@@ -15,7 +15,8 @@ void LineWarnings::add(const FileLine& at, const std::string& what) {
 
 void LineWarnings::report(Messages& messages) {
   for (const auto& [what, tally] : std::exchange(tallies_, {})) {
-    messages.warn(fmt::format("{}:{}: {} {}; this is the first", tally.first.file, tally.first.line, counted(tally.lines, "line"), what));
+    messages.warn(fmt::format("{}:{}: {} {}; this is the first", tally.first.file, tally.first.line,
+                              counted(tally.lines, "line"), what));
   }
 }
 

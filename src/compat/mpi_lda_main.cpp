@@ -1,3 +1,5 @@
 #include "compat/plda_programs.h"
 
-int main(int argc, char** argv) { return adlda::run_plda_trainer(adlda::PldaProgram::mpi_lda, {argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  return adlda::run_plda_trainer(adlda::PldaProgram::mpi_lda, {argv + 1, argv + argc});
+}

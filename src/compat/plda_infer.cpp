@@ -11,11 +11,14 @@ namespace adlda {
 namespace {
 
 void infer_as_plda(const PldaFlags& flags, Messages& messages) {
-  const TopicModel model = import_plda(flags.model_file, {std::nullopt, flags.alpha, flags.beta, {}, LineReader::any_bytes});
-  const auto inferencer = make_gibbs_inferencer(model, {1, flags.burn_in, flags.iterations - flags.burn_in, 0}, flags.seed);
+  const TopicModel model =
+      import_plda(flags.model_file, {std::nullopt, flags.alpha, flags.beta, {}, LineReader::any_bytes});
+  const auto inferencer =
+      make_gibbs_inferencer(model, {1, flags.burn_in, flags.iterations - flags.burn_in, 0}, flags.seed);
   SingleProcess alone;
   ThreadPool threads(flags.threads);
-  RecordStream records(std::make_unique<PldaCorpusReader>(flags.inference_data_file, nullptr, messages), {}, alone);
+  RecordStream records(std::make_unique<PldaCorpusReader>(flags.inference_data_file, nullptr, messages), {},
+                       alone);
   std::vector<Tokenizer> tokenizers = records.make_tokenizers(threads);
   AtomicFile file(flags.inference_result_file);
   records.map(

@@ -16,7 +16,12 @@ namespace {
 class PldaTraining {
  public:
   PldaTraining(PldaProgram program, const PldaFlags& flags, Communicator& ranks, Console& console)
-      : averages_(program == PldaProgram::lda), flags_(flags), ranks_(ranks), console_(console), cluster_(ranks, flags.threads), threads_(flags.threads) {}
+      : averages_(program == PldaProgram::lda),
+        flags_(flags),
+        ranks_(ranks),
+        console_(console),
+        cluster_(ranks, flags.threads),
+        threads_(flags.threads) {}
 
   void run() {
     std::optional<AtomicFile> file;
@@ -30,10 +35,12 @@ class PldaTraining {
     ModelCounts sums(flags_.num_topics);
     for (std::uint64_t iteration = 0; iteration < flags_.iterations; ++iteration) {
       std::string likelihood;
-      if (flags_.likelihood) likelihood = (one_line ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood());
+      if (flags_.likelihood)
+        likelihood = (one_line ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood());
       console_.result(fmt::format("Iteration {} ...{}\n", iteration, likelihood));
       trainer_->sweep(iteration + 2);
-      if (ranks_.is_root() && (averages_ ? iteration >= flags_.burn_in : iteration + 1 == flags_.iterations)) sums = plus_counts(sums);
+      if (ranks_.is_root() && (averages_ ? iteration >= flags_.burn_in : iteration + 1 == flags_.iterations))
+        sums = plus_counts(sums);
     }
     on_root(ranks_, [&] { write_model(sums, *file); });
   }
@@ -41,7 +48,9 @@ class PldaTraining {
  private:
   void start() {
     std::unique_ptr<RecordReader> reader;
-    on_root(ranks_, [&] { reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_); });
+    on_root(ranks_, [&] {
+      reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_);
+    });
     RecordStream records(std::move(reader), {}, ranks_);
     ModelOptions options;
     options.topics = flags_.num_topics;
@@ -55,7 +64,8 @@ class PldaTraining {
     together(ranks_, [&] { check_trainable(*corpus_, named); });
     Messages silence;
     check_memory(training_memory(settings_, *corpus_, threads_.size()), cluster_, ranks_, silence);
-    trainer_ = make_trainer(settings_, starting_setup(settings_, nullptr), *corpus_, MergeMethod::automatic, {ranks_, threads_}, console_);
+    trainer_ = make_trainer(settings_, starting_setup(settings_, nullptr), *corpus_, MergeMethod::automatic,
+                            {ranks_, threads_}, console_);
     trainer_->sweep(1);  // In place of the old tools' random start.
   }
 
@@ -95,7 +105,8 @@ class PldaTraining {
     const auto num_summed = static_cast<double>(averages_ ? flags_.iterations - flags_.burn_in : 1);
     for (const std::string_view word : words) {
       std::vector<TopicCount> row;
-      if (const auto id = corpus_->lexicon.words.find(word)) row.assign(sums.of_word(*id).begin(), sums.of_word(*id).end());
+      if (const auto id = corpus_->lexicon.words.find(word))
+        row.assign(sums.of_word(*id).begin(), sums.of_word(*id).end());
       for (TopicCount& cell : row) cell.count /= num_summed;
       file.write(plda_row(word, row, flags_.num_topics, averages_ ? six_digits : exact_count));
     }

@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::string_view vw_space = " \t\r";
 
-void skip_vw_space(std::string_view& text) { text.remove_prefix(std::min(text.size(), text.find_first_not_of(vw_space))); }
+void skip_vw_space(std::string_view& text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(vw_space)));
+}
 
 std::string_view take_name(std::string_view& text) {
   const std::string_view name = text.substr(0, text.find_first_of(" \t\r:"));
@@ -24,7 +26,8 @@ std::string_view take_name(std::string_view& text) {
 
 bool VwExamples::next(std::string& tag, std::vector<Term>& terms) {
   std::optional<std::string_view> line = lines_.next();
-  for (; line && line->empty(); line = lines_.next()) warnings_.add(lines_.place(), "skipped for being empty, with no prediction");
+  for (; line && line->empty(); line = lines_.next())
+    warnings_.add(lines_.place(), "skipped for being empty, with no prediction");
   if (!line) {
     warnings_.report(messages_);
     return false;
@@ -52,10 +55,13 @@ std::optional<double> VwExamples::take_value(std::string_view& text) {
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   const std::string_view rest = digits.substr(static_cast<std::size_t>(end - digits.data()));
-  const bool is_word = !std::isfinite(value) && !rest.empty() && vw_space.find(rest[0]) == std::string_view::npos;  // As "info".
+  const bool is_word = !std::isfinite(value) && !rest.empty() &&
+                       vw_space.find(rest[0]) == std::string_view::npos;  // As "info".
   if (error == std::errc::invalid_argument || is_word) return std::nullopt;
   if (error != std::errc{} || !(value >= 0 && value <= max_count)) {
-    lines_.fail(fmt::format("{} is not a weight from 0 to the limit of {:.0f}", excerpt(take_name(digits)), max_count), "correct it");
+    lines_.fail(fmt::format("{} is not a weight from 0 to the limit of {:.0f}", excerpt(take_name(digits)),
+                            max_count),
+                "correct it");
   }
   text = rest;
   return value;
@@ -74,7 +80,8 @@ bool VwExamples::read_section(std::string_view section, std::vector<Term>& terms
       value = take_value(section = section.substr(1));
       if (!value) hash = rows_.hash(take_name(section), hash);
     }
-    if (const double weight = scale * value.value_or(1); weight > 0) terms.push_back({word_at(hash % rows_.size()), weight});
+    if (const double weight = scale * value.value_or(1); weight > 0)
+      terms.push_back({word_at(hash % rows_.size()), weight});
     if (!section.empty() && vw_space.find(section[0]) == std::string_view::npos) return false;
   }
   return true;

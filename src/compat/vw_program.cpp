@@ -20,7 +20,8 @@ namespace {
 StartingCounts vw_start(const VwFlags& flags) {
   if (flags.initial) {
     return [&counts = flags.initial->counts](WordId row, std::span<float> values) {
-      for (const TopicCount cell : counts.of_word(row)) values[to_index(cell.topic)] = static_cast<float>(cell.count);
+      for (const TopicCount cell : counts.of_word(row))
+        values[to_index(cell.topic)] = static_cast<float>(cell.count);
     };
   }
   // VW's own generator, so that the topics come out as they would there.
@@ -39,7 +40,8 @@ class VwLearner {
  public:
   explicit VwLearner(const VwFlags& flags)
       : flags_(flags),
-        lda_(flags.rows.size(), {{std::vector(flags.topics, flags.alpha), flags.rho}, {}, 0, supported_simd().back()},
+        lda_(flags.rows.size(),
+             {{std::vector(flags.topics, flags.alpha), flags.rho}, {}, 0, supported_simd().back()},
              {static_cast<float>(flags.epsilon), 10'000, 1e-10F}, {alone_, one_thread_}) {
     if (!flags.predictions.empty()) predictions_.emplace(flags.predictions);
     lda_.topics().start_from(vw_start(flags), one_thread_);
@@ -55,7 +57,9 @@ class VwLearner {
   void end_minibatch() {
     auto tag = tags_.begin();
     const FitVisitor predict = [&](std::size_t, std::span<const Term>, const DocumentFit& fit) {
-      if (predictions_) predictions_->write(fmt::format("{:g}{}{}\n", fmt::join(fit.gamma(), " "), tag->empty() ? "" : " ", *tag));
+      if (predictions_)
+        predictions_->write(
+            fmt::format("{:g}{}{}\n", fmt::join(fit.gamma(), " "), tag->empty() ? "" : " ", *tag));
       ++tag;
     };
     if (flags_.test_only || !has_words_) {
@@ -110,7 +114,8 @@ std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& me
   learner.end_minibatch();
   for (std::size_t pass = 1; pass < flags.passes; ++pass) {
     ByteReader next_tag(tags);
-    cache.for_each([&](std::size_t, const std::vector<Term>& cached) { learner.add(next_tag.string(), cached); });
+    cache.for_each(
+        [&](std::size_t, const std::vector<Term>& cached) { learner.add(next_tag.string(), cached); });
     learner.end_minibatch();
   }
   return num_examples;
@@ -118,9 +123,11 @@ std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& me
 
 void learn_as_vw(const VwFlags& flags, Messages& messages) {
   const bool writes_model = !flags.readable_model.empty() || !flags.final_regressor.empty();
-  const auto needed = static_cast<double>(flags.rows.size() * (64 + flags.topics * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
+  const auto needed = static_cast<double>(
+      flags.rows.size() * (64 + flags.topics * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
   if (needed > static_cast<double>(available_memory())) {
-    throw InputError(fmt::format("the model needs {}, more than is available", as_size(needed)), "lower -b or --lda");
+    throw InputError(fmt::format("the model needs {}, more than is available", as_size(needed)),
+                     "lower -b or --lda");
   }
   std::optional<AtomicFile> readable;
   if (!flags.readable_model.empty()) readable.emplace(flags.readable_model);
@@ -136,7 +143,9 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
     if (readable) export_vw(model, std::nullopt, *readable, messages);
     if (readable) readable->commit();
   }
-  if (!flags.quiet) messages.note(fmt::format("finished run\nnumber of examples = {}\npasses used = {}", num_examples, flags.passes));
+  if (!flags.quiet)
+    messages.note(
+        fmt::format("finished run\nnumber of examples = {}\npasses used = {}", num_examples, flags.passes));
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ std::unique_ptr<ByteStream> decompressed(File& file) {
   const std::string_view head = plain->peek();
   const auto through = [&](int filter) { return std::make_unique<ArchiveStream>(std::move(plain), filter); };
   if (head.starts_with("\x1F\x8B")) return std::make_unique<GzipStream>(std::move(plain));
-  if (head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("P*M\x18")) return through(ARCHIVE_FILTER_ZSTD);
+  if (head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("P*M\x18"))
+    return through(ARCHIVE_FILTER_ZSTD);
   if (head.starts_with("\3757zXZ")) return through(ARCHIVE_FILTER_XZ);
   if (head.starts_with("BZh") && (head.find("1AY&SY") == 4 || head.find("\x17rE8P") == 4)) {
     return through(ARCHIVE_FILTER_BZIP2);

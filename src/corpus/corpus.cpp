@@ -13,7 +13,6 @@ namespace {
 struct alignas(128) Lane {
   Vocabulary words;
   std::vector<std::uint64_t> document_frequencies;
-  
 };
 
 struct alignas(128) Draft {
@@ -30,7 +29,8 @@ class Loader {
         workers_(workers),
         corpus_{Sharding(options.num_shards, workers.ranks), records.settings(), {}, {}, {}, {}},
         lanes_(std::min(workers.threads.size(), corpus_.sharding.num_local())) {
-    while (drafts_.size() < corpus_.sharding.num_local()) drafts_.push_back({Documents(options.storage), {}, {}});
+    while (drafts_.size() < corpus_.sharding.num_local())
+      drafts_.push_back({Documents(options.storage), {}, {}});
   }
 
   Corpus load() {
@@ -43,8 +43,9 @@ class Loader {
 
  private:
   void on_lanes(const std::function<void(std::size_t)>& step) {
-    together(workers_.ranks,
-             [&] { workers_.threads.for_each(lanes_.size(), [&](std::size_t lane, std::size_t) { step(lane); }); });
+    together(workers_.ranks, [&] {
+      workers_.threads.for_each(lanes_.size(), [&](std::size_t lane, std::size_t) { step(lane); });
+    });
   }
 
   void tokenise() {
@@ -94,7 +95,8 @@ class Loader {
       drafts_[shard].documents.for_each([&](std::size_t, const std::vector<Term>& terms) {
         ++document;
         for (const Term& term : terms) {
-          frequencies[to_index(term.word)] += std::exchange(last_seen[to_index(term.word)], document) != document ? 1 : 0;
+          frequencies[to_index(term.word)] +=
+              std::exchange(last_seen[to_index(term.word)], document) != document ? 1 : 0;
         }
       });
     }

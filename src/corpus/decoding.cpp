@@ -28,8 +28,8 @@ class DecodingStream final : public ByteStream {
   DecodingStream(std::unique_ptr<ByteStream> source, std::string& encoding)
       : source_(std::move(source)), input_(source_->next()) {
     UErrorCode status = U_ZERO_ERROR;
-    const char* marked =
-        ucnv_detectUnicodeSignature(input_.data(), static_cast<std::int32_t>(input_.size()), nullptr, &status);
+    const char* marked = ucnv_detectUnicodeSignature(input_.data(), static_cast<std::int32_t>(input_.size()),
+                                                     nullptr, &status);
     if (marked != nullptr && ucnv_compareNames(marked, "UTF-7") != 0) encoding = marked;  // "+/v8" is text.
     from_ = open_converter(encoding.empty() ? "UTF-8" : encoding);
   }

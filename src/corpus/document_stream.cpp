@@ -14,7 +14,8 @@ DocumentStream::DocumentStream(const Documents& documents, std::optional<std::ui
 void DocumentStream::fill_window() {
   constexpr std::size_t window_blocks = 256;
   window_.clear();
-  for (std::size_t i = 0; i < window_blocks && !blocks_.empty(); ++i, blocks_.pop_back()) window_ += documents_.block(blocks_.back());
+  for (std::size_t i = 0; i < window_blocks && !blocks_.empty(); ++i, blocks_.pop_back())
+    window_ += documents_.block(blocks_.back());
   std::vector<Term> terms;
   for (ByteReader in(window_); !in.done(); terms.clear()) {
     const std::size_t left = in.rest().size();

@@ -41,7 +41,8 @@ void FormatHints::look_at_text(std::string_view text) {
   ++texts_;
   pair_lines_ += are_pairs(fields_) ? 1 : 0;
   json_lines_ += fields_[0].starts_with("{\"") ? 1 : 0;
-  vw_lines_ += text.starts_with('|') || (text.starts_with('\'') && text.find(" |") != std::string_view::npos) ? 1 : 0;
+  vw_lines_ +=
+      text.starts_with('|') || (text.starts_with('\'') && text.find(" |") != std::string_view::npos) ? 1 : 0;
   for (const std::string_view token : fields_) {
     const std::size_t count = count_ideographs(token);
     ideographs_ += count;
@@ -53,18 +54,21 @@ void FormatHints::conclude() {
   if (std::exchange(concluded_, true)) return;
   const auto suggest = [&](std::size_t lines, std::string_view looks, std::string_view format) {
     if (!read_as_tokens_ || 10 * lines <= 9 * texts_) return;
-    messages_.warn(fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
+    messages_.warn(
+        fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
   };
   suggest(pair_lines_, "`word count` pairs", "plda");
   suggest(json_lines_, "JSON Lines", "jsonl");
   suggest(vw_lines_, "Vowpal Wabbit examples", "vw");
   if (tokenizer_ == TokenizerKind::spaces && 2 * ideographs_in_long_tokens_ > ideographs_) {
-    messages_.warn(path_ + " looks like unsegmented Chinese, but is split only at spaces; train with "
-                           "--tokenizer words, or --tokenizer weibo for posts");
+    messages_.warn(path_ +
+                   " looks like unsegmented Chinese, but is split only at spaces; train with "
+                   "--tokenizer words, or --tokenizer weibo for posts");
   }
   if (!rounded_id_.empty()) {
-    messages_.warn(fmt::format("{} has ids such as {}, which a spreadsheet has rounded; export that column as text",
-                               path_, rounded_id_));
+    messages_.warn(
+        fmt::format("{} has ids such as {}, which a spreadsheet has rounded; export that column as text",
+                    path_, rounded_id_));
   }
 }
 

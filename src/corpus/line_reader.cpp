@@ -87,7 +87,8 @@ bool LineReader::next_fields(std::vector<std::string_view>& fields) {
 bool LineReader::ready() const {
   // Blank lines do not count: most formats skip them, and would then wait with an answer still owed.
   const std::size_t text = chunk_.find_first_not_of(" \t\r\n");
-  return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos || !file_->would_block();
+  return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos ||
+         !file_->would_block();
 }
 
 void LineReader::fail(std::string_view cause, std::string_view remedy) const {

@@ -12,7 +12,8 @@ bool is_prepared(const std::filesystem::path& path);
 
 class PreparedWriter {
  public:
-  PreparedWriter(const std::filesystem::path& path, const TextSettings& settings, std::string_view group_column);
+  PreparedWriter(const std::filesystem::path& path, const TextSettings& settings,
+                 std::string_view group_column);
 
   /// `counted` is as in Record.
   void add(std::string_view id, std::string_view group, std::string_view counted);

@@ -37,7 +37,8 @@ std::uint64_t RecordStream::document_of(const Record& record) {
   return group_documents_[group];
 }
 
-bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts) {
+bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
+                              std::vector<Bytes>& parts) {
   const std::size_t max_bytes = std::min<std::size_t>(ranks_.size(), 16) << 21;
   Record record;
   std::size_t count = 0;
@@ -74,7 +75,8 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
 void RecordStream::map(ThreadPool& threads, std::size_t result_bytes, const Transform& transform,
                        const Consume& consume) {
   group_column_.clear();
-  max_batch_records_ = std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
+  max_batch_records_ =
+      std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
   const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
   constexpr std::size_t chunk_size = 16;
   std::vector<RecordView> records;
@@ -84,7 +86,8 @@ void RecordStream::map(ThreadPool& threads, std::size_t result_bytes, const Tran
       std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
       threads.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
         Bytes result;
-        for (std::size_t i = chunk * chunk_size; i < std::min(records.size(), (chunk + 1) * chunk_size); ++i) {
+        for (std::size_t i = chunk * chunk_size; i < std::min(records.size(), (chunk + 1) * chunk_size);
+             ++i) {
           result.clear();
           transform(records[i], worker, result);
           put_string(chunks[chunk], result);

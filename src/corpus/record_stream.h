@@ -40,8 +40,8 @@ struct RecordView {
 class RecordStream {
  public:
   /// Collective. Rank 0 opens the files, and all ranks learn the settings.
-  RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited, Communicator& ranks,
-               Messages& messages);
+  RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+               Communicator& ranks, Messages& messages);
   /// For records that come from no file of a known format. `reader` matters only on rank 0.
   RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Communicator& ranks);
 
@@ -52,7 +52,8 @@ class RecordStream {
   std::vector<Tokenizer> make_tokenizers(const ThreadPool& threads) const;
 
   /// Collective. Gives this rank its records of the next batch, valid until the next call: those of the
-  /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs dry.
+  /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs
+  /// dry.
   bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
 
   /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to

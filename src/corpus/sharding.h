@@ -27,7 +27,9 @@ class Sharding {
     return index * num_shards_ + shard_at(local);
   }
   /// How many of the documents before `end` this rank's `local`-th shard holds.
-  std::size_t num_before(std::size_t local, std::uint64_t end) const { return (end + num_shards_ - 1 - shard_at(local)) / num_shards_; }
+  std::size_t num_before(std::size_t local, std::uint64_t end) const {
+    return (end + num_shards_ - 1 - shard_at(local)) / num_shards_;
+  }
   bool is_local(std::uint64_t document) const { return rank_of(document) == rank_; }
 
  private:

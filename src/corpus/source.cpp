@@ -30,7 +30,7 @@ void append_files(const std::filesystem::path& path, std::vector<std::string>& f
 }  // namespace
 
 Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages)
-    : options_(std::move(read)), messages_(messages){
+    : options_(std::move(read)), messages_(messages) {
   check_encoding(options_.encoding);
   std::vector<std::string> files;
   for (const std::string& path : options_.paths) append_files(path, files);
@@ -47,9 +47,10 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
     options_.group_column = reader.group_column();
     if (inherited == nullptr) inherited = &prepared.emplace(reader.settings());
     if (inherited->tokenizer.kind != reader.settings().tokenizer.kind) {
-      messages.warn(fmt::format("{} was prepared with the tokenizer `{}`, but `{}` is in use here; prepare it again "
-                                "if its words do not match",
-                                path, name_of(reader.settings().tokenizer.kind), name_of(inherited->tokenizer.kind)));
+      messages.warn(
+          fmt::format("{} was prepared with the tokenizer `{}`, but `{}` is in use here; prepare it again "
+                      "if its words do not match",
+                      path, name_of(reader.settings().tokenizer.kind), name_of(inherited->tokenizer.kind)));
     }
   }
   settings_ = settle(text, options_.encoding, inherited);

@@ -29,7 +29,7 @@ class Source final : public RecordReader {
   ReadOptions options_;  // With each folder replaced by its files.
   Messages& messages_;
   TextSettings settings_;
-  
+
   std::size_t num_opened_ = 0;
   std::unique_ptr<RecordReader> current_;
   std::optional<FormatHints> hints_;

@@ -38,7 +38,8 @@ void Lexicon::write(Bytes& out) const {
 Lexicon Lexicon::read(ByteReader& in) {
   Lexicon lexicon{Vocabulary::read(in), {}, in.varint()};
   lexicon.document_frequencies.resize(lexicon.size());
-  for (std::uint64_t& frequency : lexicon.document_frequencies) frequency = in.below(lexicon.num_documents + 1);
+  for (std::uint64_t& frequency : lexicon.document_frequencies)
+    frequency = in.below(lexicon.num_documents + 1);
   return lexicon;
 }
 
@@ -86,17 +87,22 @@ void apply_weighting(std::vector<Term>& terms, Weighting weighting, const Lexico
 }
 
 bool round_weights(std::vector<Term>& terms) {
-  const auto whole_part = [](const Term& term) { return static_cast<double>(static_cast<std::int64_t>(term.weight)); };
-  if (std::ranges::all_of(terms, [&](const Term& term) { return term.weight == whole_part(term); })) return false;
+  const auto whole_part = [](const Term& term) {
+    return static_cast<double>(static_cast<std::int64_t>(term.weight));
+  };
+  if (std::ranges::all_of(terms, [&](const Term& term) { return term.weight == whole_part(term); }))
+    return false;
   RandomStream random(hash_terms(terms));
-  for (Term& term : terms) term.weight = whole_part(term) + (random.uniform() < term.weight - whole_part(term) ? 1 : 0);
+  for (Term& term : terms)
+    term.weight = whole_part(term) + (random.uniform() < term.weight - whole_part(term) ? 1 : 0);
   std::erase_if(terms, [](const Term& term) { return term.weight == 0; });
   return true;
 }
 
 std::uint64_t hash_terms(std::span<const Term> terms) {
   std::uint64_t hash = 0;
-  for (const Term& term : terms) hash += scramble(scramble(to_index(term.word) + 1) ^ std::bit_cast<std::uint64_t>(term.weight));
+  for (const Term& term : terms)
+    hash += scramble(scramble(to_index(term.word) + 1) ^ std::bit_cast<std::uint64_t>(term.weight));
   return hash;
 }
 

@@ -15,14 +15,16 @@ void read_dictionary(LineReader lines, Dictionary& dictionary) {
   std::vector<std::string_view> fields;
   while (lines.next_fields(fields)) {
     const auto is_tag = [](std::string_view field) {
-      return field.size() <= 4 && field.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+      return field.size() <= 4 &&
+             field.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
     };
     if (fields.size() > 1 && is_tag(fields.back())) fields.pop_back();
     const auto frequency = fields.size() > 1 ? parse_number<double>(fields.back()) : std::nullopt;
     if (frequency) fields.pop_back();
     const std::string word = fold({fields[0].data(), fields.back().data() + fields.back().size()});
     const bool is_table = word.find_first_of("\t,") != std::string::npos;
-    if (word.size() > Dictionary::max_entry_bytes || is_table || (frequency && !(*frequency >= 0 && *frequency < 1e12))) {
+    if (word.size() > Dictionary::max_entry_bytes || is_table ||
+        (frequency && !(*frequency >= 0 && *frequency < 1e12))) {
       lines.fail(fmt::format("{} is not a dictionary entry", excerpt(word)),
                  "write `word [frequency] [tag]` with spaces, and a frequency from 0 to 10^12");
     }
@@ -40,7 +42,8 @@ TokenizerSettings new_tokenizer(const TextOptions& options, const std::string& e
   }
   if (!options.dictionary_file.empty()) {
     if (!breaks_words) {
-      throw InputError("--dictionary has no effect on the tokenizer `spaces`", "add --tokenizer words or weibo");
+      throw InputError("--dictionary has no effect on the tokenizer `spaces`",
+                       "add --tokenizer words or weibo");
     }
     read_dictionary(LineReader(options.dictionary_file, encoding), settings.dictionary);
   }
@@ -53,9 +56,10 @@ TextSettings settle(const TextOptions& options, const std::string& encoding, con
   TextSettings settings = inherited != nullptr ? *inherited : TextSettings{new_tokenizer(options, encoding)};
   if (inherited != nullptr) {
     if (options.tokenizer.value_or(settings.tokenizer.kind) != settings.tokenizer.kind) {
-      throw InputError(fmt::format("--tokenizer {} is not `{}`, which the model or prepared corpus was made with",
-                                   name_of(*options.tokenizer), name_of(settings.tokenizer.kind)),
-                       "leave the flag out, or start again from the text");
+      throw InputError(
+          fmt::format("--tokenizer {} is not `{}`, which the model or prepared corpus was made with",
+                      name_of(*options.tokenizer), name_of(settings.tokenizer.kind)),
+          "leave the flag out, or start again from the text");
     }
     if (!options.dictionary_file.empty()) {
       Dictionary given;
@@ -88,8 +92,8 @@ void TextSettings::write(Bytes& out) const {
 }
 
 TextSettings TextSettings::read(ByteReader& in) {
-  return {TokenizerSettings::read(in), static_cast<Weighting>(in.below(names_of(Weighting{}).size())), in.varint(),
-          in.amount()};
+  return {TokenizerSettings::read(in), static_cast<Weighting>(in.below(names_of(Weighting{}).size())),
+          in.varint(), in.amount()};
 }
 
 }  // namespace adlda

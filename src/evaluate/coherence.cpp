@@ -13,7 +13,9 @@ double median_of(std::vector<double>& values) {
 
 Coherence score_topic(const PairCounts& counts, std::size_t num_words, double num_documents) {
   constexpr double epsilon = 1e-12;
-  const auto share = [&](std::size_t i) { return std::max(1.0, static_cast<double>(counts[i * num_words + i])) / num_documents; };
+  const auto share = [&](std::size_t i) {
+    return std::max(1.0, static_cast<double>(counts[i * num_words + i])) / num_documents;
+  };
   std::vector<double> pmi;
   std::vector<double> npmi;
   double umass = 0;
@@ -39,14 +41,16 @@ std::vector<Coherence> score_topics(const WordLists& topics, const ReferenceText
   const std::vector<PairCounts> counts = reference.count_pairs(topics);
   std::vector<Coherence> scores;
   for (std::size_t topic = 0; topic < topics.size(); ++topic) {
-    scores.push_back(score_topic(counts[topic], topics[topic].size(), static_cast<double>(reference.num_documents())));
+    scores.push_back(
+        score_topic(counts[topic], topics[topic].size(), static_cast<double>(reference.num_documents())));
   }
   return scores;
 }
 
 Coherence mean_of(std::span<const Coherence> topics) {
   Coherence mean;
-  for (const auto measure : {&Coherence::pmi, &Coherence::pmi_median, &Coherence::npmi, &Coherence::npmi_median, &Coherence::umass}) {
+  for (const auto measure : {&Coherence::pmi, &Coherence::pmi_median, &Coherence::npmi,
+                             &Coherence::npmi_median, &Coherence::umass}) {
     for (const Coherence& topic : topics) mean.*measure += topic.*measure;
     mean.*measure /= static_cast<double>(topics.size());
   }

@@ -55,22 +55,26 @@ class Completion {
 
 }  // namespace
 
-// p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all words.
+// p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all
+// words.
 double log_probability(const TopicModel& model, std::span<double> topic_counts, std::span<const Term> terms) {
   const std::span<double> weights = topic_counts;
   counts_to_shares(weights, model.priors);
   double smoothing = 0;
-  for (std::size_t k = 0; k < weights.size(); ++k) smoothing += model.priors.beta * (weights[k] /= model.topic_mass(topic_at(k)));
+  for (std::size_t k = 0; k < weights.size(); ++k)
+    smoothing += model.priors.beta * (weights[k] /= model.topic_mass(topic_at(k)));
   double sum = 0;
   for (const Term& term : terms) {
     double probability = smoothing;
-    for (const TopicCount cell : model.counts.of_word(term.word)) probability += weights[to_index(cell.topic)] * cell.count;
+    for (const TopicCount cell : model.counts.of_word(term.word))
+      probability += weights[to_index(cell.topic)] * cell.count;
     sum += term.weight * std::log(std::max(probability, 1e-300));
   }
   return sum;
 }
 
-std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer, const Corpus& held_out, Workers workers) {
+std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer,
+                                 const Corpus& held_out, Workers workers) {
   const WordMap known(held_out.lexicon.words, model.lexicon.words);
   std::vector<std::array<std::int64_t, 2>> by_shard(held_out.shards.size());
   workers.threads.for_each(held_out.shards.size(), [&](std::size_t local, std::size_t) {

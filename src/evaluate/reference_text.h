@@ -34,7 +34,8 @@ class ReferenceText {
   std::size_t num_local_ = 0;
   std::vector<std::size_t> starts_;
   std::vector<std::uint32_t> postings_;
-  std::unordered_map<WordId, Bits> common_;  // Words in so many documents that marking them anew would be slow.
+  std::unordered_map<WordId, Bits>
+      common_;  // Words in so many documents that marking them anew would be slow.
 };
 
 }  // namespace adlda

@@ -5,8 +5,8 @@
 
 namespace adlda {
 
-Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Tiling tiling, MergeMethod method,
-             Workers workers)
+Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Tiling tiling,
+             MergeMethod method, Workers workers)
     : sharding_(sharding),
       workers_(workers),
       scratch_(workers.threads.size(), SamplerScratch(tiling.num_topics)),
@@ -28,7 +28,8 @@ SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
   Stopwatch clock;
   const SweepInput input{counts_, setup.priors, setup.earlier, setup.keep};
   workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t worker) {
-    sample_shard(setup.simd, input, combine(seed, sharding_.shard_at(local)), shards_[local], scratch_[worker], changes_[local]);
+    sample_shard(setup.simd, input, combine(seed, sharding_.shard_at(local)), shards_[local],
+                 scratch_[worker], changes_[local]);
   });
   const double sample_seconds = clock.lap();
   merger_.merge(changes_, counts_);
@@ -36,7 +37,8 @@ SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
 }
 
 void Chain::recount() {
-  workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t) { shards_[local].count_tokens(changes_[local]); });
+  workers_.threads.for_each(
+      shards_.size(), [&](std::size_t local, std::size_t) { shards_[local].count_tokens(changes_[local]); });
   counts_ = TopicWordCounts(counts_.tiling);
   merger_.merge(changes_, counts_);
 }

@@ -11,7 +11,8 @@ namespace adlda {
 class Chain {
  public:
   /// No token has a topic yet. `documents` are those of this rank's shards.
-  Chain(std::span<const Documents> documents, const Sharding& sharding, Tiling tiling, MergeMethod method, Workers workers);
+  Chain(std::span<const Documents> documents, const Sharding& sharding, Tiling tiling, MergeMethod method,
+        Workers workers);
 
   const TopicWordCounts& counts() const { return counts_; }
   std::span<Shard> shards() { return shards_; }

@@ -38,7 +38,8 @@ double digamma_rises(const Histogram& histogram, double prior) {
 
 double log_likelihood_of_documents(const DocumentHistograms& documents, const Priors& priors) {
   double sum = -log_gamma_rises(documents.lengths, priors.alpha_sum());
-  for (std::size_t k = 0; k < priors.num_topics(); ++k) sum += log_gamma_rises(documents.of_topic[k], priors.alpha[k]);
+  for (std::size_t k = 0; k < priors.num_topics(); ++k)
+    sum += log_gamma_rises(documents.of_topic[k], priors.alpha[k]);
   return sum;
 }
 
@@ -55,7 +56,8 @@ double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& c
   }
   for (std::size_t k = 0; k < counts.topic_totals.size(); ++k) {
     const double kept = earlier != nullptr ? keep * earlier->topic_totals()[k] : 0;
-    sum -= rise(beta * static_cast<double>(counts.tiling.num_words) + kept, static_cast<double>(counts.topic_totals[k]));
+    sum -= rise(beta * static_cast<double>(counts.tiling.num_words) + kept,
+                static_cast<double>(counts.topic_totals[k]));
   }
   return sum;
 }
@@ -63,7 +65,8 @@ double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& c
 // A weak Gamma(1.001, 1) prior on each alpha keeps that of an empty topic above 0, so that it can fill again.
 void improve_alpha(const DocumentHistograms& documents, std::vector<double>& alpha) {
   for (int step = 0; step < fixed_point_steps; ++step) {
-    const double denominator = digamma_rises(documents.lengths, std::accumulate(alpha.begin(), alpha.end(), 0.0)) + 1;
+    const double denominator =
+        digamma_rises(documents.lengths, std::accumulate(alpha.begin(), alpha.end(), 0.0)) + 1;
     for (std::size_t k = 0; k < alpha.size(); ++k) {
       const double numerator = alpha[k] * digamma_rises(documents.of_topic[k], alpha[k]) + 1.001;
       alpha[k] = std::clamp(numerator / denominator, min_prior, max_prior);
@@ -76,7 +79,8 @@ void improve_beta(const TopicWordCounts& counts, const Histogram& cells, double&
   for (int step = 0; step < fixed_point_steps; ++step) {
     const double empty = digamma(num_words * beta);
     double denominator = 0;
-    for (const std::int64_t total : counts.topic_totals) denominator += digamma(num_words * beta + static_cast<double>(total)) - empty;
+    for (const std::int64_t total : counts.topic_totals)
+      denominator += digamma(num_words * beta + static_cast<double>(total)) - empty;
     if (denominator <= 0) return;
     // On a tiny corpus the likelihood can rise with beta for ever, and all topics would become one.
     beta = std::clamp(beta * digamma_rises(cells, beta) / (num_words * denominator), min_prior, 1.0);

@@ -28,9 +28,11 @@ HWY_INLINE std::size_t pick_lane(D d, hn::Vec<D> lane_sums, float& target) {
 /// A short document keeps no counts: the sum is that of q over its tokens' topics.
 class ShortDocument {
  public:
-  HWY_INLINE ShortDocument(const TopicId* topics, std::size_t num_slots, const float* q, std::size_t own_topic,
-                           float* running_sums)
-      : topics_(reinterpret_cast<const std::uint16_t*>(topics)), num_slots_(num_slots), running_sums_(running_sums) {
+  HWY_INLINE ShortDocument(const TopicId* topics, std::size_t num_slots, const float* q,
+                           std::size_t own_topic, float* running_sums)
+      : topics_(reinterpret_cast<const std::uint16_t*>(topics)),
+        num_slots_(num_slots),
+        running_sums_(running_sums) {
     const D d;
     const hn::RebindToSigned<D> di;
     const auto own = hn::Set(di, static_cast<std::int32_t>(own_topic));
@@ -61,7 +63,8 @@ class ShortDocument {
   HWY_INLINE std::size_t find(float target) const {
     const std::size_t lane = pick_lane(D(), hn::Load(D(), running_sums_ + num_slots_ - lanes), target);
     std::size_t slot = lane;
-    for (std::size_t at = lane; at + lanes < num_slots_; at += lanes) slot += running_sums_[at] <= target ? lanes : 0;
+    for (std::size_t at = lane; at + lanes < num_slots_; at += lanes)
+      slot += running_sums_[at] <= target ? lanes : 0;
     return topics_[slot];
   }
 
@@ -85,7 +88,11 @@ template <class Count>
 class LongDocument {
  public:
   HWY_INLINE LongDocument(Count* counts, std::size_t stride, float* q, float* running_sums)
-      : counts_(counts), stride_(stride), q_(q), running_sums_(running_sums), sum_(sum_of_lanes(Floats(), add_up())) {}
+      : counts_(counts),
+        stride_(stride),
+        q_(q),
+        running_sums_(running_sums),
+        sum_(sum_of_lanes(Floats(), add_up())) {}
 
   HWY_INLINE void focus_on(std::size_t own_topic, bool is_placed) {
     own_topic_ = own_topic;
@@ -157,7 +164,8 @@ class LongDocument {
       sums = hn::Add(sums, part);
     }
     hn::Store(sums, d, running_sums_ + topic / unroll);
-    for (; topic < stride_; topic += float_lanes) sums = hn::MulAdd(counts_at(topic), hn::Load(d, q_ + topic), sums);
+    for (; topic < stride_; topic += float_lanes)
+      sums = hn::MulAdd(counts_at(topic), hn::Load(d, q_ + topic), sums);
     return sums;
   }
 

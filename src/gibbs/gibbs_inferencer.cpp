@@ -1,7 +1,7 @@
-// With phi_wk = (n_wk + beta) / (n_k + V beta) fixed, a token's conditional is (n_dk + alpha_k) phi_wk. The part
-// with n_dk covers the few topics that the document has, and the part with alpha_k does not change, so it is
-// summed beforehand. The estimate averages the conditionals rather than the draws (Rao-Blackwellisation), which
-// takes far fewer sweeps for the same noise.
+// With phi_wk = (n_wk + beta) / (n_k + V beta) fixed, a token's conditional is (n_dk + alpha_k) phi_wk. The
+// part with n_dk covers the few topics that the document has, and the part with alpha_k does not change, so
+// it is summed beforehand. The estimate averages the conditionals rather than the draws
+// (Rao-Blackwellisation), which takes far fewer sweeps for the same noise.
 #include "gibbs/gibbs_inferencer.h"
 
 #include <cmath>
@@ -24,7 +24,8 @@ struct FixedTopics {
     std::vector<double> masses;
     double running = 0;
     for (std::size_t k = 0; k < num_topics; ++k) {
-      masses.push_back(model.counts.topic_totals()[k] + kernel_prior(model.priors.beta) * static_cast<double>(model.lexicon.size()));
+      masses.push_back(model.counts.topic_totals()[k] +
+                       kernel_prior(model.priors.beta) * static_cast<double>(model.lexicon.size()));
       alpha.push_back(kernel_prior(model.priors.alpha[k]));
       smoothing.push_back(static_cast<float>(kernel_prior(model.priors.beta) / masses[k]));
       running_smoothing.push_back(static_cast<float>(running += double{alpha[k]} * smoothing[k]));
@@ -35,10 +36,12 @@ struct FixedTopics {
       for (const TopicCount cell : row) {
         const std::size_t k = to_index(cell.topic);
         const double phi = cell.count / masses[k];
-        entries.push_back({static_cast<std::uint32_t>(k), static_cast<float>(phi), static_cast<float>(running += alpha[k] * phi)});
+        entries.push_back({static_cast<std::uint32_t>(k), static_cast<float>(phi),
+                           static_cast<float>(running += alpha[k] * phi)});
       }
       starts.push_back(entries.size());
-      dense_starts.push_back(row.size() > num_topics / 48 ? std::exchange(dense_size, dense_size + num_topics) : no_row);
+      dense_starts.push_back(row.size() > num_topics / 48 ? std::exchange(dense_size, dense_size + num_topics)
+                                                          : no_row);
     });
     dense.resize(dense_size);
     for (std::size_t word = 0; word < dense_starts.size(); ++word) {
@@ -63,7 +66,8 @@ struct FixedTopics {
 
 class DocumentChain {
  public:
-  DocumentChain(const FixedTopics& model, std::span<const Term> terms, std::uint64_t seed, std::span<double> sums)
+  DocumentChain(const FixedTopics& model, std::span<const Term> terms, std::uint64_t seed,
+                std::span<double> sums)
       : model_(model),
         terms_(terms),
         random_(seed),
@@ -111,7 +115,8 @@ class DocumentChain {
       }
     }
     const double scale = 1 / static_cast<double>(num_averaged);
-    for (std::size_t k = 0; k < sums_.size(); ++k) sums_[k] = (sums_[k] + all_words * model_.alpha[k] * model_.smoothing[k]) * scale;
+    for (std::size_t k = 0; k < sums_.size(); ++k)
+      sums_[k] = (sums_[k] + all_words * model_.alpha[k] * model_.smoothing[k]) * scale;
   }
 
  private:
@@ -125,14 +130,16 @@ class DocumentChain {
     float weight;  // In the draw under way.
   };
 
-  void resample(std::uint32_t& topic, const float* row, std::span<const FixedTopics::Entry> entries, double* prior_weight) {
+  void resample(std::uint32_t& topic, const float* row, std::span<const FixedTopics::Entry> entries,
+                double* prior_weight) {
     const std::span held(held_.data(), num_held_);
     float document_mass = 0;
     std::size_t own = 0;
     for (std::size_t i = 0; i < held.size(); ++i) {
       const bool is_own = held[i].topic == topic;
       own = is_own ? i : own;
-      document_mass += held[i].weight = static_cast<float>(held[i].count - (is_own ? 1 : 0)) * (row[held[i].topic] + held[i].smoothing);
+      document_mass += held[i].weight =
+          static_cast<float>(held[i].count - (is_own ? 1 : 0)) * (row[held[i].topic] + held[i].smoothing);
     }
     const float word_mass = entries.empty() ? 0 : entries.back().running_prior;
     const float total = document_mass + word_mass + model_.running_smoothing.back();
@@ -154,10 +161,13 @@ class DocumentChain {
     if (before != no_topic && --held_[own].count == 0) held_[own] = held_[--num_held_];
   }
 
-  std::uint32_t draw_from_prior(float target, std::span<const FixedTopics::Entry> entries, float word_mass) const {
-    if (target < word_mass) return std::ranges::upper_bound(entries, target, {}, &FixedTopics::Entry::running_prior)->topic;
+  std::uint32_t draw_from_prior(float target, std::span<const FixedTopics::Entry> entries,
+                                float word_mass) const {
+    if (target < word_mass)
+      return std::ranges::upper_bound(entries, target, {}, &FixedTopics::Entry::running_prior)->topic;
     const std::vector<float>& running = model_.running_smoothing;
-    return static_cast<std::uint32_t>(std::upper_bound(running.begin(), running.end() - 1, target - word_mass) - running.begin());
+    return static_cast<std::uint32_t>(
+        std::upper_bound(running.begin(), running.end() - 1, target - word_mass) - running.begin());
   }
 
   std::size_t hold(std::uint32_t topic) {
@@ -195,7 +205,8 @@ class GibbsInferencer final : public Inferencer {
     const std::size_t samples = std::max(schedule_.samples, schedule_.min_draws / chain.num_tokens());
     for (std::size_t run = 0; run < schedule_.chains; ++run) {
       chain.restart();
-      for (std::size_t sweep = 0; sweep < schedule_.burn_in + samples; ++sweep) chain.sweep(sweep >= schedule_.burn_in);
+      for (std::size_t sweep = 0; sweep < schedule_.burn_in + samples; ++sweep)
+        chain.sweep(sweep >= schedule_.burn_in);
     }
     chain.finish(schedule_.chains * samples);
   }
@@ -208,7 +219,8 @@ class GibbsInferencer final : public Inferencer {
 
 }  // namespace
 
-std::unique_ptr<Inferencer> make_gibbs_inferencer(const TopicModel& model, InferenceSchedule schedule, std::uint64_t seed) {
+std::unique_ptr<Inferencer> make_gibbs_inferencer(const TopicModel& model, InferenceSchedule schedule,
+                                                  std::uint64_t seed) {
   return std::make_unique<GibbsInferencer>(model, schedule, seed);
 }
 

@@ -14,7 +14,8 @@ constexpr std::uint64_t learning_interval = 10;
 
 class GibbsTrainer final : public Trainer {
  public:
-  GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers, Messages& messages)
+  GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
+               Messages& messages)
       : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {}
 
   SweepCost sweep(std::uint64_t number) override {
@@ -47,14 +48,16 @@ class GibbsTrainer final : public Trainer {
     std::vector<TopicCount> sum;
     chain_->counts().for_each_row([&](WordId word, std::span<const TopicCount> row) {
       sum.assign(row.begin(), row.end());
-      for (const TopicCount cell : setup_.earlier->of_word(word)) sum.push_back({cell.topic, setup_.keep * cell.count});
+      for (const TopicCount cell : setup_.earlier->of_word(word))
+        sum.push_back({cell.topic, setup_.keep * cell.count});
       collect_row(sum);
       visit(word, sum);
     });
   }
 
   NextDocument document_topics(std::size_t local_shard) override {
-    return [assignments = Assignments(chain_->shards()[local_shard]), next = std::size_t{0}](std::span<double> counts) mutable {
+    return [assignments = Assignments(chain_->shards()[local_shard]),
+            next = std::size_t{0}](std::span<double> counts) mutable {
       const std::span<TopicId> topics = assignments.of(next++);
       for (const TopicId topic : topics) ++counts[to_index(topic)];
       return static_cast<double>(topics.size());
@@ -103,7 +106,8 @@ class GibbsTrainer final : public Trainer {
   }
 
   void make_unplaced_chain() {
-    chain_.emplace(corpus_.shards, corpus_.sharding, Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
+    chain_.emplace(corpus_.shards, corpus_.sharding,
+                   Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
   }
 
   void start(double& merge_seconds) {
@@ -114,11 +118,13 @@ class GibbsTrainer final : public Trainer {
       make_unplaced_chain();
       TrainerSetup guided = setup_;
       guided.keep = std::max(setup_.keep, 1.0);
-      for (int pass = 0; pass < 5; ++pass) merge_seconds += chain_->sweep(guided, combine(setup_.seed, 0, pass)).merge_seconds;
+      for (int pass = 0; pass < 5; ++pass)
+        merge_seconds += chain_->sweep(guided, combine(setup_.seed, 0, pass)).merge_seconds;
     }
     if (any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::was_rounded))) {
-      messages_.warn("Gibbs sampling takes whole counts, so fractional weights were rounded up or down without bias; "
-                     "--algorithm online-vb and batch-vb use them as they are");
+      messages_.warn(
+          "Gibbs sampling takes whole counts, so fractional weights were rounded up or down without bias; "
+          "--algorithm online-vb and batch-vb use them as they are");
     }
   }
 
@@ -156,8 +162,8 @@ class GibbsTrainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
-                                            Messages& messages) {
+std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method,
+                                            Workers workers, Messages& messages) {
   return std::make_unique<GibbsTrainer>(corpus, std::move(setup), method, workers, messages);
 }
 
@@ -172,8 +178,9 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics) {
       const double length = total_weight(terms);
       tokens += length;
       // While it is indexed, a short document's padded slot holds a word of four bytes.
-      bytes += sizeof(Shard::Document) + sizeof(ShortToken) * length +
-               (length <= longest_short ? 4 * (length + 4) : 2 * length + topics * (length <= UINT8_MAX ? 1 : 2));
+      bytes +=
+          sizeof(Shard::Document) + sizeof(ShortToken) * length +
+          (length <= longest_short ? 4 * (length + 4) : 2 * length + topics * (length <= UINT8_MAX ? 1 : 2));
     });
     bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
   }

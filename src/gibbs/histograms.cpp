@@ -25,7 +25,8 @@ class Tally {
       const std::int64_t frequency = small_[value * large_.size() + index];
       if (frequency > 0) bins.push_back({static_cast<std::int64_t>(value), frequency});
     }
-    for (const auto& [value, frequency] : large_[index]) bins.push_back({static_cast<std::int64_t>(value), frequency});
+    for (const auto& [value, frequency] : large_[index])
+      bins.push_back({static_cast<std::int64_t>(value), frequency});
     return bins;
   }
 
@@ -45,10 +46,12 @@ void tally_shard(Shard& shard, Tally& tally) {
       const std::span topics(&shard.slots[document.place * ShortToken::group_size], document.length);
       for (const TopicId topic : topics) ++counts[to_index(topic)];
       // A topic's repeats find 0, which no histogram shows.
-      for (const TopicId topic : topics) tally.add(to_index(topic), std::exchange(counts[to_index(topic)], 0));
+      for (const TopicId topic : topics)
+        tally.add(to_index(topic), std::exchange(counts[to_index(topic)], 0));
     } else {
       shard.rows.visit(document.place, [&](const auto* row) {
-        for (std::size_t topic = 0; topic < num_topics; ++topic) tally.add(topic, static_cast<std::size_t>(row[topic]));
+        for (std::size_t topic = 0; topic < num_topics; ++topic)
+          tally.add(topic, static_cast<std::size_t>(row[topic]));
       });
     }
   }
@@ -58,7 +61,9 @@ void tally_shard(Shard& shard, Tally& tally) {
 
 DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topics, Workers workers) {
   std::vector<Tally> tallies(workers.threads.size(), Tally(num_topics + 1));
-  workers.threads.for_each(shards.size(), [&](std::size_t shard, std::size_t worker) { tally_shard(shards[shard], tallies[worker]); });
+  workers.threads.for_each(shards.size(), [&](std::size_t shard, std::size_t worker) {
+    tally_shard(shards[shard], tallies[worker]);
+  });
   Bytes mine;
   for (const Tally& tally : tallies) {
     for (std::size_t index = 0; index <= num_topics; ++index) put_array(mine, tally.histogram(index));
@@ -67,11 +72,13 @@ DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topi
   for (const Bytes& part : gather(workers.ranks, std::move(mine))) {
     ByteReader in(part);
     for (std::size_t index = 0; !in.done(); index = (index + 1) % (num_topics + 1)) {
-      for (const Bin bin : in.array<Bin>()) merged.add(index, static_cast<std::size_t>(bin.value), bin.frequency);
+      for (const Bin bin : in.array<Bin>())
+        merged.add(index, static_cast<std::size_t>(bin.value), bin.frequency);
     }
   }
   DocumentHistograms histograms{{}, merged.histogram(num_topics)};
-  for (std::size_t topic = 0; topic < num_topics; ++topic) histograms.of_topic.push_back(merged.histogram(topic));
+  for (std::size_t topic = 0; topic < num_topics; ++topic)
+    histograms.of_topic.push_back(merged.histogram(topic));
   return histograms;
 }
 

@@ -17,14 +17,17 @@ void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& count
   std::vector<std::int64_t> sums(num_topics + num_tiles);  // Changes by topic, then changed cells by tile.
   for (const CountChanges& shard : changes) {
     for (std::size_t topic = 0; topic < num_topics; ++topic) sums[topic] += shard.topic_totals[topic];
-    for (std::size_t tile = 0; tile < num_tiles; ++tile) sums[num_topics + tile] += std::ssize(shard.of_tile(tile));
+    for (std::size_t tile = 0; tile < num_tiles; ++tile)
+      sums[num_topics + tile] += std::ssize(shard.of_tile(tile));
   }
   workers_.ranks.allreduce_sum(sums);
   for (std::size_t topic = 0; topic < num_topics; ++topic) counts.topic_totals[topic] += sums[topic];
 
   // What one rank sends or receives for a tile. A ring allreduce passes the dense matrix twice.
   const std::size_t num_ranks = workers_.ranks.size();
-  const auto dense_bytes = [&](std::size_t tile) { return 2 * sizeof(std::int32_t) * counts.tiling.cells_in(tile); };
+  const auto dense_bytes = [&](std::size_t tile) {
+    return 2 * sizeof(std::int32_t) * counts.tiling.cells_in(tile);
+  };
   const auto sparse_bytes = [&](std::size_t tile) {
     const std::size_t changed = static_cast<std::size_t>(sums[num_topics + tile]) / num_ranks;
     return 3 * (std::min(changed, counts.tiling.cells_in(tile)) + counts.tiles[tile].size());
@@ -51,7 +54,8 @@ void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& count
 void Merger::merge_dense(const Round& round) {
   const Tiling& tiling = round.counts.tiling;
   const std::size_t stride = tiling.cells_in(0);
-  std::vector<std::int32_t> matrix((round.num_tiles - 1) * stride + tiling.cells_in(round.first_tile + round.num_tiles - 1));
+  std::vector<std::int32_t> matrix((round.num_tiles - 1) * stride +
+                                   tiling.cells_in(round.first_tile + round.num_tiles - 1));
   workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t) {
     for (const CountChanges& shard : round.changes) {
       for (const Cell cell : shard.of_tile(round.first_tile + i)) matrix[i * stride + cell.key] += cell.count;
@@ -74,7 +78,8 @@ void Merger::merge_dense(const Round& round) {
   });
 }
 
-/// Tile i of a round belongs to rank i mod R. Element i - i mod R + r of the result is what rank r sent for it.
+/// Tile i of a round belongs to rank i mod R. Element i - i mod R + r of the result is what rank r sent for
+/// it.
 std::vector<std::string_view> Merger::send_to_owners(const Round& round, std::vector<Bytes>& received) {
   Communicator& ranks = workers_.ranks;
   workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {

@@ -7,7 +7,9 @@
 namespace adlda {
 
 enum class MergeMethod { automatic, dense, sparse };
-constexpr std::array<std::string_view, 3> names_of(MergeMethod /*tag*/) { return {"auto", "dense", "sparse"}; }
+constexpr std::array<std::string_view, 3> names_of(MergeMethod /*tag*/) {
+  return {"auto", "dense", "sparse"};
+}
 
 /// The allreduce of AD-LDA: adds every shard's changes to every rank's counts.
 class Merger {

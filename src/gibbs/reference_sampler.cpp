@@ -2,8 +2,8 @@
 
 namespace adlda {
 
-ReferenceSampler::ReferenceSampler(std::vector<Token> tokens, std::size_t num_documents, std::size_t num_words,
-                                   Priors priors)
+ReferenceSampler::ReferenceSampler(std::vector<Token> tokens, std::size_t num_documents,
+                                   std::size_t num_words, Priors priors)
     : tokens_(std::move(tokens)),
       priors_(std::move(priors)),
       document_topic_counts_(num_documents, std::vector<int>(priors_.num_topics())),
@@ -43,7 +43,8 @@ void ReferenceSampler::sweep(RandomStream& random) {
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
     const std::vector<double> probabilities = conditional(index);
     std::size_t topic = 0;
-    for (double rest = random.uniform(); topic + 1 < probabilities.size() && rest >= probabilities[topic]; ++topic) {
+    for (double rest = random.uniform(); topic + 1 < probabilities.size() && rest >= probabilities[topic];
+         ++topic) {
       rest -= probabilities[topic];
     }
     count(tokens_[index], -1);

@@ -18,7 +18,8 @@ class ReferenceSampler {
     TopicId topic;
   };
 
-  ReferenceSampler(std::vector<Token> tokens, std::size_t num_documents, std::size_t num_words, Priors priors);
+  ReferenceSampler(std::vector<Token> tokens, std::size_t num_documents, std::size_t num_words,
+                   Priors priors);
 
   const std::vector<Token>& tokens() const { return tokens_; }
   void sweep(RandomStream& random);

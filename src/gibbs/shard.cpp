@@ -13,7 +13,8 @@ static_assert(sizeof(ShortToken) == 6);
 constexpr std::size_t groups_for(std::size_t length) { return divide_up(length, ShortToken::group_size); }
 
 void check_below(double amount, double limit, std::string_view what, std::string_view remedy) {
-  if (amount > limit) throw InputError(fmt::format("{} {:.0f} tokens, past the limit of {:.0f}", what, amount, limit), remedy);
+  if (amount > limit)
+    throw InputError(fmt::format("{} {:.0f} tokens, past the limit of {:.0f}", what, amount, limit), remedy);
 }
 
 /// Lays a shard out in steps, each of which needs those before it.
@@ -52,7 +53,8 @@ class ShardBuilder {
       const std::size_t in_long = std::exchange(long_at_[word], num_long);
       if (in_short + in_long == 0) continue;
       check_below(static_cast<double>(in_short + in_long), INT32_MAX, "a word has", "filter it out");
-      shard_.words.push_back({word_at(word), static_cast<std::uint32_t>(in_short), static_cast<std::uint32_t>(in_long)});
+      shard_.words.push_back(
+          {word_at(word), static_cast<std::uint32_t>(in_short), static_cast<std::uint32_t>(in_long)});
       num_short += in_short;
       num_long += in_long;
     }
@@ -74,8 +76,8 @@ class ShardBuilder {
       runs_.push_back({next[groups], end, groups});
     }
     num_slots_ = (end + 1) * ShortToken::group_size;
-    check_below(static_cast<double>(num_slots_), ShortToken::max_groups * ShortToken::group_size, "a shard has",
-                "use more --shards");
+    check_below(static_cast<double>(num_slots_), ShortToken::max_groups * ShortToken::group_size,
+                "a shard has", "use more --shards");
     for (Shard::Document& document : shard_.documents) {
       if (!shard_.is_short(document) || document.length == 0) continue;
       const std::size_t groups = groups_for(document.length);
@@ -84,7 +86,9 @@ class ShardBuilder {
   }
 
   void place_long_documents() {
-    const auto width_of = [](std::size_t length) { return length <= UINT8_MAX ? 0 : length <= UINT16_MAX ? 1 : 2; };
+    const auto width_of = [](std::size_t length) {
+      return length <= UINT8_MAX ? 0 : length <= UINT16_MAX ? 1 : 2;
+    };
     std::array<std::size_t, 3> counts{};
     for (const Shard::Document& document : shard_.documents) {
       if (!shard_.is_short(document)) ++counts.at(width_of(document.length));
@@ -98,7 +102,8 @@ class ShardBuilder {
     rows.wide.resize(counts[2] * rows.stride);
     std::array<std::size_t, 3> next{0, rows.first_medium, rows.first_wide};
     for (Shard::Document& document : shard_.documents) {
-      if (!shard_.is_short(document)) document.place = static_cast<std::uint32_t>(next.at(width_of(document.length))++);
+      if (!shard_.is_short(document))
+        document.place = static_cast<std::uint32_t>(next.at(width_of(document.length))++);
     }
   }
 
@@ -127,7 +132,8 @@ class ShardBuilder {
         }
       }
     }
-    slot_words = AlignedVector<WordId>();  // Before the slots are allocated: this is the peak of a run's memory.
+    slot_words =
+        AlignedVector<WordId>();  // Before the slots are allocated: this is the peak of a run's memory.
     shard_.slots.assign(num_slots_, topic_at(shard_.tiling.num_topics));
   }
 
@@ -140,7 +146,8 @@ class ShardBuilder {
 
   const Documents& source_;
   Shard& shard_;
-  std::vector<std::size_t> short_at_;  // By word: at first its number of tokens, then where the next one goes.
+  std::vector<std::size_t>
+      short_at_;  // By word: at first its number of tokens, then where the next one goes.
   std::vector<std::size_t> long_at_;
   std::vector<Run> runs_;
   std::size_t num_slots_ = 0;
@@ -152,13 +159,15 @@ std::size_t Shard::default_longest_short(std::size_t num_topics) {
   return std::min(round_up(32 + num_topics / 4, ShortToken::group_size), ShortToken::max_length);
 }
 
-Shard::Shard(const Documents& source, Tiling shape, std::size_t short_limit) : tiling(shape), longest_short(short_limit) {
+Shard::Shard(const Documents& source, Tiling shape, std::size_t short_limit)
+    : tiling(shape), longest_short(short_limit) {
   ShardBuilder(source, *this).build();
 }
 
 CountChanges Shard::make_changes() const {
   std::size_t capacity = 1 + 2 * num_tokens / INT16_MAX;
-  for (const Word& word : words) capacity += std::min(2 * (std::size_t{word.num_short} + word.num_long), tiling.num_topics);
+  for (const Word& word : words)
+    capacity += std::min(2 * (std::size_t{word.num_short} + word.num_long), tiling.num_topics);
   return {tiling, capacity};
 }
 
@@ -176,12 +185,15 @@ void Shard::count_tokens(CountChanges& changes) const {
   Cell* out = changes.cells.get();
   for (const Word& word : words) {
     used.clear();
-    for (std::size_t i = 0; i < word.num_short; ++i, ++in_short) count(slots[in_short->first_slot() + in_short->position()]);
+    for (std::size_t i = 0; i < word.num_short; ++i, ++in_short)
+      count(slots[in_short->first_slot() + in_short->position()]);
     for (std::size_t i = 0; i < word.num_long; ++i) count(*in_long++);
     const std::size_t first_key = to_index(word.id) % tiling.words_per_tile() * tiling.num_topics;
     const Cell* const start = out;
-    for (const TopicId topic : used) out = put_cells(out, first_key + to_index(topic), std::exchange(counts[to_index(topic)], 0));
-    changes.tile_starts[to_index(word.id) / tiling.words_per_tile() + 1] += static_cast<std::size_t>(out - start);
+    for (const TopicId topic : used)
+      out = put_cells(out, first_key + to_index(topic), std::exchange(counts[to_index(topic)], 0));
+    changes.tile_starts[to_index(word.id) / tiling.words_per_tile() + 1] +=
+        static_cast<std::size_t>(out - start);
   }
   std::partial_sum(changes.tile_starts.begin(), changes.tile_starts.end(), changes.tile_starts.begin());
 }
@@ -193,7 +205,8 @@ Assignments::Assignments(Shard& shard) : shard_(shard), long_topics_(shard.long_
   }
   std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
   std::vector<std::size_t> next = row_starts_;
-  for (std::size_t i = 0; i < long_topics_.size(); ++i) long_topics_[next[shard.long_rows[i]]++] = shard.long_topics[i];
+  for (std::size_t i = 0; i < long_topics_.size(); ++i)
+    long_topics_[next[shard.long_rows[i]]++] = shard.long_topics[i];
 }
 
 std::span<TopicId> Assignments::of(std::size_t document) {
@@ -204,13 +217,14 @@ std::span<TopicId> Assignments::of(std::size_t document) {
 
 void Assignments::store() {
   std::vector<std::size_t> next = row_starts_;
-  for (std::size_t i = 0; i < long_topics_.size(); ++i) shard_.long_topics[i] = long_topics_[next[shard_.long_rows[i]]++];
+  for (std::size_t i = 0; i < long_topics_.size(); ++i)
+    shard_.long_topics[i] = long_topics_[next[shard_.long_rows[i]]++];
   for (std::size_t row = 0; row + 1 < row_starts_.size(); ++row) {
     shard_.rows.visit(row, [&](auto* counts) {
       std::fill_n(counts, shard_.rows.stride, 0);
       for (std::size_t i = row_starts_[row]; i < row_starts_[row + 1]; ++i) {
-  if (to_index(long_topics_[i]) < shard_.tiling.num_topics) ++counts[to_index(long_topics_[i])];
-}
+        if (to_index(long_topics_[i]) < shard_.tiling.num_topics) ++counts[to_index(long_topics_[i])];
+      }
     });
   }
 }

@@ -11,8 +11,8 @@ struct Stage {
   std::uint64_t sweeps;
 };
 
-/// Together they cost as much as 15 sweeps, and save about 50. Smaller samples reach a given likelihood sooner
-/// still, but fix topics to the accidents of a few documents, and held-out NPMI falls.
+/// Together they cost as much as 15 sweeps, and save about 50. Smaller samples reach a given likelihood
+/// sooner still, but fix topics to the accidents of a few documents, and held-out NPMI falls.
 constexpr std::array<Stage, 2> stages{{{4, 40}, {2, 10}}};
 constexpr double min_tokens_per_topic = 250;
 
@@ -94,7 +94,8 @@ Chain start_from_pilot(const Corpus& corpus, const TrainerSetup& setup, MergeMet
   Pilot pilot(corpus, setup, method, workers);
   for (const Stage stage : stages) {
     const auto topics = static_cast<double>(setup.priors.num_topics());
-    if (corpus.totals.tokens / static_cast<double>(stage.one_in) >= min_tokens_per_topic * topics) merge_seconds += pilot.run(stage);
+    if (corpus.totals.tokens / static_cast<double>(stage.one_in) >= min_tokens_per_topic * topics)
+      merge_seconds += pilot.run(stage);
   }
   return pilot.next_chain(1);
 }

@@ -22,7 +22,8 @@ void TileSum::add(std::span<const Cell> cells) {
 std::span<const Cell> TileSum::take() {
   result_.resize(std::max(result_.size(), std::exchange(num_added_, 0) + 1));
   // Listing the groups first, without a branch, spares a misprediction for each of them.
-  std::array<std::uint16_t, Tiling::max_cells / 64 + 1> groups;  // NOLINT(*-member-init): written before read.
+  std::array<std::uint16_t, Tiling::max_cells / 64 + 1>
+      groups;  // NOLINT(*-member-init): written before read.
   std::size_t num_groups = 0;
   for (std::size_t first = 0; first < any_touched_.size(); first += 32) {
     constexpr std::array<std::uint8_t, 32> none{};

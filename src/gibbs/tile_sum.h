@@ -16,7 +16,7 @@ class TileSum {
 
  private:
   std::vector<std::int32_t> sums_ = std::vector<std::int32_t>(Tiling::max_cells);
-  std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};  // A bit for each cell,
+  std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};     // A bit for each cell,
   std::array<std::uint8_t, Tiling::max_cells / 64> any_touched_{};  // and a flag for each 64.
   std::size_t num_added_ = 0;
   std::vector<Cell> result_;

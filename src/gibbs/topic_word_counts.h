@@ -20,10 +20,10 @@ struct Cell {
 inline Cell* put_cells(Cell* out, std::size_t key, std::int32_t count) {
   const auto short_key = static_cast<std::uint16_t>(key);
   while (count != static_cast<std::int16_t>(count)) [[unlikely]] {
-    const std::int16_t part = count > 0 ? INT16_MAX : -INT16_MAX;
-    *out++ = {short_key, part};
-    count -= part;
-  }
+      const std::int16_t part = count > 0 ? INT16_MAX : -INT16_MAX;
+      *out++ = {short_key, part};
+      count -= part;
+    }
   *out = {short_key, static_cast<std::int16_t>(count)};
   return out + (count != 0 ? 1 : 0);
 }
@@ -45,7 +45,8 @@ struct Tiling {
 
 /// The tokens of each word in each topic, as of the last merge. Every rank has all of them.
 struct TopicWordCounts {
-  explicit TopicWordCounts(Tiling shape) : tiling(shape), tiles(shape.num_tiles()), topic_totals(shape.num_topics) {}
+  explicit TopicWordCounts(Tiling shape)
+      : tiling(shape), tiles(shape.num_tiles()), topic_totals(shape.num_topics) {}
 
   void for_each_row(const RowVisitor& visit) const;
 

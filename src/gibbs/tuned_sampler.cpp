@@ -21,8 +21,8 @@ namespace adlda::HWY_NAMESPACE {
 namespace {
 
 /// The draw without subtractions. `counts` are the document's, and include the token.
-HWY_NOINLINE std::size_t draw_plainly(const float* counts, const float* alpha, const float* q, std::size_t num_topics,
-                                      std::size_t own, float stay, float uniform) {
+HWY_NOINLINE std::size_t draw_plainly(const float* counts, const float* alpha, const float* q,
+                                      std::size_t num_topics, std::size_t own, float stay, float uniform) {
   double total = stay;
   for (std::size_t k = 0; k < num_topics; ++k) total += k == own ? 0 : (counts[k] + alpha[k]) * q[k];
   double rest = uniform * total;
@@ -56,8 +56,10 @@ class Sweep {
       std::span<const Cell> cells = input_.counts.tiles[tile];
       for (; word != end && to_index(word->id) < (tile + 1) * words_per_tile; ++word) {
         const std::size_t first_key = (to_index(word->id) - tile * words_per_tile) * num_topics_;
-        row_.open(cells, first_key,
-                  input_.earlier != nullptr ? input_.earlier->of_word(word->id) : std::span<const TopicCount>(), input_.keep);
+        row_.open(
+            cells, first_key,
+            input_.earlier != nullptr ? input_.earlier->of_word(word->id) : std::span<const TopicCount>(),
+            input_.keep);
         sample_short(short_tokens, short_tokens + word->num_short);
         sample_long(long_token, long_token + word->num_long);
         short_tokens += word->num_short;
@@ -66,7 +68,8 @@ class Sweep {
       }
       changes.tile_starts[tile + 1] = static_cast<std::size_t>(out - changes.cells.get());
     }
-    for (std::size_t k = 0; k < num_topics_; ++k) changes.topic_totals[k] = row_.total(k) - input_.counts.topic_totals[k];
+    for (std::size_t k = 0; k < num_topics_; ++k)
+      changes.topic_totals[k] = row_.total(k) - input_.counts.topic_totals[k];
   }
 
  private:
@@ -78,7 +81,8 @@ class Sweep {
     const float before_prior = stay + document.others();
     const float total = before_prior + (row_.prior_mass() - own_prior);
     const float uniform = random_.uniform_float();
-    // Under a tiny beta, a word's only token outweighs all else, and taking it out leaves only rounding errors.
+    // Under a tiny beta, a word's only token outweighs all else, and taking it out leaves only rounding
+    // errors.
     if (HWY_UNLIKELY(1000 * total <= own_prior + document.cancelled())) {
       std::fill_n(running_sums_, num_topics_ + DenseRows::row_multiple, 0.0F);
       document.add_counts_to(running_sums_);
@@ -88,7 +92,8 @@ class Sweep {
     if (target < stay) return own;
     if (target >= before_prior) return row_.find(target - before_prior, own);
     const std::size_t topic = document.find(target - stay);
-    return HWY_LIKELY(topic < num_topics_) ? topic : own % num_topics_;  // Rounding can carry it into the padding.
+    return HWY_LIKELY(topic < num_topics_) ? topic
+                                           : own % num_topics_;  // Rounding can carry it into the padding.
   }
 
   HWY_INLINE void move(std::size_t from, float q_without, std::size_t to) {
@@ -134,8 +139,9 @@ class Sweep {
     if (row >= rows.first_wide) return;
     const bool narrow = row < rows.first_medium;
     const std::size_t bytes = narrow ? rows.stride : 2 * rows.stride;
-    const char* const start = narrow ? reinterpret_cast<const char*>(rows.narrow.data()) + row * bytes
-                                     : reinterpret_cast<const char*>(rows.medium.data()) + (row - rows.first_medium) * bytes;
+    const char* const start =
+        narrow ? reinterpret_cast<const char*>(rows.narrow.data()) + row * bytes
+               : reinterpret_cast<const char*>(rows.medium.data()) + (row - rows.first_medium) * bytes;
     for (std::size_t at = 0; at < std::min<std::size_t>(bytes, 256); at += 64) __builtin_prefetch(start + at);
     __builtin_prefetch(start + bytes - 1);
   }
@@ -171,8 +177,8 @@ class Sweep {
 };
 
 template <std::size_t levels = 2>
-HWY_NOINLINE void run_sweep(const SweepInput& input, std::uint64_t seed, Shard& shard, SamplerScratch& scratch,
-                            CountChanges& changes) {
+HWY_NOINLINE void run_sweep(const SweepInput& input, std::uint64_t seed, Shard& shard,
+                            SamplerScratch& scratch, CountChanges& changes) {
   if constexpr (levels * fanout_bits < 16) {
     if (input.priors.num_topics() > std::size_t{1} << (levels * fanout_bits)) {
       return run_sweep<levels + 1>(input, seed, shard, scratch, changes);
@@ -202,8 +208,8 @@ SamplerScratch::SamplerScratch(std::size_t num_topics)
       running_sums(std::max(num_topics + 64, ShortToken::max_length)),
       touched(num_topics + 1) {}
 
-void sample_shard(Simd simd, const SweepInput& input, std::uint64_t seed, Shard& shard, SamplerScratch& scratch,
-                  CountChanges& changes) {
+void sample_shard(Simd simd, const SweepInput& input, std::uint64_t seed, Shard& shard,
+                  SamplerScratch& scratch, CountChanges& changes) {
   ADLDA_KERNEL_FOR(simd, sweep_kernel)(input, seed, shard, scratch, changes);
 }
 

@@ -41,7 +41,7 @@ struct SamplerScratch {
 /// One sweep of exact collapsed Gibbs sampling over a shard, which sees `input` plus its own changes. A token
 /// that has no topic yet is placed given those that have. Every instruction set draws from the same
 /// distribution, but rounds in its own way.
-void sample_shard(Simd simd, const SweepInput& input, std::uint64_t seed, Shard& shard, SamplerScratch& scratch,
-                  CountChanges& changes);
+void sample_shard(Simd simd, const SweepInput& input, std::uint64_t seed, Shard& shard,
+                  SamplerScratch& scratch, CountChanges& changes);
 
 }  // namespace adlda

@@ -49,7 +49,8 @@ class WeightTree {
         if (parents != nullptr) parents[node] = total_;
       }
       // No search can reach a child that is not there.
-      std::fill(nodes_[level] + size, nodes_[level] + num_nodes * fanout, std::numeric_limits<float>::infinity());
+      std::fill(nodes_[level] + size, nodes_[level] + num_nodes * fanout,
+                std::numeric_limits<float>::infinity());
       size = num_nodes;
     }
   }
@@ -81,8 +82,10 @@ class WeightTree {
       const float* const node = nodes_[level] + index * fanout;
       const auto targets = hn::Set(d, target);
       std::size_t reached = 0;
-      for (std::size_t i = 0; i < fanout; i += float_lanes) reached += hn::CountTrue(d, hn::Le(hn::Load(d, node + i), targets));
-      const std::size_t child = std::max<std::size_t>(reached, 1) - 1;  // Rounding can make `target` negative.
+      for (std::size_t i = 0; i < fanout; i += float_lanes)
+        reached += hn::CountTrue(d, hn::Le(hn::Load(d, node + i), targets));
+      const std::size_t child =
+          std::max<std::size_t>(reached, 1) - 1;  // Rounding can make `target` negative.
       target -= node[child];
       index = index * fanout + child;
     }
@@ -91,7 +94,7 @@ class WeightTree {
 
  private:
   /// Row i has a 1 for each child after i.
-  alignas(64) static constexpr std::array<float, fanout * fanout> later_children = [] {
+  alignas(64) static constexpr std::array<float, fanout* fanout> later_children = [] {
     std::array<float, fanout * fanout> table{};
     for (std::size_t i = 0; i < table.size(); ++i) table[i] = i % fanout > i / fanout ? 1 : 0;
     return table;

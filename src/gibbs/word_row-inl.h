@@ -13,8 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace adlda::HWY_NAMESPACE {
 
 /// The word that is being sampled, as a dense row: q_k = (n_wk + beta) / (n_k + V beta), and a tree of
-/// alpha_k q_k. Between words it is that of a word with no tokens, so opening and closing one cost only as much
-/// as the topics that it has. q_K is 0, for padding and for tokens that have no topic yet.
+/// alpha_k q_k. Between words it is that of a word with no tokens, so opening and closing one cost only as
+/// much as the topics that it has. q_K is 0, for padding and for tokens that have no topic yet.
 template <std::size_t levels>
 class WordRow {
  public:
@@ -32,7 +32,8 @@ class WordRow {
     for (std::size_t k = 0; k < num_topics_; ++k) {
       const double kept = input.earlier != nullptr ? input.keep * input.earlier->topic_totals()[k] : 0;
       alpha_[k] = kernel_prior(input.priors.alpha[k]);
-      topics_[k] = {input.counts.topic_totals[k], 0, 0, alpha_[k], beta_, static_cast<float>(beta_sum + kept), false};
+      topics_[k] = {input.counts.topic_totals[k],        0,    0, alpha_[k], beta_,
+                    static_cast<float>(beta_sum + kept), false};
       q_[k] = q_with(k, 0);
     }
     topics_[num_topics_] = {1, 1, 0, 0, 0, 1, false};  // Its q without the token is 0 too.
@@ -53,8 +54,8 @@ class WordRow {
   }
 
   /// Takes the word's counts from the front of `cells`, where its topic k has the key `first_key` + k.
-  HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key, std::span<const TopicCount> earlier,
-                       double keep) {
+  HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key,
+                       std::span<const TopicCount> earlier, double keep) {
     closed_mass_ = tree_.total();
     std::size_t next = 0;
     while (next < cells.size() && cells[next].key < first_key) ++next;
@@ -101,7 +102,8 @@ class WordRow {
     }
     // Each change leaves a rounding error in proportion to the word's mass, which can dwarf what remains once
     // it is closed. Summing afresh at this bound keeps the worst case near 10^-4 of the remainder.
-    wear_ += tree_.total() * static_cast<float>(static_cast<int>(std::min<std::size_t>(num_tokens + num_touched_, 1 << 20)));
+    wear_ += tree_.total() *
+             static_cast<float>(static_cast<int>(std::min<std::size_t>(num_tokens + num_touched_, 1 << 20)));
     refresh_touched(wear_ > 4000 * closed_mass_);
     num_touched_ = 0;
     return out;

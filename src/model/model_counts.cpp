@@ -6,7 +6,8 @@ namespace adlda {
 
 double ModelCounts::at(WordId word, TopicId topic) const {
   const auto row = of_word(word);
-  const auto found = std::partition_point(row.begin(), row.end(), [&](TopicCount cell) { return cell.topic < topic; });
+  const auto found =
+      std::partition_point(row.begin(), row.end(), [&](TopicCount cell) { return cell.topic < topic; });
   return found != row.end() && found->topic == topic ? found->count : 0;
 }
 

@@ -16,7 +16,8 @@ struct [[gnu::packed]] TopicCount {
 /// Receives a word's counts that are not 0, by ascending topic. Every word comes once, in order.
 using RowVisitor = std::function<void(WordId, std::span<const TopicCount>)>;
 
-/// A model's topic-word counts: sparse, and real, since averaged, imported and variational ones are fractional.
+/// A model's topic-word counts: sparse, and real, since averaged, imported and variational ones are
+/// fractional.
 class ModelCounts {
  public:
   explicit ModelCounts(std::size_t num_topics = 0) : totals_(num_topics) {}

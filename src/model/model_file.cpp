@@ -47,7 +47,8 @@ void read_rows(const Bytes& frame, ModelCounts& counts) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head) : file_(path, model_kind) {
+ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head)
+    : file_(path, model_kind) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);
@@ -100,7 +101,8 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
         }
         if (ended && model->counts.num_words() != model->lexicon.size()) throw MalformedBytes();
       } catch (const MalformedBytes&) {
-        throw InputError(path.string() + " is a damaged model: its contents are malformed", "use an intact copy");
+        throw InputError(path.string() + " is a damaged model: its contents are malformed",
+                         "use an intact copy");
       }
     });
   }

@@ -7,7 +7,8 @@
 
 namespace adlda {
 
-/// The Dirichlet priors: alpha on a document's topics, for each topic; beta on a topic's words, for each word.
+/// The Dirichlet priors: alpha on a document's topics, for each topic; beta on a topic's words, for each
+/// word.
 struct Priors {
   std::vector<double> alpha;
   double beta = 0;

@@ -53,8 +53,8 @@ TopWords find_top_words(const std::function<void(const RowVisitor&)>& for_each_r
 }
 
 TopWords find_top_words(const TopicModel& model, std::size_t limit) {
-  return find_top_words([&](const RowVisitor& visit) { model.counts.for_each_row(visit); }, model.lexicon.words,
-                        model.num_topics(), limit);
+  return find_top_words([&](const RowVisitor& visit) { model.counts.for_each_row(visit); },
+                        model.lexicon.words, model.num_topics(), limit);
 }
 
 WordLists spelt_out(const TopWords& top, const Vocabulary& words) {

@@ -7,7 +7,9 @@
 namespace adlda {
 
 enum class Algorithm { gibbs, batch_vb, online_vb };
-constexpr std::array<std::string_view, 3> names_of(Algorithm /*tag*/) { return {"gibbs", "batch-vb", "online-vb"}; }
+constexpr std::array<std::string_view, 3> names_of(Algorithm /*tag*/) {
+  return {"gibbs", "batch-vb", "online-vb"};
+}
 
 /// A trained model, with all that inference needs.
 struct TopicModel {

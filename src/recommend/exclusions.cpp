@@ -30,15 +30,19 @@ Exclusions read_exclusions(const std::string& path) {
       try {
         const simdjson::dom::element earlier = parser.parse(line.data(), line.size());
         auto& seen = exclusions[json_id(earlier["id"])];
-        for (const simdjson::dom::element match : earlier["matches"].get_array()) seen.insert(json_id(match["id"]));
+        for (const simdjson::dom::element match : earlier["matches"].get_array())
+          seen.insert(json_id(match["id"]));
       } catch (const simdjson::simdjson_error& error) {
-        lines.fail(fmt::format("the line is not one that recommend writes ({})", error.what()), "give its output, or two ids on each line");
+        lines.fail(fmt::format("the line is not one that recommend writes ({})", error.what()),
+                   "give its output, or two ids on each line");
       }
       continue;
     }
     const Cells cells = cells_of_pair(line);
-    if (cells.size() == 1 && !exclusions.empty()) lines.fail("the line has one id", "write the query's id, then the id to leave out");
-    if (cells.size() > 1) exclusions[std::string(trim(cells[0]))].emplace(trim(cells[1]));  // A header or title matches nothing.
+    if (cells.size() == 1 && !exclusions.empty())
+      lines.fail("the line has one id", "write the query's id, then the id to leave out");
+    if (cells.size() > 1)
+      exclusions[std::string(trim(cells[0]))].emplace(trim(cells[1]));  // A header or title matches nothing.
   }
   return exclusions;
 }

@@ -24,7 +24,8 @@ class MixIndex {
    public:
     explicit Search(const MixIndex& index);
     /// The best of those that share a topic with `query` and are `allowed`; best first, ties in their order.
-    std::vector<Match> top(std::span<const MixEntry> query, std::size_t limit, const std::function<bool(std::size_t)>& allowed);
+    std::vector<Match> top(std::span<const MixEntry> query, std::size_t limit,
+                           const std::function<bool(std::size_t)>& allowed);
 
    private:
     struct State;
@@ -52,6 +53,7 @@ class MixIndex {
 };
 
 /// The topics that add most to the two mixes' score, the largest first.
-std::vector<TopicId> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b, std::size_t limit);
+std::vector<TopicId> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
+                                   std::size_t limit);
 
 }  // namespace adlda

@@ -19,7 +19,8 @@ void Mixes::add(std::string id, std::span<const MixEntry> entries) {
 }
 
 std::uint64_t Mixes::fingerprint() const {
-  std::uint64_t hash = hash_bytes({reinterpret_cast<const char*>(entries_.data()), std::span(entries_).size_bytes()});
+  std::uint64_t hash =
+      hash_bytes({reinterpret_cast<const char*>(entries_.data()), std::span(entries_).size_bytes()});
   for (const std::string& id : ids_) hash = hash_bytes(id, hash);
   return hash;
 }
@@ -38,15 +39,18 @@ Mixes read_mixes(const std::string& path) {
       for (const simdjson::dom::element pair : mix["topics"].get_array()) {
         const std::uint64_t topic = pair.at(0);
         const double share = pair.at(1);
-        if (topic >= max_topics || share < 0 || share > 1 || std::exchange(last_line[topic], lines.place().line) == lines.place().line) {
-          lines.fail(fmt::format("topic {} with the share {} is out of range, or listed twice", topic, share), "give an output of `adlda infer`");
+        if (topic >= max_topics || share < 0 || share > 1 ||
+            std::exchange(last_line[topic], lines.place().line) == lines.place().line) {
+          lines.fail(fmt::format("topic {} with the share {} is out of range, or listed twice", topic, share),
+                     "give an output of `adlda infer`");
         }
         if (share > 0) entries.push_back({topic_at(topic), std::sqrt(share)});
       }
       mixes.add(json_id(mix["id"]), entries);
     } catch (const simdjson::simdjson_error& error) {
-      lines.fail(fmt::format(R"(the line is not {{"id": ..., "topics": [[topic, share], ...]}} ({}))", error.what()),
-                 "give the JSON Lines of `adlda infer`, not its .csv or .npy");
+      lines.fail(
+          fmt::format(R"(the line is not {{"id": ..., "topics": [[topic, share], ...]}} ({}))", error.what()),
+          "give the JSON Lines of `adlda infer`, not its .csv or .npy");
     }
   }
   return mixes;

@@ -23,8 +23,9 @@ std::string make_page(PageKind kind, std::string_view json) {
 </body>
 </html>
 )",
-                     is_report ? "topics" : "comparison", assets::page_css, is_report ? assets::report_html : assets::comparison_html, json,
-                     assets::page_js, is_report ? assets::report_js : assets::comparison_js);
+                     is_report ? "topics" : "comparison", assets::page_css,
+                     is_report ? assets::report_html : assets::comparison_html, json, assets::page_js,
+                     is_report ? assets::report_js : assets::comparison_js);
 }
 
 }  // namespace adlda

@@ -51,7 +51,8 @@ void add_distinctive_words(const TopicModel& model, const std::vector<double>& o
 std::string documents_json(const std::vector<TypicalDocument>& documents) {
   std::vector<std::string> entries;
   for (const TypicalDocument& document : documents) {
-    entries.push_back(fmt::format(R"({{"share":{:.3g},"id":{},"text":{}}})", document.share, json_string(document.id), json_string(document.text)));
+    entries.push_back(fmt::format(R"({{"share":{:.3g},"id":{},"text":{}}})", document.share,
+                                  json_string(document.id), json_string(document.text)));
   }
   return fmt::format("[{}]", fmt::join(entries, ","));
 }
@@ -70,18 +71,29 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
     std::vector<std::string> words;
     for (const WordId word : listed[topic]) {
       if (!words.empty() && model.counts.at(word, topic_at(topic)) == 0) continue;
-      words.push_back(fmt::format("[{},{:.4g},{:.4g}]", json_string(model.lexicon.words[word]), model.probability(word, topic_at(topic)), overall[to_index(word)]));
+      words.push_back(fmt::format("[{},{:.4g},{:.4g}]", json_string(model.lexicon.words[word]),
+                                  model.probability(word, topic_at(topic)), overall[to_index(word)]));
     }
-    const std::string scores = facts.scores.empty() ? "" : fmt::format(R"("pmi":{:.4g},"npmi":{:.4g},)", facts.scores[topic].pmi, facts.scores[topic].npmi);
-    topics.push_back(fmt::format(R"({{"topic":{},"share":{:.5g},{}"x":{:.3f},"y":{:.3f},"words":[{}],"documents":{}}})", topic, shares[topic], scores,
-                                 places[topic].x, places[topic].y, fmt::join(words, ","), facts.typical.empty() ? "[]" : documents_json(facts.typical[topic])));
+    const std::string scores = facts.scores.empty()
+                                   ? ""
+                                   : fmt::format(R"("pmi":{:.4g},"npmi":{:.4g},)", facts.scores[topic].pmi,
+                                                 facts.scores[topic].npmi);
+    topics.push_back(
+        fmt::format(R"({{"topic":{},"share":{:.5g},{}"x":{:.3f},"y":{:.3f},"words":[{}],"documents":{}}})",
+                    topic, shares[topic], scores, places[topic].x, places[topic].y, fmt::join(words, ","),
+                    facts.typical.empty() ? "[]" : documents_json(facts.typical[topic])));
   }
   std::vector<std::string> curve;
-  for (const CurvePoint point : facts.curve) curve.push_back(fmt::format("[{},{:.6g},{:.4g}]", point.sweep, point.log_likelihood_per_token, point.pmi));
+  for (const CurvePoint point : facts.curve)
+    curve.push_back(
+        fmt::format("[{},{:.6g},{:.4g}]", point.sweep, point.log_likelihood_per_token, point.pmi));
   const std::span<const double> totals = model.counts.topic_totals();
-  return make_page(PageKind::report,
-                   fmt::format(R"({{"algorithm":"{}","vocabulary":{},"tokens":{:.0f},"curve":[{}],"topics":[{}]}})", name_of(model.algorithm),
-                               model.lexicon.size(), std::accumulate(totals.begin(), totals.end(), 0.0), fmt::join(curve, ","), fmt::join(topics, ",\n")));
+  return make_page(
+      PageKind::report,
+      fmt::format(R"({{"algorithm":"{}","vocabulary":{},"tokens":{:.0f},"curve":[{}],"topics":[{}]}})",
+                  name_of(model.algorithm), model.lexicon.size(),
+                  std::accumulate(totals.begin(), totals.end(), 0.0), fmt::join(curve, ","),
+                  fmt::join(topics, ",\n")));
 }
 
 }  // namespace adlda

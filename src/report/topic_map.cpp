@@ -1,5 +1,6 @@
-// A neighbour embedding in the manner of LargeVis and UMAP: each topic is drawn to its nearest few and pushed from
-// random others. It takes linear time in K, and unlike a projection it does not pile a thousand topics in the middle.
+// A neighbour embedding in the manner of LargeVis and UMAP: each topic is drawn to its nearest few and pushed
+// from random others. It takes linear time in K, and unlike a projection it does not pile a thousand topics
+// in the middle.
 #include "report/topic_map.h"
 
 #include <cmath>
@@ -19,7 +20,9 @@ struct Link {
 /// By the Bhattacharyya coefficient over the top words.
 std::vector<Link> nearest_topics(const TopicModel& model, const TopWords& top) {
   constexpr std::size_t num_neighbours = 5;
-  const auto root = [&](WordId word, std::size_t topic) { return std::sqrt(model.counts.at(word, topic_at(topic)) / model.topic_mass(topic_at(topic))); };
+  const auto root = [&](WordId word, std::size_t topic) {
+    return std::sqrt(model.counts.at(word, topic_at(topic)) / model.topic_mass(topic_at(topic)));
+  };
   std::unordered_map<WordId, std::vector<std::pair<std::size_t, double>>> topics_of;
   for (std::size_t topic = 0; topic < top.size(); ++topic) {
     for (const WordId word : top[topic]) {
@@ -32,7 +35,8 @@ std::vector<Link> nearest_topics(const TopicModel& model, const TopWords& top) {
     for (std::size_t other = 0; other < top.size(); ++other) all[other] = {topic, other, 0};
     for (const WordId word : top[topic]) {
       const double own = root(word, topic);
-      for (const auto& [other, weight] : topics_of[word]) all[other].strength += other == topic ? 0 : own * weight;
+      for (const auto& [other, weight] : topics_of[word])
+        all[other].strength += other == topic ? 0 : own * weight;
     }
     const std::span nearest = std::span(all).first(std::min(num_neighbours, all.size()));
     std::ranges::partial_sort(all, all.begin() + std::ssize(nearest), std::greater{}, &Link::strength);
@@ -69,13 +73,16 @@ std::vector<MapPoint> map_topics(const TopicModel& model, const TopWords& top) {
       point = {point.x + std::clamp(share * dx, -2.0, 2.0), point.y + std::clamp(share * dy, -2.0, 2.0)};
     };
     for (const Link link : links) {
-      const auto attract = [&](double squared) { return link.strength * link.strength * squared / (0.5 + squared) / (1 + squared); };
+      const auto attract = [&](double squared) {
+        return link.strength * link.strength * squared / (0.5 + squared) / (1 + squared);
+      };
       nudge(points[link.from], points[link.to], attract);
       nudge(points[link.to], points[link.from], attract);
     }
     for (MapPoint& point : points) {
       for (int push = 0; push < 12; ++push) {
-        nudge(point, points[random.below(points.size())], [](double squared) { return -2 / (0.01 + squared) / (1 + squared); });
+        nudge(point, points[random.below(points.size())],
+              [](double squared) { return -2 / (0.01 + squared) / (1 + squared); });
       }
       nudge(point, {0, 0}, [](double) { return 0.004; });  // Keeps topics without neighbours on the page.
     }

@@ -13,7 +13,9 @@
 namespace adlda {
 
 enum class TokenizerKind { spaces, words, weibo };
-constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) { return {"spaces", "words", "weibo"}; }
+constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) {
+  return {"spaces", "words", "weibo"};
+}
 
 /// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
 struct TokenizerSettings {

@@ -17,7 +17,8 @@ std::string fold(std::string_view text) {
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
   if (status.isSuccess() != 0) normalizer->normalizeUTF8(0, text, sink, nullptr, status);
-  if (status.isFailure() != 0) throw std::runtime_error(std::string("ICU cannot fold text: ") + status.errorName());
+  if (status.isFailure() != 0)
+    throw std::runtime_error(std::string("ICU cannot fold text: ") + status.errorName());
   if (folded.find("’") != std::string::npos) boost::replace_all(folded, "’", "'");
   return folded;
 }

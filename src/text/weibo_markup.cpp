@@ -17,10 +17,13 @@ bool is_name_character(char32_t code) {
 }
 
 bool is_link_character(char32_t code) {
-  return code > ' ' && code < 0x7F && std::string_view("\"<>[]()@,").find(static_cast<char>(code)) == std::string_view::npos;
+  return code > ' ' && code < 0x7F &&
+         std::string_view("\"<>[]()@,").find(static_cast<char>(code)) == std::string_view::npos;
 }
 
-bool is_host_character(char32_t code) { return is_ascii_alphanumeric(code) || code == '.' || code == '-' || code == '_'; }
+bool is_host_character(char32_t code) {
+  return is_ascii_alphanumeric(code) || code == '.' || code == '-' || code == '_';
+}
 
 /// The bytes of the run of at most `limit` characters that `belongs` accepts at the start of `text`.
 std::size_t run_of(std::string_view text, bool (*belongs)(char32_t), std::size_t limit = SIZE_MAX) {
@@ -36,7 +39,8 @@ std::size_t run_of(std::string_view text, bool (*belongs)(char32_t), std::size_t
 bool looks_like_host(std::string_view name) {
   while (name.ends_with('.')) name.remove_suffix(1);
   constexpr std::array endings{".com", ".cn", ".net", ".org", ".cc", ".tv", ".me", ".ly", ".hk", ".tw"};
-  return name.starts_with("www.") || std::ranges::any_of(endings, [&](auto end) { return name.ends_with(end); });
+  return name.starts_with("www.") ||
+         std::ranges::any_of(endings, [&](auto end) { return name.ends_with(end); });
 }
 
 // Each of the following gives the bytes of its kind of markup at the start of `text`, or 0.
@@ -45,10 +49,12 @@ std::size_t link_size(std::string_view text) {
   const std::size_t host = run_of(text, is_host_character, 253);
   if (host == 0) return 0;
   if (text.substr(host).starts_with('@')) {
-    const std::string_view domain = text.substr(host + 1, run_of(text.substr(host + 1), is_host_character, 253));
+    const std::string_view domain =
+        text.substr(host + 1, run_of(text.substr(host + 1), is_host_character, 253));
     if (looks_like_host(domain)) return host + 1 + domain.size();
   }
-  if (!text.starts_with("http:") && !text.starts_with("https:") && !looks_like_host(text.substr(0, host))) return 0;
+  if (!text.starts_with("http:") && !text.starts_with("https:") && !looks_like_host(text.substr(0, host)))
+    return 0;
   return run_of(text, is_link_character);
 }
 
@@ -71,7 +77,7 @@ std::size_t label_size(std::string_view text) {
     }
   }
   constexpr std::array<std::string_view, 13> labels{
-      "o网页链接", "网页链接", "收起全文d", "收起全文", "展开全文c", "展开全文", "转发微博",
+      "o网页链接", "网页链接", "收起全文d", "收起全文",   "展开全文c",  "展开全文", "转发微博",
       "轉發微博",  "分享图片", "查看图片",  "的微博视频", "的秒拍视频", "回复@"};
   for (const std::string_view label : labels) {
     if (text[0] == label[0] && text.starts_with(label)) return label.size() - (label.ends_with('@') ? 1 : 0);
@@ -84,7 +90,8 @@ std::size_t label_size(std::string_view text) {
 void blank_weibo_markup(std::string& folded) {
   for (std::size_t at = 0; at < folded.size();) {
     const std::string_view rest = std::string_view(folded).substr(at);
-    const bool inside_word = at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
+    const bool inside_word =
+        at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;
     if (!inside_word || rest.starts_with("http")) {
       size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), label_size(rest)});

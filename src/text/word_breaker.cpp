@@ -10,7 +10,8 @@ namespace adlda {
 namespace {
 
 void check_breaker(const icu::ErrorCode& status) {
-  if (status.isFailure() != 0) throw std::runtime_error(std::string("ICU cannot break words: ") + status.errorName());
+  if (status.isFailure() != 0)
+    throw std::runtime_error(std::string("ICU cannot break words: ") + status.errorName());
 }
 
 }  // namespace

@@ -24,13 +24,15 @@ void DocumentFit::add_topic_counts(std::span<double> counts) const {
 void DocumentFit::add_log_shares(double unit, std::span<std::int64_t> sums) {
   kernels_.digamma(gamma_.data(), digammas_.data(), gamma_.size());
   const double of_sum = digamma(std::accumulate(gamma_.begin(), gamma_.end(), 0.0));
-  for (std::size_t k = 0; k < num_topics_; ++k) sums[k] += static_cast<std::int64_t>((digammas_[k] - of_sum) / unit);
+  for (std::size_t k = 0; k < num_topics_; ++k)
+    sums[k] += static_cast<std::int64_t>((digammas_[k] - of_sum) / unit);
 }
 
 double DocumentFit::bound() const {
   double sum = 0;
   // With phi at its best, a word contributes the log of phi's normaliser.
-  for (std::size_t i = 0; i < counts_.size(); ++i) sum += counts_[i] * std::log(double{counts_[i]} / ratios_[i]);
+  for (std::size_t i = 0; i < counts_.size(); ++i)
+    sum += counts_[i] * std::log(double{counts_[i]} / ratios_[i]);
   double alpha_sum = 0;
   double length = 0;
   for (std::size_t k = 0; k < num_topics_; ++k) {
@@ -45,7 +47,8 @@ double DocumentFit::bound() const {
 float word_scale(double total) { return static_cast<float>(std::exp(-digamma(std::max(total, 0.1)))); }
 
 double dirichlet_term(double prior, double count) {
-  if (count < 1e-5 * prior) return 0;  // It is of the second order in the count, and most counts are this small.
+  if (count < 1e-5 * prior)
+    return 0;  // It is of the second order in the count, and most counts are this small.
   return log_gamma(prior + count) - log_gamma(prior) - count * digamma(prior + count);
 }
 

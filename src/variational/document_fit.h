@@ -21,7 +21,8 @@ class DocumentFit {
       counts_.push_back(static_cast<float>(std::max(terms[i].weight, 1e-20)));
     }
     ratios_.resize(terms.size());
-    kernels_.e_step({num_topics_, alpha_.data(), rows_, counts_, gamma_.data(), theta_.data(), ratios_}, rule_);
+    kernels_.e_step({num_topics_, alpha_.data(), rows_, counts_, gamma_.data(), theta_.data(), ratios_},
+                    rule_);
   }
 
   std::span<const float> gamma() const { return std::span(gamma_).first(num_topics_); }
@@ -52,8 +53,8 @@ class DocumentFit {
 /// exp(-digamma(`total`)), the factor of a topic's exp(E[ln beta]). It stays finite for an empty topic.
 float word_scale(double total);
 
-/// Minus the Kullback-Leibler divergence of Dirichlet(prior + counts) from Dirichlet(prior) is the sum of this
-/// over the components, less this for their sums.
+/// Minus the Kullback-Leibler divergence of Dirichlet(prior + counts) from Dirichlet(prior) is the sum of
+/// this over the components, less this for their sums.
 double dirichlet_term(double prior, double count);
 
 }  // namespace adlda

@@ -34,7 +34,8 @@ std::vector<double> fit_dirichlet(std::span<const double> mean_logs, std::vector
     double largest = 0;
     for (std::size_t k = 0; k < alpha.size(); ++k) {
       // Far from the optimum a whole step can leave the positive numbers.
-      const double next = std::clamp(alpha[k] + (gradient[k] - numerator / denominator) / curvature[k], alpha[k] / 3, alpha[k] * 3);
+      const double next = std::clamp(alpha[k] + (gradient[k] - numerator / denominator) / curvature[k],
+                                     alpha[k] / 3, alpha[k] * 3);
       const double kept = std::clamp(next, min_learned_prior, max_prior);
       largest = std::max(largest, std::abs(kept / alpha[k] - 1));
       alpha[k] = kept;
@@ -47,7 +48,8 @@ std::vector<double> fit_dirichlet(std::span<const double> mean_logs, std::vector
 double fit_symmetric_dirichlet(double mean_log, std::size_t size, double value) {
   const auto n = static_cast<double>(size);
   for (int step = 0; step < max_steps && size > 1; ++step) {
-    const double change = (digamma(n * value) - digamma(value) + mean_log) / (trigamma(value) - n * trigamma(n * value));
+    const double change =
+        (digamma(n * value) - digamma(value) + mean_log) / (trigamma(value) - n * trigamma(n * value));
     const double next = std::clamp(std::clamp(value + change, value / 3, value * 3), min_learned_prior, 1.0);
     if (std::abs(next / value - 1) < precision) break;
     value = next;

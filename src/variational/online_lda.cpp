@@ -44,7 +44,8 @@ OnlineLda::OnlineLda(std::size_t num_words, const TrainerSetup& setup, EStepRule
       rows_(num_words, unlisted),
       statistics_(workers.threads.size()) {}
 
-double OnlineLda::update(const Minibatch& minibatch, double step, double corpus_documents, const FitVisitor& visit) {
+double OnlineLda::update(const Minibatch& minibatch, double step, double corpus_documents,
+                         const FitVisitor& visit) {
   Totals totals = list_words(minibatch);
   Stopwatch clock;
   share_words(totals);
@@ -58,25 +59,31 @@ double OnlineLda::update(const Minibatch& minibatch, double step, double corpus_
     std::fill_n(statistics_[worker].word_topics.begin(), words_.size() * stride_, 0.0);
     statistics_[worker].log_shares.assign(priors_.num_topics(), 0);
   });
-  fit_documents(minibatch, [&](std::size_t part, std::size_t worker, std::span<const Term> terms, DocumentFit& fit) {
-    Statistics& sums = statistics_[worker];
-    for (std::size_t i = 0; i < terms.size(); ++i) fit.add_term_counts(i, count_unit, &sums.word_topics[rows_[to_index(terms[i].word)] * stride_]);
-    if (learned_.alpha && !terms.empty()) fit.add_log_shares(log_unit, sums.log_shares);
-    if (visit) visit(part, terms, fit);
-  });
+  fit_documents(
+      minibatch, [&](std::size_t part, std::size_t worker, std::span<const Term> terms, DocumentFit& fit) {
+        Statistics& sums = statistics_[worker];
+        for (std::size_t i = 0; i < terms.size(); ++i)
+          fit.add_term_counts(i, count_unit, &sums.word_topics[rows_[to_index(terms[i].word)] * stride_]);
+        if (learned_.alpha && !terms.empty()) fit.add_log_shares(log_unit, sums.log_shares);
+        if (visit) visit(part, terms, fit);
+      });
 
   clock.lap();
   merge_statistics();
-  if (learned_.alpha && totals.with_words > 0) learn_alpha(step, static_cast<double>(totals.with_words), log_unit);
+  if (learned_.alpha && totals.with_words > 0)
+    learn_alpha(step, static_cast<double>(totals.with_words), log_unit);
   merge_seconds += clock.lap();
-  topics_.blend(step, words_, statistics_[0].word_topics.data(), count_unit * corpus_documents / static_cast<double>(totals.documents), workers_.threads);
+  topics_.blend(step, words_, statistics_[0].word_topics.data(),
+                count_unit * corpus_documents / static_cast<double>(totals.documents), workers_.threads);
   return merge_seconds;
 }
 
 void OnlineLda::fit(const Minibatch& minibatch, const FitVisitor& visit) {
   list_words(minibatch);
   compute_word_rows();
-  fit_documents(minibatch, [&](std::size_t part, std::size_t, std::span<const Term> terms, DocumentFit& fit) { visit(part, terms, fit); });
+  fit_documents(minibatch, [&](std::size_t part, std::size_t, std::span<const Term> terms, DocumentFit& fit) {
+    visit(part, terms, fit);
+  });
 }
 
 OnlineLda::Totals OnlineLda::list_words(const Minibatch& minibatch) {
@@ -88,7 +95,8 @@ OnlineLda::Totals OnlineLda::list_words(const Minibatch& minibatch) {
       for (const Term& term : terms) {
         if (std::exchange(rows_[to_index(term.word)], 0) == unlisted) words_.push_back(term.word);
       }
-      totals = {totals.documents + 1, totals.with_words + (terms.empty() ? 0 : 1), totals.weight + 1 + static_cast<std::int64_t>(total_weight(terms))};
+      totals = {totals.documents + 1, totals.with_words + (terms.empty() ? 0 : 1),
+                totals.weight + 1 + static_cast<std::int64_t>(total_weight(terms))};
     });
   }
   return totals;
@@ -102,7 +110,8 @@ void OnlineLda::share_words(Totals& totals) {
   for (const Bytes& theirs : workers_.ranks.all_gather(mine)) {
     ByteReader in(theirs);
     const auto part = in.fixed<Totals>();
-    totals = {totals.documents + part.documents, totals.with_words + part.with_words, totals.weight + part.weight};
+    totals = {totals.documents + part.documents, totals.with_words + part.with_words,
+              totals.weight + part.weight};
     for (const WordId word : in.array<WordId>()) {
       if (std::exchange(rows_[to_index(word)], 0) == unlisted) words_.push_back(word);
     }
@@ -126,7 +135,8 @@ void OnlineLda::compute_word_rows() {
 }
 
 void OnlineLda::fit_documents(const Minibatch& minibatch,
-                              const std::function<void(std::size_t part, std::size_t worker, std::span<const Term>, DocumentFit&)>& use) {
+                              const std::function<void(std::size_t part, std::size_t worker,
+                                                       std::span<const Term>, DocumentFit&)>& use) {
   workers_.threads.for_each(minibatch.size(), [&](std::size_t part, std::size_t worker) {
     DocumentFit fit(kernels_, rule_, priors_);
     for_each_document(minibatch[part], [&](const std::vector<Term>& terms) {
@@ -141,14 +151,16 @@ void OnlineLda::merge_statistics() {
   Statistics& merged = statistics_[0];
   for (const Statistics& other : std::span(statistics_).subspan(1)) {
     for_each_run(workers_.threads, words_.size(), [&](std::size_t first, std::size_t end, std::size_t) {
-      for (std::size_t i = first * stride_; i < end * stride_; ++i) merged.word_topics[i] += other.word_topics[i];
+      for (std::size_t i = first * stride_; i < end * stride_; ++i)
+        merged.word_topics[i] += other.word_topics[i];
     });
     std::ranges::transform(merged.log_shares, other.log_shares, merged.log_shares.begin(), std::plus{});
   }
   if (workers_.ranks.size() == 1) return;
   if (learned_.alpha) workers_.ranks.allreduce_sum(merged.log_shares);
   std::vector<std::int64_t> piece;
-  for (std::span left(merged.word_topics.data(), words_.size() * stride_); !left.empty(); left = left.subspan(piece.size())) {
+  for (std::span left(merged.word_topics.data(), words_.size() * stride_); !left.empty();
+       left = left.subspan(piece.size())) {
     piece.assign(left.begin(), left.begin() + std::min<std::ptrdiff_t>(std::ssize(left), 1 << 18));
     workers_.ranks.allreduce_sum(piece);
     std::ranges::copy(piece, left.begin());
@@ -159,7 +171,8 @@ void OnlineLda::learn_alpha(double step, double documents, double unit) {
   Bytes message;
   if (workers_.ranks.is_root()) {
     std::vector<double> mean_logs;
-    for (const std::int64_t sum : statistics_[0].log_shares) mean_logs.push_back(static_cast<double>(sum) * unit / documents);
+    for (const std::int64_t sum : statistics_[0].log_shares)
+      mean_logs.push_back(static_cast<double>(sum) * unit / documents);
     std::vector<double> alpha = fit_dirichlet(mean_logs, priors_.alpha);
     for (std::size_t k = 0; k < alpha.size(); ++k) alpha[k] = step * alpha[k] + (1 - step) * priors_.alpha[k];
     put_array(message, alpha);
@@ -182,7 +195,9 @@ void OnlineLda::learn_beta() {
   });
   double mean_log = std::accumulate(by_run.begin(), by_run.end(), 0.0) / static_cast<double>(num_words);
   for (const double total : topics_.lambda_totals(priors_.beta)) mean_log -= digamma(total);
-  priors_.beta = broadcast_value(workers_.ranks, fit_symmetric_dirichlet(mean_log / static_cast<double>(num_topics), num_words, priors_.beta));
+  priors_.beta = broadcast_value(
+      workers_.ranks,
+      fit_symmetric_dirichlet(mean_log / static_cast<double>(num_topics), num_words, priors_.beta));
 }
 
 }  // namespace adlda

@@ -12,8 +12,8 @@ using Minibatch = std::vector<Bytes>;
 /// Sees each document's result, in the order of its part.
 using FitVisitor = std::function<void(std::size_t part, std::span<const Term> terms, const DocumentFit& fit)>;
 
-/// The update of online variational Bayes (Hoffman, Blei and Bach, 2010). With the whole corpus as the minibatch
-/// and a step of 1, it is an iteration of variational EM (Blei, Ng and Jordan, 2003).
+/// The update of online variational Bayes (Hoffman, Blei and Bach, 2010). With the whole corpus as the
+/// minibatch and a step of 1, it is an iteration of variational EM (Blei, Ng and Jordan, 2003).
 class OnlineLda {
  public:
   OnlineLda(std::size_t num_words, const TrainerSetup& setup, EStepRule rule, Workers workers);
@@ -24,7 +24,8 @@ class OnlineLda {
 
   /// Collective. The E-step on every rank's `minibatch`, then `step` of the way to the lambda and alpha that
   /// `corpus_documents` like them would give. Returns the seconds spent merging.
-  double update(const Minibatch& minibatch, double step, double corpus_documents, const FitVisitor& visit = {});
+  double update(const Minibatch& minibatch, double step, double corpus_documents,
+                const FitVisitor& visit = {});
   /// The E-step alone, on this rank alone.
   void fit(const Minibatch& minibatch, const FitVisitor& visit);
   /// Sets beta to the best one for lambda as it is.
@@ -45,7 +46,9 @@ class OnlineLda {
   Totals list_words(const Minibatch& minibatch);
   void share_words(Totals& totals);
   void compute_word_rows();
-  void fit_documents(const Minibatch& minibatch, const std::function<void(std::size_t part, std::size_t worker, std::span<const Term>, DocumentFit&)>& use);
+  void fit_documents(const Minibatch& minibatch,
+                     const std::function<void(std::size_t part, std::size_t worker, std::span<const Term>,
+                                              DocumentFit&)>& use);
   void merge_statistics();
   void learn_alpha(double step, double documents, double unit);
 

@@ -4,13 +4,21 @@
 
 namespace adlda {
 
-void for_each_run(ThreadPool& threads, std::size_t count, const std::function<void(std::size_t, std::size_t, std::size_t)>& task) {
-  threads.for_each(divide_up(count, run_length),
-                   [&](std::size_t run, std::size_t) { task(run * run_length, std::min(count, (run + 1) * run_length), run); });
+void for_each_run(ThreadPool& threads, std::size_t count,
+                  const std::function<void(std::size_t, std::size_t, std::size_t)>& task) {
+  threads.for_each(divide_up(count, run_length), [&](std::size_t run, std::size_t) {
+    task(run * run_length, std::min(count, (run + 1) * run_length), run);
+  });
 }
 
-TopicParameters::TopicParameters(std::size_t num_words, std::size_t num_topics, const ModelCounts* earlier, double keep)
-    : num_words_(num_words), num_topics_(num_topics), earlier_(earlier), keep_(keep), unscaled_(num_words * num_topics), totals_(num_topics) {}
+TopicParameters::TopicParameters(std::size_t num_words, std::size_t num_topics, const ModelCounts* earlier,
+                                 double keep)
+    : num_words_(num_words),
+      num_topics_(num_topics),
+      earlier_(earlier),
+      keep_(keep),
+      unscaled_(num_words * num_topics),
+      totals_(num_topics) {}
 
 void TopicParameters::start_from(const StartingCounts& start, ThreadPool& threads) {
   for_each_run(threads, num_words_, [&](std::size_t first, std::size_t end, std::size_t) {
@@ -33,16 +41,19 @@ void TopicParameters::lambda_of(WordId word, double beta, float* row) const {
   const std::span<const float> counts = row_of(word);
   for (std::size_t k = 0; k < counts.size(); ++k) row[k] = prior + scale * counts[k];
   std::fill(row + num_topics_, row + padded_topics(num_topics_), 1.0F);
-  for (const TopicCount cell : earlier_row(word)) row[to_index(cell.topic)] += static_cast<float>(keep_ * cell.count);
+  for (const TopicCount cell : earlier_row(word))
+    row[to_index(cell.topic)] += static_cast<float>(keep_ * cell.count);
 }
 
 std::vector<double> TopicParameters::lambda_totals(double beta) const {
   std::vector<double> totals = totals_;
-  for (std::size_t k = 0; k < num_topics_; ++k) totals[k] += double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k);
+  for (std::size_t k = 0; k < num_topics_; ++k)
+    totals[k] += double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k);
   return totals;
 }
 
-void TopicParameters::blend(double step, std::span<const WordId> words, const double* statistics, double factor, ThreadPool& threads) {
+void TopicParameters::blend(double step, std::span<const WordId> words, const double* statistics,
+                            double factor, ThreadPool& threads) {
   scale_ *= 1 - step;
   for (double& total : totals_) total *= 1 - step;
   if (scale_ < 1e-15) {  // Before the unscaled counts outgrow a float.
@@ -75,7 +86,8 @@ double TopicParameters::bound(double beta, ThreadPool& threads) const {
     double sum = 0;
     for (std::size_t word = first; word < end; ++word) {
       std::ranges::fill(priors, kernel_prior(beta));
-      for (const TopicCount cell : earlier_row(word_at(word))) priors[to_index(cell.topic)] += keep_ * cell.count;
+      for (const TopicCount cell : earlier_row(word_at(word)))
+        priors[to_index(cell.topic)] += keep_ * cell.count;
       const std::span<const float> row = row_of(word_at(word));
       for (std::size_t k = 0; k < num_topics_; ++k) sum += dirichlet_term(priors[k], scale_ * row[k]);
     }
@@ -83,7 +95,8 @@ double TopicParameters::bound(double beta, ThreadPool& threads) const {
   });
   double sum = std::accumulate(by_run.begin(), by_run.end(), 0.0);
   for (std::size_t k = 0; k < num_topics_; ++k) {
-    sum -= dirichlet_term(double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k), totals_[k]);
+    sum -= dirichlet_term(double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k),
+                          totals_[k]);
   }
   return sum;
 }
@@ -97,7 +110,8 @@ void TopicParameters::for_each_row(double beta, const RowVisitor& visit) const {
     for (std::size_t k = 0; k < num_topics_; ++k) {
       if (row[k] > least) cells.push_back({topic_at(k), static_cast<float>(scale_ * row[k])});
     }
-    for (const TopicCount cell : earlier_row(word_at(word))) cells.push_back({cell.topic, keep_ * cell.count});
+    for (const TopicCount cell : earlier_row(word_at(word)))
+      cells.push_back({cell.topic, keep_ * cell.count});
     if (earlier_ != nullptr) collect_row(cells);
     visit(word_at(word), cells);
   }
@@ -110,7 +124,8 @@ void TopicParameters::save(const std::function<void(const Bytes&)>& write) const
   write(piece);
   constexpr std::size_t piece_size = 1 << 20;
   for (std::size_t first = 0; first < unscaled_.size(); first += piece_size) {
-    piece.assign(reinterpret_cast<const char*>(&unscaled_[first]), std::min(piece_size, unscaled_.size() - first) * sizeof(float));
+    piece.assign(reinterpret_cast<const char*>(&unscaled_[first]),
+                 std::min(piece_size, unscaled_.size() - first) * sizeof(float));
     write(piece);
   }
 }

@@ -11,8 +11,8 @@ namespace adlda {
 /// Sets a word's K starting counts: lambda less the prior.
 using StartingCounts = std::function<void(WordId, std::span<float>)>;
 
-/// lambda, the Dirichlet over each topic's words, less its prior. Every update shrinks all of it, so that is kept
-/// as one factor, and an update touches only its minibatch's words.
+/// lambda, the Dirichlet over each topic's words, less its prior. Every update shrinks all of it, so that is
+/// kept as one factor, and an update touches only its minibatch's words.
 class TopicParameters {
  public:
   /// `keep` times `earlier`, unless null, is a fixed addition to the prior.
@@ -27,7 +27,8 @@ class TopicParameters {
   std::vector<double> lambda_totals(double beta) const;
 
   /// counts = (1 - step) counts + step `factor` `statistics`, whose padded rows are those of `words`.
-  void blend(double step, std::span<const WordId> words, const double* statistics, double factor, ThreadPool& threads);
+  void blend(double step, std::span<const WordId> words, const double* statistics, double factor,
+             ThreadPool& threads);
 
   /// The topics' part of the variational bound.
   double bound(double beta, ThreadPool& threads) const;
@@ -40,11 +41,15 @@ class TopicParameters {
 
  private:
   std::span<float> row_of(WordId word) { return {&unscaled_[to_index(word) * num_topics_], num_topics_}; }
-  std::span<const float> row_of(WordId word) const { return {&unscaled_[to_index(word) * num_topics_], num_topics_}; }
+  std::span<const float> row_of(WordId word) const {
+    return {&unscaled_[to_index(word) * num_topics_], num_topics_};
+  }
   std::span<const TopicCount> earlier_row(WordId word) const {
     return earlier_ != nullptr ? earlier_->of_word(word) : std::span<const TopicCount>();
   }
-  double kept_total(std::size_t topic) const { return earlier_ != nullptr ? keep_ * earlier_->topic_totals()[topic] : 0; }
+  double kept_total(std::size_t topic) const {
+    return earlier_ != nullptr ? keep_ * earlier_->topic_totals()[topic] : 0;
+  }
   void sum_topics();
 
   std::size_t num_words_;
@@ -58,6 +63,7 @@ class TopicParameters {
 
 /// Calls `task(first, end, run)` for runs of items whose bounds do not depend on the number of threads.
 constexpr std::size_t run_length = 128;
-void for_each_run(ThreadPool& threads, std::size_t count, const std::function<void(std::size_t, std::size_t, std::size_t)>& task);
+void for_each_run(ThreadPool& threads, std::size_t count,
+                  const std::function<void(std::size_t, std::size_t, std::size_t)>& task);
 
 }  // namespace adlda

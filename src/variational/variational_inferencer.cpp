@@ -1,6 +1,5 @@
 #include "variational/variational_inferencer.h"
 
-
 #include "variational/document_fit.h"
 
 namespace adlda {
@@ -10,7 +9,8 @@ class VariationalInferencer final : public Inferencer {
  public:
   VariationalInferencer(const TopicModel& model, Simd simd)
       : model_(model), kernels_(vector_kernels(simd)), scales_(padded_topics(model.num_topics())) {
-    for (std::size_t k = 0; k < model.num_topics(); ++k) scales_[k] = word_scale(model.topic_mass(topic_at(k)));
+    for (std::size_t k = 0; k < model.num_topics(); ++k)
+      scales_[k] = word_scale(model.topic_mass(topic_at(k)));
   }
 
   void infer(std::span<const Term> terms, std::span<double> topic_counts) const override {
@@ -20,7 +20,8 @@ class VariationalInferencer final : public Inferencer {
     DocumentFit fit(kernels_, rule, model_.priors);
     fit.fit(terms, [&](std::size_t i) {
       float* const row = &rows[i * stride];
-      for (const TopicCount cell : model_.counts.of_word(terms[i].word)) row[to_index(cell.topic)] += static_cast<float>(cell.count);
+      for (const TopicCount cell : model_.counts.of_word(terms[i].word))
+        row[to_index(cell.topic)] += static_cast<float>(cell.count);
       kernels_.exp_digamma(row, scales_.data(), rule.floor, row, stride);
       return row;
     });

@@ -14,8 +14,10 @@ constexpr std::uint64_t fitted_at_once = 4096;
 
 StartingCounts default_start(const TrainerSetup& setup) {
   if (setup.earlier != nullptr) {
-    return [earlier = setup.earlier, rest = std::max(0.0, 1 - setup.keep)](WordId word, std::span<float> counts) {
-      for (const TopicCount cell : earlier->of_word(word)) counts[to_index(cell.topic)] = static_cast<float>(rest * cell.count);
+    return [earlier = setup.earlier, rest = std::max(0.0, 1 - setup.keep)](WordId word,
+                                                                           std::span<float> counts) {
+      for (const TopicCount cell : earlier->of_word(word))
+        counts[to_index(cell.topic)] = static_cast<float>(rest * cell.count);
     };
   }
   // The mean and variance of Hoffman's Gamma(100, 1/100).
@@ -27,20 +29,29 @@ StartingCounts default_start(const TrainerSetup& setup) {
 
 class VariationalTrainer final : public Trainer {
  public:
-  VariationalTrainer(const Corpus& corpus, const TrainerSetup& setup, VariationalOptions options, Workers workers)
-      : corpus_(corpus), setup_(setup), options_(std::move(options)), workers_(workers), lda_(corpus.lexicon.size(), setup, options_.rule, workers) {}
+  VariationalTrainer(const Corpus& corpus, const TrainerSetup& setup, VariationalOptions options,
+                     Workers workers)
+      : corpus_(corpus),
+        setup_(setup),
+        options_(std::move(options)),
+        workers_(workers),
+        lda_(corpus.lexicon.size(), setup, options_.rule, workers) {}
 
   SweepCost sweep(std::uint64_t number) override {
     const Stopwatch clock;
-    if (number == 1) lda_.topics().start_from(options_.start ? options_.start : default_start(setup_), workers_.threads);
+    if (number == 1)
+      lda_.topics().start_from(options_.start ? options_.start : default_start(setup_), workers_.threads);
     const std::uint64_t documents = corpus_.totals.documents;
     const std::uint64_t size = std::min(options_.minibatch, documents);
     std::uint64_t update = (number - 1) * divide_up(documents, size);
     double merge_seconds = 0;
-    for_each_minibatch(size, size < documents ? std::optional(combine(setup_.seed, number)) : std::nullopt, [&](const Minibatch& minibatch, double share) {
-      // A short last minibatch stands for the whole corpus too, so it gets only its share of a step.
-      merge_seconds += lda_.update(minibatch, share * options_.schedule.step(++update), static_cast<double>(documents));
-    });
+    for_each_minibatch(size, size < documents ? std::optional(combine(setup_.seed, number)) : std::nullopt,
+                       [&](const Minibatch& minibatch, double share) {
+                         // A short last minibatch stands for the whole corpus too, so it gets only its share
+                         // of a step.
+                         merge_seconds += lda_.update(minibatch, share * options_.schedule.step(++update),
+                                                      static_cast<double>(documents));
+                       });
     const Stopwatch learning;
     if (setup_.learned.beta) lda_.learn_beta();
     merge_seconds += learning.seconds();
@@ -50,20 +61,29 @@ class VariationalTrainer final : public Trainer {
   double log_likelihood_per_token() override {
     const double unit = 1e-12 * (corpus_.totals.tokens + static_cast<double>(corpus_.totals.documents));
     std::vector<std::int64_t> by_part(corpus_.shards.size());
-    for_each_minibatch(std::clamp(options_.minibatch, std::uint64_t{256}, fitted_at_once), std::nullopt, [&](const Minibatch& minibatch, double) {
-      lda_.fit(minibatch, [&](std::size_t part, std::span<const Term>, const DocumentFit& fit) { by_part[part] += std::llround(fit.bound() / unit); });
-    });
-    const std::int64_t of_documents = sum_over(workers_.ranks, std::accumulate(by_part.begin(), by_part.end(), std::int64_t{0}));
+    for_each_minibatch(std::clamp(options_.minibatch, std::uint64_t{256}, fitted_at_once), std::nullopt,
+                       [&](const Minibatch& minibatch, double) {
+                         lda_.fit(minibatch,
+                                  [&](std::size_t part, std::span<const Term>, const DocumentFit& fit) {
+                                    by_part[part] += std::llround(fit.bound() / unit);
+                                  });
+                       });
+    const std::int64_t of_documents =
+        sum_over(workers_.ranks, std::accumulate(by_part.begin(), by_part.end(), std::int64_t{0}));
     if (!workers_.ranks.is_root()) return 0;
-    return (static_cast<double>(of_documents) * unit + lda_.topics().bound(priors().beta, workers_.threads)) / std::max(corpus_.totals.tokens, 1e-6);
+    return (static_cast<double>(of_documents) * unit + lda_.topics().bound(priors().beta, workers_.threads)) /
+           std::max(corpus_.totals.tokens, 1e-6);
   }
 
   bool reads_documents() const override { return true; }
   const Priors& priors() const override { return lda_.priors(); }
-  void for_each_row(const RowVisitor& visit) const override { lda_.topics().for_each_row(priors().beta, visit); }
+  void for_each_row(const RowVisitor& visit) const override {
+    lda_.topics().for_each_row(priors().beta, visit);
+  }
 
   NextDocument document_topics(std::size_t local_shard) override {
-    return [this, stream = DocumentStream(corpus_.shards[local_shard], std::nullopt)](std::span<double> counts) mutable {
+    return [this, stream = DocumentStream(corpus_.shards[local_shard], std::nullopt)](
+               std::span<double> counts) mutable {
       Minibatch one(1);
       stream.take(1, one[0]);
       double length = 0;
@@ -90,18 +110,21 @@ class VariationalTrainer final : public Trainer {
 
  private:
   /// The places in a pass are dealt to the shards in turn, as the documents were, so all run out together.
-  void for_each_minibatch(std::uint64_t size, std::optional<std::uint64_t> seed, const std::function<void(const Minibatch&, double share)>& use) const {
+  void for_each_minibatch(std::uint64_t size, std::optional<std::uint64_t> seed,
+                          const std::function<void(const Minibatch&, double share)>& use) const {
     const Sharding& sharding = corpus_.sharding;
     std::vector<DocumentStream> streams;
     for (const Documents& shard : corpus_.shards) {
-      streams.emplace_back(shard, seed ? std::optional(combine(*seed, sharding.shard_at(streams.size()))) : std::nullopt);
+      streams.emplace_back(
+          shard, seed ? std::optional(combine(*seed, sharding.shard_at(streams.size()))) : std::nullopt);
     }
     Minibatch minibatch(streams.size());
     for (std::uint64_t first = 0; first < corpus_.totals.documents; first += size) {
       const std::uint64_t end = std::min(corpus_.totals.documents, first + size);
       for (std::size_t local = 0; local < streams.size(); ++local) {
         minibatch[local].clear();
-        streams[local].take(sharding.num_before(local, end) - sharding.num_before(local, first), minibatch[local]);
+        streams[local].take(sharding.num_before(local, end) - sharding.num_before(local, first),
+                            minibatch[local]);
       }
       use(minibatch, static_cast<double>(end - first) / static_cast<double>(size));
     }
@@ -116,18 +139,25 @@ class VariationalTrainer final : public Trainer {
 
 }  // namespace
 
-double StepSchedule::step(std::uint64_t update) const { return rate * std::pow(tau0 + static_cast<double>(update), -kappa); }
+double StepSchedule::step(std::uint64_t update) const {
+  return rate * std::pow(tau0 + static_cast<double>(update), -kappa);
+}
 
-std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const TrainerSetup& setup, VariationalOptions options, Workers workers) {
+std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const TrainerSetup& setup,
+                                                  VariationalOptions options, Workers workers) {
   return std::make_unique<VariationalTrainer>(corpus, setup, std::move(options), workers);
 }
 
-std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch, std::size_t num_threads) {
-  const double share = std::min(1.0, static_cast<double>(minibatch) / static_cast<double>(corpus.totals.documents));
+std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch,
+                                 std::size_t num_threads) {
+  const double share =
+      std::min(1.0, static_cast<double>(minibatch) / static_cast<double>(corpus.totals.documents));
   double minibatch_words = 0;
-  for (const std::uint64_t frequency : corpus.lexicon.document_frequencies) minibatch_words += 1 - std::pow(1 - share, frequency);
+  for (const std::uint64_t frequency : corpus.lexicon.document_frequencies)
+    minibatch_words += 1 - std::pow(1 - share, frequency);
   const std::size_t row_bytes = padded_topics(num_topics) * (sizeof(float) + num_threads * sizeof(double));
-  return corpus.lexicon.size() * num_topics * sizeof(float) + static_cast<std::uint64_t>(minibatch_words) * row_bytes;
+  return corpus.lexicon.size() * num_topics * sizeof(float) +
+         static_cast<std::uint64_t>(minibatch_words) * row_bytes;
 }
 
 }  // namespace adlda

@@ -25,9 +25,11 @@ struct VariationalOptions {
 };
 
 /// `corpus` and what `setup` points to must outlive the trainer.
-std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const TrainerSetup& setup, VariationalOptions options, Workers workers);
+std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const TrainerSetup& setup,
+                                                  VariationalOptions options, Workers workers);
 
 /// About the most that this rank will need beyond the corpus itself.
-std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch, std::size_t num_threads);
+std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch,
+                                 std::size_t num_threads);
 
 }  // namespace adlda

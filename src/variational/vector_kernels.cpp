@@ -14,7 +14,8 @@ namespace {
 
 using Vector = hn::Vec<Floats>;
 
-// digamma(x) = ln(shifted(x)) - steps(x), by the recurrence digamma(x + 1) = digamma(x) + 1/x, taken four times.
+// digamma(x) = ln(shifted(x)) - steps(x), by the recurrence digamma(x + 1) = digamma(x) + 1/x, taken four
+// times.
 
 /// exp(digamma(x + 4)), from its series in t = x + 7/2. The error is below 2e-7.
 HWY_INLINE Vector shifted(Vector x) {
@@ -22,7 +23,9 @@ HWY_INLINE Vector shifted(Vector x) {
   const auto t = hn::Add(x, hn::Set(d, 3.5F));
   const auto inverse = hn::Div(hn::Set(d, 1), t);
   const auto square = hn::Mul(inverse, inverse);
-  const auto series = hn::MulAdd(hn::MulAdd(hn::Set(d, 10313.0F / 2903040), square, hn::Set(d, -37.0F / 5760)), square, hn::Set(d, 1.0F / 24));
+  const auto series =
+      hn::MulAdd(hn::MulAdd(hn::Set(d, 10313.0F / 2903040), square, hn::Set(d, -37.0F / 5760)), square,
+                 hn::Set(d, 1.0F / 24));
   return hn::MulAdd(series, inverse, t);
 }
 
@@ -63,7 +66,8 @@ HWY_INLINE void update_gamma(const EStep& document, std::size_t k, Vector& chang
   for (Vector& sum : sums) sum = hn::Zero(d);
   for (std::size_t w = 0; w < document.ratios.size(); ++w) {
     const auto ratio = hn::Set(d, document.ratios[w]);
-    for (std::size_t i = 0; i < width; ++i) sums[i] = hn::MulAdd(ratio, hn::Load(d, document.word_rows[w] + k + i * float_lanes), sums[i]);
+    for (std::size_t i = 0; i < width; ++i)
+      sums[i] = hn::MulAdd(ratio, hn::Load(d, document.word_rows[w] + k + i * float_lanes), sums[i]);
   }
   for (std::size_t i = 0; i < width; ++i, k += float_lanes) {
     const auto next = hn::MulAdd(sums[i], hn::Load(d, document.theta + k), hn::Load(d, document.alpha + k));
@@ -86,7 +90,8 @@ void digamma_kernel(const float* in, float* out, std::size_t size) {
 void exp_digamma_kernel(const float* in, const float* scales, float floor, float* out, std::size_t size) {
   const Floats d;
   for (std::size_t i = 0; i < size; i += float_lanes) {
-    hn::Store(hn::Max(hn::Set(d, floor), hn::Mul(exp_digamma(hn::Load(d, in + i)), hn::Load(d, scales + i))), d, out + i);
+    hn::Store(hn::Max(hn::Set(d, floor), hn::Mul(exp_digamma(hn::Load(d, in + i)), hn::Load(d, scales + i))),
+              d, out + i);
   }
 }
 
@@ -131,8 +136,8 @@ HWY_AFTER_NAMESPACE();
 namespace adlda {
 
 VariationalKernels vector_kernels(Simd simd) {
-  return {ADLDA_KERNEL_FOR(simd, digamma_kernel), ADLDA_KERNEL_FOR(simd, exp_digamma_kernel), ADLDA_KERNEL_FOR(simd, e_step_kernel),
-          ADLDA_KERNEL_FOR(simd, add_rounded_kernel)};
+  return {ADLDA_KERNEL_FOR(simd, digamma_kernel), ADLDA_KERNEL_FOR(simd, exp_digamma_kernel),
+          ADLDA_KERNEL_FOR(simd, e_step_kernel), ADLDA_KERNEL_FOR(simd, add_rounded_kernel)};
 }
 
 }  // namespace adlda

@@ -14,8 +14,9 @@ Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
   Bytes mine;
   put_string(mine, host_name());
   put_array(mine, allowed_cores());
-  for (const std::uint64_t figure : {core_budget(), std::size_t{std::thread::hardware_concurrency()}, available_memory(),
-                                     static_cast<std::size_t>(supported_simd().back()), threads.value_or(0)}) {
+  for (const std::uint64_t figure :
+       {core_budget(), std::size_t{std::thread::hardware_concurrency()}, available_memory(),
+        static_cast<std::size_t>(supported_simd().back()), threads.value_or(0)}) {
     put_varint(mine, figure);
   }
   for (const Bytes& theirs : ranks.all_gather(mine)) {
@@ -24,7 +25,8 @@ Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
                       static_cast<Simd>(in.varint()), in.varint()});
   }
   for (RankFacts& rank : ranks_) {
-    if (rank.threads == 0) rank.threads = std::max<std::size_t>(1, static_cast<std::size_t>(share_of_cores(rank)));
+    if (rank.threads == 0)
+      rank.threads = std::max<std::size_t>(1, static_cast<std::size_t>(share_of_cores(rank)));
   }
 }
 
@@ -53,8 +55,9 @@ std::string Cluster::describe() const {
     if (std::ranges::find(hosts, rank.host) == hosts.end()) hosts.push_back(rank.host);
   }
   const std::size_t shown = std::min<std::size_t>(hosts.size(), 8);
-  return fmt::format("{} ({}{}), {}, {}", counted(hosts.size(), "host"), fmt::join(std::span(hosts).first(shown), ", "),
-                     shown < hosts.size() ? ", ..." : "", counted(ranks_.size(), "rank"), counted(total_threads(), "thread"));
+  return fmt::format("{} ({}{}), {}, {}", counted(hosts.size(), "host"),
+                     fmt::join(std::span(hosts).first(shown), ", "), shown < hosts.size() ? ", ..." : "",
+                     counted(ranks_.size(), "rank"), counted(total_threads(), "thread"));
 }
 
 std::vector<std::string> Cluster::crowding() const {
@@ -63,24 +66,29 @@ std::vector<std::string> Cluster::crowding() const {
     const RankFacts& rank = ranks_[index];
     if (static_cast<double>(rank.threads) <= share_of_cores(rank)) continue;
     const bool pinned = rank.cores.size() < std::min(rank.threads, rank.host_cores);
-    by_host.emplace(rank.host,
-                    pinned ? fmt::format("rank {} on {} is pinned to {}, which its {} threads share; pass --bind-to none to mpirun",
-                                         index, rank.host, counted(rank.cores.size(), "core"), rank.threads)
-                           : fmt::format("{} runs more threads than it has cores, so some share one; lower --threads or its "
-                                         "number of ranks",
-                                         rank.host));
+    by_host.emplace(
+        rank.host,
+        pinned
+            ? fmt::format(
+                  "rank {} on {} is pinned to {}, which its {} threads share; pass --bind-to none to mpirun",
+                  index, rank.host, counted(rank.cores.size(), "core"), rank.threads)
+            : fmt::format("{} runs more threads than it has cores, so some share one; lower --threads or its "
+                          "number of ranks",
+                          rank.host));
   }
   std::vector<std::string> warnings;
   for (const auto& [host, warning] : by_host) warnings.push_back(warning);
   return warnings;
 }
 
-void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks, Messages& messages) {
+void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
+                  Messages& messages) {
   struct Memory {
     std::uint64_t needed = 0;
     std::uint64_t available = 0;
   };
-  const std::vector<Memory> by_rank = all_gather_values(ranks, Memory{bytes_on_this_rank, available_memory()});
+  const std::vector<Memory> by_rank =
+      all_gather_values(ranks, Memory{bytes_on_this_rank, available_memory()});
   on_root(ranks, [&] {
     std::map<std::string, Memory> by_host;
     for (std::size_t rank = 0; rank < by_rank.size(); ++rank) {
@@ -91,8 +99,10 @@ void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Comm
       return static_cast<double>(entry.second.needed) / (1 + static_cast<double>(entry.second.available));
     });
     const std::string need = fmt::format("training needs about {} more memory on {}, which has {} available",
-                                         as_size(static_cast<double>(memory.needed)), host, as_size(static_cast<double>(memory.available)));
-    if (memory.needed > memory.available) throw InputError(need, "use more hosts, fewer topics, or --min-docs to drop rare words");
+                                         as_size(static_cast<double>(memory.needed)), host,
+                                         as_size(static_cast<double>(memory.available)));
+    if (memory.needed > memory.available)
+      throw InputError(need, "use more hosts, fewer topics, or --min-docs to drop rare words");
     messages.note(need);
   });
 }

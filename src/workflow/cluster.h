@@ -11,12 +11,12 @@ namespace adlda {
 
 struct RankFacts {
   std::string host;
-  std::vector<int> cores;    // That it may run on.
-  std::size_t core_budget;   // Of its container.
+  std::vector<int> cores;   // That it may run on.
+  std::size_t core_budget;  // Of its container.
   std::size_t host_cores;
-  std::uint64_t memory;      // Available.
-  Simd simd;                 // The best that it has.
-  std::size_t threads;       // As asked for, or else its share of its cores.
+  std::uint64_t memory;  // Available.
+  Simd simd;             // The best that it has.
+  std::size_t threads;   // As asked for, or else its share of its cores.
 };
 
 /// What all ranks know of each other.
@@ -42,7 +42,8 @@ class Cluster {
 };
 
 /// Collective. Says how much memory the fullest host needs, or refuses a job that does not fit on one.
-void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks, Messages& messages);
+void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
+                  Messages& messages);
 
 /// "3 ranks", "1 rank"
 std::string counted(std::uint64_t number, std::string_view noun);

@@ -31,7 +31,8 @@ WordLists most_similar(const WordLists& wanted, const WordLists& topics) {
   for (const std::vector<std::string>& words : wanted) {
     found.push_back(*std::ranges::max_element(topics, {}, [&](const std::vector<std::string>& topic) {
       std::size_t overlap = 0;
-      for (std::size_t i = 0; i < words.size(); ++i) overlap += (2 * words.size() - i) * static_cast<std::size_t>(std::ranges::count(topic, words[i]));
+      for (std::size_t i = 0; i < words.size(); ++i)
+        overlap += (2 * words.size() - i) * static_cast<std::size_t>(std::ranges::count(topic, words[i]));
       return overlap;
     }));
   }
@@ -51,7 +52,7 @@ TrainOptions options_for(const ComparedRun& run, const TrainOptions& shared, con
     train.eval_every = shared.eval_every.value_or(1);  // It makes few passes.
   } else {
     train.model.minibatch.reset();
-train.model.kappa = train.model.tau0 = std::nullopt;
+    train.model.kappa = train.model.tau0 = std::nullopt;
   }
   return train;
 }
@@ -60,8 +61,16 @@ std::vector<ComparedRun> combinations(const CompareOptions& options, Weighting o
   std::vector<ComparedRun> runs;
   for (const std::size_t topics : options.topics) {
     for (const Algorithm algorithm : options.algorithms) {
-      for (const Weighting weighting : options.weightings.empty() ? std::vector{own_weighting} : options.weightings) {
-        runs.push_back({fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics), algorithm, weighting, topics, 0, {}, {}, {}});
+      for (const Weighting weighting :
+           options.weightings.empty() ? std::vector{own_weighting} : options.weightings) {
+        runs.push_back({fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics),
+                        algorithm,
+                        weighting,
+                        topics,
+                        0,
+                        {},
+                        {},
+                        {}});
       }
     }
   }
@@ -76,12 +85,14 @@ void write_whole(const std::filesystem::path& path, std::string_view text) {
 
 }  // namespace
 
-std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster, Workers workers,
-                                                       TrainingObserver& observer, const std::atomic<bool>& stop) {
+std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
+                                                       Workers workers, TrainingObserver& observer,
+                                                       const std::atomic<bool>& stop) {
   const TrainOptions& shared = options.shared;
   std::optional<RunFolder> folder;
   on_root(workers.ranks, [&] { folder.emplace(shared.out, true, false); });
-  // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed corpus.
+  // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
+  // corpus.
   const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
   prepare_corpus(shared.read, shared.text, prepared, workers, observer);
   TextSettings text;
@@ -94,8 +105,10 @@ std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& opt
     const TrainOptions train = options_for(run, shared, prepared);
     if (run_training(train, cluster, workers, observer, stop).stopped) return std::nullopt;
     const TopicModel model = load_model(train.out, workers.ranks);
-    run.evaluation = evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);
-    run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics) : most_similar(runs[0].top_topics, run.evaluation.topics);
+    run.evaluation =
+        evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);
+    run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
+                                         : most_similar(runs[0].top_topics, run.evaluation.topics);
     on_root(workers.ranks, [&] {
       for (const SweepReport& sweep : read_metrics(train.out)) {
         run.seconds += sweep.cost.sample_seconds + sweep.cost.merge_seconds;
@@ -114,12 +127,14 @@ std::string comparison_json(const std::vector<ComparedRun>& runs) {
   std::vector<std::string> entries;
   for (const ComparedRun& run : runs) {
     std::vector<std::string> curve;
-    for (const auto& [seconds, npmi] : run.curve) curve.push_back(fmt::format("[{:.4g}, {:.4g}]", seconds, npmi));
+    for (const auto& [seconds, npmi] : run.curve)
+      curve.push_back(fmt::format("[{:.4g}, {:.4g}]", seconds, npmi));
     std::vector<std::string> topics;
     for (const std::vector<std::string>& words : run.top_topics) topics.push_back(json_list(words));
-    entries.push_back(fmt::format(R"({{"name": "{}", "algorithm": "{}", "weighting": "{}", "topics": {}, "seconds": {:.6g}, {}, "curve": [{}], "top_topics": [{}]}})",
-                                  run.name, name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds, json_fields(run.evaluation),
-                                  fmt::join(curve, ", "), fmt::join(topics, ", ")));
+    entries.push_back(fmt::format(
+        R"({{"name": "{}", "algorithm": "{}", "weighting": "{}", "topics": {}, "seconds": {:.6g}, {}, "curve": [{}], "top_topics": [{}]}})",
+        run.name, name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
+        json_fields(run.evaluation), fmt::join(curve, ", "), fmt::join(topics, ", ")));
   }
   return fmt::format("[{}]\n", fmt::join(entries, ",\n "));
 }

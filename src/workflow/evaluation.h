@@ -17,12 +17,12 @@ struct Evaluation {
 
 // Both are collective, and take text from `load_reference`.
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers);
-Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words, const InferenceOptions& inference,
-                          Workers workers);
+Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
+                          const InferenceOptions& inference, Workers workers);
 
 /// Collective. Another tool's topics, one a line, cut to `num_words`, and folded if `tokenizer` folds.
-WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer, std::size_t num_words,
-                           Communicator& ranks);
+WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
+                           std::size_t num_words, Communicator& ranks);
 
 // `"pmi": 0.5, ...`, to stand in a JSON object.
 std::string json_fields(const Coherence& scores);

@@ -21,8 +21,8 @@ struct TokenTally {
 };
 using Tallies = std::vector<Unshared<TokenTally>>;
 
-void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLayout& layout, MixFile* file, Workers workers,
-                     Tallies& tallies) {
+void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLayout& layout, MixFile* file,
+                     Workers workers, Tallies& tallies) {
   std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);
   records.map(
       workers.threads, layout.typical_row_bytes(),
@@ -36,8 +36,8 @@ void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLa
 }
 
 /// A group's last record may be the input's last, so all are read before any is answered.
-void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinder& finder, const MixLayout& layout, MixFile* file,
-                  Workers workers, Tallies& tallies) {
+void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinder& finder,
+                  const MixLayout& layout, MixFile* file, Workers workers, Tallies& tallies) {
   const Corpus corpus = load_as_counted(records, workers, true);
   const WordMap known(corpus.lexicon.words, model.lexicon.words);
   std::vector<std::vector<Bytes>> rows(corpus.shards.size());
@@ -51,13 +51,15 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinde
       });
     });
   });
-  write_rows(file, layout, corpus, workers.ranks, [&](std::size_t local, std::size_t index, Bytes& row) { row = std::move(rows[local][index]); });
+  write_rows(file, layout, corpus, workers.ranks,
+             [&](std::size_t local, std::size_t index, Bytes& row) { row = std::move(rows[local][index]); });
 }
 
 }  // namespace
 
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options) {
-  const InferenceMethod own = model.algorithm == Algorithm::gibbs ? InferenceMethod::gibbs : InferenceMethod::variational;
+  const InferenceMethod own =
+      model.algorithm == Algorithm::gibbs ? InferenceMethod::gibbs : InferenceMethod::variational;
   if (options.method.value_or(own) == InferenceMethod::variational) {
     return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
   }
@@ -88,7 +90,8 @@ TopicMix MixFinder::of_terms(std::vector<Term>& known, double unknown) const {
   TopicMix mix{total_weight(known), unknown, {}};
   if (known.empty()) return mix;
   if (mix.known > INT32_MAX) {
-    throw InputError(fmt::format("a document has {:.0f} tokens, past the limit of {}", mix.known, INT32_MAX), "scale its counts down");
+    throw InputError(fmt::format("a document has {:.0f} tokens, past the limit of {}", mix.known, INT32_MAX),
+                     "scale its counts down");
   }
   apply_weighting(known, model_.text.weighting, model_.lexicon);
   mix.shares.resize(model_.num_topics());
@@ -97,12 +100,12 @@ TopicMix MixFinder::of_terms(std::vector<Term>& known, double unknown) const {
   return mix;
 }
 
-void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options, const std::string& out,
-                   double min_share, Workers workers, Messages& messages) {
+void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
+                   const std::string& out, double min_share, Workers workers, Messages& messages) {
   const MixLayout layout(out, model.num_topics(), min_share);
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] { file.emplace(out, layout); });
-  
+
   const MixFinder finder(model, options);
   Tallies tallies(workers.threads.size());
   if (records.grouped()) {
@@ -112,12 +115,14 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
   }
 
   std::array<std::int64_t, 2> tokens{};
-  for (const TokenTally& tally : tallies) tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
+  for (const TokenTally& tally : tallies)
+    tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
   workers.ranks.allreduce_sum(tokens);
   if (tokens[1] > tokens[0]) {
-    messages.warn(fmt::format("{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
-                              "--format and --encoding, and that the text is like the training text",
-                              100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
+    messages.warn(fmt::format(
+        "{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
+        "--format and --encoding, and that the text is like the training text",
+        100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
   }
 }
 

@@ -12,12 +12,14 @@
 namespace adlda {
 
 enum class InferenceMethod { gibbs, variational };
-constexpr std::array<std::string_view, 2> names_of(InferenceMethod /*tag*/) { return {"gibbs", "variational"}; }
+constexpr std::array<std::string_view, 2> names_of(InferenceMethod /*tag*/) {
+  return {"gibbs", "variational"};
+}
 
 struct InferenceOptions {
   std::optional<InferenceMethod> method{};  // Otherwise the one that trained the model.
   std::uint64_t seed = 1;
-  std::optional<Simd> simd{};  // Otherwise the best that this processor has.
+  std::optional<Simd> simd{};           // Otherwise the best that this processor has.
   std::optional<std::size_t> sweeps{};  // For Gibbs: how many are averaged, over all chains.
 };
 
@@ -40,7 +42,7 @@ class MixFinder {
 };
 
 /// Collective. Writes a row for each record, in order, to `out`, or to standard output if that is empty.
-void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options, const std::string& out,
-                   double min_share, Workers workers, Messages& messages);
+void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
+                   const std::string& out, double min_share, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -15,17 +15,20 @@ std::uint64_t Inspection::length_quantile(double share) const {
   return 0;
 }
 
-Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Workers workers, Messages& messages) {
+Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Workers workers,
+                          Messages& messages) {
   RecordStream records(read, text, nullptr, workers.ranks, messages);
   const Corpus corpus = load_corpus(records, shard_for_each_thread(workers), workers);
   Inspection inspection{corpus.totals, corpus.lexicon.size(), {}, {}};
   for (std::size_t word = 0; word < std::min<std::size_t>(20, corpus.lexicon.size()); ++word) {
-    inspection.commonest.push_back({std::string(corpus.lexicon.words[word_at(word)]), corpus.lexicon.document_frequencies[word]});
+    inspection.commonest.push_back(
+        {std::string(corpus.lexicon.words[word_at(word)]), corpus.lexicon.document_frequencies[word]});
   }
 
   std::unordered_map<std::uint64_t, std::uint64_t> local;
   for (const Documents& shard : corpus.shards) {
-    shard.for_each([&](std::size_t, const std::vector<Term>& terms) { ++local[std::llround(total_weight(terms))]; });
+    shard.for_each(
+        [&](std::size_t, const std::vector<Term>& terms) { ++local[std::llround(total_weight(terms))]; });
   }
   Bytes mine;
   for (const auto& [length, documents] : local) {

@@ -10,14 +10,16 @@ namespace adlda {
 namespace {
 
 std::string metrics_line(const SweepReport& report) {
-  std::string line = fmt::format(R"({{"sweep": {}, "sample_seconds": {:.6g}, "merge_seconds": {:.6g}, "merge_bytes": {})",
-                                 report.sweep, report.cost.sample_seconds, report.cost.merge_seconds, report.merge_bytes);
+  std::string line =
+      fmt::format(R"({{"sweep": {}, "sample_seconds": {:.6g}, "merge_seconds": {:.6g}, "merge_bytes": {})",
+                  report.sweep, report.cost.sample_seconds, report.cost.merge_seconds, report.merge_bytes);
   if (report.quality) {
     const Coherence& scores = report.quality->coherence;
-    line += fmt::format(R"(, "log_likelihood_per_token": {}, "pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {})"
-                        R"(, "eval_seconds": {:.6g})",
-                        report.quality->log_likelihood_per_token, scores.pmi, scores.pmi_median, scores.npmi,
-                        scores.npmi_median, report.eval_seconds);
+    line += fmt::format(
+        R"(, "log_likelihood_per_token": {}, "pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {})"
+        R"(, "eval_seconds": {:.6g})",
+        report.quality->log_likelihood_per_token, scores.pmi, scores.pmi_median, scores.npmi,
+        scores.npmi_median, report.eval_seconds);
   }
   return line + "}\n";
 }
@@ -49,9 +51,11 @@ std::vector<SweepReport> read_metrics(const std::filesystem::path& folder) {
   for (std::string text; std::getline(file, text);) {
     try {
       const simdjson::dom::element line = parser.parse(text);
-      SweepReport report{line["sweep"], {line["sample_seconds"], line["merge_seconds"]}, line["merge_bytes"], {}, 0};
+      SweepReport report{
+          line["sweep"], {line["sample_seconds"], line["merge_seconds"]}, line["merge_bytes"], {}, 0};
       if (line["pmi"].error() == simdjson::SUCCESS) {
-        report.quality = {line["log_likelihood_per_token"], {line["pmi"], line["pmi_median"], line["npmi"], line["npmi_median"], 0}};
+        report.quality = {line["log_likelihood_per_token"],
+                          {line["pmi"], line["pmi_median"], line["npmi"], line["npmi_median"], 0}};
         report.eval_seconds = line["eval_seconds"];
       }
       reports.push_back(report);

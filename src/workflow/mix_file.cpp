@@ -13,12 +13,14 @@ namespace {
 
 void put_share(Bytes& row, double share) {
   std::array<char, 24> digits{};
-  row.append(digits.data(), std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
+  row.append(digits.data(),
+             std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
 }
 
 /// A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe keeps it text.
 std::string csv_text(std::string_view text) {
-  const bool like_formula = !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
+  const bool like_formula =
+      !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
   if (!like_formula && text.find_first_of(",;\t\"\r\n") == std::string_view::npos) return std::string(text);
   std::string cell = like_formula ? "\"'" : "\"";
   for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
@@ -66,7 +68,8 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     shown.emplace_back(-*largest, largest - mix.shares.begin());
   }
   std::ranges::sort(shown);
-  fmt::format_to(std::back_inserter(row), R"({{"id": {}, "known": {}, "unknown": {}, "topics": [)", json_string(id), mix.known, mix.unknown);
+  fmt::format_to(std::back_inserter(row), R"({{"id": {}, "known": {}, "unknown": {}, "topics": [)",
+                 json_string(id), mix.known, mix.unknown);
   for (const auto& [negated, topic] : shown) {
     row.append(row.ends_with('[') ? "[" : ", [").append(std::to_string(topic)).append(", ");
     put_share(row, -negated);
@@ -95,7 +98,8 @@ void MixFile::commit() {
 void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row) {
   gather_in_order(
-      corpus.sharding, ranks, corpus.totals.documents, 1 + (std::size_t{4} << 20) / layout.typical_row_bytes(),
+      corpus.sharding, ranks, corpus.totals.documents,
+      1 + (std::size_t{4} << 20) / layout.typical_row_bytes(),
       [&](std::uint64_t document, Bytes& row) {
         make_row(corpus.sharding.local_shard_of(document), corpus.sharding.index_in_shard(document), row);
       },
@@ -107,20 +111,24 @@ void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& co
   on_root(ranks, [&] { file_on_root->commit(); });
 }
 
-void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer, Communicator& ranks) {
+void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer,
+                          Communicator& ranks) {
   const Priors& priors = trainer.priors();
   const MixLayout layout(path, priors.num_topics(), default_min_share);
   std::optional<MixFile> file;
   on_root(ranks, [&] { file.emplace(path, layout); });
   std::vector<NextDocument> shards;
-  while (shards.size() < corpus.sharding.num_local()) shards.push_back(trainer.document_topics(shards.size()));
-  write_rows(file ? &*file : nullptr, layout, corpus, ranks, [&](std::size_t local, std::size_t index, Bytes& row) {
-    TopicMix mix{0, 0, std::vector<double>(priors.num_topics())};
-    mix.known = std::round(shards[local](mix.shares) * 1e6) / 1e6;  // Weights that sum to a whole number show as one.
-    counts_to_shares(mix.shares, priors);
-    if (mix.known == 0) mix.shares.clear();
-    layout.format(corpus.names[local][index], mix, row);
-  });
+  while (shards.size() < corpus.sharding.num_local())
+    shards.push_back(trainer.document_topics(shards.size()));
+  write_rows(file ? &*file : nullptr, layout, corpus, ranks,
+             [&](std::size_t local, std::size_t index, Bytes& row) {
+               TopicMix mix{0, 0, std::vector<double>(priors.num_topics())};
+               mix.known = std::round(shards[local](mix.shares) * 1e6) /
+                           1e6;  // Weights that sum to a whole number show as one.
+               counts_to_shares(mix.shares, priors);
+               if (mix.known == 0) mix.shares.clear();
+               layout.format(corpus.names[local][index], mix, row);
+             });
 }
 
 }  // namespace adlda

@@ -19,7 +19,9 @@ class MixLayout {
   void format(std::string_view id, const TopicMix& mix, Bytes& row) const;
   std::string header(std::uint64_t num_rows) const;
   bool header_counts_rows() const { return kind_ == Kind::npy; }
-  std::size_t typical_row_bytes() const { return kind_ == Kind::json_lines && min_share_ > 0 ? 200 : 16 * num_topics_; }
+  std::size_t typical_row_bytes() const {
+    return kind_ == Kind::json_lines && min_share_ > 0 ? 200 : 16 * num_topics_;
+  }
 
  private:
   enum class Kind { json_lines, csv, npy };
@@ -46,11 +48,13 @@ class MixFile {
   std::uint64_t num_rows_ = 0;
 };
 
-/// Collective. Writes the row that `make_row` gives for each document of `corpus`, in order, and commits the file.
+/// Collective. Writes the row that `make_row` gives for each document of `corpus`, in order, and commits the
+/// file.
 void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row);
 
 /// Collective. The mixes that `trainer` has for its own documents.
-void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer, Communicator& ranks);
+void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer,
+                          Communicator& ranks);
 
 }  // namespace adlda

@@ -4,8 +4,8 @@
 
 namespace adlda {
 
-std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const std::string& out, Workers workers,
-                             Messages& messages) {
+std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const std::string& out,
+                             Workers workers, Messages& messages) {
   RecordStream records(read, text, nullptr, workers.ranks, messages);
   std::optional<PreparedWriter> file;
   on_root(workers.ranks, [&] { file.emplace(out, records.settings(), records.group_column()); });

@@ -19,7 +19,8 @@ class StringReader final : public RecordReader {
   bool next(Record& record) override {
     if (next_ == documents_.size()) return false;
     record.text = documents_[next_++];
-    if (!simdjson::validate_utf8(record.text)) throw InputError(fmt::format("document {} is not valid UTF-8", next_), "convert it");
+    if (!simdjson::validate_utf8(record.text))
+      throw InputError(fmt::format("document {} is not valid UTF-8", next_), "convert it");
     return true;
   }
 
@@ -31,16 +32,19 @@ class StringReader final : public RecordReader {
 template <class Enum>
 Enum named_value(std::string_view field, const std::string& name) {
   if (const auto value = from_name<Enum>(name)) return *value;
-  throw InputError(fmt::format("the {} {} is not known", field, excerpt(name)), fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
+  throw InputError(fmt::format("the {} {} is not known", field, excerpt(name)),
+                   fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
 }
 
 template <class Number>
 std::optional<Number> positive(std::string_view field, std::optional<Number> value, double most) {
   if (!value || (*value > 0 && static_cast<double>(*value) <= most)) return value;
-  throw InputError(fmt::format("{} is {}", field, *value), fmt::format("give a number above 0 and at most {}", most));
+  throw InputError(fmt::format("{} is {}", field, *value),
+                   fmt::format("give a number above 0 and at most {}", most));
 }
 
-TopicModel train_alone(const TrainingOptions& options, const std::function<RecordStream(const TextOptions&, Communicator&)>& open) {
+TopicModel train_alone(const TrainingOptions& options,
+                       const std::function<RecordStream(const TextOptions&, Communicator&)>& open) {
   ModelOptions model;
   model.algorithm = named_value<Algorithm>("algorithm", options.algorithm);
   model.topics = positive("topics", std::optional(options.topics), max_topics);
@@ -62,7 +66,8 @@ TopicModel train_alone(const TrainingOptions& options, const std::function<Recor
   const Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, {alone, threads});
   check_trainable(corpus, {});
   check_memory(training_memory(settings, corpus, threads.size()), cluster, alone, silence);
-  const auto trainer = make_trainer(settings, starting_setup(settings, nullptr), corpus, MergeMethod::automatic, {alone, threads}, silence);
+  const auto trainer = make_trainer(settings, starting_setup(settings, nullptr), corpus,
+                                    MergeMethod::automatic, {alone, threads}, silence);
   for (std::uint64_t sweep = 1; sweep <= settings.sweeps; ++sweep) trainer->sweep(sweep);
   return whole_model(settings, corpus, *trainer);
 }
@@ -78,9 +83,10 @@ struct Model::State {
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
-  return Model(std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
-    return RecordStream(std::make_unique<StringReader>(documents), settle(text, {}, nullptr), ranks);
-  })));
+  return Model(
+      std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
+        return RecordStream(std::make_unique<StringReader>(documents), settle(text, {}, nullptr), ranks);
+      })));
 }
 
 Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
@@ -95,7 +101,9 @@ Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const
   })));
 }
 
-Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<State>(load_model(path))); }
+Model Model::load(const std::filesystem::path& path) {
+  return Model(std::make_shared<State>(load_model(path)));
+}
 
 void Model::save(const std::filesystem::path& path) const { save_model(state_->model, path); }
 
@@ -108,7 +116,9 @@ std::vector<Topic> Model::topics(std::size_t words) const {
   std::vector<Topic> topics;
   for (std::size_t topic = 0; topic < top.size(); ++topic) {
     topics.push_back({shares[topic], model.priors.alpha[topic], {}});
-    for (const WordId word : top[topic]) topics.back().words.push_back({std::string(model.lexicon.words[word]), model.probability(word, topic_at(topic))});
+    for (const WordId word : top[topic])
+      topics.back().words.push_back(
+          {std::string(model.lexicon.words[word]), model.probability(word, topic_at(topic))});
   }
   return topics;
 }

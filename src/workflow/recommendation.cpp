@@ -9,27 +9,34 @@
 namespace adlda {
 namespace {
 
-std::string matches_line(const Mixes& queries, std::size_t query, const Mixes& candidates, const std::vector<Match>& matches) {
+std::string matches_line(const Mixes& queries, std::size_t query, const Mixes& candidates,
+                         const std::vector<Match>& matches) {
   constexpr std::size_t num_reasons = 3;
   std::vector<std::string> entries;
   for (const Match& match : matches) {
     std::vector<std::size_t> topics;
-    for (const TopicId topic : shared_topics(queries[query], candidates[match.index], num_reasons)) topics.push_back(to_index(topic));
-    entries.push_back(fmt::format(R"({{"id": {}, "score": {:.9g}, "topics": [{}]}})", json_string(candidates.id(match.index)), match.score,
+    for (const TopicId topic : shared_topics(queries[query], candidates[match.index], num_reasons))
+      topics.push_back(to_index(topic));
+    entries.push_back(fmt::format(R"({{"id": {}, "score": {:.9g}, "topics": [{}]}})",
+                                  json_string(candidates.id(match.index)), match.score,
                                   fmt::join(topics, ", ")));
   }
-  return fmt::format("{{\"id\": {}, \"matches\": [{}]}}\n", json_string(queries.id(query)), fmt::join(entries, ", "));
+  return fmt::format("{{\"id\": {}, \"matches\": [{}]}}\n", json_string(queries.id(query)),
+                     fmt::join(entries, ", "));
 }
 
 }  // namespace
 
-void recommend(const RecommendOptions& options, ThreadPool& threads, const std::function<void(std::string_view)>& write, Messages& messages) {
-  const Exclusions exclusions = options.exclusions_file.empty() ? Exclusions() : read_exclusions(options.exclusions_file);
+void recommend(const RecommendOptions& options, ThreadPool& threads,
+               const std::function<void(std::string_view)>& write, Messages& messages) {
+  const Exclusions exclusions =
+      options.exclusions_file.empty() ? Exclusions() : read_exclusions(options.exclusions_file);
   const Mixes queries = read_mixes(options.queries_file);
   const bool same_name = options.queries_file == options.candidates_file;
   const Mixes other = same_name ? Mixes() : read_mixes(options.candidates_file);
   const Mixes& candidates = same_name ? queries : other;
-  const bool same_file = same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
+  const bool same_file =
+      same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
 
   const MixIndex index(candidates, threads);
   std::vector<Unshared<MixIndex::Search>> searches;
@@ -43,14 +50,17 @@ void recommend(const RecommendOptions& options, ThreadPool& threads, const std::
       const auto excluded = exclusions.find(id);
       if (excluded != exclusions.end()) any_excluded = true;
       const auto allowed = [&](std::size_t candidate) {
-        return !(same_file && candidates.id(candidate) == id) && (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
+        return !(same_file && candidates.id(candidate) == id) &&
+               (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
       };
-      lines[i] = matches_line(queries, first + i, candidates, searches[worker].top(queries[first + i], options.top, allowed));
+      lines[i] = matches_line(queries, first + i, candidates,
+                              searches[worker].top(queries[first + i], options.top, allowed));
     });
     write(fmt::to_string(fmt::join(lines, "")));
   }
   if (!options.exclusions_file.empty() && !any_excluded) {
-    messages.warn(fmt::format("no line of {} starts with an id of {}, so nothing was left out", options.exclusions_file, options.queries_file));
+    messages.warn(fmt::format("no line of {} starts with an id of {}, so nothing was left out",
+                              options.exclusions_file, options.queries_file));
   }
 }
 

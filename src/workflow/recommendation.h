@@ -16,6 +16,7 @@ struct RecommendOptions {
 };
 
 /// Hands `write` a JSON line for each query, in order, some at a time.
-void recommend(const RecommendOptions& options, ThreadPool& threads, const std::function<void(std::string_view)>& write, Messages& messages);
+void recommend(const RecommendOptions& options, ThreadPool& threads,
+               const std::function<void(std::string_view)>& write, Messages& messages);
 
 }  // namespace adlda

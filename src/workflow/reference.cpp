@@ -12,7 +12,8 @@ ReadOptions held_out(ReadOptions training, const std::string& file) {
 
 LoadOptions shard_for_each_thread(Workers workers) {
   LoadOptions load;
-  load.num_shards = static_cast<std::size_t>(sum_over(workers.ranks, static_cast<std::int64_t>(workers.threads.size())));
+  load.num_shards =
+      static_cast<std::size_t>(sum_over(workers.ranks, static_cast<std::int64_t>(workers.threads.size())));
   return load;
 }
 
@@ -23,13 +24,14 @@ Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) 
   return load_corpus(records, load, workers);
 }
 
-Corpus load_reference(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited, Workers workers,
-                      Messages& messages) {
+Corpus load_reference(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                      Workers workers, Messages& messages) {
   RecordStream records(read, text, inherited, workers.ranks, messages);
   Corpus corpus = load_as_counted(records, workers);
   together(workers.ranks, [&] {
     if (corpus.lexicon.size() > 0) return;
-    throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(read.paths, ", ")), "check the file and --format");
+    throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(read.paths, ", ")),
+                     "check the file and --format");
   });
   return corpus;
 }

@@ -11,12 +11,16 @@ namespace {
 /// One pass over a corpus, which may be a pipe, for each topic's typical documents and its scores.
 class ReportSurvey {
  public:
-  ReportSurvey(const TopicModel& model, Workers workers) : model_(model), workers_(workers), finder_(model, {}), typical_(model.num_topics()) {}
+  ReportSurvey(const TopicModel& model, Workers workers)
+      : model_(model), workers_(workers), finder_(model, {}), typical_(model.num_topics()) {}
 
   void read(RecordStream& records) {
     std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers_.threads);
     records.map(
-        workers_.threads, 1, [&](const RecordView& record, std::size_t worker, Bytes& result) { look_at(record, tokenizers[worker], result); },
+        workers_.threads, 1,
+        [&](const RecordView& record, std::size_t worker, Bytes& result) {
+          look_at(record, tokenizers[worker], result);
+        },
         [&](std::span<const std::string_view> results) {
           for (const std::string_view result : results) keep(ByteReader(result));
         });
@@ -28,7 +32,8 @@ class ReportSurvey {
   void add_to(ReportFacts& facts) {
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
-    facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words), ReferenceText(known, workers_));
+    facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
+                                ReferenceText(known, workers_));
     facts.typical = std::move(typical_);
   }
 
@@ -64,7 +69,8 @@ class ReportSurvey {
     if (best.size() == documents_shown && share <= best.back().share) return;
     TypicalDocument document{share, std::string(result.string()), std::string(result.string())};
     if (std::ranges::count(best, document.text, &TypicalDocument::text) > 0) return;  // A repost.
-    best.insert(std::ranges::upper_bound(best, share, std::greater{}, &TypicalDocument::share), std::move(document));
+    best.insert(std::ranges::upper_bound(best, share, std::greater{}, &TypicalDocument::share),
+                std::move(document));
     best.resize(std::min(best.size(), documents_shown));
   }
 
@@ -78,14 +84,17 @@ class ReportSurvey {
 
 }  // namespace
 
-void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out, Workers workers, Messages& messages) {
+void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out,
+                  Workers workers, Messages& messages) {
   const TopicModel model = load_model(model_path);
   AtomicFile file(out);
   ReportFacts facts;
   std::filesystem::path folder = model_path;
   if (folder.filename() == model_file_name) folder.remove_filename();
   for (const SweepReport& sweep : read_metrics(folder)) {
-    if (sweep.quality) facts.curve.push_back({sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
+    if (sweep.quality)
+      facts.curve.push_back(
+          {sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
   }
   if (!read.paths.empty()) {
     RecordStream records(read, {}, &model.text, workers.ranks, messages);

@@ -6,6 +6,7 @@
 namespace adlda {
 
 /// For one rank. `read` may name no file; the page then has neither documents nor scores by topic.
-void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out, Workers workers, Messages& messages);
+void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out,
+                  Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -36,11 +36,14 @@ void remove_drafts(const fs::path& folder, std::string_view start) {
 RunFolder::RunFolder(fs::path path, bool resume, bool take_over) : path_(std::move(path)) {
   std::error_code error;
   created_ = fs::create_directories(path_, error);
-  if (error) throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()), "choose another --out");
+  if (error)
+    throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()),
+                     "choose another --out");
   lock(take_over);
   if (!resume && holds_run()) {
     release();
-    throw InputError(path_.string() + " already holds a run", "pass --resume to continue it, or choose another --out");
+    throw InputError(path_.string() + " already holds a run",
+                     "pass --resume to continue it, or choose another --out");
   }
   remove_drafts(path_, model_file_name);
   remove_drafts(path_, metrics_file_name);
@@ -60,24 +63,29 @@ void RunFolder::lock(bool take_over) {
     lock_.emplace(path_ / lock_name, O_RDWR | O_CREAT, path_.string());
     if (::flock(lock_->descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) continue;
     if (!take_over) {
-      throw InputError(fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, 300)),
-                       "wait for it, stop it, or pass --resume --take-over if it has lost its mpirun");
+      throw InputError(
+          fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, 300)),
+          "wait for it, stop it, or pass --resume --take-over if it has lost its mpirun");
     }
     fs::remove(path_ / lock_name);
   }
-  if (::ftruncate(lock_->descriptor(), 0) == 0) lock_->write(fmt::format("process {} on {}", ::getpid(), host_name()));
+  if (::ftruncate(lock_->descriptor(), 0) == 0)
+    lock_->write(fmt::format("process {} on {}", ::getpid(), host_name()));
 }
 
 // The token is the lock file's inode, which cannot be used again while its owner keeps it open.
 bool RunFolder::is_owner() const {
   struct stat held {};
   struct stat named {};
-  return lock_ && ::fstat(lock_->descriptor(), &held) == 0 && ::stat((path_ / lock_name).c_str(), &named) == 0 &&
-         held.st_ino == named.st_ino && held.st_dev == named.st_dev;
+  return lock_ && ::fstat(lock_->descriptor(), &held) == 0 &&
+         ::stat((path_ / lock_name).c_str(), &named) == 0 && held.st_ino == named.st_ino &&
+         held.st_dev == named.st_dev;
 }
 
 void RunFolder::check_owner() const {
-  if (!is_owner()) throw std::runtime_error(path_.string() + " was taken over by another run, or removed; this run writes nothing more");
+  if (!is_owner())
+    throw std::runtime_error(path_.string() +
+                             " was taken over by another run, or removed; this run writes nothing more");
 }
 
 void RunFolder::commit(AtomicFile& file) const {

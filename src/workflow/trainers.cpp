@@ -22,7 +22,9 @@ VariationalOptions variational_options(const RunSettings& settings) {
 TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earlier) {
   const auto num_topics = static_cast<double>(settings.topics);
   TrainerSetup setup;
-  setup.priors = earlier != nullptr ? earlier->priors : Priors{std::vector(settings.topics, std::min(0.1, 5 / num_topics)), 0.01};
+  setup.priors = earlier != nullptr
+                     ? earlier->priors
+                     : Priors{std::vector(settings.topics, std::min(0.1, 5 / num_topics)), 0.01};
   if (settings.alpha > 0) std::ranges::fill(setup.priors.alpha, settings.alpha);
   if (settings.beta > 0) setup.priors.beta = settings.beta;
   // With --from, beta is only one part of each word's prior, so the earlier model's stays.
@@ -35,7 +37,8 @@ TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earli
 
 std::unique_ptr<Trainer> make_trainer(const RunSettings& settings, TrainerSetup setup, const Corpus& corpus,
                                       MergeMethod merge, Workers workers, Messages& messages) {
-  if (settings.algorithm != Algorithm::gibbs) return make_variational_trainer(corpus, setup, variational_options(settings), workers);
+  if (settings.algorithm != Algorithm::gibbs)
+    return make_variational_trainer(corpus, setup, variational_options(settings), workers);
   return make_gibbs_trainer(corpus, std::move(setup), merge, workers, messages);
 }
 
@@ -47,13 +50,15 @@ std::uint64_t training_memory(const RunSettings& settings, const Corpus& corpus,
 void check_trainable(const Corpus& corpus, const ReadOptions& read) {
   if (corpus.totals.documents > corpus.totals.empty_documents) return;
   const std::string names = read.paths.empty() ? "the corpus" : fmt::to_string(fmt::join(read.paths, ", "));
-  throw InputError(fmt::format("{}: nothing to train on: {}", names,
-                               corpus.totals.documents == 0 ? "there are no documents" : "no document has a word"),
-                   "check the file, --format, and the filters --min-docs, --max-share and --stopwords");
+  throw InputError(
+      fmt::format("{}: nothing to train on: {}", names,
+                  corpus.totals.documents == 0 ? "there are no documents" : "no document has a word"),
+      "check the file, --format, and the filters --min-docs, --max-share and --stopwords");
 }
 
 TopicModel model_head(const RunSettings& settings, const Corpus& corpus, const Trainer& trainer) {
-  return {settings.algorithm, corpus.settings, corpus.lexicon, trainer.priors(), ModelCounts(settings.topics)};
+  return {settings.algorithm, corpus.settings, corpus.lexicon, trainer.priors(),
+          ModelCounts(settings.topics)};
 }
 
 TopicModel whole_model(const RunSettings& settings, const Corpus& corpus, const Trainer& trainer) {

@@ -21,17 +21,20 @@ constexpr double checkpoint_seconds = 60;
 
 class TrainingRun {
  public:
-  TrainingRun(const TrainOptions& options, const Cluster& cluster, Workers workers, TrainingObserver& observer)
+  TrainingRun(const TrainOptions& options, const Cluster& cluster, Workers workers,
+              TrainingObserver& observer)
       : options_(options), cluster_(cluster), workers_(workers), ranks_(workers.ranks), observer_(observer) {}
 
-  /// All that can go wrong with the input does so here, before the long work and before any result is touched.
+  /// All that can go wrong with the input does so here, before the long work and before any result is
+  /// touched.
   void prepare() {
     on_root(ranks_, [&] {
       folder_.emplace(options_.out, options_.resume, options_.take_over);
       if (!options_.document_topics_file.empty()) AtomicFile::check_writable(options_.document_topics_file);
     });
     checkpoints_.emplace(folder_ ? &*folder_ : nullptr, ranks_);
-    const std::optional<CheckpointHeader> stored = options_.resume ? checkpoints_->find_newest(observer_) : std::nullopt;
+    const std::optional<CheckpointHeader> stored =
+        options_.resume ? checkpoints_->find_newest(observer_) : std::nullopt;
     std::optional<TopicModel> earlier;
     if (!options_.earlier_model.empty()) earlier = load_model(options_.earlier_model, ranks_);
     const TopicModel* const from = earlier ? &*earlier : nullptr;
@@ -40,7 +43,8 @@ class TrainingRun {
     read_text(from);
     state_.corpus = CorpusSummary::of(*corpus_);
     if (stored) together(ranks_, [&] { check_same_corpus(stored->corpus, state_.corpus); });
-    check_memory(training_memory(state_.settings, *corpus_, workers_.threads.size()), cluster_, ranks_, observer_);
+    check_memory(training_memory(state_.settings, *corpus_, workers_.threads.size()), cluster_, ranks_,
+                 observer_);
 
     TrainerSetup setup = starting_setup(state_.settings, from);
     if (earlier) setup.earlier = &renumber_counts(*earlier);
@@ -72,24 +76,31 @@ class TrainingRun {
 
  private:
   void settle_options(const std::optional<CheckpointHeader>& stored, const TopicModel* earlier) {
-    state_.settings = settle(options_.model, stored ? &stored->settings : nullptr, earlier, cluster_, observer_);
+    state_.settings =
+        settle(options_.model, stored ? &stored->settings : nullptr, earlier, cluster_, observer_);
     state_.sweeps_done = stored ? stored->sweeps_done : 0;
     if (state_.sweeps_done > state_.settings.sweeps) {
-      throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", state_.settings.sweeps, state_.sweeps_done),
+      throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", state_.settings.sweeps,
+                                   state_.sweeps_done),
                        "give the number of sweeps in all, or leave it out");
     }
-    observer_.note(fmt::format("{}, {}, {}", cluster_.describe(), counted(state_.settings.shards, "shard"), name_of(state_.settings.simd)));
+    observer_.note(fmt::format("{}, {}, {}", cluster_.describe(), counted(state_.settings.shards, "shard"),
+                               name_of(state_.settings.simd)));
     for (const std::string& warning : cluster_.crowding()) observer_.warn(warning);
     if (state_.settings.shards < cluster_.total_threads()) {
-      observer_.warn(fmt::format("only {} of the {} threads have a shard to sample; --shards {} would use all",
-                                 state_.settings.shards, cluster_.total_threads(), cluster_.total_threads()));
+      observer_.warn(
+          fmt::format("only {} of the {} threads have a shard to sample; --shards {} would use all",
+                      state_.settings.shards, cluster_.total_threads(), cluster_.total_threads()));
     }
   }
 
   void read_text(const TopicModel* earlier) {
-    RecordStream records(options_.read, options_.text, earlier != nullptr ? &earlier->text : nullptr, ranks_, observer_);
+    RecordStream records(options_.read, options_.text, earlier != nullptr ? &earlier->text : nullptr, ranks_,
+                         observer_);
     if (!options_.test_file.empty()) {
-      reference_.emplace(load_reference(held_out(options_.read, options_.test_file), {}, &records.settings(), workers_, observer_), workers_);
+      reference_.emplace(load_reference(held_out(options_.read, options_.test_file), {}, &records.settings(),
+                                        workers_, observer_),
+                         workers_);
     }
     LoadOptions load;
     load.num_shards = state_.settings.shards;
@@ -102,10 +113,12 @@ class TrainingRun {
 
     const CorpusSummary size = CorpusSummary::of(*corpus_);
     observer_.note(fmt::format("{} ({} empty), {}, {}", counted(size.documents, "document"),
-                               with_commas(corpus_->totals.empty_documents), counted(size.tokens, "token"), counted(size.words, "word")));
+                               with_commas(corpus_->totals.empty_documents), counted(size.tokens, "token"),
+                               counted(size.words, "word")));
     const bool is_sample = options_.test_file.empty() && reference_->num_documents() < size.documents;
     observer_.note(fmt::format("PMI is over {} {} of the {} text", is_sample ? "a sample of" : "all",
-                               counted(reference_->num_documents(), "document"), options_.test_file.empty() ? "training" : "test"));
+                               counted(reference_->num_documents(), "document"),
+                               options_.test_file.empty() ? "training" : "test"));
     ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
   }
 
@@ -121,7 +134,8 @@ class TrainingRun {
   SweepReport sweep() {
     const std::uint64_t sent_before = ranks_.bytes_sent();
     const SweepCost cost = trainer_->sweep(++state_.sweeps_done);
-    const std::uint64_t busiest = std::ranges::max(all_gather_values(ranks_, ranks_.bytes_sent() - sent_before));
+    const std::uint64_t busiest =
+        std::ranges::max(all_gather_values(ranks_, ranks_.bytes_sent() - sent_before));
     if (!trainer_->reads_documents()) corpus_->shards.clear();
     return {state_.sweeps_done, cost, busiest, {}, 0};
   }
@@ -140,7 +154,8 @@ class TrainingRun {
 
   bool checkpoint_due() const {
     if (options_.checkpoint_every) return state_.sweeps_done % *options_.checkpoint_every == 0;
-    return ranks_.is_root() && since_checkpoint_.seconds() > std::max(checkpoint_seconds, 50 * last_save_seconds_);
+    return ranks_.is_root() &&
+           since_checkpoint_.seconds() > std::max(checkpoint_seconds, 50 * last_save_seconds_);
   }
 
   void save_checkpoint() {

@@ -10,7 +10,8 @@ namespace adlda {
 /// Observers never communicate, so each rank may have another.
 class TrainingObserver : public Messages {
  public:
-  virtual void on_start(const RunSettings& /*settings*/, const CorpusSummary& /*corpus*/, std::uint64_t /*sweeps_done*/) {}
+  virtual void on_start(const RunSettings& /*settings*/, const CorpusSummary& /*corpus*/,
+                        std::uint64_t /*sweeps_done*/) {}
   virtual void on_sweep(const SweepReport& /*report*/) {}
   virtual void on_checkpoint(const std::filesystem::path& /*file*/, double /*seconds*/) {}
 };

@@ -1,11 +1,12 @@
 #include "workflow/visualisation.h"
 
-#include "workflow/reference.h"
 #include "workflow/inference.h"
+#include "workflow/reference.h"
 
 namespace adlda {
 
-DocumentMixes mixes_for_pyldavis(const TopicModel& model, const ReadOptions& read, Workers workers, Messages& messages) {
+DocumentMixes mixes_for_pyldavis(const TopicModel& model, const ReadOptions& read, Workers workers,
+                                 Messages& messages) {
   if (read.paths.empty()) {
     const std::span<const double> totals = model.counts.topic_totals();
     return {{model.topic_shares()}, {std::accumulate(totals.begin(), totals.end(), 0.0)}};
@@ -23,7 +24,8 @@ DocumentMixes mixes_for_pyldavis(const TopicModel& model, const ReadOptions& rea
       mixes.lengths.push_back(mix.known);
     });
   }
-  if (mixes.shares.empty()) throw InputError("the model knows no word of the corpus", "give text like the training text, or none");
+  if (mixes.shares.empty())
+    throw InputError("the model knows no word of the corpus", "give text like the training text, or none");
   return mixes;
 }
 

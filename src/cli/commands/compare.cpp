@@ -32,21 +32,38 @@ Option list_option(Make make, std::vector<T>& target) {
 class CompareCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"compare", "CORPUS...", "Train every combination of K, algorithm and weighting, and tabulate time and quality. Run it again to resume.",
-            "adlda compare posts.txt --test held-out.txt --topics 50,100,200 --algorithms gibbs --out sweep", 1, SIZE_MAX, Parallelism::ranks};
+    return {"compare",
+            "CORPUS...",
+            "Train every combination of K, algorithm and weighting, and tabulate time and quality. Run it "
+            "again to resume.",
+            "adlda compare posts.txt --test held-out.txt --topics 50,100,200 --algorithms gibbs --out sweep",
+            1,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
     TrainOptions& shared = compare_.shared;
     return Options{
                text_option("test", "FILE", "held-out text", shared.test_file).required(),
-               list_option([](auto& one) { return number_option("topics", "K", "the numbers of topics", one, topics_range); }, compare_.topics).required(),
-               list_option([](auto& one) { return choice_option("algorithms", "default: all", one); }, compare_.algorithms),
-               list_option([](auto& one) { return choice_option("weightings", "default tf", one); }, compare_.weightings),
-               text_option("out", "DIR", "gets each run's folder, comparison.json, and comparison.html with the plot", shared.out).required(),
+               list_option(
+                   [](auto& one) {
+                     return number_option("topics", "K", "the numbers of topics", one, topics_range);
+                   },
+                   compare_.topics)
+                   .required(),
+               list_option([](auto& one) { return choice_option("algorithms", "default: all", one); },
+                           compare_.algorithms),
+               list_option([](auto& one) { return choice_option("weightings", "default tf", one); },
+                           compare_.weightings),
+               text_option("out", "DIR",
+                           "gets each run's folder, comparison.json, and comparison.html with the plot",
+                           shared.out)
+                   .required(),
                switch_option("json", "write JSON", json_),
            } +
-           schedule_options(shared) + reading_options(shared.read) + tokenizer_options(shared.text) + filter_options(shared.text);
+           schedule_options(shared) + reading_options(shared.read) + tokenizer_options(shared.text) +
+           filter_options(shared.text);
   }
 
   int run(Context& context) override {
@@ -57,24 +74,29 @@ class CompareCommand final : public Command {
       context.console.note("stopped on request; the same command goes on");
       return exit_stopped;
     }
-    context.console.note(fmt::format("\nthe plot is in {}\n", (std::filesystem::path(compare_.shared.out) / "comparison.html").string()));
+    context.console.note(fmt::format(
+        "\nthe plot is in {}\n", (std::filesystem::path(compare_.shared.out) / "comparison.html").string()));
     context.console.result(json_ ? comparison_json(*runs) : as_text(*runs));
     return exit_done;
   }
 
  private:
   static std::string as_text(const std::vector<ComparedRun>& runs) {
-    std::string text = "algorithm  weighting  topics   seconds      PMI   median     NPMI  perplexity  diversity\n";
+    std::string text =
+        "algorithm  weighting  topics   seconds      PMI   median     NPMI  perplexity  diversity\n";
     for (const ComparedRun& run : runs) {
       const Evaluation& scores = run.evaluation;
-      text += fmt::format("{:<10} {:<10} {:6} {:9.1f} {:8.3f} {:8.3f} {:8.3f} {:>11} {:10.3f}\n", name_of(run.algorithm), name_of(run.weighting), run.topics,
-                          run.seconds, scores.mean.pmi, scores.mean.pmi_median, scores.mean.npmi,
-                          scores.perplexity ? fmt::format("{:.1f}", *scores.perplexity) : "-", scores.diversity);
+      text +=
+          fmt::format("{:<10} {:<10} {:6} {:9.1f} {:8.3f} {:8.3f} {:8.3f} {:>11} {:10.3f}\n",
+                      name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
+                      scores.mean.pmi, scores.mean.pmi_median, scores.mean.npmi,
+                      scores.perplexity ? fmt::format("{:.1f}", *scores.perplexity) : "-", scores.diversity);
     }
     text += "\nThe first run's largest topics, each with the most similar topic of every other run:\n";
     for (std::size_t rank = 0; rank < std::min<std::size_t>(5, runs[0].top_topics.size()); ++rank) {
       text += '\n';
-      for (const ComparedRun& run : runs) text += fmt::format("{:<24} {}\n", run.name, printable(run.top_topics[rank]));
+      for (const ComparedRun& run : runs)
+        text += fmt::format("{:<24} {}\n", run.name, printable(run.top_topics[rank]));
     }
     return text;
   }

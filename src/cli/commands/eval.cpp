@@ -11,13 +11,21 @@ namespace {
 class EvalCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"eval", "MODEL CORPUS...", "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.", "adlda eval run held-out.txt", 1, SIZE_MAX, Parallelism::ranks};
+    return {"eval",
+            "MODEL CORPUS...",
+            "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.",
+            "adlda eval run held-out.txt",
+            1,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
-    return Options{number_option("words", "N", "top words of each topic to score", num_words_, {2, 200}),
-                   switch_option("json", "write JSON", json_),
-                   text_option("topic-words", "FILE", "score another tool's topics, one a line, in place of MODEL", topic_words_file_)} +
+    return Options{
+               number_option("words", "N", "top words of each topic to score", num_words_, {2, 200}),
+               switch_option("json", "write JSON", json_),
+               text_option("topic-words", "FILE",
+                           "score another tool's topics, one a line, in place of MODEL", topic_words_file_)} +
            inference_options(inference_) + reading_options(read_) + tokenizer_options(text_);
   }
 
@@ -31,7 +39,8 @@ class EvalCommand final : public Command {
   Evaluation score_model(Context& context) {
     read_.paths = context.operands_from(1);
     together(context.workers.ranks, [&] {
-      if (read_.paths.empty()) throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
+      if (read_.paths.empty())
+        throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
     });
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
     const Corpus text = load_reference(read_, text_, &model.text, context.workers, context.console);
@@ -44,8 +53,10 @@ class EvalCommand final : public Command {
   Evaluation score_lists(Context& context) {
     read_.paths = context.operands;
     const Corpus text = load_reference(read_, text_, nullptr, context.workers, context.console);
-    Evaluation result = evaluate_lists(
-        read_topic_words(topic_words_file_, read_.encoding, text.settings.tokenizer.kind, num_words_, context.workers.ranks), text, context.workers);
+    Evaluation result =
+        evaluate_lists(read_topic_words(topic_words_file_, read_.encoding, text.settings.tokenizer.kind,
+                                        num_words_, context.workers.ranks),
+                       text, context.workers);
     warn_of_missing_words(result, text, context.console);
     return result;
   }
@@ -55,15 +66,15 @@ class EvalCommand final : public Command {
     std::size_t missing = 0;
     for (const auto& words : result.topics) {
       listed += words.size();
-      missing += std::ranges::count_if(words, [&](const std::string& word) { return !text.lexicon.words.contains(word); });
+      missing += std::ranges::count_if(
+          words, [&](const std::string& word) { return !text.lexicon.words.contains(word); });
     }
     if (3 * missing <= listed) return;
-    console.warn(fmt::format("the text lacks {} of the topics' {} words, so the scores say little; give more text, read as the "
-                             "training text was",
-                             missing, listed));
+    console.warn(fmt::format(
+        "the text lacks {} of the topics' {} words, so the scores say little; give more text, read as the "
+        "training text was",
+        missing, listed));
   }
-
-  
 
   static std::vector<std::size_t> weakest(const Evaluation& result) {
     std::vector<std::size_t> order = weakest_first(result.scores);
@@ -74,9 +85,11 @@ class EvalCommand final : public Command {
   static std::string as_json(const Evaluation& result) {
     std::vector<std::string> topics;
     for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
-      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": {}}})", topic, json_fields(result.scores[topic]), json_list(result.topics[topic])));
+      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": {}}})", topic,
+                                   json_fields(result.scores[topic]), json_list(result.topics[topic])));
     }
-    return fmt::format("{{{}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", json_fields(result), fmt::join(weakest(result), ", "), fmt::join(topics, ",\n "));
+    return fmt::format("{{{}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", json_fields(result),
+                       fmt::join(weakest(result), ", "), fmt::join(topics, ",\n "));
   }
 
   static std::string as_text(const Evaluation& result) {
@@ -84,9 +97,12 @@ class EvalCommand final : public Command {
     std::iota(all.begin(), all.end(), 0);
     const Coherence& mean = result.mean;
     return fmt::format(
-        "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       {:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
-        topic_table(result.topics, result.scores, all), mean.pmi, mean.pmi_median, mean.npmi, mean.npmi_median, mean.umass, result.diversity,
-        result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "", fmt::join(weakest(result), ", "));
+        "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       "
+        "{:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
+        topic_table(result.topics, result.scores, all), mean.pmi, mean.pmi_median, mean.npmi,
+        mean.npmi_median, mean.umass, result.diversity,
+        result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "",
+        fmt::join(weakest(result), ", "));
   }
 
   ReadOptions read_;

@@ -10,20 +10,27 @@
 namespace adlda {
 
 enum class ExportFormat { counts, plda, vw, npy, pyldavis };
-constexpr std::array<std::string_view, 5> names_of(ExportFormat /*tag*/) { return {"counts", "plda", "vw", "npy", "pyldavis"}; }
+constexpr std::array<std::string_view, 5> names_of(ExportFormat /*tag*/) {
+  return {"counts", "plda", "vw", "npy", "pyldavis"};
+}
 
 namespace {
 
 class ExportCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"export", "MODEL [CORPUS...]", "Write a model for another tool. Only pyldavis uses a corpus.", "adlda export run --to counts --out counts.tsv", 1};
+    return {"export", "MODEL [CORPUS...]", "Write a model for another tool. Only pyldavis uses a corpus.",
+            "adlda export run --to counts --out counts.tsv", 1};
   }
 
   Options options() override {
-    return Options{choice_option("to", "npy is the K x V probabilities, with the words in a .words.txt beside it", format_).required(),
-                   text_option("out", "PATH", "the file to write, or - for standard output", out_).required(),
-                   number_option("bits", "B", "for vw: its -b (default 18, or that of an imported model)", bits_, {1, max_vw_bits})} +
+    return Options{
+               choice_option("to", "npy is the K x V probabilities, with the words in a .words.txt beside it",
+                             format_)
+                   .required(),
+               text_option("out", "PATH", "the file to write, or - for standard output", out_).required(),
+               number_option("bits", "B", "for vw: its -b (default 18, or that of an imported model)", bits_,
+                             {1, max_vw_bits})} +
            reading_options(read_);
   }
 
@@ -38,7 +45,8 @@ class ExportCommand final : public Command {
     if (format_ == ExportFormat::plda) export_plda(model, file);
     if (format_ == ExportFormat::vw) export_vw(model, bits_, file, context.console);
     if (format_ == ExportFormat::npy) export_npy(model, file);
-    if (format_ == ExportFormat::pyldavis) export_pyldavis(model, mixes_for_pyldavis(model, read_, context.workers, context.console), file);
+    if (format_ == ExportFormat::pyldavis)
+      export_pyldavis(model, mixes_for_pyldavis(model, read_, context.workers, context.console), file);
     if (format_ == ExportFormat::npy && out_ != "-") {
       AtomicFile words(std::filesystem::path(out_).replace_extension(".words.txt"));
       export_words(model, words);

@@ -9,13 +9,24 @@ namespace {
 class InferCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"infer", "MODEL CORPUS...", "Find the topics of new documents: one row for each, in order. On a pipe, each line is answered as it comes.",
-            "adlda infer run posts.csv --group-by author --out users.jsonl", 2, SIZE_MAX, Parallelism::ranks};
+    return {"infer",
+            "MODEL CORPUS...",
+            "Find the topics of new documents: one row for each, in order. On a pipe, each line is answered "
+            "as it comes.",
+            "adlda infer run posts.csv --group-by author --out users.jsonl",
+            2,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
-    return Options{text_option("out", "FILE", "JSON Lines, or the dense matrix if it ends in .csv or .npy (default: standard output)", out_),
-                   number_option("min-share", "F", "leave smaller shares out of JSON Lines; 0 keeps all", min_share_, {0, 1})} +
+    return Options{
+               text_option(
+                   "out", "FILE",
+                   "JSON Lines, or the dense matrix if it ends in .csv or .npy (default: standard output)",
+                   out_),
+               number_option("min-share", "F", "leave smaller shares out of JSON Lines; 0 keeps all",
+                             min_share_, {0, 1})} +
            inference_options(inference_) + reading_options(read_) + tokenizer_options(text_);
   }
 

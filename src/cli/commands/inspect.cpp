@@ -11,12 +11,18 @@ namespace {
 class InspectCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"inspect", "CORPUS...", "Show what adlda reads in a corpus.", "adlda inspect posts.csv --tokenizer weibo", 1, SIZE_MAX, Parallelism::ranks};
+    return {"inspect",
+            "CORPUS...",
+            "Show what adlda reads in a corpus.",
+            "adlda inspect posts.csv --tokenizer weibo",
+            1,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
-    return Options{switch_option("json", "write JSON", json_)} + reading_options(read_) + tokenizer_options(text_) + filter_options(text_) +
-           Options{weighting_option(text_)};
+    return Options{switch_option("json", "write JSON", json_)} + reading_options(read_) +
+           tokenizer_options(text_) + filter_options(text_) + Options{weighting_option(text_)};
   }
 
   int run(Context& context) override {
@@ -31,18 +37,24 @@ class InspectCommand final : public Command {
   static std::string as_json(const Inspection& found) {
     return fmt::format(R"({{"documents": {}, "empty_documents": {}, "tokens": {}, "vocabulary": {}}})"
                        "\n",
-                       found.totals.documents, found.totals.empty_documents, found.totals.tokens, found.vocabulary);
+                       found.totals.documents, found.totals.empty_documents, found.totals.tokens,
+                       found.vocabulary);
   }
 
   static std::string as_text(const Inspection& found) {
-    std::string text = fmt::format("documents   {} ({} empty)\ntokens      {}\nvocabulary  {}\n", with_commas(found.totals.documents),
-                                   with_commas(found.totals.empty_documents), with_commas(std::llround(found.totals.tokens)),
-                                   with_commas(found.vocabulary));
+    std::string text =
+        fmt::format("documents   {} ({} empty)\ntokens      {}\nvocabulary  {}\n",
+                    with_commas(found.totals.documents), with_commas(found.totals.empty_documents),
+                    with_commas(std::llround(found.totals.tokens)), with_commas(found.vocabulary));
     if (found.vocabulary == 0) return text;
-    text += fmt::format("lengths     shortest {}, median {}, mean {:.1f}, 99% up to {}, longest {}\n\ndocuments  commonest words\n",
-                        found.length_quantile(0), found.length_quantile(0.5), found.totals.tokens / static_cast<double>(found.totals.documents),
-                        found.length_quantile(0.99), found.length_quantile(1));
-    for (const Inspection::Word& word : found.commonest) text += fmt::format("{:>9}  {}\n", with_commas(word.documents), printable({word.word}));
+    text += fmt::format(
+        "lengths     shortest {}, median {}, mean {:.1f}, 99% up to {}, longest {}\n\ndocuments  commonest "
+        "words\n",
+        found.length_quantile(0), found.length_quantile(0.5),
+        found.totals.tokens / static_cast<double>(found.totals.documents), found.length_quantile(0.99),
+        found.length_quantile(1));
+    for (const Inspection::Word& word : found.commonest)
+      text += fmt::format("{:>9}  {}\n", with_commas(word.documents), printable({word.word}));
     return text;
   }
 

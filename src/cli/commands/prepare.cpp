@@ -8,13 +8,19 @@ namespace {
 class PrepareCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"prepare", "CORPUS...", "Tokenise a corpus once, into a file that every command takes as its CORPUS.",
-            "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus", 1, SIZE_MAX, Parallelism::ranks};
+    return {"prepare",
+            "CORPUS...",
+            "Tokenise a corpus once, into a file that every command takes as its CORPUS.",
+            "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus",
+            1,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
-    return Options{text_option("out", "FILE.corpus", "the prepared corpus", out_).required()} + reading_options(read_) +
-           tokenizer_options(text_) + filter_options(text_) + Options{weighting_option(text_)};
+    return Options{text_option("out", "FILE.corpus", "the prepared corpus", out_).required()} +
+           reading_options(read_) + tokenizer_options(text_) + filter_options(text_) +
+           Options{weighting_option(text_)};
   }
 
   int run(Context& context) override {

@@ -8,11 +8,19 @@ namespace {
 class ReportCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"report", "MODEL [CORPUS...]", "Write one HTML page to explore the topics. A corpus adds each topic's PMI and typical documents.",
-            "adlda report run held-out.txt --out topics.html", 1, SIZE_MAX, Parallelism::threads};
+    return {
+        "report",
+        "MODEL [CORPUS...]",
+        "Write one HTML page to explore the topics. A corpus adds each topic's PMI and typical documents.",
+        "adlda report run held-out.txt --out topics.html",
+        1,
+        SIZE_MAX,
+        Parallelism::threads};
   }
 
-  Options options() override { return Options{text_option("out", "FILE.html", "the page", out_).required()} + reading_options(read_); }
+  Options options() override {
+    return Options{text_option("out", "FILE.html", "the page", out_).required()} + reading_options(read_);
+  }
 
   int run(Context& context) override {
     read_.paths = context.operands_from(1);

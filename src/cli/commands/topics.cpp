@@ -8,11 +8,14 @@ namespace {
 class TopicsCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"topics", "MODEL", "List a model's topics with their likeliest words.", "adlda topics run --words 15", 1, 1};
+    return {
+        "topics", "MODEL", "List a model's topics with their likeliest words.", "adlda topics run --words 15",
+        1,        1};
   }
 
   Options options() override {
-    return {number_option("words", "N", "for each topic", num_words_, {1, 1e9}), switch_option("json", "write JSON", json_)};
+    return {number_option("words", "N", "for each topic", num_words_, {1, 1e9}),
+            switch_option("json", "write JSON", json_)};
   }
 
   int run(Context& context) override {
@@ -29,10 +32,12 @@ class TopicsCommand final : public Command {
     for (std::size_t topic = 0; topic < top.size(); ++topic) {
       std::vector<std::string> words;
       for (const WordId word : top[topic]) {
-        words.push_back(fmt::format(R"({{"word": {}, "probability": {}}})", json_string(model.lexicon.words[word]), model.probability(word, topic_at(topic))));
+        words.push_back(fmt::format(R"({{"word": {}, "probability": {}}})",
+                                    json_string(model.lexicon.words[word]),
+                                    model.probability(word, topic_at(topic))));
       }
-      topics.push_back(fmt::format(R"({{"topic": {}, "share": {}, "alpha": {}, "words": [{}]}})", topic, shares[topic], model.priors.alpha[topic],
-                                   fmt::join(words, ", ")));
+      topics.push_back(fmt::format(R"({{"topic": {}, "share": {}, "alpha": {}, "words": [{}]}})", topic,
+                                   shares[topic], model.priors.alpha[topic], fmt::join(words, ", ")));
     }
     return fmt::format("[{}]\n", fmt::join(topics, ",\n "));
   }
@@ -41,7 +46,8 @@ class TopicsCommand final : public Command {
     const std::vector<double> shares = model.topic_shares();
     const WordLists words = spelt_out(top, model.lexicon.words);
     std::string table = "topic   share  words\n";
-    for (std::size_t topic = 0; topic < top.size(); ++topic) table += fmt::format("{:5} {:6.2f}%  {}\n", topic, 100 * shares[topic], printable(words[topic]));
+    for (std::size_t topic = 0; topic < top.size(); ++topic)
+      table += fmt::format("{:5} {:6.2f}%  {}\n", topic, 100 * shares[topic], printable(words[topic]));
     return table;
   }
 

@@ -10,39 +10,56 @@ namespace {
 class TrainCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"train", "CORPUS... --topics K", "Train a model. DIR gets model.adlda, checkpoints/ and metrics.jsonl.",
-            "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run", 1, SIZE_MAX, Parallelism::ranks};
+    return {"train",
+            "CORPUS... --topics K",
+            "Train a model. DIR gets model.adlda, checkpoints/ and metrics.jsonl.",
+            "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run",
+            1,
+            SIZE_MAX,
+            Parallelism::ranks};
   }
 
   Options options() override {
     return Options{
-               number_option("topics", "K", fmt::format("1 to {}; a checkpoint or --from may give it", max_topics), train_.model.topics, topics_range),
+               number_option("topics", "K",
+                             fmt::format("1 to {}; a checkpoint or --from may give it", max_topics),
+                             train_.model.topics, topics_range),
                text_option("out", "DIR", "the run's folder", train_.out).required(),
                choice_option("algorithm", "default gibbs", train_.model.algorithm),
-               text_option("test", "FILE", "held-out text for PMI (default: a sample of the training text)", train_.test_file),
+               text_option("test", "FILE", "held-out text for PMI (default: a sample of the training text)",
+                           train_.test_file),
                switch_option("resume", "continue DIR's run, or start it if there is none", train_.resume),
-               switch_option("take-over", "with --resume: take DIR from a run that still holds it, which then stops", train_.take_over),
-               text_option("from", "MODEL", "start from this model, and keep its topic numbers", train_.earlier_model),
-               number_option("keep", "F", fmt::format("with --from: the share of its counts that stays (default {})", RunSettings().keep),
+               switch_option("take-over",
+                             "with --resume: take DIR from a run that still holds it, which then stops",
+                             train_.take_over),
+               text_option("from", "MODEL", "start from this model, and keep its topic numbers",
+                           train_.earlier_model),
+               number_option("keep", "F",
+                             fmt::format("with --from: the share of its counts that stays (default {})",
+                                         RunSettings().keep),
                              train_.model.keep, {0, 1000}),
-               text_option("doc-topics", "FILE", "also write the training documents' mixes, as infer would", train_.document_topics_file),
+               text_option("doc-topics", "FILE", "also write the training documents' mixes, as infer would",
+                           train_.document_topics_file),
                choice_option("progress", "live overwrites a line, as suits a terminal", style_),
            } +
-           schedule_options(train_) + reading_options(train_.read) + tokenizer_options(train_.text) + filter_options(train_.text) +
-           Options{weighting_option(train_.text)};
+           schedule_options(train_) + reading_options(train_.read) + tokenizer_options(train_.text) +
+           filter_options(train_.text) + Options{weighting_option(train_.text)};
   }
 
   int run(Context& context) override {
     train_.read.paths = context.operands;
     Progress progress(context.console, style_);
     const Stopwatch clock;
-    const TrainingResult result = run_training(train_, context.cluster, context.workers, progress, context.stop);
+    const TrainingResult result =
+        run_training(train_, context.cluster, context.workers, progress, context.stop);
     if (result.stopped) {
-      context.console.note(fmt::format("stopped on request after sweep {}; go on with --resume", result.sweeps_done));
+      context.console.note(
+          fmt::format("stopped on request after sweep {}; go on with --resume", result.sweeps_done));
       return exit_stopped;
     }
     progress.note(fmt::format("wrote {} after {}; `adlda topics` lists all its topics",
-                              (std::filesystem::path(train_.out) / "model.adlda").string(), as_duration(clock.seconds())));
+                              (std::filesystem::path(train_.out) / "model.adlda").string(),
+                              as_duration(clock.seconds())));
     context.console.result(summary(result));
     return exit_done;
   }
@@ -53,10 +70,12 @@ class TrainCommand final : public Command {
     const std::vector<std::size_t> order = weakest_first(result.scores);
     const std::size_t num_shown = std::min<std::size_t>(10, order.size());
     std::vector<std::size_t> shown;
-    for (std::size_t i = 0; i < num_shown; ++i) shown.push_back(order[order.size() - 1 - i * order.size() / num_shown]);
+    for (std::size_t i = 0; i < num_shown; ++i)
+      shown.push_back(order[order.size() - 1 - i * order.size() / num_shown]);
     const Coherence mean = mean_of(result.scores);
-    return topic_table(result.topics, result.scores, shown) +
-           fmt::format("{:>5} {:7.3f} {:7.3f}  of {}\n", "mean", mean.pmi, mean.npmi, counted(order.size(), "topic"));
+    return topic_table(result.topics, result.scores, shown) + fmt::format("{:>5} {:7.3f} {:7.3f}  of {}\n",
+                                                                          "mean", mean.pmi, mean.npmi,
+                                                                          counted(order.size(), "topic"));
   }
 
   TrainOptions train_;

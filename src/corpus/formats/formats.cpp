@@ -27,7 +27,8 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
                                       std::uint64_t last) const {
   const auto number = parse_number<std::uint64_t>(field);
   if (!number || *number < first || *number > last) {
-    lines_.fail(fmt::format("{} {} is not a whole number from {} to the limit of {}", what, excerpt(field), first, last),
+    lines_.fail(fmt::format("{} {} is not a whole number from {} to the limit of {}", what, excerpt(field),
+                            first, last),
                 "correct it, or check --format");
   }
   return *number;
@@ -35,8 +36,9 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
 
 std::string_view TextFormat::name_from(std::string_view field) const {
   if (field.size() > max_name_bytes) {
-    lines_.fail(fmt::format("the id or group {} is past the limit of {} bytes", excerpt(field), max_name_bytes),
-                "check --id-column and --group-by");
+    lines_.fail(
+        fmt::format("the id or group {} is past the limit of {} bytes", excerpt(field), max_name_bytes),
+        "check --id-column and --group-by");
   }
   return trim(field);
 }
@@ -56,12 +58,14 @@ Format format_of(const std::string& path, const ReadOptions& options) {
 
 std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options) {
   constexpr std::array<OpenFormat*, names_of(Format{}).size()> openers{
-      open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv, open_tsv, open_jsonl};
+      open_tokens,        open_plda,   open_vw,  open_ldac, open_uci,
+      open_matrix_market, open_mallet, open_csv, open_tsv,  open_jsonl};
   const Format format = format_of(path, options);
   const bool has_columns = format == Format::csv || format == Format::tsv || format == Format::jsonl;
   if (!has_columns && !options.group_column.empty()) {
-    throw InputError(fmt::format("{} is read as {}, which has no columns for --group-by", path, name_of(format)),
-                     "give a table or JSON Lines, with --format if its name does not tell");
+    throw InputError(
+        fmt::format("{} is read as {}, which has no columns for --group-by", path, name_of(format)),
+        "give a table or JSON Lines, with --format if its name does not tell");
   }
   return openers.at(static_cast<std::size_t>(format))(LineReader(path, options.encoding), options);
 }

@@ -17,7 +17,8 @@ class JsonLinesReader final : public TextFormat {
   JsonLinesReader(LineReader lines, const ReadOptions& options)
       : TextFormat(std::move(lines)),
         columns_{{{fold(options.text_column), "--text-column", true},
-                  {options.id_column.empty() ? "id" : fold(options.id_column), "--id-column", !options.id_column.empty()},
+                  {options.id_column.empty() ? "id" : fold(options.id_column), "--id-column",
+                   !options.id_column.empty()},
                   {fold(options.group_column), "--group-by", !options.group_column.empty()}}} {}
 
   bool next(Record& record) override {
@@ -34,7 +35,8 @@ class JsonLinesReader final : public TextFormat {
     }
     for (const Column& column : columns_) {
       if (column.found || !column.required) continue;
-      lines_.fail(fmt::format("the object has no key {}, only [{}]", excerpt(column.name), fmt::join(other_keys_, ", ")),
+      lines_.fail(fmt::format("the object has no key {}, only [{}]", excerpt(column.name),
+                              fmt::join(other_keys_, ", ")),
                   fmt::format("choose one with {}, or write null for a missing value", column.flag));
     }
     record.text = columns_[0].value;
@@ -106,7 +108,8 @@ class JsonLinesReader final : public TextFormat {
 
   void skip(json::value& value, int depth) const {
     if (depth > max_json_depth) {
-      lines_.fail(fmt::format("the JSON is nested past the limit of {} levels", max_json_depth), "flatten it");
+      lines_.fail(fmt::format("the JSON is nested past the limit of {} levels", max_json_depth),
+                  "flatten it");
     }
     json::json_type type{};
     if (value.type().get(type) != simdjson::SUCCESS) return;  // Such as Python's NaN, in a column not read.

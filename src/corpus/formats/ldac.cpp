@@ -10,7 +10,8 @@ namespace {
 /// Blei's LDA-C: `N id:count id:count ...`, with N pairs and ids from 0.
 class LdacReader final : public TextFormat {
  public:
-  LdacReader(LineReader lines, const ReadOptions& options) : TextFormat(std::move(lines)), names_(options, 0) {}
+  LdacReader(LineReader lines, const ReadOptions& options)
+      : TextFormat(std::move(lines)), names_(options, 0) {}
 
   bool next(Record& record) override {
     if (!lines_.next_fields(fields_)) return false;
@@ -21,7 +22,8 @@ class LdacReader final : public TextFormat {
     }
     for (const std::string_view pair : std::span(fields_).subspan(1)) {
       const std::size_t colon = pair.find(':');
-      if (colon == std::string_view::npos) lines_.fail(fmt::format("{} has no count", excerpt(pair)), "write id:count");
+      if (colon == std::string_view::npos)
+        lines_.fail(fmt::format("{} has no count", excerpt(pair)), "write id:count");
       const std::uint64_t id = number_from(pair.substr(0, colon), "the word id", 0, max_id);
       record.add(names_.word(id, lines_), count_from(pair.substr(colon + 1)));
     }

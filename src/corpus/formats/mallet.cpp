@@ -12,7 +12,8 @@ class MalletReader final : public TextFormat {
     if (!lines_.next_fields(fields_)) return false;
     std::size_t label = 1;
     const auto skip_commas = [&](std::size_t& field) {
-      while (field < fields_.size() && fields_[field].find_first_not_of(',') == std::string_view::npos) ++field;
+      while (field < fields_.size() && fields_[field].find_first_not_of(',') == std::string_view::npos)
+        ++field;
     };
     skip_commas(label);
     if (label == fields_.size()) {
@@ -21,7 +22,8 @@ class MalletReader final : public TextFormat {
     record.id = name_from(fields_[0]);
     std::size_t text = label + 1;
     skip_commas(text);
-    if (text < fields_.size()) record.text.assign(fields_[text].data(), fields_.back().data() + fields_.back().size());
+    if (text < fields_.size())
+      record.text.assign(fields_[text].data(), fields_.back().data() + fields_.back().size());
     return true;
   }
 };

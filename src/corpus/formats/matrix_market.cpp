@@ -7,9 +7,12 @@ namespace {
 /// Matrix Market's coordinate form, with documents as rows.
 class MatrixMarketReader final : public TriplesReader {
  public:
-  MatrixMarketReader(LineReader lines, const ReadOptions& options) : TriplesReader(std::move(lines), options) {
+  MatrixMarketReader(LineReader lines, const ReadOptions& options)
+      : TriplesReader(std::move(lines), options) {
     next_header_line();
-    const auto is = [&](std::size_t field, std::string_view word) { return ascii_lower(fields_[field]) == word; };
+    const auto is = [&](std::size_t field, std::string_view word) {
+      return ascii_lower(fields_[field]) == word;
+    };
     if (fields_.size() != 5 || !is(0, "%%matrixmarket") || !is(2, "coordinate") || is(3, "complex") ||
         !is(4, "general")) {
       lines_.fail("the first line does not announce a general, real matrix in coordinate form",

@@ -32,7 +32,8 @@ class TableReader final : public TextFormat {
       if (!rows_ || !rows_->next(cells_)) return false;
     } while (cells_.size() > 1 && cells_ == header_);  // Repeated where files were joined.
     if (cells_.size() < named_columns_) {
-      throw InputError(rows_->place(), fmt::format("the row has {} of the header's {} cells", cells_.size(), named_columns_),
+      throw InputError(rows_->place(),
+                       fmt::format("the row has {} of the header's {} cells", cells_.size(), named_columns_),
                        "put a cell that holds a line break in quotes, and give every row all its separators");
     }
     if (id_) record.id = name_from(cells_[*id_]);

@@ -31,7 +31,8 @@ class QuotedRow {
     fed_ += line.size() + 1;
     csv_set_blk_size(&parser_, fed_);  // Its buffer grows by this much, and the default is quadratic.
     for (const std::string_view part : {line, std::string_view("\n")}) {
-      if (csv_parse(&parser_, part.data(), part.size(), on_cell, on_row, this) != part.size()) return State::malformed;
+      if (csv_parse(&parser_, part.data(), part.size(), on_cell, on_row, this) != part.size())
+        return State::malformed;
     }
     return complete_ ? State::complete : State::open;
   }
@@ -40,7 +41,8 @@ class QuotedRow {
  private:
   static void on_cell(void* text, std::size_t size, void* self) {
     Cells& cells = static_cast<QuotedRow*>(self)->cells_;
-    if (cells.size() <= max_columns) cells.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
+    if (cells.size() <= max_columns)
+      cells.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
   }
   static void on_row(int /*terminator*/, void* self) { static_cast<QuotedRow*>(self)->complete_ = true; }
 
@@ -52,7 +54,8 @@ class QuotedRow {
 
 void split_literally(std::string_view line, char separator, Cells& cells) {
   cells.clear();
-  for (std::size_t end = 0; end != std::string_view::npos && cells.size() <= max_columns; line.remove_prefix(end + 1)) {
+  for (std::size_t end = 0; end != std::string_view::npos && cells.size() <= max_columns;
+       line.remove_prefix(end + 1)) {
     end = line.find(separator);
     cells.emplace_back(line.substr(0, end));
   }
@@ -64,7 +67,8 @@ bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
 Cells cells_of_line(std::string_view line, char separator) {
   Cells cells;
-  if (QuotedRow(separator, cells).feed(line) != QuotedRow::State::complete) split_literally(line, separator, cells);
+  if (QuotedRow(separator, cells).feed(line) != QuotedRow::State::complete)
+    split_literally(line, separator, cells);
   return cells;
 }
 
@@ -88,17 +92,21 @@ std::size_t TableRows::read_quoted(Cells& cells) {
   // Spreadsheets quote TSV, but databases and scripts do not, and a post may well begin with a quote.
   const bool may_be_unquoted = separator_ == '\t' && is_whole_row(ahead_[0]);
   std::size_t num_lines = 1;
-  for (; state == QuotedRow::State::open && row.bytes_fed() <= max_record_bytes && num_lines < 1'000'000; ++num_lines) {
+  for (; state == QuotedRow::State::open && row.bytes_fed() <= max_record_bytes && num_lines < 1'000'000;
+       ++num_lines) {
     const auto line = peek(num_lines);
     if (!line) break;
     if (may_be_unquoted && num_columns_ > 1 && is_whole_row(*line)) return 0;
     state = row.feed(*line);
   }
-  if (state == QuotedRow::State::complete) return may_be_unquoted && cells.size() < num_columns_ ? 0 : num_lines;
-  if (may_be_unquoted || (state == QuotedRow::State::malformed && num_lines == 1 && is_whole_row(ahead_[0]))) return 0;
+  if (state == QuotedRow::State::complete)
+    return may_be_unquoted && cells.size() < num_columns_ ? 0 : num_lines;
+  if (may_be_unquoted || (state == QuotedRow::State::malformed && num_lines == 1 && is_whole_row(ahead_[0])))
+    return 0;
   throw InputError(place_,
-                   state == QuotedRow::State::open ? "a quote that opens here is not closed within the limit of a record"
-                                                   : "the quotes in the row that starts here do not pair up",
+                   state == QuotedRow::State::open
+                       ? "a quote that opens here is not closed within the limit of a record"
+                       : "the quotes in the row that starts here do not pair up",
                    "put such a cell in quotes, and double each quote inside it");
 }
 
@@ -109,11 +117,13 @@ bool TableRows::next(Cells& cells) {
     place_.line -= ahead_.size() - 1;
     const std::size_t num_lines = ahead_[0].find('"') == std::string::npos ? 0 : read_quoted(cells);
     if (num_lines == 0) split_literally(ahead_[0], separator_, cells);
-    ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, num_lines)));
+    ahead_.erase(ahead_.begin(),
+                 ahead_.begin() + static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, num_lines)));
   } while (cells.size() <= max_columns && std::ranges::all_of(cells, is_blank));
 
   if (cells.size() > num_columns_ &&
-      (cells.size() > max_columns || !std::ranges::all_of(std::span(cells).subspan(num_columns_), is_blank))) {
+      (cells.size() > max_columns ||
+       !std::ranges::all_of(std::span(cells).subspan(num_columns_), is_blank))) {
     throw InputError(place_, fmt::format("the row has more cells than the header's {}", num_columns_),
                      "put a cell that holds the separator in quotes");
   }

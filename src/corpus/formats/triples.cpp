@@ -19,14 +19,16 @@ void TriplesReader::set_triples(std::string_view field) {
 }
 
 void TriplesReader::next_header_line() {
-  if (!lines_.next_fields(fields_)) lines_.fail("the file ends inside its header", "check the file and --format");
+  if (!lines_.next_fields(fields_))
+    lines_.fail("the file ends inside its header", "check the file and --format");
 }
 
 void TriplesReader::read_triple() {
   if (!lines_.next_fields(fields_)) {
     if (triples_read_ != num_triples_) {
-      lines_.fail(fmt::format("the header announces {} entries and the file has {}", num_triples_, triples_read_),
-                  "check that the file is whole, or correct the header");
+      lines_.fail(
+          fmt::format("the header announces {} entries and the file has {}", num_triples_, triples_read_),
+          "check that the file is whole, or correct the header");
     }
     upcoming_ = UINT64_MAX;
     return;
@@ -50,7 +52,8 @@ bool TriplesReader::next(Record& record) {
     const std::uint64_t id = number_from(fields_[1], "the word id", 1, num_words_);
     record.add(names_.word(id, lines_), has_counts_ ? count_from(fields_[2]) : 1);
     if (record.counted.size() > max_record_bytes) {
-      lines_.fail(fmt::format("document {} is past the limit of {} MiB", current_, max_record_bytes >> 20), "split it");
+      lines_.fail(fmt::format("document {} is past the limit of {} MiB", current_, max_record_bytes >> 20),
+                  "split it");
     }
   }
   return true;

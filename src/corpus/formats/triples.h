@@ -12,7 +12,8 @@ class TriplesReader : public TextFormat {
   bool next(Record& record) override;
 
  protected:
-  TriplesReader(LineReader lines, const ReadOptions& options) : TextFormat(std::move(lines)), names_(options, 1) {}
+  TriplesReader(LineReader lines, const ReadOptions& options)
+      : TextFormat(std::move(lines)), names_(options, 1) {}
 
   /// The header's three numbers, which a subclass finds and sets in its constructor.
   void set_documents(std::string_view field);

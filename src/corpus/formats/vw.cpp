@@ -7,8 +7,8 @@
 namespace adlda {
 namespace {
 
-/// Vowpal Wabbit's examples: `[label] [tag]|[namespace[:weight]] name[:value] ... |...`. All namespaces pool into
-/// one document, and a word is its name alone.
+/// Vowpal Wabbit's examples: `[label] [tag]|[namespace[:weight]] name[:value] ... |...`. All namespaces pool
+/// into one document, and a word is its name alone.
 class VwReader final : public TextFormat {
  public:
   using TextFormat::TextFormat;
@@ -22,7 +22,8 @@ class VwReader final : public TextFormat {
 
     std::size_t bar = line->find('|');
     if (bar == std::string_view::npos) {
-      lines_.fail("the line has no '|', so none of it would be read as words", "write `| word word:2`, or pass --format tokens");
+      lines_.fail("the line has no '|', so none of it would be read as words",
+                  "write `| word word:2`, or pass --format tokens");
     }
     record.id = name_from(vw_tag(line->substr(0, bar)));
     while (bar != std::string_view::npos) {
@@ -40,9 +41,12 @@ class VwReader final : public TextFormat {
     const double scale = named ? name_and_value(fields_[0]).second : 1;
     for (const std::string_view field : std::span(fields_).subspan(named ? 1 : 0)) {
       const auto [name, value] = name_and_value(field);
-      if (name.empty()) lines_.fail(fmt::format("the feature {} has no name", excerpt(field)), "write name:value");
+      if (name.empty())
+        lines_.fail(fmt::format("the feature {} has no name", excerpt(field)), "write name:value");
       if (value * scale > max_count) {
-        lines_.fail(fmt::format("{} times its namespace's weight is past the limit of {:.0f}", excerpt(field), max_count), "scale the values down");
+        lines_.fail(fmt::format("{} times its namespace's weight is past the limit of {:.0f}", excerpt(field),
+                                max_count),
+                    "scale the values down");
       }
       record.add(name, value * scale);
     }

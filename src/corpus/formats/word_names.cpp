@@ -23,7 +23,8 @@ WordNames::WordNames(const ReadOptions& options, std::uint64_t first_id)
     const std::size_t last_tab = text.rfind('\t');
     const auto id = parse_number<std::uint64_t>(text.substr(0, tab));
     if (!is_dictionary && lines.place().line == 2) words_.clear();  // That was the number of documents.
-    if (!id || last_tab <= tab + 1 || last_tab == std::string_view::npos || (!is_dictionary && !words_.empty())) {
+    if (!id || last_tab <= tab + 1 || last_tab == std::string_view::npos ||
+        (!is_dictionary && !words_.empty())) {
       lines.fail("the line fits neither a list of words nor a gensim dictionary",
                  "write one word a line, or `id TAB word TAB frequency` on every line");
     }

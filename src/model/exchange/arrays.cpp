@@ -36,7 +36,8 @@ void export_npy(const TopicModel& model, AtomicFile& file) {
 }
 
 void export_words(const TopicModel& model, AtomicFile& file) {
-  for (std::size_t word = 0; word < model.lexicon.size(); ++word) file.write(fmt::format("{}\n", model.lexicon.words[word_at(word)]));
+  for (std::size_t word = 0; word < model.lexicon.size(); ++word)
+    file.write(fmt::format("{}\n", model.lexicon.words[word_at(word)]));
 }
 
 void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, AtomicFile& file) {
@@ -47,8 +48,9 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
     frequencies.push_back(0);
     for (const TopicCount cell : row) frequencies.back() += cell.count;
   });
-  file.write(fmt::format("{{\"vocab\": [{}],\n\"term_frequency\": [{}],\n\"doc_lengths\": [{}],\n", fmt::join(words, ", "),
-                         fmt::join(frequencies, ", "), fmt::join(documents.lengths, ", ")));
+  file.write(fmt::format("{{\"vocab\": [{}],\n\"term_frequency\": [{}],\n\"doc_lengths\": [{}],\n",
+                         fmt::join(words, ", "), fmt::join(frequencies, ", "),
+                         fmt::join(documents.lengths, ", ")));
   std::string_view before = "\"doc_topic_dists\": [";
   const auto write_row = [&](std::span<const double> row) {
     file.write(fmt::format("{}[{:.6g}]", std::exchange(before, ",\n"), fmt::join(row, ",")));

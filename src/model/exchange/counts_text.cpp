@@ -14,7 +14,8 @@ std::string exact_count(double count) { return fmt::to_string(count); }
 void export_counts(const TopicModel& model, AtomicFile& file) {
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     for (const TopicCount cell : row) {
-      file.write(fmt::format("{}\t{}\t{}\n", model.lexicon.words[word], to_index(cell.topic), exact_count(cell.count)));
+      file.write(fmt::format("{}\t{}\t{}\n", model.lexicon.words[word], to_index(cell.topic),
+                             exact_count(cell.count)));
     }
   });
 }
@@ -26,21 +27,24 @@ TopicModel import_counts(const std::string& path, const ImportOptions& options) 
   std::unordered_set<std::uint64_t> seen;
   std::size_t num_topics = options.topics.value_or(0);
   for (std::vector<std::string_view> fields; lines.next_fields(fields);) {
-    if (fields.size() < 3) lines.fail("the line has fewer than three fields", "write `word TAB topic TAB count`");
+    if (fields.size() < 3)
+      lines.fail("the line has fewer than three fields", "write `word TAB topic TAB count`");
     const std::string_view topic_field = fields[fields.size() - 2];
     if (rows.empty() && ascii_lower(topic_field) == "topic") continue;  // A header row.
     const std::string_view last_part = fields[fields.size() - 3];
     const std::string_view word(fields[0].data(), last_part.data() + last_part.size());
     const auto topic = parse_number<std::size_t>(topic_field);
-    if (!topic || *topic >= options.topics.value_or(max_topics) || word.find('\t') != std::string_view::npos) {
-      lines.fail(fmt::format("{} is not a topic below {}, or the line has more than three fields", excerpt(topic_field),
-                             options.topics.value_or(max_topics)),
+    if (!topic || *topic >= options.topics.value_or(max_topics) ||
+        word.find('\t') != std::string_view::npos) {
+      lines.fail(fmt::format("{} is not a topic below {}, or the line has more than three fields",
+                             excerpt(topic_field), options.topics.value_or(max_topics)),
                  "write `word TAB topic TAB count`, with topics from 0");
     }
     model.lexicon.add(word, 0);
     const std::size_t id = to_index(*model.lexicon.words.find(word));
     if (!seen.insert(id * max_topics + *topic).second) {
-      lines.fail(fmt::format("{} has a second count in topic {}", excerpt(word), *topic), "keep one of the lines");
+      lines.fail(fmt::format("{} has a second count in topic {}", excerpt(word), *topic),
+                 "keep one of the lines");
     }
     rows.resize(model.lexicon.size());
     rows[id].push_back({topic_at(*topic), model_count_from(fields.back(), lines)});

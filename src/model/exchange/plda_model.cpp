@@ -42,10 +42,13 @@ TopicModel import_plda(const std::string& path, const ImportOptions& options) {
     if (line->empty() || line->starts_with("# ") || (fields.empty() && word == "#")) continue;
     if (model.lexicon.size() == 0) model.counts = ModelCounts(fields.size());
     if (fields.empty() || fields.size() != model.counts.num_topics() || fields.size() > max_topics) {
-      lines.fail(fmt::format("the row has {} counts, and the first row has {}", fields.size(), model.counts.num_topics()),
-                 fmt::format("give every word one count for each topic, of which there may be 1 to {}", max_topics));
+      lines.fail(
+          fmt::format("the row has {} counts, and the first row has {}", fields.size(),
+                      model.counts.num_topics()),
+          fmt::format("give every word one count for each topic, of which there may be 1 to {}", max_topics));
     }
-    if (model.lexicon.words.contains(word)) lines.fail(fmt::format("{} has a second row", excerpt(word)), "keep one of them");
+    if (model.lexicon.words.contains(word))
+      lines.fail(fmt::format("{} has a second row", excerpt(word)), "keep one of them");
     row.clear();
     for (std::size_t topic = 0; topic < fields.size(); ++topic) {
       const double count = fields[topic] == "0" ? 0 : model_count_from(fields[topic], lines);

@@ -9,7 +9,8 @@ namespace adlda {
 
 /// The words of the result are the rows' numbers, unless `options` names a vocabulary.
 TopicModel import_vw(const std::string& path, const ImportOptions& options);
-void export_vw(const TopicModel& model, std::optional<std::size_t> bits, AtomicFile& file, Messages& messages);
+void export_vw(const TopicModel& model, std::optional<std::size_t> bits, AtomicFile& file,
+               Messages& messages);
 
 /// Whether the model's words are the numbers of 2^b rows, in order.
 bool has_vw_rows(const TopicModel& model);

@@ -22,7 +22,8 @@ std::uint32_t murmur3(std::string_view bytes, std::uint32_t hash) {
 }  // namespace
 
 std::uint32_t VwRows::hash(std::string_view name, std::uint32_t base) const {
-  if (hash_all || name.empty() || name.find_first_not_of("0123456789") != std::string_view::npos) return murmur3(name, base);
+  if (hash_all || name.empty() || name.find_first_not_of("0123456789") != std::string_view::npos)
+    return murmur3(name, base);
   std::uint32_t value = 0;
   for (const char digit : name) value = 10 * value + static_cast<std::uint32_t>(digit - '0');
   return value + base;

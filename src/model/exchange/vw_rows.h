@@ -7,7 +7,8 @@ namespace adlda {
 
 constexpr std::size_t max_vw_bits = 30;
 
-/// Which row of a Vowpal Wabbit model a feature has. Its models hold no words, so this is part of their format.
+/// Which row of a Vowpal Wabbit model a feature has. Its models hold no words, so this is part of their
+/// format.
 struct VwRows {
   std::size_t bits = 18;
   bool hash_all = false;  // Otherwise a name of digits is its own hash.

@@ -1,0 +1,46 @@
+# docker compose -f docker/compose.yaml up
+#
+#   CORPUS    the absolute path of a file or folder (default: the Free On-line Dictionary of Computing)
+#   OPTIONS   flags for `adlda train` (default: 30 topics)
+#   WORKERS   containers beside the head (default 2)
+#   RUN_NAME  the run's folder on the volume `results` (default run)
+x-node: &node
+  image: adlda
+  init: true
+  cap_drop: [ALL]
+
+services:
+  head:
+    <<: *node
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    command: /usr/local/lib/adlda/head.sh
+    environment:
+      CORPUS: ${CORPUS:-}
+      OPTIONS: ${OPTIONS:-}
+      RUN_NAME: ${RUN_NAME:-run}
+    volumes:
+      - keys:/keys
+      - results:/results
+      - { type: bind, source: "${CORPUS:-/dev/null}", target: /corpus, read_only: true }
+    # Services stop in the reverse order, so the workers are still there while the head saves.
+    depends_on: [worker]
+    stop_signal: SIGUSR1
+    stop_grace_period: 10m
+
+  worker:
+    <<: *node
+    image: adlda-worker
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    command: /usr/local/lib/adlda/worker.sh
+    deploy:
+      replicas: ${WORKERS:-2}
+    volumes:
+      - keys:/keys
+
+volumes:
+  keys:
+  results:

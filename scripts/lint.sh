@@ -1,0 +1,27 @@
+#!/bin/bash
+# The formatters, the linters and the type checks. With --fix, it formats the files first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/packages.sh
+
+install_packages "${BUILD_PACKAGES[@]}" catch2 python3-venv "${LINT_PACKAGES[@]}"
+python_environment build/lint-python scripts/lint-requirements.txt
+PATH=$PWD/build/lint-python/bin:$PATH
+mapfile -t cpp_files < <(git ls-files '*.cpp' '*.h')
+mapfile -t shell_files < <(git ls-files '*.sh' .ci/run scripts/adlda-launch)
+
+if [[ ${1:-} == --fix ]]; then
+  clang-format -i "${cpp_files[@]}"
+  ruff format --quiet
+fi
+clang-format --dry-run --Werror "${cpp_files[@]}"
+shellcheck --external-sources "${shell_files[@]}"
+ruff format --check --quiet
+ruff check --quiet
+mypy --strict --ignore-missing-imports benchmarks
+
+build build -DADLDA_TESTS=ON -DADLDA_WERROR=ON
+sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/compile_commands.json |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --quiet --config-file=.clang-tidy \
+    --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)
+echo "The formatters, linters and type checks found nothing."

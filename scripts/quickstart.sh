@@ -1,0 +1,41 @@
+#!/bin/bash
+# usage: scripts/quickstart.sh [CORPUS [FLAG...]]
+#
+# Installs what is missing, builds, trains 30 topics on 2 ranks, and prints them with their PMI. Without a CORPUS
+# it uses the Free On-line Dictionary of Computing. The FLAGs say how to read it, as for `adlda train`.
+set -euo pipefail
+
+[[ $# == 0 || -e $1 ]] || { echo "$1: no such file or folder" >&2; sed -n '2,/^set /s/^# \?//p' "$0" >&2; exit 2; }
+top=$(realpath "$(dirname "$0")/..")
+source "$top/scripts/packages.sh"
+adlda=$top/build/adlda
+
+packages=("${BUILD_PACKAGES[@]}")
+(($#)) || packages+=("${QUICKSTART_PACKAGES[@]}")
+install_packages "${packages[@]}"
+(cd "$top" && build build)
+
+corpus=${1:-$top/build/foldoc.txt}
+reading=("${@:2}")
+if (($# == 0)); then
+  "$top/scripts/foldoc.sh" >"$corpus"
+  reading=(--tokenizer words --min-docs 5 --max-share 0.1)
+elif (($# == 1)) && grep -qE 'unsegmented Chinese|  (the|的)$' < <("$adlda" inspect "$corpus" 2>&1); then
+  reading=(--tokenizer words) # It is raw text, not tokens.
+fi
+
+run=$(mktemp -d "$top/build/quickstart-XXXX")
+train=(mpirun --allow-run-as-root --oversubscribe -np 2 "$adlda" train "$corpus" "${reading[@]}" --topics 30 --out "$run")
+echo "+ ${train[*]}" >&2
+"${train[@]}" >/dev/null
+
+# The filters belong to training alone.
+scoring=()
+for ((i = 0; i < ${#reading[@]}; i++)); do
+  case ${reading[i]} in
+    --min-docs | --max-share | --weighting) i=$((i + 1)) ;;
+    *) scoring+=("${reading[i]}") ;;
+  esac
+done
+"$adlda" eval "$run" "$corpus" "${scoring[@]}"
+printf '\nThe model is in %s. Next, try:\n  %s report %s %s --out topics.html\n' "$run" "$adlda" "$run" "$corpus" >&2

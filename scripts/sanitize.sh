@@ -1,0 +1,13 @@
+#!/bin/bash
+# The unit tests under the address, undefined-behaviour and thread sanitizers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/packages.sh
+
+for sanitizers in address,undefined thread; do
+  folder=build/sanitize-${sanitizers%,*}
+  build "$folder" -DADLDA_TESTS=ON -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=$sanitizers -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS'
+  # The thread sanitizer cannot map its shadow memory under the address randomisation of recent kernels.
+  setarch --addr-no-randomize ctest --test-dir "$folder" --output-on-failure --parallel "$(nproc)"
+done

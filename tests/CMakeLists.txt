@@ -1,0 +1,33 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(test_support STATIC support/catch_main.cpp support/fixtures.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2)
+set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS -O0) # It only takes long to compile.
+
+set(unit_folders base corpus gibbs model variational workflow)
+add_executable(unit_tests)
+adlda_add_folders(unit_tests ${unit_folders})
+target_link_libraries(unit_tests PRIVATE test_support)
+foreach(folder IN LISTS unit_folders)
+  add_test(NAME ${folder} COMMAND unit_tests "[${folder}]" --warn NoTests)
+endforeach()
+
+if(NOT ADLDA_PROGRAMS)
+  return()
+endif()
+
+add_executable(mpi_tests mpi/mpi_world_test.cpp)
+target_link_libraries(mpi_tests PRIVATE test_support adlda_mpi)
+add_test(NAME mpi COMMAND mpirun --allow-run-as-root --oversubscribe -np 3 $<TARGET_FILE:mpi_tests>)
+
+# The Python tests run these.
+add_executable(variational_probe variational/probe_main.cpp)
+target_link_libraries(variational_probe PRIVATE adlda_internal)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../README.md)
+file(READ ../README.md readme)
+string(REGEX REPLACE ".*```cpp\n([^`]*)```.*" "\\1" example "${readme}")
+file(CONFIGURE OUTPUT readme_example.cpp CONTENT "@example@" @ONLY)
+add_executable(readme_example ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
+target_link_libraries(readme_example PRIVATE adlda::adlda)

@@ -1,0 +1,21 @@
+import planted
+import pytest
+from programs import train, write
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """Short posts, a few long documents and an empty one."""
+    lines = planted.posts(1500) + [""] + planted.posts(12, length=(200, 400), seed=2)
+    return write(tmp_path_factory.mktemp("corpus") / "posts.txt", lines)
+
+
+@pytest.fixture(scope="session")
+def held_out(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("held-out") / "test.txt", [*planted.posts(200, seed=3), "", "unseen t0w0"])
+
+
+@pytest.fixture(scope="session")
+def run(corpus, held_out, tmp_path_factory):
+    """A finished run with the defaults. Tests must not change it."""
+    return train(corpus, tmp_path_factory.mktemp("trained") / "run", topics=6, test=held_out, shards=2)

@@ -1,0 +1,86 @@
+// A libFuzzer target. ADLDA_PARSER names the parsers; any exception but InputError is a finding.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <map>
+
+#include "compat/plda_corpus.h"
+#include "compat/vw_examples.h"
+#include "corpus/formats/formats.h"
+#include "corpus/text_settings.h"
+#include "model/exchange/counts_text.h"
+#include "model/exchange/plda_model.h"
+#include "model/exchange/vw_model.h"
+#include "recommend/exclusions.h"
+#include "recommend/mixes.h"
+
+namespace adlda {
+namespace {
+
+using Parser = std::function<void(const std::string& path)>;
+
+void drain(RecordReader& reader) {
+  Record record;
+  for (int left = 1000; left > 0 && reader.next(record); --left) record.clear();  // A header may claim many.
+}
+
+Parser reader_of(Format format) {
+  return [format](const std::string& path) {
+    ReadOptions options;
+    options.format = format;
+    drain(*open_format(path, options));
+  };
+}
+
+void tokenise_with_itself(const std::string& path) {
+  TextOptions options;
+  options.tokenizer = TokenizerKind::weibo;
+  options.keep_function_words = true;
+  for (const std::string& dictionary : {std::string(), path}) {
+    options.dictionary_file = dictionary;
+    const TextSettings settings = settle(options, "UTF-8", nullptr);
+    Tokenizer tokenizer(settings.tokenizer);
+    LineReader lines(path);
+    while (const auto line = lines.next()) tokenizer.tokens(*line);
+  }
+}
+
+void read_as_old_tools(const std::string& path) {
+  Messages silence;
+  PldaCorpusReader plda(path, nullptr, silence);
+  drain(plda);
+  VwExamples examples(path, {}, silence);
+  std::vector<Term> terms;
+  for (std::string tag; examples.next(tag, terms);) {
+  }
+}
+
+const std::map<std::string, std::vector<Parser>> parsers{
+    {"counted", {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet)}},
+    {"triples", {reader_of(Format::uci), reader_of(Format::mm)}},
+    {"vw", {reader_of(Format::vw)}},
+    {"tables", {reader_of(Format::csv), reader_of(Format::tsv)}},
+    {"jsonl", {reader_of(Format::jsonl), read_mixes, read_exclusions}},
+    {"text", {tokenise_with_itself}},
+    {"imports",
+     {[](const std::string& path) { import_counts(path, {}); },
+      [](const std::string& path) { import_plda(path, {}); },
+      [](const std::string& path) { import_vw(path, {}); }}},
+    {"drop-ins", {read_as_old_tools}}};
+
+}  // namespace
+}  // namespace adlda
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const int file = ::memfd_create("input", 0);
+  if (::ftruncate(file, 0) != 0 || ::pwrite(file, data, size, 0) < 0) std::abort();
+  for (const adlda::Parser& parse : adlda::parsers.at(std::getenv("ADLDA_PARSER"))) {
+    try {
+      parse("/proc/self/fd/" + std::to_string(file));
+    } catch (const adlda::InputError&) {
+    }
+  }
+  return 0;
+}

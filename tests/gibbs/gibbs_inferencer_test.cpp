@@ -1,0 +1,57 @@
+#include "gibbs/gibbs_inferencer.h"
+
+#include <catch2/catch.hpp>
+
+#include "support/fixtures.h"
+
+namespace adlda {
+
+TEST_CASE("inference agrees with the enumerated posterior mean", "[gibbs]") {
+  const std::size_t topics = GENERATE(3, 100);  // The larger has sparse rows, and mostly empty topics.
+  TopicModel model;
+  model.priors = {std::vector(topics, 0.002), 0.2};
+  std::ranges::copy(std::array{0.3, 0.8, 0.1}, model.priors.alpha.begin());
+  model.counts = ModelCounts(topics);
+  const std::vector<std::vector<TopicCount>> rows{{{topic_at(0), 5}, {topic_at(1), 1.5}},
+                                                  {{topic_at(0), 1}, {topic_at(1), 4}, {topic_at(2), 2}},
+                                                  {{topic_at(2), 6}}};
+  for (const auto& row : rows) {
+    model.lexicon.add(std::to_string(model.lexicon.size()), 1);
+    model.counts.add_word(row);
+  }
+
+  // The document is 0 0 2 for the larger K, so that all K^3 assignments can be listed.
+  const std::vector<std::size_t> words =
+      topics == 3 ? std::vector<std::size_t>{0, 0, 1, 2, 2} : std::vector<std::size_t>{0, 0, 2};
+  std::vector<double> expected(topics);
+  for (std::vector<std::size_t> z(words.size() + 1); z.back() == 0;) {
+    double weight = 1;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const auto earlier = static_cast<double>(std::count(z.begin(), z.begin() + i, z[i]));
+      weight *= (model.priors.alpha[z[i]] + earlier) * model.probability(word_at(words[i]), topic_at(z[i]));
+    }
+    for (std::size_t i = 0; i < words.size(); ++i) expected[z[i]] += weight;
+    for (std::size_t i = 0; ++z[i] == topics; ++i) z[i] = 0;
+  }
+  expected = normalised(expected);
+
+  std::vector<Term> terms(words.size());
+  std::ranges::transform(words, terms.begin(), [](std::size_t word) { return Term{word_at(word), 1}; });
+  collect(terms);
+  // One long run, and the mean of many of the default's short ones, which must not lean towards their start.
+  for (const auto& [schedule, seeds] :
+       {std::pair(InferenceSchedule{3, 10, 60'000, 0}, 1), std::pair(InferenceSchedule{}, 1000)}) {
+    const auto inferencer_for = [&, chosen = schedule](int seed) {
+      return make_gibbs_inferencer(model, chosen, seed);
+    };
+    std::vector<double> sums(topics);
+    std::vector<double> counts(topics);
+    for (int seed = 0; seed < seeds; ++seed) {
+      inferencer_for(seed)->infer(terms, counts);
+      std::ranges::transform(sums, counts, sums.begin(), std::plus{});
+    }
+    CHECK_THAT(normalised(sums), Catch::Approx(expected).margin(0.005));
+  }
+}
+
+}  // namespace adlda

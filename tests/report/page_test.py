@@ -1,0 +1,94 @@
+"""The pages in a real browser."""
+
+import json
+import shutil
+
+import pytest
+from programs import adlda, as_json, top_words, train, write
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking"):
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(chromium):
+    chromium.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    chromium.set_window_size(1400, 900)
+    yield chromium
+    assert chromium.get_log("browser") == []
+    assert chromium.execute_script("return performance.getEntriesByType('resource')") == []
+
+
+def texts(browser, selector):
+    return browser.execute_script(
+        "return [...document.querySelectorAll(arguments[0])].map(n => n.textContent)", selector
+    )
+
+
+def listed(browser):
+    return [int(text) for text in texts(browser, "#topics button > :first-child")]
+
+
+def open_report(browser, tmp_path, *words):
+    adlda("report", *words, out=tmp_path / "report.html")
+    browser.get((tmp_path / "report.html").as_uri())
+
+
+def test_topics_can_be_sorted_searched_and_explored(browser, run, held_out, tmp_path):
+    open_report(browser, tmp_path, run, held_out)
+    assert listed(browser) == [t["topic"] for t in sorted(as_json("topics", run), key=lambda t: -t["share"])]
+    Select(browser.find_element(By.ID, "order")).select_by_value("pmi")
+    assert listed(browser) == [
+        t["topic"] for t in sorted(as_json("eval", run, held_out)["topics"], key=lambda t: -t["pmi"])
+    ]
+    assert len(texts(browser, "#map circle")) == 6 and len(texts(browser, "#curves polyline")) == 2
+
+    word = top_words(run)[4][0]
+    browser.find_element(By.ID, "search").send_keys(word.upper())
+    assert 4 in listed(browser) and len(listed(browser)) < 6
+    browser.find_elements(By.CSS_SELECTOR, "#topics button")[listed(browser).index(4)].click()
+    assert texts(browser, "#words .word > :first-child") == top_words(run, 15)[4]
+    assert word[:3] in texts(browser, "#documents blockquote")[0]
+
+
+def test_the_slider_goes_from_frequent_to_distinctive(browser, tmp_path):
+    cells = write(tmp_path / "counts", ["的\t0\t90", "的\t1\t80", "火锅\t0\t9", "足球\t1\t9"])
+    adlda("import", cells, from_="counts", out=tmp_path / "model")
+    open_report(browser, tmp_path, tmp_path / "model")
+    assert texts(browser, "#words .word > :first-child") == ["的", "火锅"]
+    browser.find_element(By.ID, "distinctive").send_keys(Keys.END)
+    assert texts(browser, "#words .word > :first-child") == ["火锅", "的"]
+
+
+def test_a_thousand_topics_fit_a_narrow_screen(browser, corpus, tmp_path):
+    browser.execute_cdp_cmd(
+        "Emulation.setDeviceMetricsOverride", {"width": 360, "height": 700, "deviceScaleFactor": 2, "mobile": True}
+    )
+    open_report(browser, tmp_path, train(corpus, tmp_path / "run", topics=1000, sweeps=10), corpus)
+    assert len(listed(browser)) == 1000
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+
+
+def test_markup_in_words_posts_and_ids_stays_text(browser, tmp_path):
+    markup = "</script><img/src=x/onerror=document.title='run'><!--<script>"
+    corpus = write(tmp_path / "a.jsonl", [json.dumps({"id": markup, "text": f"{markup} {markup} 猫"})] * 3)
+    adlda("compare", corpus, test=corpus, topics=1, sweeps=2, out=tmp_path / "all")
+    open_report(browser, tmp_path, tmp_path / "all/gibbs-tf-k1", corpus)
+    assert texts(browser, "#words .word > :first-child")[0] == markup
+    assert texts(browser, "#documents blockquote")[0].count(markup) == 3
+    assert not texts(browser, "img") and browser.title != "run"
+
+    browser.get((tmp_path / "all/comparison.html").as_uri())
+    assert len(texts(browser, "#plot polyline")) == 3 and markup in texts(browser, "#aligned td")[0]
+    assert not texts(browser, "img")

@@ -1,0 +1,21 @@
+"""Synthetic posts with known topics. Word j of theme i is "t{i}w{j}"."""
+
+import random
+from collections import Counter
+
+
+def posts(count, themes=range(6), words=30, length=(4, 30), seed=1):
+    generator, themes = random.Random(seed), list(themes)
+    weights = [1 / (rank + 2) for rank in range(words)]
+    lines = []
+    for _ in range(count):
+        mix = generator.choices(themes, k=2)
+        ranks = generator.choices(range(words), weights, k=generator.randint(*length))
+        lines.append(" ".join(f"t{mix[generator.random() < 0.25]}w{rank}" for rank in ranks))
+    return lines
+
+
+def theme_of(words):
+    """The theme that nearly all of the words belong to, or None."""
+    theme, count = Counter(word.split("w")[0] for word in words).most_common(1)[0]
+    return int(theme[1:]) if count >= 0.9 * len(words) else None

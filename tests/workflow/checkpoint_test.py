@@ -1,0 +1,201 @@
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from programs import (
+    DATA,
+    adlda,
+    as_json,
+    checkpoints,
+    children,
+    command,
+    counts,
+    execute,
+    json_lines,
+    metrics,
+    model_bytes,
+    refusal,
+    sweeps_logged,
+    train,
+    wait_until,
+    write,
+)
+
+SETTINGS = {"topics": 8, "shards": 4, "threads": 1}
+
+
+@pytest.fixture
+def start():
+    """Starts commands in the background, and ends those that a failing test leaves."""
+    jobs = []
+
+    def starter(*words, **flags):
+        jobs.append(
+            subprocess.Popen(
+                command(*words, **flags),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                text=True,
+            )
+        )
+        return jobs[-1]
+
+    yield starter
+    for job in jobs:
+        job.terminate()
+        job.send_signal(signal.SIGCONT)
+        job.communicate()
+
+
+@pytest.fixture
+def stopped(corpus, tmp_path):
+    return train(corpus, tmp_path / "run", sweeps=20, checkpoint_every=5, alpha=0.1, **SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def unbroken(corpus, tmp_path_factory):
+    return model_bytes(train(corpus, tmp_path_factory.mktemp("unbroken"), sweeps=30, alpha=0.1, **SETTINGS))
+
+
+@pytest.mark.parametrize("trial", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 30))])
+def test_a_killed_rank_costs_only_the_sweeps_since_the_checkpoint(corpus, tmp_path, start, trial):
+    generator = random.Random(trial)
+    settings = {"sweeps": 600, "checkpoint_every": generator.choice([1, 7]), "resume": True, **SETTINGS}
+    run, (ranks, later_ranks) = tmp_path / "run", generator.sample([1, 2, 3, 4], 2)
+    job = start("train", corpus, out=run, ranks=ranks, **settings)
+    moment = generator.randrange(1, 150)
+    wait_until(lambda: sweeps_logged(run) >= moment)
+    victim = generator.choice(children(job.pid)) if ranks > 1 else job.pid
+    if trial % 2:  # In the middle of a checkpoint.
+        while (
+            not any(name.endswith(".partial") for name in os.listdir(run / "checkpoints"))
+            if (run / "checkpoints").exists()
+            else True
+        ):
+            assert job.poll() is None
+    else:
+        time.sleep(generator.random() / 200)
+    os.kill(victim, signal.SIGKILL)
+    assert job.wait(60) != 0 and not (run / "model.adlda").exists()
+
+    train(corpus, run, ranks=later_ranks, **settings | {"checkpoint_every": 200})
+    assert model_bytes(run) == model_bytes(train(corpus, tmp_path / "whole", sweeps=600, **SETTINGS))
+    assert [line["sweep"] for line in metrics(run)] == list(range(1, 601))
+    assert len(list((run / "checkpoints").iterdir())) == 2
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_sigusr1_saves_and_exits_with_75(corpus, tmp_path, start, ranks):
+    job = start("train", corpus, out=tmp_path / "run", sweeps=10**7, ranks=ranks, **SETTINGS)
+    wait_until(lambda: sweeps_logged(tmp_path / "run") > 3)
+    job.send_signal(signal.SIGUSR1)
+    assert job.wait(60) == 75
+    sweeps = sweeps_logged(tmp_path / "run") + 5
+    assert (
+        f"resuming after sweep {sweeps - 5}"
+        in adlda("train", corpus, out=tmp_path / "run", sweeps=sweeps, resume=True).stderr
+    )
+    assert model_bytes(tmp_path / "run") == model_bytes(train(corpus, tmp_path / "whole", sweeps=sweeps, **SETTINGS))
+
+
+def test_a_folder_in_use_is_refused_and_a_deposed_owner_writes_nothing(corpus, tmp_path, start):
+    run = tmp_path / "run"
+    old = start("train", corpus, out=run, sweeps=10**7, checkpoint_every=3, **SETTINGS)
+    wait_until(lambda: checkpoints(run))
+    assert f"in use by another run (process {old.pid}" in refusal("train", corpus, out=run, resume=True)
+    old.send_signal(signal.SIGSTOP)
+    train(corpus, run, sweeps=sweeps_logged(run) + 50, resume=True, take_over=True)
+    before = {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
+    old.send_signal(signal.SIGCONT)
+    assert old.wait(60) == 1
+    assert {path: path.read_bytes() for path in run.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize("place", [0, 8, 19, 60, 9000, -1])
+@pytest.mark.parametrize("truncates", [False, True])
+def test_a_damaged_newest_checkpoint_is_skipped_by_name(corpus, stopped, unbroken, place, truncates):
+    _, newest = checkpoints(stopped)
+    data = bytearray(newest.read_bytes())
+    data[place] ^= 0x40
+    newest.write_bytes(newest.read_bytes()[:place] if truncates else data)
+    said = adlda("train", corpus, out=stopped, sweeps=30, resume=True).stderr
+    assert f"warning: {newest}" in said and "resuming after sweep 15" in said
+    assert model_bytes(stopped) == unbroken
+
+
+def test_with_no_intact_checkpoint_nothing_is_overwritten(corpus, stopped):
+    before = model_bytes(stopped)
+    for path in checkpoints(stopped):
+        path.write_bytes(b"")
+    assert "no intact checkpoint" in refusal("train", corpus, out=stopped, resume=True, topics=8, ranks=2)
+    assert model_bytes(stopped) == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ({"topics": 9}, "--topics is 9 here and 8 there"),
+        ({"alpha": 0.2}, "--alpha is 0.2 here and 0.1 there"),
+        ({"beta": 0.2}, "--beta is 0.2 here and learned there"),
+        ({"algorithm": "batch-vb"}, "--algorithm is batch-vb here and gibbs there"),
+        ({"sweeps": 10}, "already done 20"),
+        ({"weighting": "binary"}, "--weighting binary"),
+    ],
+)
+def test_changed_options_are_refused_with_the_difference(corpus, stopped, flags, expected):
+    assert expected in refusal("train", corpus, out=stopped, resume=True, ranks=2, **flags)
+    assert sweeps_logged(stopped) == 20
+
+
+def test_a_changed_corpus_is_refused_and_a_moved_one_is_not(corpus, stopped, unbroken, tmp_path):
+    lines = corpus.read_text().splitlines()
+    assert "documents is 1512 here and 1513 there" in refusal(
+        "train", write(tmp_path / "a", lines[1:]), out=stopped, resume=True
+    )
+    assert "another order" in refusal("train", write(tmp_path / "b", lines[::-1]), out=stopped, resume=True)
+    assert model_bytes(train(write(tmp_path / "c", lines), stopped, sweeps=30, resume=True)) == unbroken
+
+
+def test_other_shards_go_on_from_the_same_assignments(corpus, stopped):
+    before = model_bytes(stopped)
+    (stopped / "model.adlda").unlink()
+    assert model_bytes(train(corpus, stopped, resume=True, shards=7, ranks=2)) == before
+    train(corpus, stopped, resume=True, shards=7, sweeps=21)
+    assert metrics(stopped)[-1]["log_likelihood_per_token"] == pytest.approx(
+        metrics(stopped)[-2]["log_likelihood_per_token"], abs=0.05
+    )
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_full_disk_gets_a_message_and_the_last_checkpoint_resumes(corpus, stopped, unbroken, tmp_path, ranks):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    line = " ".join(command("train", corpus, out=disk / "run", sweeps=30, resume=True, ranks=ranks))
+    script = f"""mount -t tmpfs -o size=2m none {disk}; cp -r {stopped} {disk}/run
+        cat /dev/zero >{disk}/filler 2>/dev/null; truncate -s -16k {disk}/filler
+        {line}; status=$?; cp -r {disk}/run {tmp_path}/rescued; exit $status"""
+    assert "No space left on device" in execute(["unshare", "--mount", "sh", "-c", script], status=1).stderr
+    assert model_bytes(tmp_path / "rescued") == model_bytes(stopped)
+    assert model_bytes(train(corpus, tmp_path / "rescued", sweeps=30, resume=True)) == unbroken
+
+
+@pytest.mark.parametrize("algorithm", ["gibbs", "online-vb"])
+def test_files_of_format_1_still_open(tmp_path, algorithm):
+    stored = DATA / "format-1"
+    rows = (row.split("\t") for row in (stored / f"{algorithm}.counts").read_text().splitlines())
+    expected = {(word, int(topic)): float(count) for word, topic, count in rows}
+    assert counts(stored / algorithm) == expected
+    assert json_lines(adlda("infer", stored / algorithm, "-", stdin="GOAL, the 火锅!\n").stdout)[0]["known"] == 2
+    assert as_json("inspect", stored / "posts.corpus") == as_json(
+        "inspect", DATA / "samples/docs.txt", tokenizer="words"
+    )
+
+    run = shutil.copytree(stored / algorithm, tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))
+    assert counts(train(stored / "posts.corpus", run, resume=True)) == expected
+    assert metrics(train(stored / "posts.corpus", run, resume=True, sweeps=12))[-1]["sweep"] == 12
