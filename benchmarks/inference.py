@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.harness import Bench, fixed_priors, row, table
+from benchmarks.harness import Bench, Json, fixed_priors, row, table
 
 POSTS, TOPICS = 10_000, 1000
 
@@ -14,7 +14,7 @@ def import_mallet(bench: Bench, counts: Path) -> Path:
     rows = (line.split() for line in counts.read_text().splitlines())
     cells = bench.write(f"{word}\t{cell.replace(':', chr(9))}" for _, word, *row in rows for cell in row)
     model = bench.fresh()
-    bench.adlda("import", cells, out=model, **{"from": "counts"}, **fixed_priors(TOPICS))
+    bench.adlda("import", cells, "--from=counts", out=model, **fixed_priors(TOPICS))
     return model
 
 
@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
     ]
     posts = [post for post in posts if len(post) > 1][:POSTS]
     halves = bench.write(" ".join(post[::2]) for post in posts)
-    settings = fixed_priors(TOPICS) | {"corpus": corpus, "infer": halves}
+    settings: Json = fixed_priors(TOPICS) | {"corpus": corpus, "infer": halves}
     mallet = bench.mallet(sweeps=50, **settings)
     tomotopy = bench.peer("tomotopy", sweeps=2, give_up=1e9, **settings)  # Its cost does not depend on the topics.
 

@@ -18,7 +18,7 @@ for worker in "${workers[@]}"; do
 done
 printf '%s slots=1\n' "$(uname -n)" "${workers[@]}" >/tmp/hostfile
 
-read -ra options <<<"$OPTIONS"
+read -ra options <<<"${OPTIONS:=}"
 default() { [[ " $OPTIONS " == *" $1"[\ =]* ]] || options+=("$@"); }
 default --topics 30
 default --threads $((($(nproc) - 1) / (${#workers[@]} + 1) + 1)) # All containers share this machine's cores.

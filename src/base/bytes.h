@@ -29,6 +29,13 @@ void put_fixed(Bytes& out, const T& value) {
   out.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+template <class T>
+T load_fixed(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
 inline void put_string(Bytes& out, std::string_view text) {
   put_varint(out, text.size());
   out.append(text);
@@ -96,9 +103,7 @@ class ByteReader {
 
   template <class T>
   T fixed() {
-    T value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
+    return load_fixed<T>(take(sizeof(T)).data());
   }
 
   std::string_view string() { return take(varint()); }

@@ -55,12 +55,18 @@ class Loader {
     while (records_.next_batch([&](std::uint64_t document) { return sharding.rank_of(document); }, batch)) {
       on_lanes([&](std::size_t lane) {
         std::vector<Term> terms;
+        std::vector<std::string_view> words;
+        Vocabulary& vocabulary = lanes_[lane].words;
         for (const RecordView& record : batch) {
           if (sharding.local_shard_of(record.document) % lanes_.size() != lane) continue;
           terms.clear();
+          words.clear();
           record.for_each_word(tokenizers[lane], [&](std::string_view word, double count) {
-            terms.push_back({lanes_[lane].words.add(word), count});
+            vocabulary.prefetch(word);
+            words.emplace_back(word.data(), word.size());
+            terms.emplace_back().weight = count;
           });
+          for (std::size_t i = 0; i < words.size(); ++i) terms[i].word = vocabulary.add(words[i]);
           keep(record, terms);
         }
       });

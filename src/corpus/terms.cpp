@@ -21,6 +21,29 @@ void weigh_by_tfidf(std::vector<Term>& terms, const Lexicon& lexicon) {
   std::erase_if(terms, [](const Term& term) { return term.weight <= 0; });
 }
 
+/// For a short document, counting the words before each is several times as quick as a sort that branches.
+void sort_by_word(std::vector<Term>& terms) {
+  constexpr std::size_t most = 64;
+  const std::size_t size = terms.size();
+  if (size > most) {
+    std::ranges::stable_sort(terms, {}, &Term::word);
+    return;
+  }
+  // NOLINTBEGIN(*-member-init): they are written before they are read.
+  std::array<Term, most> unsorted;
+  std::array<std::int32_t, most> words;
+  std::array<std::uint8_t, most> placed{};
+  // NOLINTEND(*-member-init)
+  words.fill(INT32_MAX);
+  std::ranges::copy(terms, unsorted.begin());
+  for (std::size_t i = 0; i < size; ++i) words[i] = static_cast<std::int32_t>(terms[i].word);
+  for (std::size_t i = 0; i < size; ++i) {
+    std::int32_t before = 0;
+    for (std::size_t j = 0; j < round_up(size, 4); ++j) before += words[j] < words[i] ? 1 : 0;
+    terms[before + placed[before]++] = unsorted[i];
+  }
+}
+
 }  // namespace
 
 void Lexicon::add(std::string_view word, std::uint64_t documents) {
@@ -44,15 +67,16 @@ Lexicon Lexicon::read(ByteReader& in) {
 }
 
 WordMap::WordMap(const Vocabulary& from, const Vocabulary& to) {
-  for (std::size_t word = 0; word < from.size(); ++word) ids_.push_back(to.find(from[word_at(word)]));
+  for (std::size_t word = 0; word < from.size(); ++word)
+    ids_.push_back(to.find(from[word_at(word)]).value_or(lacking));
 }
 
 double WordMap::translate(std::vector<Term>& terms) const {
   double dropped = 0;
   std::size_t kept = 0;
   for (const Term term : terms) {
-    if (const auto id = ids_[to_index(term.word)]) {
-      terms[kept++] = {*id, term.weight};
+    if (const WordId id = ids_[to_index(term.word)]; id != lacking) {
+      terms[kept++] = {id, term.weight};
     } else {
       dropped += term.weight;
     }
@@ -62,7 +86,7 @@ double WordMap::translate(std::vector<Term>& terms) const {
 }
 
 void collect(std::vector<Term>& terms) {
-  std::sort(terms.begin(), terms.end(), [](const Term& a, const Term& b) { return a.word < b.word; });
+  sort_by_word(terms);
   std::size_t kept = 0;
   for (const Term term : terms) {
     if (kept > 0 && terms[kept - 1].word == term.word) {
@@ -106,19 +130,55 @@ std::uint64_t hash_terms(std::span<const Term> terms) {
   return hash;
 }
 
+// A term is one to four bytes: their number less one in two bits, then a bit that says that a weight other
+// than 1 is stored, then the word. Unlike a varint's, its length needs no branch. The weights follow the last
+// term.
 void put_terms(Bytes& out, std::span<const Term> terms) {
   put_varint(out, terms.size());
+  std::size_t end = out.size();
+  out.resize(end + 4 * terms.size());
+  char* const bytes = out.data();
+  bool any_weight = false;
   for (const Term& term : terms) {
-    const bool once = term.weight == 1;
-    put_varint(out, 2 * to_index(term.word) + (once ? 0 : 1));
-    if (!once) put_amount(out, term.weight);
+    std::uint32_t code = static_cast<std::uint32_t>(term.word) << 3 | (term.weight != 1 ? 4 : 0);
+    const auto extra = static_cast<std::uint32_t>(std::bit_width(code | 1) - 1) / 8;
+    code |= extra;
+    std::memcpy(bytes + end, &code, 4);
+    end += extra + 1;
+    any_weight |= (code & 4) != 0;
+  }
+  out.resize(end);
+  if (!any_weight) return;
+  for (const Term& term : terms) {
+    if (term.weight != 1) put_amount(out, term.weight);
   }
 }
 
 void append_terms(ByteReader& in, std::vector<Term>& terms) {
-  for (std::size_t left = in.count(); left > 0; --left) {
-    const std::uint64_t code = in.varint();
-    terms.push_back({word_at(code / 2), code % 2 == 0 ? 1 : in.amount()});
+  const std::size_t first = terms.size();
+  terms.resize(first + in.count());
+  const std::span added = std::span(terms).subspan(first);
+  const std::string_view bytes = in.rest();
+  std::size_t at = 0;
+  std::uint32_t flags = 0;
+  for (Term& term : added) {
+    std::uint32_t code = 0;
+    if (at + 4 <= bytes.size()) {
+      code = load_fixed<std::uint32_t>(bytes.data() + at);
+    } else if (at < bytes.size()) {
+      std::array<char, 4> padded{};
+      bytes.copy(padded.data(), 4, at);
+      code = load_fixed<std::uint32_t>(padded.data());
+    }
+    at += (code & 3) + 1;
+    code &= UINT32_MAX >> (24 - 8 * (code & 3));
+    term = {WordId{code >> 3}, static_cast<double>(~code >> 2 & 1)};  // 0 until its weight is read.
+    flags |= code;
+  }
+  in.take(at);
+  if ((flags & 4) == 0) return;
+  for (Term& term : added) {
+    if (term.weight == 0) term.weight = in.amount();
   }
 }
 

@@ -37,7 +37,8 @@ class WordMap {
   double translate(std::vector<Term>& terms) const;
 
  private:
-  std::vector<std::optional<WordId>> ids_;
+  static constexpr WordId lacking{UINT32_MAX};
+  std::vector<WordId> ids_;
 };
 
 /// Sorts by word and adds up repeats: the one form that a document has, whatever file it came from.

@@ -6,25 +6,46 @@
 
 namespace adlda {
 
-std::size_t Vocabulary::slot_of(std::string_view word, std::uint32_t hash) const {
-  const std::size_t mask = slots_.size() - 1;
-  for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
-    const Slot slot = slots_[at];
-    if (slot.id == vacant || (slot.hash == hash && (*this)[WordId{slot.id}] == word)) return at;
+// Two loads that overlap cover a word without a loop; with its length, they tell it from every other.
+Vocabulary::Key Vocabulary::key_of(std::string_view word) {
+  const std::size_t size = word.size();
+  if (size > longest_in_key) return {hash_bytes(word), UINT32_MAX};
+  const auto four_at = [&](std::size_t at) {
+    return std::uint64_t{load_fixed<std::uint32_t>(word.data() + at)};
+  };
+  Key key{0, static_cast<std::uint32_t>(size)};
+  if (size < 4) {
+    for (const char byte : word) key.head = key.head << 8 | static_cast<unsigned char>(byte);
+  } else {
+    key.head = four_at(0) | four_at(std::min<std::size_t>(4, size - 4)) << 32;
+    key.tail |= static_cast<std::uint32_t>(four_at(size - 4)) & ~0xFFU;
+  }
+  return key;
+}
+
+std::size_t Vocabulary::slot_of(std::string_view word, Key key) const {
+  for (std::size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
+    const Slot& slot = slots_[at];
+    if (slot.id == vacant) return at;
+    if (slot.key.head != key.head || slot.key.tail != key.tail) continue;
+    if (word.size() <= longest_in_key || (*this)[WordId{slot.id}] == word) return at;
   }
 }
 
 std::optional<WordId> Vocabulary::find(std::string_view word) const {
-  const Slot slot = slots_[slot_of(word, static_cast<std::uint32_t>(hash_bytes(word)))];
+  const Slot& slot = slots_[slot_of(word, key_of(word))];
   if (slot.id == vacant) return std::nullopt;
   return WordId{slot.id};
 }
 
 WordId Vocabulary::add(std::string_view word) {
-  const auto hash = static_cast<std::uint32_t>(hash_bytes(word));
-  Slot& slot = slots_[slot_of(word, hash)];
+  const Key key = key_of(word);
+  Slot& slot = slots_[slot_of(word, key)];
   if (slot.id != vacant) return WordId{slot.id};
-  slot = {hash, static_cast<std::uint32_t>(size())};
+  if (size() == max_words)
+    throw InputError("there are more distinct words than the limit of 2^29",
+                     "check --format and --tokenizer");
+  slot = {key, static_cast<std::uint32_t>(size())};
   letters_.append(word);
   starts_.push_back(letters_.size());
   if (2 * size() > slots_.size()) grow();
@@ -32,13 +53,8 @@ WordId Vocabulary::add(std::string_view word) {
 }
 
 void Vocabulary::grow() {
-  const std::vector<Slot> earlier = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
-  const std::size_t mask = slots_.size() - 1;
-  for (const Slot slot : earlier) {
-    if (slot.id == vacant) continue;
-    std::size_t at = slot.hash & mask;
-    while (slots_[at].id != vacant) at = (at + 1) & mask;
-    slots_[at] = slot;
+  for (const Slot& slot : std::exchange(slots_, AlignedVector<Slot>(2 * slots_.size()))) {
+    if (slot.id != vacant) slots_[slot_of((*this)[WordId{slot.id}], slot.key)] = slot;
   }
 }
 

@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/aligned.h"
 #include "base/bytes.h"
 #include "base/ids.h"
+#include "base/random.h"
 
 namespace adlda {
 
@@ -26,23 +28,35 @@ class Vocabulary {
   /// The word's id, a new one if it has none yet.
   WordId add(std::string_view word);
 
+  /// Starts to fetch what `find` or `add` will need, so that the cache misses of a document's words overlap.
+  void prefetch(std::string_view word) const { __builtin_prefetch(&slots_[home_of(key_of(word))]); }
+
   void write(Bytes& out) const;
   static Vocabulary read(ByteReader& in);
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
-  struct Slot {
-    std::uint32_t hash = 0;
+  /// A short word itself, so that finding it reads one cache line; of a longer one, a hash.
+  struct [[gnu::packed]] Key {
+    std::uint64_t head = 0;
+    std::uint32_t tail = 0;
+  };
+  static constexpr std::size_t longest_in_key = 11;
+  struct alignas(16) Slot {
+    Key key;
     std::uint32_t id = vacant;
   };
 
-  std::size_t slot_of(std::string_view word, std::uint32_t hash) const;
+  static Key key_of(std::string_view word);
+  std::size_t home_of(Key key) const {
+    return scramble(key.head + key.tail * 0x9E3779B97F4A7C15) & (slots_.size() - 1);
+  }
+  std::size_t slot_of(std::string_view word, Key key) const;
   void grow();
 
-  // One string and an open table: a third of the memory of a map of strings, and fewer cache misses.
   std::string letters_;
   std::vector<std::size_t> starts_{0};
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  AlignedVector<Slot> slots_ = AlignedVector<Slot>(16);
 };
 
 }  // namespace adlda

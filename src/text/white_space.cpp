@@ -36,9 +36,9 @@ void split_fields(std::string_view text, std::vector<std::string_view>& fields) 
   std::size_t start = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (!is_candidate(text[at])) continue;
-    const std::size_t space = leading_space(text.substr(at));
+    const std::size_t space = text[at] == ' ' ? 1 : leading_space(text.substr(at));
     if (space == 0) continue;
-    if (at > start) fields.push_back(text.substr(start, at - start));
+    if (at > start) fields.emplace_back(text.data() + start, at - start);
     start = at + space;
   }
   if (start < text.size()) fields.push_back(text.substr(start));

@@ -3,7 +3,20 @@ import os
 import pytest
 from programs import ADLDA, MPIRUN, adlda, command, execute, model_bytes, refusal, write
 
-COMMANDS = ["inspect", "prepare", "train", "topics", "eval", "infer", "recommend", "compare", "report", "doctor", "export", "import"]
+COMMANDS = [
+    "inspect",
+    "prepare",
+    "train",
+    "topics",
+    "eval",
+    "infer",
+    "recommend",
+    "compare",
+    "report",
+    "doctor",
+    "export",
+    "import",
+]
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

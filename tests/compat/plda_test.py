@@ -76,7 +76,8 @@ def test_any_encoding_passes_through(tmp_path):
 
 
 def test_infer_writes_the_rows_that_plda_does(tmp_path):
-    line = f"{PRIORS} --model_file plda_lda.model --inference_data_file plda_test.txt --burn_in_iterations 10 --total_iterations 40"
+    line = f"{PRIORS} --model_file plda_lda.model --inference_data_file plda_test.txt"
+    line += " --burn_in_iterations 10 --total_iterations 40"
     done = drop_in("infer", f"{line} --inference_result_file {tmp_path}/out")
     ours, theirs = np.loadtxt(tmp_path / "out", delimiter=" "), np.loadtxt(SAMPLES / "plda_infer.out")
     assert ours.shape == theirs.shape and ours.sum(axis=1) == pytest.approx(theirs.sum(axis=1), rel=1e-4)

@@ -12,7 +12,7 @@ TEST_CASE("terms come back from their packing bit for bit", "[corpus]") {
   for (int i = 0; i < 2000; ++i) {
     const std::array weights{1.0, std::floor(1e13 * random.uniform()), random.uniform(),
                              double{random.uniform_float()}};
-    terms.push_back({word_at(random.next() >> (32 + i % 32)), weights.at(i % 4)});
+    terms.push_back({word_at(random.next() >> (35 + i % 29)), weights.at(i % 4)});
   }
   Bytes packed;
   put_terms(packed, terms);

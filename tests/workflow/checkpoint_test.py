@@ -72,11 +72,7 @@ def test_a_killed_rank_costs_only_the_sweeps_since_the_checkpoint(corpus, tmp_pa
     wait_until(lambda: sweeps_logged(run) >= moment)
     victim = generator.choice(children(job.pid)) if ranks > 1 else job.pid
     if trial % 2:  # In the middle of a checkpoint.
-        while (
-            not any(name.endswith(".partial") for name in os.listdir(run / "checkpoints"))
-            if (run / "checkpoints").exists()
-            else True
-        ):
+        while not any(run.glob("checkpoints/*.partial")):
             assert job.poll() is None
     else:
         time.sleep(generator.random() / 200)
