@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
     posts = [post for post in posts if len(post) > 1][:POSTS]
     halves = bench.write(" ".join(post[::2]) for post in posts)
     settings: Json = fixed_priors(TOPICS) | {"corpus": corpus, "infer": halves}
-    mallet = bench.mallet(sweeps=50, **settings)
+    mallet = bench.mallet(sweeps=40, **settings)
     tomotopy = bench.peer("tomotopy", sweeps=2, give_up=1e9, **settings)  # Its cost does not depend on the topics.
 
     model, mixes = import_mallet(bench, mallet["out"] / "counts.txt"), bench.fresh(".npy")

@@ -27,6 +27,6 @@ figures = {"seconds": seconds * run.sweeps / done, "sweeps": done}
 if hasattr(run, "infer"):
     posts = [model.make_doc(words) for words in documents(run.infer)]
     start = time.perf_counter()
-    model.infer(posts, workers=run.threads)
+    model.infer(posts, workers=run.threads, together=True)  # Apart, each post takes it many times as long.
     figures["inference_seconds"] = time.perf_counter() - start
 print(json.dumps(figures))

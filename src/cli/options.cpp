@@ -41,7 +41,7 @@ Option switch_option(std::string name, std::string help, bool& target) {
   return {std::move(name), "", std::move(help), [&target](const std::string&) { target = true; }};
 }
 
-Option text_option(std::string name, std::string value_name, std::string help, std::string& target) {
+Option text_option(const std::string& name, std::string value_name, std::string help, std::string& target) {
   if (!target.empty()) help += fmt::format(" (default {})", target);
   return {name, std::move(value_name), std::move(help), [&target, name](const std::string& value) {
             if (value.empty()) throw InputError(fmt::format("--{} is empty", name), "give it a value");

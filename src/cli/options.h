@@ -46,7 +46,7 @@ struct ValueOf<std::optional<T>> {
 };
 
 Option switch_option(std::string name, std::string help, bool& target);
-Option text_option(std::string name, std::string value_name, std::string help, std::string& target);
+Option text_option(const std::string& name, std::string value_name, std::string help, std::string& target);
 
 /// The numbers from `least` to `most`; without `least` itself if it is `open`.
 struct Range {

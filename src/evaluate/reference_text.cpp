@@ -62,6 +62,7 @@ std::span<const std::uint32_t> ReferenceText::documents_with(std::optional<WordI
 void ReferenceText::count_list(const std::vector<std::string>& list, Bits& scratch,
                                std::span<std::int64_t> counts) const {
   std::vector<std::optional<WordId>> ids;
+  ids.reserve(list.size());
   for (const std::string& word : list) ids.push_back(words_.find(word));
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (!ids[i]) continue;

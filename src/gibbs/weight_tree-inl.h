@@ -23,10 +23,10 @@ constexpr std::size_t fanout = std::size_t{1} << fanout_bits;
 template <std::size_t levels>
 class WeightTree {
  public:
-  HWY_INLINE WeightTree(float* storage, std::size_t size) : size_(size) {
-    for (std::size_t level = 0; level < levels; ++level) {
-      nodes_[level] = storage;
-      storage += round_up(size, fanout);
+  HWY_INLINE WeightTree(AlignedVector<float>& memory, std::size_t size) : size_(size) {
+    for (std::size_t level = 0, used = 0; level < levels; ++level) {
+      nodes_[level] = &memory[used];
+      used += round_up(size, fanout);
       size = divide_up(size, fanout);
     }
   }

@@ -27,7 +27,7 @@ class WordRow {
         alpha_(scratch.alpha.data()),
         q_(scratch.q.data()),
         touched_(scratch.touched.data()),
-        tree_(scratch.tree.data(), num_topics_) {
+        tree_(scratch.tree, num_topics_) {
     const double beta_sum = double{beta_} * static_cast<double>(input.counts.tiling.num_words);
     for (std::size_t k = 0; k < num_topics_; ++k) {
       const double kept = input.earlier != nullptr ? input.keep * input.earlier->topic_totals()[k] : 0;

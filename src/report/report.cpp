@@ -50,6 +50,7 @@ void add_distinctive_words(const TopicModel& model, const std::vector<double>& o
 
 std::string documents_json(const std::vector<TypicalDocument>& documents) {
   std::vector<std::string> entries;
+  entries.reserve(documents.size());
   for (const TypicalDocument& document : documents) {
     entries.push_back(fmt::format(R"({{"share":{:.3g},"id":{},"text":{}}})", document.share,
                                   json_string(document.id), json_string(document.text)));

@@ -77,6 +77,7 @@ std::vector<std::string> Cluster::crowding() const {
                           rank.host));
   }
   std::vector<std::string> warnings;
+  warnings.reserve(by_host.size());
   for (const auto& [host, warning] : by_host) warnings.push_back(warning);
   return warnings;
 }

@@ -15,8 +15,8 @@ std::uint64_t Inspection::length_quantile(double share) const {
   return 0;
 }
 
-Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Workers workers,
-                          Messages& messages) {
+Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
+                          Workers workers, Messages& messages) {
   RecordStream records(read, text, nullptr, workers.ranks, messages);
   const Corpus corpus = load_corpus(records, shard_for_each_thread(workers), workers);
   Inspection inspection{corpus.totals, corpus.lexicon.size(), {}, {}};
@@ -24,6 +24,8 @@ Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Work
     inspection.commonest.push_back(
         {std::string(corpus.lexicon.words[word_at(word)]), corpus.lexicon.document_frequencies[word]});
   }
+
+  if (!with_lengths) return inspection;
 
   std::unordered_map<std::uint64_t, std::uint64_t> local;
   for (const Documents& shard : corpus.shards) {

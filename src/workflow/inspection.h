@@ -22,7 +22,7 @@ struct Inspection {
 };
 
 /// Collective. The corpus as training would see it.
-Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, Workers workers,
-                          Messages& messages);
+Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
+                          Workers workers, Messages& messages);
 
 }  // namespace adlda

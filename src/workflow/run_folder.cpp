@@ -34,6 +34,7 @@ void remove_drafts(const fs::path& folder, std::string_view start) {
 }  // namespace
 
 RunFolder::RunFolder(fs::path path, bool resume, bool take_over) : path_(std::move(path)) {
+  if (take_over && !resume) throw InputError("--take-over goes with --resume", "add that flag");
   std::error_code error;
   created_ = fs::create_directories(path_, error);
   if (error)

@@ -27,7 +27,7 @@ class InspectCommand final : public Command {
 
   int run(Context& context) override {
     read_.paths = context.operands;
-    Inspection found = inspect_corpus(read_, text_, context.workers, context.console);
+    Inspection found = inspect_corpus(read_, text_, !json_, context.workers, context.console);
     found.totals.tokens = std::round(found.totals.tokens * 1e4) / 1e4;
     context.console.result(json_ ? as_json(found) : as_text(found));
     return exit_done;
