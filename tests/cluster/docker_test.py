@@ -24,7 +24,10 @@ def docker():
     def shell(line, **variables):
         line = line.replace("compose", "compose -f docker/compose.yaml")
         return execute(
-            ["bash", "-c", f'eval "$({ENGINE} env)"; docker {line}'], cwd=ROOT, env=os.environ | variables, timeout=1200
+            ["bash", "-c", f'eval "$({ENGINE} env)"; docker {line} 2>&1'],
+            cwd=ROOT,
+            env=os.environ | variables,
+            timeout=1200,
         ).stdout
 
     try:
