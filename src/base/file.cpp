@@ -129,7 +129,11 @@ AtomicFile::AtomicFile(const fs::path& path)
     : path_(through_links(path)),
       draft_(draft_for(path_)),
       file_(draft_.empty() ? File(path_, O_WRONLY | O_APPEND)
-                           : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {}
+                           : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {
+  struct stat replaced {};  // A private file stays private.
+  if (!draft_.empty() && ::stat(path_.c_str(), &replaced) == 0)
+    ::fchmod(file_.descriptor(), replaced.st_mode & 0777);
+}
 
 AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/help.h"
+#include "cli/overwriting.h"
 
 namespace adlda {
 namespace {
@@ -85,6 +86,9 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
     console.result(*invocation.answer);
     return exit_done;
   }
+  on_root(ranks, [&] {
+    refuse_overwriting(invocation.arguments, invocation.command->all_options(), {"out", "doc-topics"});
+  });
   if (invocation.command->info().parallelism == Parallelism::ranks)
     return run_command(*invocation.command, invocation.arguments, ranks, console);
   int status = exit_done;

@@ -16,7 +16,8 @@ Options reading_options(ReadOptions& read) {
                   read.id_column),
       text_option("group-by", "COLUMN", "one document for each value of this column, such as an author",
                   read.group_column),
-      text_option("encoding", "NAME", "of the text files, such as gb18030; a byte-order mark is honoured",
+      text_option("encoding", "NAME",
+                  "of the corpus and --vocabulary, such as gb18030; a byte-order mark is honoured",
                   read.encoding),
   };
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "cli/help.h"
+#include "cli/overwriting.h"
 #include "cli/shared_options.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
@@ -46,6 +47,8 @@ Options vw_options(VwFlags& flags, std::string& initial) {
       unused("cache_file", "FILE"),
       unused("compressed", ""),
       unused("holdout_off", ""),
+      unused("no_stdin", ""),
+      unused("progress", "N"),
       unused("math-mode", "N"),
       unused("random_seed", "N"),
       unused("example_queue_limit", "N"),
@@ -55,15 +58,20 @@ Options vw_options(VwFlags& flags, std::string& initial) {
 /// Spells short flags out, and refuses those of other learners.
 std::vector<std::string> long_flags(const std::vector<std::string>& words, const Options& options) {
   const std::map<char, std::string> names{
-      {'l', "learning_rate"}, {'b', "bit_precision"},   {'d', "data"},
-      {'p', "predictions"},   {'f', "final_regressor"}, {'i', "initial_regressor"},
-      {'t', "testonly"},      {'c', "cache"},           {'k', "kill_cache"}};
+      {'l', "learning_rate"},   {'b', "bit_precision"},     {'d', "data"},     {'p', "predictions"},
+      {'f', "final_regressor"}, {'i', "initial_regressor"}, {'t', "testonly"}, {'c', "cache"},
+      {'k', "kill_cache"},      {'P', "progress"}};
   std::vector<std::string> spelt;
   for (const std::string& word : words) {
     const bool is_flag = word.size() > 1 && word[0] == '-' && !parse_number<double>(word);
     if (is_flag && names.contains(word[1])) {
-      spelt.push_back("--" + names.at(word[1]));
-      if (word.size() > 2) spelt.push_back(word.substr(2));
+      // Switches may run together, as in -ck, and a value may follow its letter, as in -b18.
+      std::size_t at = 1;
+      do {
+        spelt.push_back("--" + names.at(word[at++]));
+      } while (std::string_view("tck").find(word[at - 1]) != std::string_view::npos &&
+               names.contains(word[at]));
+      if (at < word.size()) spelt.push_back(word.substr(at));
       continue;
     }
     if (is_flag && std::ranges::count(options, word.substr(2, word.find('=') - 2), &Option::name) == 0) {
@@ -124,6 +132,10 @@ VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages
         flag_table(options));
     return flags;
   }
+  if (std::ranges::count(words, "--version") > 0) {
+    flags.help = fmt::format("adlda {}, standing in for Vowpal Wabbit's LDA\n", build_name());
+    return flags;
+  }
   Arguments arguments = split_arguments(long_flags(words, options), options);
   for (const std::string& operand : arguments.operands) {
     if (!arguments.flags.emplace("data", operand).second)
@@ -136,6 +148,9 @@ VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages
     inherit_flags(*flags.initial, arguments);
   }
   apply_flags(arguments, options);
+  refuse_overwriting(arguments, options, {"predictions"});
+  if (flags.predictions == "stdout") flags.predictions = "/dev/stdout";
+  flags.names_cache = arguments.flags.contains("cache_file");
   if (flags.topics == 0)
     throw InputError("--lda is missing, and LDA is all that this program does",
                      "give the number of topics, or a model with -i");

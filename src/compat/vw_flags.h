@@ -21,6 +21,7 @@ struct VwFlags {
   VwRows rows;
   bool test_only = false;
   bool quiet = false;
+  bool names_cache = false;
   std::string data = "-";
   std::string predictions;
   std::string readable_model;

@@ -135,7 +135,10 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
 
   VwLearner learner(flags);
   const std::uint64_t num_examples = make_passes(flags, learner, messages);
-  if (num_examples == 0 && !flags.initial) throw InputError(flags.data + " holds no examples", "check -d");
+  if (num_examples == 0 && (!flags.initial || flags.names_cache)) {
+    throw InputError(flags.data + " holds no examples",
+                     "give the text with -d; VW's cache files are not read");
+  }
   learner.commit_predictions();
   if (writes_model) {
     const TopicModel model = learner.model();

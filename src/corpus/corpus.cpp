@@ -18,7 +18,7 @@ struct alignas(128) Lane {
 struct alignas(128) Draft {
   Documents documents;
   std::vector<Bytes> pools;  // With --group-by: the records of each document so far.
-  std::vector<std::string> names;
+  std::vector<DocumentLabel> labels;
 };
 
 class Loader {
@@ -76,7 +76,7 @@ class Loader {
   void keep(const RecordView& record, std::span<const Term> terms) {
     Draft& draft = drafts_[corpus_.sharding.local_shard_of(record.document)];
     const std::size_t index = corpus_.sharding.index_in_shard(record.document);
-    if (options_.keep_names && index == draft.names.size()) draft.names.push_back(record.name());
+    if (options_.keep_names && index == draft.labels.size()) draft.labels.push_back({record.name()});
     if (!records_.grouped()) return draft.documents.add(terms);
     if (index == draft.pools.size()) draft.pools.emplace_back();
     put_terms(draft.pools[index], terms);
@@ -168,8 +168,12 @@ class Loader {
     Documents finished(options_.storage);
     Sums sums{};
     drafted.for_each([&](std::size_t index, std::vector<Term>& terms) {
-      agreed_ids.translate(terms);
+      const double unknown = agreed_ids.translate(terms);
       collect(terms);
+      if (options_.keep_names) {
+        drafts_[shard].labels[index].known = total_weight(terms);
+        drafts_[shard].labels[index].unknown = unknown;
+      }
       apply_weighting(terms, weighting, corpus_.lexicon);
       finished.add(terms);
 
@@ -195,7 +199,7 @@ class Loader {
         by_shard[shard] = finish_shard(shard, agreed_ids);
       }
     });
-    for (Draft& draft : drafts_) corpus_.names.push_back(std::move(draft.names));
+    for (Draft& draft : drafts_) corpus_.labels.push_back(std::move(draft.labels));
 
     Sums sums{};
     for (const Sums& part : by_shard) std::ranges::transform(sums, part, sums.begin(), std::plus{});

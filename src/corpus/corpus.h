@@ -16,14 +16,21 @@ struct CorpusTotals {
   std::uint64_t fingerprint = 0;
 };
 
+/// What a document's row of results says besides its topics.
+struct DocumentLabel {
+  std::string name;
+  double known = 0;    // Tokens, before weighting.
+  double unknown = 0;  // Those that the filters dropped.
+};
+
 /// One rank's part of a corpus, and what all ranks know of the whole.
 struct Corpus {
   Sharding sharding;
   TextSettings settings;
   Lexicon lexicon;  // The commonest words first, ties in byte order.
   CorpusTotals totals;
-  std::vector<Documents> shards;                // This rank's. Their terms are collected and weighted.
-  std::vector<std::vector<std::string>> names;  // By shard and document, if they were asked for.
+  std::vector<Documents> shards;                   // This rank's. Their terms are collected and weighted.
+  std::vector<std::vector<DocumentLabel>> labels;  // By shard and document, if they were asked for.
 };
 
 struct LoadOptions {

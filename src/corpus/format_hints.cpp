@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "corpus/formats/formats.h"
+#include "corpus/formats/table_header.h"
 #include "text/unicode.h"
 #include "text/white_space.h"
 
@@ -18,6 +20,11 @@ bool are_pairs(const std::vector<std::string_view>& fields) {
   return fields.size() % 2 == 0;
 }
 
+bool is_ldac(const std::vector<std::string_view>& fields) {
+  return parse_number<std::size_t>(fields[0]) == fields.size() - 1 &&
+         (fields.size() == 1 || fields.back().find(':') != std::string_view::npos);
+}
+
 std::size_t count_ideographs(std::string_view token) {
   std::size_t count = 0;
   for (; !token.empty(); token.remove_prefix(first_character(token).size)) {
@@ -27,6 +34,31 @@ std::size_t count_ideographs(std::string_view token) {
 }
 
 }  // namespace
+
+FormatHints::FormatHints(std::string path, const ReadOptions& read, TokenizerKind tokenizer,
+                         Messages& messages)
+    : path_(std::move(path)),
+      read_as_tokens_(format_of(path_, read) == Format::tokens),
+      text_column_(read.text_column),
+      tokenizer_(tokenizer),
+      messages_(messages) {}
+
+void FormatHints::suggest(std::string_view looks, std::string_view format) {
+  if (!read_as_tokens_) return;
+  messages_.warn(
+      fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
+}
+
+void FormatHints::look_at_first_line(std::string_view line) {
+  if (line.starts_with("%%MatrixMarket")) suggest("Matrix Market", "mm");
+  if (line.starts_with("[{\"") || trim(line) == "[")
+    return suggest("a JSON array", "jsonl, on the output of `jq -c '.[]'`");
+  for (const char separator : {',', ';', '\t'}) {
+    const TableHeader header{cells_of_line(line, separator), separator, {}};
+    if (header.names.size() > 1 && header.has(text_column_))
+      return suggest("a table", separator == '\t' ? "tsv" : "csv");
+  }
+}
 
 void FormatHints::look_at(const Record& record) {
   if (concluded_) return;
@@ -38,7 +70,8 @@ void FormatHints::look_at(const Record& record) {
 void FormatHints::look_at_text(std::string_view text) {
   split_fields(text, fields_);
   if (fields_.empty() || fields_[0] == "#") return;
-  ++texts_;
+  if (++texts_ == 1 && read_as_tokens_) look_at_first_line(text);
+  ldac_lines_ += is_ldac(fields_) ? 1 : 0;
   pair_lines_ += are_pairs(fields_) ? 1 : 0;
   json_lines_ += fields_[0].starts_with("{\"") ? 1 : 0;
   vw_lines_ +=
@@ -52,14 +85,11 @@ void FormatHints::look_at_text(std::string_view text) {
 
 void FormatHints::conclude() {
   if (std::exchange(concluded_, true)) return;
-  const auto suggest = [&](std::size_t lines, std::string_view looks, std::string_view format) {
-    if (!read_as_tokens_ || 10 * lines <= 9 * texts_) return;
-    messages_.warn(
-        fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
-  };
-  suggest(pair_lines_, "`word count` pairs", "plda");
-  suggest(json_lines_, "JSON Lines", "jsonl");
-  suggest(vw_lines_, "Vowpal Wabbit examples", "vw");
+  const auto nearly_all = [&](std::size_t lines) { return 10 * lines > 9 * texts_; };
+  if (nearly_all(pair_lines_)) suggest("`word count` pairs", "plda");
+  if (nearly_all(json_lines_)) suggest("JSON Lines", "jsonl");
+  if (nearly_all(vw_lines_)) suggest("Vowpal Wabbit examples", "vw");
+  if (nearly_all(ldac_lines_)) suggest("LDA-C", "ldac");
   if (tokenizer_ == TokenizerKind::spaces && 2 * ideographs_in_long_tokens_ > ideographs_) {
     messages_.warn(path_ +
                    " looks like unsegmented Chinese, but is split only at spaces; train with "

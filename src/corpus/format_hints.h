@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "corpus/read_options.h"
 #include "corpus/record.h"
 #include "text/tokenizer.h"
 
@@ -11,8 +12,7 @@ namespace adlda {
 /// Looks at a file's first records, and warns if they plainly call for another flag.
 class FormatHints {
  public:
-  FormatHints(std::string path, bool read_as_tokens, TokenizerKind tokenizer, Messages& messages)
-      : path_(std::move(path)), read_as_tokens_(read_as_tokens), tokenizer_(tokenizer), messages_(messages) {}
+  FormatHints(std::string path, const ReadOptions& read, TokenizerKind tokenizer, Messages& messages);
 
   void look_at(const Record& record);
   /// Warns at most once of each thing, however often it is called.
@@ -20,9 +20,12 @@ class FormatHints {
 
  private:
   void look_at_text(std::string_view text);
+  void look_at_first_line(std::string_view line);
+  void suggest(std::string_view looks, std::string_view format);
 
   std::string path_;
   bool read_as_tokens_;
+  std::string text_column_;
   TokenizerKind tokenizer_;
   Messages& messages_;
   std::vector<std::string_view> fields_;
@@ -32,6 +35,7 @@ class FormatHints {
   std::size_t pair_lines_ = 0;
   std::size_t json_lines_ = 0;
   std::size_t vw_lines_ = 0;
+  std::size_t ldac_lines_ = 0;
   std::size_t ideographs_ = 0;
   std::size_t ideographs_in_long_tokens_ = 0;
   std::string rounded_id_;

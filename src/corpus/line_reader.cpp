@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "corpus/decoding.h"
@@ -31,10 +32,10 @@ LineReader::LineReader(const std::string& path, std::string encoding)
 bool LineReader::refill() {
   if (!ended_) chunk_ = stream_->next();
   ended_ = chunk_.empty();
-  // Lines end with CR alone only in a file that starts with no LF at all. Elsewhere a stray CR is white
+  // Lines end with CR alone only in a file that starts with hardly any LF. Elsewhere a stray CR is white
   // space inside a post, and ending a line at it would shift every row after it.
-  if (!std::exchange(started_, true) && chunk_.find('\n') == std::string_view::npos &&
-      chunk_.find('\r') < chunk_.size() - 1 && !file_->would_block()) {
+  if (!std::exchange(started_, true) && chunk_.find('\r') < std::min(chunk_.find('\n'), chunk_.size()) - 1 &&
+      std::ranges::count(chunk_, '\r') > 3 * std::ranges::count(chunk_, '\n') && !file_->would_block()) {
     line_end_ = '\r';
   }
   return !ended_;
@@ -62,12 +63,16 @@ std::optional<std::string_view> LineReader::next() {
   }
   if (line.ends_with('\r')) line.remove_suffix(1);
 
+  if (place_.line == 1 && line.starts_with("ADLDA") && line.find('\0') != std::string_view::npos) {
+    fail("this is a model, checkpoint or prepared corpus of adlda, and not text",
+         "name a text file, or a prepared corpus that is neither compressed nor piped");
+  }
   if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
     fail("the lines end with CR at first and with LF here", "save the file with one kind of line end");
   }
   if (!encoding_.empty() && !simdjson::validate_utf8(line)) {
     fail(fmt::format("the line is not valid {}", encoding_),
-         "name the file's encoding with --encoding, such as --encoding gb18030");
+         "save the file as UTF-8, or name a corpus's encoding with --encoding, such as --encoding gb18030");
   }
   if (line.find('\0') != std::string_view::npos) {
     fail("the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",

@@ -16,6 +16,7 @@ constexpr std::array<std::string_view, 10> names_of(Format /*tag*/) {
 /// How files become records.
 struct ReadOptions {
   std::vector<std::string> paths;  // Files, folders, or "-".
+  std::string skipped_folder;      // The command's own output, which may lie in one of the folders.
   std::optional<Format> format;    // Otherwise from each file's name.
   std::string encoding = "UTF-8";
   std::string vocabulary_file;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/strings.h"
 #include "corpus/decoding.h"
 #include "corpus/formats/formats.h"
@@ -10,8 +12,17 @@
 namespace adlda {
 namespace {
 
-/// A folder's files at any depth, in the order of their names, but for hidden ones and Excel's lock files.
-void append_files(const std::filesystem::path& path, std::vector<std::string>& files) {
+/// Hidden files, Excel's lock files, and what adlda itself is writing.
+bool is_skipped(const std::filesystem::path& entry, const std::string& skipped_folder) {
+  const std::string name = entry.filename();
+  std::error_code missing;
+  return name.starts_with('.') || name.starts_with("~$") || name.ends_with(AtomicFile::draft_extension) ||
+         std::filesystem::equivalent(entry, skipped_folder, missing);
+}
+
+/// A folder's files at any depth, in the order of their names.
+void append_files(const std::filesystem::path& path, const std::string& skipped_folder,
+                  std::vector<std::string>& files) {
   std::error_code error;
   if (path != "-" && !std::filesystem::exists(path, error)) {
     throw InputError(fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
@@ -22,8 +33,7 @@ void append_files(const std::filesystem::path& path, std::vector<std::string>& f
   if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
   std::ranges::sort(entries);
   for (const auto& entry : entries) {
-    const std::string name = entry.filename();
-    if (!name.starts_with('.') && !name.starts_with("~$")) append_files(entry, files);
+    if (!is_skipped(entry, skipped_folder)) append_files(entry, skipped_folder, files);
   }
 }
 
@@ -33,18 +43,22 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
     : options_(std::move(read)), messages_(messages) {
   check_encoding(options_.encoding);
   std::vector<std::string> files;
-  for (const std::string& path : options_.paths) append_files(path, files);
+  for (const std::string& path : options_.paths) append_files(path, options_.skipped_folder, files);
   options_.paths = files;
 
   std::optional<TextSettings> prepared;
+  bool any_prepared = false;
   for (const std::string& path : files) {
     if (!is_prepared(path)) continue;
     const PreparedReader reader(path);
-    if (!group_column().empty() && ascii_lower(options_.group_column) != ascii_lower(reader.group_column())) {
-      throw InputError(fmt::format("{} was not prepared with --group-by {}", path, options_.group_column),
-                       "prepare it again with that flag");
+    if (group_column().empty() && !std::exchange(any_prepared, true))
+      options_.group_column = reader.group_column();
+    if (ascii_lower(group_column()) != ascii_lower(reader.group_column())) {
+      throw InputError(fmt::format("{} was not prepared {}", path,
+                                   group_column().empty() ? "without --group-by, as the others were"
+                                                          : "with --group-by " + group_column()),
+                       "prepare it again in that way");
     }
-    options_.group_column = reader.group_column();
     if (inherited == nullptr) inherited = &prepared.emplace(reader.settings());
     if (inherited->tokenizer.kind != reader.settings().tokenizer.kind) {
       messages.warn(
@@ -53,7 +67,7 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
                       path, name_of(reader.settings().tokenizer.kind), name_of(inherited->tokenizer.kind)));
     }
   }
-  settings_ = settle(text, options_.encoding, inherited);
+  settings_ = settle(text, inherited);
 }
 
 void Source::open_next() {
@@ -63,7 +77,7 @@ void Source::open_next() {
     return;
   }
   current_ = open_format(path, options_);
-  hints_.emplace(path, format_of(path, options_) == Format::tokens, settings_.tokenizer.kind, messages_);
+  hints_.emplace(path, options_, settings_.tokenizer.kind, messages_);
 }
 
 bool Source::next(Record& record) {

@@ -6,6 +6,7 @@
 #include "corpus/line_reader.h"
 #include "text/stop_words.h"
 #include "text/unicode.h"
+#include "text/white_space.h"
 
 namespace adlda {
 namespace {
@@ -32,7 +33,7 @@ void read_dictionary(LineReader lines, Dictionary& dictionary) {
   }
 }
 
-TokenizerSettings new_tokenizer(const TextOptions& options, const std::string& encoding) {
+TokenizerSettings new_tokenizer(const TextOptions& options) {
   TokenizerSettings settings;
   settings.kind = options.tokenizer.value_or(TokenizerKind::spaces);
   const bool breaks_words = settings.kind != TokenizerKind::spaces;
@@ -45,37 +46,44 @@ TokenizerSettings new_tokenizer(const TextOptions& options, const std::string& e
       throw InputError("--dictionary has no effect on the tokenizer `spaces`",
                        "add --tokenizer words or weibo");
     }
-    read_dictionary(LineReader(options.dictionary_file, encoding), settings.dictionary);
+    read_dictionary(LineReader(options.dictionary_file), settings.dictionary);
   }
   return settings;
 }
 
+void check_agrees(const TextOptions& options, const TokenizerSettings& inherited) {
+  constexpr std::string_view remedy = "leave the flag out, or start again from the text";
+  if (options.tokenizer.value_or(inherited.kind) != inherited.kind) {
+    throw InputError(
+        fmt::format("--tokenizer {} is not `{}`, which the model or prepared corpus was made with",
+                    name_of(*options.tokenizer), name_of(inherited.kind)),
+        remedy);
+  }
+  if (options.keep_function_words && inherited.kind != TokenizerKind::spaces) {
+    std::vector<std::string_view> built_in;
+    split_fields(english_stop_words(), built_in);
+    if (std::ranges::all_of(built_in,
+                            [&](std::string_view word) { return inherited.stop_words.contains(fold(word)); }))
+      throw InputError("the model or prepared corpus was made without --keep-function-words", remedy);
+  }
+  if (options.dictionary_file.empty()) return;
+  Dictionary given;
+  read_dictionary(LineReader(options.dictionary_file), given);
+  Bytes ours;
+  Bytes theirs;
+  given.write(ours);
+  inherited.dictionary.write(theirs);
+  if (ours != theirs)
+    throw InputError("--dictionary is not the one that the model or prepared corpus was made with", remedy);
+}
+
 }  // namespace
 
-TextSettings settle(const TextOptions& options, const std::string& encoding, const TextSettings* inherited) {
-  TextSettings settings = inherited != nullptr ? *inherited : TextSettings{new_tokenizer(options, encoding)};
-  if (inherited != nullptr) {
-    if (options.tokenizer.value_or(settings.tokenizer.kind) != settings.tokenizer.kind) {
-      throw InputError(
-          fmt::format("--tokenizer {} is not `{}`, which the model or prepared corpus was made with",
-                      name_of(*options.tokenizer), name_of(settings.tokenizer.kind)),
-          "leave the flag out, or start again from the text");
-    }
-    if (!options.dictionary_file.empty()) {
-      Dictionary given;
-      read_dictionary(LineReader(options.dictionary_file, encoding), given);
-      Bytes ours;
-      Bytes theirs;
-      given.write(ours);
-      settings.tokenizer.dictionary.write(theirs);
-      if (ours != theirs) {
-        throw InputError("--dictionary is not the one that the model or prepared corpus was made with",
-                         "leave the flag out, or start again from the text");
-      }
-    }
-  }
+TextSettings settle(const TextOptions& options, const TextSettings* inherited) {
+  if (inherited != nullptr) check_agrees(options, inherited->tokenizer);
+  TextSettings settings = inherited != nullptr ? *inherited : TextSettings{new_tokenizer(options)};
   if (!options.stop_words_file.empty()) {
-    LineReader lines(options.stop_words_file, encoding);
+    LineReader lines(options.stop_words_file);
     while (const auto line = lines.next()) settings.tokenizer.add_stop_words(*line);
   }
   settings.weighting = options.weighting.value_or(settings.weighting);

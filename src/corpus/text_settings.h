@@ -32,7 +32,8 @@ struct TextOptions {
   std::optional<double> max_share;
 };
 
-/// Reads the files that `options` names, in `encoding`. `inherited` is null where nothing is.
-TextSettings settle(const TextOptions& options, const std::string& encoding, const TextSettings* inherited);
+/// Reads the files that `options` names, as UTF-8: one list serves corpora in any encoding. `inherited` is
+/// null where nothing is.
+TextSettings settle(const TextOptions& options, const TextSettings* inherited);
 
 }  // namespace adlda

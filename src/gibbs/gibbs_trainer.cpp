@@ -58,9 +58,7 @@ class GibbsTrainer final : public Trainer {
   NextDocument document_topics(std::size_t local_shard) override {
     return [assignments = Assignments(chain_->shards()[local_shard]),
             next = std::size_t{0}](std::span<double> counts) mutable {
-      const std::span<TopicId> topics = assignments.of(next++);
-      for (const TopicId topic : topics) ++counts[to_index(topic)];
-      return static_cast<double>(topics.size());
+      for (const TopicId topic : assignments.of(next++)) ++counts[to_index(topic)];
     };
   }
 
@@ -121,6 +119,14 @@ class GibbsTrainer final : public Trainer {
       for (int pass = 0; pass < 5; ++pass)
         merge_seconds += chain_->sweep(guided, combine(setup_.seed, 0, pass)).merge_seconds;
     }
+    const bool has_tokens =
+        any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::num_tokens));
+    together(workers_.ranks, [&] {
+      if (has_tokens) return;
+      throw InputError(
+          "nothing to train on: all weights were rounded to 0, as Gibbs sampling takes whole counts",
+          "scale the weights up, or use --algorithm online-vb or batch-vb");
+    });
     if (any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::was_rounded))) {
       messages_.warn(
           "Gibbs sampling takes whole counts, so fractional weights were rounded up or down without bias; "

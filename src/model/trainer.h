@@ -26,8 +26,8 @@ struct SweepCost {
   double merge_seconds = 0;
 };
 
-/// Adds the next document's tokens to `topic_counts` by topic, and returns how many there are.
-using NextDocument = std::function<double(std::span<double> topic_counts)>;
+/// Adds the next document's tokens to `topic_counts` by topic.
+using NextDocument = std::function<void(std::span<double> topic_counts)>;
 
 /// An algorithm, as the training loop sees it.
 class Trainer {

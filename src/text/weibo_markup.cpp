@@ -51,7 +51,8 @@ std::size_t link_size(std::string_view text) {
   if (text.substr(host).starts_with('@')) {
     const std::string_view domain =
         text.substr(host + 1, run_of(text.substr(host + 1), is_host_character, 253));
-    if (looks_like_host(domain)) return host + 1 + domain.size();
+    const std::size_t dot = domain.find('.');
+    if (dot != std::string_view::npos && dot + 2 < domain.size()) return host + 1 + domain.size();
   }
   if (!text.starts_with("http:") && !text.starts_with("https:") && !looks_like_host(text.substr(0, host)))
     return 0;
@@ -68,12 +69,21 @@ std::size_t emoticon_size(std::string_view text) {
   return text.substr(1 + name).starts_with(']') ? name + 2 : 0;
 }
 
+/// Whether an `l` starts a word after the first, which is then likelier to be the icon of a video's credit.
+bool has_later_icon(std::string_view name) {
+  for (std::size_t at = 1; at < name.size(); ++at) {
+    if (name[at] == 'l' && !is_ascii_alphanumeric(name[at - 1])) return true;
+  }
+  return false;
+}
+
 /// The site's icon font leaves a letter beside its labels: "L<user>的微博视频", "O网页链接", "收起全文d".
 std::size_t label_size(std::string_view text) {
   if (text.starts_with('l')) {
     const std::string_view name = text.substr(0, run_of(text, is_name_character, longest_user_name + 6));
     for (const std::string_view credit : {"的微博视频", "的秒拍视频", "的酷燃视频"}) {
-      if (const std::size_t at = name.find(credit); at != std::string_view::npos) return at + credit.size();
+      const std::size_t at = name.find(credit);
+      if (at != std::string_view::npos && !has_later_icon(name.substr(0, at))) return at + credit.size();
     }
   }
   constexpr std::array<std::string_view, 13> labels{

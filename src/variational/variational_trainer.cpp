@@ -86,12 +86,9 @@ class VariationalTrainer final : public Trainer {
                std::span<double> counts) mutable {
       Minibatch one(1);
       stream.take(1, one[0]);
-      double length = 0;
-      lda_.fit(one, [&](std::size_t, std::span<const Term> terms, const DocumentFit& fit) {
+      lda_.fit(one, [&](std::size_t, std::span<const Term>, const DocumentFit& fit) {
         fit.add_topic_counts(counts);
-        length = total_weight(terms);
       });
-      return length;
     };
   }
 

@@ -88,15 +88,18 @@ void write_whole(const std::filesystem::path& path, std::string_view text) {
 std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
                                                        Workers workers, TrainingObserver& observer,
                                                        const std::atomic<bool>& stop) {
-  const TrainOptions& shared = options.shared;
+  TrainOptions shared = options.shared;
   std::optional<RunFolder> folder;
   on_root(workers.ranks, [&] { folder.emplace(shared.out, true, false); });
   // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
   // corpus.
   const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
-  prepare_corpus(shared.read, shared.text, prepared, workers, observer);
+  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, observer);
   TextSettings text;
   on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
+  const std::string prepared_test = std::filesystem::path(shared.out) / "test.corpus";
+  prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, observer);
+  shared.test_file = prepared_test;
   const Corpus test = load_reference(held_out(shared.read, shared.test_file), {}, &text, workers, observer);
 
   std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);

@@ -47,7 +47,7 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinde
         const double unknown = known.translate(terms);
         const TopicMix mix = finder.of_terms(terms, unknown);
         tallies[worker].add(mix);
-        layout.format(corpus.names[local][index], mix, rows[local].emplace_back());
+        layout.format(corpus.labels[local][index].name, mix, rows[local].emplace_back());
       });
     });
   });

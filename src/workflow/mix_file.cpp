@@ -122,12 +122,12 @@ void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer
     shards.push_back(trainer.document_topics(shards.size()));
   write_rows(file ? &*file : nullptr, layout, corpus, ranks,
              [&](std::size_t local, std::size_t index, Bytes& row) {
-               TopicMix mix{0, 0, std::vector<double>(priors.num_topics())};
-               mix.known = std::round(shards[local](mix.shares) * 1e6) /
-                           1e6;  // Weights that sum to a whole number show as one.
+               const DocumentLabel& label = corpus.labels[local][index];
+               TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
+               shards[local](mix.shares);
                counts_to_shares(mix.shares, priors);
                if (mix.known == 0) mix.shares.clear();
-               layout.format(corpus.names[local][index], mix, row);
+               layout.format(label.name, mix, row);
              });
 }
 

@@ -4,9 +4,9 @@
 
 namespace adlda {
 
-std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const std::string& out,
-                             Workers workers, Messages& messages) {
-  RecordStream records(read, text, nullptr, workers.ranks, messages);
+std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                             const std::string& out, Workers workers, Messages& messages) {
+  RecordStream records(read, text, inherited, workers.ranks, messages);
   std::optional<PreparedWriter> file;
   on_root(workers.ranks, [&] { file.emplace(out, records.settings(), records.group_column()); });
   std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);

@@ -5,7 +5,7 @@
 namespace adlda {
 
 /// Collective. Tokenises the records on all workers and stores them. Returns their number, on rank 0.
-std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const std::string& out,
-                             Workers workers, Messages& messages);
+std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                             const std::string& out, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -85,7 +85,7 @@ Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
   return Model(
       std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
-        return RecordStream(std::make_unique<StringReader>(documents), settle(text, {}, nullptr), ranks);
+        return RecordStream(std::make_unique<StringReader>(documents), settle(text, nullptr), ranks);
       })));
 }
 

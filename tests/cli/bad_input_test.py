@@ -97,6 +97,32 @@ def test_ranks_with_other_options_are_refused_by_name(corpus, tmp_path):
     assert "rank 1 on" in said and "--topics is '3' there and '2' on rank 0" in said
 
 
+def test_no_output_replaces_what_the_command_reads(tmp_path):
+    (tmp_path / "days").mkdir()
+    posts, run = write(tmp_path / "days/posts.txt", ["a b"]), tmp_path / "run"
+    adlda("train", posts, topics=2, sweeps=1, out=run)
+    model = model_bytes(run)
+    (tmp_path / "link").symlink_to(posts)
+    for words in (
+        ["prepare", posts, "--out", posts],
+        ["prepare", tmp_path / "days", "--out", posts],
+        ["infer", run, posts, "--out", tmp_path / "link"],
+        ["export", run, "--to", "counts", "--out", run / "model.adlda"],
+        ["train", posts, "--resume", "--out", run, "--doc-topics", run / "model.adlda"],
+    ):
+        assert "would replace" in refusal(*words)
+    assert posts.read_text() == "a b\n" and model_bytes(run) == model
+
+    write(run / "mixes", []).chmod(0o600)
+    adlda("infer", run, posts, out=run / "mixes")
+    assert (run / "mixes").read_text() and (run / "mixes").stat().st_mode & 0o777 == 0o600
+
+
+def test_weights_that_all_round_to_nothing_are_refused(tmp_path):
+    corpus = write(tmp_path / "a.vw", ["| a:1e-9"])
+    assert "rounded to 0" in refusal("train", corpus, topics=2, out=tmp_path / "run", ranks=2)
+
+
 def test_ranks_with_other_builds_are_refused_by_name(corpus, tmp_path):
     build = adlda("--version").stdout.split()[-1].strip(")")
     other = tmp_path / "adlda"

@@ -56,6 +56,11 @@ def test_the_last_short_minibatch_is_written():
     assert vw(f"{COMMON} --minibatch 8 -d vw_train.txt -p /dev/stdout").stdout.count("\n") == 20
 
 
+def test_flags_of_everyday_scripts_are_taken():
+    assert vw(f"{COMMON} -ck -P 10 --no_stdin -d vw_train.txt -p stdout").stdout.count("\n") == 20
+    assert "cache files are not read" in vw("-i vw_train.readable -t --cache_file c -p stdout", status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("column", "flags"),
     [("b6", "-b 6"), ("b18", "-b18"), ("b18_hash_all", "--hash all"), ("b18_hash_seed_1", "--hash_seed 1")],

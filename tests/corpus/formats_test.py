@@ -142,6 +142,66 @@ def test_quotes_in_unquoted_tables_stay_text(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        ["Text,,", "id,author,text", "1,u,a b", "2,u,c"],
+        ["Text", "", "id;text", "1;a b", "2;c"],
+        ["Export: id, author, text", "id,author,text", "1,u,a b", "2,u,c"],
+        ["Export,2024", "id,text", "1,a b", "ID,Text", "2,c"],
+        ["id,type,text", "1,text,a b", "2,text,c"],
+        ["text,2023", "a b,1", "c,2"],
+    ],
+)
+def test_the_header_is_told_from_titles_and_rows_that_hold_its_name(tmp_path, lines):
+    assert word_totals(tmp_path, write(tmp_path / "a.csv", lines)) == {"a": 1, "b": 1, "c": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "expected"),
+    [
+        ("a.csv", ["text", "a", '""', "b c"], [("1", 1), ("2", 0), ("3", 2)]),
+        ("a.csv", ['"id","text"', '"x","a "b" c"'], [("x", 3)]),
+        ("a.jsonl", ['{"text": NaN, "id": 7}', '{"text": "a", "id": NaN}'], [("7", 0), ("2", 1)]),
+    ],
+)
+def test_rows_as_scripts_write_them_keep_their_places(tmp_path, run, name, lines, expected):
+    rows = json_lines(adlda("infer", run, write(tmp_path / name, lines)).stdout)
+    assert [(row["id"], row["unknown"]) for row in rows] == expected
+
+
+def test_word_lists_are_utf_8_whatever_the_corpus_is(tmp_path):
+    (tmp_path / "a.txt").write_bytes("音乐 电影\n".encode("gb18030"))
+    stop_words = write(tmp_path / "stop", ["音乐"])
+    assert word_totals(tmp_path, tmp_path / "a.txt", encoding="gb18030", stopwords=stop_words) == {"电影": 1}
+
+
+def test_a_vocabulary_with_a_title_is_refused(tmp_path):
+    corpus, words = write(tmp_path / "a.uci", [1, 2, 1, "1 2 1"]), write(tmp_path / "words", ["word", "a", "b"])
+    assert "has one more" in refusal("inspect", corpus, vocabulary=words)
+
+
+def test_a_run_inside_the_corpus_folder_is_not_read_as_text(tmp_path):
+    write(tmp_path / "a.txt", ["a b", "c"])
+    for sweeps in (1, 2):
+        run = train(tmp_path, tmp_path / "run", topics=1, sweeps=sweeps, resume=True)
+    assert counts(run) == {("a", 0): 1, ("b", 0): 1, ("c", 0): 1}
+
+
+def test_what_a_prepared_corpus_cannot_give_is_refused(tmp_path):
+    table, posts, authors = (
+        write(tmp_path / "a.csv", ["by,text", "u,the tea"]),
+        tmp_path / "posts",
+        tmp_path / "authors",
+    )
+    adlda("prepare", table, out=posts, tokenizer="words")
+    adlda("prepare", table, out=authors, tokenizer="words", group_by="by")
+    assert "--keep-function-words" in refusal("inspect", posts, keep_function_words=True)
+    assert "--group-by" in refusal("inspect", posts, authors) and "--group-by" in refusal("inspect", authors, posts)
+    (tmp_path / "posts.gz").write_bytes(gzip.compress(posts.read_bytes()))
+    assert "neither compressed nor piped" in refusal("inspect", tmp_path / "posts.gz")
+
+
+@pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
         ("a.csv", "id,text\n1,a,b", ":2: the row has more cells"),
@@ -149,6 +209,10 @@ def test_quotes_in_unquoted_tables_stay_text(tmp_path):
         ("a.csv", "id,text\n1,a\nb", ":3: the row has 1 of"),
         ("a.csv", 'id,text\n1,"a\n2,b', ":2: a quote that opens here"),
         ("a.csv", "text,TEXT\na,b", "two columns"),
+        ("a.csv", "id,type,content\n1,text,a\n2,text,b", ":1: no column is named 'text'"),
+        ("a.csv", "id,text,\n1,a,\n2,b,c", ":3: the text may go on"),
+        ("a.txt", "a\rb\rc\rd\re", ":5: the lines end with CR at first"),
+        ("a.jsonl", '{"text": "a\\ud83d"}', ":1: a string has a bad escape"),
         ("a.jsonl", '{"body": "a"}', ":1: the object has no key 'text', only ['body']"),
         ("a.jsonl", '{"text": "a"}{"text": "b"}', ":1: more follows"),
         ("a.jsonl", '[{"text": "a"}]', ":1: the line is not a valid JSON object"),
@@ -233,7 +297,15 @@ def test_pooling_and_preparing_give_the_model_of_the_pooled_text(tmp_path, corpu
 
 @pytest.mark.parametrize(
     ("line", "hint"),
-    [("a 2 b 1", "--format plda"), ("今天天气很好，我们去公园放风筝", "--tokenizer"), ("今天 天气 很 好 2", None)],
+    [
+        ("a 2 b 1", "--format plda"),
+        ("id,Text\n1,a", "--format csv"),
+        ("2 0:1 5:2", "--format ldac"),
+        ('[{"text": "a"}]', "JSON array"),
+        ("%%MatrixMarket matrix", "--format mm"),
+        ("今天天气很好，我们去公园放风筝", "--tokenizer"),
+        ("今天 天气 很 好 2", None),
+    ],
 )
 def test_a_file_that_plainly_needs_another_flag_gets_a_warning(line, hint):
     said = adlda("inspect", "-", stdin=line).stderr

@@ -22,6 +22,7 @@ def tokens(tmp_path, text, **flags):
         ("weibo", "回复@小猫_a-1:足球//@Blue土豆：比赛 // ＠路人 :转发微博", "足球 比赛"),
         ("weibo", "[哈哈][good]［泪］#世界#天气＃音乐＃ iPhone手机", "世界 天气 音乐 iphone 手机"),
         ("weibo", "【新闻】医院 L快乐的汤圆c1的微博视频 收起全文d", "新闻 医院"),
+        ("weibo", "LOL比赛L汤圆的微博视频 li@pku.edu", "lol 比赛"),
     ],
 )
 def test_text_becomes_these_tokens(tmp_path, tokenizer, text, expected):

@@ -100,6 +100,13 @@ def test_training_mixes_are_like_inferred_ones(corpus, tmp_path, algorithm):
     assert np.abs(np.load(tmp_path / "own.npy") - np.load(tmp_path / "inferred.npy")).mean() < 0.02
 
 
+def test_training_counts_known_and_unknown_tokens_as_inference_does(tmp_path):
+    corpus, run = write(tmp_path / "a.txt", ["a a b", "a c c", "d"]), tmp_path / "run"
+    own = adlda("train", corpus, topics=2, min_docs=2, weighting="binary", doc_topics="-", out=run).stdout
+    for rows in (own, adlda("infer", run, corpus).stdout):
+        assert [(row["known"], row["unknown"]) for row in json_lines(rows)] == [(2, 1), (1, 2), (0, 1)]
+
+
 def test_the_readmes_example_runs(tmp_path):
     first, second, *shares = execute([BUILD / "tests/readme_example"], cwd=tmp_path).stdout.splitlines()
     sport = "比赛" in second

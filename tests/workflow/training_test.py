@@ -154,4 +154,5 @@ def test_compare_tabulates_every_combination_and_resumes(corpus, held_out, tmp_p
         path.unlink()
     again = as_json("compare", corpus, shards=2, **settings)
     assert again[:-1] == runs[:-1] and again[-1]["npmi"] == runs[-1]["npmi"]  # The same times: they were not redone.
-    assert "online-vb  tfidf" in adlda("compare", corpus, **settings).stdout
+    piped = adlda("compare", corpus, **settings | {"test": "-"}, stdin=held_out.read_text())
+    assert "online-vb  tfidf" in piped.stdout

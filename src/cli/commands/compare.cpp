@@ -68,6 +68,7 @@ class CompareCommand final : public Command {
 
   int run(Context& context) override {
     compare_.shared.read.paths = context.operands;
+    compare_.shared.read.skipped_folder = compare_.shared.out;
     Progress progress(context.console, ProgressStyle::automatic);
     const auto runs = run_comparison(compare_, context.cluster, context.workers, progress, context.stop);
     if (!runs) {

@@ -25,7 +25,8 @@ class PrepareCommand final : public Command {
 
   int run(Context& context) override {
     read_.paths = context.operands;
-    const std::uint64_t records = prepare_corpus(read_, text_, out_, context.workers, context.console);
+    const std::uint64_t records =
+        prepare_corpus(read_, text_, nullptr, out_, context.workers, context.console);
     context.console.note(fmt::format("wrote {} to {}", counted(records, "record"), out_));
     return exit_done;
   }

@@ -48,6 +48,7 @@ class TrainCommand final : public Command {
 
   int run(Context& context) override {
     train_.read.paths = context.operands;
+    train_.read.skipped_folder = train_.out;
     Progress progress(context.console, style_);
     const Stopwatch clock;
     const TrainingResult result =
@@ -60,7 +61,8 @@ class TrainCommand final : public Command {
     progress.note(fmt::format("wrote {} after {}; `adlda topics` lists all its topics",
                               (std::filesystem::path(train_.out) / "model.adlda").string(),
                               as_duration(clock.seconds())));
-    context.console.result(summary(result));
+    const std::string& mixes = train_.document_topics_file;
+    if (mixes != "-" && mixes != "/dev/stdout") context.console.result(summary(result));
     return exit_done;
   }
 

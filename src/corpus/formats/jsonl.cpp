@@ -30,6 +30,10 @@ class JsonLinesReader final : public TextFormat {
     try {
       read_object();
     } catch (const simdjson::simdjson_error& error) {
+      if (error.error() == simdjson::STRING_ERROR) {
+        lines_.fail("a string has a bad escape, such as the half of a surrogate pair that a cut emoji leaves",
+                    "remove the escape, or cut texts between characters");
+      }
       lines_.fail(fmt::format("the line is not a valid JSON object ({})", error.what()),
                   "write one object on each line, as `jq -c '.[]'` does for an array");
     }
@@ -88,6 +92,7 @@ class JsonLinesReader final : public TextFormat {
 
   /// Numbers keep their own digits, so that no long id passes through a double.
   std::string text_of(json::value& value, std::string_view key, bool may_be_list) const {
+    if (trim(value.raw_json_token()) == "NaN") return {};  // How Python writes what pandas lacks.
     const json::json_type type = value.type();
     if (type == json::json_type::string) return std::string(value.get_string().value());
     if (type == json::json_type::array && may_be_list) {  // Text that is already segmented.

@@ -63,6 +63,14 @@ void split_literally(std::string_view line, char separator, Cells& cells) {
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
+/// For CSV from a script that puts cells in quotes but does not double the quotes inside them.
+void drop_outer_quotes(Cells& cells) {
+  for (std::string& cell : cells) {
+    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"'))
+      cell = cell.substr(1, cell.size() - 2);
+  }
+}
+
 }  // namespace
 
 Cells cells_of_line(std::string_view line, char separator) {
@@ -111,15 +119,18 @@ std::size_t TableRows::read_quoted(Cells& cells) {
 }
 
 bool TableRows::next(Cells& cells) {
+  bool is_lone_quoted_cell = false;  // `""` is how a table of one column shows an empty row.
   do {
     if (!peek(0)) return false;
     place_ = lines_.place();
     place_.line -= ahead_.size() - 1;
     const std::size_t num_lines = ahead_[0].find('"') == std::string::npos ? 0 : read_quoted(cells);
     if (num_lines == 0) split_literally(ahead_[0], separator_, cells);
+    if (num_lines == 0 && separator_ != '\t') drop_outer_quotes(cells);
+    is_lone_quoted_cell = num_lines > 0 && num_columns_ == 1;
     ahead_.erase(ahead_.begin(),
                  ahead_.begin() + static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, num_lines)));
-  } while (cells.size() <= max_columns && std::ranges::all_of(cells, is_blank));
+  } while (!is_lone_quoted_cell && cells.size() <= max_columns && std::ranges::all_of(cells, is_blank));
 
   if (cells.size() > num_columns_ &&
       (cells.size() > max_columns ||

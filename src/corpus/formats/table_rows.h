@@ -17,8 +17,11 @@ Cells cells_of_line(std::string_view line, char separator);
 /// The rows of a CSV or TSV file below its header, where a quoted cell may span lines.
 class TableRows {
  public:
-  TableRows(LineReader& lines, char separator, std::size_t num_columns)
-      : lines_(lines), separator_(separator), num_columns_(num_columns) {}
+  /// `first_line` is one that has already been read from `lines`.
+  TableRows(LineReader& lines, char separator, std::size_t num_columns, std::optional<std::string> first_line)
+      : lines_(lines), separator_(separator), num_columns_(num_columns) {
+    if (first_line) ahead_.push_back(std::move(*first_line));
+  }
 
   /// The next row that is not wholly blank; false at the end.
   bool next(Cells& cells);

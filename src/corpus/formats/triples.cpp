@@ -12,6 +12,7 @@ void TriplesReader::set_documents(std::string_view field) {
 
 void TriplesReader::set_words(std::string_view field) {
   num_words_ = number_from(field, "the header's number of words", 0, max_id);
+  names_.check_size(num_words_, lines_);
 }
 
 void TriplesReader::set_triples(std::string_view field) {

@@ -14,6 +14,9 @@ class WordNames {
   /// The file has one word a line, or is a gensim dictionary: `id TAB word TAB frequency`, with ids from 0.
   WordNames(const ReadOptions& options, std::uint64_t first_id);
 
+  /// Refuses a list with one line more than the header of `corpus` announces: a title would shift every word.
+  void check_size(std::uint64_t announced, const LineReader& corpus) const;
+
   /// Valid until the next call. `corpus` is blamed for an id that the vocabulary lacks.
   std::string_view word(std::uint64_t id, const LineReader& corpus);
 
@@ -21,6 +24,7 @@ class WordNames {
   std::string file_;
   std::uint64_t first_id_;
   std::unordered_map<std::uint64_t, std::string> words_;
+  bool is_dictionary_ = false;
   std::string digits_;
 };
 

@@ -34,10 +34,11 @@ TopicModel import_counts(const std::string& path, const ImportOptions& options) 
     const std::string_view last_part = fields[fields.size() - 3];
     const std::string_view word(fields[0].data(), last_part.data() + last_part.size());
     const auto topic = parse_number<std::size_t>(topic_field);
-    if (!topic || *topic >= options.topics.value_or(max_topics) ||
-        word.find('\t') != std::string_view::npos) {
-      lines.fail(fmt::format("{} is not a topic below {}, or the line has more than three fields",
-                             excerpt(topic_field), options.topics.value_or(max_topics)),
+    if (word.find('\t') != std::string_view::npos)
+      lines.fail("the line has more than three fields", "write `word TAB topic TAB count`");
+    if (!topic || *topic >= options.topics.value_or(max_topics)) {
+      lines.fail(fmt::format("{} is not a topic below {}", excerpt(topic_field),
+                             options.topics.value_or(max_topics)),
                  "write `word TAB topic TAB count`, with topics from 0");
     }
     model.lexicon.add(word, 0);

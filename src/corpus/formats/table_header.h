@@ -1,0 +1,25 @@
+#pragma once
+
+#include "corpus/formats/table_rows.h"
+
+namespace adlda {
+
+/// The line that names a table's columns. Names match in any letter case and width.
+struct TableHeader {
+  Cells names;
+  char separator = ',';
+  FileLine place;
+
+  bool has(std::string_view name) const;
+  /// Throws if two columns have the name.
+  std::optional<std::size_t> column(std::string_view name) const;
+  /// As `column`, but also throws if there is none. `flag` chooses another.
+  std::size_t required(std::string_view name, std::string_view flag) const;
+};
+
+/// Finds the first line that names the text column under any of the separators; the lines above it are
+/// titles. Nothing for a blank file. `line_below` gets the line after the header, if it had to be read.
+std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_column,
+                                       std::string_view separators, std::optional<std::string>& line_below);
+
+}  // namespace adlda
