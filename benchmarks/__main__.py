@@ -7,7 +7,10 @@ from pathlib import Path
 
 from benchmarks.harness import Bench
 
-NAMES = "speed scaling quality reading network inference labels recommend online trainers pooling newman scale"
+NAMES = (
+    "speed command scaling limit scale network projection quality reading inference labels recommend online "
+    "trainers pooling newman"
+)
 
 corpora, name, *only = sys.argv[1:]
 if name not in NAMES.split():

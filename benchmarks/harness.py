@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 ADLDA = Path(os.environ.get("ADLDA", ROOT / "build/adlda"))
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
+MALLET = [ROOT / "build/peers/mallet/bin/java", "-cp", ROOT / "build/peers/mallet/dist/*"]
 Json = dict[str, Any]
 
 
@@ -41,6 +43,11 @@ def metrics(run: Path) -> list[Json]:
 
 def training_seconds(sweeps: Iterable[Json]) -> float:
     return float(sum(sweep["sample_seconds"] + sweep["merge_seconds"] for sweep in sweeps))
+
+
+def median_of(key: str, run: Path, skipped: int) -> float:
+    """The median of a metric over the sweeps after the first `skipped`."""
+    return float(statistics.median(sweep[key] for sweep in metrics(run)[skipped:]))
 
 
 def fixed_priors(topics: int) -> Json:
@@ -128,10 +135,10 @@ class Bench:
         return {**json.loads(done.output.splitlines()[-1]), "out": out, "peak_mb": done.peak_mb}
 
     def mallet(self, cores: int = 1, **settings: object) -> Json:
-        home, out = ROOT / "build/peers/mallet", self.fresh()
+        out = self.fresh()
         out.mkdir()
         settings = {"seed": 1, "optimize": 0, "threads": cores, "out": out} | settings
         properties = [f"-D{name}={value}" for name, value in settings.items()]
         driver = ROOT / "benchmarks/peers/MalletRun.java"
-        done = self.run(home / "bin/java", "-cp", home / "dist/*", *properties, driver, cores=cores)
+        done = self.run(*MALLET, *properties, driver, cores=cores)
         return {**done.json(), "out": out, "peak_mb": done.peak_mb}

@@ -2,13 +2,22 @@
 
 import os
 import re
-import shutil
-import statistics
 import subprocess
-import tempfile
 from pathlib import Path
 
-from benchmarks.harness import ADLDA, MPIRUN, ROOT, Bench, fixed_priors, flags, metrics, row, table, training_seconds
+from benchmarks.cluster import SshCluster
+from benchmarks.harness import (
+    ADLDA,
+    MPIRUN,
+    Bench,
+    fixed_priors,
+    flags,
+    median_of,
+    metrics,
+    row,
+    table,
+    training_seconds,
+)
 
 SETTINGS = fixed_priors(1000) | {"threads": 1}
 
@@ -24,15 +33,8 @@ def measure_bytes(bench: Bench, corpus: Path) -> None:
 
 def measure_overhead(bench: Bench, corpus: Path) -> None:
     out = bench.fresh()
-    line = [
-        *MPIRUN,
-        "-np",
-        "2",
-        str(ADLDA),
-        "train",
-        str(corpus),
-        *flags(topics=1000, test=bench.corpus("weibo.test"), out=out),
-    ]
+    training = flags(topics=1000, test=bench.corpus("weibo.test"), out=out)
+    line = [*MPIRUN, "-np", "2", str(ADLDA), "train", str(corpus), *training]
     said = subprocess.run(line, capture_output=True, text=True, check=True).stderr
     saving = sum(map(float, re.findall(r"saved .* in ([\d.]+) s", said)))
     scoring = sum(sweep.get("eval_seconds", 0) for sweep in metrics(out))
@@ -43,37 +45,15 @@ def measure_overhead(bench: Bench, corpus: Path) -> None:
 
 def measure_links(bench: Bench, corpus: Path) -> None:
     start = bench.train(corpus, shards=2, sweeps=20, **SETTINGS | {"threads": 2})
-    folder = Path(tempfile.mkdtemp(prefix="adlda-"))
-    rig = ["env", f"CLUSTER_DIR={folder}", str(ROOT / "tests/rigs/ssh_cluster.sh")]
-    subprocess.run([*rig, "up", "2"], check=True)
     table("Two hosts over ssh, after sweep 20.", ["link", "merge", "MB sent", "merge seconds", "share of a sweep"])
-    try:
+    with SshCluster(bench) as cluster:
         for rate in ("1gbit", "100mbit"):
-            subprocess.run([*rig, "rate", "node2", rate], check=True)
             for merge, sweeps in [("dense", 1), ("sparse", 9)]:
-                out = shutil.copytree(start, bench.fresh())
-                training = flags(out=out, resume=True, merge=merge, sweeps=20 + sweeps, threads=1)
-                bench.run(
-                    *rig,
-                    "run",
-                    "node1",
-                    *MPIRUN,
-                    "--hostfile",
-                    folder / "hostfile",
-                    "--bind-to",
-                    "none",
-                    ADLDA,
-                    "train",
-                    corpus,
-                    *training,
-                )
+                out = cluster.resume(rate, corpus, start, merge=merge, sweeps=20 + sweeps)
                 sent, merging, sampling = (
-                    statistics.median(sweep[key] for sweep in metrics(out)[20:])
-                    for key in ("merge_bytes", "merge_seconds", "sample_seconds")
+                    median_of(key, out, 20) for key in ("merge_bytes", "merge_seconds", "sample_seconds")
                 )
                 row(rate, merge, f"{sent / 1e6:.1f}", f"{merging:.3f}", f"{merging / (merging + sampling):.1%}")
-    finally:
-        subprocess.run([*rig, "down"], check=True)
 
 
 def run(bench: Bench) -> None:

@@ -5,13 +5,13 @@ from benchmarks.harness import Bench, fixed_priors, metrics, row, table, trainin
 MINIBATCH = 256
 
 
-def race(bench: Bench, topics: int, count: int) -> None:
+def race(bench: Bench, topics: int, count: int, peers: list[str]) -> None:
     corpus = bench.write(bench.documents("weibo")[:count])
     settings = fixed_priors(topics) | {"minibatch": MINIBATCH, "sweeps": 1}
     own = bench.train(corpus, algorithm="online-vb", cores=1, **settings)
     seconds = training_seconds(metrics(own))
     row(topics, f"{count:,}", "adlda", f"{count / seconds:,.0f}", "", f"{bench.scores(own)['npmi']:.3f}")
-    for name in ("vw", "gensim"):
+    for name in peers:
         peer = bench.peer(name, corpus=corpus, weighting="tf", **settings)
         npmi = bench.scores("--topic-words", peer["out"] / "topic_words.txt")["npmi"]
         row(
@@ -32,7 +32,8 @@ def run(bench: Bench) -> None:
     # gensim updates its whole matrix for every minibatch, which sets how many posts can be afforded.
     for topics, count in [(100, 100_000), (1000, 20_000)]:
         if bench.wants(str(topics)):
-            race(bench, topics, count)
+            race(bench, topics, 250_000, ["vw"])
+            race(bench, topics, count, ["vw", "gensim"])
     if bench.wants("memory"):
         table("Peak memory at K = 100 as the same posts are repeated.", ["posts", "MB"])
         for repeats in (1, 10):
