@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <functional>
 
-#include "base/thread_pool.h"
 #include "recommend/mixes.h"
 
 namespace adlda {
@@ -13,43 +11,37 @@ struct Match {
   double score;  // The sum of sqrt(p_k q_k).
 };
 
-/// Finds the mixes most like a query, exactly, while looking at few of them.
+struct Query {
+  std::span<const MixEntry> mix;
+  std::function<bool(std::size_t)> allows;
+};
+
+/// An inverted index that finds the mixes most like a query, exactly.
 class MixIndex {
  public:
   /// `mixes` must outlive it.
-  MixIndex(const Mixes& mixes, ThreadPool& threads);
+  explicit MixIndex(const Mixes& mixes);
 
-  /// One thread's searches.
-  class Search {
-   public:
-    explicit Search(const MixIndex& index);
-    /// The best of those that share a topic with `query` and are `allowed`; best first, ties in their order.
-    std::vector<Match> top(std::span<const MixEntry> query, std::size_t limit,
-                           const std::function<bool(std::size_t)>& allowed);
-
-   private:
-    struct State;
-    void walk(std::span<const MixEntry> topics, State& state);
-    void consider(std::size_t candidate, State& state);
-
-    const MixIndex& index_;
-    std::vector<double> query_roots_;  // By topic.
-    std::vector<bool> scored_;
-    std::vector<std::uint32_t> candidates_;
-  };
+  /// For each query, the best of the mixes that it allows and shares a topic with: best first, ties in their
+  /// order. The queries of one call share the reading of the index.
+  std::vector<std::vector<Match>> top(std::span<const Query> queries, std::size_t limit) const;
 
  private:
-  struct Posting {
-    float root;
-    float rest;  // The length of the mix's vector without this topic.
+  struct Scratch;
+  class Search;
+  /// A level is the root of a share in 255ths, rounded up.
+  struct [[gnu::packed]] Posting {
     std::uint32_t index;
-    /// Bit k mod 128 for each of the mix's topics k.
-    std::array<std::uint32_t, 4> flags;
+    std::uint8_t level;
+  };
+  /// One topic's mixes. A common topic has a level for every mix, and a rare one a list.
+  struct Postings {
+    std::vector<std::uint8_t> dense;
+    std::vector<Posting> sparse;
   };
 
   const Mixes& mixes_;
-  std::vector<std::vector<Posting>> postings_;  // By topic, the largest share first.
-  double longest_ = 0;
+  std::vector<Postings> postings_;  // By topic.
 };
 
 /// The topics that add most to the two mixes' score, the largest first.

@@ -38,23 +38,31 @@ void recommend(const RecommendOptions& options, ThreadPool& threads,
   const bool same_file =
       same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
 
-  const MixIndex index(candidates, threads);
-  std::vector<Unshared<MixIndex::Search>> searches;
-  while (searches.size() < threads.size()) searches.emplace_back(index);
+  const MixIndex index(candidates);
   std::atomic<bool> any_excluded = false;
-  constexpr std::size_t batch_size = 1024;
-  for (std::size_t first = 0; first < queries.size(); first += batch_size) {
-    std::vector<std::string> lines(std::min(batch_size, queries.size() - first));
-    threads.for_each(lines.size(), [&](std::size_t i, std::size_t worker) {
-      const std::string& id = queries.id(first + i);
-      const auto excluded = exclusions.find(id);
-      if (excluded != exclusions.end()) any_excluded = true;
-      const auto allowed = [&](std::size_t candidate) {
-        return !(same_file && candidates.id(candidate) == id) &&
-               (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
-      };
-      lines[i] = matches_line(queries, first + i, candidates,
-                              searches[worker].top(queries[first + i], options.top, allowed));
+  const auto query_at = [&](std::size_t number) {
+    const std::string& id = queries.id(number);
+    const auto excluded = exclusions.find(id);
+    if (excluded != exclusions.end()) any_excluded = true;
+    return Query{
+        queries[number], [&, excluded](std::size_t candidate) {
+          return !(same_file && candidates.id(candidate) == id) &&
+                 (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
+        }};
+  };
+  constexpr std::size_t batch_size = 128;
+  const std::size_t round_size = 4 * threads.size() * batch_size;
+  for (std::size_t round = 0; round < queries.size(); round += round_size) {
+    std::vector<std::string> lines((std::min(round_size, queries.size() - round) + batch_size - 1) /
+                                   batch_size);
+    threads.for_each(lines.size(), [&](std::size_t part, std::size_t) {
+      const std::size_t first = round + part * batch_size;
+      std::vector<Query> batch;
+      for (std::size_t i = first; i < std::min(first + batch_size, queries.size()); ++i)
+        batch.push_back(query_at(i));
+      std::size_t number = first;
+      for (const std::vector<Match>& matches : index.top(batch, options.top))
+        lines[part] += matches_line(queries, number++, candidates, matches);
     });
     write(fmt::to_string(fmt::join(lines, "")));
   }

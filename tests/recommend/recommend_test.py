@@ -28,7 +28,7 @@ def recommend(queries, candidates, **flags):
 @pytest.mark.parametrize(("topics", "top"), [(5, 10), (100, 1), (1000, 10), (300, 5000)])
 def test_the_result_is_that_of_a_brute_force_search(tmp_path, topics, top):
     queries = random_mixes(tmp_path / "queries", 60, topics, 1)
-    candidates = random_mixes(tmp_path / "candidates", 4000, topics, 2)
+    candidates = random_mixes(tmp_path / "candidates", 9000, topics, 2)  # More than two blocks.
     found = recommend(tmp_path / "queries", tmp_path / "candidates", top=top)
     assert list(found) == list(queries)
     for name, query in queries.items():
@@ -43,6 +43,21 @@ def test_the_result_is_that_of_a_brute_force_search(tmp_path, topics, top):
             part = parts[match["id"]]
             assert match["score"] == pytest.approx(sum(part.values()))
             assert [part[k] for k in match["topics"]] == pytest.approx(sorted(part.values(), reverse=True)[:3])
+
+
+@pytest.mark.parametrize(("topics", "share"), [(1, 1), (3, 0.3), (700, 1 / 700), (700, 1), (2, 1e-300)])
+def test_scores_closer_than_the_index_can_tell_are_ranked_rightly(tmp_path, topics, share):
+    rising = [
+        json.dumps({"id": n, "topics": [[k, share * (1 - 1e-6 * (20 - n))] for k in range(topics)]}) for n in range(21)
+    ]
+    found = recommend(write(tmp_path / "query", rising[-1:]), write(tmp_path / "candidates", rising), top=2)
+    assert [match["id"] for match in found["20"]] == ["20", "19"]
+
+
+def test_each_of_many_queries_gets_its_own_answer(tmp_path):
+    mixes = write(tmp_path / "mixes", [json.dumps({"id": n, "topics": [[n // 2, 1]]}) for n in range(2500)])
+    found = recommend(mixes, mixes, threads=2)
+    assert [[match["id"] for match in row] for row in found.values()] == [[str(n ^ 1)] for n in range(2500)]
 
 
 def test_own_ids_and_seen_pairs_are_left_out(tmp_path):
