@@ -15,6 +15,7 @@ struct Stage {
 /// sooner still, but fix topics to the accidents of a few documents, and held-out NPMI falls.
 constexpr std::array<Stage, 2> stages{{{4, 40}, {2, 10}}};
 constexpr double min_tokens_per_topic = 250;
+constexpr double max_prior_share = 0.25;
 
 /// What a stage hands to the next.
 struct Handover {
@@ -59,9 +60,11 @@ class Pilot {
   /// Returns the seconds spent merging.
   double run(Stage stage) {
     Chain chain = next_chain(stage.one_in);
+    TrainerSetup sampled = setup_;
+    sampled.priors.beta = beta_for(stage);
     double merge_seconds = 0;
     for (std::uint64_t sweep = 0; sweep < stage.sweeps; ++sweep) {
-      merge_seconds += chain.sweep(setup_, combine(setup_.seed, stage.one_in, sweep)).merge_seconds;
+      merge_seconds += chain.sweep(sampled, combine(setup_.seed, stage.one_in, sweep)).merge_seconds;
     }
     last_ = {chain.release_counts(), {}, stage.one_in};
     for (Shard& shard : chain.shards()) {
@@ -75,7 +78,19 @@ class Pilot {
     return merge_seconds;
   }
 
+  double tokens_per_topic(Stage stage) const {
+    return corpus_.totals.tokens / static_cast<double>(stage.one_in * setup_.priors.num_topics());
+  }
+
  private:
+  /// Where a topic's Vβ pseudo-counts rival its share of the sample, topics form that are less coherent for
+  /// good. So β shrinks, but by no more than the corpus has.
+  double beta_for(Stage stage) const {
+    const double bound =
+        max_prior_share * tokens_per_topic(stage) / static_cast<double>(corpus_.lexicon.size());
+    return std::clamp(bound, setup_.priors.beta / static_cast<double>(stage.one_in), setup_.priors.beta);
+  }
+
   bool takes(std::uint64_t one_in, std::size_t local, std::size_t index) const {
     return combine(setup_.seed, corpus_.sharding.document_at(local, index)) % one_in == 0;
   }
@@ -93,9 +108,7 @@ Chain start_from_pilot(const Corpus& corpus, const TrainerSetup& setup, MergeMet
                        double& merge_seconds) {
   Pilot pilot(corpus, setup, method, workers);
   for (const Stage stage : stages) {
-    const auto topics = static_cast<double>(setup.priors.num_topics());
-    if (corpus.totals.tokens / static_cast<double>(stage.one_in) >= min_tokens_per_topic * topics)
-      merge_seconds += pilot.run(stage);
+    if (pilot.tokens_per_topic(stage) >= min_tokens_per_topic) merge_seconds += pilot.run(stage);
   }
   return pilot.next_chain(1);
 }
