@@ -183,10 +183,11 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics) {
     shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
       const double length = total_weight(terms);
       tokens += length;
-      // While it is indexed, a short document's padded slot holds a word of four bytes.
-      bytes +=
-          sizeof(Shard::Document) + sizeof(ShortToken) * length +
-          (length <= longest_short ? 4 * (length + 4) : 2 * length + topics * (length <= UINT8_MAX ? 1 : 2));
+      // A short document is padded by half a group, and a long one has a row. The start holds half of the
+      // topics twice.
+      const double layout = length <= longest_short ? sizeof(TopicId) * ShortToken::group_size / 2.0
+                                                    : topics * (length <= UINT8_MAX ? 1 : 2);
+      bytes += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;
     });
     bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
   }

@@ -29,6 +29,7 @@ class ShardBuilder {
     place_short_documents();
     place_long_documents();
     index_tokens();
+    order_by_length();
   }
 
  private:
@@ -63,7 +64,7 @@ class ShardBuilder {
     shard_.long_topics.assign(num_long, topic_at(shard_.tiling.num_topics));
   }
 
-  /// By length, so that a word's tokens meet one length many times in a row, and its loop is predicted.
+  /// Shortest first, the order in which a word's tokens will visit them.
   void place_short_documents() {
     std::vector<std::size_t> next(groups_for(shard_.longest_short) + 1);
     for (const Shard::Document& document : shard_.documents) {
@@ -73,11 +74,11 @@ class ShardBuilder {
     for (std::size_t groups = 1; groups < next.size(); ++groups) {
       const std::size_t count = std::exchange(next[groups], round_up(end, 4));  // On a cache line.
       end = next[groups] + count * groups;
-      runs_.push_back({next[groups], end, groups});
     }
-    num_slots_ = (end + 1) * ShortToken::group_size;
-    check_below(static_cast<double>(num_slots_), ShortToken::max_groups * ShortToken::group_size,
+    const std::size_t num_slots = (end + 1) * ShortToken::group_size;
+    check_below(static_cast<double>(num_slots), ShortToken::max_groups * ShortToken::group_size,
                 "a shard has", "use more --shards");
+    shard_.slots.assign(num_slots, topic_at(shard_.tiling.num_topics));
     for (Shard::Document& document : shard_.documents) {
       if (!shard_.is_short(document) || document.length == 0) continue;
       const std::size_t groups = groups_for(document.length);
@@ -108,49 +109,44 @@ class ShardBuilder {
   }
 
   void index_tokens() {
-    constexpr WordId padding{UINT32_MAX};
-    AlignedVector<WordId> slot_words(num_slots_, padding);
     source_.for_each([&](std::size_t index, std::vector<Term>& terms) {
       round_weights(terms);
       const Shard::Document document = shard_.documents[index];
-      std::size_t slot = document.place * ShortToken::group_size;
+      std::size_t position = 0;
       for (const Term& term : terms) {
         for (auto left = static_cast<std::size_t>(term.weight); left > 0; --left) {
           if (shard_.is_short(document)) {
-            slot_words[slot++] = term.word;
+            shard_.short_tokens[short_at_[to_index(term.word)]++] = {document.place,
+                                                                     groups_for(document.length), position++};
           } else {
             shard_.long_rows[long_at_[to_index(term.word)]++] = document.place;
           }
         }
       }
     });
-    for (const Run& run : runs_) {
-      for (std::size_t first = run.first_group; first < run.end_group; first += run.groups_each) {
-        const WordId* words = &slot_words[first * ShortToken::group_size];
-        for (std::size_t i = 0; i < run.groups_each * ShortToken::group_size && words[i] != padding; ++i) {
-          shard_.short_tokens[short_at_[to_index(words[i])]++] = {first, run.groups_each, i};
-        }
-      }
-    }
-    slot_words =
-        AlignedVector<WordId>();  // Before the slots are allocated: this is the peak of a run's memory.
-    shard_.slots.assign(num_slots_, topic_at(shard_.tiling.num_topics));
   }
 
-  /// The short documents of one padded length.
-  struct Run {
-    std::size_t first_group;
-    std::size_t end_group;
-    std::size_t groups_each;
-  };
+  /// A counting sort of each word's tokens, so that they meet one length many times in a row, and the
+  /// sampler's loop is predicted.
+  void order_by_length() {
+    std::vector<ShortToken> unordered;
+    std::vector<std::size_t> next(groups_for(shard_.longest_short) + 1);
+    ShortToken* tokens = shard_.short_tokens.data();
+    for (const Shard::Word& word : shard_.words) {
+      unordered.assign(tokens, tokens + word.num_short);
+      std::ranges::fill(next, 0);
+      for (const ShortToken token : unordered) ++next[groups_for(token.num_slots())];
+      std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+      for (const ShortToken token : unordered) tokens[next[groups_for(token.num_slots())]++] = token;
+      tokens += word.num_short;
+    }
+  }
 
   const Documents& source_;
   Shard& shard_;
-  std::vector<std::size_t>
-      short_at_;  // By word: at first its number of tokens, then where the next one goes.
+  // By word: at first its number of tokens, then where the next one goes.
+  std::vector<std::size_t> short_at_;
   std::vector<std::size_t> long_at_;
-  std::vector<Run> runs_;
-  std::size_t num_slots_ = 0;
 };
 
 }  // namespace
