@@ -25,13 +25,13 @@ def race(bench: Bench, topics: int, count: int, peers: list[str]) -> None:
 
 
 def run(bench: Bench) -> None:
-    table(
-        f"Weibo, one pass on one core, minibatch {MINIBATCH}.",
-        ["K", "posts", "tool", "posts/s", "adlda's lead", "held-out NPMI"],
-    )
     # gensim updates its whole matrix for every minibatch, which sets how many posts can be afforded.
     for topics, count in [(100, 100_000), (1000, 20_000)]:
         if bench.wants(str(topics)):
+            table(
+                f"Weibo, one pass on one core, minibatch {MINIBATCH}.",
+                ["K", "posts", "tool", "posts/s", "adlda's lead", "held-out NPMI"],
+            )
             race(bench, topics, 250_000, ["vw"])
             race(bench, topics, count, ["vw", "gensim"])
     if bench.wants("memory"):
