@@ -69,14 +69,14 @@ std::vector<int> visit_states(Simd simd, std::size_t longest_short, const ModelC
 
 }  // namespace
 
-TEST_CASE("each kernel samples the enumerated posterior on each instruction set", "[gibbs]") {
+TEST_CASE("each kernel samples the enumerated posterior on each instruction set", "[draws]") {
   const Simd simd = GENERATE(from_range(supported_simd()));
   const std::size_t longest_short = GENERATE(8, 0, 2);  // All short, all long, one of each.
   CAPTURE(name_of(simd), longest_short);
   CHECK(chi_square_p(visit_states(simd, longest_short), enumerate_posterior(tiny_priors)) > significance);
 }
 
-TEST_CASE("kept counts act as an addition to beta", "[gibbs]") {
+TEST_CASE("kept counts act as an addition to beta", "[draws]") {
   ModelCounts earlier(2);
   earlier.add_word(std::vector<TopicCount>{{topic_at(0), 3}});
   earlier.add_word(std::vector<TopicCount>{{topic_at(0), 0.5}, {topic_at(1), 2}});
@@ -86,7 +86,7 @@ TEST_CASE("kept counts act as an addition to beta", "[gibbs]") {
   CHECK(chi_square_p(visit_states(supported_simd().back(), 2, &earlier), posterior) > significance);
 }
 
-TEST_CASE("the reference passes that test, and a wrong conditional fails it", "[gibbs]") {
+TEST_CASE("the reference passes that test, and a wrong conditional fails it", "[draws]") {
   const Tokens start{{0, word_at(0), {}},
                      {0, word_at(0), {}},
                      {0, word_at(1), {}},

@@ -78,7 +78,7 @@ void check_draws(const DrawCase& draw, Simd simd, int num_draws) {
 
 }  // namespace
 
-TEST_CASE("single draws follow the exact conditional in short and long documents", "[gibbs]") {
+TEST_CASE("single draws follow the exact conditional in short and long documents", "[draws]") {
   const Simd simd = GENERATE(from_range(supported_simd()));
   const std::size_t topics = GENERATE(7, 100, 1001);
   check_draws({topics, 5, 8}, simd, 12'000);
@@ -87,7 +87,7 @@ TEST_CASE("single draws follow the exact conditional in short and long documents
   check_draws({topics, 260, 0}, simd, 3000);
 }
 
-TEST_CASE("so they do in deeper trees and longer documents", "[gibbs]") {
+TEST_CASE("so they do in deeper trees and longer documents", "[draws]") {
   const Simd simd = supported_simd().back();
   check_draws({1025, 20, 24}, simd, 8000);
   check_draws({max_topics, 20, 24}, simd, 300);
@@ -95,13 +95,13 @@ TEST_CASE("so they do in deeper trees and longer documents", "[gibbs]") {
   check_draws({7, 65'540, 0}, simd, 200);
 }
 
-TEST_CASE("and for a word's only token under a tiny beta, where sums cancel", "[gibbs]") {
+TEST_CASE("and for a word's only token under a tiny beta, where sums cancel", "[draws]") {
   const Simd simd = GENERATE(from_range(supported_simd()));
   const std::size_t longest_short = GENERATE(0, 24);
   check_draws({100, 20, longest_short, 1e-10, 0}, simd, 8000);
 }
 
-TEST_CASE("topic totals past 2^32 keep their meaning", "[gibbs]") {
+TEST_CASE("topic totals past 2^32 keep their meaning", "[draws]") {
   SamplerRig rig({{0}}, 1, {{1, 1}, 1}, 8);
   const Tokens start{{0, word_at(0), topic_at(0)}};
   rig.count(start);
