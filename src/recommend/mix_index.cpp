@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include "recommend/term_bounds.h"
+
 namespace adlda {
 namespace {
 
@@ -19,12 +21,6 @@ constexpr double top_level = 255;
 constexpr std::size_t top_bound = 65535;
 
 std::uint8_t level_of(double root) { return static_cast<std::uint8_t>(std::ceil(root * top_level)); }
-
-/// Level times weight over 256, rounded up or past it, so that it is 0 only for a topic that is not shared.
-std::uint16_t term_bound(std::uint8_t level, std::uint16_t weight) {
-  const auto wide = static_cast<std::uint16_t>(level << 8U);
-  return static_cast<std::uint16_t>((std::uint32_t{wide} * weight >> 16U) + std::min<std::uint8_t>(level, 1));
-}
 
 bool is_better(const Match& a, const Match& b) {
   return a.score != b.score ? a.score > b.score : a.index < b.index;
@@ -106,7 +102,7 @@ class MixIndex::Search {
     for (Term& term : terms_) {
       const std::uint16_t weight = term.weight;
       const std::span levels = term.dense.first(std::min(block_size, term.dense.size()));
-      for (std::size_t i = 0; i < levels.size(); ++i) bounds[i] += term_bound(levels[i], weight);
+      add_term_bounds(levels, weight, bounds);
       term.dense = term.dense.subspan(levels.size());
       auto next = term.sparse.begin();
       for (; next != term.sparse.end() && next->index < first + block_size; ++next)

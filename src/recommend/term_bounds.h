@@ -1,0 +1,19 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+namespace adlda {
+
+/// Level times weight over 256, rounded up or past it, so that it is 0 only for a topic that is not shared.
+inline std::uint16_t term_bound(std::uint8_t level, std::uint16_t weight) {
+  const auto wide = static_cast<std::uint16_t>(level << 8U);
+  return static_cast<std::uint16_t>((std::uint32_t{wide} * weight >> 16U) + std::min<std::uint8_t>(level, 1));
+}
+
+/// Adds each level's `term_bound` to its place in `bounds`, with the widest vectors that the processor has.
+void add_term_bounds(std::span<const std::uint8_t> levels, std::uint16_t weight,
+                     std::span<std::uint16_t> bounds);
+
+}  // namespace adlda
