@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "corpus/formats/formats.h"
 #include "corpus/limits.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/aligned.h"
 #include "gibbs/gibbs_inferencer.h"
 #include "variational/variational_inferencer.h"
