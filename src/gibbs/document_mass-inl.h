@@ -6,6 +6,8 @@
 #define ADLDA_DOCUMENT_MASS_INL_H
 #endif
 
+#include <utility>
+
 #include "base/ids.h"
 #include "base/vector_ops-inl.h"
 
@@ -28,28 +30,26 @@ HWY_INLINE std::size_t pick_lane(D d, hn::Vec<D> lane_sums, float& target) {
 /// A short document keeps no counts: the sum is that of q over its tokens' topics.
 class ShortDocument {
  public:
-  HWY_INLINE ShortDocument(const TopicId* topics, std::size_t num_slots, const float* q,
-                           std::size_t own_topic, float* running_sums)
+  HWY_INLINE ShortDocument(const TopicId* topics, std::size_t num_slots, float* q, std::size_t own_topic,
+                           float* running_sums)
       : topics_(reinterpret_cast<const std::uint16_t*>(topics)),
         num_slots_(num_slots),
         running_sums_(running_sums) {
     const D d;
-    const hn::RebindToSigned<D> di;
-    const auto own = hn::Set(di, static_cast<std::int32_t>(own_topic));
+    const hn::Rebind<std::uint16_t, D> ids;
+    const auto own = hn::Set(ids, static_cast<std::uint16_t>(own_topic));
+    const float own_q = std::exchange(q[own_topic], 0.0F);
     auto sums = hn::Zero(d);
     std::size_t slot = 0;
     do {
-      const auto indices = hn::PromoteTo(di, hn::Load(hn::Rebind<std::uint16_t, D>(), topics_ + slot));
-      const auto is_own = hn::Eq(indices, own);
-      own_count_ += hn::CountTrue(di, is_own);
-
+      own_count_ += hn::CountTrue(ids, hn::Eq(hn::Load(ids, topics_ + slot), own));
       // Scalar loads are quicker than a gather instruction.
       HWY_ALIGN std::array<float, lanes> loaded;
       for (std::size_t lane = 0; lane < lanes; ++lane) loaded[lane] = q[topics_[slot + lane]];
-      const auto found = hn::Load(d, loaded.data());
-      sums = hn::Add(sums, hn::IfThenZeroElse(hn::RebindMask(d, is_own), found));
+      sums = hn::Add(sums, hn::Load(d, loaded.data()));
       hn::Store(sums, d, running_sums + slot);
     } while ((slot += lanes) < num_slots);
+    q[own_topic] = own_q;
     others_ = sum_of_lanes(d, sums);
   }
 
@@ -87,12 +87,12 @@ class ShortDocument {
 template <class Count>
 class LongDocument {
  public:
-  HWY_INLINE LongDocument(Count* counts, std::size_t stride, float* q, float* running_sums)
-      : counts_(counts),
-        stride_(stride),
-        q_(q),
-        running_sums_(running_sums),
-        sum_(sum_of_lanes(Floats(), add_up())) {}
+  HWY_INLINE LongDocument(Count* counts, std::size_t stride, float* q, std::size_t first_topic,
+                          float* running_sums)
+      : counts_(counts), stride_(stride), q_(q), running_sums_(running_sums) {
+    add_up_without(first_topic);
+    sum_ = others_ + static_cast<float>(counts_[std::min(first_topic, stride - 1)]) * q_[first_topic];
+  }
 
   HWY_INLINE void focus_on(std::size_t own_topic, bool is_placed) {
     own_topic_ = own_topic;
@@ -106,10 +106,8 @@ class LongDocument {
   HWY_INLINE float cancelled() const { return cancelled_; }
 
   HWY_INLINE std::size_t find(float target) {
-    const float own_q = std::exchange(q_[own_topic_], 0.0F);
-    const auto sums = add_up();
-    others_ = sum_of_lanes(Floats(), sums);  // Afresh, so that rounding does not build up over the repeats.
-    const std::size_t lane = pick_lane(Floats(), sums, target);
+    if (left_out_ != own_topic_) add_up_without(own_topic_);
+    const std::size_t lane = pick_lane(Floats(), lane_sums_, target);
     // running_sums_[step / unroll + lane] is this lane's sum before that step.
     std::size_t first = 0;
     for (std::size_t left = divide_up(stride_, step); left > 1; left -= left / 2) {
@@ -120,10 +118,9 @@ class LongDocument {
     std::size_t topic = start;
     for (std::size_t i = 0; i + 1 < unroll; ++i) {
       const std::size_t at = std::min(start + i * float_lanes, stride_ - 1);
-      target -= static_cast<float>(counts_[at]) * q_[at];
+      target -= at == own_topic_ ? 0 : static_cast<float>(counts_[at]) * q_[at];
       topic += target >= 0 ? float_lanes : 0;
     }
-    q_[own_topic_] = own_q;
     return topic;
   }
 
@@ -131,16 +128,19 @@ class LongDocument {
   HWY_INLINE void move_to(std::size_t topic, float q_before, bool was_placed) {
     const auto count = static_cast<float>(counts_[topic]++);
     if (was_placed) --counts_[own_topic_];
+    left_out_ = stale;
     sum_ = others_ + (own_count_ - 1) * q_[own_topic_] + (count + 1) * q_[topic] - count * q_before;
   }
 
-  HWY_INLINE void add_counts_to(float* counts) const {
+  HWY_INLINE void add_counts_to(float* counts) {
+    left_out_ = stale;  // `counts` may be the running sums' memory.
     for (std::size_t topic = 0; topic < stride_; ++topic) counts[topic] += static_cast<float>(counts_[topic]);
   }
 
  private:
   static constexpr std::size_t unroll = 4;
   static constexpr std::size_t step = unroll * float_lanes;
+  static constexpr std::size_t stale = SIZE_MAX;
 
   HWY_INLINE hn::Vec<Floats> counts_at(std::size_t topic) const {
     const auto stored = hn::Load(hn::Rebind<Count, Floats>(), counts_ + topic);
@@ -151,8 +151,10 @@ class LongDocument {
     }
   }
 
-  HWY_INLINE hn::Vec<Floats> add_up() const {
+  /// Leaves the sums as `find` needs them for a token of `own_topic`, until one moves.
+  HWY_INLINE void add_up_without(std::size_t own_topic) {
     const Floats d;
+    const float own_q = std::exchange(q_[own_topic], 0.0F);
     auto sums = hn::Zero(d);
     std::size_t topic = 0;
     for (; topic + step <= stride_; topic += step) {
@@ -166,14 +168,19 @@ class LongDocument {
     hn::Store(sums, d, running_sums_ + topic / unroll);
     for (; topic < stride_; topic += float_lanes)
       sums = hn::MulAdd(counts_at(topic), hn::Load(d, q_ + topic), sums);
-    return sums;
+    q_[own_topic] = own_q;
+    lane_sums_ = sums;
+    others_ = sum_of_lanes(d, sums);
+    left_out_ = own_topic;
   }
 
+  hn::Vec<Floats> lane_sums_;
+  std::size_t left_out_ = stale;
   Count* counts_;
   std::size_t stride_;
   float* q_;
   float* running_sums_;
-  float sum_;
+  float sum_ = 0;
   std::size_t own_topic_ = 0;
   float own_count_ = 0;
   float cancelled_ = 0;

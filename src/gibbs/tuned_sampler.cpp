@@ -151,7 +151,8 @@ class Sweep {
   HWY_INLINE std::size_t sample_repeats(Count* counts, std::size_t token, std::size_t end) {
     const std::uint32_t* const rows = shard_.long_rows.data();
     TopicId* const topics = shard_.long_topics.data();
-    LongDocument<Count> document(counts, shard_.rows.stride, row_.q(), running_sums_);
+    LongDocument<Count> document(counts, shard_.rows.stride, row_.q(), to_index(topics[token]),
+                                 running_sums_);
     do {
       prefetch_row(rows[token + 8]);
       const std::size_t own = to_index(topics[token]);
