@@ -33,7 +33,9 @@ adlda_add_folders(adlda_library src/base src/text src/corpus src/model src/gibbs
 target_include_directories(adlda_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_compile_features(adlda_library PUBLIC cxx_std_20)
-target_compile_options(adlda_library PRIVATE -fno-semantic-interposition $<$<CONFIG:>:-O2>)
+# Under -O2 the sampler takes 40% longer, and an outside project may have set no build type at all.
+target_compile_options(adlda_library PRIVATE -fno-semantic-interposition
+                       $<$<OR:$<CONFIG:>,$<CONFIG:RelWithDebInfo>>:-O3>)
 # Highway would also build kernels for two instruction sets that --simd has no name for.
 target_compile_definitions(adlda_library PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
