@@ -102,7 +102,7 @@ class MixIndex::Search {
     for (Term& term : terms_) {
       const std::uint16_t weight = term.weight;
       const std::span levels = term.dense.first(std::min(block_size, term.dense.size()));
-      add_term_bounds(levels, weight, bounds);
+      if (!levels.empty()) add_term_bounds(levels, weight, bounds);
       term.dense = term.dense.subspan(levels.size());
       auto next = term.sparse.begin();
       for (; next != term.sparse.end() && next->index < first + block_size; ++next)
