@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from programs import ROOT, execute, model_bytes, train, wait_until
+from programs import ROOT, execute, has_networking_topic, model_bytes, train, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.geteuid() != 0, reason="a Docker engine needs root")]
 ENGINE = ROOT / "tests/rigs/docker_engine.sh"
@@ -40,7 +40,7 @@ def docker():
 
 def test_up_trains_on_the_quickstarts_corpus_and_prints_the_topics(docker):
     said = docker("compose up --exit-code-from head")
-    assert "3 hosts" in said and "topic   share  words" in said and "language" in said
+    assert "3 hosts" in said and "topic   share  words" in said and has_networking_topic(said)
     assert (
         docker('run --rm adlda sh -c \'id -u; find / -xdev -name "ssh_host*" -o -path "/keys/*" 2>/dev/null; true\'')
         == "1000\n"

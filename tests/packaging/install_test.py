@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from programs import BUILD, ROOT, command, execute, json_lines, write
+from programs import BUILD, ROOT, command, execute, has_networking_topic, json_lines, write
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +49,7 @@ def test_the_deb_has_its_dependencies_and_works(corpus, tmp_path):
 def test_the_quickstart_works_in_a_clone_from_a_git_url(corpus, tmp_path):
     execute(["git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone"])
     topics = execute([tmp_path / "clone/scripts/quickstart.sh"], cwd=tmp_path, timeout=1200).stdout
-    assert "PMI" in topics and "language" in topics
+    assert "PMI" in topics and has_networking_topic(topics)
     check_trains_and_infers(tmp_path / "clone/build/adlda", corpus, tmp_path)
 
 

@@ -100,3 +100,8 @@ def children(pid):
     return [
         int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
     ]
+
+
+def has_networking_topic(printed):
+    """Whether one line has both words. They lead one of FOLDOC's plainest topics, and pass the quickstart's filters."""
+    return any({"network", "protocol"} <= set(line.split()) for line in printed.splitlines())
