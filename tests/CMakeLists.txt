@@ -5,7 +5,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2)
 set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS -O0) # It only takes long to compile.
 
-set(unit_folders base text corpus gibbs model variational workflow)
+set(unit_folders base text corpus gibbs model variational api)
 add_executable(unit_tests)
 adlda_add_folders(unit_tests ${unit_folders})
 target_link_libraries(unit_tests PRIVATE test_support)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "workflow/train_options.h"
+#include "train/train_options.h"
 
 namespace adlda {
 

@@ -6,7 +6,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/program.h"
-#include "workflow/cluster.h"
+#include "run/cluster.h"
 
 namespace adlda {
 

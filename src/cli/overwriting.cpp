@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "model/model_file.h"
-#include "workflow/run_folder.h"
+#include "run/run_folder.h"
 
 namespace adlda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "workflow/training.h"
+#include "jobs/training.h"
 
 namespace adlda {
 

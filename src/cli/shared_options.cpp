@@ -1,6 +1,6 @@
 #include "cli/shared_options.h"
 
-#include "workflow/run_settings.h"
+#include "train/settings.h"
 
 namespace adlda {
 

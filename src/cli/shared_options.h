@@ -3,8 +3,8 @@
 #include "cli/options.h"
 #include "corpus/read_options.h"
 #include "model/priors.h"
-#include "workflow/inference.h"
-#include "workflow/train_options.h"
+#include "jobs/inference.h"
+#include "train/train_options.h"
 
 // The flags that several commands have.
 namespace adlda {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "workflow/cluster.h"
+#include "run/cluster.h"
 
 namespace adlda {
 

@@ -8,7 +8,7 @@
 #include "evaluate/perplexity.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
-#include "workflow/trainers.h"
+#include "train/algorithms.h"
 
 namespace adlda {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluate/reference_text.h"
+#include "evaluate/scoring_text.h"
 
 namespace adlda {
 

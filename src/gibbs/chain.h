@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gibbs/merge.h"
+#include "counts/merge.h"
 #include "gibbs/tuned_sampler.h"
 #include "model/trainer.h"
 

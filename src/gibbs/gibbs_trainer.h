@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gibbs/merge.h"
+#include "counts/merge.h"
 #include "model/trainer.h"
 
 namespace adlda {

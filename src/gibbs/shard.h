@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "corpus/documents.h"
-#include "gibbs/topic_word_counts.h"
+#include "counts/topic_word_counts.h"
 
 namespace adlda {
 

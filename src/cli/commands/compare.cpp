@@ -5,7 +5,7 @@
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
 #include "text/white_space.h"
-#include "workflow/comparison.h"
+#include "jobs/comparison.h"
 
 namespace adlda {
 namespace {

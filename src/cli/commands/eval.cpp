@@ -2,8 +2,8 @@
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
 #include "model/model_file.h"
-#include "workflow/evaluation.h"
-#include "workflow/reference.h"
+#include "jobs/evaluation.h"
+#include "corpus/held_out.h"
 
 namespace adlda {
 namespace {

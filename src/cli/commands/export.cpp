@@ -5,7 +5,7 @@
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
-#include "workflow/visualisation.h"
+#include "jobs/visualisation.h"
 
 namespace adlda {
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "model/model_file.h"
-#include "workflow/mix_file.h"
+#include "jobs/mix_file.h"
 
 namespace adlda {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "workflow/inspection.h"
+#include "jobs/inspection.h"
 
 namespace adlda {
 namespace {

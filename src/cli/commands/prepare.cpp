@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
-#include "workflow/preparation.h"
+#include "jobs/preparation.h"
 
 namespace adlda {
 namespace {

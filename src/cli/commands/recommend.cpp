@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "workflow/recommendation.h"
+#include "jobs/recommendation.h"
 
 namespace adlda {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
-#include "workflow/reporting.h"
+#include "jobs/reporting.h"
 
 namespace adlda {
 namespace {

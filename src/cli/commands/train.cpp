@@ -2,7 +2,7 @@
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "workflow/evaluation.h"
+#include "jobs/evaluation.h"
 
 namespace adlda {
 namespace {

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <cmath>
+
+#include "adlda/adlda.h"
+#include "model/model_file.h"
+#include "model/top_words.h"
+#include "jobs/inference.h"
+#include "train/algorithms.h"
+
+namespace adlda {
+namespace {
+
+class StringReader final : public RecordReader {
+ public:
+  explicit StringReader(const std::vector<std::string>& documents) : documents_(documents) {}
+
+  bool next(Record& record) override {
+    if (next_ == documents_.size()) return false;
+    record.text = documents_[next_++];
+    if (!simdjson::validate_utf8(record.text))
+      throw InputError(fmt::format("document {} is not valid UTF-8", next_), "convert it");
+    return true;
+  }
+
+ private:
+  const std::vector<std::string>& documents_;
+  std::size_t next_ = 0;
+};
+
+template <class Enum>
+Enum named_value(std::string_view field, const std::string& name) {
+  if (const auto value = from_name<Enum>(name)) return *value;
+  throw InputError(fmt::format("the {} {} is not known", field, excerpt(name)),
+                   fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
+}
+
+template <class Number>
+std::optional<Number> positive(std::string_view field, std::optional<Number> value, double most) {
+  if (!value || (*value > 0 && static_cast<double>(*value) <= most)) return value;
+  throw InputError(fmt::format("{} is {}", field, *value),
+                   fmt::format("give a number above 0 and at most {}", most));
+}
+
+TopicModel train_alone(const TrainingOptions& options,
+                       const std::function<RecordStream(const TextOptions&, Communicator&)>& open) {
+  ModelOptions model;
+  model.algorithm = named_value<Algorithm>("algorithm", options.algorithm);
+  model.topics = positive("topics", std::optional(options.topics), max_topics);
+  model.sweeps = positive("sweeps", options.sweeps, max_sweeps);
+  model.alpha = positive("alpha", options.alpha, max_prior);
+  model.beta = positive("beta", options.beta, max_prior);
+  model.shards = positive("shards", options.shards, max_shards);
+  model.seed = options.seed;
+  TextOptions text;
+  text.tokenizer = named_value<TokenizerKind>("tokenizer", options.tokenizer);
+  text.weighting = named_value<Weighting>("weighting", options.weighting);
+
+  SingleProcess alone;
+  Messages silence;
+  const Cluster cluster(alone, positive("threads", options.threads, max_threads));
+  ThreadPool threads(cluster.total_threads());
+  const RunSettings settings = settle(model, nullptr, nullptr, cluster, silence);
+  RecordStream records = open(text, alone);
+  const Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, {alone, threads});
+  check_trainable(corpus, {});
+  check_memory(training_memory(settings, corpus, threads.size()), cluster, alone, silence);
+  const auto trainer = make_trainer(settings, starting_setup(settings, nullptr), corpus,
+                                    MergeMethod::automatic, {alone, threads}, silence);
+  for (std::uint64_t sweep = 1; sweep <= settings.sweeps; ++sweep) trainer->sweep(sweep);
+  return whole_model(settings, corpus, *trainer);
+}
+
+}  // namespace
+
+struct Model::State {
+  explicit State(TopicModel trained) : model(std::move(trained)), finder(model, {}) {}
+  TopicModel model;
+  MixFinder finder;
+};
+
+Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
+  return Model(
+      std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
+        return RecordStream(std::make_unique<StringReader>(documents), settle(text, nullptr), ranks);
+      })));
+}
+
+Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
+  ReadOptions read;
+  read.paths.assign(corpus.begin(), corpus.end());
+  Messages silence;
+  return Model(std::make_shared<State>(train_alone(options, [&](TextOptions text, Communicator& ranks) {
+    // A default must not contradict what a prepared corpus says.
+    if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
+    if (text.weighting == Weighting::tf) text.weighting.reset();
+    return RecordStream(read, text, nullptr, ranks, silence);
+  })));
+}
+
+Model Model::load(const std::filesystem::path& path) {
+  return Model(std::make_shared<State>(load_model(path)));
+}
+
+void Model::save(const std::filesystem::path& path) const { save_model(state_->model, path); }
+
+std::size_t Model::num_topics() const { return state_->model.num_topics(); }
+
+std::vector<Topic> Model::topics(std::size_t words) const {
+  const TopicModel& model = state_->model;
+  const TopWords top = words > 0 ? find_top_words(model, words) : TopWords(num_topics());
+  const std::vector<double> shares = model.topic_shares();
+  std::vector<Topic> topics;
+  for (std::size_t topic = 0; topic < top.size(); ++topic) {
+    topics.push_back({shares[topic], model.priors.alpha[topic], {}});
+    for (const WordId word : top[topic])
+      topics.back().words.push_back(
+          {std::string(model.lexicon.words[word]), model.probability(word, topic_at(topic))});
+  }
+  return topics;
+}
+
+Inference Model::infer(std::string_view text) const {
+  if (!simdjson::validate_utf8(text)) throw InputError("the text is not valid UTF-8", "convert it");
+  Tokenizer tokenizer(state_->model.text.tokenizer);
+  TopicMix mix = state_->finder.of_record({0, {}, {}, text, {}}, tokenizer);
+  return {static_cast<std::size_t>(mix.known), static_cast<std::size_t>(mix.unknown), std::move(mix.shares)};
+}
+
+}  // namespace adlda

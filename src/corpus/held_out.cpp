@@ -1,0 +1,39 @@
+#include "corpus/held_out.h"
+
+#include <fmt/format.h>
+
+namespace adlda {
+
+ReadOptions held_out(ReadOptions training, const std::string& file) {
+  training.paths = {file};
+  training.group_column.clear();
+  return training;
+}
+
+LoadOptions shard_for_each_thread(Workers workers) {
+  LoadOptions load;
+  load.num_shards =
+      static_cast<std::size_t>(sum_over(workers.ranks, static_cast<std::int64_t>(workers.threads.size())));
+  return load;
+}
+
+Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) {
+  LoadOptions load = shard_for_each_thread(workers);
+  load.as_counted = true;
+  load.keep_names = keep_names;
+  return load_corpus(records, load, workers);
+}
+
+Corpus load_reference(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                      Workers workers, Messages& messages) {
+  RecordStream records(read, text, inherited, workers.ranks, messages);
+  Corpus corpus = load_as_counted(records, workers);
+  together(workers.ranks, [&] {
+    if (corpus.lexicon.size() > 0) return;
+    throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(read.paths, ", ")),
+                     "check the file and --format");
+  });
+  return corpus;
+}
+
+}  // namespace adlda

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+
+#include "base/bytes.h"
+#include "counts/topic_word_counts.h"
+
+namespace adlda {
+
+/// Sums cells of one tile, in any order, in a time that depends only on their number.
+class TileSum {
+ public:
+  void add(std::span<const Cell> cells);
+  /// The sums, by ascending key and without zeros, valid until the next call. It starts again from nothing.
+  std::span<const Cell> take();
+
+ private:
+  std::vector<std::int32_t> sums_ = std::vector<std::int32_t>(Tiling::max_cells);
+  std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};     // A bit for each cell,
+  std::array<std::uint8_t, Tiling::max_cells / 64> any_touched_{};  // and a flag for each 64.
+  std::size_t num_added_ = 0;
+  std::vector<Cell> result_;
+};
+
+/// Cells for the network, at three bytes each unless a count is large.
+void pack_cells(std::span<const Cell> cells, Bytes& out);
+void unpack_cells(std::string_view packed, std::vector<Cell>& cells);
+
+}  // namespace adlda

@@ -1,0 +1,145 @@
+#include "jobs/comparison.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "corpus/prepared.h"
+#include "model/model_file.h"
+#include "report/page.h"
+#include "jobs/preparation.h"
+#include "corpus/held_out.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t topics_side_by_side = 8;
+
+WordLists largest_topics(const TopicModel& model, const WordLists& topics) {
+  const std::vector<double> shares = model.topic_shares();
+  std::vector<std::size_t> order(topics.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t topic) { return shares[topic]; });
+  order.resize(std::min(order.size(), topics_side_by_side));
+  WordLists largest;
+  for (const std::size_t topic : order) largest.push_back(topics[topic]);
+  return largest;
+}
+
+/// For each of `wanted`, the topic that has most of its words, the leading ones counting more.
+WordLists most_similar(const WordLists& wanted, const WordLists& topics) {
+  WordLists found;
+  for (const std::vector<std::string>& words : wanted) {
+    found.push_back(*std::ranges::max_element(topics, {}, [&](const std::vector<std::string>& topic) {
+      std::size_t overlap = 0;
+      for (std::size_t i = 0; i < words.size(); ++i)
+        overlap += (2 * words.size() - i) * static_cast<std::size_t>(std::ranges::count(topic, words[i]));
+      return overlap;
+    }));
+  }
+  return found;
+}
+
+TrainOptions options_for(const ComparedRun& run, const TrainOptions& shared, const std::string& prepared) {
+  TrainOptions train = shared;
+  train.read.paths = {prepared};
+  train.text = {};
+  train.text.weighting = run.weighting;
+  train.model.algorithm = run.algorithm;
+  train.model.topics = run.topics;
+  train.out = std::filesystem::path(shared.out) / run.name;
+  train.resume = true;
+  if (run.algorithm == Algorithm::online_vb) {
+    train.eval_every = shared.eval_every.value_or(1);  // It makes few passes.
+  } else {
+    train.model.minibatch.reset();
+    train.model.kappa = train.model.tau0 = std::nullopt;
+  }
+  return train;
+}
+
+std::vector<ComparedRun> combinations(const CompareOptions& options, Weighting own_weighting) {
+  std::vector<ComparedRun> runs;
+  for (const std::size_t topics : options.topics) {
+    for (const Algorithm algorithm : options.algorithms) {
+      for (const Weighting weighting :
+           options.weightings.empty() ? std::vector{own_weighting} : options.weightings) {
+        runs.push_back({fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics),
+                        algorithm,
+                        weighting,
+                        topics,
+                        0,
+                        {},
+                        {},
+                        {}});
+      }
+    }
+  }
+  return runs;
+}
+
+void write_whole(const std::filesystem::path& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace
+
+std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
+                                                       Workers workers, TrainingObserver& observer,
+                                                       const std::atomic<bool>& stop) {
+  TrainOptions shared = options.shared;
+  std::optional<RunFolder> folder;
+  on_root(workers.ranks, [&] { folder.emplace(shared.out, true, false); });
+  // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
+  // corpus.
+  const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
+  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, observer);
+  TextSettings text;
+  on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
+  const std::string prepared_test = std::filesystem::path(shared.out) / "test.corpus";
+  prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, observer);
+  shared.test_file = prepared_test;
+  const Corpus test = load_reference(held_out(shared.read, shared.test_file), {}, &text, workers, observer);
+
+  std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);
+  for (ComparedRun& run : runs) {
+    observer.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
+    const TrainOptions train = options_for(run, shared, prepared);
+    if (run_training(train, cluster, workers, observer, stop).stopped) return std::nullopt;
+    const TopicModel model = load_model(train.out, workers.ranks);
+    run.evaluation =
+        evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);
+    run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
+                                         : most_similar(runs[0].top_topics, run.evaluation.topics);
+    on_root(workers.ranks, [&] {
+      for (const SweepReport& sweep : read_metrics(train.out)) {
+        run.seconds += sweep.cost.sample_seconds + sweep.cost.merge_seconds;
+        if (sweep.quality) run.curve.emplace_back(run.seconds, sweep.quality->coherence.npmi);
+      }
+    });
+  }
+  on_root(workers.ranks, [&] {
+    write_whole(folder->path() / "comparison.json", comparison_json(runs));
+    write_whole(folder->path() / "comparison.html", make_page(PageKind::comparison, comparison_json(runs)));
+  });
+  return runs;
+}
+
+std::string comparison_json(const std::vector<ComparedRun>& runs) {
+  std::vector<std::string> entries;
+  for (const ComparedRun& run : runs) {
+    std::vector<std::string> curve;
+    for (const auto& [seconds, npmi] : run.curve)
+      curve.push_back(fmt::format("[{:.4g}, {:.4g}]", seconds, npmi));
+    std::vector<std::string> topics;
+    for (const std::vector<std::string>& words : run.top_topics) topics.push_back(json_list(words));
+    entries.push_back(fmt::format(
+        R"({{"name": "{}", "algorithm": "{}", "weighting": "{}", "topics": {}, "seconds": {:.6g}, {}, "curve": [{}], "top_topics": [{}]}})",
+        run.name, name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
+        json_fields(run.evaluation), fmt::join(curve, ", "), fmt::join(topics, ", ")));
+  }
+  return fmt::format("[{}]\n", fmt::join(entries, ",\n "));
+}
+
+}  // namespace adlda

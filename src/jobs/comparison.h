@@ -1,0 +1,34 @@
+#pragma once
+
+#include "jobs/evaluation.h"
+#include "jobs/training.h"
+
+namespace adlda {
+
+struct CompareOptions {
+  TrainOptions shared;  // Its `out` gets a folder for each run.
+  std::vector<std::size_t> topics;
+  std::vector<Algorithm> algorithms{Algorithm::gibbs, Algorithm::batch_vb, Algorithm::online_vb};
+  std::vector<Weighting> weightings;  // If empty, the corpus's own.
+};
+
+struct ComparedRun {
+  std::string name;
+  Algorithm algorithm{};
+  Weighting weighting{};
+  std::size_t topics = 0;
+  double seconds = 0;
+  Evaluation evaluation;
+  std::vector<std::pair<double, double>> curve;  // Seconds and NPMI.
+  WordLists top_topics;                          // Those most like the first run's largest.
+};
+
+/// Collective. Trains and scores every combination, going on from whatever the folder holds, and writes
+/// comparison.json and comparison.html there. Nothing if it was stopped. The times are on rank 0.
+std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
+                                                       Workers workers, TrainingObserver& observer,
+                                                       const std::atomic<bool>& stop);
+
+std::string comparison_json(const std::vector<ComparedRun>& runs);
+
+}  // namespace adlda

@@ -1,0 +1,77 @@
+#include "jobs/evaluation.h"
+
+#include <fmt/format.h>
+
+#include "corpus/line_reader.h"
+#include "evaluate/perplexity.h"
+#include "text/unicode.h"
+#include "text/white_space.h"
+
+namespace adlda {
+
+Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers) {
+  Evaluation result;
+  result.scores = score_topics(topics, ReferenceText(text, workers));
+  result.mean = mean_of(result.scores);
+  result.diversity = diversity_of(topics);
+  result.topics = std::move(topics);
+  return result;
+}
+
+Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
+                          const InferenceOptions& inference, Workers workers) {
+  Evaluation result =
+      evaluate_lists(spelt_out(find_top_words(model, num_words), model.lexicon.words), text, workers);
+  result.perplexity = perplexity(model, *make_inferencer(model, inference), text, workers);
+  return result;
+}
+
+WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
+                           std::size_t num_words, Communicator& ranks) {
+  Bytes message;
+  on_root(ranks, [&] {
+    LineReader lines(path, encoding);
+    for (std::vector<std::string_view> words; lines.next_fields(words);) {
+      if (words.size() < 2)
+        lines.fail("the topic has one word, and so no pair to score",
+                   "write each topic's words on one line, with spaces between them");
+      const auto ends_with_comma = [](std::string_view word) {
+        return word.ends_with(',') || word.ends_with(';');
+      };
+      if (words.size() > 2 && std::all_of(words.begin(), words.end() - 1, ends_with_comma)) {
+        lines.fail("the words are separated by commas or semicolons", "separate them by spaces alone");
+      }
+      words.resize(std::min(words.size(), num_words));
+      put_varint(message, words.size());
+      for (const std::string_view word : words)
+        put_string(message, tokenizer == TokenizerKind::spaces ? word : fold(word));
+    }
+    if (message.empty()) throw InputError(path + " holds no topics", "write each topic's words on one line");
+  });
+  ranks.broadcast(message);
+  WordLists topics;
+  for (ByteReader in(message); !in.done();) {
+    for (std::string& word : topics.emplace_back(in.varint())) word = in.string();
+  }
+  return topics;
+}
+
+std::string json_fields(const Coherence& scores) {
+  return fmt::format(R"("pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {}, "umass": {})", scores.pmi,
+                     scores.pmi_median, scores.npmi, scores.npmi_median, scores.umass);
+}
+
+std::string json_fields(const Evaluation& evaluation) {
+  return fmt::format(R"({}, "diversity": {}, "perplexity": {})", json_fields(evaluation.mean),
+                     evaluation.diversity,
+                     evaluation.perplexity ? fmt::to_string(*evaluation.perplexity) : "null");
+}
+
+std::vector<std::size_t> weakest_first(std::span<const Coherence> scores) {
+  std::vector<std::size_t> order(scores.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t topic) { return scores[topic].npmi; });
+  return order;
+}
+
+}  // namespace adlda

@@ -1,0 +1,131 @@
+#include "jobs/inference.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/aligned.h"
+#include "gibbs/gibbs_inferencer.h"
+#include "variational/variational_inferencer.h"
+#include "jobs/mix_file.h"
+#include "corpus/held_out.h"
+
+namespace adlda {
+namespace {
+
+struct TokenTally {
+  void add(const TopicMix& mix) {
+    known += mix.known;
+    unknown += mix.unknown;
+  }
+  double known = 0;
+  double unknown = 0;
+};
+using Tallies = std::vector<Unshared<TokenTally>>;
+
+void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLayout& layout, MixFile* file,
+                     Workers workers, Tallies& tallies) {
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);
+  records.map(
+      workers.threads, layout.typical_row_bytes(),
+      [&](const RecordView& record, std::size_t worker, Bytes& row) {
+        const TopicMix mix = finder.of_record(record, tokenizers[worker]);
+        tallies[worker].add(mix);
+        layout.format(record.name(), mix, row);
+      },
+      [&](std::span<const std::string_view> rows) { file->write(rows); });
+  on_root(workers.ranks, [&] { file->commit(); });
+}
+
+/// A group's last record may be the input's last, so all are read before any is answered.
+void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinder& finder,
+                  const MixLayout& layout, MixFile* file, Workers workers, Tallies& tallies) {
+  const Corpus corpus = load_as_counted(records, workers, true);
+  const WordMap known(corpus.lexicon.words, model.lexicon.words);
+  std::vector<std::vector<Bytes>> rows(corpus.shards.size());
+  together(workers.ranks, [&] {
+    workers.threads.for_each(rows.size(), [&](std::size_t local, std::size_t worker) {
+      corpus.shards[local].for_each([&](std::size_t index, std::vector<Term>& terms) {
+        const double unknown = known.translate(terms);
+        const TopicMix mix = finder.of_terms(terms, unknown);
+        tallies[worker].add(mix);
+        layout.format(corpus.labels[local][index].name, mix, rows[local].emplace_back());
+      });
+    });
+  });
+  write_rows(file, layout, corpus, workers.ranks,
+             [&](std::size_t local, std::size_t index, Bytes& row) { row = std::move(rows[local][index]); });
+}
+
+}  // namespace
+
+std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options) {
+  const InferenceMethod own =
+      model.algorithm == Algorithm::gibbs ? InferenceMethod::gibbs : InferenceMethod::variational;
+  if (options.method.value_or(own) == InferenceMethod::variational) {
+    return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
+  }
+  InferenceSchedule schedule;
+  if (options.sweeps) {
+    schedule.samples = divide_up(*options.sweeps, schedule.chains);
+    schedule.burn_in = divide_up(schedule.samples, 2);
+    schedule.min_draws = 0;
+  }
+  return make_gibbs_inferencer(model, schedule, options.seed);
+}
+
+TopicMix MixFinder::of_record(const RecordView& record, Tokenizer& tokenizer) const {
+  std::vector<Term> known;
+  double unknown = 0;
+  record.for_each_word(tokenizer, [&](std::string_view word, double count) {
+    if (const auto id = model_.lexicon.words.find(word)) {
+      known.push_back({*id, count});
+    } else {
+      unknown += count;
+    }
+  });
+  return of_terms(known, unknown);
+}
+
+TopicMix MixFinder::of_terms(std::vector<Term>& known, double unknown) const {
+  collect(known);
+  TopicMix mix{total_weight(known), unknown, {}};
+  if (known.empty()) return mix;
+  if (mix.known > INT32_MAX) {
+    throw InputError(fmt::format("a document has {:.0f} tokens, past the limit of {}", mix.known, INT32_MAX),
+                     "scale its counts down");
+  }
+  apply_weighting(known, model_.text.weighting, model_.lexicon);
+  mix.shares.resize(model_.num_topics());
+  inferencer_->infer(known, mix.shares);
+  counts_to_shares(mix.shares, model_.priors);
+  return mix;
+}
+
+void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
+                   const std::string& out, double min_share, Workers workers, Messages& messages) {
+  const MixLayout layout(out, model.num_topics(), min_share);
+  std::optional<MixFile> file;
+  on_root(workers.ranks, [&] { file.emplace(out, layout); });
+
+  const MixFinder finder(model, options);
+  Tallies tallies(workers.threads.size());
+  if (records.grouped()) {
+    infer_pooled(records, model, finder, layout, file ? &*file : nullptr, workers, tallies);
+  } else {
+    infer_streaming(records, finder, layout, file ? &*file : nullptr, workers, tallies);
+  }
+
+  std::array<std::int64_t, 2> tokens{};
+  for (const TokenTally& tally : tallies)
+    tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
+  workers.ranks.allreduce_sum(tokens);
+  if (tokens[1] > tokens[0]) {
+    messages.warn(fmt::format(
+        "{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
+        "--format and --encoding, and that the text is like the training text",
+        100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
+  }
+}
+
+}  // namespace adlda

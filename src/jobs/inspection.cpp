@@ -1,0 +1,49 @@
+#include "jobs/inspection.h"
+
+#include <cmath>
+
+#include "corpus/held_out.h"
+
+namespace adlda {
+
+std::uint64_t Inspection::length_quantile(double share) const {
+  std::uint64_t reached = 0;
+  for (const auto& [length, documents] : lengths) {
+    reached += documents;
+    if (static_cast<double>(reached) >= share * static_cast<double>(totals.documents)) return length;
+  }
+  return 0;
+}
+
+Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
+                          Workers workers, Messages& messages) {
+  RecordStream records(read, text, nullptr, workers.ranks, messages);
+  const Corpus corpus = load_corpus(records, shard_for_each_thread(workers), workers);
+  Inspection inspection{corpus.totals, corpus.lexicon.size(), {}, {}};
+  for (std::size_t word = 0; word < std::min<std::size_t>(20, corpus.lexicon.size()); ++word) {
+    inspection.commonest.push_back(
+        {std::string(corpus.lexicon.words[word_at(word)]), corpus.lexicon.document_frequencies[word]});
+  }
+
+  if (!with_lengths) return inspection;
+
+  std::unordered_map<std::uint64_t, std::uint64_t> local;
+  for (const Documents& shard : corpus.shards) {
+    shard.for_each(
+        [&](std::size_t, const std::vector<Term>& terms) { ++local[std::llround(total_weight(terms))]; });
+  }
+  Bytes mine;
+  for (const auto& [length, documents] : local) {
+    put_varint(mine, length);
+    put_varint(mine, documents);
+  }
+  for (const Bytes& part : workers.ranks.all_gather(mine)) {
+    for (ByteReader in(part); !in.done();) {
+      const std::uint64_t length = in.varint();
+      inspection.lengths[length] += in.varint();
+    }
+  }
+  return inspection;
+}
+
+}  // namespace adlda

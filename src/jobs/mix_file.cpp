@@ -1,0 +1,134 @@
+#include "jobs/mix_file.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "base/strings.h"
+#include "corpus/in_order.h"
+#include "model/npy.h"
+
+namespace adlda {
+namespace {
+
+void put_share(Bytes& row, double share) {
+  std::array<char, 24> digits{};
+  row.append(digits.data(),
+             std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
+}
+
+/// A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe keeps it text.
+std::string csv_text(std::string_view text) {
+  const bool like_formula =
+      !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
+  if (!like_formula && text.find_first_of(",;\t\"\r\n") == std::string_view::npos) return std::string(text);
+  std::string cell = like_formula ? "\"'" : "\"";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  return cell + '"';
+}
+
+}  // namespace
+
+MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share)
+    : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
+            : ascii_lower(path).ends_with(".npy") ? Kind::npy
+                                                  : Kind::json_lines),
+      num_topics_(num_topics),
+      min_share_(min_share) {}
+
+std::string MixLayout::header(std::uint64_t num_rows) const {
+  if (kind_ == Kind::json_lines) return {};
+  if (kind_ == Kind::npy) return npy_header(num_rows, num_topics_);
+  std::string names = "id";
+  for (std::size_t topic = 0; topic < num_topics_; ++topic) names += fmt::format(",topic_{}", topic);
+  return names + '\n';
+}
+
+void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row) const {
+  if (kind_ == Kind::json_lines) return format_json(id, mix, row);
+  if (kind_ == Kind::csv) row += csv_text(id);
+  for (std::size_t topic = 0; topic < num_topics_; ++topic) {
+    const double share = mix.shares.empty() ? 0 : mix.shares[topic];
+    if (kind_ == Kind::npy) {
+      put_fixed(row, static_cast<float>(share));
+    } else {
+      put_share(row += ',', share);
+    }
+  }
+  if (kind_ == Kind::csv) row += '\n';
+}
+
+void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row) const {
+  std::vector<std::pair<double, std::size_t>> shown;
+  for (std::size_t topic = 0; topic < mix.shares.size(); ++topic) {
+    if (mix.shares[topic] >= min_share_) shown.emplace_back(-mix.shares[topic], topic);
+  }
+  if (shown.empty() && !mix.shares.empty()) {  // An empty list is kept for documents with no known word.
+    const auto largest = std::ranges::max_element(mix.shares);
+    shown.emplace_back(-*largest, largest - mix.shares.begin());
+  }
+  std::ranges::sort(shown);
+  fmt::format_to(std::back_inserter(row), R"({{"id": {}, "known": {}, "unknown": {}, "topics": [)",
+                 json_string(id), mix.known, mix.unknown);
+  for (const auto& [negated, topic] : shown) {
+    row.append(row.ends_with('[') ? "[" : ", [").append(std::to_string(topic)).append(", ");
+    put_share(row, -negated);
+    row += ']';
+  }
+  row += "]}\n";
+}
+
+MixFile::MixFile(const std::string& path, const MixLayout& layout) : layout_(layout) {
+  if (!path.empty() && path != "-") file_.emplace(path).write(layout.header(0));
+}
+
+void MixFile::write(std::span<const std::string_view> rows) {
+  Bytes joined;
+  for (const std::string_view row : rows) joined += row;
+  num_rows_ += rows.size();
+  if (file_) return file_->write(joined);
+  File::standard_output().write(joined);
+}
+
+void MixFile::commit() {
+  if (layout_.header_counts_rows()) file_->overwrite_start(layout_.header(num_rows_));
+  if (file_) file_->commit();
+}
+
+void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
+                const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row) {
+  gather_in_order(
+      corpus.sharding, ranks, corpus.totals.documents,
+      1 + (std::size_t{4} << 20) / layout.typical_row_bytes(),
+      [&](std::uint64_t document, Bytes& row) {
+        make_row(corpus.sharding.local_shard_of(document), corpus.sharding.index_in_shard(document), row);
+      },
+      [&](const Bytes& piece) {
+        std::vector<std::string_view> rows;
+        for (ByteReader in(piece); !in.done();) rows.push_back(in.string());
+        file_on_root->write(rows);
+      });
+  on_root(ranks, [&] { file_on_root->commit(); });
+}
+
+void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer,
+                          Communicator& ranks) {
+  const Priors& priors = trainer.priors();
+  const MixLayout layout(path, priors.num_topics(), default_min_share);
+  std::optional<MixFile> file;
+  on_root(ranks, [&] { file.emplace(path, layout); });
+  std::vector<NextDocument> shards;
+  while (shards.size() < corpus.sharding.num_local())
+    shards.push_back(trainer.document_topics(shards.size()));
+  write_rows(file ? &*file : nullptr, layout, corpus, ranks,
+             [&](std::size_t local, std::size_t index, Bytes& row) {
+               const DocumentLabel& label = corpus.labels[local][index];
+               TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
+               shards[local](mix.shares);
+               counts_to_shares(mix.shares, priors);
+               if (mix.known == 0) mix.shares.clear();
+               layout.format(label.name, mix, row);
+             });
+}
+
+}  // namespace adlda

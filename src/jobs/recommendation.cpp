@@ -1,0 +1,75 @@
+#include "jobs/recommendation.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "recommend/exclusions.h"
+#include "recommend/mix_index.h"
+
+namespace adlda {
+namespace {
+
+std::string matches_line(const Mixes& queries, std::size_t query, const Mixes& candidates,
+                         const std::vector<Match>& matches) {
+  constexpr std::size_t num_reasons = 3;
+  std::vector<std::string> entries;
+  for (const Match& match : matches) {
+    std::vector<std::size_t> topics;
+    for (const TopicId topic : shared_topics(queries[query], candidates[match.index], num_reasons))
+      topics.push_back(to_index(topic));
+    entries.push_back(fmt::format(R"({{"id": {}, "score": {:.9g}, "topics": [{}]}})",
+                                  json_string(candidates.id(match.index)), match.score,
+                                  fmt::join(topics, ", ")));
+  }
+  return fmt::format("{{\"id\": {}, \"matches\": [{}]}}\n", json_string(queries.id(query)),
+                     fmt::join(entries, ", "));
+}
+
+}  // namespace
+
+void recommend(const RecommendOptions& options, ThreadPool& threads,
+               const std::function<void(std::string_view)>& write, Messages& messages) {
+  const Exclusions exclusions =
+      options.exclusions_file.empty() ? Exclusions() : read_exclusions(options.exclusions_file);
+  const Mixes queries = read_mixes(options.queries_file);
+  const bool same_name = options.queries_file == options.candidates_file;
+  const Mixes other = same_name ? Mixes() : read_mixes(options.candidates_file);
+  const Mixes& candidates = same_name ? queries : other;
+  const bool same_file =
+      same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
+
+  const MixIndex index(candidates);
+  std::atomic<bool> any_excluded = false;
+  const auto query_at = [&](std::size_t number) {
+    const std::string& id = queries.id(number);
+    const auto excluded = exclusions.find(id);
+    if (excluded != exclusions.end()) any_excluded = true;
+    return Query{
+        queries[number], [&, excluded](std::size_t candidate) {
+          return !(same_file && candidates.id(candidate) == id) &&
+                 (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
+        }};
+  };
+  constexpr std::size_t batch_size = 128;
+  const std::size_t round_size = 4 * threads.size() * batch_size;
+  for (std::size_t round = 0; round < queries.size(); round += round_size) {
+    std::vector<std::string> lines((std::min(round_size, queries.size() - round) + batch_size - 1) /
+                                   batch_size);
+    threads.for_each(lines.size(), [&](std::size_t part, std::size_t) {
+      const std::size_t first = round + part * batch_size;
+      std::vector<Query> batch;
+      for (std::size_t i = first; i < std::min(first + batch_size, queries.size()); ++i)
+        batch.push_back(query_at(i));
+      std::size_t number = first;
+      for (const std::vector<Match>& matches : index.top(batch, options.top))
+        lines[part] += matches_line(queries, number++, candidates, matches);
+    });
+    write(fmt::to_string(fmt::join(lines, "")));
+  }
+  if (!options.exclusions_file.empty() && !any_excluded) {
+    messages.warn(fmt::format("no line of {} starts with an id of {}, so nothing was left out",
+                              options.exclusions_file, options.queries_file));
+  }
+}
+
+}  // namespace adlda

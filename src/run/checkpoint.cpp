@@ -1,0 +1,114 @@
+#include "run/checkpoint.h"
+
+#include <boost/archive/text_iarchive.hpp>
+#include <boost/archive/text_oarchive.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+#include <boost/serialization/version.hpp>
+#include <sstream>
+
+// A field that is added raises its class's version, and is read only from archives that have it.
+BOOST_CLASS_VERSION(adlda::RunSettings, 1)
+BOOST_CLASS_VERSION(adlda::CorpusSummary, 1)
+BOOST_CLASS_VERSION(adlda::CheckpointHeader, 1)
+
+namespace adlda {
+
+template <class Archive>
+void serialize(Archive& archive, RunSettings& run, unsigned /*version*/) {
+  // clang-format off
+  archive & run.algorithm & run.topics & run.sweeps & run.alpha & run.beta & run.seed & run.shards & run.simd
+          & run.earlier_fingerprint & run.keep & run.minibatch & run.kappa & run.tau0;
+}
+
+template <class Archive>
+void serialize(Archive& archive, CorpusSummary& corpus, unsigned /*version*/) {
+  archive & corpus.treatment & corpus.documents & corpus.tokens & corpus.words & corpus.fingerprint;
+}
+
+template <class Archive>
+void serialize(Archive& archive, CheckpointHeader& header, unsigned /*version*/) {
+  archive & header.settings & header.corpus & header.sweeps_done & header.priors.alpha & header.priors.beta;
+  // clang-format on
+}
+
+namespace {
+
+constexpr FileKind checkpoint_kind{"ADLDAchk", "checkpoint", 1};
+
+// Text archives are the portable ones, and keep every bit of a double. Boost's own header is left out, since
+// it would make a checkpoint unreadable to a build with an older Boost.
+Bytes encode_header(const CheckpointHeader& header) {
+  std::ostringstream text;
+  boost::archive::text_oarchive(text, boost::archive::no_header) << header;
+  return text.str();
+}
+
+CheckpointHeader decode_header(const Bytes& frame) {
+  std::istringstream text(frame);
+  CheckpointHeader header;
+  boost::archive::text_iarchive(text, boost::archive::no_header) >> header;
+  return header;
+}
+
+}  // namespace
+
+Bytes Checkpoints::newest_header(Messages& messages) {
+  const std::vector<std::filesystem::path> files = folder_->checkpoints();
+  for (const std::filesystem::path& path : files) {
+    try {
+      FramedReader file(path, checkpoint_kind);
+      Bytes header = file.expect();
+      while (file.next()) {
+      }
+      last_good_ = path;
+      return header;
+    } catch (const LaterVersion&) {
+      throw;  // To skip it would be to delete it at the next save.
+    } catch (const InputError& error) {
+      const std::string_view message = error.what();
+      messages.warn(std::string(message.substr(0, message.rfind(';'))) + "; it is skipped");
+    }
+  }
+  if (!files.empty() || std::filesystem::exists(folder_->model_path())) {
+    throw InputError(folder_->path().string() + " holds a run, but no intact checkpoint to resume from",
+                     "restore one from a backup, or train into another --out");
+  }
+  return {};
+}
+
+std::optional<CheckpointHeader> Checkpoints::find_newest(Messages& messages) {
+  Bytes frame;
+  on_root(ranks_, [&] { frame = newest_header(messages); });
+  ranks_.broadcast(frame);
+  if (frame.empty()) return std::nullopt;
+  return decode_header(frame);
+}
+
+void Checkpoints::restore(Trainer& trainer) {
+  std::optional<FramedReader> file;
+  on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
+  trainer.restore([&] { return file->expect(); });
+}
+
+std::filesystem::path Checkpoints::save(const CheckpointHeader& header, Trainer& trainer) {
+  std::optional<FramedWriter> file;
+  std::filesystem::path path;
+  on_root(ranks_, [&] {
+    folder_->check_owner();
+    path = folder_->checkpoint_path(header.sweeps_done);
+    std::filesystem::create_directories(path.parent_path());
+    file.emplace(path, checkpoint_kind).write(encode_header(header));
+  });
+  trainer.save([&](const Bytes& piece) { file->write(piece); });
+  on_root(ranks_, [&] {
+    folder_->commit(file->finish());
+    for (const std::filesystem::path& other : folder_->checkpoints()) {
+      if (other != path && other != last_good_) std::filesystem::remove(other);
+    }
+    last_good_ = path;
+  });
+  return path;
+}
+
+}  // namespace adlda

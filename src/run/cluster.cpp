@@ -1,0 +1,115 @@
+#include "run/cluster.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <thread>
+
+#include "base/machine.h"
+#include "base/strings.h"
+
+namespace adlda {
+
+Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
+  Bytes mine;
+  put_string(mine, host_name());
+  put_array(mine, allowed_cores());
+  for (const std::uint64_t figure :
+       {core_budget(), std::size_t{std::thread::hardware_concurrency()}, available_memory(),
+        static_cast<std::size_t>(supported_simd().back()), threads.value_or(0)}) {
+    put_varint(mine, figure);
+  }
+  for (const Bytes& theirs : ranks.all_gather(mine)) {
+    ByteReader in(theirs);
+    ranks_.push_back({std::string(in.string()), in.array<int>(), in.varint(), in.varint(), in.varint(),
+                      static_cast<Simd>(in.varint()), in.varint()});
+  }
+  for (RankFacts& rank : ranks_) {
+    if (rank.threads == 0)
+      rank.threads = std::max<std::size_t>(1, static_cast<std::size_t>(share_of_cores(rank)));
+  }
+}
+
+double Cluster::share_of_cores(const RankFacts& rank) const {
+  std::map<int, int> claims;
+  for (const RankFacts& other : ranks_) {
+    if (other.host != rank.host) continue;
+    for (const int core : other.cores) ++claims[core];
+  }
+  double share = 0;
+  for (const int core : rank.cores) share += 1.0 / claims[core];
+  return share * static_cast<double>(rank.core_budget) / static_cast<double>(rank.cores.size()) + 1e-6;
+}
+
+std::size_t Cluster::total_threads() const {
+  std::size_t total = 0;
+  for (const RankFacts& rank : ranks_) total += rank.threads;
+  return total;
+}
+
+Simd Cluster::common_simd() const { return std::ranges::min_element(ranks_, {}, &RankFacts::simd)->simd; }
+
+std::string Cluster::describe() const {
+  std::vector<std::string> hosts;
+  for (const RankFacts& rank : ranks_) {
+    if (std::ranges::find(hosts, rank.host) == hosts.end()) hosts.push_back(rank.host);
+  }
+  const std::size_t shown = std::min<std::size_t>(hosts.size(), 8);
+  return fmt::format("{} ({}{}), {}, {}", counted(hosts.size(), "host"),
+                     fmt::join(std::span(hosts).first(shown), ", "), shown < hosts.size() ? ", ..." : "",
+                     counted(ranks_.size(), "rank"), counted(total_threads(), "thread"));
+}
+
+std::vector<std::string> Cluster::crowding() const {
+  std::map<std::string, std::string> by_host;
+  for (std::size_t index = 0; index < ranks_.size(); ++index) {
+    const RankFacts& rank = ranks_[index];
+    if (static_cast<double>(rank.threads) <= share_of_cores(rank)) continue;
+    const bool pinned = rank.cores.size() < std::min(rank.threads, rank.host_cores);
+    by_host.emplace(
+        rank.host,
+        pinned
+            ? fmt::format(
+                  "rank {} on {} is pinned to {}, which its {} threads share; pass --bind-to none to mpirun",
+                  index, rank.host, counted(rank.cores.size(), "core"), rank.threads)
+            : fmt::format("{} runs more threads than it has cores, so some share one; lower --threads or its "
+                          "number of ranks",
+                          rank.host));
+  }
+  std::vector<std::string> warnings;
+  warnings.reserve(by_host.size());
+  for (const auto& [host, warning] : by_host) warnings.push_back(warning);
+  return warnings;
+}
+
+void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
+                  Messages& messages) {
+  struct Memory {
+    std::uint64_t needed = 0;
+    std::uint64_t available = 0;
+  };
+  const std::vector<Memory> by_rank =
+      all_gather_values(ranks, Memory{bytes_on_this_rank, available_memory()});
+  on_root(ranks, [&] {
+    std::map<std::string, Memory> by_host;
+    for (std::size_t rank = 0; rank < by_rank.size(); ++rank) {
+      Memory& host = by_host[cluster.ranks()[rank].host];
+      host = {host.needed + by_rank[rank].needed, by_rank[rank].available};
+    }
+    const auto& [host, memory] = *std::ranges::max_element(by_host, {}, [](const auto& entry) {
+      return static_cast<double>(entry.second.needed) / (1 + static_cast<double>(entry.second.available));
+    });
+    const std::string need = fmt::format("training needs about {} more memory on {}, which has {} available",
+                                         as_size(static_cast<double>(memory.needed)), host,
+                                         as_size(static_cast<double>(memory.available)));
+    if (memory.needed > memory.available)
+      throw InputError(need, "use more hosts, fewer topics, or --min-docs to drop rare words");
+    messages.note(need);
+  });
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+}  // namespace adlda

@@ -1,0 +1,117 @@
+#include "run/run_folder.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/machine.h"
+#include "model/model_file.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view lock_name = ".lock";
+constexpr std::string_view checkpoints_name = "checkpoints";
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
+  std::error_code missing;
+  std::vector<fs::path> files(fs::directory_iterator(folder, missing), {});
+  std::erase_if(files, [&](const fs::path& file) { return file.extension() != extension; });
+  return files;
+}
+
+/// What a killed run left half written.
+void remove_drafts(const fs::path& folder, std::string_view start) {
+  for (const fs::path& draft : files_in(folder, AtomicFile::draft_extension)) {
+    if (draft.filename().string().starts_with(start)) fs::remove(draft);
+  }
+}
+
+}  // namespace
+
+RunFolder::RunFolder(fs::path path, bool resume, bool take_over) : path_(std::move(path)) {
+  if (take_over && !resume) throw InputError("--take-over goes with --resume", "add that flag");
+  std::error_code error;
+  created_ = fs::create_directories(path_, error);
+  if (error)
+    throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()),
+                     "choose another --out");
+  lock(take_over);
+  if (!resume && holds_run()) {
+    release();
+    throw InputError(path_.string() + " already holds a run",
+                     "pass --resume to continue it, or choose another --out");
+  }
+  remove_drafts(path_, model_file_name);
+  remove_drafts(path_, metrics_file_name);
+  remove_drafts(path_ / checkpoints_name, "sweep-");
+}
+
+RunFolder::~RunFolder() { release(); }
+
+void RunFolder::release() {
+  std::error_code ignored;
+  if (is_owner()) fs::remove(path_ / lock_name, ignored);
+  if (created_) fs::remove(path_, ignored);  // Only if it is still empty.
+}
+
+void RunFolder::lock(bool take_over) {
+  while (!is_owner()) {  // The file may have been removed between opening and locking it.
+    lock_.emplace(path_ / lock_name, O_RDWR | O_CREAT, path_.string());
+    if (::flock(lock_->descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) continue;
+    if (!take_over) {
+      throw InputError(
+          fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, 300)),
+          "wait for it, stop it, or pass --resume --take-over if it has lost its mpirun");
+    }
+    fs::remove(path_ / lock_name);
+  }
+  if (::ftruncate(lock_->descriptor(), 0) == 0)
+    lock_->write(fmt::format("process {} on {}", ::getpid(), host_name()));
+}
+
+// The token is the lock file's inode, which cannot be used again while its owner keeps it open.
+bool RunFolder::is_owner() const {
+  struct stat held {};
+  struct stat named {};
+  return lock_ && ::fstat(lock_->descriptor(), &held) == 0 &&
+         ::stat((path_ / lock_name).c_str(), &named) == 0 && held.st_ino == named.st_ino &&
+         held.st_dev == named.st_dev;
+}
+
+void RunFolder::check_owner() const {
+  if (!is_owner())
+    throw std::runtime_error(path_.string() +
+                             " was taken over by another run, or removed; this run writes nothing more");
+}
+
+void RunFolder::commit(AtomicFile& file) const {
+  file.sync();
+  check_owner();
+  file.commit();
+}
+
+bool RunFolder::holds_run() const {
+  std::error_code missing;
+  return fs::exists(model_path()) || !checkpoints().empty() ||
+         (fs::exists(path_ / metrics_file_name) && fs::file_size(path_ / metrics_file_name, missing) > 0);
+}
+
+fs::path RunFolder::model_path() const { return path_ / model_file_name; }
+
+fs::path RunFolder::checkpoint_path(std::uint64_t sweep) const {
+  return path_ / checkpoints_name / fmt::format("sweep-{:010}.checkpoint", sweep);
+}
+
+std::vector<fs::path> RunFolder::checkpoints() const {
+  std::vector<fs::path> files = files_in(path_ / checkpoints_name, ".checkpoint");
+  std::erase_if(files, [](const fs::path& file) { return !file.filename().string().starts_with("sweep-"); });
+  std::ranges::sort(files, std::greater{});
+  return files;
+}
+
+}  // namespace adlda

@@ -1,0 +1,153 @@
+#include "train/settings.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/hash.h"
+#include "base/random.h"
+
+namespace adlda {
+namespace {
+
+std::uint64_t fingerprint_of(const TopicModel& model) {
+  std::uint64_t hash = 1;
+  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    hash = hash_bytes({reinterpret_cast<const char*>(row.data()), row.size_bytes()},
+                      hash_bytes(model.lexicon.words[word], hash));
+  });
+  return hash | 1;
+}
+
+/// Takes the options that were given, and lists those that differ from a checkpoint's.
+class Comparison {
+ public:
+  template <class T>
+  void take(std::string_view flag, const std::optional<T>& given, T& setting) {
+    if (!given || *given == setting) return;
+    differences.push_back(fmt::format("{} is {} here and {} there", flag, shown(*given), shown(setting)));
+    setting = *given;
+  }
+  void take_prior(std::string_view flag, const std::optional<double>& given, double& setting) {
+    if (!given || setting > 0) return take(flag, given, setting);
+    differences.push_back(fmt::format("{} is {} here and learned there", flag, *given));
+    setting = *given;
+  }
+
+  std::vector<std::string> differences;
+
+ private:
+  static std::string shown(Algorithm algorithm) { return std::string(name_of(algorithm)); }
+  template <class T>
+  static std::string shown(T number) {
+    return fmt::to_string(number);
+  }
+};
+
+void check_consistent(const ModelOptions& options, const RunSettings& settings, const TopicModel* earlier) {
+  if (settings.topics == 0)
+    throw InputError("--topics is missing", "give the number of topics, such as --topics 100");
+  if (earlier != nullptr && earlier->num_topics() != settings.topics) {
+    throw InputError(
+        fmt::format("--topics is {}, but the model of --from has {}", settings.topics, earlier->num_topics()),
+        "leave --topics out");
+  }
+  if (options.keep && earlier == nullptr)
+    throw InputError("--keep has no effect without --from", "add --from MODEL, or leave it out");
+  if ((options.minibatch || options.kappa || options.tau0) && settings.algorithm != Algorithm::online_vb) {
+    throw InputError(
+        fmt::format("--minibatch, --kappa and --tau0 have no effect on {}", name_of(settings.algorithm)),
+        "add --algorithm online-vb, or leave them out");
+  }
+}
+
+Simd settle_simd(const std::optional<Simd>& given, const RunSettings* stored, const Cluster& cluster,
+                 Messages& messages) {
+  const Simd best = cluster.common_simd();
+  if (given > best) {
+    throw InputError(fmt::format("--simd {} is more than every rank's processor has", name_of(*given)),
+                     fmt::format("use {} or leave it out", name_of(best)));
+  }
+  const Simd simd = given.value_or(stored != nullptr ? std::min(stored->simd, best) : best);
+  if (stored != nullptr && simd != stored->simd) {
+    messages.warn(
+        fmt::format("the run began with {} and goes on with {}; its model will be as good, but not the same "
+                    "bytes as an unbroken run's",
+                    name_of(stored->simd), name_of(simd)));
+  }
+  return simd;
+}
+
+}  // namespace
+
+CorpusSummary CorpusSummary::of(const Corpus& corpus) {
+  const TextSettings& text = corpus.settings;
+  return {fmt::format("--tokenizer {} --weighting {} --min-docs {} --max-share {} and {}",
+                      name_of(text.tokenizer.kind), name_of(text.weighting), text.min_documents,
+                      text.max_share, counted(text.tokenizer.stop_words.size(), "stop word")),
+          corpus.totals.documents, static_cast<std::uint64_t>(std::llround(corpus.totals.tokens)),
+          corpus.lexicon.size(), corpus.totals.fingerprint};
+}
+
+std::uint64_t default_sweeps(Algorithm algorithm) {
+  return algorithm == Algorithm::gibbs ? 500 : algorithm == Algorithm::batch_vb ? 50 : 10;
+}
+
+RunSettings settle(const ModelOptions& options, const RunSettings* stored, const TopicModel* earlier,
+                   const Cluster& cluster, Messages& messages) {
+  RunSettings settings;
+  if (stored != nullptr) {
+    settings = *stored;
+  } else if (earlier != nullptr) {
+    settings.algorithm = earlier->algorithm;
+    settings.topics = earlier->num_topics();
+  }
+  Comparison comparison;
+  comparison.take("--algorithm", options.algorithm, settings.algorithm);
+  comparison.take("--topics", options.topics, settings.topics);
+  comparison.take_prior("--alpha", options.alpha, settings.alpha);
+  comparison.take_prior("--beta", options.beta, settings.beta);
+  comparison.take("--seed", options.seed, settings.seed);
+  comparison.take("--keep", options.keep, settings.keep);
+  comparison.take("--minibatch", options.minibatch, settings.minibatch);
+  comparison.take("--kappa", options.kappa, settings.kappa);
+  comparison.take("--tau0", options.tau0, settings.tau0);
+  settings.earlier_fingerprint = earlier != nullptr ? fingerprint_of(*earlier) : 0;
+  if (stored != nullptr && stored->earlier_fingerprint != settings.earlier_fingerprint) {
+    comparison.differences.emplace_back(earlier == nullptr ? "--from is missing here"
+                                                           : "--from names another model");
+  }
+  if (stored != nullptr && !comparison.differences.empty()) {
+    throw InputError(
+        fmt::format("the options differ from the checkpoint's: {}", fmt::join(comparison.differences, ", ")),
+        "resume with the run's own options, or train into another --out");
+  }
+  check_consistent(options, settings, earlier);
+
+  settings.sweeps =
+      options.sweeps.value_or(stored != nullptr ? stored->sweeps : default_sweeps(settings.algorithm));
+  settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : cluster.total_threads());
+  settings.simd = settle_simd(options.simd, stored, cluster, messages);
+  if (stored != nullptr && settings.shards != stored->shards) {
+    messages.note(fmt::format("the documents are split anew, from {} to {}", counted(stored->shards, "shard"),
+                              settings.shards));
+  }
+  return settings;
+}
+
+void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read) {
+  if (stored.fingerprint == read.fingerprint) return;
+  Comparison comparison;
+  CorpusSummary there = stored;
+  comparison.take("the number of documents", std::optional(read.documents), there.documents);
+  comparison.take("the number of tokens", std::optional(read.tokens), there.tokens);
+  comparison.take("the size of the vocabulary", std::optional(read.words), there.words);
+  comparison.take("the treatment of the text", std::optional(read.treatment), there.treatment);
+  if (comparison.differences.empty())
+    comparison.differences.emplace_back("it has the same size, but other words or another order");
+  throw InputError(
+      fmt::format("the corpus differs from the checkpoint's: {}", fmt::join(comparison.differences, ", ")),
+      "resume with the run's own corpus and flags, or go on with new text by --from into another --out");
+}
+
+}  // namespace adlda

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "corpus/corpus.h"
+#include "run/cluster.h"
+#include "train/train_options.h"
+
+namespace adlda {
+
+/// Enough of a corpus to tell that another one differs, and how.
+struct CorpusSummary {
+  static CorpusSummary of(const Corpus& corpus);
+
+  std::string treatment;  // The flags that made its documents.
+  std::uint64_t documents = 0;
+  std::uint64_t tokens = 0;
+  std::uint64_t words = 0;
+  std::uint64_t fingerprint = 0;
+};
+
+/// ModelOptions with nothing left open. A checkpoint stores them.
+struct RunSettings {
+  Algorithm algorithm = Algorithm::gibbs;
+  std::size_t topics = 0;
+  std::uint64_t sweeps = 0;
+  double alpha = 0;  // 0 if it was not given.
+  double beta = 0;
+  std::uint64_t seed = 1;
+  std::size_t shards = 1;
+  Simd simd = Simd::portable;
+  std::uint64_t earlier_fingerprint = 0;  // 0 without --from.
+  double keep = 0.5;
+  std::size_t minibatch = 4096;
+  double kappa = 0.5;
+  double tau0 = 1;
+};
+
+std::uint64_t default_sweeps(Algorithm algorithm);
+
+/// Settles the options of a new run, or of one that resumes from `stored`, with which they must agree.
+/// `stored` and `earlier` may be null.
+RunSettings settle(const ModelOptions& options, const RunSettings* stored, const TopicModel* earlier,
+                   const Cluster& cluster, Messages& messages);
+
+/// Refuses a corpus that is not the one of the checkpoint.
+void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read);
+
+}  // namespace adlda

@@ -1,0 +1,53 @@
+#include <catch2/catch.hpp>
+#include <thread>
+
+#include "adlda/adlda.h"
+#include "support/fixtures.h"
+
+namespace adlda {
+
+TEST_CASE("the public API trains, saves, loads, and infers on many threads", "[api]") {
+  const std::string algorithm = GENERATE("gibbs", "batch-vb", "online-vb");
+  std::vector<std::string> posts;
+  std::string file;
+  for (int i = 0; i < 200; ++i)
+    file +=
+        posts.emplace_back(i % 2 == 0 ? "The GOAL of the match, a goal!" : "银行和市场，银行的利率") + '\n';
+  const TrainingOptions options{
+      .topics = 2, .algorithm = algorithm, .tokenizer = "words", .sweeps = 40, .alpha = 0.1, .threads = 3};
+  const TemporaryFolder folder;
+  Model::train(posts, options).save(folder / "model");
+  Model::train_files({folder.write("posts.txt", file)}, options).save(folder / "same");
+  CHECK(contents_of(folder / "model") == contents_of(folder / "same"));
+
+  const Model model = Model::load(folder / "model");
+  const std::size_t sport = model.topics()[0].words[0].word == "goal" ? 0 : 1;
+  CHECK(model.topics(1)[1 - sport].words[0].word == "银行");
+  const Inference expected = model.infer("Goal, goal and a match in Paris");
+  CHECK(expected.known == 3);
+  CHECK(expected.unknown == 1);
+  CHECK(expected.shares.at(sport) > 0.9);
+  CHECK(model.infer("Paris").shares.empty());
+
+  std::atomic<int> differing = 0;
+  std::vector<std::thread> threads(4);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      for (int i = 0; i < 50; ++i)
+        differing += model.infer("a match: goal GOAL").shares != expected.shares ? 1 : 0;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(differing == 0);
+}
+
+TEST_CASE("the public API says what is wrong", "[api]") {
+  CHECK_THROWS_WITH(Model::train({"a"}, {}), Catch::Contains("topics is 0"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .alpha = -1}), Catch::Contains("alpha"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .tokenizer = "jieba"}), Catch::Contains("weibo"));
+  CHECK_THROWS_WITH(Model::train({"", " "}, {.topics = 2}), Catch::Contains("nothing to train on"));
+  CHECK_THROWS_WITH(Model::train({"a", "\xFF"}, {.topics = 2}), Catch::Contains("document 2"));
+  CHECK_THROWS_AS(Model::load("no such file"), std::runtime_error);
+}
+
+}  // namespace adlda
