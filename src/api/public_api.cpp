@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "adlda/adlda.h"
+#include "jobs/inference.h"
 #include "model/model_file.h"
 #include "model/top_words.h"
-#include "jobs/inference.h"
 #include "train/algorithms.h"
 
 namespace adlda {
@@ -61,7 +61,7 @@ TopicModel train_alone(const TrainingOptions& options,
   Messages silence;
   const Cluster cluster(alone, positive("threads", options.threads, max_threads));
   ThreadPool threads(cluster.total_threads());
-  const RunSettings settings = settle(model, nullptr, nullptr, cluster, silence);
+  const RunSettings settings = resolve_settings(model, nullptr, nullptr, cluster, silence);
   RecordStream records = open(text, alone);
   const Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, {alone, threads});
   check_trainable(corpus, {});
@@ -75,9 +75,9 @@ TopicModel train_alone(const TrainingOptions& options,
 }  // namespace
 
 struct Model::State {
-  explicit State(TopicModel trained) : model(std::move(trained)), finder(model, {}) {}
+  explicit State(TopicModel trained) : model(std::move(trained)), inferrer(model, {}) {}
   TopicModel model;
-  MixFinder finder;
+  MixInferrer inferrer;
 };
 
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -85,7 +85,8 @@ Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
   return Model(
       std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
-        return RecordStream(std::make_unique<StringReader>(documents), settle(text, nullptr), ranks);
+        return RecordStream(std::make_unique<StringReader>(documents), resolve_text_settings(text, nullptr),
+                            ranks);
       })));
 }
 
@@ -126,7 +127,7 @@ std::vector<Topic> Model::topics(std::size_t words) const {
 Inference Model::infer(std::string_view text) const {
   if (!simdjson::validate_utf8(text)) throw InputError("the text is not valid UTF-8", "convert it");
   Tokenizer tokenizer(state_->model.text.tokenizer);
-  TopicMix mix = state_->finder.of_record({0, {}, {}, text, {}}, tokenizer);
+  TopicMix mix = state_->inferrer.of_record({0, {}, {}, text, {}}, tokenizer);
   return {static_cast<std::size_t>(mix.known), static_cast<std::size_t>(mix.unknown), std::move(mix.shares)};
 }
 

@@ -8,6 +8,8 @@
 
 namespace adlda {
 
+constexpr std::size_t cache_line = 64;
+
 /// Aligns to cache lines, for vector loads. Large arrays get huge pages, since kernels visit them at random.
 template <class T>
 struct AlignedAllocator {
@@ -20,7 +22,7 @@ struct AlignedAllocator {
   bool operator==(const AlignedAllocator&) const = default;
 
   static std::align_val_t alignment(std::size_t count) {
-    return std::align_val_t{count * sizeof(T) >= huge_page ? huge_page : 64};
+    return std::align_val_t{count * sizeof(T) >= huge_page ? huge_page : cache_line};
   }
   T* allocate(std::size_t count) {
     void* memory = ::operator new(count * sizeof(T), alignment(count));

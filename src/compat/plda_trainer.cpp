@@ -57,7 +57,7 @@ class PldaTraining {
     options.alpha = flags_.alpha;
     options.beta = flags_.beta;
     options.seed = flags_.seed;
-    settings_ = settle(options, nullptr, nullptr, cluster_, console_);
+    settings_ = resolve_settings(options, nullptr, nullptr, cluster_, console_);
     corpus_ = load_corpus(records, {.num_shards = settings_.shards}, {ranks_, threads_});
     ReadOptions named;
     named.paths = {flags_.training_data_file};

@@ -10,12 +10,12 @@ namespace adlda {
 namespace {
 
 /// The shards that one thread tokenises, with word ids of its own until the ranks have agreed.
-struct alignas(128) Lane {
+struct alignas(128) ThreadVocabulary {
   Vocabulary words;
   std::vector<std::uint64_t> document_frequencies;
 };
 
-struct alignas(128) Draft {
+struct alignas(128) TokenisedShard {
   Documents documents;
   std::vector<Bytes> pools;  // With --group-by: the records of each document so far.
   std::vector<DocumentLabel> labels;
@@ -28,23 +28,23 @@ class Loader {
         options_(options),
         workers_(workers),
         corpus_{Sharding(options.num_shards, workers.ranks), records.settings(), {}, {}, {}, {}},
-        lanes_(std::min(workers.threads.size(), corpus_.sharding.num_local())) {
-    while (drafts_.size() < corpus_.sharding.num_local())
-      drafts_.push_back({Documents(options.storage), {}, {}});
+        vocabularies_(std::min(workers.threads.size(), corpus_.sharding.num_local())) {
+    while (tokenised_.size() < corpus_.sharding.num_local())
+      tokenised_.push_back({Documents(options.storage), {}, {}});
   }
 
   Corpus load() {
     tokenise();
-    on_lanes([&](std::size_t lane) { count_words(lane); });
+    on_threads([&](std::size_t thread) { count_words(thread); });
     agree_on_words();
     finish_documents();
     return std::move(corpus_);
   }
 
  private:
-  void on_lanes(const std::function<void(std::size_t)>& step) {
+  void on_threads(const std::function<void(std::size_t)>& step) {
     together(workers_.ranks, [&] {
-      workers_.threads.for_each(lanes_.size(), [&](std::size_t lane, std::size_t) { step(lane); });
+      workers_.threads.for_each(vocabularies_.size(), [&](std::size_t thread, std::size_t) { step(thread); });
     });
   }
 
@@ -53,15 +53,15 @@ class Loader {
     std::vector<Tokenizer> tokenizers = records_.make_tokenizers(workers_.threads);
     std::vector<RecordView> batch;
     while (records_.next_batch([&](std::uint64_t document) { return sharding.rank_of(document); }, batch)) {
-      on_lanes([&](std::size_t lane) {
+      on_threads([&](std::size_t thread) {
         std::vector<Term> terms;
         std::vector<std::string_view> words;
-        Vocabulary& vocabulary = lanes_[lane].words;
+        Vocabulary& vocabulary = vocabularies_[thread].words;
         for (const RecordView& record : batch) {
-          if (sharding.local_shard_of(record.document) % lanes_.size() != lane) continue;
+          if (sharding.local_shard_of(record.document) % vocabularies_.size() != thread) continue;
           terms.clear();
           words.clear();
-          record.for_each_word(tokenizers[lane], [&](std::string_view word, double count) {
+          record.for_each_word(tokenizers[thread], [&](std::string_view word, double count) {
             vocabulary.prefetch(word);
             words.emplace_back(word.data(), word.size());
             terms.emplace_back().weight = count;
@@ -74,31 +74,31 @@ class Loader {
   }
 
   void keep(const RecordView& record, std::span<const Term> terms) {
-    Draft& draft = drafts_[corpus_.sharding.local_shard_of(record.document)];
+    TokenisedShard& shard = tokenised_[corpus_.sharding.local_shard_of(record.document)];
     const std::size_t index = corpus_.sharding.index_in_shard(record.document);
-    if (options_.keep_names && index == draft.labels.size()) draft.labels.push_back({record.name()});
-    if (!records_.grouped()) return draft.documents.add(terms);
-    if (index == draft.pools.size()) draft.pools.emplace_back();
-    put_terms(draft.pools[index], terms);
+    if (options_.keep_names && index == shard.labels.size()) shard.labels.push_back({record.name()});
+    if (!records_.grouped()) return shard.documents.add(terms);
+    if (index == shard.pools.size()) shard.pools.emplace_back();
+    put_terms(shard.pools[index], terms);
   }
 
-  static void pool_records(Draft& draft) {
+  static void pool_records(TokenisedShard& shard) {
     std::vector<Term> terms;
-    for (const Bytes& pool : std::exchange(draft.pools, {})) {
+    for (const Bytes& pool : std::exchange(shard.pools, {})) {
       terms.clear();
       for (ByteReader in(pool); !in.done();) append_terms(in, terms);
-      draft.documents.add(terms);
+      shard.documents.add(terms);
     }
   }
 
-  void count_words(std::size_t lane) {
-    std::vector<std::uint64_t>& frequencies = lanes_[lane].document_frequencies;
-    frequencies.resize(lanes_[lane].words.size());
+  void count_words(std::size_t thread) {
+    std::vector<std::uint64_t>& frequencies = vocabularies_[thread].document_frequencies;
+    frequencies.resize(vocabularies_[thread].words.size());
     std::vector<std::uint64_t> last_seen(frequencies.size());
     std::uint64_t document = 0;
-    for (std::size_t shard = lane; shard < drafts_.size(); shard += lanes_.size()) {
-      pool_records(drafts_[shard]);
-      drafts_[shard].documents.for_each([&](std::size_t, const std::vector<Term>& terms) {
+    for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size()) {
+      pool_records(tokenised_[shard]);
+      tokenised_[shard].documents.for_each([&](std::size_t, const std::vector<Term>& terms) {
         ++document;
         for (const Term& term : terms) {
           frequencies[to_index(term.word)] +=
@@ -110,10 +110,10 @@ class Loader {
 
   void agree_on_words() {
     Bytes mine;
-    for (const Lane& lane : lanes_) {
-      for (std::size_t word = 0; word < lane.words.size(); ++word) {
-        put_string(mine, lane.words[word_at(word)]);
-        put_varint(mine, lane.document_frequencies[word]);
+    for (const ThreadVocabulary& own : vocabularies_) {
+      for (std::size_t word = 0; word < own.words.size(); ++word) {
+        put_string(mine, own.words[word_at(word)]);
+        put_varint(mine, own.document_frequencies[word]);
       }
     }
     std::vector<Bytes> parts = gather(workers_.ranks, std::move(mine));
@@ -164,15 +164,15 @@ class Loader {
 
   Sums finish_shard(std::size_t shard, const WordMap& agreed_ids) {
     const Weighting weighting = options_.as_counted ? Weighting::tf : corpus_.settings.weighting;
-    const Documents drafted = std::move(drafts_[shard].documents);
+    const Documents provisional = std::move(tokenised_[shard].documents);
     Documents finished(options_.storage);
     Sums sums{};
-    drafted.for_each([&](std::size_t index, std::vector<Term>& terms) {
+    provisional.for_each([&](std::size_t index, std::vector<Term>& terms) {
       const double unknown = agreed_ids.translate(terms);
       collect(terms);
       if (options_.keep_names) {
-        drafts_[shard].labels[index].known = total_weight(terms);
-        drafts_[shard].labels[index].unknown = unknown;
+        tokenised_[shard].labels[index].known = total_weight(terms);
+        tokenised_[shard].labels[index].unknown = unknown;
       }
       apply_weighting(terms, weighting, corpus_.lexicon);
       finished.add(terms);
@@ -191,15 +191,15 @@ class Loader {
   }
 
   void finish_documents() {
-    corpus_.shards.resize(drafts_.size());
-    std::vector<Sums> by_shard(drafts_.size());
-    on_lanes([&](std::size_t index) {
-      const WordMap agreed_ids(std::exchange(lanes_[index], {}).words, corpus_.lexicon.words);
-      for (std::size_t shard = index; shard < drafts_.size(); shard += lanes_.size()) {
+    corpus_.shards.resize(tokenised_.size());
+    std::vector<Sums> by_shard(tokenised_.size());
+    on_threads([&](std::size_t index) {
+      const WordMap agreed_ids(std::exchange(vocabularies_[index], {}).words, corpus_.lexicon.words);
+      for (std::size_t shard = index; shard < tokenised_.size(); shard += vocabularies_.size()) {
         by_shard[shard] = finish_shard(shard, agreed_ids);
       }
     });
-    for (Draft& draft : drafts_) corpus_.labels.push_back(std::move(draft.labels));
+    for (TokenisedShard& shard : tokenised_) corpus_.labels.push_back(std::move(shard.labels));
 
     Sums sums{};
     for (const Sums& part : by_shard) std::ranges::transform(sums, part, sums.begin(), std::plus{});
@@ -214,8 +214,8 @@ class Loader {
   const LoadOptions& options_;
   Workers workers_;
   Corpus corpus_;
-  std::vector<Lane> lanes_;
-  std::vector<Draft> drafts_;
+  std::vector<ThreadVocabulary> vocabularies_;
+  std::vector<TokenisedShard> tokenised_;
 };
 
 }  // namespace

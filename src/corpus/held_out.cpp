@@ -24,8 +24,8 @@ Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) 
   return load_corpus(records, load, workers);
 }
 
-Corpus load_reference(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                      Workers workers, Messages& messages) {
+Corpus load_held_out(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                     Workers workers, Messages& messages) {
   RecordStream records(read, text, inherited, workers.ranks, messages);
   Corpus corpus = load_as_counted(records, workers);
   together(workers.ranks, [&] {

@@ -14,7 +14,7 @@ LoadOptions shard_for_each_thread(Workers workers);
 Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names = false);
 
 /// The same for text to score topics against, which must have words. `inherited` may be null.
-Corpus load_reference(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                      Workers workers, Messages& messages);
+Corpus load_held_out(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
+                     Workers workers, Messages& messages);
 
 }  // namespace adlda

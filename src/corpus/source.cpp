@@ -67,7 +67,7 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
                       path, name_of(reader.settings().tokenizer.kind), name_of(inherited->tokenizer.kind)));
     }
   }
-  settings_ = settle(text, inherited);
+  settings_ = resolve_text_settings(text, inherited);
 }
 
 void Source::open_next() {

@@ -79,7 +79,7 @@ void check_agrees(const TextOptions& options, const TokenizerSettings& inherited
 
 }  // namespace
 
-TextSettings settle(const TextOptions& options, const TextSettings* inherited) {
+TextSettings resolve_text_settings(const TextOptions& options, const TextSettings* inherited) {
   if (inherited != nullptr) check_agrees(options, inherited->tokenizer);
   TextSettings settings = inherited != nullptr ? *inherited : TextSettings{new_tokenizer(options)};
   if (!options.stop_words_file.empty()) {

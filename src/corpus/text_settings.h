@@ -34,6 +34,6 @@ struct TextOptions {
 
 /// Reads the files that `options` names, as UTF-8: one list serves corpora in any encoding. `inherited` is
 /// null where nothing is.
-TextSettings settle(const TextOptions& options, const TextSettings* inherited);
+TextSettings resolve_text_settings(const TextOptions& options, const TextSettings* inherited);
 
 }  // namespace adlda

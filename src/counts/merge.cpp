@@ -12,43 +12,55 @@ void replace_tile(std::vector<Cell>& tile, std::span<const Cell> cells) {
 }  // namespace
 
 void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& counts) {
-  const std::size_t num_topics = counts.tiling.num_topics;
-  const std::size_t num_tiles = counts.tiles.size();
-  std::vector<std::int64_t> sums(num_topics + num_tiles);  // Changes by topic, then changed cells by tile.
-  for (const CountChanges& shard : changes) {
-    for (std::size_t topic = 0; topic < num_topics; ++topic) sums[topic] += shard.topic_totals[topic];
-    for (std::size_t tile = 0; tile < num_tiles; ++tile)
-      sums[num_topics + tile] += std::ssize(shard.of_tile(tile));
-  }
-  workers_.ranks.allreduce_sum(sums);
-  for (std::size_t topic = 0; topic < num_topics; ++topic) counts.topic_totals[topic] += sums[topic];
-
-  // What one rank sends or receives for a tile. A ring allreduce passes the dense matrix twice.
-  const std::size_t num_ranks = workers_.ranks.size();
-  const auto dense_bytes = [&](std::size_t tile) {
-    return 2 * sizeof(std::int32_t) * counts.tiling.cells_in(tile);
-  };
-  const auto sparse_bytes = [&](std::size_t tile) {
-    const std::size_t changed = static_cast<std::size_t>(sums[num_topics + tile]) / num_ranks;
-    return 3 * (std::min(changed, counts.tiling.cells_in(tile)) + counts.tiles[tile].size());
-  };
-  for (std::size_t end = 0; end < num_tiles;) {
-    const std::size_t first = end;
-    std::size_t dense = 0;
-    std::size_t sparse = 0;
-    for (; end < num_tiles && (method_ == MergeMethod::dense ? dense : sparse) < round_bytes_; ++end) {
-      dense += dense_bytes(end);
-      sparse += sparse_bytes(end);
-    }
-    // The sparse form never sends more, but its packing is wasted where the tiles are nearly full.
-    const bool nearly_full = num_ranks > 1 && 2 * sparse > dense;
-    const Round round{changes, counts, first, end - first};
-    if (method_ == MergeMethod::dense || (method_ == MergeMethod::automatic && nearly_full)) {
+  const std::vector<std::int64_t> changed_cells = merge_totals(changes, counts);
+  for (const PlannedRound& planned : plan_rounds(counts, changed_cells)) {
+    const Round round{changes, counts, planned.first_tile, planned.num_tiles};
+    if (planned.is_dense) {
       merge_dense(round);
     } else {
       merge_sparse(round);
     }
   }
+}
+
+/// Adds the changes to the topics' totals. The same allreduce gives the number of changed cells in each tile.
+std::vector<std::int64_t> Merger::merge_totals(std::span<const CountChanges> changes,
+                                               TopicWordCounts& counts) {
+  const std::size_t num_topics = counts.tiling.num_topics;
+  std::vector<std::int64_t> sums(num_topics + counts.tiles.size());
+  for (const CountChanges& shard : changes) {
+    for (std::size_t topic = 0; topic < num_topics; ++topic) sums[topic] += shard.topic_totals[topic];
+    for (std::size_t tile = 0; tile < counts.tiles.size(); ++tile)
+      sums[num_topics + tile] += std::ssize(shard.of_tile(tile));
+  }
+  workers_.ranks.allreduce_sum(sums);
+  for (std::size_t topic = 0; topic < num_topics; ++topic) counts.topic_totals[topic] += sums[topic];
+  return {sums.begin() + std::ssize(counts.topic_totals), sums.end()};
+}
+
+std::vector<Merger::PlannedRound> Merger::plan_rounds(const TopicWordCounts& counts,
+                                                      std::span<const std::int64_t> changed_cells) const {
+  const std::size_t num_ranks = workers_.ranks.size();
+  std::vector<PlannedRound> plan;
+  for (std::size_t end = 0; end < counts.tiles.size();) {
+    const std::size_t first = end;
+    // What one rank sends or receives. A ring allreduce passes the dense matrix twice.
+    std::size_t dense_bytes = 0;
+    std::size_t sparse_bytes = 0;
+    for (; end < counts.tiles.size() &&
+           (method_ == MergeMethod::dense ? dense_bytes : sparse_bytes) < round_bytes_;
+         ++end) {
+      const std::size_t cells = counts.tiling.cells_in(end);
+      const std::size_t changed = std::min(static_cast<std::size_t>(changed_cells[end]) / num_ranks, cells);
+      dense_bytes += 2 * sizeof(std::int32_t) * cells;
+      sparse_bytes += packed_cell_bytes * (changed + counts.tiles[end].size());
+    }
+    // The sparse form never sends more, but its packing is wasted where the tiles are nearly full.
+    const bool nearly_full = num_ranks > 1 && 2 * sparse_bytes > dense_bytes;
+    plan.push_back({first, end - first,
+                    method_ == MergeMethod::automatic ? nearly_full : method_ == MergeMethod::dense});
+  }
+  return plan;
 }
 
 void Merger::merge_dense(const Round& round) {

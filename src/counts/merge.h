@@ -22,6 +22,11 @@ class Merger {
   void merge(std::span<const CountChanges> changes, TopicWordCounts& counts);
 
  private:
+  struct PlannedRound {
+    std::size_t first_tile;
+    std::size_t num_tiles;
+    bool is_dense;
+  };
   struct Round {
     std::span<const CountChanges> changes;
     TopicWordCounts& counts;
@@ -33,6 +38,10 @@ class Merger {
     std::vector<Cell> cells;
   };
 
+  std::vector<std::int64_t> merge_totals(std::span<const CountChanges> changes, TopicWordCounts& counts);
+  /// The same on every rank.
+  std::vector<PlannedRound> plan_rounds(const TopicWordCounts& counts,
+                                        std::span<const std::int64_t> changed_cells) const;
   void merge_dense(const Round& round);
   void merge_sparse(const Round& round);
   std::vector<std::string_view> send_to_owners(const Round& round, std::vector<Bytes>& received);

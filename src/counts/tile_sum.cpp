@@ -6,6 +6,7 @@ namespace adlda {
 namespace {
 
 constexpr std::int8_t wide_count = INT8_MIN;  // Says that the count follows in two bytes.
+constexpr std::size_t wide_cell_bytes = packed_cell_bytes + 2;
 
 }  // namespace
 
@@ -47,26 +48,26 @@ std::span<const Cell> TileSum::take() {
 
 void pack_cells(std::span<const Cell> cells, Bytes& out) {
   const std::size_t start = out.size();
-  out.resize(start + 5 * cells.size());
+  out.resize(start + wide_cell_bytes * cells.size());
   char* at = out.data() + start;
   for (const Cell cell : cells) {
     const bool narrow = cell.count > wide_count && cell.count <= INT8_MAX;
     std::memcpy(at, &cell.key, 2);
     at[2] = static_cast<char>(narrow ? cell.count : wide_count);
-    std::memcpy(at + 3, &cell.count, 2);
-    at += narrow ? 3 : 5;
+    std::memcpy(at + packed_cell_bytes, &cell.count, 2);
+    at += narrow ? packed_cell_bytes : wide_cell_bytes;
   }
   out.resize(static_cast<std::size_t>(at - out.data()));
 }
 
 void unpack_cells(std::string_view packed, std::vector<Cell>& cells) {
-  cells.resize(packed.size() / 3);
+  cells.resize(packed.size() / packed_cell_bytes);
   Cell* out = cells.data();
-  for (const char* at = packed.data(); at != packed.data() + packed.size(); at += 3, ++out) {
+  for (const char* at = packed.data(); at != packed.data() + packed.size(); at += packed_cell_bytes, ++out) {
     std::memcpy(&out->key, at, 2);
     out->count = static_cast<std::int8_t>(at[2]);  // NOLINT(bugprone-signed-char-misuse): it is a number.
     if (out->count != wide_count) continue;
-    std::memcpy(&out->count, at + 3, 2);
+    std::memcpy(&out->count, at + packed_cell_bytes, 2);
     at += 2;
   }
   cells.resize(static_cast<std::size_t>(out - cells.data()));

@@ -22,7 +22,8 @@ class TileSum {
   std::vector<Cell> result_;
 };
 
-/// Cells for the network, at three bytes each unless a count is large.
+/// What a cell takes on the network, unless its count is large.
+constexpr std::size_t packed_cell_bytes = 3;
 void pack_cells(std::span<const Cell> cells, Bytes& out);
 void unpack_cells(std::string_view packed, std::vector<Cell>& cells);
 

@@ -37,12 +37,12 @@ Coherence score_topic(const PairCounts& counts, std::size_t num_words, double nu
 
 }  // namespace
 
-std::vector<Coherence> score_topics(const WordLists& topics, const ReferenceText& reference) {
-  const std::vector<PairCounts> counts = reference.count_pairs(topics);
+std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text) {
+  const std::vector<PairCounts> counts = text.count_pairs(topics);
   std::vector<Coherence> scores;
   for (std::size_t topic = 0; topic < topics.size(); ++topic) {
     scores.push_back(
-        score_topic(counts[topic], topics[topic].size(), static_cast<double>(reference.num_documents())));
+        score_topic(counts[topic], topics[topic].size(), static_cast<double>(text.num_documents())));
   }
   return scores;
 }

@@ -17,7 +17,7 @@ struct Coherence {
 };
 
 /// Collective, with the same lists on every rank.
-std::vector<Coherence> score_topics(const WordLists& topics, const ReferenceText& reference);
+std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text);
 
 /// A model's scores are the means of its topics'.
 Coherence mean_of(std::span<const Coherence> topics);

@@ -12,7 +12,7 @@ void toggle_documents(std::vector<std::uint64_t>& bits, std::span<const std::uin
 
 }  // namespace
 
-ReferenceText::ReferenceText(const Corpus& corpus, Workers workers, std::uint64_t max_documents)
+ScoringText::ScoringText(const Corpus& corpus, Workers workers, std::uint64_t max_documents)
     : workers_(workers) {
   Documents sample;
   std::vector<Term> renumbered;
@@ -52,15 +52,15 @@ ReferenceText::ReferenceText(const Corpus& corpus, Workers workers, std::uint64_
   }
 }
 
-std::span<const std::uint32_t> ReferenceText::documents_with(std::optional<WordId> word) const {
+std::span<const std::uint32_t> ScoringText::documents_with(std::optional<WordId> word) const {
   if (!word) return {};
   return std::span(postings_).subspan(starts_[to_index(*word)],
                                       starts_[to_index(*word) + 1] - starts_[to_index(*word)]);
 }
 
 // For each pair, the rarer word's documents are looked up in a bit set of the commoner word's.
-void ReferenceText::count_list(const std::vector<std::string>& list, Bits& scratch,
-                               std::span<std::int64_t> counts) const {
+void ScoringText::count_list(const std::vector<std::string>& list, Bits& scratch,
+                             std::span<std::int64_t> counts) const {
   std::vector<std::optional<WordId>> ids;
   ids.reserve(list.size());
   for (const std::string& word : list) ids.push_back(words_.find(word));
@@ -82,7 +82,7 @@ void ReferenceText::count_list(const std::vector<std::string>& list, Bits& scrat
   }
 }
 
-std::vector<PairCounts> ReferenceText::count_pairs(const WordLists& lists) const {
+std::vector<PairCounts> ScoringText::count_pairs(const WordLists& lists) const {
   std::vector<std::size_t> starts{0};
   for (const auto& list : lists) starts.push_back(starts.back() + list.size() * list.size());
   std::vector<std::int64_t> all(starts.back());

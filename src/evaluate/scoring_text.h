@@ -12,10 +12,10 @@ namespace adlda {
 using PairCounts = std::vector<std::int64_t>;
 
 /// The documents that topics are scored against, indexed by word. Each rank keeps and counts its own.
-class ReferenceText {
+class ScoringText {
  public:
   /// Collective. Of a corpus with more than `max_documents`, it takes a fixed sample of about as many.
-  ReferenceText(const Corpus& corpus, Workers workers, std::uint64_t max_documents = UINT64_MAX);
+  ScoringText(const Corpus& corpus, Workers workers, std::uint64_t max_documents = UINT64_MAX);
 
   std::uint64_t num_documents() const { return num_documents_; }
 

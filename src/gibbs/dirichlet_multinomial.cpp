@@ -8,6 +8,8 @@ namespace adlda {
 namespace {
 
 constexpr int fixed_point_steps = 10;
+/// Over a wider gap, one call of the function is cheaper than its steps.
+constexpr std::int64_t max_single_steps = 8;
 
 /// The sum over the histogram of f(prior + value) - f(prior), given `step`(x) = f(x + 1) - f(x).
 template <class Step>
@@ -16,7 +18,7 @@ double sum_of_rises(const Histogram& histogram, double prior, double (*f)(double
   double rise = 0;
   std::int64_t reached = 0;
   for (const Bin bin : histogram) {
-    if (bin.value - reached > 8) {
+    if (bin.value - reached > max_single_steps) {
       rise = f(prior + static_cast<double>(bin.value)) - f(prior);
       reached = bin.value;
     }

@@ -19,6 +19,8 @@ struct FixedTopics {
     float running_prior;  // The sum of alpha_k phi up to here in the word's row.
   };
   static constexpr std::size_t no_row = SIZE_MAX;
+  /// For a word in more than one topic of this many, scattering its entries at each visit is too slow.
+  static constexpr std::size_t dense_from_one_in = 48;
 
   explicit FixedTopics(const TopicModel& model) : num_topics(model.num_topics()) {
     std::vector<double> masses;
@@ -40,8 +42,9 @@ struct FixedTopics {
                            static_cast<float>(running += alpha[k] * phi)});
       }
       starts.push_back(entries.size());
-      dense_starts.push_back(row.size() > num_topics / 48 ? std::exchange(dense_size, dense_size + num_topics)
-                                                          : no_row);
+      dense_starts.push_back(row.size() > num_topics / dense_from_one_in
+                                 ? std::exchange(dense_size, dense_size + num_topics)
+                                 : no_row);
     });
     dense.resize(dense_size);
     for (std::size_t word = 0; word < dense_starts.size(); ++word) {
@@ -75,13 +78,13 @@ class DocumentChain {
         topics_(static_cast<std::size_t>(total_weight(terms))),
         prior_weights_(terms.size()),
         scattered_(model.num_topics),
-        held_(std::min(topics_.size(), model.num_topics) + 1) {}
+        present_(std::min(topics_.size(), model.num_topics) + 1) {}
 
   std::size_t num_tokens() const { return topics_.size(); }
 
   void restart() {
     std::ranges::fill(topics_, no_topic);
-    num_held_ = 0;
+    num_present_ = 0;
   }
 
   /// Adds each token's conditional to the sums if `averaged`. Rare words go first: they say most about the
@@ -123,7 +126,7 @@ class DocumentChain {
   static constexpr std::uint32_t no_topic = UINT32_MAX;
 
   /// A topic that the document has.
-  struct Held {
+  struct DocumentTopic {
     std::uint32_t topic;
     std::int32_t count;
     float smoothing;
@@ -132,33 +135,34 @@ class DocumentChain {
 
   void resample(std::uint32_t& topic, const float* row, std::span<const FixedTopics::Entry> entries,
                 double* prior_weight) {
-    const std::span held(held_.data(), num_held_);
+    const std::span present(present_.data(), num_present_);
     float document_mass = 0;
     std::size_t own = 0;
-    for (std::size_t i = 0; i < held.size(); ++i) {
-      const bool is_own = held[i].topic == topic;
+    for (std::size_t i = 0; i < present.size(); ++i) {
+      const bool is_own = present[i].topic == topic;
       own = is_own ? i : own;
-      document_mass += held[i].weight =
-          static_cast<float>(held[i].count - (is_own ? 1 : 0)) * (row[held[i].topic] + held[i].smoothing);
+      document_mass += present[i].weight = static_cast<float>(present[i].count - (is_own ? 1 : 0)) *
+                                           (row[present[i].topic] + present[i].smoothing);
     }
     const float word_mass = entries.empty() ? 0 : entries.back().running_prior;
     const float total = document_mass + word_mass + model_.running_smoothing.back();
     if (prior_weight != nullptr) {
       const float inverse = 1 / total;
       *prior_weight += inverse;
-      for (const Held& other : held) sums_[other.topic] += other.weight * inverse;
+      for (const DocumentTopic& other : present) sums_[other.topic] += other.weight * inverse;
     }
 
     float target = random_.uniform_float() * total;
     std::size_t chosen = 0;
     if (target < document_mass) {
-      for (std::size_t i = 0; i + 1 < held.size(); ++i) chosen += (target -= held[i].weight) >= 0 ? 1 : 0;
+      for (std::size_t i = 0; i + 1 < present.size(); ++i)
+        chosen += (target -= present[i].weight) >= 0 ? 1 : 0;
     } else {
-      chosen = hold(draw_from_prior(target - document_mass, entries, word_mass));
+      chosen = place_of(draw_from_prior(target - document_mass, entries, word_mass));
     }
-    ++held_[chosen].count;
-    const std::uint32_t before = std::exchange(topic, held_[chosen].topic);
-    if (before != no_topic && --held_[own].count == 0) held_[own] = held_[--num_held_];
+    ++present_[chosen].count;
+    const std::uint32_t before = std::exchange(topic, present_[chosen].topic);
+    if (before != no_topic && --present_[own].count == 0) present_[own] = present_[--num_present_];
   }
 
   std::uint32_t draw_from_prior(float target, std::span<const FixedTopics::Entry> entries,
@@ -170,12 +174,12 @@ class DocumentChain {
         std::upper_bound(running.begin(), running.end() - 1, target - word_mass) - running.begin());
   }
 
-  std::size_t hold(std::uint32_t topic) {
-    for (std::size_t i = 0; i < num_held_; ++i) {
-      if (held_[i].topic == topic) return i;
+  std::size_t place_of(std::uint32_t topic) {
+    for (std::size_t i = 0; i < num_present_; ++i) {
+      if (present_[i].topic == topic) return i;
     }
-    held_[num_held_] = {topic, 0, model_.smoothing[topic], 0};
-    return num_held_++;
+    present_[num_present_] = {topic, 0, model_.smoothing[topic], 0};
+    return num_present_++;
   }
 
   const FixedTopics& model_;
@@ -185,8 +189,8 @@ class DocumentChain {
   std::vector<std::uint32_t> topics_;  // By token.
   std::vector<double> prior_weights_;  // By term.
   std::vector<float> scattered_;
-  std::vector<Held> held_;
-  std::size_t num_held_ = 0;
+  std::vector<DocumentTopic> present_;
+  std::size_t num_present_ = 0;
 };
 
 class GibbsInferencer final : public Inferencer {

@@ -10,6 +10,8 @@ namespace {
 
 static_assert(sizeof(ShortToken) == 6);
 
+constexpr std::size_t groups_per_line = cache_line / (ShortToken::group_size * sizeof(TopicId));
+
 constexpr std::size_t groups_for(std::size_t length) { return divide_up(length, ShortToken::group_size); }
 
 void check_below(double amount, double limit, std::string_view what, std::string_view remedy) {
@@ -72,7 +74,7 @@ class ShardBuilder {
     }
     std::size_t end = 0;
     for (std::size_t groups = 1; groups < next.size(); ++groups) {
-      const std::size_t count = std::exchange(next[groups], round_up(end, 4));  // On a cache line.
+      const std::size_t count = std::exchange(next[groups], round_up(end, groups_per_line));
       end = next[groups] + count * groups;
     }
     const std::size_t num_slots = (end + 1) * ShortToken::group_size;
@@ -152,7 +154,10 @@ class ShardBuilder {
 }  // namespace
 
 std::size_t Shard::default_longest_short(std::size_t num_topics) {
-  return std::min(round_up(32 + num_topics / 4, ShortToken::group_size), ShortToken::max_length);
+  constexpr std::size_t always_short = 32;
+  constexpr std::size_t topics_per_slot = 4;  // Summing one slot costs as much as this many counts of a row.
+  return std::min(round_up(always_short + num_topics / topics_per_slot, ShortToken::group_size),
+                  ShortToken::max_length);
 }
 
 Shard::Shard(const Documents& source, Tiling shape, std::size_t short_limit)

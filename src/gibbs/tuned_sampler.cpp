@@ -20,6 +20,16 @@ HWY_BEFORE_NAMESPACE();
 namespace adlda::HWY_NAMESPACE {
 namespace {
 
+/// A draw is made plainly once the mass that was subtracted is this many times what remains.
+constexpr float max_cancellation = 1000;
+/// How many tokens ahead a document is fetched.
+constexpr std::size_t short_prefetch_distance = 12;
+constexpr std::size_t long_prefetch_distance = 8;
+static_assert(std::max(short_prefetch_distance, long_prefetch_distance) <= Shard::lookahead);
+/// Of a long document's row. The processor's own prefetcher follows on from there.
+constexpr std::size_t max_prefetched_bytes = 256;
+constexpr std::size_t topic_id_bits = 8 * sizeof(TopicId);
+
 /// The draw without subtractions. `counts` are the document's, and include the token.
 HWY_NOINLINE std::size_t draw_plainly(const float* counts, const float* alpha, const float* q,
                                       std::size_t num_topics, std::size_t own, float stay, float uniform) {
@@ -83,7 +93,7 @@ class Sweep {
     const float uniform = random_.uniform_float();
     // Under a tiny beta, a word's only token outweighs all else, and taking it out leaves only rounding
     // errors.
-    if (HWY_UNLIKELY(1000 * total <= own_prior + document.cancelled())) {
+    if (HWY_UNLIKELY(max_cancellation * total <= own_prior + document.cancelled())) {
       std::fill_n(running_sums_, num_topics_ + DenseRows::row_multiple, 0.0F);
       document.add_counts_to(running_sums_);
       return draw_plainly(running_sums_, scratch_.alpha.data(), row_.q(), num_topics_, own, stay, uniform);
@@ -104,7 +114,7 @@ class Sweep {
   HWY_INLINE void sample_short(const ShortToken* token, const ShortToken* end) {
     TopicId* const slots = shard_.slots.data();
     for (; token != end; ++token) {
-      const ShortToken coming = token[12];
+      const ShortToken coming = token[short_prefetch_distance];
       __builtin_prefetch(slots + coming.first_slot());
       __builtin_prefetch(slots + coming.first_slot() + coming.num_slots() / 2);
       __builtin_prefetch(slots + coming.first_slot() + coming.num_slots() - 1);
@@ -142,7 +152,8 @@ class Sweep {
     const char* const start =
         narrow ? reinterpret_cast<const char*>(rows.narrow.data()) + row * bytes
                : reinterpret_cast<const char*>(rows.medium.data()) + (row - rows.first_medium) * bytes;
-    for (std::size_t at = 0; at < std::min<std::size_t>(bytes, 256); at += 64) __builtin_prefetch(start + at);
+    for (std::size_t at = 0; at < std::min<std::size_t>(bytes, max_prefetched_bytes); at += cache_line)
+      __builtin_prefetch(start + at);
     __builtin_prefetch(start + bytes - 1);
   }
 
@@ -154,7 +165,7 @@ class Sweep {
     LongDocument<Count> document(counts, shard_.rows.stride, row_.q(), to_index(topics[token]),
                                  running_sums_);
     do {
-      prefetch_row(rows[token + 8]);
+      prefetch_row(rows[token + long_prefetch_distance]);
       const std::size_t own = to_index(topics[token]);
       const float q_without = row_.q_with(own, -1);
       document.focus_on(own, own != num_topics_);
@@ -180,7 +191,7 @@ class Sweep {
 template <std::size_t levels = 2>
 HWY_NOINLINE void run_sweep(const SweepInput& input, std::uint64_t seed, Shard& shard,
                             SamplerScratch& scratch, CountChanges& changes) {
-  if constexpr (levels * fanout_bits < 16) {
+  if constexpr (levels * fanout_bits < topic_id_bits) {
     if (input.priors.num_topics() > std::size_t{1} << (levels * fanout_bits)) {
       return run_sweep<levels + 1>(input, seed, shard, scratch, changes);
     }
@@ -201,12 +212,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace adlda {
 
+/// Room past the last topic, for whole vectors and for the part-filled nodes of each level of the tree.
+constexpr std::size_t vector_slack = 64;
+constexpr std::size_t tree_slack = 256;
+
 SamplerScratch::SamplerScratch(std::size_t num_topics)
     : topics(num_topics + 1),
-      alpha(num_topics + 64),
-      q(num_topics + 64),
-      tree(2 * num_topics + 256),
-      running_sums(std::max(num_topics + 64, ShortToken::max_length)),
+      alpha(num_topics + vector_slack),
+      q(num_topics + vector_slack),
+      tree(2 * num_topics + tree_slack),
+      running_sums(std::max(num_topics + vector_slack, ShortToken::max_length)),
       touched(num_topics + 1) {}
 
 void sample_shard(Simd simd, const SweepInput& input, std::uint64_t seed, Shard& shard,

@@ -102,14 +102,20 @@ class WordRow {
     }
     // Each change leaves a rounding error in proportion to the word's mass, which can dwarf what remains once
     // it is closed. Summing afresh at this bound keeps the worst case near 10^-4 of the remainder.
-    wear_ += tree_.total() *
-             static_cast<float>(static_cast<int>(std::min<std::size_t>(num_tokens + num_touched_, 1 << 20)));
-    refresh_touched(wear_ > 4000 * closed_mass_);
+    wear_ += tree_.total() * static_cast<float>(static_cast<int>(
+                                 std::min<std::size_t>(num_tokens + num_touched_, max_changes_counted)));
+    refresh_touched(wear_ > max_wear * closed_mass_);
     num_touched_ = 0;
     return out;
   }
 
  private:
+  static constexpr float max_wear = 4000;
+  static constexpr std::size_t max_changes_counted = 1 << 20;  // Far past `max_wear`, and within an int.
+  /// Summing the tree afresh costs as much as this many changes, and one more for every so many topics.
+  static constexpr std::size_t rebuild_base_cost = 4;
+  static constexpr std::size_t topics_per_change = 16;
+
   HWY_INLINE void touch(std::size_t k) {
     touched_[num_touched_] = static_cast<std::uint32_t>(k);
     num_touched_ += std::exchange(topics_[k].listed, true) ? 0 : 1;
@@ -121,7 +127,7 @@ class WordRow {
   }
 
   HWY_INLINE void refresh_touched(bool afresh) {
-    if (afresh || num_touched_ > 4 + num_topics_ / 16) {
+    if (afresh || num_touched_ > rebuild_base_cost + num_topics_ / topics_per_change) {
       for (std::size_t i = 0; i < num_touched_; ++i) q_[touched_[i]] = q_with(touched_[i], 0);
       tree_.assign_products(alpha_, q_);
       wear_ = 0;

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
+#include "corpus/held_out.h"
 #include "corpus/prepared.h"
+#include "jobs/preparation.h"
 #include "model/model_file.h"
 #include "report/page.h"
-#include "jobs/preparation.h"
-#include "corpus/held_out.h"
 
 namespace adlda {
 namespace {
@@ -100,7 +100,7 @@ std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& opt
   const std::string prepared_test = std::filesystem::path(shared.out) / "test.corpus";
   prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, observer);
   shared.test_file = prepared_test;
-  const Corpus test = load_reference(held_out(shared.read, shared.test_file), {}, &text, workers, observer);
+  const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, observer);
 
   std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);
   for (ComparedRun& run : runs) {

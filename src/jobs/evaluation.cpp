@@ -11,7 +11,7 @@ namespace adlda {
 
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers) {
   Evaluation result;
-  result.scores = score_topics(topics, ReferenceText(text, workers));
+  result.scores = score_topics(topics, ScoringText(text, workers));
   result.mean = mean_of(result.scores);
   result.diversity = diversity_of(topics);
   result.topics = std::move(topics);

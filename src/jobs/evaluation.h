@@ -15,7 +15,7 @@ struct Evaluation {
   std::optional<double> perplexity;
 };
 
-// Both are collective, and take text from `load_reference`.
+// Both are collective, and take text from `load_held_out`.
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers);
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
                           const InferenceOptions& inference, Workers workers);

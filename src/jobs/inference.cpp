@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "base/aligned.h"
-#include "gibbs/gibbs_inferencer.h"
-#include "variational/variational_inferencer.h"
-#include "jobs/mix_file.h"
 #include "corpus/held_out.h"
+#include "gibbs/gibbs_inferencer.h"
+#include "jobs/mix_file.h"
+#include "variational/variational_inferencer.h"
 
 namespace adlda {
 namespace {
@@ -23,13 +23,13 @@ struct TokenTally {
 };
 using Tallies = std::vector<Unshared<TokenTally>>;
 
-void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLayout& layout, MixFile* file,
-                     Workers workers, Tallies& tallies) {
+void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const MixLayout& layout,
+                     MixFile* file, Workers workers, Tallies& tallies) {
   std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);
   records.map(
       workers.threads, layout.typical_row_bytes(),
       [&](const RecordView& record, std::size_t worker, Bytes& row) {
-        const TopicMix mix = finder.of_record(record, tokenizers[worker]);
+        const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
         tallies[worker].add(mix);
         layout.format(record.name(), mix, row);
       },
@@ -38,7 +38,7 @@ void infer_streaming(RecordStream& records, const MixFinder& finder, const MixLa
 }
 
 /// A group's last record may be the input's last, so all are read before any is answered.
-void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinder& finder,
+void infer_pooled(RecordStream& records, const TopicModel& model, const MixInferrer& inferrer,
                   const MixLayout& layout, MixFile* file, Workers workers, Tallies& tallies) {
   const Corpus corpus = load_as_counted(records, workers, true);
   const WordMap known(corpus.lexicon.words, model.lexicon.words);
@@ -47,7 +47,7 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixFinde
     workers.threads.for_each(rows.size(), [&](std::size_t local, std::size_t worker) {
       corpus.shards[local].for_each([&](std::size_t index, std::vector<Term>& terms) {
         const double unknown = known.translate(terms);
-        const TopicMix mix = finder.of_terms(terms, unknown);
+        const TopicMix mix = inferrer.of_terms(terms, unknown);
         tallies[worker].add(mix);
         layout.format(corpus.labels[local][index].name, mix, rows[local].emplace_back());
       });
@@ -74,7 +74,7 @@ std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Infer
   return make_gibbs_inferencer(model, schedule, options.seed);
 }
 
-TopicMix MixFinder::of_record(const RecordView& record, Tokenizer& tokenizer) const {
+TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer) const {
   std::vector<Term> known;
   double unknown = 0;
   record.for_each_word(tokenizer, [&](std::string_view word, double count) {
@@ -87,7 +87,7 @@ TopicMix MixFinder::of_record(const RecordView& record, Tokenizer& tokenizer) co
   return of_terms(known, unknown);
 }
 
-TopicMix MixFinder::of_terms(std::vector<Term>& known, double unknown) const {
+TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
   collect(known);
   TopicMix mix{total_weight(known), unknown, {}};
   if (known.empty()) return mix;
@@ -108,12 +108,12 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] { file.emplace(out, layout); });
 
-  const MixFinder finder(model, options);
+  const MixInferrer inferrer(model, options);
   Tallies tallies(workers.threads.size());
   if (records.grouped()) {
-    infer_pooled(records, model, finder, layout, file ? &*file : nullptr, workers, tallies);
+    infer_pooled(records, model, inferrer, layout, file ? &*file : nullptr, workers, tallies);
   } else {
-    infer_streaming(records, finder, layout, file ? &*file : nullptr, workers, tallies);
+    infer_streaming(records, inferrer, layout, file ? &*file : nullptr, workers, tallies);
   }
 
   std::array<std::int64_t, 2> tokens{};

@@ -26,9 +26,9 @@ struct InferenceOptions {
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options);
 
 /// Takes a document from its text to its mix, on the model's own tokenizer and weighting. Thread-safe.
-class MixFinder {
+class MixInferrer {
  public:
-  MixFinder(const TopicModel& model, const InferenceOptions& options)
+  MixInferrer(const TopicModel& model, const InferenceOptions& options)
       : model_(model), inferencer_(make_inferencer(model, options)) {}
 
   /// `tokenizer` is the calling thread's.

@@ -1,8 +1,8 @@
 #include "jobs/reporting.h"
 
+#include "jobs/inference.h"
 #include "model/model_file.h"
 #include "report/report.h"
-#include "jobs/inference.h"
 #include "run/metrics.h"
 
 namespace adlda {
@@ -12,7 +12,7 @@ namespace {
 class ReportSurvey {
  public:
   ReportSurvey(const TopicModel& model, Workers workers)
-      : model_(model), workers_(workers), finder_(model, {}), typical_(model.num_topics()) {}
+      : model_(model), workers_(workers), inferrer_(model, {}), typical_(model.num_topics()) {}
 
   void read(RecordStream& records) {
     std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers_.threads);
@@ -33,7 +33,7 @@ class ReportSurvey {
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
-                                ReferenceText(known, workers_));
+                                ScoringText(known, workers_));
     facts.typical = std::move(typical_);
   }
 
@@ -50,7 +50,7 @@ class ReportSurvey {
     });
     collect(terms);
     put_terms(result, terms);
-    const TopicMix mix = finder_.of_terms(terms, 0);
+    const TopicMix mix = inferrer_.of_terms(terms, 0);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
@@ -76,7 +76,7 @@ class ReportSurvey {
 
   const TopicModel& model_;
   Workers workers_;
-  MixFinder finder_;
+  MixInferrer inferrer_;
   std::vector<Term> terms_;
   Documents documents_;
   std::vector<std::vector<TypicalDocument>> typical_;

@@ -5,10 +5,10 @@
 
 #include "base/stopwatch.h"
 #include "base/strings.h"
+#include "corpus/held_out.h"
+#include "jobs/mix_file.h"
 #include "model/model_file.h"
 #include "run/checkpoint.h"
-#include "jobs/mix_file.h"
-#include "corpus/held_out.h"
 #include "train/algorithms.h"
 
 namespace adlda {
@@ -77,7 +77,7 @@ class TrainingRun {
  private:
   void settle_options(const std::optional<CheckpointHeader>& stored, const TopicModel* earlier) {
     state_.settings =
-        settle(options_.model, stored ? &stored->settings : nullptr, earlier, cluster_, observer_);
+        resolve_settings(options_.model, stored ? &stored->settings : nullptr, earlier, cluster_, observer_);
     state_.sweeps_done = stored ? stored->sweeps_done : 0;
     if (state_.sweeps_done > state_.settings.sweeps) {
       throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", state_.settings.sweeps,
@@ -98,8 +98,8 @@ class TrainingRun {
     RecordStream records(options_.read, options_.text, earlier != nullptr ? &earlier->text : nullptr, ranks_,
                          observer_);
     if (!options_.test_file.empty()) {
-      reference_.emplace(load_reference(held_out(options_.read, options_.test_file), {}, &records.settings(),
-                                        workers_, observer_),
+      reference_.emplace(load_held_out(held_out(options_.read, options_.test_file), {}, &records.settings(),
+                                       workers_, observer_),
                          workers_);
     }
     LoadOptions load;
@@ -190,7 +190,7 @@ class TrainingRun {
   std::optional<Checkpoints> checkpoints_;
   CheckpointHeader state_;
   std::optional<Corpus> corpus_;
-  std::optional<ReferenceText> reference_;
+  std::optional<ScoringText> reference_;
   ModelCounts earlier_counts_;
   std::unique_ptr<Trainer> trainer_;
   Stopwatch since_checkpoint_;

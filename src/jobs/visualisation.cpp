@@ -1,7 +1,7 @@
 #include "jobs/visualisation.h"
 
-#include "jobs/inference.h"
 #include "corpus/held_out.h"
+#include "jobs/inference.h"
 
 namespace adlda {
 
@@ -11,14 +11,14 @@ DocumentMixes mixes_for_pyldavis(const TopicModel& model, const ReadOptions& rea
     const std::span<const double> totals = model.counts.topic_totals();
     return {{model.topic_shares()}, {std::accumulate(totals.begin(), totals.end(), 0.0)}};
   }
-  const Corpus corpus = load_reference(read, {}, &model.text, workers, messages);
+  const Corpus corpus = load_held_out(read, {}, &model.text, workers, messages);
   const WordMap known(corpus.lexicon.words, model.lexicon.words);
-  const MixFinder finder(model, {});
+  const MixInferrer inferrer(model, {});
   DocumentMixes mixes;
   for (const Documents& shard : corpus.shards) {
     shard.for_each([&](std::size_t, std::vector<Term>& terms) {
       known.translate(terms);
-      TopicMix mix = finder.of_terms(terms, 0);
+      TopicMix mix = inferrer.of_terms(terms, 0);
       if (mix.shares.empty()) return;
       mixes.shares.push_back(std::move(mix.shares));
       mixes.lengths.push_back(mix.known);

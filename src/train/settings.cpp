@@ -61,8 +61,8 @@ void check_consistent(const ModelOptions& options, const RunSettings& settings, 
   }
 }
 
-Simd settle_simd(const std::optional<Simd>& given, const RunSettings* stored, const Cluster& cluster,
-                 Messages& messages) {
+Simd resolve_simd(const std::optional<Simd>& given, const RunSettings* stored, const Cluster& cluster,
+                  Messages& messages) {
   const Simd best = cluster.common_simd();
   if (given > best) {
     throw InputError(fmt::format("--simd {} is more than every rank's processor has", name_of(*given)),
@@ -93,8 +93,8 @@ std::uint64_t default_sweeps(Algorithm algorithm) {
   return algorithm == Algorithm::gibbs ? 500 : algorithm == Algorithm::batch_vb ? 50 : 10;
 }
 
-RunSettings settle(const ModelOptions& options, const RunSettings* stored, const TopicModel* earlier,
-                   const Cluster& cluster, Messages& messages) {
+RunSettings resolve_settings(const ModelOptions& options, const RunSettings* stored,
+                             const TopicModel* earlier, const Cluster& cluster, Messages& messages) {
   RunSettings settings;
   if (stored != nullptr) {
     settings = *stored;
@@ -127,7 +127,7 @@ RunSettings settle(const ModelOptions& options, const RunSettings* stored, const
   settings.sweeps =
       options.sweeps.value_or(stored != nullptr ? stored->sweeps : default_sweeps(settings.algorithm));
   settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : cluster.total_threads());
-  settings.simd = settle_simd(options.simd, stored, cluster, messages);
+  settings.simd = resolve_simd(options.simd, stored, cluster, messages);
   if (stored != nullptr && settings.shards != stored->shards) {
     messages.note(fmt::format("the documents are split anew, from {} to {}", counted(stored->shards, "shard"),
                               settings.shards));

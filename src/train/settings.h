@@ -38,8 +38,8 @@ std::uint64_t default_sweeps(Algorithm algorithm);
 
 /// Settles the options of a new run, or of one that resumes from `stored`, with which they must agree.
 /// `stored` and `earlier` may be null.
-RunSettings settle(const ModelOptions& options, const RunSettings* stored, const TopicModel* earlier,
-                   const Cluster& cluster, Messages& messages);
+RunSettings resolve_settings(const ModelOptions& options, const RunSettings* stored,
+                             const TopicModel* earlier, const Cluster& cluster, Messages& messages);
 
 /// Refuses a corpus that is not the one of the checkpoint.
 void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read);

@@ -14,6 +14,10 @@ namespace {
 
 using Vector = hn::Vec<Floats>;
 
+constexpr float max_stepped = 1e8F;  // Its fourth power must not overflow.
+constexpr float max_exponent = 45;   // Below e^-45 the floor applies anyway, and subnormal numbers are slow.
+constexpr std::size_t vectors_at_once = 4;
+
 // digamma(x) = ln(shifted(x)) - steps(x), by the recurrence digamma(x + 1) = digamma(x) + 1/x, taken four
 // times.
 
@@ -34,15 +38,14 @@ HWY_INLINE Vector steps(Vector unbounded) {
   const Floats d;
   const auto two = hn::Set(d, 2);
   const auto three = hn::Set(d, 3);
-  const auto x = hn::Min(unbounded, hn::Set(d, 1e8F));  // Its fourth power must not overflow.
+  const auto x = hn::Min(unbounded, hn::Set(d, max_stepped));
   const auto p = hn::Mul(x, hn::Add(x, three));
   return hn::Div(hn::Mul(hn::MulAdd(two, x, three), hn::MulAdd(two, p, two)), hn::Mul(p, hn::Add(p, two)));
 }
 
 HWY_INLINE Vector exp_digamma(Vector x) {
   const Floats d;
-  // Below e^-45 the floor applies anyway, and subnormal numbers are slow.
-  return hn::Mul(shifted(x), hn::Exp(d, hn::Neg(hn::Min(steps(x), hn::Set(d, 45)))));
+  return hn::Mul(shifted(x), hn::Exp(d, hn::Neg(hn::Min(steps(x), hn::Set(d, max_exponent)))));
 }
 
 HWY_INLINE float dot(const float* a, const float* b, std::size_t size) {
@@ -113,7 +116,8 @@ void e_step_kernel(const EStep& document, const EStepRule& rule) {
     auto change = hn::Zero(d);
     auto total = hn::Zero(d);
     std::size_t k = 0;
-    for (; k + 4 * float_lanes <= size; k += 4 * float_lanes) update_gamma<4>(document, k, change, total);
+    for (; k + vectors_at_once * float_lanes <= size; k += vectors_at_once * float_lanes)
+      update_gamma<vectors_at_once>(document, k, change, total);
     for (; k < size; k += float_lanes) update_gamma<1>(document, k, change, total);
     sum = sum_of_lanes(d, total);
     if (sum_of_lanes(d, change) <= rule.tolerance * sum) return;

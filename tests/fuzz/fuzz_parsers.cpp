@@ -40,7 +40,7 @@ void tokenise_with_itself(const std::string& path) {
   options.keep_function_words = true;
   for (const std::string& dictionary : {std::string(), path}) {
     options.dictionary_file = dictionary;
-    const TextSettings settings = settle(options, nullptr);
+    const TextSettings settings = resolve_text_settings(options, nullptr);
     Tokenizer tokenizer(settings.tokenizer);
     LineReader lines(path);
     while (const auto line = lines.next()) tokenizer.tokens(*line);

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "model/model_file.h"
-#include "jobs/evaluation.h"
 #include "corpus/held_out.h"
+#include "jobs/evaluation.h"
+#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -43,7 +43,7 @@ class EvalCommand final : public Command {
         throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
     });
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
-    const Corpus text = load_reference(read_, text_, &model.text, context.workers, context.console);
+    const Corpus text = load_held_out(read_, text_, &model.text, context.workers, context.console);
     inference_.simd = context.cluster.common_simd();
     Evaluation result = evaluate_model(model, text, num_words_, inference_, context.workers);
     warn_of_missing_words(result, text, context.console);
@@ -52,7 +52,7 @@ class EvalCommand final : public Command {
 
   Evaluation score_lists(Context& context) {
     read_.paths = context.operands;
-    const Corpus text = load_reference(read_, text_, nullptr, context.workers, context.console);
+    const Corpus text = load_held_out(read_, text_, nullptr, context.workers, context.console);
     Evaluation result =
         evaluate_lists(read_topic_words(topic_words_file_, read_.encoding, text.settings.tokenizer.kind,
                                         num_words_, context.workers.ranks),

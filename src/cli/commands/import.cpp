@@ -50,7 +50,7 @@ class ImportCommand final : public Command {
                       : format_ == ImportFormat::plda ? import_plda
                                                       : import_vw;
     TopicModel model = read(context.operands[0], import_);
-    model.text = settle(text_, nullptr);
+    model.text = resolve_text_settings(text_, nullptr);
     save_model(model, out_);
     context.console.note(
         fmt::format("wrote {}: {}, {}, alpha {}, beta {}", out_, counted(model.num_topics(), "topic"),

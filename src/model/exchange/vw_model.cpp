@@ -66,7 +66,7 @@ TopicModel import_vw(const std::string& path, const ImportOptions& options) {
   LineReader lines(path, options.encoding);
   TopicModel model;
   model.algorithm = Algorithm::online_vb;
-  ImportOptions settled = options;
+  ImportOptions resolved = options;
   std::optional<std::size_t> bits;
   std::vector<TopicCount> row;
   for (std::vector<std::string_view> fields; lines.next_fields(fields);) {
@@ -77,8 +77,8 @@ TopicModel import_vw(const std::string& path, const ImportOptions& options) {
       if (fields[0].starts_with("bits:")) bits = parse_number<std::size_t>(fields[0].substr(5));
       if (fields[0] != "0" || fields.size() < 2 || !parse_number<double>(fields[1])) continue;
       model.counts = ModelCounts(fields.size() - 1);
-      settled.alpha = options.alpha.value_or(stored_prior(model.foreign_options, "--lda_alpha"));
-      settled.beta = options.beta.value_or(stored_prior(model.foreign_options, "--lda_rho"));
+      resolved.alpha = options.alpha.value_or(stored_prior(model.foreign_options, "--lda_alpha"));
+      resolved.beta = options.beta.value_or(stored_prior(model.foreign_options, "--lda_rho"));
     }
     if (fields[0] != std::to_string(model.lexicon.size()) || fields.size() != model.counts.num_topics() + 1 ||
         fields.size() > max_topics + 1) {
@@ -88,16 +88,16 @@ TopicModel import_vw(const std::string& path, const ImportOptions& options) {
     }
     row.clear();
     for (std::size_t topic = 0; topic + 1 < fields.size(); ++topic) {
-      const double count = model_count_from(fields[topic + 1], lines) - *settled.beta;
-      if (count < -1e-4 * *settled.beta)
-        lines.fail(fmt::format("a value is below rho, taken to be {}", *settled.beta),
+      const double count = model_count_from(fields[topic + 1], lines) - *resolved.beta;
+      if (count < -1e-4 * *resolved.beta)
+        lines.fail(fmt::format("a value is below rho, taken to be {}", *resolved.beta),
                    "give the --lda_rho of training as --beta");
       if (count > 0) row.push_back({topic_at(topic), count});
     }
     model.lexicon.add(fields[0], 0);
     model.counts.add_word(row);
   }
-  finish_import(model, settled, lines);
+  finish_import(model, resolved, lines);
   if (!std::has_single_bit(model.lexicon.size()) ||
       (bits && *bits != std::size_t(std::countr_zero(model.lexicon.size())))) {
     lines.fail(fmt::format("the model ends after {} rows, which is not 2 to the power of its bits",
