@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +27,12 @@ struct TrainingOptions {
   std::uint64_t seed = 1;
   std::optional<std::size_t> threads{};  ///< Default: all cores.
   std::optional<std::size_t> shards{};   ///< Default: one for each thread.
+
+  // The two functions are called on the thread that trains, and what they throw ends the training.
+  std::function<void(std::uint64_t sweep, std::uint64_t sweeps)> on_sweep{};
+  std::function<void(const std::string& text)> on_warning{};  ///< Default: a line on standard error.
+  /// Once another thread or `on_sweep` sets it, training throws an error that starts "stopped on request".
+  const std::atomic<bool>* stop = nullptr;
 };
 
 struct WordProbability {

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include <cmath>
+#include <iostream>
 
 #include "adlda/adlda.h"
 #include "jobs/inference.h"
 #include "model/model_file.h"
 #include "model/top_words.h"
-#include "train/algorithms.h"
+#include "run/cluster.h"
+#include "train/session.h"
 
 namespace adlda {
 namespace {
@@ -43,8 +44,25 @@ std::optional<Number> positive(std::string_view field, std::optional<Number> val
                    fmt::format("give a number above 0 and at most {}", most));
 }
 
+/// Hands what a session says to the caller's functions.
+class Callbacks final : public TrainingObserver, public Messages {
+ public:
+  explicit Callbacks(const TrainingOptions& options) : options_(options) {}
+
+  void on_sweep(TrainingSession& session, const SweepReport& report) override {
+    if (options_.on_sweep) options_.on_sweep(report.sweep, session.settings().sweeps);
+  }
+  void warn(const std::string& text) override {
+    if (options_.on_warning) return options_.on_warning(text);
+    std::cerr << "adlda: warning: " + text + '\n';
+  }
+
+ private:
+  const TrainingOptions& options_;
+};
+
 TopicModel train_alone(const TrainingOptions& options,
-                       const std::function<RecordStream(const TextOptions&, Communicator&)>& open) {
+                       const std::function<RecordStream(const TextOptions&, Workers, Messages&)>& open) {
   ModelOptions model;
   model.algorithm = named_value<Algorithm>("algorithm", options.algorithm);
   model.topics = positive("topics", std::optional(options.topics), max_topics);
@@ -58,18 +76,16 @@ TopicModel train_alone(const TrainingOptions& options,
   text.weighting = named_value<Weighting>("weighting", options.weighting);
 
   SingleProcess alone;
-  Messages silence;
+  Callbacks callbacks(options);
   const Cluster cluster(alone, positive("threads", options.threads, max_threads));
   ThreadPool threads(cluster.total_threads());
-  const RunSettings settings = resolve_settings(model, nullptr, nullptr, cluster, silence);
-  RecordStream records = open(text, alone);
-  const Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, {alone, threads});
-  check_trainable(corpus, {});
-  check_memory(training_memory(settings, corpus, threads.size()), cluster, alone, silence);
-  const auto trainer = make_trainer(settings, starting_setup(settings, nullptr), corpus,
-                                    MergeMethod::automatic, {alone, threads}, silence);
-  for (std::uint64_t sweep = 1; sweep <= settings.sweeps; ++sweep) trainer->sweep(sweep);
-  return whole_model(settings, corpus, *trainer);
+  const Workers workers{alone, threads, options.stop};
+  const RunSettings settings = resolve_settings(model, nullptr, nullptr, cluster.resources(), callbacks);
+  RecordStream records = open(text, workers, callbacks);
+  TrainingSession session(records, settings, nullptr, {}, workers, callbacks);
+  check_memory(session.memory_needed(), cluster, alone, callbacks);
+  session.run({&callbacks});
+  return session.model();
 }
 
 }  // namespace
@@ -84,22 +100,22 @@ Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
   return Model(
-      std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Communicator& ranks) {
+      std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Workers workers, Messages&) {
         return RecordStream(std::make_unique<StringReader>(documents), resolve_text_settings(text, nullptr),
-                            ranks);
+                            workers);
       })));
 }
 
 Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
   ReadOptions read;
   read.paths.assign(corpus.begin(), corpus.end());
-  Messages silence;
-  return Model(std::make_shared<State>(train_alone(options, [&](TextOptions text, Communicator& ranks) {
-    // A default must not contradict what a prepared corpus says.
-    if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
-    if (text.weighting == Weighting::tf) text.weighting.reset();
-    return RecordStream(read, text, nullptr, ranks, silence);
-  })));
+  return Model(std::make_shared<State>(
+      train_alone(options, [&](TextOptions text, Workers workers, Messages& messages) {
+        // A default must not contradict what a prepared corpus says.
+        if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
+        if (text.weighting == Weighting::tf) text.weighting.reset();
+        return RecordStream(read, text, nullptr, workers, messages);
+      })));
 }
 
 Model Model::load(const std::filesystem::path& path) {

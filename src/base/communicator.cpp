@@ -27,6 +27,14 @@ std::int64_t sum_over(Communicator& ranks, std::int64_t value) {
   return value;
 }
 
+bool stop_requested(Workers workers) {
+  return workers.stop != nullptr && any_rank(workers.ranks, *workers.stop);
+}
+
+void stop_if_requested(Workers workers, const std::string& when) {
+  if (stop_requested(workers)) throw StoppedOnRequest(when);
+}
+
 void together(Communicator& ranks, const std::function<void()>& step) {
   if (ranks.size() == 1) return step();
   Bytes error;  // Its kind, then its message.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -48,6 +49,8 @@ class SingleProcess final : public Communicator {
 struct Workers {
   Communicator& ranks;
   ThreadPool& threads;
+  /// Set on any rank, it asks all to stop. Null, on all ranks alike, for a job that cannot be stopped.
+  const std::atomic<bool>* stop = nullptr;
 };
 
 /// Every rank's `message` on rank 0, and empty ones elsewhere.
@@ -79,6 +82,16 @@ class KnownToAllRanks {
  public:
   virtual ~KnownToAllRanks() = default;
 };
+
+class StoppedOnRequest final : public std::runtime_error, public KnownToAllRanks {
+ public:
+  explicit StoppedOnRequest(const std::string& when) : std::runtime_error("stopped on request " + when) {}
+};
+
+// Both are collective.
+bool stop_requested(Workers workers);
+/// Throws StoppedOnRequest. `when` ends its message.
+void stop_if_requested(Workers workers, const std::string& when);
 
 /// Runs `step`, which must not communicate, on every rank. If it throws on any, all throw the first error.
 void together(Communicator& ranks, const std::function<void()>& step);

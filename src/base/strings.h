@@ -24,6 +24,9 @@ std::string ascii_lower(std::string_view text);
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
 
+/// "3 ranks", "1 rank"
+std::string counted(std::uint64_t number, std::string_view noun);
+
 /// 1500000 as "1.5 MB".
 std::string as_size(double bytes);
 

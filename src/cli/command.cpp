@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "train/train_options.h"
+#include "train/settings.h"
 
 namespace adlda {
 

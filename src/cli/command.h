@@ -18,6 +18,9 @@ struct Context {
   Console& console;
   const std::atomic<bool>& stop;
 
+  /// For a command that SIGUSR1 stops.
+  Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop}; }
+
   /// The operands from the `first`-th on.
   std::vector<std::string> operands_from(std::size_t first) const {
     return {operands.begin() + static_cast<std::ptrdiff_t>(std::min(first, operands.size())), operands.end()};

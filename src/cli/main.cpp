@@ -6,7 +6,7 @@
 namespace adlda {
 namespace {
 
-std::atomic<bool> stop_requested = false;  // A signal handler can reach nothing but a global.
+std::atomic<bool> stop_signalled = false;  // A signal handler can reach nothing but a global.
 
 std::optional<std::string> answer_without_command(const std::vector<std::string>& words,
                                                   const Commands& commands) {
@@ -72,7 +72,7 @@ std::map<std::string, std::string> settings_of(const Invocation& invocation) {
 int run_command(Command& command, const Arguments& arguments, Communicator& ranks, Console& console) {
   const Cluster cluster(ranks, command.info().parallelism == Parallelism::none ? 1 : command.threads());
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
-  Context context{arguments.operands, {ranks, threads}, cluster, console, stop_requested};
+  Context context{arguments.operands, {ranks, threads}, cluster, console, stop_signalled};
   return command.run(context);
 }
 
@@ -101,7 +101,7 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
 }  // namespace adlda
 
 int main(int argc, char** argv) {
-  std::signal(SIGUSR1, [](int) { adlda::stop_requested = true; });
+  std::signal(SIGUSR1, [](int) { adlda::stop_signalled = true; });
   return adlda::run_program("adlda", [&](adlda::Communicator& ranks, adlda::Console& console) {
     return adlda::run({argv + 1, argv + argc}, ranks, console);
   });

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "base/strings.h"
 #include "mpi_world.h"
 
 namespace adlda {
@@ -21,9 +22,11 @@ void Progress::note(const std::string& text) {
   if (style_ != ProgressStyle::none) console_.note(text);
 }
 
-void Progress::on_start(const RunSettings& settings, const CorpusSummary& corpus, std::uint64_t sweeps_done) {
+void Progress::on_start(TrainingSession& session) {
+  const RunSettings& settings = session.settings();
+  const std::uint64_t sweeps_done = session.sweeps_done();
   sweeps_ = settings.sweeps;
-  tokens_ = static_cast<double>(corpus.tokens);
+  tokens_ = session.corpus().totals.tokens;
   sweep_seconds_ = 0;
   has_logged_ = false;
   since_line_.lap();
@@ -32,7 +35,7 @@ void Progress::on_start(const RunSettings& settings, const CorpusSummary& corpus
                    sweeps_done > 0 ? fmt::format("; resuming after sweep {}", sweeps_done) : ""));
 }
 
-void Progress::on_sweep(const SweepReport& report) {
+void Progress::on_sweep(TrainingSession& /*session*/, const SweepReport& report) {
   const double seconds = std::max(report.cost.sample_seconds + report.cost.merge_seconds, 1e-9);
   const bool afresh = sweep_seconds_ == 0 || report.sweep == 2;  // Sweep 1 includes the start.
   sweep_seconds_ = afresh ? seconds : 0.8 * sweep_seconds_ + 0.2 * seconds;
@@ -56,10 +59,6 @@ void Progress::on_sweep(const SweepReport& report) {
     console_.status(line);
     since_status_.lap();
   }
-}
-
-void Progress::on_checkpoint(const std::filesystem::path& file, double seconds) {
-  note(fmt::format("saved {} in {:.2f} s", file.string(), seconds));
 }
 
 std::string as_duration(double seconds) {

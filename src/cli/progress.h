@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "jobs/training.h"
+#include "train/session.h"
 
 namespace adlda {
 
@@ -12,15 +12,14 @@ constexpr std::array<std::string_view, 4> names_of(ProgressStyle /*tag*/) {
 }
 
 /// A line for an evaluated sweep every few seconds, as a log wants it; on a terminal also a live one below.
-class Progress final : public TrainingObserver {
+class Progress final : public TrainingObserver, public Messages {
  public:
   Progress(Console& console, ProgressStyle style);
 
   void note(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
-  void on_start(const RunSettings& settings, const CorpusSummary& corpus, std::uint64_t sweeps_done) override;
-  void on_sweep(const SweepReport& report) override;
-  void on_checkpoint(const std::filesystem::path& file, double seconds) override;
+  void on_start(TrainingSession& session) override;
+  void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
   Console& console_;

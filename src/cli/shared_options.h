@@ -2,9 +2,9 @@
 
 #include "cli/options.h"
 #include "corpus/read_options.h"
-#include "model/priors.h"
 #include "jobs/inference.h"
-#include "train/train_options.h"
+#include "jobs/training.h"
+#include "model/priors.h"
 
 // The flags that several commands have.
 namespace adlda {

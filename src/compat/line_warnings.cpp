@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "run/cluster.h"
+#include "base/strings.h"
 
 namespace adlda {
 

@@ -11,12 +11,13 @@ namespace {
 class PldaTable {
  public:
   Options options() {
-    const auto likelihood = [this](const std::string& value) {
-      const std::string word = ascii_lower(value);
-      flags.likelihood = word == "true" || word == "1" || word == "yes" || word == "on";
-      if (!flags.likelihood && word != "false" && word != "0" && word != "no" && word != "off") {
-        throw InputError(fmt::format("{} is not a truth value", excerpt(value)), "write true or false");
-      }
+    const auto truth = [](bool& target) {
+      return [&target](const std::string& value) {
+        const std::string word = ascii_lower(value);
+        target = word == "true" || word == "1" || word == "yes" || word == "on";
+        if (!target && word != "false" && word != "0" && word != "no" && word != "off")
+          throw InputError(fmt::format("{} is not a truth value", excerpt(value)), "write true or false");
+      };
     };
     // ompi-lda's come first, and PLDA's after them, so that a prefix means what it does to ompi-lda.
     return {
@@ -30,14 +31,17 @@ class PldaTable {
                       {0, max_sweeps}),
         number_option("accumulating_iterations", "N", "ompi-lda: sweeps after the burn-in", accumulating,
                       sweeps_range),
-        {"compute_loglikelihood", "BOOL", "ompi-lda: print the likelihood before each sweep", likelihood},
+        {"compute_loglikelihood", "BOOL", "ompi-lda: print the likelihood before each sweep",
+         truth(flags.likelihood)},
         number_option("num_openmp_threads", "N", "threads for each process", flags.threads, {1, max_threads}),
         number_option("correction_period", "N", "has no effect, since counts are always exact",
                       correction_period_, sweeps_range),
         number_option("total_iterations", "N", "PLDA: all sweeps, burn-in included", total, sweeps_range),
-        {"compute_likelihood", "BOOL", "PLDA: print the likelihood before each sweep", likelihood},
+        {"compute_likelihood", "BOOL", "PLDA: print the likelihood before each sweep",
+         truth(flags.likelihood)},
         text_option("inference_data_file", "FILE", "for infer", flags.inference_data_file),
         text_option("inference_result_file", "FILE", "for infer", flags.inference_result_file),
+        {"memory_check", "BOOL", "false starts even a run that seems not to fit", truth(flags.checks_memory)},
         number_option("seed", "N", "of all random choices; the old tools used the clock", flags.seed,
                       seed_range)};
   }

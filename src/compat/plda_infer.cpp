@@ -18,11 +18,11 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
   SingleProcess alone;
   ThreadPool threads(flags.threads);
   RecordStream records(std::make_unique<PldaCorpusReader>(flags.inference_data_file, nullptr, messages), {},
-                       alone);
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers(threads);
+                       {alone, threads});
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   AtomicFile file(flags.inference_result_file);
   records.map(
-      threads, 16 * model.num_topics(),
+      16 * model.num_topics(),
       [&](const RecordView& record, std::size_t worker, Bytes& row) {
         std::vector<Term> terms;
         record.for_each_word(tokenizers[worker], [&](std::string_view word, double count) {

@@ -8,75 +8,76 @@
 #include "evaluate/perplexity.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
-#include "train/algorithms.h"
+#include "run/cluster.h"
+#include "train/session.h"
 
 namespace adlda {
 namespace {
 
-class PldaTraining {
+/// Prints and averages as the old tools do. Sweep 1 stands for their random start, so iteration i is sweep i
+/// + 2.
+class PldaTraining final : public TrainingObserver {
  public:
   PldaTraining(PldaProgram program, const PldaFlags& flags, Communicator& ranks, Console& console)
       : averages_(program == PldaProgram::lda),
+        one_line_(flags.is_ompi && averages_),
         flags_(flags),
         ranks_(ranks),
         console_(console),
-        cluster_(ranks, flags.threads),
-        threads_(flags.threads) {}
+        sums_(flags.num_topics) {}
 
   void run() {
     std::optional<AtomicFile> file;
-    on_root(ranks_, [&] { file.emplace(flags_.model_file); });
-    start();
-    // ompi-lda's lda alone has a way of its own to print.
-    const bool one_line = flags_.is_ompi && averages_;
-    if (one_line) console_.result(fmt::format("Use {} threads.\n", threads_.size()));
+    std::unique_ptr<RecordReader> reader;
+    on_root(ranks_, [&] {
+      file.emplace(flags_.model_file);
+      reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_);
+    });
+    const Cluster cluster(ranks_, flags_.threads);
+    ThreadPool threads(flags_.threads);
+    RecordStream records(std::move(reader), {}, {ranks_, threads});
+    TrainingSession session(
+        records, resolve_settings(model_options(), nullptr, nullptr, cluster.resources(), console_), nullptr,
+        {.corpus_name = flags_.training_data_file, .keep_documents = flags_.likelihood}, {ranks_, threads},
+        console_);
+    Messages silence;
+    if (flags_.checks_memory) check_memory(session.memory_needed(), cluster, ranks_, silence);
+    if (one_line_) console_.result(fmt::format("Use {} threads.\n", threads.size()));
     if (!averages_) console_.result("Training data loaded\n");
+    session.run({this});
+    on_root(ranks_, [&] { write_model(session.corpus().lexicon.words, *file); });
+  }
 
-    ModelCounts sums(flags_.num_topics);
-    for (std::uint64_t iteration = 0; iteration < flags_.iterations; ++iteration) {
-      std::string likelihood;
-      if (flags_.likelihood)
-        likelihood = (one_line ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood());
-      console_.result(fmt::format("Iteration {} ...{}\n", iteration, likelihood));
-      trainer_->sweep(iteration + 2);
-      if (ranks_.is_root() && (averages_ ? iteration >= flags_.burn_in : iteration + 1 == flags_.iterations))
-        sums = plus_counts(sums);
-    }
-    on_root(ranks_, [&] { write_model(sums, *file); });
+  void on_sweep(TrainingSession& session, const SweepReport& report) override {
+    if (ranks_.is_root() && (averages_ ? report.sweep >= flags_.burn_in + 2 : report.is_last))
+      add_counts(session);
+    if (report.is_last) return;
+    std::string likelihood;
+    if (flags_.likelihood)
+      likelihood =
+          (one_line_ ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood(session));
+    console_.result(fmt::format("Iteration {} ...{}\n", report.sweep - 1, likelihood));
   }
 
  private:
-  void start() {
-    std::unique_ptr<RecordReader> reader;
-    on_root(ranks_, [&] {
-      reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_);
-    });
-    RecordStream records(std::move(reader), {}, ranks_);
+  ModelOptions model_options() const {
     ModelOptions options;
     options.topics = flags_.num_topics;
+    options.sweeps = flags_.iterations + 1;
     options.alpha = flags_.alpha;
     options.beta = flags_.beta;
     options.seed = flags_.seed;
-    settings_ = resolve_settings(options, nullptr, nullptr, cluster_, console_);
-    corpus_ = load_corpus(records, {.num_shards = settings_.shards}, {ranks_, threads_});
-    ReadOptions named;
-    named.paths = {flags_.training_data_file};
-    together(ranks_, [&] { check_trainable(*corpus_, named); });
-    Messages silence;
-    check_memory(training_memory(settings_, *corpus_, threads_.size()), cluster_, ranks_, silence);
-    trainer_ = make_trainer(settings_, starting_setup(settings_, nullptr), *corpus_, MergeMethod::automatic,
-                            {ranks_, threads_}, console_);
-    trainer_->sweep(1);  // In place of the old tools' random start.
+    return options;
   }
 
   /// The old tools' measure: the sum over tokens of ln p(word | the document's mix).
-  double log_likelihood() {
-    const TopicModel model = whole_model(settings_, *corpus_, *trainer_);
+  double log_likelihood(TrainingSession& session) {
+    const TopicModel model = session.model();
     double sum = 0;
     std::vector<double> counts(flags_.num_topics);
-    for (std::size_t local = 0; local < corpus_->shards.size(); ++local) {
-      const NextDocument next = trainer_->document_topics(local);
-      corpus_->shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
+    for (std::size_t local = 0; local < session.corpus().shards.size(); ++local) {
+      const NextDocument next = session.trainer().document_topics(local);
+      session.corpus().shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
         std::ranges::fill(counts, 0);
         next(counts);
         sum += log_probability(model, counts, terms);
@@ -86,27 +87,27 @@ class PldaTraining {
     return std::accumulate(by_rank.begin(), by_rank.end(), 0.0);
   }
 
-  ModelCounts plus_counts(const ModelCounts& sums) const {
+  void add_counts(const TrainingSession& session) {
     ModelCounts next(flags_.num_topics);
     std::vector<TopicCount> row;
-    trainer_->for_each_row([&](WordId word, std::span<const TopicCount> counts) {
+    session.for_each_row([&](WordId word, std::span<const TopicCount> counts) {
       row.assign(counts.begin(), counts.end());
-      row.insert(row.end(), sums.of_word(word).begin(), sums.of_word(word).end());
+      row.insert(row.end(), sums_.of_word(word).begin(), sums_.of_word(word).end());
       collect_row(row);
       next.add_word(row);
     });
-    return next;
+    sums_ = std::move(next);
   }
 
-  void write_model(const ModelCounts& sums, AtomicFile& file) const {
+  void write_model(const Vocabulary& trained, AtomicFile& file) const {
     std::vector<std::string_view> words;
     for (std::size_t word = 0; word < seen_.size(); ++word) words.push_back(seen_[word_at(word)]);
     if (!averages_) std::ranges::sort(words);
     const auto num_summed = static_cast<double>(averages_ ? flags_.iterations - flags_.burn_in : 1);
     for (const std::string_view word : words) {
       std::vector<TopicCount> row;
-      if (const auto id = corpus_->lexicon.words.find(word))
-        row.assign(sums.of_word(*id).begin(), sums.of_word(*id).end());
+      if (const auto id = trained.find(word))
+        row.assign(sums_.of_word(*id).begin(), sums_.of_word(*id).end());
       for (TopicCount& cell : row) cell.count /= num_summed;
       file.write(plda_row(word, row, flags_.num_topics, averages_ ? six_digits : exact_count));
     }
@@ -114,15 +115,12 @@ class PldaTraining {
   }
 
   bool averages_;
+  bool one_line_;  // ompi-lda's lda alone has a way of its own to print.
   const PldaFlags& flags_;
   Communicator& ranks_;
   Console& console_;
-  Cluster cluster_;
-  ThreadPool threads_;
   Vocabulary seen_;
-  RunSettings settings_;
-  std::optional<Corpus> corpus_;
-  std::unique_ptr<Trainer> trainer_;
+  ModelCounts sums_;
 };
 
 }  // namespace

@@ -43,6 +43,7 @@ class Loader {
 
  private:
   void on_threads(const std::function<void(std::size_t)>& step) {
+    stop_if_requested(workers_, "while reading");
     together(workers_.ranks, [&] {
       workers_.threads.for_each(vocabularies_.size(), [&](std::size_t thread, std::size_t) { step(thread); });
     });
@@ -50,7 +51,7 @@ class Loader {
 
   void tokenise() {
     const Sharding& sharding = corpus_.sharding;
-    std::vector<Tokenizer> tokenizers = records_.make_tokenizers(workers_.threads);
+    std::vector<Tokenizer> tokenizers = records_.make_tokenizers();
     std::vector<RecordView> batch;
     while (records_.next_batch([&](std::uint64_t document) { return sharding.rank_of(document); }, batch)) {
       on_threads([&](std::size_t thread) {
@@ -178,6 +179,7 @@ class Loader {
       finished.add(terms);
 
       const double length = total_weight(terms);
+      check_length(length);
       const std::uint64_t hash = combine(corpus_.sharding.document_at(shard, index), hash_terms(terms));
       ++sums[documents];
       sums[empty_documents] += terms.empty() ? 1 : 0;

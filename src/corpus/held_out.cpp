@@ -26,7 +26,7 @@ Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) 
 
 Corpus load_held_out(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                      Workers workers, Messages& messages) {
-  RecordStream records(read, text, inherited, workers.ranks, messages);
+  RecordStream records(read, text, inherited, workers, messages);
   Corpus corpus = load_as_counted(records, workers);
   together(workers.ranks, [&] {
     if (corpus.lexicon.size() > 0) return;

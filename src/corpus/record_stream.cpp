@@ -5,27 +5,27 @@
 namespace adlda {
 
 RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                           Communicator& ranks, Messages& messages)
-    : ranks_(ranks) {
+                           Workers workers, Messages& messages)
+    : workers_(workers), ranks_(workers.ranks) {
   Bytes message;
-  on_root(ranks, [&] {
+  on_root(ranks_, [&] {
     auto source = std::make_unique<Source>(read, text, inherited, messages);
     source->settings().write(message);
     put_string(message, source->group_column());
     reader_ = std::move(source);
   });
-  ranks.broadcast(message);
+  ranks_.broadcast(message);
   ByteReader in(message);
   settings_ = TextSettings::read(in);
   group_column_ = in.string();
 }
 
-RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Communicator& ranks)
-    : ranks_(ranks), reader_(std::move(reader)), settings_(std::move(settings)) {}
+RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers)
+    : workers_(workers), ranks_(workers.ranks), reader_(std::move(reader)), settings_(std::move(settings)) {}
 
-std::vector<Tokenizer> RecordStream::make_tokenizers(const ThreadPool& threads) const {
+std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
-  while (tokenizers.size() < threads.size()) tokenizers.emplace_back(settings_.tokenizer);
+  while (tokenizers.size() < workers_.threads.size()) tokenizers.emplace_back(settings_.tokenizer);
   return tokenizers;
 }
 
@@ -60,6 +60,7 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
 
 bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
                               std::vector<RecordView>& records) {
+  stop_if_requested(workers_, "while reading");
   std::vector<Bytes> parts(ranks_.size());
   bool any = false;
   on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
@@ -72,8 +73,7 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   return true;
 }
 
-void RecordStream::map(ThreadPool& threads, std::size_t result_bytes, const Transform& transform,
-                       const Consume& consume) {
+void RecordStream::map(std::size_t result_bytes, const Transform& transform, const Consume& consume) {
   group_column_.clear();
   max_batch_records_ =
       std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
@@ -84,7 +84,7 @@ void RecordStream::map(ThreadPool& threads, std::size_t result_bytes, const Tran
     Bytes mine;
     together(ranks_, [&] {
       std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
-      threads.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
+      workers_.threads.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
         Bytes result;
         for (std::size_t i = chunk * chunk_size; i < std::min(records.size(), (chunk + 1) * chunk_size);
              ++i) {

@@ -41,26 +41,26 @@ class RecordStream {
  public:
   /// Collective. Rank 0 opens the files, and all ranks learn the settings.
   RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-               Communicator& ranks, Messages& messages);
+               Workers workers, Messages& messages);
   /// For records that come from no file of a known format. `reader` matters only on rank 0.
-  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Communicator& ranks);
+  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers);
 
   const TextSettings& settings() const { return settings_; }
   const std::string& group_column() const { return group_column_; }
   bool grouped() const { return !group_column_.empty(); }
   /// A tokenizer for each thread.
-  std::vector<Tokenizer> make_tokenizers(const ThreadPool& threads) const;
+  std::vector<Tokenizer> make_tokenizers() const;
 
   /// Collective. Gives this rank its records of the next batch, valid until the next call: those of the
   /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs
-  /// dry.
+  /// dry. Throws StoppedOnRequest.
   bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
 
   /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
   /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled.
   using Transform = std::function<void(const RecordView&, std::size_t worker, Bytes& result)>;
   using Consume = std::function<void(std::span<const std::string_view> results)>;
-  void map(ThreadPool& threads, std::size_t result_bytes, const Transform& transform, const Consume& consume);
+  void map(std::size_t result_bytes, const Transform& transform, const Consume& consume);
 
   /// The documents so far. Only on rank 0.
   std::uint64_t num_documents() const { return num_documents_; }
@@ -69,6 +69,7 @@ class RecordStream {
   bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
   std::uint64_t document_of(const Record& record);
 
+  Workers workers_;
   Communicator& ranks_;
   std::unique_ptr<RecordReader> reader_;
   TextSettings settings_;

@@ -1,5 +1,7 @@
 #include "corpus/terms.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -102,6 +104,12 @@ double total_weight(std::span<const Term> terms) {
   double total = 0;
   for (const Term& term : terms) total += term.weight;
   return total;
+}
+
+void check_length(double tokens) {
+  if (tokens <= INT32_MAX) return;
+  throw InputError(fmt::format("a document has {:.0f} tokens, past the limit of {}", tokens, INT32_MAX),
+                   "split it, or scale its counts down");
 }
 
 void apply_weighting(std::vector<Term>& terms, Weighting weighting, const Lexicon& lexicon) {

@@ -46,6 +46,9 @@ void collect(std::vector<Term>& terms);
 
 double total_weight(std::span<const Term> terms);
 
+/// Refuses a document with more tokens than the limit.
+void check_length(double tokens);
+
 /// Turns the counts of collected `terms` into weights.
 void apply_weighting(std::vector<Term>& terms, Weighting weighting, const Lexicon& lexicon);
 

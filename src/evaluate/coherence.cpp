@@ -47,6 +47,11 @@ std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& 
   return scores;
 }
 
+std::uint64_t scoring_memory(std::size_t num_topics, std::size_t num_words) {
+  // The pairs' counts are held twice, and a list that grows may take twice its size.
+  return num_topics * 2 * num_words * (num_words * sizeof(std::int64_t) + sizeof(std::string));
+}
+
 Coherence mean_of(std::span<const Coherence> topics) {
   Coherence mean;
   for (const auto measure : {&Coherence::pmi, &Coherence::pmi_median, &Coherence::npmi,

@@ -19,6 +19,9 @@ struct Coherence {
 /// Collective, with the same lists on every rank.
 std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text);
 
+/// About the bytes that finding and scoring this many lists of top words takes.
+std::uint64_t scoring_memory(std::size_t num_topics, std::size_t num_words);
+
 /// A model's scores are the means of its topics'.
 Coherence mean_of(std::span<const Coherence> topics);
 

@@ -26,7 +26,7 @@ Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Til
 
 SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
   Stopwatch clock;
-  const SweepInput input{counts_, setup.priors, setup.earlier, setup.keep};
+  const SweepInput input{counts_, setup.priors, setup.word_prior};
   workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t worker) {
     sample_shard(setup.simd, input, combine(seed, sharding_.shard_at(local)), shards_[local],
                  scratch_[worker], changes_[local]);

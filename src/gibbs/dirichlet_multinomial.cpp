@@ -46,19 +46,18 @@ double log_likelihood_of_documents(const DocumentHistograms& documents, const Pr
 }
 
 double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& cells, double beta,
-                               const ModelCounts* earlier, double keep) {
+                               WeightedCounts word_prior) {
   const auto rise = [](double prior, double count) { return log_gamma(prior + count) - log_gamma(prior); };
   double sum = 0;
-  if (earlier == nullptr) {
+  if (!word_prior) {
     sum = log_gamma_rises(cells, beta);
   } else {
     counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-      for (const TopicCount cell : row) sum += rise(beta + keep * earlier->at(word, cell.topic), cell.count);
+      for (const TopicCount cell : row) sum += rise(beta + word_prior.at(word, cell.topic), cell.count);
     });
   }
   for (std::size_t k = 0; k < counts.topic_totals.size(); ++k) {
-    const double kept = earlier != nullptr ? keep * earlier->topic_totals()[k] : 0;
-    sum -= rise(beta * static_cast<double>(counts.tiling.num_words) + kept,
+    sum -= rise(beta * static_cast<double>(counts.tiling.num_words) + word_prior.total(k),
                 static_cast<double>(counts.topic_totals[k]));
   }
   return sum;

@@ -10,9 +10,9 @@ namespace adlda {
 /// ln p(z | alpha)
 double log_likelihood_of_documents(const DocumentHistograms& documents, const Priors& priors);
 
-/// ln p(w | z, beta). `cells` is `tally_cells(counts)`. `keep` times `earlier`, unless null, adds to beta.
+/// ln p(w | z, beta). `cells` is `tally_cells(counts)`. `word_prior` adds to beta.
 double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& cells, double beta,
-                               const ModelCounts* earlier, double keep);
+                               WeightedCounts word_prior);
 
 // Some steps of the fixed point in Minka's "Estimating a Dirichlet distribution" (2000).
 void improve_alpha(const DocumentHistograms& documents, std::vector<double>& alpha);

@@ -36,24 +36,14 @@ class GibbsTrainer final : public Trainer {
     const TopicWordCounts& counts = chain_->counts();
     const double tokens = std::accumulate(counts.topic_totals.begin(), counts.topic_totals.end(), 0.0);
     return (log_likelihood_of_documents(tallied.documents, setup_.priors) +
-            log_likelihood_of_words(counts, tallied.cells, setup_.priors.beta, setup_.earlier, setup_.keep)) /
+            log_likelihood_of_words(counts, tallied.cells, setup_.priors.beta, setup_.word_prior)) /
            std::max(tokens, 1.0);
   }
 
   bool reads_documents() const override { return !chain_; }
   const Priors& priors() const override { return setup_.priors; }
 
-  void for_each_row(const RowVisitor& visit) const override {
-    if (setup_.earlier == nullptr) return chain_->counts().for_each_row(visit);
-    std::vector<TopicCount> sum;
-    chain_->counts().for_each_row([&](WordId word, std::span<const TopicCount> row) {
-      sum.assign(row.begin(), row.end());
-      for (const TopicCount cell : setup_.earlier->of_word(word))
-        sum.push_back({cell.topic, setup_.keep * cell.count});
-      collect_row(sum);
-      visit(word, sum);
-    });
-  }
+  void for_each_row(const RowVisitor& visit) const override { chain_->counts().for_each_row(visit); }
 
   NextDocument document_topics(std::size_t local_shard) override {
     return [assignments = Assignments(chain_->shards()[local_shard]),
@@ -76,7 +66,8 @@ class GibbsTrainer final : public Trainer {
   }
 
   void restore(const std::function<Bytes()>& read) override {
-    make_unplaced_chain();
+    chain_.emplace(corpus_.shards, corpus_.sharding,
+                   Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
     {
       std::vector<Assignments> shards(chain_->shards().begin(), chain_->shards().end());
       scatter_in_order(corpus_.sharding, workers_.ranks, corpus_.totals.documents, read,
@@ -103,22 +94,9 @@ class GibbsTrainer final : public Trainer {
     return shards[corpus_.sharding.local_shard_of(document)].of(corpus_.sharding.index_in_shard(document));
   }
 
-  void make_unplaced_chain() {
-    chain_.emplace(corpus_.shards, corpus_.sharding,
-                   Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
-  }
-
   void start(double& merge_seconds) {
-    if (setup_.earlier == nullptr) {
-      chain_.emplace(start_from_pilot(corpus_, setup_, method_, workers_, merge_seconds));
-    } else {
-      // The tokens settle under all of the earlier counts, however few of those are to stay.
-      make_unplaced_chain();
-      TrainerSetup guided = setup_;
-      guided.keep = std::max(setup_.keep, 1.0);
-      for (int pass = 0; pass < 5; ++pass)
-        merge_seconds += chain_->sweep(guided, combine(setup_.seed, 0, pass)).merge_seconds;
-    }
+    chain_.emplace((setup_.warm_start ? start_warm : start_from_pilot)(corpus_, setup_, method_, workers_,
+                                                                       merge_seconds));
     const bool has_tokens =
         any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::num_tokens));
     together(workers_.ranks, [&] {
@@ -173,11 +151,13 @@ std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup s
   return std::make_unique<GibbsTrainer>(corpus, std::move(setup), method, workers, messages);
 }
 
-std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics) {
+std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads) {
   const auto topics = static_cast<double>(num_topics);
   const auto longest_short = static_cast<double>(Shard::default_longest_short(num_topics));
   const auto num_words = static_cast<double>(corpus.lexicon.size());
-  double bytes = 0;
+  // The sampler's scratch, and the histograms that the priors are learned from.
+  auto bytes = static_cast<double>(num_threads * num_topics * 2 * sizeof(SamplerScratch::Topic) +
+                                   tallying_memory(num_topics, num_threads));
   for (const Documents& shard : corpus.shards) {
     double tokens = 0;
     shard.for_each([&](std::size_t, const std::vector<Term>& terms) {

@@ -6,6 +6,8 @@
 namespace adlda {
 namespace {
 
+constexpr std::size_t num_small = 48;
+
 /// Several histograms in the making. Nearly all values are small, and go into a table.
 class Tally {
  public:
@@ -31,7 +33,6 @@ class Tally {
   }
 
  private:
-  static constexpr std::size_t num_small = 48;
   std::vector<std::int64_t> small_;
   std::vector<std::map<std::size_t, std::int64_t>> large_;
 };
@@ -80,6 +81,10 @@ DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topi
   for (std::size_t topic = 0; topic < num_topics; ++topic)
     histograms.of_topic.push_back(merged.histogram(topic));
   return histograms;
+}
+
+std::size_t tallying_memory(std::size_t num_topics, std::size_t num_threads) {
+  return (num_threads + 1) * num_topics * (num_small * sizeof(std::int64_t) + sizeof(std::map<int, int>));
 }
 
 Histogram tally_cells(const TopicWordCounts& counts) {

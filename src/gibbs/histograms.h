@@ -24,6 +24,9 @@ struct DocumentHistograms {
 /// Collective. The result is on rank 0.
 DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topics, Workers workers);
 
+/// The bytes that `tally_documents` takes.
+std::size_t tallying_memory(std::size_t num_topics, std::size_t num_threads);
+
 /// n_wk over all words and topics.
 Histogram tally_cells(const TopicWordCounts& counts);
 

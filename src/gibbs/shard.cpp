@@ -14,11 +14,6 @@ constexpr std::size_t groups_per_line = cache_line / (ShortToken::group_size * s
 
 constexpr std::size_t groups_for(std::size_t length) { return divide_up(length, ShortToken::group_size); }
 
-void check_below(double amount, double limit, std::string_view what, std::string_view remedy) {
-  if (amount > limit)
-    throw InputError(fmt::format("{} {:.0f} tokens, past the limit of {:.0f}", what, amount, limit), remedy);
-}
-
 /// Lays a shard out in steps, each of which needs those before it.
 class ShardBuilder {
  public:
@@ -40,7 +35,7 @@ class ShardBuilder {
     source_.for_each([&](std::size_t, std::vector<Term>& terms) {
       shard_.was_rounded |= round_weights(terms);
       const double length = total_weight(terms);
-      check_below(length, INT32_MAX, "a document has", "split it, or scale its counts down");
+      check_length(length);  // Rounding may have raised it.
       shard_.documents.push_back({0, static_cast<std::uint32_t>(length)});
       shard_.num_tokens += shard_.documents.back().length;
       auto& tokens = shard_.is_short(shard_.documents.back()) ? short_at_ : long_at_;
@@ -55,7 +50,6 @@ class ShardBuilder {
       const std::size_t in_short = std::exchange(short_at_[word], num_short);
       const std::size_t in_long = std::exchange(long_at_[word], num_long);
       if (in_short + in_long == 0) continue;
-      check_below(static_cast<double>(in_short + in_long), INT32_MAX, "a word has", "filter it out");
       shard_.words.push_back(
           {word_at(word), static_cast<std::uint32_t>(in_short), static_cast<std::uint32_t>(in_long)});
       num_short += in_short;
@@ -78,8 +72,11 @@ class ShardBuilder {
       end = next[groups] + count * groups;
     }
     const std::size_t num_slots = (end + 1) * ShortToken::group_size;
-    check_below(static_cast<double>(num_slots), ShortToken::max_groups * ShortToken::group_size,
-                "a shard has", "use more --shards");
+    if (end >= ShortToken::max_groups) {
+      throw InputError(fmt::format("a shard has {} tokens, past the limit of {}", num_slots,
+                                   ShortToken::max_groups * ShortToken::group_size),
+                       "use more --shards");
+    }
     shard_.slots.assign(num_slots, topic_at(shard_.tiling.num_topics));
     for (Shard::Document& document : shard_.documents) {
       if (!shard_.is_short(document) || document.length == 0) continue;

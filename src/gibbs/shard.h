@@ -70,7 +70,7 @@ struct Shard {
   /// The longest document whose own topics are quicker to walk than a row of K counts.
   static std::size_t default_longest_short(std::size_t num_topics);
 
-  /// Rounds fractional weights.
+  /// Rounds fractional weights. No word may have more than INT32_MAX tokens.
   Shard(const Documents& source, Tiling shape, std::size_t short_limit);
 
   bool is_short(const Document& document) const { return document.length <= longest_short; }

@@ -16,6 +16,13 @@ struct Stage {
 constexpr std::array<Stage, 2> stages{{{4, 40}, {2, 10}}};
 constexpr double min_tokens_per_topic = 250;
 constexpr double max_prior_share = 0.25;
+constexpr int warm_sweeps = 5;
+
+/// Returns the seconds spent merging.
+double sweep_unless_stopped(Chain& chain, const TrainerSetup& setup, std::uint64_t seed, Workers workers) {
+  stop_if_requested(workers, "before the first sweep");
+  return chain.sweep(setup, seed).merge_seconds;
+}
 
 /// What a stage hands to the next.
 struct Handover {
@@ -64,7 +71,8 @@ class Pilot {
     sampled.priors.beta = beta_for(stage);
     double merge_seconds = 0;
     for (std::uint64_t sweep = 0; sweep < stage.sweeps; ++sweep) {
-      merge_seconds += chain.sweep(sampled, combine(setup_.seed, stage.one_in, sweep)).merge_seconds;
+      merge_seconds +=
+          sweep_unless_stopped(chain, sampled, combine(setup_.seed, stage.one_in, sweep), workers_);
     }
     last_ = {chain.release_counts(), {}, stage.one_in};
     for (Shard& shard : chain.shards()) {
@@ -111,6 +119,17 @@ Chain start_from_pilot(const Corpus& corpus, const TrainerSetup& setup, MergeMet
     if (pilot.tokens_per_topic(stage) >= min_tokens_per_topic) merge_seconds += pilot.run(stage);
   }
   return pilot.next_chain(1);
+}
+
+Chain start_warm(const Corpus& corpus, const TrainerSetup& setup, MergeMethod method, Workers workers,
+                 double& merge_seconds) {
+  Chain chain(corpus.shards, corpus.sharding, {corpus.lexicon.size(), setup.priors.num_topics()}, method,
+              workers);
+  TrainerSetup guided = setup;
+  guided.word_prior = setup.warm_start;
+  for (int sweep = 0; sweep < warm_sweeps; ++sweep)
+    merge_seconds += sweep_unless_stopped(chain, guided, combine(setup.seed, 0, sweep), workers);
+  return chain;
 }
 
 }  // namespace adlda

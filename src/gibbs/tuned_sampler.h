@@ -10,9 +10,7 @@ namespace adlda {
 struct SweepInput {
   const TopicWordCounts& counts;
   const Priors& priors;
-  /// `keep` times these counts are added to beta. May be null.
-  const ModelCounts* earlier = nullptr;
-  double keep = 0;
+  WeightedCounts word_prior{};  // Added to beta.
 };
 
 /// One thread's working memory.

@@ -30,10 +30,14 @@ class WordRow {
         tree_(scratch.tree, num_topics_) {
     const double beta_sum = double{beta_} * static_cast<double>(input.counts.tiling.num_words);
     for (std::size_t k = 0; k < num_topics_; ++k) {
-      const double kept = input.earlier != nullptr ? input.keep * input.earlier->topic_totals()[k] : 0;
       alpha_[k] = kernel_prior(input.priors.alpha[k]);
-      topics_[k] = {input.counts.topic_totals[k],        0,    0, alpha_[k], beta_,
-                    static_cast<float>(beta_sum + kept), false};
+      topics_[k] = {input.counts.topic_totals[k],
+                    0,
+                    0,
+                    alpha_[k],
+                    beta_,
+                    static_cast<float>(beta_sum + input.word_prior.total(k)),
+                    false};
       q_[k] = q_with(k, 0);
     }
     topics_[num_topics_] = {1, 1, 0, 0, 0, 1, false};  // Its q without the token is 0 too.
@@ -54,8 +58,8 @@ class WordRow {
   }
 
   /// Takes the word's counts from the front of `cells`, where its topic k has the key `first_key` + k.
-  HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key,
-                       std::span<const TopicCount> earlier, double keep) {
+  HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key, std::span<const TopicCount> prior,
+                       double prior_weight) {
     closed_mass_ = tree_.total();
     std::size_t next = 0;
     while (next < cells.size() && cells[next].key < first_key) ++next;
@@ -65,8 +69,8 @@ class WordRow {
       touch(k);
     }
     cells = cells.subspan(next);
-    for (const TopicCount cell : earlier) {
-      topics_[to_index(cell.topic)].count_prior += static_cast<float>(keep * cell.count);
+    for (const TopicCount cell : prior) {
+      topics_[to_index(cell.topic)].count_prior += static_cast<float>(prior_weight * cell.count);
       touch(to_index(cell.topic));
     }
     refresh_touched(false);

@@ -8,6 +8,7 @@
 #include "jobs/preparation.h"
 #include "model/model_file.h"
 #include "report/page.h"
+#include "run/metrics.h"
 
 namespace adlda {
 namespace {
@@ -48,7 +49,7 @@ TrainOptions options_for(const ComparedRun& run, const TrainOptions& shared, con
   train.model.topics = run.topics;
   train.out = std::filesystem::path(shared.out) / run.name;
   train.resume = true;
-  if (run.algorithm == Algorithm::online_vb) {
+  if (family_of(run.algorithm).has_minibatches) {
     train.eval_every = shared.eval_every.value_or(1);  // It makes few passes.
   } else {
     train.model.minibatch.reset();
@@ -85,28 +86,27 @@ void write_whole(const std::filesystem::path& path, std::string_view text) {
 
 }  // namespace
 
-std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
-                                                       Workers workers, TrainingObserver& observer,
-                                                       const std::atomic<bool>& stop) {
+std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Cluster& cluster,
+                                        Workers workers, TrainingObserver& progress, Messages& messages) {
   TrainOptions shared = options.shared;
   std::optional<RunFolder> folder;
   on_root(workers.ranks, [&] { folder.emplace(shared.out, true, false); });
   // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
   // corpus.
   const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
-  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, observer);
+  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages);
   TextSettings text;
   on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
   const std::string prepared_test = std::filesystem::path(shared.out) / "test.corpus";
-  prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, observer);
+  prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
   shared.test_file = prepared_test;
-  const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, observer);
+  const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, messages);
 
   std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);
   for (ComparedRun& run : runs) {
-    observer.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
+    messages.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
     const TrainOptions train = options_for(run, shared, prepared);
-    if (run_training(train, cluster, workers, observer, stop).stopped) return std::nullopt;
+    run_training(train, cluster, workers, progress, messages);
     const TopicModel model = load_model(train.out, workers.ranks);
     run.evaluation =
         evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);

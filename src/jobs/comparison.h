@@ -24,10 +24,9 @@ struct ComparedRun {
 };
 
 /// Collective. Trains and scores every combination, going on from whatever the folder holds, and writes
-/// comparison.json and comparison.html there. Nothing if it was stopped. The times are on rank 0.
-std::optional<std::vector<ComparedRun>> run_comparison(const CompareOptions& options, const Cluster& cluster,
-                                                       Workers workers, TrainingObserver& observer,
-                                                       const std::atomic<bool>& stop);
+/// comparison.json and comparison.html there. Throws StoppedOnRequest. The times are on rank 0.
+std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Cluster& cluster,
+                                        Workers workers, TrainingObserver& progress, Messages& messages);
 
 std::string comparison_json(const std::vector<ComparedRun>& runs);
 

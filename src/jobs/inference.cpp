@@ -6,9 +6,7 @@
 
 #include "base/aligned.h"
 #include "corpus/held_out.h"
-#include "gibbs/gibbs_inferencer.h"
 #include "jobs/mix_file.h"
-#include "variational/variational_inferencer.h"
 
 namespace adlda {
 namespace {
@@ -25,9 +23,9 @@ using Tallies = std::vector<Unshared<TokenTally>>;
 
 void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const MixLayout& layout,
                      MixFile* file, Workers workers, Tallies& tallies) {
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
-      workers.threads, layout.typical_row_bytes(),
+      layout.typical_row_bytes(),
       [&](const RecordView& record, std::size_t worker, Bytes& row) {
         const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
         tallies[worker].add(mix);
@@ -59,21 +57,6 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
 
 }  // namespace
 
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options) {
-  const InferenceMethod own =
-      model.algorithm == Algorithm::gibbs ? InferenceMethod::gibbs : InferenceMethod::variational;
-  if (options.method.value_or(own) == InferenceMethod::variational) {
-    return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
-  }
-  InferenceSchedule schedule;
-  if (options.sweeps) {
-    schedule.samples = divide_up(*options.sweeps, schedule.chains);
-    schedule.burn_in = divide_up(schedule.samples, 2);
-    schedule.min_draws = 0;
-  }
-  return make_gibbs_inferencer(model, schedule, options.seed);
-}
-
 TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer) const {
   std::vector<Term> known;
   double unknown = 0;
@@ -91,10 +74,7 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
   collect(known);
   TopicMix mix{total_weight(known), unknown, {}};
   if (known.empty()) return mix;
-  if (mix.known > INT32_MAX) {
-    throw InputError(fmt::format("a document has {:.0f} tokens, past the limit of {}", mix.known, INT32_MAX),
-                     "scale its counts down");
-  }
+  check_length(mix.known);
   apply_weighting(known, model_.text.weighting, model_.lexicon);
   mix.shares.resize(model_.num_topics());
   inferencer_->infer(known, mix.shares);

@@ -3,27 +3,11 @@
 #include <memory>
 #include <optional>
 
-#include "base/simd.h"
 #include "corpus/record_stream.h"
-#include "model/inferencer.h"
 #include "model/topic_mix.h"
-#include "model/topic_model.h"
+#include "train/algorithms.h"
 
 namespace adlda {
-
-enum class InferenceMethod { gibbs, variational };
-constexpr std::array<std::string_view, 2> names_of(InferenceMethod /*tag*/) {
-  return {"gibbs", "variational"};
-}
-
-struct InferenceOptions {
-  std::optional<InferenceMethod> method{};  // Otherwise the one that trained the model.
-  std::uint64_t seed = 1;
-  std::optional<Simd> simd{};           // Otherwise the best that this processor has.
-  std::optional<std::size_t> sweeps{};  // For Gibbs: how many are averaged, over all chains.
-};
-
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options);
 
 /// Takes a document from its text to its mix, on the model's own tokenizer and weighting. Thread-safe.
 class MixInferrer {

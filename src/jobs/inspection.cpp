@@ -17,7 +17,7 @@ std::uint64_t Inspection::length_quantile(double share) const {
 
 Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
                           Workers workers, Messages& messages) {
-  RecordStream records(read, text, nullptr, workers.ranks, messages);
+  RecordStream records(read, text, nullptr, workers, messages);
   const Corpus corpus = load_corpus(records, shard_for_each_thread(workers), workers);
   Inspection inspection{corpus.totals, corpus.lexicon.size(), {}, {}};
   for (std::size_t word = 0; word < std::min<std::size_t>(20, corpus.lexicon.size()); ++word) {

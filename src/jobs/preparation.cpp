@@ -6,12 +6,12 @@ namespace adlda {
 
 std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                              const std::string& out, Workers workers, Messages& messages) {
-  RecordStream records(read, text, inherited, workers.ranks, messages);
+  RecordStream records(read, text, inherited, workers, messages);
   std::optional<PreparedWriter> file;
   on_root(workers.ranks, [&] { file.emplace(out, records.settings(), records.group_column()); });
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers.threads);
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
-      workers.threads, 1,
+      1,
       [&](const RecordView& record, std::size_t worker, Bytes& result) {
         put_string(result, record.id);
         put_string(result, record.group);

@@ -15,9 +15,9 @@ class ReportSurvey {
       : model_(model), workers_(workers), inferrer_(model, {}), typical_(model.num_topics()) {}
 
   void read(RecordStream& records) {
-    std::vector<Tokenizer> tokenizers = records.make_tokenizers(workers_.threads);
+    std::vector<Tokenizer> tokenizers = records.make_tokenizers();
     records.map(
-        workers_.threads, 1,
+        1,
         [&](const RecordView& record, std::size_t worker, Bytes& result) {
           look_at(record, tokenizers[worker], result);
         },
@@ -97,7 +97,7 @@ void write_report(const std::string& model_path, const ReadOptions& read, const 
           {sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
   }
   if (!read.paths.empty()) {
-    RecordStream records(read, {}, &model.text, workers.ranks, messages);
+    RecordStream records(read, {}, &model.text, workers, messages);
     if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
     ReportSurvey survey(model, workers);
     survey.read(records);

@@ -1,32 +1,37 @@
 #pragma once
 
-#include <atomic>
-
-#include "run/metrics.h"
-#include "train/settings.h"
+#include "run/cluster.h"
+#include "train/session.h"
 
 namespace adlda {
 
-/// Observers never communicate, so each rank may have another.
-class TrainingObserver : public Messages {
- public:
-  virtual void on_start(const RunSettings& /*settings*/, const CorpusSummary& /*corpus*/,
-                        std::uint64_t /*sweeps_done*/) {}
-  virtual void on_sweep(const SweepReport& /*report*/) {}
-  virtual void on_checkpoint(const std::filesystem::path& /*file*/, double /*seconds*/) {}
+constexpr std::uint64_t default_eval_every = 10;
+
+struct TrainOptions {
+  ReadOptions read;
+  TextOptions text;
+  ModelOptions model;
+  MergeMethod merge = MergeMethod::automatic;
+  std::string out;
+  std::string test_file;
+  std::string earlier_model;
+  std::string document_topics_file;
+  std::optional<std::uint64_t> eval_every;
+  std::optional<std::uint64_t> checkpoint_every;
+  bool resume = false;
+  bool take_over = false;
+  bool skip_memory_check = false;
 };
 
+/// Each topic's top words, and their scores.
 struct TrainingResult {
-  bool stopped = false;  // On request, at a checkpoint.
-  std::uint64_t sweeps_done = 0;
-  // Of a run that finished: each topic's top words, and their scores.
   WordLists topics;
   std::vector<Coherence> scores;
 };
 
-/// Collective. The whole job: reads, resumes, trains, evaluates, checkpoints and writes the model.
-/// Once `stop` is set on any rank, the run saves after the sweep under way and returns.
+/// Collective. A session in a run's folder: resumes, trains, checkpoints and writes the model. Throws
+/// StoppedOnRequest, having saved all sweeps that are done.
 TrainingResult run_training(const TrainOptions& options, const Cluster& cluster, Workers workers,
-                            TrainingObserver& observer, const std::atomic<bool>& stop);
+                            TrainingObserver& progress, Messages& messages);
 
 }  // namespace adlda

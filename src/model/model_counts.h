@@ -45,6 +45,29 @@ class ModelCounts {
   std::vector<double> totals_;
 };
 
+/// A multiple of some counts, which must outlive it. The default is all zeros.
+struct WeightedCounts {
+  const ModelCounts* counts = nullptr;
+  double weight = 0;
+
+  explicit operator bool() const { return counts != nullptr; }
+  /// Not yet multiplied by `weight`.
+  std::span<const TopicCount> unweighted_row(WordId word) const {
+    return counts != nullptr ? counts->of_word(word) : std::span<const TopicCount>();
+  }
+  double at(WordId word, TopicId topic) const {
+    return counts != nullptr ? weight * counts->at(word, topic) : 0;
+  }
+  double total(std::size_t topic) const {
+    return counts != nullptr ? weight * counts->topic_totals()[topic] : 0;
+  }
+  /// Calls `visit(topic index, count)` for the word's cells.
+  template <class Visit>
+  void for_each_cell(WordId word, Visit visit) const {
+    for (const TopicCount cell : unweighted_row(word)) visit(to_index(cell.topic), weight * cell.count);
+  }
+};
+
 /// Sorts `row` by topic, adds up repeated topics and drops zeros.
 void collect_row(std::vector<TopicCount>& row);
 

@@ -15,10 +15,10 @@ struct TrainerSetup {
   LearnedPriors learned;
   std::uint64_t seed = 1;
   Simd simd = Simd::portable;
-  /// With --from: the earlier model's counts by this corpus's word ids, and the share of them that stays as
-  /// a fixed addition to beta. Training starts from all of them, so that topics keep their numbers.
-  const ModelCounts* earlier = nullptr;
-  double keep = 0;
+  /// A fixed addition to beta for each word and topic. It is no part of the trainer's own counts.
+  WeightedCounts word_prior{};
+  /// The topics that the first sweep starts from, in place of random ones. They include the word prior.
+  WeightedCounts warm_start{};
 };
 
 struct SweepCost {
@@ -42,7 +42,7 @@ class Trainer {
   /// False once the trainer has its own copy of the corpus's documents, which can then be freed.
   virtual bool reads_documents() const = 0;
   virtual const Priors& priors() const = 0;
-  /// The model's counts as they stand, which every rank has.
+  /// The corpus's counts as they stand, which every rank has.
   virtual void for_each_row(const RowVisitor& visit) const = 0;
   /// The topics of the documents of one of this rank's shards, in order.
   virtual NextDocument document_topics(std::size_t local_shard) = 0;

@@ -1,5 +1,8 @@
 #include "run/checkpoint.h"
 
+#include <fcntl.h>
+#include <fmt/format.h>
+
 #include <boost/archive/text_iarchive.hpp>
 #include <boost/archive/text_oarchive.hpp>
 #include <boost/serialization/string.hpp>
@@ -36,6 +39,10 @@ namespace {
 
 constexpr FileKind checkpoint_kind{"ADLDAchk", "checkpoint", 1};
 
+/// By the clock: this often, or so much less often that saving takes no more than this share of the time.
+constexpr double checkpoint_seconds = 60;
+constexpr double max_saving_share = 0.02;
+
 // Text archives are the portable ones, and keep every bit of a double. Boost's own header is left out, since
 // it would make a checkpoint unreadable to a build with an older Boost.
 Bytes encode_header(const CheckpointHeader& header) {
@@ -53,7 +60,7 @@ CheckpointHeader decode_header(const Bytes& frame) {
 
 }  // namespace
 
-Bytes Checkpoints::newest_header(Messages& messages) {
+Bytes Checkpoints::newest_header() {
   const std::vector<std::filesystem::path> files = folder_->checkpoints();
   for (const std::filesystem::path& path : files) {
     try {
@@ -67,7 +74,7 @@ Bytes Checkpoints::newest_header(Messages& messages) {
       throw;  // To skip it would be to delete it at the next save.
     } catch (const InputError& error) {
       const std::string_view message = error.what();
-      messages.warn(std::string(message.substr(0, message.rfind(';'))) + "; it is skipped");
+      messages_.warn(std::string(message.substr(0, message.rfind(';'))) + "; it is skipped");
     }
   }
   if (!files.empty() || std::filesystem::exists(folder_->model_path())) {
@@ -77,25 +84,45 @@ Bytes Checkpoints::newest_header(Messages& messages) {
   return {};
 }
 
-std::optional<CheckpointHeader> Checkpoints::find_newest(Messages& messages) {
+std::optional<CheckpointHeader> Checkpoints::find_newest() {
   Bytes frame;
-  on_root(ranks_, [&] { frame = newest_header(messages); });
+  on_root(ranks_, [&] { frame = newest_header(); });
   ranks_.broadcast(frame);
   if (frame.empty()) return std::nullopt;
   return decode_header(frame);
 }
 
-void Checkpoints::restore(Trainer& trainer) {
+void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& session) {
   std::optional<FramedReader> file;
   on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
-  trainer.restore([&] { return file->expect(); });
+  session.restore(header.sweeps_done, header.priors, [&] { return file->expect(); });
 }
 
-std::filesystem::path Checkpoints::save(const CheckpointHeader& header, Trainer& trainer) {
+bool Checkpoints::is_due(std::uint64_t sweep) {
+  if (every_) return sweep % *every_ == 0;
+  return any_rank(
+      ranks_, ranks_.is_root() &&
+                  since_saving_.seconds() > std::max(checkpoint_seconds, saving_seconds_ / max_saving_share));
+}
+
+void Checkpoints::on_sweep(TrainingSession& session, const SweepReport& report) {
+  if (!report.is_last && !is_due(report.sweep)) return;
+  since_saving_.lap();
+  save(session);
+  saving_seconds_ = since_saving_.lap();
+  messages_.note(fmt::format("saved {} in {:.2f} s", last_good_.string(), saving_seconds_));
+}
+
+void Checkpoints::save(TrainingSession& session) {
+  Trainer& trainer = session.trainer();
+  const CheckpointHeader header{session.settings(), CorpusSummary::of(session.corpus()),
+                                session.sweeps_done(), trainer.priors()};
   std::optional<FramedWriter> file;
   std::filesystem::path path;
   on_root(ranks_, [&] {
     folder_->check_owner();
+    // A checkpoint must not count sweeps whose lines a crash could lose.
+    File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
     path = folder_->checkpoint_path(header.sweeps_done);
     std::filesystem::create_directories(path.parent_path());
     file.emplace(path, checkpoint_kind).write(encode_header(header));
@@ -108,7 +135,6 @@ std::filesystem::path Checkpoints::save(const CheckpointHeader& header, Trainer&
     }
     last_good_ = path;
   });
-  return path;
 }
 
 }  // namespace adlda

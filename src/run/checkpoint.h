@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/framed_file.h"
-#include "model/trainer.h"
+#include "base/stopwatch.h"
 #include "run/run_folder.h"
-#include "train/settings.h"
+#include "train/session.h"
 
 namespace adlda {
 
@@ -15,24 +15,35 @@ struct CheckpointHeader {
   Priors priors;
 };
 
-/// A run's checkpoints. All calls are collective, and `folder` is null on all ranks but 0.
-class Checkpoints {
+/// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
+class Checkpoints final : public TrainingObserver {
  public:
-  Checkpoints(const RunFolder* folder, Communicator& ranks) : folder_(folder), ranks_(ranks) {}
+  /// Without `every`, a number of sweeps, it saves by the clock. The last sweep is always saved.
+  Checkpoints(const RunFolder* folder, std::optional<std::uint64_t> every, Communicator& ranks,
+              Messages& messages)
+      : folder_(folder), every_(every), ranks_(ranks), messages_(messages) {}
 
   /// The newest one that is whole, with a warning for each that is not. Nothing if the run has not saved yet.
-  std::optional<CheckpointHeader> find_newest(Messages& messages);
-  /// Gives `trainer` the state of the one that was found.
-  void restore(Trainer& trainer);
-  /// Writes a new one, then removes all others but the last good one.
-  std::filesystem::path save(const CheckpointHeader& header, Trainer& trainer);
+  std::optional<CheckpointHeader> find_newest();
+  /// Gives `session` the state of the one that was found.
+  void restore(const CheckpointHeader& header, TrainingSession& session);
+
+  void on_start(TrainingSession& /*session*/) override { since_saving_.lap(); }
+  void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
-  Bytes newest_header(Messages& messages);
+  Bytes newest_header();
+  bool is_due(std::uint64_t sweep);
+  /// Writes a new one, then removes all others but the last good one.
+  void save(TrainingSession& session);
 
   const RunFolder* folder_;
+  std::optional<std::uint64_t> every_;
   Communicator& ranks_;
+  Messages& messages_;
   std::filesystem::path last_good_;
+  Stopwatch since_saving_;
+  double saving_seconds_ = 0;
 };
 
 }  // namespace adlda

@@ -108,8 +108,4 @@ void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Comm
   });
 }
 
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
-}
-
 }  // namespace adlda

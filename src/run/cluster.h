@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/communicator.h"
-#include "base/simd.h"
+#include "train/settings.h"
 
 namespace adlda {
 
@@ -29,6 +29,7 @@ class Cluster {
   std::size_t total_threads() const;
   /// The best instruction set that all ranks have.
   Simd common_simd() const;
+  Resources resources() const { return {total_threads(), common_simd()}; }
   /// "3 hosts (a, b, c), 6 ranks, 12 threads"
   std::string describe() const;
   /// What makes threads share a core, with the remedy.
@@ -44,8 +45,5 @@ class Cluster {
 /// Collective. Says how much memory the fullest host needs, or refuses a job that does not fit on one.
 void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
                   Messages& messages);
-
-/// "3 ranks", "1 rank"
-std::string counted(std::uint64_t number, std::string_view noun);
 
 }  // namespace adlda

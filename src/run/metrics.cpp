@@ -6,6 +6,8 @@
 
 #include <fstream>
 
+#include "train/session.h"
+
 namespace adlda {
 namespace {
 
@@ -36,12 +38,15 @@ File reopen_metrics(const RunFolder& folder, std::uint64_t sweeps_done) {
 
 }  // namespace
 
-MetricsFile::MetricsFile(const RunFolder& folder, std::uint64_t sweeps_done)
-    : folder_(folder), file_(reopen_metrics(folder, sweeps_done)) {}
+void Metrics::on_start(TrainingSession& session) {
+  on_root(ranks_, [&] { file_ = reopen_metrics(*folder_, session.sweeps_done()); });
+}
 
-void MetricsFile::append(const SweepReport& report) {
-  folder_.check_owner();
-  file_.write(metrics_line(report));
+void Metrics::on_sweep(TrainingSession& /*session*/, const SweepReport& report) {
+  on_root(ranks_, [&] {
+    folder_->check_owner();
+    file_->write(metrics_line(report));
+  });
 }
 
 std::vector<SweepReport> read_metrics(const std::filesystem::path& folder) {

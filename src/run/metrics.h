@@ -3,38 +3,24 @@
 #include <optional>
 #include <vector>
 
-#include "evaluate/coherence.h"
-#include "model/trainer.h"
 #include "run/run_folder.h"
+#include "train/observer.h"
 
 namespace adlda {
 
-struct SweepQuality {
-  double log_likelihood_per_token = 0;
-  Coherence coherence;
-};
-
-/// One line of metrics.jsonl.
-struct SweepReport {
-  std::uint64_t sweep = 0;
-  SweepCost cost;
-  std::uint64_t merge_bytes = 0;
-  std::optional<SweepQuality> quality;
-  double eval_seconds = 0;
-};
-
-class MetricsFile {
+/// Writes metrics.jsonl, a line for each sweep. `folder` is null on all ranks but 0.
+class Metrics final : public TrainingObserver {
  public:
-  /// Keeps the lines up to `sweeps_done`: later sweeps are about to be done again.
-  MetricsFile(const RunFolder& folder, std::uint64_t sweeps_done);
+  Metrics(const RunFolder* folder, Communicator& ranks) : folder_(folder), ranks_(ranks) {}
 
-  void append(const SweepReport& report);
-  /// Before a checkpoint, so that it never counts sweeps whose lines a crash has lost.
-  void sync() { file_.sync(); }
+  /// Keeps the lines of the sweeps that are done: later ones are about to be done again.
+  void on_start(TrainingSession& session) override;
+  void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
-  const RunFolder& folder_;
-  File file_;
+  const RunFolder* folder_;
+  Communicator& ranks_;
+  std::optional<File> file_;
 };
 
 /// The whole lines of a run's metrics, if it has any. A crash may have cut the last one short.

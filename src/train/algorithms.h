@@ -2,26 +2,50 @@
 
 #include <memory>
 
+#include "counts/merge.h"
+#include "model/inferencer.h"
 #include "model/trainer.h"
 #include "train/settings.h"
 
 namespace adlda {
 
-/// The priors that a new run starts from, and which of them it learns. `earlier` may be null.
-TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earlier);
+enum class InferenceMethod { gibbs, variational };
+constexpr std::array<std::string_view, 2> names_of(InferenceMethod /*tag*/) {
+  return {"gibbs", "variational"};
+}
 
-/// `corpus` and what `setup` points to must outlive the trainer.
-std::unique_ptr<Trainer> make_trainer(const RunSettings& settings, TrainerSetup setup, const Corpus& corpus,
-                                      MergeMethod merge, Workers workers, Messages& messages);
+struct InferenceOptions {
+  std::optional<InferenceMethod> method{};  // Otherwise that of the model's algorithm.
+  std::uint64_t seed = 1;
+  std::optional<Simd> simd{};           // Otherwise the best that this processor has.
+  std::optional<std::size_t> sweeps{};  // For Gibbs: how many are averaged, over all chains.
+};
 
-/// About the most that this rank will need beyond the corpus.
-std::uint64_t training_memory(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads);
+/// What a trainer is made from. The corpus, and the counts that `setup` points to, must outlive it.
+struct TrainerParts {
+  const RunSettings& settings;
+  const TrainerSetup& setup;
+  const Corpus& corpus;
+  MergeMethod merge;
+  Workers workers;
+  Messages& messages;
+};
 
-/// Throws if no document has a word.
-void check_trainable(const Corpus& corpus, const ReadOptions& read);
+/// A row of the table of algorithms: all that the rest of adlda knows of one.
+struct Family {
+  std::uint64_t default_sweeps;
+  Storage storage;        // Of the tokenised corpus.
+  bool has_minibatches;   // And so a step size, and few passes.
+  bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
+  InferenceMethod inference;
+  std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
+  /// About the most that this rank's trainer will need beyond the corpus.
+  std::uint64_t (*memory)(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads);
+};
 
-/// The model as it stands, but for its counts.
-TopicModel model_head(const RunSettings& settings, const Corpus& corpus, const Trainer& trainer);
-TopicModel whole_model(const RunSettings& settings, const Corpus& corpus, const Trainer& trainer);
+const Family& family_of(Algorithm algorithm);
+
+/// `model` must outlive the result.
+std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options);
 
 }  // namespace adlda

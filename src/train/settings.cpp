@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "base/hash.h"
-#include "base/random.h"
+#include "base/strings.h"
+#include "train/algorithms.h"
 
 namespace adlda {
 namespace {
@@ -54,16 +55,17 @@ void check_consistent(const ModelOptions& options, const RunSettings& settings, 
   }
   if (options.keep && earlier == nullptr)
     throw InputError("--keep has no effect without --from", "add --from MODEL, or leave it out");
-  if ((options.minibatch || options.kappa || options.tau0) && settings.algorithm != Algorithm::online_vb) {
+  if ((options.minibatch || options.kappa || options.tau0) &&
+      !family_of(settings.algorithm).has_minibatches) {
     throw InputError(
         fmt::format("--minibatch, --kappa and --tau0 have no effect on {}", name_of(settings.algorithm)),
         "add --algorithm online-vb, or leave them out");
   }
 }
 
-Simd resolve_simd(const std::optional<Simd>& given, const RunSettings* stored, const Cluster& cluster,
+Simd resolve_simd(const std::optional<Simd>& given, const RunSettings* stored, Resources resources,
                   Messages& messages) {
-  const Simd best = cluster.common_simd();
+  const Simd best = resources.simd;
   if (given > best) {
     throw InputError(fmt::format("--simd {} is more than every rank's processor has", name_of(*given)),
                      fmt::format("use {} or leave it out", name_of(best)));
@@ -89,12 +91,8 @@ CorpusSummary CorpusSummary::of(const Corpus& corpus) {
           corpus.lexicon.size(), corpus.totals.fingerprint};
 }
 
-std::uint64_t default_sweeps(Algorithm algorithm) {
-  return algorithm == Algorithm::gibbs ? 500 : algorithm == Algorithm::batch_vb ? 50 : 10;
-}
-
 RunSettings resolve_settings(const ModelOptions& options, const RunSettings* stored,
-                             const TopicModel* earlier, const Cluster& cluster, Messages& messages) {
+                             const TopicModel* earlier, Resources resources, Messages& messages) {
   RunSettings settings;
   if (stored != nullptr) {
     settings = *stored;
@@ -124,10 +122,10 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
   }
   check_consistent(options, settings, earlier);
 
-  settings.sweeps =
-      options.sweeps.value_or(stored != nullptr ? stored->sweeps : default_sweeps(settings.algorithm));
-  settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : cluster.total_threads());
-  settings.simd = resolve_simd(options.simd, stored, cluster, messages);
+  settings.sweeps = options.sweeps.value_or(stored != nullptr ? stored->sweeps
+                                                              : family_of(settings.algorithm).default_sweeps);
+  settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : resources.threads);
+  settings.simd = resolve_simd(options.simd, stored, resources, messages);
   if (stored != nullptr && settings.shards != stored->shards) {
     messages.note(fmt::format("the documents are split anew, from {} to {}", counted(stored->shards, "shard"),
                               settings.shards));

@@ -1,10 +1,39 @@
 #pragma once
 
+#include <optional>
+
+#include "base/simd.h"
 #include "corpus/corpus.h"
-#include "run/cluster.h"
-#include "train/train_options.h"
+#include "model/topic_model.h"
 
 namespace adlda {
+
+constexpr std::uint64_t max_sweeps = 1'000'000'000;
+constexpr std::size_t max_shards = 65'536;
+constexpr std::size_t max_threads = 1024;
+
+/// What decides the model, apart from the corpus. Whatever is left out comes from the checkpoint, the earlier
+/// model, or a default.
+struct ModelOptions {
+  std::optional<Algorithm> algorithm;
+  std::optional<std::size_t> topics;
+  std::optional<std::uint64_t> sweeps;
+  std::optional<double> alpha;
+  std::optional<double> beta;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::size_t> shards;
+  std::optional<Simd> simd;
+  std::optional<double> keep;
+  std::optional<std::size_t> minibatch;
+  std::optional<double> kappa;
+  std::optional<double> tau0;
+};
+
+/// What all ranks have together.
+struct Resources {
+  std::size_t threads;
+  Simd simd;
+};
 
 /// Enough of a corpus to tell that another one differs, and how.
 struct CorpusSummary {
@@ -34,12 +63,10 @@ struct RunSettings {
   double tau0 = 1;
 };
 
-std::uint64_t default_sweeps(Algorithm algorithm);
-
-/// Settles the options of a new run, or of one that resumes from `stored`, with which they must agree.
+/// Completes the options of a new run, or of one that resumes from `stored`, with which they must agree.
 /// `stored` and `earlier` may be null.
 RunSettings resolve_settings(const ModelOptions& options, const RunSettings* stored,
-                             const TopicModel* earlier, const Cluster& cluster, Messages& messages);
+                             const TopicModel* earlier, Resources resources, Messages& messages);
 
 /// Refuses a corpus that is not the one of the checkpoint.
 void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read);

@@ -40,7 +40,7 @@ OnlineLda::OnlineLda(std::size_t num_words, const TrainerSetup& setup, EStepRule
       rule_(rule),
       workers_(workers),
       stride_(padded_topics(priors_.num_topics())),
-      topics_(num_words, priors_.num_topics(), setup.earlier, setup.keep),
+      topics_(num_words, priors_.num_topics(), setup.word_prior),
       rows_(num_words, unlisted),
       statistics_(workers.threads.size()) {}
 

@@ -11,12 +11,10 @@ void for_each_run(ThreadPool& threads, std::size_t count,
   });
 }
 
-TopicParameters::TopicParameters(std::size_t num_words, std::size_t num_topics, const ModelCounts* earlier,
-                                 double keep)
+TopicParameters::TopicParameters(std::size_t num_words, std::size_t num_topics, WeightedCounts word_prior)
     : num_words_(num_words),
       num_topics_(num_topics),
-      earlier_(earlier),
-      keep_(keep),
+      word_prior_(word_prior),
       unscaled_(num_words * num_topics),
       totals_(num_topics) {}
 
@@ -41,14 +39,13 @@ void TopicParameters::lambda_of(WordId word, double beta, float* row) const {
   const std::span<const float> counts = row_of(word);
   for (std::size_t k = 0; k < counts.size(); ++k) row[k] = prior + scale * counts[k];
   std::fill(row + num_topics_, row + padded_topics(num_topics_), 1.0F);
-  for (const TopicCount cell : earlier_row(word))
-    row[to_index(cell.topic)] += static_cast<float>(keep_ * cell.count);
+  word_prior_.for_each_cell(word, [&](std::size_t k, double count) { row[k] += static_cast<float>(count); });
 }
 
 std::vector<double> TopicParameters::lambda_totals(double beta) const {
   std::vector<double> totals = totals_;
   for (std::size_t k = 0; k < num_topics_; ++k)
-    totals[k] += double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k);
+    totals[k] += double{kernel_prior(beta)} * static_cast<double>(num_words_) + word_prior_.total(k);
   return totals;
 }
 
@@ -86,8 +83,7 @@ double TopicParameters::bound(double beta, ThreadPool& threads) const {
     double sum = 0;
     for (std::size_t word = first; word < end; ++word) {
       std::ranges::fill(priors, kernel_prior(beta));
-      for (const TopicCount cell : earlier_row(word_at(word)))
-        priors[to_index(cell.topic)] += keep_ * cell.count;
+      word_prior_.for_each_cell(word_at(word), [&](std::size_t k, double count) { priors[k] += count; });
       const std::span<const float> row = row_of(word_at(word));
       for (std::size_t k = 0; k < num_topics_; ++k) sum += dirichlet_term(priors[k], scale_ * row[k]);
     }
@@ -95,7 +91,7 @@ double TopicParameters::bound(double beta, ThreadPool& threads) const {
   });
   double sum = std::accumulate(by_run.begin(), by_run.end(), 0.0);
   for (std::size_t k = 0; k < num_topics_; ++k) {
-    sum -= dirichlet_term(double{kernel_prior(beta)} * static_cast<double>(num_words_) + kept_total(k),
+    sum -= dirichlet_term(double{kernel_prior(beta)} * static_cast<double>(num_words_) + word_prior_.total(k),
                           totals_[k]);
   }
   return sum;
@@ -110,9 +106,6 @@ void TopicParameters::for_each_row(double beta, const RowVisitor& visit) const {
     for (std::size_t k = 0; k < num_topics_; ++k) {
       if (row[k] > least) cells.push_back({topic_at(k), static_cast<float>(scale_ * row[k])});
     }
-    for (const TopicCount cell : earlier_row(word_at(word)))
-      cells.push_back({cell.topic, keep_ * cell.count});
-    if (earlier_ != nullptr) collect_row(cells);
     visit(word_at(word), cells);
   }
 }

@@ -15,8 +15,8 @@ using StartingCounts = std::function<void(WordId, std::span<float>)>;
 /// kept as one factor, and an update touches only its minibatch's words.
 class TopicParameters {
  public:
-  /// `keep` times `earlier`, unless null, is a fixed addition to the prior.
-  TopicParameters(std::size_t num_words, std::size_t num_topics, const ModelCounts* earlier, double keep);
+  /// `word_prior` is a fixed addition to beta.
+  TopicParameters(std::size_t num_words, std::size_t num_topics, WeightedCounts word_prior);
 
   std::size_t num_words() const { return num_words_; }
   void start_from(const StartingCounts& start, ThreadPool& threads);
@@ -44,18 +44,11 @@ class TopicParameters {
   std::span<const float> row_of(WordId word) const {
     return {&unscaled_[to_index(word) * num_topics_], num_topics_};
   }
-  std::span<const TopicCount> earlier_row(WordId word) const {
-    return earlier_ != nullptr ? earlier_->of_word(word) : std::span<const TopicCount>();
-  }
-  double kept_total(std::size_t topic) const {
-    return earlier_ != nullptr ? keep_ * earlier_->topic_totals()[topic] : 0;
-  }
   void sum_topics();
 
   std::size_t num_words_;
   std::size_t num_topics_;
-  const ModelCounts* earlier_;
-  double keep_;
+  WeightedCounts word_prior_;
   double scale_ = 1;
   AlignedVector<float> unscaled_;
   std::vector<double> totals_;  // Scaled.

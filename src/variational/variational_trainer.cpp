@@ -13,11 +13,11 @@ namespace {
 constexpr std::uint64_t fitted_at_once = 4096;
 
 StartingCounts default_start(const TrainerSetup& setup) {
-  if (setup.earlier != nullptr) {
-    return [earlier = setup.earlier, rest = std::max(0.0, 1 - setup.keep)](WordId word,
-                                                                           std::span<float> counts) {
-      for (const TopicCount cell : earlier->of_word(word))
-        counts[to_index(cell.topic)] = static_cast<float>(rest * cell.count);
+  if (setup.warm_start) {
+    return [&setup](WordId word, std::span<float> counts) {
+      setup.warm_start.for_each_cell(word, [&](std::size_t k, double count) {
+        counts[k] = static_cast<float>(std::max(0.0, count - setup.word_prior.at(word, topic_at(k))));
+      });
     };
   }
   // The mean and variance of Hoffman's Gamma(100, 1/100).
@@ -47,6 +47,8 @@ class VariationalTrainer final : public Trainer {
     double merge_seconds = 0;
     for_each_minibatch(size, size < documents ? std::optional(combine(setup_.seed, number)) : std::nullopt,
                        [&](const Minibatch& minibatch, double share) {
+                         // A first pass has no checkpoint before it, so it need not be finished.
+                         if (number == 1) stop_if_requested(workers_, "before the first sweep");
                          // A short last minibatch stands for the whole corpus too, so it gets only its share
                          // of a step.
                          merge_seconds += lda_.update(minibatch, share * options_.schedule.step(++update),

@@ -21,7 +21,7 @@ struct VariationalOptions {
   std::uint64_t minibatch = UINT64_MAX;
   StepSchedule schedule;
   EStepRule rule;
-  StartingCounts start;  // If empty: the earlier model's counts, or else random ones.
+  StartingCounts start;  // If empty: the warm start, or else random ones.
 };
 
 /// `corpus` and what `setup` points to must outlive the trainer.

@@ -56,11 +56,11 @@ std::size_t state_of(const Tokens& tokens) {
 }
 
 /// One long chain, looked at so seldom that its states are as good as independent.
-std::vector<int> visit_states(Simd simd, std::size_t longest_short, const ModelCounts* earlier = nullptr) {
+std::vector<int> visit_states(Simd simd, std::size_t longest_short, WeightedCounts word_prior = {}) {
   SamplerRig rig(tiny_corpus, tiny_words, tiny_priors, longest_short);
   std::vector<int> observed(num_states);
   for (int sweep = 1; sweep <= num_chains * tiny_sweeps; ++sweep) {
-    rig.sample(simd, combine(sweep), earlier, 0.5);
+    rig.sample(simd, combine(sweep), word_prior);
     rig.merge();
     if (sweep % tiny_sweeps == 0) ++observed.at(state_of(rig.tokens()));
   }
@@ -83,7 +83,7 @@ TEST_CASE("kept counts act as an addition to beta", "[draws]") {
   const auto posterior = enumerate_posterior(tiny_priors, [&](std::size_t word, std::size_t k) {
     return tiny_priors.beta + 0.5 * earlier.at(word_at(word), topic_at(k));
   });
-  CHECK(chi_square_p(visit_states(supported_simd().back(), 2, &earlier), posterior) > significance);
+  CHECK(chi_square_p(visit_states(supported_simd().back(), 2, {&earlier, 0.5}), posterior) > significance);
 }
 
 TEST_CASE("the reference passes that test, and a wrong conditional fails it", "[draws]") {

@@ -56,8 +56,8 @@ class SamplerRig {
     merger_.merge({}, counts_);  // Sorts and sums the cells.
   }
 
-  void sample(Simd simd, std::uint64_t seed, const ModelCounts* earlier = nullptr, double keep = 0) {
-    sample_shard(simd, {counts_, priors_, earlier, keep}, seed, shard_, scratch_, changes_);
+  void sample(Simd simd, std::uint64_t seed, WeightedCounts word_prior = {}) {
+    sample_shard(simd, {counts_, priors_, word_prior}, seed, shard_, scratch_, changes_);
   }
   void merge() { merger_.merge({&changes_, 1}, counts_); }
 

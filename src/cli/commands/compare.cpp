@@ -4,8 +4,8 @@
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "text/white_space.h"
 #include "jobs/comparison.h"
+#include "text/white_space.h"
 
 namespace adlda {
 namespace {
@@ -70,14 +70,16 @@ class CompareCommand final : public Command {
     compare_.shared.read.paths = context.operands;
     compare_.shared.read.skipped_folder = compare_.shared.out;
     Progress progress(context.console, ProgressStyle::automatic);
-    const auto runs = run_comparison(compare_, context.cluster, context.workers, progress, context.stop);
-    if (!runs) {
-      context.console.note("stopped on request; the same command goes on");
+    std::vector<ComparedRun> runs;
+    try {
+      runs = run_comparison(compare_, context.cluster, context.stoppable_workers(), progress, progress);
+    } catch (const StoppedOnRequest& stop) {
+      context.console.note(fmt::format("{}; the same command goes on", stop.what()));
       return exit_stopped;
     }
     context.console.note(fmt::format(
         "\nthe plot is in {}\n", (std::filesystem::path(compare_.shared.out) / "comparison.html").string()));
-    context.console.result(json_ ? comparison_json(*runs) : as_text(*runs));
+    context.console.result(json_ ? comparison_json(runs) : as_text(runs));
     return exit_done;
   }
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/shared_options.h"
-#include "model/model_file.h"
 #include "jobs/mix_file.h"
+#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -34,7 +34,7 @@ class InferCommand final : public Command {
     read_.paths = context.operands_from(1);
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
     inference_.simd = context.cluster.common_simd();
-    RecordStream records(read_, text_, &model.text, context.workers.ranks, context.console);
+    RecordStream records(read_, text_, &model.text, context.workers, context.console);
     run_inference(model, records, inference_, out_, min_share_, context.workers, context.console);
     return exit_done;
   }

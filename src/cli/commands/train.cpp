@@ -51,11 +51,11 @@ class TrainCommand final : public Command {
     train_.read.skipped_folder = train_.out;
     Progress progress(context.console, style_);
     const Stopwatch clock;
-    const TrainingResult result =
-        run_training(train_, context.cluster, context.workers, progress, context.stop);
-    if (result.stopped) {
-      context.console.note(
-          fmt::format("stopped on request after sweep {}; go on with --resume", result.sweeps_done));
+    TrainingResult result;
+    try {
+      result = run_training(train_, context.cluster, context.stoppable_workers(), progress, progress);
+    } catch (const StoppedOnRequest& stop) {
+      context.console.note(fmt::format("{}; go on with --resume", stop.what()));
       return exit_stopped;
     }
     progress.note(fmt::format("wrote {} after {}; `adlda topics` lists all its topics",

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "evaluate/coherence.h"
+#include "model/trainer.h"
+
+namespace adlda {
+
+struct SweepQuality {
+  double log_likelihood_per_token = 0;
+  Coherence coherence;
+};
+
+struct SweepReport {
+  std::uint64_t sweep = 0;
+  SweepCost cost;
+  std::uint64_t merge_bytes = 0;
+  std::optional<SweepQuality> quality;
+  double eval_seconds = 0;
+  bool is_last = false;  // The run is done, or stops here on request.
+};
+
+class TrainingSession;
+
+/// Checkpoints, metrics and progress. One that communicates, or can fail, must be on every rank and fail on
+/// all.
+class TrainingObserver {
+ public:
+  virtual ~TrainingObserver() = default;
+  virtual void on_start(TrainingSession& /*session*/) {}
+  virtual void on_sweep(TrainingSession& /*session*/, const SweepReport& /*report*/) {}
+};
+
+}  // namespace adlda

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+
+#include "train/algorithms.h"
+#include "train/observer.h"
+
+namespace adlda {
+
+/// What has no effect on the model.
+struct SessionOptions {
+  std::string corpus_name = "the corpus";  // For messages.
+  MergeMethod merge = MergeMethod::automatic;
+  std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
+  std::optional<ScoringText> held_out{};      // If empty, a sample of the corpus scores the topics.
+  bool keep_names = false;                    // Of the documents, in the corpus's labels.
+  bool keep_documents = false;                // Even once the trainer has its own copy.
+};
+
+/// The one training loop, from records to a model. It knows no folder, flag or terminal. The constructor,
+/// `restore`, `run` and `score` are collective.
+class TrainingSession {
+ public:
+  /// Reads the corpus. `earlier` is the model to update, if any, and is not needed afterwards. Throws
+  /// StoppedOnRequest.
+  TrainingSession(RecordStream& records, const RunSettings& settings, const TopicModel* earlier,
+                  SessionOptions options, Workers workers, Messages& messages);
+  TrainingSession(const TrainingSession&) = delete;
+  TrainingSession& operator=(const TrainingSession&) = delete;
+
+  /// About the most that this rank will need beyond what it has now. Nothing is taken before `restore` or
+  /// `run`.
+  std::uint64_t memory_needed() const;
+
+  /// Goes on from what `Trainer::save` wrote after that sweep. `read` is called on rank 0.
+  void restore(std::uint64_t sweeps_done, const Priors& priors, const std::function<Bytes()>& read);
+  /// Makes the sweeps that are left. A request to stop throws StoppedOnRequest: at once inside the start, and
+  /// later when the observers have seen the sweep under way.
+  void run(std::initializer_list<TrainingObserver*> observers);
+
+  const RunSettings& settings() const { return settings_; }
+  const Corpus& corpus() const { return corpus_; }
+  std::uint64_t sweeps_done() const { return sweeps_done_; }
+  Trainer& trainer() { return *trainer_; }
+
+  // For a session that evaluates.
+  const ScoringText& scoring_text() const { return *options_.held_out; }
+  std::vector<Coherence> score(const WordLists& topics) const { return score_topics(topics, scoring_text()); }
+
+  // The model as it stands: all but its counts, its counts, and both.
+  TopicModel model_head() const;
+  void for_each_row(const RowVisitor& visit) const;
+  TopicModel model() const;
+  WordLists top_words() const;
+
+ private:
+  void inherit(const TopicModel& earlier);
+  void make_trainer();
+  SweepReport sweep();
+
+  RunSettings settings_;
+  const Family& family_;
+  SessionOptions options_;
+  Workers workers_;
+  Messages& messages_;
+  Corpus corpus_;
+  TrainerSetup setup_;
+  ModelCounts earlier_counts_;  // By this corpus's word ids.
+  WeightedCounts carried_;      // What the model holds beside the corpus's own counts.
+  std::unique_ptr<Trainer> trainer_;
+  std::uint64_t sweeps_done_ = 0;
+};
+
+}  // namespace adlda
