@@ -1,16 +1,22 @@
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 REQUIRED)
 
-add_library(test_support STATIC support/catch_main.cpp support/fixtures.cpp)
+add_library(test_support STATIC support/fixtures.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2)
-set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS -O0) # It only takes long to compile.
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(test_support PRIVATE support/catch_main.cpp)
+  set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS -O0) # It only takes long to compile.
+  target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2)
+else()
+  target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2WithMain)
+endif()
 
 set(unit_folders base text corpus gibbs model variational api)
 add_executable(unit_tests)
 adlda_add_folders(unit_tests ${unit_folders})
 target_link_libraries(unit_tests PRIVATE test_support)
 foreach(tag IN LISTS unit_folders ITEMS draws)
-  add_test(NAME ${tag} COMMAND unit_tests "[${tag}]" --warn NoTests)
+  add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
+  set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
 endforeach()
 
 if(NOT ADLDA_PROGRAMS)

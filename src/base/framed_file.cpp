@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/hash.h"
 
 namespace adlda {
@@ -10,14 +12,40 @@ namespace {
 
 constexpr std::size_t header_size = 12;
 constexpr std::size_t field_size = sizeof(std::uint64_t);
+constexpr std::uint32_t first_with_sections = 2;
 
 }  // namespace
 
-FramedWriter::FramedWriter(const std::filesystem::path& path, const FileKind& kind) : file_(path) {
+void put_sections(Bytes& out, const Sections& sections) {
+  put_varint(out, sections.size());
+  for (const auto& [name, contents] : sections) {
+    put_string(out, name);
+    put_string(out, contents);
+  }
+}
+
+Sections read_sections(ByteReader& in) {
+  Sections sections;
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const std::string_view name = in.string();
+    sections.emplace(name, in.string());
+  }
+  return sections;
+}
+
+LaterVersion::LaterVersion(const std::string& file, std::string_view novelty)
+    : InputError(fmt::format("{} is from a later version of adlda: it has {}", file, novelty),
+                 "upgrade adlda") {}
+
+FramedWriter::FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections)
+    : file_(path) {
   Bytes header(kind.magic);
   put_fixed(header, kind.version);
   file_.write(header);
   checksum_ = hash_bytes(header);
+  Bytes frame;
+  put_sections(frame, sections);
+  put(frame);
 }
 
 void FramedWriter::put(std::string_view frame) {
@@ -59,21 +87,35 @@ FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& ki
   }
   const Bytes header = file_.read_at(0, header_size);
   if (header.size() < header_size) damaged("it is truncated");
-  const auto version = ByteReader(std::string_view(header).substr(kind.magic.size())).fixed<std::uint32_t>();
+  version_ = ByteReader(std::string_view(header).substr(kind.magic.size())).fixed<std::uint32_t>();
   offset_ = header_size;
   checksum_ = hash_bytes(header);
-  if (version <= kind.version) return;
+  check_version();
+  if (version_ >= first_with_sections) open_sections();
+}
 
-  const std::string later =
-      fmt::format("is a {} from a later version of adlda (format {}; this one reads up to {})", kind.noun,
-                  version, kind.version);
+void FramedReader::check_version() {
+  if (version_ <= kind_.version) return;
+  const std::string novelty =
+      fmt::format("format {} of a {}, and this build reads up to {}", version_, kind_.noun, kind_.version);
   try {
     next();  // Its checksum covers the version too.
   } catch (const InputError&) {
-    throw InputError(fmt::format("{} is damaged, or {}", file_.name(), later),
-                     "use an intact copy, or upgrade adlda");
+    throw InputError(
+        fmt::format("{} is damaged, or from a later version of adlda: it has {}", name(), novelty),
+        "use an intact copy, or upgrade adlda");
   }
-  throw LaterVersion(fmt::format("{} {}", file_.name(), later), "upgrade adlda");
+  throw LaterVersion(name(), novelty);
+}
+
+void FramedReader::open_sections() {
+  const Bytes frame = expect();
+  ByteReader in(frame);
+  sections_ = read_sections(in);
+  for (const auto& [section, contents] : sections_) {
+    if (std::ranges::count(kind_.sections, section) == 0)
+      throw LaterVersion(name(), "the section " + excerpt(section));
+  }
 }
 
 void FramedReader::damaged(std::string_view how) const {

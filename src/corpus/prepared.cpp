@@ -3,7 +3,7 @@
 namespace adlda {
 namespace {
 
-constexpr FileKind prepared_kind{"ADLDAcor", "prepared corpus", 1};
+constexpr FileKind prepared_kind{"ADLDAcor", "prepared corpus", 2, text_sections};
 
 }  // namespace
 
@@ -11,7 +11,7 @@ bool is_prepared(const std::filesystem::path& path) { return FramedReader::is_ki
 
 PreparedWriter::PreparedWriter(const std::filesystem::path& path, const TextSettings& settings,
                                std::string_view group_column)
-    : file_(path, prepared_kind) {
+    : file_(path, prepared_kind, settings.sections()) {
   Bytes header;
   settings.write(header);
   put_string(header, group_column);
@@ -36,9 +36,10 @@ void PreparedWriter::commit() {
 }
 
 PreparedReader::PreparedReader(const std::filesystem::path& path) : file_(path, prepared_kind) {
+  checked_rules(file_);
   const Bytes header = file_.expect();
   ByteReader in(header);
-  settings_ = TextSettings::read(in);
+  settings_ = TextSettings::read(in, file_.sections());
   group_column_ = in.string();
 }
 

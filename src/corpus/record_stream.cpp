@@ -10,13 +10,15 @@ RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, con
   Bytes message;
   on_root(ranks_, [&] {
     auto source = std::make_unique<Source>(read, text, inherited, messages);
+    put_sections(message, source->settings().sections());
     source->settings().write(message);
     put_string(message, source->group_column());
     reader_ = std::move(source);
   });
   ranks_.broadcast(message);
   ByteReader in(message);
-  settings_ = TextSettings::read(in);
+  const Sections sections = read_sections(in);
+  settings_ = TextSettings::read(in, sections);
   group_column_ = in.string();
 }
 

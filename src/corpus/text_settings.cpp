@@ -36,6 +36,7 @@ void read_dictionary(LineReader lines, Dictionary& dictionary) {
 TokenizerSettings new_tokenizer(const TextOptions& options) {
   TokenizerSettings settings;
   settings.kind = options.tokenizer.value_or(TokenizerKind::spaces);
+  settings.rules = options.rules.value_or(current_rules);
   const bool breaks_words = settings.kind != TokenizerKind::spaces;
   if (breaks_words && !options.keep_function_words) {
     settings.add_stop_words(english_stop_words());
@@ -77,6 +78,11 @@ void check_agrees(const TextOptions& options, const TokenizerSettings& inherited
     throw InputError("--dictionary is not the one that the model or prepared corpus was made with", remedy);
 }
 
+std::uint64_t rules_in(const Sections& sections) {
+  const auto found = sections.find(rules_section);
+  return found == sections.end() ? first_rules : ByteReader(found->second).varint();
+}
+
 }  // namespace
 
 TextSettings resolve_text_settings(const TextOptions& options, const TextSettings* inherited) {
@@ -99,9 +105,25 @@ void TextSettings::write(Bytes& out) const {
   put_amount(out, max_share);
 }
 
-TextSettings TextSettings::read(ByteReader& in) {
-  return {TokenizerSettings::read(in), static_cast<Weighting>(in.below(names_of(Weighting{}).size())),
-          in.varint(), in.amount()};
+Sections TextSettings::sections() const {
+  Sections sections;
+  put_varint(sections[std::string(rules_section)], tokenizer.rules);
+  return sections;
+}
+
+TextSettings TextSettings::read(ByteReader& in, const Sections& sections) {
+  TextSettings settings{TokenizerSettings::read(in),
+                        static_cast<Weighting>(in.below(names_of(Weighting{}).size())), in.varint(),
+                        in.amount()};
+  settings.tokenizer.rules = rules_in(sections);
+  return settings;
+}
+
+std::uint64_t checked_rules(const FramedReader& file) {
+  const std::uint64_t rules = rules_in(file.sections());
+  if (rules > current_rules)
+    throw LaterVersion(file.name(), fmt::format("version {} of the rules of tokenising", rules));
+  return rules;
 }
 
 }  // namespace adlda

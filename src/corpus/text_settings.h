@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/framed_file.h"
 #include "text/tokenizer.h"
 
 namespace adlda {
@@ -17,9 +18,18 @@ struct TextSettings {
   std::uint64_t min_documents = 1;
   double max_share = 1;
 
+  /// A file holds what `write` gives, and the sections.
   void write(Bytes& out) const;
-  static TextSettings read(ByteReader& in);
+  Sections sections() const;
+  static TextSettings read(ByteReader& in, const Sections& sections);
 };
+
+constexpr std::string_view rules_section = "tokenizer-rules";
+/// Those of `TextSettings::sections`.
+inline constexpr std::array text_sections{rules_section};
+
+/// The rules of tokenising that a stored file was made with. Throws LaterVersion if this build lacks them.
+std::uint64_t checked_rules(const FramedReader& file);
 
 /// What the user asked for. What is left out comes from a prepared corpus or a model, or is the default.
 struct TextOptions {
@@ -30,6 +40,7 @@ struct TextOptions {
   std::optional<Weighting> weighting;
   std::optional<std::uint64_t> min_documents;
   std::optional<double> max_share;
+  std::optional<std::uint64_t> rules;  // Those of a checkpoint; no flag sets them.
 };
 
 /// Reads the files that `options` names, as UTF-8: one list serves corpora in any encoding. `inherited` is

@@ -94,6 +94,9 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
   // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
   // corpus.
   const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
+  on_root(workers.ranks, [&] {
+    if (is_prepared(prepared)) shared.text.rules = PreparedReader(prepared).settings().tokenizer.rules;
+  });
   prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages);
   TextSettings text;
   on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });

@@ -50,8 +50,10 @@ class TrainingJob {
     RunSettings settings;
     together(ranks_, [&] { settings = settings_for(earlier); });
 
-    RecordStream records(options_.read, options_.text, earlier != nullptr ? &earlier->text : nullptr,
-                         workers_, messages_);
+    TextOptions text = options_.text;
+    if (stored_) text.rules = stored_->tokenizer_rules;
+    RecordStream records(options_.read, text, earlier != nullptr ? &earlier->text : nullptr, workers_,
+                         messages_);
     SessionOptions session{.corpus_name = fmt::to_string(fmt::join(options_.read.paths, ", ")),
                            .merge = options_.merge,
                            .eval_every = options_.eval_every.value_or(default_eval_every),

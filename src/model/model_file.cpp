@@ -3,7 +3,7 @@
 namespace adlda {
 namespace {
 
-constexpr FileKind model_kind{"ADLDAmod", "model", 1};
+constexpr FileKind model_kind{"ADLDAmod", "model", 2, text_sections};
 
 std::filesystem::path model_in(const std::filesystem::path& path) {
   std::error_code missing;
@@ -15,11 +15,11 @@ std::filesystem::path model_in(const std::filesystem::path& path) {
   return path / model_file_name;
 }
 
-TopicModel read_head(const Bytes& frame) {
+TopicModel read_head(const Bytes& frame, const Sections& sections) {
   ByteReader in(frame);
   TopicModel model;
   model.algorithm = static_cast<Algorithm>(in.below(names_of(Algorithm{}).size()));
-  model.text = TextSettings::read(in);
+  model.text = TextSettings::read(in, sections);
   model.lexicon = Lexicon::read(in);
   model.priors = {in.array<double>(), in.fixed<double>()};
   model.foreign_options = in.string();
@@ -48,7 +48,7 @@ void read_rows(const Bytes& frame, ModelCounts& counts) {
 }  // namespace
 
 ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head)
-    : file_(path, model_kind) {
+    : file_(path, model_kind, head.text.sections()) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);
@@ -86,7 +86,14 @@ void save_model(const TopicModel& model, const std::filesystem::path& path) {
 TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
   std::optional<FramedReader> file;
   std::optional<TopicModel> model;
-  on_root(ranks, [&] { file.emplace(model_in(path), model_kind); });
+  Bytes message;
+  on_root(ranks, [&] {
+    checked_rules(file.emplace(model_in(path), model_kind));
+    put_sections(message, file->sections());
+  });
+  ranks.broadcast(message);
+  ByteReader in(message);
+  const Sections sections = read_sections(in);
   for (bool ended = false; !ended;) {
     Bytes frame;
     on_root(ranks, [&] { frame = file->next().value_or(""); });
@@ -97,7 +104,7 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
         if (model) {
           read_rows(frame, model->counts);
         } else {
-          model = read_head(frame);
+          model = read_head(frame, sections);
         }
         if (ended && model->counts.num_words() != model->lexicon.size()) throw MalformedBytes();
       } catch (const MalformedBytes&) {

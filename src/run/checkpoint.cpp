@@ -10,34 +10,45 @@
 #include <boost/serialization/version.hpp>
 #include <sstream>
 
-// A field that is added raises its class's version, and is read only from archives that have it.
+// New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)
 BOOST_CLASS_VERSION(adlda::CorpusSummary, 1)
 BOOST_CLASS_VERSION(adlda::CheckpointHeader, 1)
 
 namespace adlda {
 
+/// Boost itself would read a later class version as if it were this one.
+template <class Stored>
+void check_class_version(unsigned version) {
+  using boost::archive::archive_exception;
+  if (version > boost::serialization::version<Stored>::value)
+    throw archive_exception(archive_exception::unsupported_class_version);
+}
+
 template <class Archive>
-void serialize(Archive& archive, RunSettings& run, unsigned /*version*/) {
+void serialize(Archive& archive, RunSettings& run, unsigned version) {
+  check_class_version<RunSettings>(version);
   // clang-format off
   archive & run.algorithm & run.topics & run.sweeps & run.alpha & run.beta & run.seed & run.shards & run.simd
           & run.earlier_fingerprint & run.keep & run.minibatch & run.kappa & run.tau0;
 }
 
 template <class Archive>
-void serialize(Archive& archive, CorpusSummary& corpus, unsigned /*version*/) {
+void serialize(Archive& archive, CorpusSummary& corpus, unsigned version) {
+  check_class_version<CorpusSummary>(version);
   archive & corpus.treatment & corpus.documents & corpus.tokens & corpus.words & corpus.fingerprint;
 }
 
 template <class Archive>
-void serialize(Archive& archive, CheckpointHeader& header, unsigned /*version*/) {
+void serialize(Archive& archive, CheckpointHeader& header, unsigned version) {
+  check_class_version<CheckpointHeader>(version);
   archive & header.settings & header.corpus & header.sweeps_done & header.priors.alpha & header.priors.beta;
   // clang-format on
 }
 
 namespace {
 
-constexpr FileKind checkpoint_kind{"ADLDAchk", "checkpoint", 1};
+constexpr FileKind checkpoint_kind{"ADLDAchk", "checkpoint", 2, text_sections};
 
 /// By the clock: this often, or so much less often that saving takes no more than this share of the time.
 constexpr double checkpoint_seconds = 60;
@@ -58,6 +69,17 @@ CheckpointHeader decode_header(const Bytes& frame) {
   return header;
 }
 
+/// The frame is intact, so what cannot be understood in it is new.
+void check_understood(const Bytes& frame, const std::string& file) {
+  try {
+    const Algorithm algorithm = decode_header(frame).settings.algorithm;
+    if (static_cast<std::size_t>(algorithm) >= names_of(algorithm).size())
+      throw LaterVersion(file, "another algorithm");
+  } catch (const boost::archive::archive_exception& error) {
+    throw LaterVersion(file, fmt::format("a header of another form ({})", error.what()));
+  }
+}
+
 }  // namespace
 
 Bytes Checkpoints::newest_header() {
@@ -66,6 +88,8 @@ Bytes Checkpoints::newest_header() {
     try {
       FramedReader file(path, checkpoint_kind);
       Bytes header = file.expect();
+      found_rules_ = checked_rules(file);
+      check_understood(header, file.name());
       while (file.next()) {
       }
       last_good_ = path;
@@ -89,7 +113,9 @@ std::optional<CheckpointHeader> Checkpoints::find_newest() {
   on_root(ranks_, [&] { frame = newest_header(); });
   ranks_.broadcast(frame);
   if (frame.empty()) return std::nullopt;
-  return decode_header(frame);
+  CheckpointHeader header = decode_header(frame);
+  header.tokenizer_rules = broadcast_value(ranks_, found_rules_);
+  return header;
 }
 
 void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& session) {
@@ -125,7 +151,7 @@ void Checkpoints::save(TrainingSession& session) {
     File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
     path = folder_->checkpoint_path(header.sweeps_done);
     std::filesystem::create_directories(path.parent_path());
-    file.emplace(path, checkpoint_kind).write(encode_header(header));
+    file.emplace(path, checkpoint_kind, session.corpus().settings.sections()).write(encode_header(header));
   });
   trainer.save([&](const Bytes& piece) { file->write(piece); });
   on_root(ranks_, [&] {

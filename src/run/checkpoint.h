@@ -13,6 +13,7 @@ struct CheckpointHeader {
   CorpusSummary corpus;
   std::uint64_t sweeps_done = 0;
   Priors priors;
+  std::uint64_t tokenizer_rules = current_rules;  // Stored in a section.
 };
 
 /// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
@@ -42,6 +43,7 @@ class Checkpoints final : public TrainingObserver {
   Communicator& ranks_;
   Messages& messages_;
   std::filesystem::path last_good_;
+  std::uint64_t found_rules_ = current_rules;
   Stopwatch since_saving_;
   double saving_seconds_ = 0;
 };

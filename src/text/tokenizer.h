@@ -17,15 +17,22 @@ constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) {
   return {"spaces", "words", "weibo"};
 }
 
+/// The rules are all that a tokenizer does and no setting says. Changing what one gives for any text takes a
+/// new number, and files that were made with an old one keep it.
+constexpr std::uint64_t first_rules = 1;
+constexpr std::uint64_t current_rules = 1;
+
 /// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
 struct TokenizerSettings {
   TokenizerKind kind = TokenizerKind::spaces;
   Vocabulary stop_words;
   Dictionary dictionary;
+  std::uint64_t rules = current_rules;
 
   /// Adds the white-space-separated words of `list`, folded if the tokenizer folds.
   void add_stop_words(std::string_view list);
 
+  /// The fields that every version of the stored files has.
   void write(Bytes& out) const;
   static TokenizerSettings read(ByteReader& in);
 };

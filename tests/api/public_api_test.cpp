@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <thread>
 
 #include "adlda/adlda.h"
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -42,11 +42,11 @@ TEST_CASE("the public API trains, saves, loads, and infers on many threads", "[a
 }
 
 TEST_CASE("the public API says what is wrong", "[api]") {
-  CHECK_THROWS_WITH(Model::train({"a"}, {}), Catch::Contains("topics is 0"));
-  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .alpha = -1}), Catch::Contains("alpha"));
-  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .tokenizer = "jieba"}), Catch::Contains("weibo"));
-  CHECK_THROWS_WITH(Model::train({"", " "}, {.topics = 2}), Catch::Contains("nothing to train on"));
-  CHECK_THROWS_WITH(Model::train({"a", "\xFF"}, {.topics = 2}), Catch::Contains("document 2"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {}), contains("topics is 0"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .alpha = -1}), contains("alpha"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .tokenizer = "jieba"}), contains("weibo"));
+  CHECK_THROWS_WITH(Model::train({"", " "}, {.topics = 2}), contains("nothing to train on"));
+  CHECK_THROWS_WITH(Model::train({"a", "\xFF"}, {.topics = 2}), contains("document 2"));
   CHECK_THROWS_AS(Model::load("no such file"), std::runtime_error);
 }
 

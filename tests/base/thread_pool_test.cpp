@@ -1,6 +1,6 @@
 #include "base/thread_pool.h"
 
-#include <catch2/catch.hpp>
+#include "support/catch.h"
 
 namespace adlda {
 

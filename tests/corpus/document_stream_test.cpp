@@ -1,7 +1,8 @@
 #include "corpus/document_stream.h"
 
-#include <catch2/catch.hpp>
 #include <numeric>
+
+#include "support/catch.h"
 
 namespace adlda {
 

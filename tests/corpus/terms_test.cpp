@@ -1,8 +1,8 @@
 #include "corpus/terms.h"
 
-#include <catch2/catch.hpp>
-
 #include "base/random.h"
+
+#include "support/catch.h"
 
 namespace adlda {
 

@@ -1,8 +1,8 @@
 #include "gibbs/dirichlet_multinomial.h"
 
-#include <catch2/catch.hpp>
 #include <cmath>
 
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {

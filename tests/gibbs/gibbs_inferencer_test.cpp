@@ -1,7 +1,6 @@
 #include "gibbs/gibbs_inferencer.h"
 
-#include <catch2/catch.hpp>
-
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -50,7 +49,7 @@ TEST_CASE("inference agrees with the enumerated posterior mean", "[gibbs]") {
       inferencer_for(seed)->infer(terms, counts);
       std::ranges::transform(sums, counts, sums.begin(), std::plus{});
     }
-    CHECK_THAT(normalised(sums), Catch::Approx(expected).margin(0.005));
+    CHECK_THAT(normalised(sums), Catch::Matchers::Approx(expected).margin(0.005));
   }
 }
 

@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 
 #include "gibbs/recount.h"
 #include "gibbs/start.h"
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {

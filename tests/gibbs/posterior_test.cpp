@@ -1,8 +1,9 @@
 // The oracle enumerates the joint p(w, z), and shares no code with the samplers.
-#include <catch2/catch.hpp>
 #include <cmath>
 
 #include "gibbs/sampler_rig.h"
+
+#include "support/catch.h"
 
 namespace adlda {
 namespace {

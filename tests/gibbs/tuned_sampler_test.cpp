@@ -1,6 +1,7 @@
-#include <catch2/catch.hpp>
 
 #include "gibbs/sampler_rig.h"
+
+#include "support/catch.h"
 
 namespace adlda {
 namespace {

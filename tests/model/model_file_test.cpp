@@ -1,7 +1,6 @@
 #include "model/model_file.h"
 
-#include <catch2/catch.hpp>
-
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -52,22 +51,29 @@ TEST_CASE("every truncation and every flipped bit is refused by name", "[model]"
   save_model(random_model(1), folder / "whole");
   const std::string whole = contents_of(folder / "whole");
   for (std::size_t at = 0; at < whole.size(); ++at) {
-    REQUIRE_THROWS_WITH(load_model(folder.write("cut", whole.substr(0, at))), Catch::Contains("cut"));
+    REQUIRE_THROWS_WITH(load_model(folder.write("cut", whole.substr(0, at))), contains("cut"));
     for (int bit = 0; bit < 8; ++bit) {
       std::string flipped = whole;
       flipped[at] = static_cast<char>(flipped[at] ^ (1 << bit));
       REQUIRE_THROWS_WITH(load_model(folder.write("flipped", flipped)),
-                          Catch::Contains("flipped") && Catch::Contains("damaged"));
+                          contains("flipped") && contains("damaged"));
     }
   }
 }
 
-TEST_CASE("a model of a later format says so", "[model]") {
+TEST_CASE("a model with a later format, section or rules of tokenising is refused by name", "[model]") {
   const TemporaryFolder folder;
-  FramedWriter writer(folder / "later", {"ADLDAmod", "model", 2});
-  writer.write("anything");
-  writer.finish().commit();
-  CHECK_THROWS_AS(load_model(folder / "later"), LaterVersion);
+  const auto load = [&](std::uint32_t version, const Sections& sections) {
+    FramedWriter writer(folder / "later", {"ADLDAmod", "model", version}, sections);
+    writer.write("anything");
+    writer.finish().commit();
+    load_model(folder / "later");
+  };
+  CHECK_THROWS_AS(load(3, {}), LaterVersion);
+  CHECK_THROWS_WITH(load(3, {}), contains("format 3"));
+  CHECK_THROWS_WITH(load(2, {{"colours", "red"}}),
+                    contains("later version") && contains("the section 'colours'"));
+  CHECK_THROWS_WITH(load(2, {{std::string(rules_section), "\x63"}}), contains("version 99 of the rules"));
 }
 
 }  // namespace adlda

@@ -1,9 +1,8 @@
 // Runs under mpirun, with MPI's bound on a message lowered to a few bytes.
 #include "mpi_world.h"
 
-#include <catch2/catch.hpp>
-
 #include "gibbs/recount.h"
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -43,7 +42,8 @@ TEST_CASE("an error on one rank is thrown on all") {
   const auto fail_on_last = [] {
     if (world().rank() == 2) throw InputError("cause", "remedy");
   };
-  CHECK_THROWS_MATCHES(together(world(), fail_on_last), InputError, Catch::Message("cause; remedy"));
+  CHECK_THROWS_MATCHES(together(world(), fail_on_last), InputError,
+                       Catch::Matchers::Message("cause; remedy"));
 }
 
 TEST_CASE("merges over ranks, in several rounds, equal a recount in one process") {

@@ -1,7 +1,8 @@
 #include "text/vocabulary.h"
 
-#include <catch2/catch.hpp>
 #include <map>
+
+#include "support/catch.h"
 
 namespace adlda {
 

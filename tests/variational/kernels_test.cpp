@@ -1,8 +1,9 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 
 #include "base/random.h"
 #include "variational/document_fit.h"
+
+#include "support/catch.h"
 
 namespace adlda {
 
@@ -42,7 +43,7 @@ TEST_CASE("the vector E-step agrees with the plain one", "[variational]") {
     return all;
   };
   CHECK_THAT(results(vector_kernels(simd)),
-             Catch::Approx(results(reference_kernels())).epsilon(1e-4).margin(1e-7));
+             Catch::Matchers::Approx(results(reference_kernels())).epsilon(1e-4).margin(1e-7));
 }
 
 }  // namespace adlda

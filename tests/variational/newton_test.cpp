@@ -1,9 +1,9 @@
 #include "variational/newton.h"
 
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <random>
 
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -28,7 +28,7 @@ TEST_CASE("Newton's method recovers a planted alpha from any start", "[variation
   const std::vector<double> planted{0.05, 0.4, 2, 9};
   const double start = GENERATE(1e-3, 1.0, 100.0);
   CHECK_THAT(fit_dirichlet(mean_logs_of_draws(planted, 40'000), std::vector(4, start)),
-             Catch::Approx(planted).epsilon(0.03));
+             Catch::Matchers::Approx(planted).epsilon(0.03));
 }
 
 TEST_CASE("and a planted symmetric prior", "[variational]") {

@@ -1,7 +1,6 @@
 #include "variational/variational_trainer.h"
 
-#include <catch2/catch.hpp>
-
+#include "support/catch.h"
 #include "support/fixtures.h"
 
 namespace adlda {
