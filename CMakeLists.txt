@@ -43,7 +43,7 @@ target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
 # What the programs and the tests need to reach the library's internal headers.
 add_library(adlda_internal INTERFACE)
 target_include_directories(adlda_internal INTERFACE src ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt)
+target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt nlohmann_json::nlohmann_json)
 
 if(ADLDA_PROGRAMS)
   include(scripts/cmake/programs.cmake)

@@ -4,9 +4,11 @@ find_package(Boost 1.74 REQUIRED COMPONENTS serialization)
 find_package(fmt 9 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 
-set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson ICU::uc
+set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
+                       ICU::uc
                        LibArchive::LibArchive ZLIB::ZLIB csv xxhash)

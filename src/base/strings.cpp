@@ -35,10 +35,4 @@ std::string json_string(std::string_view text) {
   return json += '"';
 }
 
-std::string json_list(std::span<const std::string> texts) {
-  std::string json;
-  for (const std::string& text : texts) json.append(json.empty() ? "" : ", ").append(json_string(text));
-  return '[' + json + ']';
-}
-
 }  // namespace adlda

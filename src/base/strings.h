@@ -3,7 +3,6 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,8 +29,7 @@ std::string counted(std::uint64_t number, std::string_view noun);
 /// 1500000 as "1.5 MB".
 std::string as_size(double bytes);
 
-/// `text` as a JSON string, quotes included. It is also safe inside an HTML script element.
+/// `text` as a JSON string, quotes included: for the rows of each document, where base/json.h would be slow.
 std::string json_string(std::string_view text);
-std::string json_list(std::span<const std::string> texts);
 
 }  // namespace adlda

@@ -123,26 +123,27 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     });
   }
   on_root(workers.ranks, [&] {
-    write_whole(folder->path() / "comparison.json", comparison_json(runs));
+    write_whole(folder->path() / "comparison.json", json_text(comparison_json(runs)));
     write_whole(folder->path() / "comparison.html", make_page(PageKind::comparison, comparison_json(runs)));
   });
   return runs;
 }
 
-std::string comparison_json(const std::vector<ComparedRun>& runs) {
-  std::vector<std::string> entries;
+Json comparison_json(const std::vector<ComparedRun>& runs) {
+  Json entries = Json::array();
   for (const ComparedRun& run : runs) {
-    std::vector<std::string> curve;
-    for (const auto& [seconds, npmi] : run.curve)
-      curve.push_back(fmt::format("[{:.4g}, {:.4g}]", seconds, npmi));
-    std::vector<std::string> topics;
-    for (const std::vector<std::string>& words : run.top_topics) topics.push_back(json_list(words));
-    entries.push_back(fmt::format(
-        R"({{"name": "{}", "algorithm": "{}", "weighting": "{}", "topics": {}, "seconds": {:.6g}, {}, "curve": [{}], "top_topics": [{}]}})",
-        run.name, name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
-        json_fields(run.evaluation), fmt::join(curve, ", "), fmt::join(topics, ", ")));
+    Json entry{{"name", run.name},
+               {"algorithm", name_of(run.algorithm)},
+               {"weighting", name_of(run.weighting)},
+               {"topics", run.topics},
+               {"seconds", rounded(run.seconds, 6)}};
+    entry.update(measures_json(run.evaluation));
+    Json& curve = entry["curve"] = Json::array();
+    for (const auto& [seconds, npmi] : run.curve) curve.push_back({rounded(seconds, 4), rounded(npmi, 4)});
+    entry["top_topics"] = run.top_topics;
+    entries.push_back(std::move(entry));
   }
-  return fmt::format("[{}]\n", fmt::join(entries, ",\n "));
+  return entries;
 }
 
 }  // namespace adlda

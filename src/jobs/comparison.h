@@ -28,6 +28,6 @@ struct ComparedRun {
 std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Cluster& cluster,
                                         Workers workers, TrainingObserver& progress, Messages& messages);
 
-std::string comparison_json(const std::vector<ComparedRun>& runs);
+Json comparison_json(const std::vector<ComparedRun>& runs);
 
 }  // namespace adlda

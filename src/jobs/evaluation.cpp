@@ -56,15 +56,19 @@ WordLists read_topic_words(const std::string& path, const std::string& encoding,
   return topics;
 }
 
-std::string json_fields(const Coherence& scores) {
-  return fmt::format(R"("pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {}, "umass": {})", scores.pmi,
-                     scores.pmi_median, scores.npmi, scores.npmi_median, scores.umass);
+Json measures_json(const Coherence& scores) {
+  return {{"pmi", scores.pmi},
+          {"pmi_median", scores.pmi_median},
+          {"npmi", scores.npmi},
+          {"npmi_median", scores.npmi_median},
+          {"umass", scores.umass}};
 }
 
-std::string json_fields(const Evaluation& evaluation) {
-  return fmt::format(R"({}, "diversity": {}, "perplexity": {})", json_fields(evaluation.mean),
-                     evaluation.diversity,
-                     evaluation.perplexity ? fmt::to_string(*evaluation.perplexity) : "null");
+Json measures_json(const Evaluation& evaluation) {
+  Json measures = measures_json(evaluation.mean);
+  measures["diversity"] = evaluation.diversity;
+  measures["perplexity"] = evaluation.perplexity ? Json(*evaluation.perplexity) : Json();
+  return measures;
 }
 
 std::vector<std::size_t> weakest_first(std::span<const Coherence> scores) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/json.h"
 #include "evaluate/coherence.h"
 #include "jobs/inference.h"
 
@@ -24,9 +25,9 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
                            std::size_t num_words, Communicator& ranks);
 
-// `"pmi": 0.5, ...`, to stand in a JSON object.
-std::string json_fields(const Coherence& scores);
-std::string json_fields(const Evaluation& evaluation);
+// Objects with the measures by name.
+Json measures_json(const Coherence& scores);
+Json measures_json(const Evaluation& evaluation);
 
 /// The topics' numbers, from the lowest NPMI to the highest.
 std::vector<std::size_t> weakest_first(std::span<const Coherence> scores);

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "report_assets.h"
 
 namespace adlda {
 
-std::string make_page(PageKind kind, std::string_view json) {
+std::string make_page(PageKind kind, const Json& data) {
+  // A text that holds </script> must not end the element.
+  const std::string json = boost::replace_all_copy(json_text(data), "<", "\\u003c");
   const bool is_report = kind == PageKind::report;
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">

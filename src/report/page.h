@@ -1,7 +1,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "base/json.h"
 
 namespace adlda {
 
@@ -9,6 +10,6 @@ enum class PageKind { report, comparison };
 
 /// One HTML file that needs no network. Users' text enters only through `json`, whose strings must come from
 /// `json_string`, and the scripts put it into the page only as text nodes.
-std::string make_page(PageKind kind, std::string_view json);
+std::string make_page(PageKind kind, const Json& data);
 
 }  // namespace adlda

@@ -1,10 +1,7 @@
 #include "report/report.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
-#include "base/strings.h"
 #include "report/page.h"
 #include "report/topic_map.h"
 
@@ -48,14 +45,11 @@ void add_distinctive_words(const TopicModel& model, const std::vector<double>& o
   }
 }
 
-std::string documents_json(const std::vector<TypicalDocument>& documents) {
-  std::vector<std::string> entries;
-  entries.reserve(documents.size());
-  for (const TypicalDocument& document : documents) {
-    entries.push_back(fmt::format(R"({{"share":{:.3g},"id":{},"text":{}}})", document.share,
-                                  json_string(document.id), json_string(document.text)));
-  }
-  return fmt::format("[{}]", fmt::join(entries, ","));
+Json documents_json(const std::vector<TypicalDocument>& documents) {
+  Json entries = Json::array();
+  for (const TypicalDocument& document : documents)
+    entries.push_back({{"share", rounded(document.share, 3)}, {"id", document.id}, {"text", document.text}});
+  return entries;
 }
 
 }  // namespace
@@ -67,34 +61,35 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
   const std::vector<MapPoint> places = map_topics(model, listed);
   add_distinctive_words(model, overall, listed);
 
-  std::vector<std::string> topics;
+  Json topics = Json::array();
   for (std::size_t topic = 0; topic < listed.size(); ++topic) {
-    std::vector<std::string> words;
+    Json words = Json::array();
     for (const WordId word : listed[topic]) {
       if (!words.empty() && model.counts.at(word, topic_at(topic)) == 0) continue;
-      words.push_back(fmt::format("[{},{:.4g},{:.4g}]", json_string(model.lexicon.words[word]),
-                                  model.probability(word, topic_at(topic)), overall[to_index(word)]));
+      words.push_back({model.lexicon.words[word], rounded(model.probability(word, topic_at(topic)), 4),
+                       rounded(overall[to_index(word)], 4)});
     }
-    const std::string scores = facts.scores.empty()
-                                   ? ""
-                                   : fmt::format(R"("pmi":{:.4g},"npmi":{:.4g},)", facts.scores[topic].pmi,
-                                                 facts.scores[topic].npmi);
-    topics.push_back(
-        fmt::format(R"({{"topic":{},"share":{:.5g},{}"x":{:.3f},"y":{:.3f},"words":[{}],"documents":{}}})",
-                    topic, shares[topic], scores, places[topic].x, places[topic].y, fmt::join(words, ","),
-                    facts.typical.empty() ? "[]" : documents_json(facts.typical[topic])));
+    Json entry{{"topic", topic},
+               {"share", rounded(shares[topic], 5)},
+               {"x", rounded(places[topic].x, 3)},
+               {"y", rounded(places[topic].y, 3)},
+               {"words", std::move(words)},
+               {"documents", facts.typical.empty() ? Json::array() : documents_json(facts.typical[topic])}};
+    if (!facts.scores.empty())
+      entry.update(
+          {{"pmi", rounded(facts.scores[topic].pmi, 4)}, {"npmi", rounded(facts.scores[topic].npmi, 4)}});
+    topics.push_back(std::move(entry));
   }
-  std::vector<std::string> curve;
+  Json curve = Json::array();
   for (const CurvePoint point : facts.curve)
-    curve.push_back(
-        fmt::format("[{},{:.6g},{:.4g}]", point.sweep, point.log_likelihood_per_token, point.pmi));
+    curve.push_back({point.sweep, rounded(point.log_likelihood_per_token, 6), rounded(point.pmi, 4)});
   const std::span<const double> totals = model.counts.topic_totals();
-  return make_page(
-      PageKind::report,
-      fmt::format(R"({{"algorithm":"{}","vocabulary":{},"tokens":{:.0f},"curve":[{}],"topics":[{}]}})",
-                  name_of(model.algorithm), model.lexicon.size(),
-                  std::accumulate(totals.begin(), totals.end(), 0.0), fmt::join(curve, ","),
-                  fmt::join(topics, ",\n")));
+  return make_page(PageKind::report,
+                   {{"algorithm", name_of(model.algorithm)},
+                    {"vocabulary", model.lexicon.size()},
+                    {"tokens", std::round(std::accumulate(totals.begin(), totals.end(), 0.0))},
+                    {"curve", std::move(curve)},
+                    {"topics", std::move(topics)}});
 }
 
 }  // namespace adlda

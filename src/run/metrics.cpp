@@ -1,29 +1,31 @@
 #include "run/metrics.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <simdjson.h>
 
 #include <fstream>
 
+#include "base/json.h"
 #include "train/session.h"
 
 namespace adlda {
 namespace {
 
 std::string metrics_line(const SweepReport& report) {
-  std::string line =
-      fmt::format(R"({{"sweep": {}, "sample_seconds": {:.6g}, "merge_seconds": {:.6g}, "merge_bytes": {})",
-                  report.sweep, report.cost.sample_seconds, report.cost.merge_seconds, report.merge_bytes);
+  constexpr int time_digits = 6;
+  Json line{{"sweep", report.sweep},
+            {"sample_seconds", rounded(report.cost.sample_seconds, time_digits)},
+            {"merge_seconds", rounded(report.cost.merge_seconds, time_digits)},
+            {"merge_bytes", report.merge_bytes}};
   if (report.quality) {
     const Coherence& scores = report.quality->coherence;
-    line += fmt::format(
-        R"(, "log_likelihood_per_token": {}, "pmi": {}, "pmi_median": {}, "npmi": {}, "npmi_median": {})"
-        R"(, "eval_seconds": {:.6g})",
-        report.quality->log_likelihood_per_token, scores.pmi, scores.pmi_median, scores.npmi,
-        scores.npmi_median, report.eval_seconds);
+    line.update({{"log_likelihood_per_token", report.quality->log_likelihood_per_token},
+                 {"pmi", scores.pmi},
+                 {"pmi_median", scores.pmi_median},
+                 {"npmi", scores.npmi},
+                 {"npmi_median", scores.npmi_median},
+                 {"eval_seconds", rounded(report.eval_seconds, time_digits)}});
   }
-  return line + "}\n";
+  return json_text(line);
 }
 
 /// The rewritten file is a new one, so a former owner that still has the old one open cannot reach it.
@@ -52,19 +54,18 @@ void Metrics::on_sweep(TrainingSession& /*session*/, const SweepReport& report) 
 std::vector<SweepReport> read_metrics(const std::filesystem::path& folder) {
   std::vector<SweepReport> reports;
   std::ifstream file(folder / metrics_file_name);
-  simdjson::dom::parser parser;
   for (std::string text; std::getline(file, text);) {
     try {
-      const simdjson::dom::element line = parser.parse(text);
+      Json line = Json::parse(text);
       SweepReport report{
           line["sweep"], {line["sample_seconds"], line["merge_seconds"]}, line["merge_bytes"], {}, 0};
-      if (line["pmi"].error() == simdjson::SUCCESS) {
+      if (line.contains("pmi")) {
         report.quality = {line["log_likelihood_per_token"],
                           {line["pmi"], line["pmi_median"], line["npmi"], line["npmi_median"], 0}};
         report.eval_seconds = line["eval_seconds"];
       }
       reports.push_back(report);
-    } catch (const simdjson::simdjson_error&) {
+    } catch (const Json::exception&) {
       continue;
     }
   }

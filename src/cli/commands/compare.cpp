@@ -79,7 +79,7 @@ class CompareCommand final : public Command {
     }
     context.console.note(fmt::format(
         "\nthe plot is in {}\n", (std::filesystem::path(compare_.shared.out) / "comparison.html").string()));
-    context.console.result(json_ ? comparison_json(runs) : as_text(runs));
+    context.console.result(json_ ? json_text(comparison_json(runs)) : as_text(runs));
     return exit_done;
   }
 

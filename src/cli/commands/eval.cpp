@@ -83,13 +83,15 @@ class EvalCommand final : public Command {
   }
 
   static std::string as_json(const Evaluation& result) {
-    std::vector<std::string> topics;
+    Json all = measures_json(result);
+    all["weakest"] = weakest(result);
     for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
-      topics.push_back(fmt::format(R"({{"topic": {}, {}, "words": {}}})", topic,
-                                   json_fields(result.scores[topic]), json_list(result.topics[topic])));
+      Json entry{{"topic", topic}};
+      entry.update(measures_json(result.scores[topic]));
+      entry["words"] = result.topics[topic];
+      all["topics"].push_back(std::move(entry));
     }
-    return fmt::format("{{{}, \"weakest\": [{}], \"topics\": [\n {}]}}\n", json_fields(result),
-                       fmt::join(weakest(result), ", "), fmt::join(topics, ",\n "));
+    return json_text(all);
   }
 
   static std::string as_text(const Evaluation& result) {

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
@@ -35,10 +36,10 @@ class InspectCommand final : public Command {
 
  private:
   static std::string as_json(const Inspection& found) {
-    return fmt::format(R"({{"documents": {}, "empty_documents": {}, "tokens": {}, "vocabulary": {}}})"
-                       "\n",
-                       found.totals.documents, found.totals.empty_documents, found.totals.tokens,
-                       found.vocabulary);
+    return json_text({{"documents", found.totals.documents},
+                      {"empty_documents", found.totals.empty_documents},
+                      {"tokens", rounded(found.totals.tokens)},
+                      {"vocabulary", found.vocabulary}});
   }
 
   static std::string as_text(const Inspection& found) {

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
 #include "model/model_file.h"
@@ -28,18 +29,18 @@ class TopicsCommand final : public Command {
  private:
   static std::string as_json(const TopicModel& model, const TopWords& top) {
     const std::vector<double> shares = model.topic_shares();
-    std::vector<std::string> topics;
+    Json topics = Json::array();
     for (std::size_t topic = 0; topic < top.size(); ++topic) {
-      std::vector<std::string> words;
-      for (const WordId word : top[topic]) {
-        words.push_back(fmt::format(R"({{"word": {}, "probability": {}}})",
-                                    json_string(model.lexicon.words[word]),
-                                    model.probability(word, topic_at(topic))));
-      }
-      topics.push_back(fmt::format(R"({{"topic": {}, "share": {}, "alpha": {}, "words": [{}]}})", topic,
-                                   shares[topic], model.priors.alpha[topic], fmt::join(words, ", ")));
+      Json words = Json::array();
+      for (const WordId word : top[topic])
+        words.push_back(
+            {{"word", model.lexicon.words[word]}, {"probability", model.probability(word, topic_at(topic))}});
+      topics.push_back({{"topic", topic},
+                        {"share", shares[topic]},
+                        {"alpha", model.priors.alpha[topic]},
+                        {"words", std::move(words)}});
     }
-    return fmt::format("[{}]\n", fmt::join(topics, ",\n "));
+    return json_text(topics);
   }
 
   static std::string as_text(const TopicModel& model, const TopWords& top) {

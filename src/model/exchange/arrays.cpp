@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "base/strings.h"
+#include "base/json.h"
 #include "model/npy.h"
 
 namespace adlda {
@@ -41,22 +41,30 @@ void export_words(const TopicModel& model, AtomicFile& file) {
 }
 
 void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, AtomicFile& file) {
-  std::vector<std::string> words;
-  std::vector<double> frequencies;
+  // Left to itself, pyLDAvis numbers the topics from 1 by their size.
+  Json head{{"sort_topics", false}, {"start_index", 0}, {"doc_lengths", documents.lengths}};
+  // Its default layout gives complex numbers for topics that are alike, as empty ones are.
+  if (std::ranges::count_if(model.counts.topic_totals(), [](double total) { return total < 1; }) > 1)
+    head["mds"] = "mmds";
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    words.push_back(json_string(model.lexicon.words[word]));
-    frequencies.push_back(0);
-    for (const TopicCount cell : row) frequencies.back() += cell.count;
+    double frequency = 0;
+    for (const TopicCount cell : row) frequency += cell.count;
+    head["vocab"].push_back(model.lexicon.words[word]);
+    head["term_frequency"].push_back(frequency);
   });
-  file.write(fmt::format("{{\"vocab\": [{}],\n\"term_frequency\": [{}],\n\"doc_lengths\": [{}],\n",
-                         fmt::join(words, ", "), fmt::join(frequencies, ", "),
-                         fmt::join(documents.lengths, ", ")));
-  std::string_view before = "\"doc_topic_dists\": [";
-  const auto write_row = [&](std::span<const double> row) {
-    file.write(fmt::format("{}[{:.6g}]", std::exchange(before, ",\n"), fmt::join(row, ",")));
+
+  // The two matrices can be far larger than the model, so they join the object a row at a time.
+  const std::string start = json_text(head);
+  file.write(start.substr(0, start.rfind('}')));
+  std::string_view before = R"(,"doc_topic_dists":[)";
+  const auto write_row = [&](std::span<const double> values) {
+    Json row = Json::array();
+    for (const double value : values) row.push_back(rounded(value, 6));
+    file.write(std::exchange(before, ","));
+    file.write(json_text(row));
   };
   for (const std::vector<double>& shares : documents.shares) write_row(shares);
-  before = "],\n\"topic_term_dists\": [";
+  before = R"(],"topic_term_dists":[)";
   for_each_topic(model, write_row);
   file.write("]}\n");
 }
