@@ -138,17 +138,17 @@ bool started_by_launcher() {
   return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr;
 }
 
+std::optional<std::string> foreign_launcher() {
+  if (started_by_launcher()) return std::nullopt;
+  for (const char* name : {"PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const std::size_t processes = environment_number(name); processes > 1)
+      return fmt::format("{}={}", name, processes);
+  }
+  return std::nullopt;
+}
+
 std::unique_ptr<Communicator> join_world(std::size_t piece_bytes) {
   if (started_by_launcher()) return std::make_unique<MpiWorld>(piece_bytes);
-  for (const char* name : {"PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const std::size_t processes = environment_number(name); processes > 1) {
-      throw InputError(
-          fmt::format("started by a launcher that is not Open MPI's ({}={}), so each process would "
-                      "take itself for rank 0 of 1 and work alone",
-                      name, processes),
-          "use Open MPI's mpirun (mpirun.openmpi on Debian), or srun --mpi=pmix");
-    }
-  }
   return std::make_unique<SingleProcess>();
 }
 

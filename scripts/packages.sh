@@ -4,7 +4,8 @@
 
 BUILD_PACKAGES=(
   g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev libboost-serialization-dev
-  libhwy-dev libicu-dev libarchive-dev zlib1g-dev libsimdjson-dev libcsv-dev libxxhash-dev libfmt-dev
+  libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev nlohmann-json3-dev
+  libxxhash-dev libfmt-dev
 )
 QUICKSTART_PACKAGES=(dict-foldoc)
 TEST_PACKAGES=(

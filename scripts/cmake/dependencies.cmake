@@ -1,14 +1,26 @@
 # The library's dependencies. The installed package's configuration includes this file too.
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 REQUIRED COMPONENTS serialization)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS serialization)
 find_package(fmt 9 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
-find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(LibLZMA REQUIRED)
 
-set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
-                       ICU::uc
-                       LibArchive::LibArchive ZLIB::ZLIB csv xxhash)
+# Not every system has a CMake package for these.
+foreach(name zstd xxhash)
+  find_library(ADLDA_${name}_LIBRARY ${name} REQUIRED)
+  find_path(ADLDA_${name}_HEADERS ${name}.h REQUIRED)
+  if(NOT TARGET adlda::${name})
+    add_library(adlda::${name} UNKNOWN IMPORTED)
+    set_target_properties(adlda::${name} PROPERTIES IMPORTED_LOCATION ${ADLDA_${name}_LIBRARY}
+                                                    INTERFACE_INCLUDE_DIRECTORIES ${ADLDA_${name}_HEADERS})
+  endif()
+endforeach()
+
+set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
+                       nlohmann_json::nlohmann_json ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
+                       adlda::xxhash)

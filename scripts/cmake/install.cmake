@@ -37,5 +37,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, openssh-client")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libboost-serialization-dev, libfmt-dev, libhwy-dev, libsimdjson-dev, libicu-dev, libarchive-dev, zlib1g-dev, libcsv-dev, libxxhash-dev")
+    "libboost-serialization-dev, libfmt-dev, libhwy-dev, libsimdjson-dev, libicu-dev, nlohmann-json3-dev, \
+zlib1g-dev, libbz2-dev, liblzma-dev, libzstd-dev, libxxhash-dev")
 include(CPack)

@@ -13,13 +13,19 @@
 namespace adlda {
 namespace {
 
+/// No text file could hold a word with a NUL, so it is white space.
+std::string without_nul(std::string text) {
+  std::ranges::replace(text, '\0', ' ');
+  return text;
+}
+
 class StringReader final : public RecordReader {
  public:
   explicit StringReader(const std::vector<std::string>& documents) : documents_(documents) {}
 
   bool next(Record& record) override {
     if (next_ == documents_.size()) return false;
-    record.text = documents_[next_++];
+    record.text = without_nul(documents_[next_++]);
     if (!simdjson::validate_utf8(record.text))
       throw InputError(fmt::format("document {} is not valid UTF-8", next_), "convert it");
     return true;
@@ -143,7 +149,7 @@ std::vector<Topic> Model::topics(std::size_t words) const {
 Inference Model::infer(std::string_view text) const {
   if (!simdjson::validate_utf8(text)) throw InputError("the text is not valid UTF-8", "convert it");
   Tokenizer tokenizer(state_->model.text.tokenizer);
-  TopicMix mix = state_->inferrer.of_record({0, {}, {}, text, {}}, tokenizer);
+  TopicMix mix = state_->inferrer.of_record({0, {}, {}, without_nul(std::string(text)), {}}, tokenizer);
   return {static_cast<std::size_t>(mix.known), static_cast<std::size_t>(mix.unknown), std::move(mix.shares)};
 }
 

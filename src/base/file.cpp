@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "base/file_guard.h"
+#include "base/strings.h"
 
 namespace adlda {
 namespace {
@@ -24,9 +26,33 @@ ssize_t despite_signals(Call call) {
   return result;
 }
 
+/// The number in /dev/fd/N, if the path is that or a link to it. To open it by name would be to open the file
+/// behind it afresh.
+std::optional<int> named_descriptor(fs::path path) {
+  constexpr int max_links = 40;
+  std::error_code error;
+  for (int links = 0; links < max_links; ++links) {
+    const fs::path folder = fs::absolute(path, error).parent_path();
+    if (fs::equivalent(folder, "/dev/fd", error)) return parse_number<int>(path.filename().native());
+    path = folder / fs::read_symlink(path, error);
+    if (error) break;
+  }
+  return std::nullopt;
+}
+
 bool is_special(const fs::path& path) {
   std::error_code missing;
-  return (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) || path == "/dev/stdout";
+  return (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) || named_descriptor(path);
+}
+
+File open_directly(const fs::path& path) {
+  const auto descriptor = named_descriptor(path);
+  return descriptor ? File::duplicate(*descriptor, path) : File(path, O_WRONLY | O_APPEND);
+}
+
+const fs::path& guarded(const fs::path& path) {
+  FileGuard::writes(path);
+  return path;
 }
 
 /// Renaming onto a symbolic link would replace the link and leave its target stale.
@@ -52,8 +78,20 @@ File::File(const fs::path& path, int flags, std::string name)
                    "check the path and its permissions");
 }
 
-File File::standard_input() { return {::dup(STDIN_FILENO), "standard input"}; }
-File File::standard_output() { return {::dup(STDOUT_FILENO), "standard output"}; }
+File File::standard_input() { return duplicate(STDIN_FILENO, "standard input"); }
+File File::standard_output() { return duplicate(STDOUT_FILENO, "standard output"); }
+
+File File::duplicate(int descriptor, std::string name) {
+  File file(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0), std::move(name));
+  if (file.descriptor_ < 0) throw InputError(file.name_ + " is not open", "check the redirections");
+  return file;
+}
+
+File File::input(const fs::path& path) {
+  File file = path == "-" ? standard_input() : File(path, O_RDONLY);
+  FileGuard::reads(path);
+  return file;
+}
 
 File File::temporary() {
   std::string path = fs::temp_directory_path() / "adlda-XXXXXX";
@@ -126,9 +164,10 @@ void File::sync() {
 }
 
 AtomicFile::AtomicFile(const fs::path& path)
-    : path_(through_links(path)),
+    : named_(guarded(path)),
+      path_(through_links(path)),
       draft_(draft_for(path_)),
-      file_(draft_.empty() ? File(path_, O_WRONLY | O_APPEND)
+      file_(draft_.empty() ? open_directly(path_)
                            : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {
   struct stat replaced {};  // A private file stays private.
   if (!draft_.empty() && ::stat(path_.c_str(), &replaced) == 0)
@@ -139,7 +178,8 @@ AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
-void AtomicFile::check_writable(const fs::path& path) {
+void AtomicFile::reserve(const fs::path& path) {
+  FileGuard::reserve(path);
   std::error_code missing;
   if (fs::is_fifo(path, missing)) return;  // Its reader would take the trial for the end.
   const AtomicFile trial(path);
@@ -148,6 +188,10 @@ void AtomicFile::check_writable(const fs::path& path) {
 void AtomicFile::write(std::string_view bytes) {
   buffer_.append(bytes);
   if (buffer_.size() >= std::size_t{1} << 20) flush();
+}
+
+void AtomicFile::deliver() {
+  if (draft_.empty()) flush();
 }
 
 void AtomicFile::flush() {
@@ -173,6 +217,7 @@ void AtomicFile::commit() {
   if (draft_.empty()) return;
   fs::rename(draft_, path_);
   draft_.clear();
+  FileGuard::release(named_);
   File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // The new name, too, must last.
 }
 

@@ -15,6 +15,10 @@ class File {
   File(const std::filesystem::path& path, int flags, std::string name = {});
   static File standard_input();
   static File standard_output();
+  /// To read what a user named; "-" is standard input. See FileGuard.
+  static File input(const std::filesystem::path& path);
+  /// One of this process's descriptors, with its place and mode.
+  static File duplicate(int descriptor, std::string name);
   /// A file in TMPDIR that has no name, so that it vanishes however the process ends.
   static File temporary();
 
@@ -43,7 +47,8 @@ class File {
 };
 
 /// A file that gets its name only when it is whole and on the disk. Without `commit`, nothing is left.
-/// A path that is no regular file, such as /dev/stdout or a named pipe, is written to directly.
+/// A path that is no regular file, such as a named pipe, or that names a descriptor, such as /dev/stdout, is
+/// written to directly.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& path);
@@ -52,10 +57,12 @@ class AtomicFile {
   ~AtomicFile();
 
   static constexpr std::string_view draft_extension = ".partial";
-  /// Throws now what the constructor would throw after the long work.
-  static void check_writable(const std::filesystem::path& path);
+  /// Throws now what the constructor would throw after the long work, and keeps other outputs off the path.
+  static void reserve(const std::filesystem::path& path);
 
   void write(std::string_view bytes);
+  /// Lets the reader of a pipe or a descriptor see what has been written.
+  void deliver();
   /// Replaces bytes that were written before, for a header that states what follows it.
   void overwrite_start(std::string_view bytes);
   /// Puts everything on the disk, so that `commit` is left with only the renaming.
@@ -65,6 +72,7 @@ class AtomicFile {
  private:
   void flush();
 
+  std::filesystem::path named_;
   std::filesystem::path path_;
   std::filesystem::path draft_;  // Empty when writing directly, and after the commit.
   File file_;

@@ -80,7 +80,7 @@ bool FramedReader::is_kind(const std::filesystem::path& path, const FileKind& ki
 }
 
 FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& kind)
-    : file_(path, O_RDONLY), kind_(kind) {
+    : file_(File::input(path)), kind_(kind) {
   if (!is_kind(path, kind)) {
     throw InputError(fmt::format("{} is not an adlda {}, or its start is damaged", file_.name(), kind.noun),
                      fmt::format("name a {} that adlda wrote", kind.noun));

@@ -27,8 +27,9 @@ struct Context {
   }
 };
 
-/// Under mpirun, a command that has no use for ranks runs on rank 0 alone.
-enum class Parallelism { none, threads, ranks };
+/// Under mpirun, a command that has no use for ranks runs on rank 0 alone. `one_job` uses ranks too, and is
+/// refused where its processes would each work alone.
+enum class Parallelism { none, threads, ranks, one_job };
 
 struct CommandInfo {
   std::string_view name;

@@ -1,7 +1,6 @@
 #include <csignal>
 
 #include "cli/help.h"
-#include "cli/overwriting.h"
 
 namespace adlda {
 namespace {
@@ -86,11 +85,11 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
     console.result(*invocation.answer);
     return exit_done;
   }
-  on_root(ranks, [&] {
-    refuse_overwriting(invocation.arguments, invocation.command->all_options(), {"out", "doc-topics"});
-  });
-  if (invocation.command->info().parallelism == Parallelism::ranks)
+  if (const Parallelism parallelism = invocation.command->info().parallelism;
+      parallelism >= Parallelism::ranks) {
+    check_launcher(parallelism == Parallelism::one_job, console);
     return run_command(*invocation.command, invocation.arguments, ranks, console);
+  }
   int status = exit_done;
   SingleProcess alone;
   on_root(ranks, [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });
@@ -102,7 +101,8 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
 
 int main(int argc, char** argv) {
   std::signal(SIGUSR1, [](int) { adlda::stop_signalled = true; });
-  return adlda::run_program("adlda", [&](adlda::Communicator& ranks, adlda::Console& console) {
-    return adlda::run({argv + 1, argv + argc}, ranks, console);
-  });
+  return adlda::run_program("adlda", adlda::Launch::with_ranks,
+                            [&](adlda::Communicator& ranks, adlda::Console& console) {
+                              return adlda::run({argv + 1, argv + argc}, ranks, console);
+                            });
 }

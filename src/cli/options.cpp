@@ -56,7 +56,7 @@ void refuse_number(std::string_view name, std::string_view value, Range range, b
                   range.least, range.open ? "and at most" : "to", range.most));
 }
 
-Arguments split_arguments(const std::vector<std::string>& words, const Options& options) {
+Arguments split_arguments(const std::vector<std::string>& words, const Options& options, Repeats repeats) {
   po::options_description known;
   for (const Option& option : options) {
     known.add_options()(option.name.c_str(), option.value_name.empty()
@@ -76,7 +76,8 @@ Arguments split_arguments(const std::vector<std::string>& words, const Options& 
         throw InputError(
             fmt::format("--{} is followed by {} and not by a value", found.string_key, excerpt(value)),
             "give it one");
-      } else if (!arguments.flags.emplace(found.string_key, value).second) {
+      } else if (!arguments.flags.emplace(found.string_key, value).second &&
+                 (repeats == Repeats::never || arguments.flags[found.string_key] != value)) {
         throw InputError(fmt::format("--{} is given twice", found.string_key), "keep one");
       }
     }

@@ -97,8 +97,11 @@ struct Arguments {
   std::vector<std::string> operands;
 };
 
+enum class Repeats { never, if_equal };
+
 /// Refuses flags that are unknown, shortened or repeated.
-Arguments split_arguments(const std::vector<std::string>& words, const Options& options);
+Arguments split_arguments(const std::vector<std::string>& words, const Options& options,
+                          Repeats repeats = Repeats::never);
 /// Sets the variables.
 void apply_flags(const Arguments& arguments, const Options& options);
 

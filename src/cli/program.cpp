@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "base/file_guard.h"
 #include "base/machine.h"
 
 #include "mpi_world.h"
@@ -29,12 +30,13 @@ std::string first_difference(const Settings& theirs, const Settings& ours) {
 
 }  // namespace
 
-int run_program(std::string_view name, const std::function<int(Communicator&, Console&)>& body,
+int run_program(std::string_view name, Launch launch, const std::function<int(Communicator&, Console&)>& body,
                 int bad_input_status) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` is an error with a message.
+  const FileGuard guard;
   std::unique_ptr<Communicator> ranks;
   try {
-    ranks = join_world();
+    ranks = launch == Launch::serial ? std::make_unique<SingleProcess>() : join_world();
     Console console(name, ranks->is_root());
     return body(*ranks, console);
   } catch (const std::exception& error) {
@@ -48,6 +50,19 @@ int run_program(std::string_view name, const std::function<int(Communicator&, Co
     Console(name, true).error(fmt::format("rank {} on {}: {}", ranks->rank(), host_name(), message));
     abort_world(status);
   }
+}
+
+void check_launcher(bool must_cooperate, Messages& messages) {
+  const std::optional<std::string> variable = foreign_launcher();
+  if (!variable) return;
+  const std::string text = fmt::format(
+      "started by a launcher that is not Open MPI's ({}), so each process takes itself for rank 0 of 1 and "
+      "works alone; "
+      "use Open MPI's mpirun (mpirun.openmpi on Debian) or srun --mpi=pmix, or unset that variable if each "
+      "is a job of its own",
+      *variable);
+  if (must_cooperate) throw InputError(text);
+  messages.warn(text);
 }
 
 // Builds that differ must still understand each other here, so this message's layout stays as it is.

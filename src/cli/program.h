@@ -12,10 +12,17 @@ namespace adlda {
 
 enum ExitStatus : int { exit_done = 0, exit_failed = 1, exit_bad_input = 2, exit_stopped = 75 };
 
+/// A serial program is a job of its own even under mpirun, as scripts that start one for each part expect.
+enum class Launch { with_ranks, serial };
+
 /// The frame of every program: joins the ranks, runs `body`, and turns an exception into one message and an
 /// exit status, with no rank left waiting.
-int run_program(std::string_view name, const std::function<int(Communicator&, Console&)>& body,
+int run_program(std::string_view name, Launch launch, const std::function<int(Communicator&, Console&)>& body,
                 int bad_input_status = exit_bad_input);
+
+/// Under a launcher that is not Open MPI's, each process works alone. That gets a warning, or an InputError
+/// if the processes `must_cooperate`.
+void check_launcher(bool must_cooperate, Messages& messages);
 
 /// The version, and a hash of the sources and the compiler.
 std::string build_name();

@@ -16,6 +16,7 @@ class PldaCorpusReader final : public RecordReader {
       : lines_(path, LineReader::any_bytes), seen_(seen), messages_(messages) {}
 
   bool next(Record& record) override;
+  bool ready() const override { return lines_.ready(); }
 
  private:
   void read_pairs(std::string_view line, Record& record);

@@ -1,7 +1,6 @@
 #include "compat/plda_flags.h"
 
 #include "cli/help.h"
-#include "cli/overwriting.h"
 #include "cli/shared_options.h"
 
 namespace adlda {
@@ -100,13 +99,9 @@ PldaFlags parse_plda_flags(PldaProgram program, const std::vector<std::string>& 
   if (program == PldaProgram::infer) {
     require(!flags.inference_data_file.empty(), "inference_data_file");
     require(!flags.inference_result_file.empty(), "inference_result_file");
-    refuse_overwriting({{{"inference_result_file", flags.inference_result_file}},
-                        {flags.inference_data_file, flags.model_file}},
-                       {}, {"inference_result_file"});
   } else {
     require(flags.num_topics > 0, "num_topics");
     require(!flags.training_data_file.empty(), "training_data_file");
-    refuse_overwriting({{{"model_file", flags.model_file}}, {flags.training_data_file}}, {}, {"model_file"});
   }
   require(table.total || table.accumulating, "total_iterations or --accumulating_iterations");
   flags.is_ompi = table.accumulating.has_value();

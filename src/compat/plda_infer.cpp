@@ -35,6 +35,7 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
       },
       [&](std::span<const std::string_view> rows) {
         for (const std::string_view row : rows) file.write(row);
+        file.deliver();
       });
   file.commit();
 }
@@ -42,14 +43,15 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
 }  // namespace
 
 int run_plda_infer(const std::vector<std::string>& words) {
-  const auto body = [&](Communicator& ranks, Console& console) {
-    on_root(ranks, [&] {
-      if (const auto help = plda_help(PldaProgram::infer, words)) return console.result(*help);
+  const auto body = [&](Communicator& /*alone*/, Console& console) {
+    if (const auto help = plda_help(PldaProgram::infer, words)) {
+      console.result(*help);
+    } else {
       infer_as_plda(parse_plda_flags(PldaProgram::infer, words, console), console);
-    });
+    }
     return exit_done;
   };
-  return run_program("infer", body, plda_failure);
+  return run_program("infer", Launch::serial, body, plda_failure);
 }
 
 }  // namespace adlda

@@ -131,13 +131,15 @@ int run_plda_trainer(PldaProgram program, const std::vector<std::string>& words)
       console.result(*help);
       return exit_done;
     }
+    if (program == PldaProgram::mpi_lda) check_launcher(true, console);
     check_ranks_agree(ranks, {{"the command line", fmt::to_string(fmt::join(words, " "))}});
     PldaFlags flags;
     together(ranks, [&] { flags = parse_plda_flags(program, words, console); });
     PldaTraining(program, flags, ranks, console).run();
     return exit_done;
   };
-  return run_program(program == PldaProgram::lda ? "lda" : "mpi_lda", body, plda_failure);
+  if (program == PldaProgram::lda) return run_program("lda", Launch::serial, body, plda_failure);
+  return run_program("mpi_lda", Launch::with_ranks, body, plda_failure);
 }
 
 }  // namespace adlda

@@ -15,6 +15,8 @@ class VwExamples {
 
   /// `terms` come collected. False at the end.
   bool next(std::string& tag, std::vector<Term>& terms);
+  /// False if `next` would have to wait for the writer of a pipe.
+  bool ready() const { return lines_.ready(); }
 
  private:
   bool read_section(std::string_view section, std::vector<Term>& terms);

@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
+#include "base/file_guard.h"
 #include "cli/help.h"
-#include "cli/overwriting.h"
 #include "cli/shared_options.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
@@ -38,10 +38,17 @@ Options vw_options(VwFlags& flags, std::string& initial) {
       text_option("data", "FILE", "-d: the examples", flags.data),
       text_option("predictions", "FILE", "-p: each document's gamma, for each pass", flags.predictions),
       text_option("readable_model", "FILE", "the model as text", flags.readable_model),
+      text_option("invert_hash", "FILE", "the same text, as in VW's LDA", flags.invert_hash),
+      number_option("examples", "N", "read only the first N", flags.max_examples, {0, 1e18}),
+      switch_option("save_per_pass", "also write the model of -f after each pass, as FILE.0, FILE.1, ...",
+                    flags.save_per_pass),
       text_option("final_regressor", "FILE", "-f: the model, in adlda's format", flags.final_regressor),
       text_option("initial_regressor", "FILE", "-i: a model of -f, or a readable one", initial),
       switch_option("testonly", "-t: predict, and learn nothing", flags.test_only),
       switch_option("quiet", "no summary", flags.quiet),
+      unused("save_resume", ""),
+      unused("predict_only_model", ""),
+      unused("noconstant", ""),
       unused("cache", ""),
       unused("kill_cache", ""),
       unused("cache_file", "FILE"),
@@ -136,7 +143,7 @@ VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages
     flags.help = fmt::format("adlda {}, standing in for Vowpal Wabbit's LDA\n", build_name());
     return flags;
   }
-  Arguments arguments = split_arguments(long_flags(words, options), options);
+  Arguments arguments = split_arguments(long_flags(words, options), options, Repeats::if_equal);
   for (const std::string& operand : arguments.operands) {
     if (!arguments.flags.emplace("data", operand).second)
       throw InputError(excerpt(operand) + " is one data file too many", "give one");
@@ -148,8 +155,13 @@ VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages
     inherit_flags(*flags.initial, arguments);
   }
   apply_flags(arguments, options);
-  refuse_overwriting(arguments, options, {"predictions"});
   if (flags.predictions == "stdout") flags.predictions = "/dev/stdout";
+  if (!flags.predictions.empty()) AtomicFile::reserve(flags.predictions);
+  FileGuard::release(initial);  // VW's scripts update a model in place.
+  for (const char* name : {"save_resume", "predict_only_model", "noconstant"}) {
+    if (arguments.flags.contains(name) && !flags.quiet)
+      messages.note(fmt::format("--{} changes nothing in LDA", name));
+  }
   flags.names_cache = arguments.flags.contains("cache_file");
   if (flags.topics == 0)
     throw InputError("--lda is missing, and LDA is all that this program does",

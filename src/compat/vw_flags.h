@@ -18,13 +18,16 @@ struct VwFlags {
   double power_t = 0.5;
   double initial_t = 0;
   std::size_t passes = 1;
+  std::optional<std::uint64_t> max_examples;
   VwRows rows;
+  bool save_per_pass = false;
   bool test_only = false;
   bool quiet = false;
   bool names_cache = false;
   std::string data = "-";
   std::string predictions;
   std::string readable_model;
+  std::string invert_hash;
   std::string final_regressor;
 
   std::optional<TopicModel> initial;  // From -i.

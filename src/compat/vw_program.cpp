@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/file_guard.h"
 #include "base/machine.h"
 #include "base/strings.h"
 #include "cli/program.h"
@@ -73,6 +74,10 @@ class VwLearner {
     has_words_ = false;
   }
 
+  void deliver_predictions() {
+    if (predictions_) predictions_->deliver();
+  }
+
   void commit_predictions() {
     if (predictions_) predictions_->commit();
   }
@@ -98,40 +103,59 @@ class VwLearner {
   std::optional<AtomicFile> predictions_;
 };
 
+/// Whoever waits on a pipe gets the predictions so far before this waits for more, and before it fails.
+bool next_example(VwExamples& examples, VwLearner& learner, std::string& tag, std::vector<Term>& terms) {
+  if (!examples.ready()) learner.deliver_predictions();
+  try {
+    return examples.next(tag, terms);
+  } catch (const InputError&) {
+    learner.end_minibatch();
+    learner.deliver_predictions();
+    throw;
+  }
+}
+
 /// Returns the number of examples. Later passes read them from a temporary file, so no cache can be stale.
 std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& messages) {
+  const auto end_pass = [&](std::size_t pass) {
+    learner.end_minibatch();
+    if (flags.save_per_pass && !flags.final_regressor.empty())
+      save_model(learner.model(), fmt::format("{}.{}", flags.final_regressor, pass));
+  };
   VwExamples examples(flags.data, flags.rows, messages);
   Documents cache(Storage::disk);
   Bytes tags;
   std::uint64_t num_examples = 0;
   std::vector<Term> terms;
-  for (std::string tag; examples.next(tag, terms); ++num_examples) {
+  for (std::string tag; num_examples != flags.max_examples && next_example(examples, learner, tag, terms);
+       ++num_examples) {
     learner.add(tag, terms);
     if (flags.passes == 1) continue;
     cache.add(terms);
     put_string(tags, tag);
   }
-  learner.end_minibatch();
+  end_pass(0);
   for (std::size_t pass = 1; pass < flags.passes; ++pass) {
     ByteReader next_tag(tags);
     cache.for_each(
         [&](std::size_t, const std::vector<Term>& cached) { learner.add(next_tag.string(), cached); });
-    learner.end_minibatch();
+    end_pass(pass);
   }
   return num_examples;
 }
 
 void learn_as_vw(const VwFlags& flags, Messages& messages) {
-  const bool writes_model = !flags.readable_model.empty() || !flags.final_regressor.empty();
+  const bool writes_model =
+      !flags.readable_model.empty() || !flags.invert_hash.empty() || !flags.final_regressor.empty();
   const auto needed = static_cast<double>(
       flags.rows.size() * (64 + flags.topics * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
   if (needed > static_cast<double>(available_memory())) {
     throw InputError(fmt::format("the model needs {}, more than is available", as_size(needed)),
                      "lower -b or --lda");
   }
-  std::optional<AtomicFile> readable;
-  if (!flags.readable_model.empty()) readable.emplace(flags.readable_model);
-  if (!flags.final_regressor.empty()) AtomicFile::check_writable(flags.final_regressor);
+  for (const std::string& path : {flags.readable_model, flags.invert_hash, flags.final_regressor}) {
+    if (!path.empty() && !is_same_file("/dev/stdout", path)) AtomicFile::reserve(path);
+  }
 
   VwLearner learner(flags);
   const std::uint64_t num_examples = make_passes(flags, learner, messages);
@@ -143,8 +167,12 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
   if (writes_model) {
     const TopicModel model = learner.model();
     if (!flags.final_regressor.empty()) save_model(model, flags.final_regressor);
-    if (readable) export_vw(model, std::nullopt, *readable, messages);
-    if (readable) readable->commit();
+    for (const std::string& path : {flags.readable_model, flags.invert_hash}) {
+      if (path.empty()) continue;
+      AtomicFile readable(path);
+      export_vw(model, std::nullopt, readable, messages);
+      readable.commit();
+    }
   }
   if (!flags.quiet)
     messages.note(
@@ -154,15 +182,15 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
 }  // namespace
 
 int run_vw(const std::vector<std::string>& words) {
-  const auto body = [&](Communicator& ranks, Console& console) {
-    on_root(ranks, [&] {
-      const VwFlags flags = parse_vw_flags(words, console);
-      if (flags.help) return console.result(*flags.help);
+  const auto body = [&](Communicator& /*alone*/, Console& console) {
+    if (const VwFlags flags = parse_vw_flags(words, console); flags.help) {
+      console.result(*flags.help);
+    } else {
       learn_as_vw(flags, console);
-    });
+    }
     return exit_done;
   };
-  return run_program("vw", body, exit_failed);  // VW has one status for all errors.
+  return run_program("vw", Launch::serial, body, exit_failed);  // VW has one status for all errors.
 }
 
 }  // namespace adlda

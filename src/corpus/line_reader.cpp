@@ -1,6 +1,5 @@
 #include "corpus/line_reader.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <simdjson.h>
 
@@ -15,9 +14,9 @@ namespace adlda {
 namespace {
 
 std::unique_ptr<File> open_text(const std::string& path) {
-  if (path == "-") return std::make_unique<File>(File::standard_input());
-  auto file = std::make_unique<File>(path, O_RDONLY);
-  if (std::filesystem::is_directory(path)) throw InputError(path + " is a folder", "name a file");
+  auto file = std::make_unique<File>(File::input(path));
+  if (path != "-" && std::filesystem::is_directory(path))
+    throw InputError(path + " is a folder", "name a file");
   return file;
 }
 

@@ -1,5 +1,7 @@
 #include "corpus/record_stream.h"
 
+#include <fmt/format.h>
+
 #include "base/aligned.h"
 
 namespace adlda {
@@ -41,13 +43,19 @@ std::uint64_t RecordStream::document_of(const Record& record) {
 
 bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
                               std::vector<Bytes>& parts) {
+  if (deferred_) std::rethrow_exception(deferred_);
   const std::size_t max_bytes = std::min<std::size_t>(ranks_.size(), 16) << 21;
   Record record;
   std::size_t count = 0;
   for (std::size_t bytes = 0; !ended_ && bytes < max_bytes && count < max_batch_records_; ++count) {
     if (count > 0 && !reader_->ready()) break;
     record.clear();
-    ended_ = !reader_->next(record);
+    try {
+      ended_ = !reader_->next(record);
+    } catch (const InputError&) {
+      deferred_ = std::current_exception();
+      return true;
+    }
     if (ended_) break;
     const std::uint64_t document = document_of(record);
     Bytes& part = parts[rank_of(document)];
@@ -91,7 +99,14 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
         for (std::size_t i = chunk * chunk_size; i < std::min(records.size(), (chunk + 1) * chunk_size);
              ++i) {
           result.clear();
-          transform(records[i], worker, result);
+          bool failed = false;
+          try {
+            transform(records[i], worker, result);
+          } catch (const InputError& error) {
+            failed = true;
+            result = fmt::format("document {}: {}", excerpt(records[i].name()), error.what());
+          }
+          put_fixed(chunks[chunk], failed);
           put_string(chunks[chunk], result);
         }
       });
@@ -102,7 +117,12 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
       std::vector<ByteReader> readers(parts.begin(), parts.end());
       std::vector<std::string_view> results;
       for (std::uint64_t document = first; document < num_documents_; ++document) {
-        results.push_back(readers[rank_of(document)].string());
+        ByteReader& in = readers[rank_of(document)];
+        if (in.fixed<bool>()) {
+          consume(results);
+          throw InputError(std::string(in.string()));
+        }
+        results.push_back(in.string());
       }
       consume(results);
     });

@@ -53,11 +53,12 @@ class RecordStream {
 
   /// Collective. Gives this rank its records of the next batch, valid until the next call: those of the
   /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs
-  /// dry. Throws StoppedOnRequest.
+  /// dry. A bad record is thrown only after all before it have been given. Throws StoppedOnRequest.
   bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
 
   /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
-  /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled.
+  /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled. If one fails, the
+  /// results of those before it are consumed first.
   using Transform = std::function<void(const RecordView&, std::size_t worker, Bytes& result)>;
   using Consume = std::function<void(std::span<const std::string_view> results)>;
   void map(std::size_t result_bytes, const Transform& transform, const Consume& consume);
@@ -79,6 +80,7 @@ class RecordStream {
   std::vector<std::uint64_t> group_documents_;
   std::uint64_t num_documents_ = 0;
   bool ended_ = false;
+  std::exception_ptr deferred_;  // Met after the last batch's records.
   Bytes batch_;
 };
 

@@ -6,49 +6,20 @@
 
 #include "base/strings.h"
 #include "corpus/decoding.h"
+#include "corpus/file_list.h"
 #include "corpus/formats/formats.h"
 #include "corpus/prepared.h"
 
 namespace adlda {
-namespace {
-
-/// Hidden files, Excel's lock files, and what adlda itself is writing.
-bool is_skipped(const std::filesystem::path& entry, const std::string& skipped_folder) {
-  const std::string name = entry.filename();
-  std::error_code missing;
-  return name.starts_with('.') || name.starts_with("~$") || name.ends_with(AtomicFile::draft_extension) ||
-         std::filesystem::equivalent(entry, skipped_folder, missing);
-}
-
-/// A folder's files at any depth, in the order of their names.
-void append_files(const std::filesystem::path& path, const std::string& skipped_folder,
-                  std::vector<std::string>& files) {
-  std::error_code error;
-  if (path != "-" && !std::filesystem::exists(path, error)) {
-    throw InputError(fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
-                     "check the path; on a cluster it is read on the first host");
-  }
-  if (path == "-" || !std::filesystem::is_directory(path)) return files.push_back(path);
-  std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path, error), {});
-  if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
-  std::ranges::sort(entries);
-  for (const auto& entry : entries) {
-    if (!is_skipped(entry, skipped_folder)) append_files(entry, skipped_folder, files);
-  }
-}
-
-}  // namespace
 
 Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages)
     : options_(std::move(read)), messages_(messages) {
   check_encoding(options_.encoding);
-  std::vector<std::string> files;
-  for (const std::string& path : options_.paths) append_files(path, options_.skipped_folder, files);
-  options_.paths = files;
+  options_.paths = list_files(options_, messages);
 
   std::optional<TextSettings> prepared;
   bool any_prepared = false;
-  for (const std::string& path : files) {
+  for (const std::string& path : options_.paths) {
     if (!is_prepared(path)) continue;
     const PreparedReader reader(path);
     if (group_column().empty() && !std::exchange(any_prepared, true))
@@ -76,7 +47,7 @@ void Source::open_next() {
     current_ = std::make_unique<PreparedReader>(path);
     return;
   }
-  current_ = open_format(path, options_);
+  current_ = open_format(path, options_, messages_);
   hints_.emplace(path, options_, settings_.tokenizer.kind, messages_);
 }
 

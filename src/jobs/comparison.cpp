@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/file_guard.h"
 #include "base/strings.h"
+#include "corpus/file_list.h"
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
 #include "jobs/preparation.h"
@@ -90,17 +92,22 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
                                         Workers workers, TrainingObserver& progress, Messages& messages) {
   TrainOptions shared = options.shared;
   std::optional<RunFolder> folder;
-  on_root(workers.ranks, [&] { folder.emplace(shared.out, true, false); });
+  const std::string prepared = std::filesystem::path(shared.out) / compared_training_name;
+  const std::string prepared_test = std::filesystem::path(shared.out) / compared_test_name;
+  on_root(workers.ranks, [&] {
+    folder.emplace(shared.out, true, false, messages);
+    if (is_prepared(prepared)) shared.text.rules = PreparedReader(prepared).settings().tokenizer.rules;
+    FileGuard::release(prepared);
+    for (const auto name :
+         {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
+      FileGuard::reserve(folder->path() / name);
+    list_files(held_out(shared.read, shared.test_file), messages);  // Before anything is replaced.
+  });
   // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
   // corpus.
-  const std::string prepared = std::filesystem::path(shared.out) / "training.corpus";
-  on_root(workers.ranks, [&] {
-    if (is_prepared(prepared)) shared.text.rules = PreparedReader(prepared).settings().tokenizer.rules;
-  });
   prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages);
   TextSettings text;
   on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
-  const std::string prepared_test = std::filesystem::path(shared.out) / "test.corpus";
   prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
   shared.test_file = prepared_test;
   const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, messages);
@@ -123,8 +130,9 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     });
   }
   on_root(workers.ranks, [&] {
-    write_whole(folder->path() / "comparison.json", json_text(comparison_json(runs)));
-    write_whole(folder->path() / "comparison.html", make_page(PageKind::comparison, comparison_json(runs)));
+    write_whole(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
+    write_whole(folder->path() / comparison_page_name,
+                make_page(PageKind::comparison, comparison_json(runs)));
   });
   return runs;
 }

@@ -86,7 +86,10 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
                    const std::string& out, double min_share, Workers workers, Messages& messages) {
   const MixLayout layout(out, model.num_topics(), min_share);
   std::optional<MixFile> file;
-  on_root(workers.ranks, [&] { file.emplace(out, layout); });
+  on_root(workers.ranks, [&] {
+    reserve_mix_file(out, messages);
+    file.emplace(out, layout);
+  });
 
   const MixInferrer inferrer(model, options);
   Tallies tallies(workers.threads.size());

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/extensions.h"
 #include "base/strings.h"
 #include "corpus/in_order.h"
 #include "model/npy.h"
@@ -78,6 +79,13 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
   row += "]}\n";
 }
 
+void reserve_mix_file(const std::string& path, Messages& messages) {
+  if (path.empty() || path == "-") return;
+  AtomicFile::reserve(path);
+  warn_if_misnamed(path, "plain JSON Lines (only .csv and .npy choose otherwise)",
+                   {".csv", ".npy", ".jsonl", ".ndjson"}, messages);
+}
+
 MixFile::MixFile(const std::string& path, const MixLayout& layout) : layout_(layout) {
   if (!path.empty() && path != "-") file_.emplace(path).write(layout.header(0));
 }
@@ -86,8 +94,9 @@ void MixFile::write(std::span<const std::string_view> rows) {
   Bytes joined;
   for (const std::string_view row : rows) joined += row;
   num_rows_ += rows.size();
-  if (file_) return file_->write(joined);
-  File::standard_output().write(joined);
+  if (!file_) return File::standard_output().write(joined);
+  file_->write(joined);
+  file_->deliver();
 }
 
 void MixFile::commit() {

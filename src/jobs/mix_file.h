@@ -33,12 +33,15 @@ class MixLayout {
   double min_share_;
 };
 
+/// On rank 0, before the long work: refuses a path that cannot take mixes, and warns of a misleading one.
+void reserve_mix_file(const std::string& path, Messages& messages);
+
 /// The file that the rows go to, or standard output if `path` is empty. Only rank 0 has one.
 class MixFile {
  public:
   MixFile(const std::string& path, const MixLayout& layout);
 
-  /// On standard output, the rows appear at once.
+  /// On standard output and on a pipe, the rows appear at once.
   void write(std::span<const std::string_view> rows);
   void commit();
 

@@ -1,5 +1,6 @@
 #include "jobs/preparation.h"
 
+#include "base/extensions.h"
 #include "corpus/prepared.h"
 
 namespace adlda {
@@ -8,7 +9,10 @@ std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, c
                              const std::string& out, Workers workers, Messages& messages) {
   RecordStream records(read, text, inherited, workers, messages);
   std::optional<PreparedWriter> file;
-  on_root(workers.ranks, [&] { file.emplace(out, records.settings(), records.group_column()); });
+  on_root(workers.ranks, [&] {
+    warn_if_misnamed(out, "a prepared corpus", {}, messages);
+    file.emplace(out, records.settings(), records.group_column());
+  });
   std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
       1,

@@ -1,5 +1,6 @@
 #include "jobs/reporting.h"
 
+#include "base/extensions.h"
 #include "jobs/inference.h"
 #include "model/model_file.h"
 #include "report/report.h"
@@ -88,6 +89,7 @@ void write_report(const std::string& model_path, const ReadOptions& read, const 
                   Workers workers, Messages& messages) {
   const TopicModel model = load_model(model_path);
   AtomicFile file(out);
+  warn_if_misnamed(out, "an HTML page", {".html", ".htm"}, messages);
   ReportFacts facts;
   std::filesystem::path folder = model_path;
   if (folder.filename() == model_file_name) folder.remove_filename();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/file_guard.h"
 #include "base/strings.h"
 #include "corpus/held_out.h"
 #include "jobs/mix_file.h"
@@ -20,8 +21,10 @@ class TrainingJob {
   /// All that can be wrong with the input shows before the long work, and before any result is touched.
   TrainingResult run(TrainingObserver& progress) {
     on_root(ranks_, [&] {
-      folder_.emplace(options_.out, options_.resume, options_.take_over);
-      if (!options_.document_topics_file.empty()) AtomicFile::check_writable(options_.document_topics_file);
+      folder_.emplace(options_.out, options_.resume, options_.take_over, messages_);
+      FileGuard::reserve(folder_->model_path());
+      FileGuard::reserve(folder_->path() / metrics_file_name);
+      reserve_mix_file(options_.document_topics_file, messages_);
     });
     const RunFolder* const folder = folder_ ? &*folder_ : nullptr;
     Checkpoints checkpoints(folder, options_.checkpoint_every, ranks_, messages_);

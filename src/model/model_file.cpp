@@ -1,9 +1,11 @@
 #include "model/model_file.h"
 
+#include "base/file_guard.h"
+
 namespace adlda {
 namespace {
 
-constexpr FileKind model_kind{"ADLDAmod", "model", 2, text_sections};
+constexpr FileKind model_kind{model_magic, "model", 2, text_sections};
 
 std::filesystem::path model_in(const std::filesystem::path& path) {
   std::error_code missing;
@@ -12,6 +14,7 @@ std::filesystem::path model_in(const std::filesystem::path& path) {
     throw InputError(path.string() + " holds no " + std::string(model_file_name),
                      "name a model, or the folder of a run that has finished (train --resume finishes one)");
   }
+  FileGuard::reads(path / metrics_file_name);  // A run that is named as a model stays whole.
   return path / model_file_name;
 }
 

@@ -4,11 +4,10 @@
 
 #include "base/communicator.h"
 #include "base/framed_file.h"
+#include "corpus/own_files.h"
 #include "model/topic_model.h"
 
 namespace adlda {
-
-constexpr std::string_view model_file_name = "model.adlda";
 
 /// Writes a model whose rows arrive one by one, so that a trainer needs no second copy of its counts.
 class ModelWriter {

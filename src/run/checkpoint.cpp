@@ -48,7 +48,7 @@ void serialize(Archive& archive, CheckpointHeader& header, unsigned version) {
 
 namespace {
 
-constexpr FileKind checkpoint_kind{"ADLDAchk", "checkpoint", 2, text_sections};
+constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, text_sections};
 
 /// By the clock: this often, or so much less often that saving takes no more than this share of the time.
 constexpr double checkpoint_seconds = 60;

@@ -6,16 +6,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <sstream>
+
 #include "base/machine.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view lock_name = ".lock";
-constexpr std::string_view checkpoints_name = "checkpoints";
+constexpr std::size_t max_owner_bytes = 300;
 
 std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
   std::error_code missing;
@@ -31,16 +32,27 @@ void remove_drafts(const fs::path& folder, std::string_view start) {
   }
 }
 
+/// `owner` is what a lock file says. A process on another host cannot be asked.
+bool may_be_alive(const std::string& owner) {
+  std::istringstream words(owner);
+  std::string word;
+  pid_t process = 0;
+  std::string host;
+  if (!(words >> word >> process >> word >> host)) return false;
+  return host != host_name() || (process != ::getpid() && (::kill(process, 0) == 0 || errno != ESRCH));
+}
+
 }  // namespace
 
-RunFolder::RunFolder(fs::path path, bool resume, bool take_over) : path_(std::move(path)) {
+RunFolder::RunFolder(fs::path path, bool resume, bool take_over, Messages& messages)
+    : path_(std::move(path)) {
   if (take_over && !resume) throw InputError("--take-over goes with --resume", "add that flag");
   std::error_code error;
   created_ = fs::create_directories(path_, error);
   if (error)
     throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()),
                      "choose another --out");
-  lock(take_over);
+  lock(take_over, messages);
   if (!resume && holds_run()) {
     release();
     throw InputError(path_.string() + " already holds a run",
@@ -59,13 +71,27 @@ void RunFolder::release() {
   if (created_) fs::remove(path_, ignored);  // Only if it is still empty.
 }
 
-void RunFolder::lock(bool take_over) {
+bool RunFolder::try_lock(bool take_over, Messages& messages) {
+  if (::flock(lock_->descriptor(), LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno == EWOULDBLOCK) return false;
+  const std::string reason = system_reason();
+  const bool is_free = !may_be_alive(lock_->read_at(0, max_owner_bytes));
+  if (is_free || !take_over) {
+    messages.warn(fmt::format(
+        "{} cannot be locked ({}), so only the name in its {} keeps a second run out; after a crash on "
+        "another host, resume with --take-over",
+        path_.string(), reason, lock_name));
+  }
+  return is_free;
+}
+
+void RunFolder::lock(bool take_over, Messages& messages) {
   while (!is_owner()) {  // The file may have been removed between opening and locking it.
     lock_.emplace(path_ / lock_name, O_RDWR | O_CREAT, path_.string());
-    if (::flock(lock_->descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) continue;
+    if (try_lock(take_over, messages)) continue;
     if (!take_over) {
       throw InputError(
-          fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, 300)),
+          fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, max_owner_bytes)),
           "wait for it, stop it, or pass --resume --take-over if it has lost its mpirun");
     }
     fs::remove(path_ / lock_name);

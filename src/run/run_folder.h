@@ -4,17 +4,20 @@
 #include <optional>
 #include <vector>
 
+#include "base/errors.h"
 #include "base/file.h"
+#include "corpus/own_files.h"
 
 namespace adlda {
 
 /// A run's output folder, which one process at a time owns. Only rank 0 has one.
 ///
 /// The owner holds an flock on the lock file, which the kernel drops when it dies. To take over from a live
-/// owner is to replace that file; the old one notices before its next write, and stops.
+/// owner is to replace that file; the old one notices before its next write, and stops. Where the file system
+/// has no locks, the process that the file names is taken for the owner until it is seen to be dead.
 class RunFolder {
  public:
-  RunFolder(std::filesystem::path path, bool resume, bool take_over);
+  RunFolder(std::filesystem::path path, bool resume, bool take_over, Messages& messages);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder();
@@ -31,7 +34,8 @@ class RunFolder {
   void commit(AtomicFile& file) const;
 
  private:
-  void lock(bool take_over);
+  void lock(bool take_over, Messages& messages);
+  bool try_lock(bool take_over, Messages& messages);
   void release();
   bool is_owner() const;
   bool holds_run() const;
@@ -40,7 +44,5 @@ class RunFolder {
   bool created_ = false;
   std::optional<File> lock_;
 };
-
-constexpr std::string_view metrics_file_name = "metrics.jsonl";
 
 }  // namespace adlda

@@ -30,7 +30,8 @@ Parser reader_of(Format format) {
   return [format](const std::string& path) {
     ReadOptions options;
     options.format = format;
-    drain(*open_format(path, options));
+    Messages silence;
+    drain(*open_format(path, options, silence));
   };
 }
 

@@ -38,7 +38,7 @@ def test_the_deb_has_its_dependencies_and_works(corpus, tmp_path):
     execute(["cpack", "-B", tmp_path], cwd=BUILD)
     (package,) = tmp_path.glob("adlda_*.deb")
     depends = execute(["dpkg-deb", "--field", package, "Depends"]).stdout
-    assert all(name in depends for name in ("openmpi-bin", "libopenmpi3", "libicu72", "libhwy1", "libcsv3"))
+    assert all(name in depends for name in ("openmpi-bin", "libopenmpi3", "libicu72", "libhwy1", "libzstd1"))
     execute(["apt-get", "install", "--simulate", package])
     execute(["dpkg-deb", "--extract", package, tmp_path / "root"])
     for path in ("libexec/adlda/mpi_lda", "share/man/man1/adlda.1", "share/bash-completion/completions/adlda"):

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
+#include "corpus/own_files.h"
 #include "jobs/comparison.h"
 #include "text/white_space.h"
 
@@ -39,7 +40,7 @@ class CompareCommand final : public Command {
             "adlda compare posts.txt --test held-out.txt --topics 50,100,200 --algorithms gibbs --out sweep",
             1,
             SIZE_MAX,
-            Parallelism::ranks};
+            Parallelism::one_job};
   }
 
   Options options() override {
@@ -77,8 +78,9 @@ class CompareCommand final : public Command {
       context.console.note(fmt::format("{}; the same command goes on", stop.what()));
       return exit_stopped;
     }
-    context.console.note(fmt::format(
-        "\nthe plot is in {}\n", (std::filesystem::path(compare_.shared.out) / "comparison.html").string()));
+    context.console.note(
+        fmt::format("\nthe plot is in {}\n",
+                    (std::filesystem::path(compare_.shared.out) / comparison_page_name).string()));
     context.console.result(json_ ? json_text(comparison_json(runs)) : as_text(runs));
     return exit_done;
   }

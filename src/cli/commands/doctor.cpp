@@ -13,7 +13,7 @@ class DoctorCommand final : public Command {
             "mpirun --hostfile hostfile --bind-to none adlda doctor",
             0,
             0,
-            Parallelism::ranks};
+            Parallelism::one_job};
   }
 
   Options options() override { return {}; }

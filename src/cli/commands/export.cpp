@@ -1,11 +1,12 @@
+#include "base/extensions.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
+#include "jobs/visualisation.h"
 #include "model/exchange/arrays.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
-#include "jobs/visualisation.h"
 
 namespace adlda {
 
@@ -41,6 +42,12 @@ class ExportCommand final : public Command {
     }
     const TopicModel model = load_model(context.operands[0]);
     AtomicFile file(out_ == "-" ? "/dev/stdout" : out_);
+    const std::string_view fitting = format_ == ExportFormat::npy        ? ".npy"
+                                     : format_ == ExportFormat::pyldavis ? ".json"
+                                     : format_ == ExportFormat::vw       ? ""
+                                                                         : ".tsv";
+    warn_if_misnamed(out_, fmt::format("the plain form of --to {}", name_of(*format_)), {fitting},
+                     context.console);
     if (format_ == ExportFormat::counts) export_counts(model, file);
     if (format_ == ExportFormat::plda) export_plda(model, file);
     if (format_ == ExportFormat::vw) export_vw(model, bits_, file, context.console);

@@ -1,3 +1,4 @@
+#include "base/extensions.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "model/exchange/counts_text.h"
@@ -51,6 +52,7 @@ class ImportCommand final : public Command {
                                                       : import_vw;
     TopicModel model = read(context.operands[0], import_);
     model.text = resolve_text_settings(text_, nullptr);
+    warn_if_misnamed(out_, "an adlda model", {}, context.console);
     save_model(model, out_);
     context.console.note(
         fmt::format("wrote {}: {}, {}, alpha {}, beta {}", out_, counted(model.num_topics(), "topic"),

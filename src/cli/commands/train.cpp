@@ -16,7 +16,7 @@ class TrainCommand final : public Command {
             "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run",
             1,
             SIZE_MAX,
-            Parallelism::ranks};
+            Parallelism::one_job};
   }
 
   Options options() override {

@@ -56,7 +56,8 @@ Format format_of(const std::string& path, const ReadOptions& options) {
   return name.string().starts_with("docword.") || name == "docword" ? Format::uci : Format::tokens;
 }
 
-std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options,
+                                          Messages& messages) {
   constexpr std::array<OpenFormat*, names_of(Format{}).size()> openers{
       open_tokens,        open_plda,   open_vw,  open_ldac, open_uci,
       open_matrix_market, open_mallet, open_csv, open_tsv,  open_jsonl};
@@ -67,7 +68,7 @@ std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOpt
         fmt::format("{} is read as {}, which has no columns for --group-by", path, name_of(format)),
         "give a table or JSON Lines, with --format if its name does not tell");
   }
-  return openers.at(static_cast<std::size_t>(format))(LineReader(path, options.encoding), options);
+  return openers.at(static_cast<std::size_t>(format))(LineReader(path, options.encoding), options, messages);
 }
 
 }  // namespace adlda

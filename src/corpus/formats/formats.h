@@ -27,7 +27,8 @@ class TextFormat : public RecordReader {
   std::vector<std::string_view> fields_;
 };
 
-using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOptions& options);
+using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOptions& options,
+                                                 Messages& messages);
 OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
     open_tsv, open_jsonl;
 
@@ -35,6 +36,7 @@ OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_mar
 std::string_view vw_tag(std::string_view head);
 
 Format format_of(const std::string& path, const ReadOptions& options);
-std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options);
+std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options,
+                                          Messages& messages);
 
 }  // namespace adlda

@@ -67,7 +67,11 @@ class JsonLinesReader final : public TextFormat {
     }
     other_keys_.clear();
     json::document document = parser_.iterate(padded_.data(), size, padded_.size());
+    std::size_t num_keys = 0;
     for (json::field field : document.get_object()) {
+      if (++num_keys > max_columns)
+        lines_.fail(fmt::format("the object is past the limit of {} keys", max_columns),
+                    "keep only those that are needed");
       const std::string_view key = field.unescaped_key();
       read_field(key, field.value());
     }
@@ -84,6 +88,7 @@ class JsonLinesReader final : public TextFormat {
       if (column.found) lines_.fail(fmt::format("two keys are named {}", excerpt(key)), "rename one");
       column.found = true;
       column.value = read == nullptr ? text_of(value, key, true) : read->value;
+      std::ranges::replace(column.value, '\0', ' ');  // No text file could hold the word.
       read = &column;
     }
     if (other_keys_.size() < 40) other_keys_.push_back(excerpt(key));
@@ -133,7 +138,8 @@ class JsonLinesReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_jsonl(LineReader lines, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_jsonl(LineReader lines, const ReadOptions& options,
+                                         Messages& /*messages*/) {
   return std::make_unique<JsonLinesReader>(std::move(lines), options);
 }
 

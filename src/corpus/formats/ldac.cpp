@@ -36,7 +36,8 @@ class LdacReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_ldac(LineReader lines, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_ldac(LineReader lines, const ReadOptions& options,
+                                        Messages& /*messages*/) {
   return std::make_unique<LdacReader>(std::move(lines), options);
 }
 

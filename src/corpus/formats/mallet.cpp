@@ -30,7 +30,8 @@ class MalletReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_mallet(LineReader lines, const ReadOptions& /*options*/) {
+std::unique_ptr<RecordReader> open_mallet(LineReader lines, const ReadOptions& /*options*/,
+                                          Messages& /*messages*/) {
   return std::make_unique<MalletReader>(std::move(lines));
 }
 

@@ -29,7 +29,8 @@ class MatrixMarketReader final : public TriplesReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_matrix_market(LineReader lines, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_matrix_market(LineReader lines, const ReadOptions& options,
+                                                 Messages& /*messages*/) {
   return std::make_unique<MatrixMarketReader>(std::move(lines), options);
 }
 

@@ -31,7 +31,8 @@ class PldaReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_plda(LineReader lines, const ReadOptions& /*options*/) {
+std::unique_ptr<RecordReader> open_plda(LineReader lines, const ReadOptions& /*options*/,
+                                        Messages& /*messages*/) {
   return std::make_unique<PldaReader>(std::move(lines));
 }
 

@@ -11,12 +11,17 @@ namespace {
 /// CSV and TSV.
 class TableReader final : public TextFormat {
  public:
-  TableReader(LineReader lines, const ReadOptions& options, std::string_view separators)
+  TableReader(LineReader lines, const ReadOptions& options, std::string_view separators, Messages& messages)
       : TextFormat(std::move(lines)) {
     std::optional<std::string> first_line;
     const std::optional<TableHeader> header =
         find_header(lines_, options.text_column, separators, first_line);
     if (!header) return;
+    if (!header->titles.empty()) {
+      messages.warn(fmt::format("{}:{}: this is taken for the header, so the {} above it {} not read: {}",
+                                header->place.file, header->place.line, counted(header->titles.size(), "row"),
+                                header->titles.size() == 1 ? "is" : "are", excerpt(header->titles[0])));
+    }
     text_ = header->required(options.text_column, "--text-column");
     id_ =
         options.id_column.empty() ? header->column("id") : header->required(options.id_column, "--id-column");
@@ -75,12 +80,12 @@ class TableReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_csv(LineReader lines, const ReadOptions& options) {
-  return std::make_unique<TableReader>(std::move(lines), options, ",;\t|");
+std::unique_ptr<RecordReader> open_csv(LineReader lines, const ReadOptions& options, Messages& messages) {
+  return std::make_unique<TableReader>(std::move(lines), options, ",;\t|", messages);
 }
 
-std::unique_ptr<RecordReader> open_tsv(LineReader lines, const ReadOptions& options) {
-  return std::make_unique<TableReader>(std::move(lines), options, "\t,;|");
+std::unique_ptr<RecordReader> open_tsv(LineReader lines, const ReadOptions& options, Messages& messages) {
+  return std::make_unique<TableReader>(std::move(lines), options, "\t,;|", messages);
 }
 
 }  // namespace adlda

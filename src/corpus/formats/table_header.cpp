@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "corpus/limits.h"
 #include "text/unicode.h"
 #include "text/white_space.h"
 
@@ -41,6 +42,9 @@ std::optional<TableHeader> next_candidate(LineReader& lines, std::string_view te
   TableHeader widest;
   for (const char separator : separators) {
     TableHeader candidate{cells_of_line(text, separator), separator, lines.place()};
+    if (candidate.names.size() > max_columns)
+      lines.fail(fmt::format("the row is past the limit of {} columns", max_columns),
+                 "keep only those that are needed");
     if (candidate.names.size() > 1 && candidate.has(text_column)) return candidate;
     if (candidate.names.size() > widest.names.size()) widest = std::move(candidate);
   }
@@ -89,15 +93,23 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
   std::string text;
   const auto next = [&] { return next_candidate(lines, text_column, separators, text); };
   TableHeader widest;
-  for (std::size_t titles = 0; titles <= max_title_lines; ++titles) {
+  std::vector<std::string> titles;
+  for (std::size_t tried = 0; tried <= max_title_lines; ++tried) {
     std::optional<TableHeader> line = next();
     if (!line) break;
+    const std::string title = shortened(text, 100);
     if (line->has(text_column) && !is_row_under(*line, widest)) {
       std::optional<TableHeader> below = next();
-      if (below && below->has(text_column) && is_title_over(*line, *below)) return below;
-      if (below) line_below = std::move(text);
+      if (below && below->has(text_column) && is_title_over(*line, *below)) {
+        titles.push_back(title);
+        line = std::move(below);
+      } else if (below) {
+        line_below = std::move(text);
+      }
+      line->titles = std::move(titles);
       return line;
     }
+    if (filled_cells(*line) > 0) titles.push_back(title);
     if (filled_cells(*line) > filled_cells(widest)) widest = std::move(*line);
   }
   if (!widest.names.empty()) widest.required(text_column, "--text-column");

@@ -9,6 +9,7 @@ struct TableHeader {
   Cells names;
   char separator = ',';
   FileLine place;
+  std::vector<std::string> titles{};  // The lines above it that have any text.
 
   bool has(std::string_view name) const;
   /// Throws if two columns have the name.

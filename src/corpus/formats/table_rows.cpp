@@ -1,6 +1,5 @@
 #include "corpus/formats/table_rows.h"
 
-#include <csv.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,45 +10,59 @@
 namespace adlda {
 namespace {
 
-/// libcsv, strict, on one row that is fed to it line by line.
+/// One row of RFC 4180, fed to it line by line. Spaces around a cell are no part of it. A quote may stand
+/// only around a cell, or doubled inside such a one.
 class QuotedRow {
  public:
   enum class State { complete, open, malformed };
 
-  QuotedRow(char separator, Cells& cells) : cells_(cells) {
-    cells_.clear();
-    csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
-    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-    csv_set_space_func(&parser_, [](unsigned char byte) { return static_cast<int>(byte == ' '); });
-    csv_set_term_func(&parser_, [](unsigned char byte) { return static_cast<int>(byte == '\n'); });
-  }
-  QuotedRow(const QuotedRow&) = delete;
-  QuotedRow& operator=(const QuotedRow&) = delete;
-  ~QuotedRow() { csv_free(&parser_); }
+  QuotedRow(char separator, Cells& cells) : separator_(separator), cells_(cells) { cells_.clear(); }
 
   State feed(std::string_view line) {
     fed_ += line.size() + 1;
-    csv_set_blk_size(&parser_, fed_);  // Its buffer grows by this much, and the default is quadratic.
-    for (const std::string_view part : {line, std::string_view("\n")}) {
-      if (csv_parse(&parser_, part.data(), part.size(), on_cell, on_row, this) != part.size())
-        return State::malformed;
+    if (is_open_) cells_.back() += '\n';
+    for (;; line.remove_prefix(1)) {
+      if (!is_open_) start_cell(line);
+      if (is_open_ && !read_to_closing_quote(line)) return State::open;
+      if (line.empty() || cells_.size() > max_columns) return State::complete;
+      if (line[0] != separator_) return State::malformed;
     }
-    return complete_ ? State::complete : State::open;
   }
   std::size_t bytes_fed() const { return fed_; }
 
  private:
-  static void on_cell(void* text, std::size_t size, void* self) {
-    Cells& cells = static_cast<QuotedRow*>(self)->cells_;
-    if (cells.size() <= max_columns)
-      cells.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
+  static void skip_spaces(std::string_view& text) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(' ')));
   }
-  static void on_row(int /*terminator*/, void* self) { static_cast<QuotedRow*>(self)->complete_ = true; }
 
-  csv_parser parser_{};
+  /// Takes the opening quote, or the whole of a cell that has none.
+  void start_cell(std::string_view& line) {
+    skip_spaces(line);
+    is_open_ = line.starts_with('"');
+    const auto end = std::ranges::find_if(line, [&](char byte) { return byte == separator_ || byte == '"'; });
+    const std::string_view cell(line.begin(), end);
+    cells_.emplace_back(cell.substr(0, cell.find_last_not_of(' ') + 1));
+    line.remove_prefix(is_open_ ? 1 : cell.size());
+  }
+
+  bool read_to_closing_quote(std::string_view& line) {
+    for (std::size_t quote = 0; (quote = line.find('"')) != std::string_view::npos;) {
+      const bool doubled = line.substr(quote + 1).starts_with('"');
+      cells_.back() += line.substr(0, quote + (doubled ? 1 : 0));
+      line.remove_prefix(quote + (doubled ? 2 : 1));
+      if (doubled) continue;
+      is_open_ = false;
+      skip_spaces(line);
+      return true;
+    }
+    cells_.back() += line;
+    return false;
+  }
+
+  char separator_;
   Cells& cells_;
   std::size_t fed_ = 0;
-  bool complete_ = false;
+  bool is_open_ = false;
 };
 
 void split_literally(std::string_view line, char separator, Cells& cells) {

@@ -17,7 +17,8 @@ class TokensReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_tokens(LineReader lines, const ReadOptions& /*options*/) {
+std::unique_ptr<RecordReader> open_tokens(LineReader lines, const ReadOptions& /*options*/,
+                                          Messages& /*messages*/) {
   return std::make_unique<TokensReader>(std::move(lines));
 }
 

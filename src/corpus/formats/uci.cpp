@@ -25,7 +25,7 @@ class UciReader final : public TriplesReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_uci(LineReader lines, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_uci(LineReader lines, const ReadOptions& options, Messages& /*messages*/) {
   return std::make_unique<UciReader>(std::move(lines), options);
 }
 

@@ -69,7 +69,8 @@ std::string_view vw_tag(std::string_view head) {
   return head.ends_with(fields.back()) ? fields.back() : std::string_view();
 }
 
-std::unique_ptr<RecordReader> open_vw(LineReader lines, const ReadOptions& /*options*/) {
+std::unique_ptr<RecordReader> open_vw(LineReader lines, const ReadOptions& /*options*/,
+                                      Messages& /*messages*/) {
   return std::make_unique<VwReader>(std::move(lines));
 }
 

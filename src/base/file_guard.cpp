@@ -1,0 +1,71 @@
+#include "base/file_guard.h"
+
+#include <fmt/format.h>
+
+#include "base/errors.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+FileGuard* active_guard = nullptr;  // Only the thread that communicates opens files.
+
+[[noreturn]] void refuse_replacing(const fs::path& output, const fs::path& input) {
+  throw InputError(fmt::format("writing to {} would replace {}, which this command also uses",
+                               output.string(), input.string()),
+                   "write to another place");
+}
+
+}  // namespace
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;  // Opening the path will report it.
+  if (fs::exists(a, ignored)) return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
+  const auto resolved = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  return a.filename() == b.filename() && resolved(a) == resolved(b);
+}
+
+FileGuard::FileGuard() { active_guard = this; }
+FileGuard::~FileGuard() { active_guard = nullptr; }
+
+void FileGuard::reads(const fs::path& path) {
+  if (active_guard == nullptr) return;
+  const fs::path& input = active_guard->inputs_.emplace_back(path == "-" ? "/dev/stdin" : path);
+  if (is_same_file("/dev/stdout", input)) {
+    throw InputError(fmt::format("standard output goes to {}, which this command reads", input.string()),
+                     "write to another place");
+  }
+  for (const fs::path& output : active_guard->outputs_) {
+    if (is_same_file(output, input)) refuse_replacing(output, input);
+  }
+}
+
+void FileGuard::writes(const fs::path& path) {
+  if (active_guard == nullptr) return;
+  std::error_code missing;
+  if (fs::exists(path, missing)) {
+    for (const fs::path& input : active_guard->inputs_) {
+      if (is_same_file(path, input)) refuse_replacing(path, input);
+    }
+  }
+  active_guard->outputs_.push_back(path);
+}
+
+void FileGuard::reserve(const fs::path& path) {
+  if (active_guard == nullptr) return;
+  for (const fs::path& output : active_guard->outputs_) {
+    if (is_same_file(path, output)) refuse_replacing(path, output);
+  }
+  writes(path);
+}
+
+void FileGuard::release(const fs::path& path) {
+  if (active_guard == nullptr) return;
+  std::erase(active_guard->inputs_, path);
+  std::erase(active_guard->outputs_, path);
+}
+
+}  // namespace adlda

@@ -1,0 +1,73 @@
+#include "corpus/file_list.h"
+
+#include <fmt/format.h>
+
+#include "base/file.h"
+#include "base/file_guard.h"
+#include "corpus/own_files.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Hidden files, Excel's lock files, and what is being written.
+bool is_no_data(const fs::path& entry) {
+  const std::string name = entry.filename();
+  return name.starts_with('.') || name.starts_with("~$") || name.ends_with(AtomicFile::draft_extension) ||
+         (is_same_file("/dev/stdout", entry) && fs::is_empty(entry));
+}
+
+class FileLister {
+ public:
+  FileLister(const ReadOptions& read, Messages& messages) : read_(read), messages_(messages) {}
+
+  void append(const fs::path& path, std::vector<std::string>& files) const {
+    std::error_code error;
+    if (path != "-" && !fs::exists(path, error)) {
+      throw InputError(
+          fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
+          "check the path; on a cluster it is read on the first host");
+    }
+    if (path == "-" || !fs::is_directory(path)) return files.push_back(path);
+    std::vector<fs::path> entries(fs::directory_iterator(path, error), {});
+    if (error)
+      throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
+    std::ranges::sort(entries);
+    for (const fs::path& entry : entries) {
+      if (is_no_data(entry) || is_own_file(entry)) continue;
+      if (is_own_folder(entry) || fs::equivalent(entry, read_.skipped_folder, error)) {
+        pass_over(entry);
+      } else {
+        append(entry, files);
+      }
+    }
+  }
+
+ private:
+  /// What else lies in a run's folder is likelier to be a result than text.
+  void pass_over(const fs::path& folder) const {
+    std::vector<std::string> others;
+    append(folder, others);
+    std::erase_if(others, [](const fs::path& file) {
+      return file.filename() == compared_training_name || file.filename() == compared_test_name;
+    });
+    if (others.empty()) return;
+    messages_.warn(fmt::format("{} is not read, since it lies in the folder of a run; name it if it is text",
+                               others[0]));
+  }
+
+  const ReadOptions& read_;
+  Messages& messages_;
+};
+
+}  // namespace
+
+std::vector<std::string> list_files(const ReadOptions& read, Messages& messages) {
+  std::vector<std::string> files;
+  for (const std::string& path : read.paths) FileLister(read, messages).append(path, files);
+  for (const std::string& file : files) FileGuard::reads(file);
+  return files;
+}
+
+}  // namespace adlda

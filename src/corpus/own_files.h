@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace adlda {
+
+// The names in the folder of a run, and in that of a comparison.
+constexpr std::string_view model_file_name = "model.adlda";
+constexpr std::string_view metrics_file_name = "metrics.jsonl";
+constexpr std::string_view checkpoints_name = "checkpoints";
+constexpr std::string_view lock_name = ".lock";
+constexpr std::string_view compared_training_name = "training.corpus";
+constexpr std::string_view compared_test_name = "test.corpus";
+constexpr std::string_view comparison_json_name = "comparison.json";
+constexpr std::string_view comparison_page_name = "comparison.html";
+
+constexpr std::string_view model_magic = "ADLDAmod";
+constexpr std::string_view checkpoint_magic = "ADLDAchk";
+
+/// Whether adlda wrote the file for another use than as a corpus: a model, a page, or a part of a run or a
+/// comparison.
+bool is_own_file(const std::filesystem::path& file);
+/// Whether it is the folder of a run or of a comparison.
+bool is_own_folder(const std::filesystem::path& folder);
+
+}  // namespace adlda
