@@ -4,6 +4,7 @@ project(adlda VERSION 1.0.0 DESCRIPTION "LDA topic models on one core or an MPI 
 option(ADLDA_PROGRAMS "Build the programs, which need Open MPI" ${PROJECT_IS_TOP_LEVEL})
 option(ADLDA_TESTS "Build the tests" OFF)
 option(ADLDA_FUZZ "Build the libFuzzer target, with clang" OFF)
+option(ADLDA_UNITY "Compile each folder as one unit" ON)
 option(ADLDA_WERROR "Treat compiler warnings as errors" OFF)
 set(ADLDA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -36,8 +37,10 @@ target_compile_features(adlda_library PUBLIC cxx_std_20)
 # Under -O2 the sampler takes 40% longer, and an outside project may have set no build type at all.
 target_compile_options(adlda_library PRIVATE -fno-semantic-interposition
                        $<$<OR:$<CONFIG:>,$<CONFIG:RelWithDebInfo>>:-O3>)
-# Highway would also build kernels for two instruction sets that --simd has no name for.
-target_compile_definitions(adlda_library PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+# Highway would also build kernels for instruction sets that --simd has no name for: those past AVX-512 have the bits
+# below its own. The kernels need vectors of a fixed size, which SVE and RVV lack.
+target_compile_definitions(adlda_library PRIVATE
+                           "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
 
 # What the programs and the tests need to reach the library's internal headers.

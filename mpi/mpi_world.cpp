@@ -1,6 +1,6 @@
 #include "mpi_world.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 # lint several times as quick. Highway kernels stay apart, since they include themselves, and so does the
 # build's name, which every edit changes. A file that ends in main.cpp is a program of its own.
 function(adlda_add_folders target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ADLDA_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "main\\.cpp$")

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <iostream>
@@ -8,6 +9,7 @@
 #include "model/model_file.h"
 #include "model/top_words.h"
 #include "run/cluster.h"
+#include "run/memory_check.h"
 #include "train/session.h"
 
 namespace adlda {
@@ -89,7 +91,7 @@ TopicModel train_alone(const TrainingOptions& options,
   const RunSettings settings = resolve_settings(model, nullptr, nullptr, cluster.resources(), callbacks);
   RecordStream records = open(text, workers, callbacks);
   TrainingSession session(records, settings, nullptr, {}, workers, callbacks);
-  check_memory(session.memory_needed(), cluster, alone, callbacks);
+  check_memory(session.memory_needed(), alone, callbacks);
   session.run({&callbacks});
   return session.model();
 }

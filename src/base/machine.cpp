@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 /// The number after the word `label` in one of the kernel's tables, or its first if there is no label.
-std::optional<std::uint64_t> kernel_figure(const char* path, std::string_view label = {}) {
+std::optional<std::uint64_t> kernel_figure(const std::filesystem::path& path, std::string_view label = {}) {
   std::ifstream table(path);
   for (std::string word; !label.empty() && word != label && table >> word;) {
   }
@@ -28,6 +28,24 @@ std::optional<std::uint64_t> kernel_figure(const char* path, std::string_view la
 }
 
 std::uint64_t room_under(std::uint64_t limit, std::uint64_t used) { return limit - std::min(limit, used); }
+
+/// The folders of the process's control group and of all above it, under version 2 and under version 1's
+/// `controller`.
+std::vector<std::filesystem::path> control_groups(const std::filesystem::path& root,
+                                                  const std::string& controller) {
+  std::vector<std::filesystem::path> folders;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string number, controllers, group;
+       getline(groups, number, ':') && getline(groups, controllers, ':') && getline(groups, group);) {
+    if (!controllers.empty() && (',' + controllers + ',').find(',' + controller + ',') == std::string::npos)
+      continue;
+    folders.push_back(root / "sys/fs/cgroup");
+    if (!controllers.empty()) folders.back() /= controller;
+    for (const auto& part : std::filesystem::path(group).relative_path())
+      folders.push_back(folders.back() / part);
+  }
+  return folders;
+}
 
 }  // namespace
 
@@ -48,23 +66,38 @@ std::vector<int> allowed_cores() {
 }
 
 std::size_t core_budget() {
-  std::ifstream limit("/sys/fs/cgroup/cpu.max");
-  std::size_t quota = 0;
-  std::size_t period = 0;
-  const std::size_t cores = allowed_cores().size();
-  return limit >> quota >> period && period > 0 ? std::min(cores, divide_up(quota, period)) : cores;
+  std::size_t cores = allowed_cores().size();
+  for (const std::filesystem::path& group : control_groups("/", "cpu")) {
+    std::size_t quota = 0;
+    std::size_t period = 0;
+    if (std::ifstream(group / "cpu.max") >> quota >> period && period > 0)
+      cores = std::min(cores, divide_up(quota, period));
+  }
+  return cores;
+}
+
+std::vector<MemoryLimit> memory_limits(const std::filesystem::path& root) {
+  std::vector<MemoryLimit> limits{
+      {"", kernel_figure(root / "proc/meminfo", "MemAvailable:").value_or(unlimited / 1024) * 1024}};
+  for (const std::filesystem::path& group : control_groups(root, "memory")) {
+    // Cached files count towards a group's use too, but give way.
+    for (const auto& [file, used] :
+         {std::pair("memory.max", "anon"), std::pair("memory.limit_in_bytes", "total_rss")}) {
+      if (const auto limit = kernel_figure(group / file))
+        limits.push_back(
+            {group / file, room_under(*limit, kernel_figure(group / "memory.stat", used).value_or(0))});
+    }
+  }
+  rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
+  ::getrlimit(RLIMIT_AS, &addresses);
+  limits.push_back({"the ulimit -v of process " + std::to_string(::getpid()),
+                    room_under(addresses.rlim_cur,
+                               kernel_figure(root / "proc/self/status", "VmSize:").value_or(0) * 1024)});
+  return limits;
 }
 
 std::uint64_t available_memory() {
-  const std::uint64_t host =
-      kernel_figure("/proc/meminfo", "MemAvailable:").value_or(unlimited / 1024) * 1024;
-  const std::uint64_t container = room_under(kernel_figure("/sys/fs/cgroup/memory.max").value_or(unlimited),
-                                             kernel_figure("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
-  rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
-  ::getrlimit(RLIMIT_AS, &addresses);
-  const std::uint64_t process =
-      room_under(addresses.rlim_cur, kernel_figure("/proc/self/status", "VmSize:").value_or(0) * 1024);
-  return std::min({host, container, process});
+  return std::ranges::min(memory_limits(), {}, &MemoryLimit::available).available;
 }
 
 }  // namespace adlda

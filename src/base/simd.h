@@ -12,7 +12,7 @@ constexpr std::array<std::string_view, 4> names_of(Simd /*tag*/) {
   return {"portable", "sse4", "avx2", "avx512"};
 }
 
-/// Those that this processor has, the best one last.
+/// Those that this processor has and this build has kernels for, the best one last.
 std::vector<Simd> supported_simd();
 
 }  // namespace adlda

@@ -1,6 +1,6 @@
 #include "compat/line_warnings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "compat/plda_corpus.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "corpus/limits.h"

@@ -40,7 +40,8 @@ class PldaTable {
          truth(flags.likelihood)},
         text_option("inference_data_file", "FILE", "for infer", flags.inference_data_file),
         text_option("inference_result_file", "FILE", "for infer", flags.inference_result_file),
-        {"memory_check", "BOOL", "false starts even a run that seems not to fit", truth(flags.checks_memory)},
+        {"no-memory-check", "BOOL", "true starts even a run that seems not to fit",
+         truth(flags.skips_memory_check)},
         number_option("seed", "N", "of all random choices; the old tools used the clock", flags.seed,
                       seed_range)};
   }

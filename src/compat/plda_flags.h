@@ -22,7 +22,7 @@ struct PldaFlags {
   std::uint64_t burn_in = 0;
   std::uint64_t iterations = 0;  // Burn-in included.
   bool likelihood = false;
-  bool checks_memory = true;
+  bool skips_memory_check = false;
   std::size_t threads = 1;
   std::uint64_t seed = 1;
   std::string training_data_file;

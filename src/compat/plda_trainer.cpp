@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -9,6 +10,7 @@
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "run/cluster.h"
+#include "run/memory_check.h"
 #include "train/session.h"
 
 namespace adlda {
@@ -41,7 +43,7 @@ class PldaTraining final : public TrainingObserver {
         {.corpus_name = flags_.training_data_file, .keep_documents = flags_.likelihood}, {ranks_, threads},
         console_);
     Messages silence;
-    if (flags_.checks_memory) check_memory(session.memory_needed(), cluster, ranks_, silence);
+    if (!flags_.skips_memory_check) check_memory(session.memory_needed(), ranks_, silence);
     if (one_line_) console_.result(fmt::format("Use {} threads.\n", threads.size()));
     if (!averages_) console_.result("Training data loaded\n");
     session.run({this});

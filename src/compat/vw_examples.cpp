@@ -1,6 +1,6 @@
 #include "compat/vw_examples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "compat/vw_program.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "corpus/byte_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "corpus/decoding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include <array>

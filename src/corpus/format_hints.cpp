@@ -1,6 +1,6 @@
 #include "corpus/format_hints.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

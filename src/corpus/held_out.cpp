@@ -1,6 +1,7 @@
 #include "corpus/held_out.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace adlda {
 

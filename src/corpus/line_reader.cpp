@@ -1,6 +1,6 @@
 #include "corpus/line_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

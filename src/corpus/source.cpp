@@ -1,6 +1,6 @@
 #include "corpus/source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

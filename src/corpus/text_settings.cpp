@@ -1,6 +1,6 @@
 #include "corpus/text_settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "corpus/line_reader.h"

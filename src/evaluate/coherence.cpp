@@ -25,7 +25,8 @@ Coherence score_topic(const PairCounts& counts, std::size_t num_words, double nu
       const double joint = static_cast<double>(both) / num_documents + epsilon;
       const double score = std::log(joint / (share(i) * share(j)));
       pmi.push_back(both == 0 ? std::min(score, 0.0) : score);
-      npmi.push_back(pmi.back() / -std::log(joint));
+      // For a pair in every document the ratio is 0 / 0, and its limit 1.
+      npmi.push_back(static_cast<double>(both) == num_documents ? 1 : pmi.back() / -std::log(joint));
       umass += std::log(joint / share(j));
     }
   }

@@ -1,6 +1,6 @@
 #include "jobs/inference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "jobs/recommendation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/strings.h"
 #include "recommend/exclusions.h"

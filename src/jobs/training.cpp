@@ -1,6 +1,7 @@
 #include "jobs/training.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/file_guard.h"
 #include "base/strings.h"
@@ -8,6 +9,7 @@
 #include "jobs/mix_file.h"
 #include "model/model_file.h"
 #include "run/checkpoint.h"
+#include "run/memory_check.h"
 #include "run/metrics.h"
 
 namespace adlda {
@@ -34,7 +36,7 @@ class TrainingJob {
     describe_text(session);
     if (stored_)
       together(ranks_, [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
-    if (!options_.skip_memory_check) check_memory(session.memory_needed(), cluster_, ranks_, messages_);
+    if (!options_.skip_memory_check) check_memory(session.memory_needed(), ranks_, messages_);
     if (stored_) checkpoints.restore(*stored_, session);
 
     Metrics metrics(folder, ranks_);

@@ -1,6 +1,6 @@
 #include "model/npy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/bytes.h"
 

@@ -1,6 +1,6 @@
 #include "recommend/exclusions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/formats/table_rows.h"
 #include "recommend/json_id.h"

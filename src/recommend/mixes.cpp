@@ -1,6 +1,6 @@
 #include "recommend/mixes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <cmath>

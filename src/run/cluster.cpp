@@ -1,6 +1,7 @@
 #include "run/cluster.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <thread>
@@ -80,32 +81,6 @@ std::vector<std::string> Cluster::crowding() const {
   warnings.reserve(by_host.size());
   for (const auto& [host, warning] : by_host) warnings.push_back(warning);
   return warnings;
-}
-
-void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
-                  Messages& messages) {
-  struct Memory {
-    std::uint64_t needed = 0;
-    std::uint64_t available = 0;
-  };
-  const std::vector<Memory> by_rank =
-      all_gather_values(ranks, Memory{bytes_on_this_rank, available_memory()});
-  on_root(ranks, [&] {
-    std::map<std::string, Memory> by_host;
-    for (std::size_t rank = 0; rank < by_rank.size(); ++rank) {
-      Memory& host = by_host[cluster.ranks()[rank].host];
-      host = {host.needed + by_rank[rank].needed, by_rank[rank].available};
-    }
-    const auto& [host, memory] = *std::ranges::max_element(by_host, {}, [](const auto& entry) {
-      return static_cast<double>(entry.second.needed) / (1 + static_cast<double>(entry.second.available));
-    });
-    const std::string need = fmt::format("training needs about {} more memory on {}, which has {} available",
-                                         as_size(static_cast<double>(memory.needed)), host,
-                                         as_size(static_cast<double>(memory.available)));
-    if (memory.needed > memory.available)
-      throw InputError(need, "use more hosts, fewer topics, or --min-docs to drop rare words");
-    messages.note(need);
-  });
 }
 
 }  // namespace adlda

@@ -42,8 +42,4 @@ class Cluster {
   std::vector<RankFacts> ranks_;
 };
 
-/// Collective. Says how much memory the fullest host needs, or refuses a job that does not fit on one.
-void check_memory(std::uint64_t bytes_on_this_rank, const Cluster& cluster, Communicator& ranks,
-                  Messages& messages);
-
 }  // namespace adlda

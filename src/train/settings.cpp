@@ -1,6 +1,7 @@
 #include "train/settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -70,7 +71,16 @@ Simd resolve_simd(const std::optional<Simd>& given, const RunSettings* stored, R
     throw InputError(fmt::format("--simd {} is more than every rank's processor has", name_of(*given)),
                      fmt::format("use {} or leave it out", name_of(best)));
   }
-  const Simd simd = given.value_or(stored != nullptr ? std::min(stored->simd, best) : best);
+  const std::vector<Simd> built = supported_simd();
+  const auto is_built = [&](Simd simd) { return std::ranges::count(built, simd) > 0; };
+  if (given && !is_built(*given)) {
+    throw InputError(
+        fmt::format("this build has no kernels for --simd {}, since its compiler flags ask for more",
+                    name_of(*given)),
+        "leave the flag out, or build without -march");
+  }
+  const Simd simd =
+      given.value_or(stored != nullptr && is_built(stored->simd) ? std::min(stored->simd, best) : best);
   if (stored != nullptr && simd != stored->simd) {
     messages.warn(
         fmt::format("the run began with {} and goes on with {}; its model will be as good, but not the same "

@@ -42,7 +42,10 @@ OnlineLda::OnlineLda(std::size_t num_words, const TrainerSetup& setup, EStepRule
       stride_(padded_topics(priors_.num_topics())),
       topics_(num_words, priors_.num_topics(), setup.word_prior),
       rows_(num_words, unlisted),
-      statistics_(workers.threads.size()) {}
+      statistics_(workers.threads.size()) {
+  // An earlier model's alpha may be lower, and its logarithms would overflow their sums.
+  for (double& alpha : priors_.alpha) alpha = learned_.alpha ? std::max(alpha, min_learned_prior) : alpha;
+}
 
 double OnlineLda::update(const Minibatch& minibatch, double step, double corpus_documents,
                          const FitVisitor& visit) {

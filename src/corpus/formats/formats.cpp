@@ -1,6 +1,6 @@
 #include "corpus/formats/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "corpus/formats/table_header.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

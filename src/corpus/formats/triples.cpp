@@ -1,6 +1,6 @@
 #include "corpus/formats/triples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/limits.h"
 

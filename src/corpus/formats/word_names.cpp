@@ -1,6 +1,6 @@
 #include "corpus/formats/word_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "text/white_space.h"

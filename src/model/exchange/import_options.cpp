@@ -1,6 +1,6 @@
 #include "model/exchange/import_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/strings.h"
 

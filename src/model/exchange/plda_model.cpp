@@ -1,6 +1,6 @@
 #include "model/exchange/plda_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/exchange/counts_text.h"
 #include "text/white_space.h"

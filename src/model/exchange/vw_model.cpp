@@ -1,6 +1,7 @@
 #include "model/exchange/vw_model.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/strings.h"
 #include "text/white_space.h"

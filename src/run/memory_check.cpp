@@ -1,0 +1,46 @@
+#include "run/memory_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/machine.h"
+#include "base/strings.h"
+
+namespace adlda {
+
+void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Messages& messages) {
+  Bytes mine;
+  for (const MemoryLimit& limit : memory_limits()) {
+    put_string(mine, host_name() + (limit.name.empty() ? "" : " under " + limit.name));
+    put_varint(mine, bytes_on_this_rank);
+    put_varint(mine, limit.available);
+  }
+  const std::vector<Bytes> by_rank = gather(ranks, mine);
+  on_root(ranks, [&] {
+    struct Demand {
+      double needed = 0;
+      double available = 0;
+    };
+    std::map<std::string_view, Demand> by_limit;
+    for (const Bytes& limits : by_rank) {
+      for (ByteReader in(limits); !in.done();) {
+        Demand& demand = by_limit[in.string()];
+        demand.needed += static_cast<double>(in.varint());
+        demand.available = static_cast<double>(in.varint());
+      }
+    }
+    const auto& [place, demand] = *std::ranges::max_element(
+        by_limit, {}, [](const auto& entry) { return entry.second.needed / (1 + entry.second.available); });
+    const std::string need = fmt::format("training needs about {} more memory on {}, which has {} available",
+                                         as_size(demand.needed), place, as_size(demand.available));
+    if (demand.needed > demand.available)
+      throw InputError(
+          need,
+          "use more hosts, fewer topics, or --min-docs to drop rare words; or try it with --no-memory-check");
+    messages.note(need);
+  });
+}
+
+}  // namespace adlda
