@@ -28,6 +28,8 @@ target_link_libraries(mpi_tests PRIVATE test_support adlda_mpi)
 add_test(NAME mpi COMMAND mpirun --allow-run-as-root --oversubscribe -np 3 $<TARGET_FILE:mpi_tests>)
 
 # The Python tests run these.
+add_library(faults MODULE support/faults.cpp)
+target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 add_executable(variational_probe variational/probe_main.cpp)
 target_link_libraries(variational_probe PRIVATE adlda_internal)
 

@@ -1,6 +1,9 @@
+import signal
+import subprocess
+
 import planted
 import pytest
-from programs import train, write
+from programs import command, train, write
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +22,28 @@ def held_out(tmp_path_factory):
 def run(corpus, held_out, tmp_path_factory):
     """A finished run with the defaults. Tests must not change it."""
     return train(corpus, tmp_path_factory.mktemp("trained") / "run", topics=6, test=held_out, shards=2)
+
+
+@pytest.fixture
+def start():
+    """Starts commands in the background, and ends those that a failing test leaves."""
+    jobs = []
+
+    def starter(*words, stdin=subprocess.DEVNULL, **flags):
+        jobs.append(
+            subprocess.Popen(
+                command(*words, **flags),
+                stdin=stdin,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                text=True,
+            )
+        )
+        return jobs[-1]
+
+    yield starter
+    for job in jobs:
+        job.terminate()
+        job.send_signal(signal.SIGCONT)
+        job.wait()
+        job.stderr.close()

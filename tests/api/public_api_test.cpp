@@ -41,6 +41,34 @@ TEST_CASE("the public API trains, saves, loads, and infers on many threads", "[a
   CHECK(differing == 0);
 }
 
+TEST_CASE("the public API reports sweeps and warnings, and stops on request", "[api]") {
+  const std::vector<std::string> posts{"a a b", "a c", "d c c"};
+  std::vector<std::uint64_t> sweeps;
+  std::string warnings;
+  std::atomic<bool> stop = false;
+  TrainingOptions options{.topics = 2, .weighting = "tfidf", .sweeps = 3};
+  options.on_sweep = [&](std::uint64_t sweep, std::uint64_t total) {
+    sweeps.push_back(sweep);
+    stop = total > 3 && sweep >= 4;
+  };
+  options.on_warning = [&](const std::string& text) { warnings += text; };
+  options.stop = &stop;
+  Model::train(posts, options);
+  CHECK(sweeps == std::vector<std::uint64_t>{1, 2, 3});
+  CHECK_THAT(warnings, contains("rounded"));
+
+  options.sweeps = 100;
+  CHECK_THROWS_WITH(Model::train(posts, options), "stopped on request after sweep 5");
+  CHECK_THROWS_WITH(Model::train(posts, options), "stopped on request while reading");
+}
+
+TEST_CASE("the public API saves a model over the file that it came from", "[api]") {
+  const TemporaryFolder folder;
+  Model::train({std::string("a\0b", 3)}, {.topics = 1}).save(folder / "model");
+  Model::load(folder / "model").save(folder / "model");
+  CHECK(Model::load(folder / "model").infer("a b").known == 2);
+}
+
 TEST_CASE("the public API says what is wrong", "[api]") {
   CHECK_THROWS_WITH(Model::train({"a"}, {}), contains("topics is 0"));
   CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .alpha = -1}), contains("alpha"));

@@ -77,9 +77,17 @@ def test_an_unusable_or_used_folder_is_refused(corpus, run, ranks):
     assert "cannot write" in refusal("train", corpus, topics=2, out="/proc", ranks=ranks)
 
 
-def test_a_run_that_cannot_fit_is_refused(tmp_path):
-    corpus = write(tmp_path / "huge.plda", [f"w{i} 100000000" for i in range(50_000)])
-    assert "training needs about" in refusal("train", corpus, topics=2, out=tmp_path / "run")
+def test_a_word_past_the_limit_only_over_all_shards_is_refused(tmp_path):
+    corpus = write(tmp_path / "a.plda", ["big 100000000 b 1"] * 22)
+    assert "the word 'big' has 2200000000 tokens" in refusal(
+        "train", corpus, topics=2, shards=4, ranks=2, out=tmp_path / "run"
+    )
+
+
+@pytest.mark.parametrize("algorithm", ["gibbs", "batch-vb", "online-vb"])
+def test_a_document_past_the_limit_is_refused(tmp_path, algorithm):
+    corpus = write(tmp_path / "a.plda", [" ".join(f"w{n} 100000000" for n in range(22))])
+    assert "a document has 2200000000" in refusal("train", corpus, topics=2, algorithm=algorithm, out=tmp_path / "run")
 
 
 def test_a_file_that_is_no_model_says_so(corpus, run, tmp_path):
@@ -95,27 +103,6 @@ def test_ranks_with_other_options_are_refused_by_name(corpus, tmp_path):
     first, second = (command("train", corpus, out=tmp_path, topics=topics) for topics in (2, 3))
     said = execute([*MPIRUN, "-np", 1, *first, ":", "-np", 1, *second], status=2).stderr
     assert "rank 1 on" in said and "--topics is '3' there and '2' on rank 0" in said
-
-
-def test_no_output_replaces_what_the_command_reads(tmp_path):
-    (tmp_path / "days").mkdir()
-    posts, run = write(tmp_path / "days/posts.txt", ["a b"]), tmp_path / "run"
-    adlda("train", posts, topics=2, sweeps=1, out=run)
-    model = model_bytes(run)
-    (tmp_path / "link").symlink_to(posts)
-    for words in (
-        ["prepare", posts, "--out", posts],
-        ["prepare", tmp_path / "days", "--out", posts],
-        ["infer", run, posts, "--out", tmp_path / "link"],
-        ["export", run, "--to", "counts", "--out", run / "model.adlda"],
-        ["train", posts, "--resume", "--out", run, "--doc-topics", run / "model.adlda"],
-    ):
-        assert "would replace" in refusal(*words)
-    assert posts.read_text() == "a b\n" and model_bytes(run) == model
-
-    write(run / "mixes", []).chmod(0o600)
-    adlda("infer", run, posts, out=run / "mixes")
-    assert (run / "mixes").read_text() and (run / "mixes").stat().st_mode & 0o777 == 0o600
 
 
 def test_weights_that_all_round_to_nothing_are_refused(tmp_path):
@@ -136,6 +123,14 @@ def test_ranks_with_other_builds_are_refused_by_name(corpus, tmp_path):
 def test_another_mpis_launcher_is_refused(corpus, tmp_path):
     line = command("train", corpus, topics=2, out=tmp_path / "run")
     assert "not Open MPI's" in execute(line, status=2, env=os.environ | {"PMI_SIZE": "2", "PMI_RANK": "0"}).stderr
+
+
+def test_what_needs_no_other_rank_runs_inside_a_slurm_step(corpus, run, monkeypatch):
+    monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
+    for words in (["--version"], ["train", "--help"], ["topics", run]):
+        assert not adlda(*words).stderr
+    assert "warning: started by a launcher" in adlda("inspect", corpus).stderr
+    assert "SLURM_STEP_NUM_TASKS=4" in refusal("doctor")
 
 
 def test_threads_that_are_pinned_to_one_core_get_a_warning(corpus, tmp_path):

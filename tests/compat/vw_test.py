@@ -1,8 +1,9 @@
 import csv
+import subprocess
 
 import numpy as np
 import pytest
-from programs import BUILD, DATA, adlda, execute
+from programs import BUILD, DATA, MPIRUN, adlda, execute, next_line
 
 SAMPLES = DATA / "samples"
 COMMON = "--lda 3 -b 6 --lda_D 20 --math-mode 1"
@@ -73,6 +74,44 @@ def test_names_land_in_vws_rows(column, flags):
     rows = np.loadtxt(model.splitlines()[10:])[:, 1] - 0.1
     expected = np.bincount([int(name[column]) for name in names], np.arange(len(names)) + 1, len(rows))
     assert np.abs(rows - expected).max() < 1e-3
+
+
+def test_flags_that_vws_lda_takes_are_honoured_or_noted(tmp_path):
+    flags = f"{COMMON} --lda 3 --minibatch 4 --save_resume --predict_only_model --noconstant -d vw_train.txt"
+    said = vw(f"{flags} -p {tmp_path}/out --invert_hash {tmp_path}/inverted").stderr
+    check_predictions(tmp_path / "out", "vw_train.pred")
+    check_model(tmp_path / "inverted", "vw_train.readable")
+    assert "--noconstant changes nothing" in said
+    assert "twice" in vw("--lda 3 --lda 4", status=1).stderr
+
+    assert vw(f"{flags} --examples 7 --passes 3 -c -p stdout --save_per_pass -f {tmp_path}/m").stdout.count("\n") == 21
+    first, _, last = ((tmp_path / f"m.{n}").read_bytes() for n in range(3))
+    assert first != last == (tmp_path / "m").read_bytes()
+    vw(f"-i {tmp_path}/m -f {tmp_path}/m -d vw_train.txt")
+    assert (tmp_path / "m").read_bytes() != last
+
+
+def test_a_pipe_is_answered_as_it_comes_and_before_a_bad_line():
+    line = [BUILD / "compat/vw", *COMMON.split(), "-p", "/dev/stdout"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as service:
+        for tag in "ab":
+            print(f"'{tag} | word", file=service.stdin, flush=True)
+            assert next_line(service.stdout).split()[-1] == tag
+    assert vw(f"{COMMON} --minibatch 8 -p stdout", status=1, stdin="| a\n| b\n| a:-1\n").stdout.count("\n") == 2
+
+
+def test_under_mpirun_each_process_does_its_own_part(tmp_path):
+    for rank in (0, 1):
+        (tmp_path / f"vw{rank}").write_text("| a\n" * (rank + 1))
+        (tmp_path / f"plda{rank}").write_text(f"word{rank} 1\n")
+    script = f"""R=$OMPI_COMM_WORLD_RANK; PATH={BUILD}/compat; vw {COMMON} -d vw$R -p out$R &&
+        lda plda$R --num_topics 2 --acc 1 --model_file model$R &&
+        infer --model_file model$R --inference_data_file plda$R --inference_result_file mixes$R --acc 1"""
+    execute([*MPIRUN, "-np", 2, "sh", "-c", script], cwd=tmp_path)
+    for rank in (0, 1):
+        assert (tmp_path / f"out{rank}").read_text().count("\n") == rank + 1
+        assert (tmp_path / f"model{rank}").read_text().startswith(f"word{rank}")
+        assert sum(map(float, (tmp_path / f"mixes{rank}").read_text().split())) == pytest.approx(1)
 
 
 def test_what_it_cannot_do_is_refused_by_name(tmp_path):

@@ -112,6 +112,12 @@ def test_joined_streams_are_read_whole_and_damaged_ones_refused(tmp_path, corpus
     for damaged in (data[:middle], data[:-3], data[:middle] + bytes([data[middle] ^ 4]) + data[middle + 1 :]):
         path.write_bytes(damaged)
         assert path.name in refusal("inspect", path)
+    for size in (1, 3, 5, 9):  # In a later stream's header.
+        for damaged in (data[:size], data[: size - 1] + bytes([data[size - 1] ^ 0x48]) + data[size:]):
+            path.write_bytes(data + damaged)
+            done = adlda("inspect", path, json=True, status=None)
+            # Some bytes of a header, such as gzip's time, mean nothing.
+            assert path.name in done.stderr or json.loads(done.stdout) == as_json("inspect", corpus, corpus)
 
 
 def test_files_folders_and_standard_input_are_read_in_order(tmp_path, run):
@@ -167,6 +173,16 @@ def test_the_header_is_told_from_titles_and_rows_that_hold_its_name(tmp_path, li
 def test_rows_as_scripts_write_them_keep_their_places(tmp_path, run, name, lines, expected):
     rows = json_lines(adlda("infer", run, write(tmp_path / name, lines)).stdout)
     assert [(row["id"], row["unknown"]) for row in rows] == expected
+
+
+def test_rows_above_the_header_are_reported(tmp_path):
+    said = adlda("inspect", write(tmp_path / "a.csv", ["7,lost words", "", ",", "8,more", "id,text", "1,a"])).stderr
+    assert "a.csv:5:" in said and "2 rows above" in said and "7,lost words" in said
+    assert not adlda("inspect", write(tmp_path / "a.csv", ["", "id,text", "1,a"])).stderr
+
+
+def test_a_nul_in_a_json_string_is_white_space(tmp_path):
+    assert word_totals(tmp_path, write(tmp_path / "a.jsonl", ['{"text": "a\\u0000b"}'])) == {"a": 1, "b": 1}
 
 
 def test_word_lists_are_utf_8_whatever_the_corpus_is(tmp_path):
@@ -237,10 +253,13 @@ def test_ambiguous_files_are_refused_with_their_cause(tmp_path, name, text, expe
         ("deep.jsonl", b'{"text": "a", "b": ' + b"[" * 100_000 + b"]" * 100_000 + b"}"),
         ("line.txt.gz", gzip.compress(b"a" * 2**24) * 300),
         ("quote.csv.gz", gzip.compress(b'id,text\n1,"') + gzip.compress(b"a\n" * 2**23) * 300),
+        ("wide.csv", b"text" + b",a" * 100_000),
+        ("wide.jsonl", b'{"text": "a"' + b', "b": 1' * 100_000 + b"}"),
         ("/dev/zero", None),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.memory
 def test_a_file_past_a_limit_is_refused_under_a_memory_cap(tmp_path, name, data):
     if data:
         (tmp_path / name).write_bytes(data)

@@ -57,3 +57,10 @@ def test_perplexity_completes_documents(tmp_path):
     assert as_json("eval", tmp_path / "model", text)["perplexity"] == pytest.approx(
         (mix * 0.75 * mix * 0.25) ** -0.5, rel=1e-5
     )
+
+
+def test_a_pair_in_every_document_has_an_npmi_of_1(tmp_path):
+    scores = as_json(
+        "eval", write(tmp_path / "text", ["a b", "b a c"]), topic_words=write(tmp_path / "topics", ["a b"])
+    )
+    assert scores["npmi"] == 1 and scores["pmi"] == pytest.approx(0, abs=1e-9)

@@ -1,13 +1,12 @@
 import csv
 import json
 import random
-import select
 import subprocess
 
 import numpy as np
 import planted
 import pytest
-from programs import BUILD, adlda, command, execute, json_lines, top_words, train, write
+from programs import BUILD, adlda, command, execute, json_lines, next_line, top_words, train, write
 
 
 def infer(*words, **flags):
@@ -49,6 +48,7 @@ def test_the_models_weighting_is_applied_again(corpus, tmp_path):
     ("flags", "lines"),
     [
         ({}, ["a\n", "\n", "b\n"]),
+        ({"out": "/dev/stdout"}, ["a\n", "b\n"]),
         ({"format": "csv"}, ["text\na\n", '"b\nc"\n\n']),
         ({"format": "jsonl", "ranks": 2}, ['{"text": "a"}\n\n'] * 2),
     ],
@@ -60,8 +60,14 @@ def test_a_pipe_is_answered_line_by_line(run, flags, lines):
         for number, line in enumerate(lines, 1):
             service.stdin.write(line)
             service.stdin.flush()
-            assert select.select([service.stdout], [], [], 30)[0]
-            assert json.loads(service.stdout.readline())["id"] == str(number)
+            assert json.loads(next_line(service.stdout))["id"] == str(number)
+
+
+@pytest.mark.parametrize("flags", [{}, {"ranks": 2}, {"out": "/dev/stdout"}])
+@pytest.mark.parametrize("bad", ["odd", "t0w0 100000000 " * 22], ids=["unreadable", "too long"])
+def test_the_lines_before_a_bad_one_are_answered(run, flags, bad):
+    done = adlda("infer", run, "-", format="plda", stdin=f"t0w0 1\nt1w0 2\n{bad}\nt0w0 3\n", status=2, **flags)
+    assert [row["known"] for row in json_lines(done.stdout)] == [1, 2]
 
 
 def test_a_group_gets_the_profile_of_its_pooled_posts(run, tmp_path):

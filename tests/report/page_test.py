@@ -10,6 +10,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
+pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium, which conda-forge lacks")
+
 
 @pytest.fixture(scope="module")
 def chromium():

@@ -1,23 +1,21 @@
+import contextlib
+import errno
 import os
 import random
-import shutil
 import signal
 import subprocess
 import time
 
 import pytest
 from programs import (
-    DATA,
     adlda,
-    as_json,
     checkpoints,
     children,
     command,
-    counts,
     execute,
-    json_lines,
     metrics,
     model_bytes,
+    preload,
     refusal,
     sweeps_logged,
     train,
@@ -26,30 +24,6 @@ from programs import (
 )
 
 SETTINGS = {"topics": 8, "shards": 4, "threads": 1}
-
-
-@pytest.fixture
-def start():
-    """Starts commands in the background, and ends those that a failing test leaves."""
-    jobs = []
-
-    def starter(*words, **flags):
-        jobs.append(
-            subprocess.Popen(
-                command(*words, **flags),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                text=True,
-            )
-        )
-        return jobs[-1]
-
-    yield starter
-    for job in jobs:
-        job.terminate()
-        job.send_signal(signal.SIGCONT)
-        job.communicate()
 
 
 @pytest.fixture
@@ -181,17 +155,49 @@ def test_a_full_disk_gets_a_message_and_the_last_checkpoint_resumes(corpus, stop
     assert model_bytes(train(corpus, tmp_path / "rescued", sweeps=30, resume=True)) == unbroken
 
 
-@pytest.mark.parametrize("algorithm", ["gibbs", "online-vb"])
-def test_files_of_format_1_still_open(tmp_path, algorithm):
-    stored = DATA / "format-1"
-    rows = (row.split("\t") for row in (stored / f"{algorithm}.counts").read_text().splitlines())
-    expected = {(word, int(topic)): float(count) for word, topic, count in rows}
-    assert counts(stored / algorithm) == expected
-    assert json_lines(adlda("infer", stored / algorithm, "-", stdin="GOAL, the 火锅!\n").stdout)[0]["known"] == 2
-    assert as_json("inspect", stored / "posts.corpus") == as_json(
-        "inspect", DATA / "samples/docs.txt", tokenizer="words"
-    )
+def test_a_run_stops_while_it_reads(corpus, tmp_path, start):
+    job = start("train", "-", out=tmp_path / "run", stdin=subprocess.PIPE, **SETTINGS)
+    wait_until((tmp_path / "run/.lock").exists)
+    job.send_signal(signal.SIGUSR1)
+    with contextlib.suppress(BrokenPipeError):
+        os.write(job.stdin.fileno(), b"a b\n")
+    assert job.wait(60) == 75 and "while reading" in job.stderr.read()  # Though the input has not ended.
+    assert not (tmp_path / "run").exists()
 
-    run = shutil.copytree(stored / algorithm, tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))
-    assert counts(train(stored / "posts.corpus", run, resume=True)) == expected
-    assert metrics(train(stored / "posts.corpus", run, resume=True, sweeps=12))[-1]["sweep"] == 12
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_run_stops_inside_its_start_and_begins_again(tmp_path, start, ranks):
+    posts, run = write(tmp_path / "a.plda", [f"a 30000 w{n} 30000" for n in range(400)]), tmp_path / "run"
+    job = start("train", posts, out=run, ranks=ranks, **SETTINGS)
+    wait_until((run / "metrics.jsonl").exists)
+    job.send_signal(signal.SIGUSR1)
+    assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
+    assert not checkpoints(run)
+    assert sweeps_logged(train(write(posts, ["a 1"]), run, resume=True, sweeps=1, **SETTINGS)) == 1
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize("error", [errno.ENOLCK, errno.ENOSYS])
+def test_without_locks_a_live_owner_still_keeps_others_out(corpus, tmp_path, start, monkeypatch, error):
+    preload(monkeypatch, FAULT_FLOCK_ERRNO=error)
+    run = tmp_path / "run"
+    old = start("train", corpus, out=run, sweeps=10**7, checkpoint_every=3, **SETTINGS)
+    wait_until(lambda: checkpoints(run))
+    assert "in use by another run" in refusal("train", corpus, out=run, resume=True)
+    old.kill()
+    old.wait()
+    sweeps = sweeps_logged(run) + 5
+    assert "cannot be locked" in adlda("train", corpus, out=run, resume=True, sweeps=sweeps).stderr
+
+    (run / ".lock").write_text("process 1 on elsewhere")
+    assert "on elsewhere" in refusal("train", corpus, out=run, resume=True)
+    assert sweeps_logged(train(corpus, run, resume=True, take_over=True, sweeps=sweeps + 1)) == sweeps + 1
+
+
+@pytest.mark.memory
+def test_a_rank_that_fails_between_collectives_ends_the_job(tmp_path, monkeypatch):
+    preload(monkeypatch, FAULT_STARVED_RANK=1)
+    posts = write(tmp_path / "a.txt", [f"a w{n}" for n in range(2000)])
+    said = adlda("train", posts, out=tmp_path / "run", topics=1000, algorithm="batch-vb", ranks=3, status=1).stderr
+    assert "rank 1 on" in said and "out of memory" in said
+    assert not (tmp_path / "run/model.adlda").exists()

@@ -2,12 +2,13 @@
 
 import json
 import os
+import select
 import subprocess
 import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / "build"
+BUILD = Path(os.environ.get("ADLDA_BUILD", ROOT / "build"))
 ADLDA = BUILD / "adlda"
 DATA = ROOT / "tests/data"
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1"]
@@ -96,6 +97,11 @@ def wait_until(condition, seconds=60):
     return result
 
 
+def next_line(stream):
+    assert select.select([stream], [], [], 30)[0], "no answer came"
+    return stream.readline()
+
+
 def children(pid):
     return [
         int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
@@ -105,3 +111,10 @@ def children(pid):
 def has_networking_topic(printed):
     """Whether one line has both words. They lead one of FOLDOC's plainest topics, and pass the quickstart's filters."""
     return any({"network", "protocol"} <= set(line.split()) for line in printed.splitlines())
+
+
+def preload(monkeypatch, **variables):
+    """Programs that start from now on have the faults of tests/support/faults.cpp that the variables ask for."""
+    monkeypatch.setenv("LD_PRELOAD", str(BUILD / "tests/libfaults.so"))
+    for name, value in variables.items():
+        monkeypatch.setenv(name, str(value))

@@ -1,7 +1,10 @@
+from importlib.util import find_spec
+from pathlib import Path
+
 import pytest
 from programs import adlda, counts, json_lines, train, write
 
-JIEBA = "/usr/lib/python3/dist-packages/jieba/dict.txt"
+JIEBA = Path(find_spec("jieba").origin).with_name("dict.txt")
 
 
 def tokens(tmp_path, text, **flags):

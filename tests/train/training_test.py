@@ -134,6 +134,27 @@ def test_an_update_keeps_topic_numbers_and_learns_a_new_theme(corpus, tmp_path, 
     assert model_bytes(train(news, tmp_path / "resumed", sweeps=40, resume=True, **settings)) == model_bytes(new)
 
 
+@pytest.mark.parametrize("algorithm", ALGORITHMS[1:])
+def test_an_update_learns_alpha_from_a_tiny_one(corpus, tmp_path, algorithm):
+    old = train(corpus, tmp_path / "old", topics=6, alpha=1e-8, sweeps=50)
+    new = train(corpus, tmp_path / "new", from_=old, sweeps=5, **options_for(algorithm))
+    assert all(1e-5 < topic["alpha"] < 1 for topic in as_json("topics", new))
+
+
+def test_a_merge_method_that_does_nothing_gets_a_warning(corpus, tmp_path):
+    for algorithm in ALGORITHMS:
+        said = adlda(
+            "train", corpus, out=tmp_path / algorithm, algorithm=algorithm, merge="dense", topics=2, sweeps=1
+        ).stderr
+        assert ("--merge dense has no effect" in said) == (algorithm != "gibbs")
+
+
+@pytest.mark.parametrize("simd", ["portable", "sse4", "avx2", "avx512"])
+def test_an_instruction_set_works_or_is_refused(corpus, tmp_path, simd):
+    done = adlda("train", corpus, out=tmp_path, topics=6, sweeps=2, simd=simd, status=None)
+    assert done.returncode == 0 or (done.returncode == 2 and f"--simd {simd}" in done.stderr)
+
+
 def test_compare_tabulates_every_combination_and_resumes(corpus, held_out, tmp_path):
     settings = {
         "test": held_out,

@@ -1,0 +1,41 @@
+import re
+import resource
+
+import pytest
+from programs import command, execute, refusal, write
+
+pytestmark = pytest.mark.memory
+
+
+def estimate(said):
+    return float(re.search(r"needs about ([\d.]+) MB", said)[1]) * 1e6
+
+
+def capped(line, limit, status=0):
+    return execute(line, status, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit)))
+
+
+def test_a_run_that_cannot_fit_is_refused(tmp_path):
+    corpus = write(tmp_path / "huge.plda", [f"w{i} 100000000" for i in range(50_000)])
+    assert "training needs about" in refusal("train", corpus, topics=2, out=tmp_path / "run")
+
+
+def test_the_estimate_covers_evaluation(corpus, tmp_path):
+    def measure(topics):
+        line = command("train", corpus, topics=topics, sweeps=10, threads=1, out=tmp_path / str(topics))
+        said = execute(["time", "-f", "%M", *line]).stderr
+        return estimate(said), 1024 * int(said.split()[-1])
+
+    (_, least), (claimed, peak) = measure(2), measure(65535)
+    assert 0.8 < claimed / (peak - least) < 2
+
+
+def test_a_limit_on_each_process_is_not_held_against_their_sum(tmp_path):
+    corpus = write(tmp_path / "a.txt", [f"a w{n}" for n in range(1000)])
+    settings = {"topics": 40_000, "algorithm": "batch-vb", "alpha": 1, "beta": 1, "sweeps": 1, "threads": 1}
+    said = capped(command("train", corpus, out=tmp_path / "run", ranks=3, **settings), 1_700_000_000).stderr
+    assert 3 * estimate(said) > 1_700_000_000 and "ulimit -v" in said
+
+    line = command("train", corpus, out=tmp_path / "tight", **settings)
+    assert "--no-memory-check" in capped(line, 500_000_000, status=2).stderr
+    assert "out of memory" in capped([*line, "--no-memory-check"], 500_000_000, status=1).stderr

@@ -1,0 +1,74 @@
+"""Files that a release stored."""
+
+import shutil
+import struct
+
+import pytest
+import xxhash
+from programs import DATA, adlda, as_json, checkpoints, counts, json_lines, metrics, refusal, train
+
+WEIBO = DATA / "format-1/weibo"
+
+
+def stored_counts(path):
+    rows = (row.split("\t") for row in path.read_text().splitlines())
+    return {(word, int(topic)): float(count) for word, topic, count in rows}
+
+
+@pytest.mark.parametrize("algorithm", ["gibbs", "online-vb"])
+def test_files_of_format_1_still_open(tmp_path, algorithm):
+    stored = DATA / "format-1"
+    expected = stored_counts(stored / f"{algorithm}.counts")
+    assert counts(stored / algorithm) == expected
+    assert json_lines(adlda("infer", stored / algorithm, "-", stdin="GOAL, the 火锅!\n").stdout)[0]["known"] == 2
+    assert as_json("inspect", stored / "posts.corpus") == as_json(
+        "inspect", DATA / "samples/docs.txt", tokenizer="words"
+    )
+
+    run = shutil.copytree(stored / algorithm, tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))
+    assert counts(train(stored / "posts.corpus", run, resume=True)) == expected
+    assert metrics(train(stored / "posts.corpus", run, resume=True, sweeps=12))[-1]["sweep"] == 12
+
+
+@pytest.mark.parametrize("stored", [WEIBO], ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("text", ["posts.txt", "posts.corpus"])
+def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path, stored, text):
+    assert json_lines(adlda("infer", stored / "run", stored / text).stdout) == json_lines(
+        (stored / "mixes.jsonl").read_text()
+    )
+    run = shutil.copytree(stored / "run", tmp_path / "run")
+    for sweeps in (15, 20):  # The second time, from a checkpoint of this build.
+        train(stored / text, run, tokenizer="weibo", resume=True, sweeps=sweeps, ranks=2)
+    assert counts(run) == stored_counts(stored / "resumed.counts")
+
+
+def rewrite(path, change):
+    """Applies `change` to the list of a file's frames, by the layout that docs/files.md gives."""
+    data, frames = path.read_bytes(), []
+    out, rest = data[:12], data[12:]
+    while rest:
+        (size,) = struct.unpack_from("<Q", rest)
+        frames.append(rest[16 : 16 + size])
+        rest = rest[16 + size :]
+    checksum = xxhash.xxh3_64_intdigest(out)
+    for frame in change(frames):
+        checksum = xxhash.xxh3_64_intdigest(frame, checksum)
+        out += struct.pack("<QQ", len(frame), checksum) + frame
+    path.write_bytes(out)
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda frames: [b"\x01\x05seeds\x00", *frames[1:]], "the section 'seeds'"),
+        (lambda frames: [b"\x01\x0ftokenizer-rules\x01\x63", *frames[1:]], "version 99 of the rules"),
+        (lambda frames: [frames[0], frames[1].replace(b"0 1", b"0 2", 1), *frames[2:]], "class version"),
+    ],
+)
+def test_a_later_checkpoint_is_refused_by_name_and_kept(corpus, tmp_path, change, expected):
+    run = train(corpus, tmp_path / "run", topics=2, sweeps=2, checkpoint_every=1)
+    newest = checkpoints(run)[-1]
+    rewrite(newest, change)
+    said = refusal("train", corpus, out=run, resume=True, sweeps=4, ranks=2)
+    assert f"{newest} is from a later version" in said and expected in said
+    assert checkpoints(run)[-1] == newest
