@@ -14,7 +14,7 @@ install_packages "${BUILD_PACKAGES[@]}" "${BENCHMARK_PACKAGES[@]}"
 [[ ${ADLDA:-} ]] || build build
 python_environment build/peers/python benchmarks/requirements.txt
 if [[ ! -d build/peers/mallet ]]; then
-  conda=$(command -v micromamba mamba conda | head -n 1) ||
+  conda=$(find_conda) ||
     { echo "MALLET comes from conda-forge; install micromamba, mamba or conda first" >&2; exit 2; }
   "$conda" create --yes --quiet --prefix "$PWD/build/peers/mallet" --channel conda-forge mallet >&2
 fi

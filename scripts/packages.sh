@@ -2,17 +2,18 @@
 # The Debian 12 packages that each job needs, and how to get them. Other scripts source this.
 # shellcheck disable=SC2034
 
-BUILD_PACKAGES=(
-  g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev libboost-serialization-dev
-  libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev nlohmann-json3-dev
-  libxxhash-dev libfmt-dev
+LIBRARY_PACKAGES=(
+  libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev
+  nlohmann-json3-dev libxxhash-dev libfmt-dev
 )
+BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
 QUICKSTART_PACKAGES=(dict-foldoc)
 TEST_PACKAGES=(
-  catch2 python3-venv python3-jieba zstd iproute2 openssh-server openssh-client procps chromium chromium-driver
+  catch2 python3-venv time zstd iproute2 openssh-server openssh-client procps chromium chromium-driver
   fonts-wqy-microhei man-db
 )
-FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git)
+FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
+  g++-aarch64-linux-gnu)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
 BENCHMARK_PACKAGES=(python3-venv python3-jieba zstd time)
 
@@ -20,11 +21,34 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+find_conda() { type -P micromamba mamba conda | head -n 1 | grep .; }
+
+# Off Debian 12, or with ADLDA_CONDA=1: starts the calling script again inside build/conda, which it makes from
+# environment.yml. usage: enter_conda TOP SCRIPT [ARGUMENT...]
+enter_conda() {
+  local conda prefix=$1/build/conda wanted=$1/scripts/environment.yml options=()
+  [[ ${CONDA_PREFIX:-} != "$prefix" ]] || return 0
+  [[ ${ADLDA_CONDA:-} ]] || ! is_debian_12 || return 0
+  conda=$(find_conda) || { [[ ! ${ADLDA_CONDA:-} ]] && return; echo "Install micromamba, mamba or conda first." >&2; exit 2; }
+  if ! cmp -s "$wanted" "$prefix/environment.yml"; then
+    echo "Making $prefix from $wanted" >&2
+    rm -rf "$prefix"
+    "$conda" env create --yes --quiet --prefix "$prefix" --file "$wanted" >&2
+    cp "$wanted" "$prefix/environment.yml"
+  fi
+  [[ $conda != */conda ]] || options=(--no-capture-output)
+  exec "$conda" run "${options[@]}" --prefix "$prefix" "${@:2}"
+}
+
 # Installs those of the named packages that are missing. On another system it can only name them.
 install_packages() {
   local package missing=()
-  if ! grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
-    echo "This is not Debian 12, so nothing is installed. The equivalents of these packages are needed: $*" >&2
+  [[ ${CONDA_PREFIX:-} != */build/conda ]] || return 0
+  if ! is_debian_12; then
+    echo "This is not Debian 12, and there is no conda, mamba or micromamba, so nothing is installed." \
+      "The equivalents of these packages are needed: $*" >&2
     return
   fi
   for package; do
@@ -46,7 +70,9 @@ build() {
 # python_environment FOLDER REQUIREMENTS
 python_environment() {
   cmp -s "$2" "$1/requirements.txt" && return
-  /usr/bin/python3 -m venv "$1"
+  local python=/usr/bin/python3
+  [[ ${CONDA_PREFIX:-} != */build/conda ]] || python=$CONDA_PREFIX/bin/python3
+  "$python" -m venv "$1"
   "$1/bin/pip" install --quiet --requirement "$2"
   cp "$2" "$1/requirements.txt"
 } >&2

@@ -2,12 +2,14 @@
 # usage: scripts/quickstart.sh [CORPUS [FLAG...]]
 #
 # Installs what is missing, builds, trains 30 topics on 2 ranks, and prints them with their PMI. Without a CORPUS
-# it uses the Free On-line Dictionary of Computing. The FLAGs say how to read it, as for `adlda train`.
+# it uses the Free On-line Dictionary of Computing, or where that is not installed Python's manual.
+# The FLAGs say how to read it, as for `adlda train`.
 set -euo pipefail
 
 [[ $# == 0 || -e $1 ]] || { echo "$1: no such file or folder" >&2; sed -n '2,/^set /s/^# \?//p' "$0" >&2; exit 2; }
 top=$(realpath "$(dirname "$0")/..")
 source "$top/scripts/packages.sh"
+enter_conda "$top" "$top/scripts/quickstart.sh" "$@"
 adlda=$top/build/adlda
 
 packages=("${BUILD_PACKAGES[@]}")
@@ -15,10 +17,15 @@ packages=("${BUILD_PACKAGES[@]}")
 install_packages "${packages[@]}"
 (cd "$top" && build build)
 
-corpus=${1:-$top/build/foldoc.txt}
+corpus=${1:-$top/build/sample.txt}
 reading=("${@:2}")
 if (($# == 0)); then
-  "$top/scripts/foldoc.sh" >"$corpus"
+  if [[ -e /usr/share/dictd/foldoc.dict.dz ]]; then
+    "$top/scripts/foldoc.sh"
+  else
+    python3 -c 'from pydoc_data.topics import topics
+for paragraph in dict.fromkeys("".join(topics.values()).split("\n\n")): print(*paragraph.split())'
+  fi >"$corpus"
   reading=(--tokenizer words --min-docs 5 --max-share 0.1)
 elif (($# == 1)) && grep -qE 'unsegmented Chinese|  (the|的)$' < <("$adlda" inspect "$corpus" 2>&1); then
   reading=(--tokenizer words) # It is raw text, not tokens.

@@ -1,16 +1,19 @@
 #!/bin/bash
-# The unit tests under the address, undefined-behaviour and thread sanitizers.
+# The unit tests and the programs under the address and undefined-behaviour sanitizers, and the unit tests under the
+# thread sanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
+options=(-DADLDA_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS')
+# The sanitizers cannot map their shadow memory under the address randomisation of recent kernels.
+fixed=(setarch --addr-no-randomize)
 
-for sanitizers in address,undefined thread; do
-  folder=build/sanitize-${sanitizers%,*}
-  build "$folder" -DADLDA_TESTS=ON -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=$sanitizers -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS'
-  # The tests of the samplers' distributions have one thread, and would take the thread sanitizer most of an hour.
-  skipped=()
-  [[ $sanitizers != thread ]] || skipped=(--exclude-regex draws)
-  # The thread sanitizer cannot map its shadow memory under the address randomisation of recent kernels.
-  setarch --addr-no-randomize ctest --test-dir "$folder" --output-on-failure --parallel "$(nproc)" "${skipped[@]}"
-done
+# Open MPI does not free all that it takes, so leaks are looked for only where it is not linked.
+ASAN_OPTIONS=detect_leaks=0 build build/sanitize-address "${options[@]}" -DADLDA_PROGRAMS=ON -DADLDA_SANITIZE=address,undefined
+"${fixed[@]}" ctest --test-dir build/sanitize-address --output-on-failure --parallel "$(nproc)" --exclude-regex mpi
+ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 ADLDA_BUILD=$PWD/build/sanitize-address \
+  "${fixed[@]}" build/test-python/bin/pytest tests -m 'not slow and not memory' --numprocesses "$(nproc)"
+
+build build/sanitize-thread "${options[@]}" -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread
+# The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.
+"${fixed[@]}" ctest --test-dir build/sanitize-thread --output-on-failure --parallel "$(nproc)" --exclude-regex draws
