@@ -23,7 +23,7 @@ as_root() {
 
 is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
 
-find_conda() { type -P micromamba mamba conda | head -n 1 | grep .; }
+find_conda() { type -P micromamba || type -P mamba || type -P conda; }
 
 # Off Debian 12, or with ADLDA_CONDA=1: starts the calling script again inside build/conda, which it makes from
 # environment.yml. usage: enter_conda TOP SCRIPT [ARGUMENT...]
