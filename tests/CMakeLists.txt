@@ -25,7 +25,9 @@ endif()
 
 add_executable(mpi_tests mpi/mpi_world_test.cpp)
 target_link_libraries(mpi_tests PRIVATE test_support adlda_mpi)
-add_test(NAME mpi COMMAND mpirun --allow-run-as-root --oversubscribe -np 3 $<TARGET_FILE:mpi_tests>)
+# Catch2 3 would shuffle the tests, and differently on each rank.
+add_test(NAME mpi COMMAND mpirun --allow-run-as-root --oversubscribe -np 3 $<TARGET_FILE:mpi_tests> --order decl)
+set_tests_properties(mpi PROPERTIES TIMEOUT 300)
 
 # The Python tests run these.
 add_library(faults MODULE support/faults.cpp)
