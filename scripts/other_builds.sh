@@ -24,6 +24,8 @@ make_sysroot() {
   touch "$state/status"
   "${apt[@]}" update
   "${apt[@]}" install --download-only --no-install-recommends "${LIBRARY_PACKAGES[@]}" catch2 >/dev/null
+  # The cross compiler has its own C headers, which must not be mixed with another build's.
+  rm -f "$state"/archives/{libc6-dev,linux-libc-dev}_*.deb
   for package in "$state"/archives/*.deb; do dpkg-deb --extract "$package" "$1"; done
   # Links from the root must stay inside.
   find "$1" -type l -lname '/*' -exec sh -c 'ln -sfn "$1$(readlink "$2")" "$2"' sh "$1" {} \;

@@ -6,6 +6,8 @@ set -euo pipefail
 cd "$1"
 chmod 755 .
 ip link set lo up
+# Slurm resolves names with AI_ADDRCONFIG, which finds nothing on a host whose only address is 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 hostname localhost
 export SLURM_CONF=$PWD/slurm.conf
 cat >slurm.conf <<CONF
