@@ -45,7 +45,7 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
   Json head{{"sort_topics", false}, {"start_index", 0}, {"doc_lengths", documents.lengths}};
   // Its default layout gives complex numbers for topics that are alike, as empty ones are.
   if (std::ranges::count_if(model.counts.topic_totals(), [](double total) { return total < 1; }) > 1)
-    head["mds"] = "mmds";
+    head["mds"] = "tsne";
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     double frequency = 0;
     for (const TopicCount cell : row) frequency += cell.count;
