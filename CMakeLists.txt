@@ -41,6 +41,7 @@ target_compile_options(adlda_library PRIVATE -fno-semantic-interposition
 # below its own. The kernels need vectors of a fixed size, which SVE and RVV lack.
 target_compile_definitions(adlda_library PRIVATE
                            "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_definitions(adlda_library PRIVATE $<$<BOOL:${Parquet_FOUND}>:ADLDA_WITH_ARROW>)
 target_link_libraries(adlda_library PRIVATE ${adlda_dependencies})
 
 # What the programs and the tests need to reach the library's internal headers.

@@ -18,6 +18,8 @@ dependencies:
   - nlohmann_json
   - xxhash
   - fmt>=12
+  - libgumbo
+  - libparquet>=21
   # For the tests.
   - catch2>=3
   - python=3.12

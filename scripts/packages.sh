@@ -4,7 +4,7 @@
 
 LIBRARY_PACKAGES=(
   libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev
-  nlohmann-json3-dev libxxhash-dev libfmt-dev
+  nlohmann-json3-dev libxxhash-dev libfmt-dev libgumbo-dev
 )
 BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
 QUICKSTART_PACKAGES=(dict-foldoc)

@@ -5,13 +5,13 @@ find_package(fmt 9 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(LibLZMA REQUIRED)
 
 # Not every system has a CMake package for these.
-foreach(name zstd xxhash)
+foreach(name zstd xxhash gumbo)
   find_library(ADLDA_${name}_LIBRARY ${name} REQUIRED)
   find_path(ADLDA_${name}_HEADERS ${name}.h REQUIRED)
   if(NOT TARGET adlda::${name})
@@ -22,5 +22,11 @@ foreach(name zstd xxhash)
 endforeach()
 
 set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
-                       nlohmann_json::nlohmann_json ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
-                       adlda::xxhash)
+                       nlohmann_json::nlohmann_json ICU::i18n ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
+                       adlda::xxhash adlda::gumbo)
+
+# Optional, since Debian 12 lacks it. -DCMAKE_DISABLE_FIND_PACKAGE_Parquet=ON leaves it out.
+find_package(Parquet CONFIG QUIET)
+if(Parquet_FOUND)
+  list(APPEND adlda_dependencies Parquet::parquet_shared)
+endif()

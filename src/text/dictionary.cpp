@@ -27,6 +27,16 @@ void Dictionary::add(std::string_view word, double frequency) {
   total_ += std::ceil(frequency);
 }
 
+bool Dictionary::extend(const Dictionary& other) {
+  const double before = total_;
+  for (std::size_t index = 0; index < other.frequencies_.size(); ++index) {
+    const std::string_view word = other.prefixes_[word_at(index)];
+    const auto own = prefixes_.find(word);
+    if (!own || frequencies_[to_index(*own)] == 0) add(word, other.frequencies_[index]);
+  }
+  return total_ > before;
+}
+
 std::vector<Dictionary::Piece> Dictionary::cut(std::string_view text) const {
   if (empty()) return {{text, false}};
 

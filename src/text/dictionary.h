@@ -24,6 +24,9 @@ class Dictionary {
   /// `word` must be folded. Entries without a letter or with a frequency of 0 are left out.
   void add(std::string_view word, double frequency);
 
+  /// Adds those of `other`'s entries that are new. Returns whether there were any.
+  bool extend(const Dictionary& other);
+
   /// Cuts `text` at the entries on its likeliest path under a unigram model. Entries of one character only
   /// weigh in on that path; they stay in the text between, where they may be part of an unlisted word.
   std::vector<Piece> cut(std::string_view text) const;

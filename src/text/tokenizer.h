@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "text/dictionary.h"
+#include "text/list_watch.h"
 #include "text/vocabulary.h"
 
 namespace adlda {
@@ -20,7 +21,7 @@ constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) {
 /// The rules are all that a tokenizer does and no setting says. Changing what one gives for any text takes a
 /// new number, and files that were made with an old one keep it.
 constexpr std::uint64_t first_rules = 1;
-constexpr std::uint64_t current_rules = 1;
+constexpr std::uint64_t current_rules = 2;
 
 /// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
 struct TokenizerSettings {
@@ -28,6 +29,13 @@ struct TokenizerSettings {
   Vocabulary stop_words;
   Dictionary dictionary;
   std::uint64_t rules = current_rules;
+  bool learns_words = false;  // From the text that a model is trained or updated on.
+  Vocabulary learned_words;
+  bool drops_single_characters = false;
+  Vocabulary kept_characters;  // Those that are not dropped.
+
+  /// A word of a list, as it would stand in tokenised text.
+  std::string folded(std::string_view word) const;
 
   /// Adds the white-space-separated words of `list`, folded if the tokenizer folds.
   void add_stop_words(std::string_view list);
@@ -42,19 +50,28 @@ class WordBreaker;
 /// Not thread-safe: each thread makes its own. `settings` must outlive it.
 class Tokenizer {
  public:
-  explicit Tokenizer(const TokenizerSettings& settings);
+  explicit Tokenizer(const TokenizerSettings& settings, ListWatch* watch = nullptr);
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
 
   /// The tokens of UTF-8 `text`, valid until the next call and as long as `text` is.
   std::span<const std::string_view> tokens(std::string_view text);
 
+  /// The first two steps of `tokens`, for learning words: folded text without markup, and its pieces by the
+  /// dictionary and ICU. Each is valid until the next call.
+  std::string_view wording(std::string_view text);
+  std::span<const std::string_view> pieces(std::string_view wording);
+
   bool is_stop_word(std::string_view word) const {
+    if (watch_ != nullptr) watch_->see(word);
     return settings_.stop_words.size() > 0 && settings_.stop_words.contains(word);
   }
 
  private:
+  bool is_dropped_character(std::string_view token) const;
+
   const TokenizerSettings& settings_;
+  ListWatch* watch_;
   std::unique_ptr<WordBreaker> breaker_;
   std::string folded_;
   std::vector<std::string_view> tokens_;

@@ -4,7 +4,6 @@
 #include <unicode/errorcode.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <stdexcept>
@@ -23,18 +22,17 @@ std::string fold(std::string_view text) {
   return folded;
 }
 
-Character first_character(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  std::size_t size = 0;
-  UChar32 code = 0;
-  U8_NEXT_OR_FFFD(bytes, size, text.size(), code);
-  return {static_cast<char32_t>(code), size};
-}
-
 bool is_letter(char32_t code) { return u_isUAlphabetic(static_cast<UChar32>(code)) != 0; }
 
 bool is_ideograph(char32_t code) {
+  if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Nearly all that occur.
   return u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC) != 0;
+}
+
+bool is_single_ideograph(std::string_view word) {
+  if (word.empty() || word.size() > U8_MAX_LENGTH) return false;
+  const Character first = first_character(word);
+  return first.size == word.size() && is_ideograph(first.code);
 }
 
 bool has_letter(std::string_view text) {

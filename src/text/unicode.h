@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unicode/utf8.h>
+
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,11 +17,18 @@ struct Character {
 };
 
 /// The first character of `text`, which must not be empty.
-Character first_character(std::string_view text);
+inline Character first_character(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT_OR_FFFD(bytes, size, text.size(), code);
+  return {static_cast<char32_t>(code), size};
+}
 
 bool is_letter(char32_t code);
 /// A Chinese character.
 bool is_ideograph(char32_t code);
+bool is_single_ideograph(std::string_view word);
 bool has_letter(std::string_view text);
 
 constexpr bool is_ascii_alphanumeric(char32_t code) {

@@ -58,6 +58,12 @@ void Vocabulary::grow() {
   }
 }
 
+bool Vocabulary::extend(const Vocabulary& other) {
+  const std::size_t before = size();
+  for (std::size_t index = 0; index < other.size(); ++index) add(other[word_at(index)]);
+  return size() > before;
+}
+
 void Vocabulary::write(Bytes& out) const {
   put_varint(out, size());
   for (std::size_t word = 0; word < size(); ++word) put_string(out, (*this)[word_at(word)]);

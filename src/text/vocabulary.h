@@ -28,6 +28,9 @@ class Vocabulary {
   /// The word's id, a new one if it has none yet.
   WordId add(std::string_view word);
 
+  /// Adds all the words of `other`. Returns whether any was new.
+  bool extend(const Vocabulary& other);
+
   /// Starts to fetch what `find` or `add` will need, so that the cache misses of a document's words overlap.
   void prefetch(std::string_view word) const { __builtin_prefetch(&slots_[home_of(key_of(word))]); }
 

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "text/unicode.h"
+#include "text/weibo_labels.h"
+#include "text/white_space.h"
 
 namespace adlda {
 namespace {
@@ -77,34 +79,57 @@ bool has_later_icon(std::string_view name) {
   return false;
 }
 
-/// The site's icon font leaves a letter beside its labels: "L<user>的微博视频", "O网页链接", "收起全文d".
-std::size_t label_size(std::string_view text) {
-  if (text.starts_with('l')) {
-    const std::string_view name = text.substr(0, run_of(text, is_name_character, longest_user_name + 6));
-    for (const std::string_view credit : {"的微博视频", "的秒拍视频", "的酷燃视频"}) {
-      const std::size_t at = name.find(credit);
-      if (at != std::string_view::npos && !has_later_icon(name.substr(0, at))) return at + credit.size();
-    }
+/// The site's icon font leaves a letter before a video's credit.
+std::size_t credit_size(std::string_view text) {
+  if (!text.starts_with('l')) return 0;
+  const std::string_view name = text.substr(0, run_of(text, is_name_character, longest_user_name + 6));
+  for (const std::string_view credit : weibo_video_credits) {
+    const std::size_t at = name.find(credit);
+    if (at != std::string_view::npos && !has_later_icon(name.substr(0, at))) return at + credit.size();
   }
-  constexpr std::array<std::string_view, 13> labels{
-      "o网页链接", "网页链接", "收起全文d", "收起全文",   "展开全文c",  "展开全文", "转发微博",
-      "轉發微博",  "分享图片", "查看图片",  "的微博视频", "的秒拍视频", "回复@"};
-  for (const std::string_view label : labels) {
-    if (text[0] == label[0] && text.starts_with(label)) return label.size() - (label.ends_with('@') ? 1 : 0);
+  return 0;
+}
+
+/// The labels' third bytes, so that most places need no look at the table.
+constexpr std::array<bool, 256> may_start_label = [] {
+  std::array<bool, 256> table{};
+  for (const WeiboLabel& label : weibo_labels) table[static_cast<std::uint8_t>(label.text[2])] = true;
+  return table;
+}();
+
+std::size_t label_size(std::string_view before, std::string_view text, std::uint64_t rules) {
+  if (text.size() < 3 || !may_start_label[static_cast<std::uint8_t>(text[2])]) return 0;
+  for (const WeiboLabel& label : weibo_labels) {
+    if (text[0] != label.text[0] || label.since_rules > rules || !text.starts_with(label.text)) continue;
+    const std::string_view after = text.substr(label.text.size());
+    switch (label.place) {
+      case WeiboLabel::Place::anywhere:
+        return label.text.size();
+      case WeiboLabel::Place::before_mention:
+        return label.text.size() - 1;
+      case WeiboLabel::Place::before_name: {
+        const std::size_t gap = run_of(after, [](char32_t code) { return code == ' '; });
+        return label.text.size() + gap + run_of(after.substr(gap), is_name_character, longest_user_name);
+      }
+      case WeiboLabel::Place::end_of_post:
+        if ((before.ends_with(' ') || before.ends_with("..")) && trim(after).empty())
+          return label.text.size();
+    }
   }
   return 0;
 }
 
 }  // namespace
 
-void blank_weibo_markup(std::string& folded) {
+void blank_weibo_markup(std::string& folded, std::uint64_t rules) {
   for (std::size_t at = 0; at < folded.size();) {
     const std::string_view rest = std::string_view(folded).substr(at);
     const bool inside_word =
         at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;
     if (!inside_word || rest.starts_with("http")) {
-      size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), label_size(rest)});
+      size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),
+                       label_size({folded.data(), at}, rest, rules)});
     }
     std::fill_n(&folded[at], size, ' ');
     at += size > 0 ? size : first_character(rest).size;

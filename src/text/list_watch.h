@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <string>
+
+#include "text/vocabulary.h"
+
+namespace adlda {
+
+/// Notices which of the user's word lists the text has a word of. Any thread may call `see`.
+class ListWatch {
+ public:
+  struct List {
+    List(std::string flag_and_file, Vocabulary listed)
+        : name(std::move(flag_and_file)), words(std::move(listed)) {}
+    std::string name;
+    Vocabulary words;
+    std::atomic<bool> applies = false;
+  };
+
+  void see(std::string_view word) {
+    for (List& list : lists) {
+      if (!list.applies.load(std::memory_order_relaxed) && list.words.contains(word)) list.applies = true;
+    }
+  }
+
+  std::deque<List> lists;
+};
+
+}  // namespace adlda

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adlda {
+
+/// The words of `text`, if it is wholly a list of quoted ones as Python, NumPy or JSON writes it.
+std::optional<std::vector<std::string>> quoted_words(std::string_view text);
+
+}  // namespace adlda

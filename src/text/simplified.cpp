@@ -1,0 +1,86 @@
+#include "text/simplified.h"
+
+#include <unicode/errorcode.h>
+#include <unicode/translit.h>
+#include <unicode/ucnv.h>
+#include <unicode/uset.h>
+#include <unicode/utf8.h>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+
+#include "text/unicode.h"
+
+namespace adlda {
+namespace {
+
+/// The common ideographs, all of three bytes.
+constexpr char32_t first_ideograph = 0x3400;
+constexpr char32_t last_ideograph = 0x9FFF;
+
+bool is_common_ideograph(char32_t code) { return code >= first_ideograph && code <= last_ideograph; }
+
+/// ICU's transliterator is slow to make and to run, so each character is put to it once, when it first
+/// occurs.
+class SimplifiedForms {
+ public:
+  /// A character of GB 2312 is in use in simplified text, and stays: 著名 must not become 着名.
+  SimplifiedForms() {
+    icu::ErrorCode status;
+    const icu::LocalUConverterPointer standard(ucnv_open("GB2312", status));
+    const icu::LocalUSetPointer simplified(uset_openEmpty());
+    ucnv_getUnicodeSet(standard.getAlias(), simplified.getAlias(), UCNV_ROUNDTRIP_SET, status);
+    check(status);
+    for (char32_t code = first_ideograph; code <= last_ideograph; ++code) {
+      if (uset_contains(simplified.getAlias(), static_cast<UChar32>(code)) != 0)
+        forms_[code - first_ideograph] = code;
+    }
+  }
+
+  char32_t of(char32_t code) {
+    std::atomic<char32_t>& form = forms_[code - first_ideograph];
+    if (form == 0) form = transliterated(code);
+    return form;
+  }
+
+ private:
+  static void check(const icu::ErrorCode& status) {
+    if (status.isFailure() != 0)
+      throw std::runtime_error(std::string("ICU cannot simplify characters: ") + status.errorName());
+  }
+
+  char32_t transliterated(char32_t code) {
+    const std::scoped_lock lock(mutex_);
+    icu::ErrorCode status;
+    if (!transliterator_)
+      transliterator_.reset(icu::Transliterator::createInstance("Hant-Hans", UTRANS_FORWARD, status));
+    check(status);
+    icu::UnicodeString text(static_cast<UChar32>(code));
+    transliterator_->transliterate(text);
+    return text.length() == 1 && is_common_ideograph(text[0]) ? text[0] : code;
+  }
+
+  std::array<std::atomic<char32_t>, last_ideograph - first_ideograph + 1> forms_{};
+  std::mutex mutex_;
+  std::unique_ptr<icu::Transliterator> transliterator_;
+};
+
+}  // namespace
+
+void simplify(std::string& text) {
+  static SimplifiedForms forms;
+  for (std::size_t at = 0; at < text.size();) {
+    const Character next = first_character(std::string_view(text).substr(at));
+    if (is_common_ideograph(next.code)) {
+      const char32_t form = forms.of(next.code);
+      U8_APPEND_UNSAFE(text, at, form);
+    } else {
+      at += next.size;
+    }
+  }
+}
+
+}  // namespace adlda

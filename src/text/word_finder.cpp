@@ -1,0 +1,172 @@
+#include "text/word_finder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "text/learned_words.h"
+#include "text/stop_words.h"
+#include "text/unicode.h"
+#include "text/white_space.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::uint32_t no_gram = UINT32_MAX;
+
+/// What a word must show. Templates and chance repeat more in a large text, while a small one can less afford
+/// to lose words as dropped characters, so both bounds rise with the square root of its size.
+struct Evidence {
+  explicit Evidence(double num_pieces) : occurrences(std::clamp(std::sqrt(num_pieces) / 150, 3.0, 9.0)) {}
+
+  /// The NPMI of its two sides, wherever it is split. Longer sequences and those with a function word are
+  /// more often mere phrases, and need more.
+  double cohesion(std::size_t characters, bool has_function_word) const {
+    const double for_length =
+        characters == 2 ? 0.225 + 0.025 * occurrences : 0.15 * static_cast<double>(characters + 1);
+    return has_function_word ? std::max(for_length, 0.45) + 0.12 : for_length;
+  }
+
+  double occurrences;
+};
+
+/// What has the same neighbour more often than this is part of something longer. A whole word may be the
+/// usual neighbour of another, as 医院 is of 方舱.
+constexpr double max_share_of_character = 0.7;
+constexpr double max_share_of_word = 0.9;
+constexpr std::size_t character_bytes = 3;
+
+/// A sequence of n pieces.
+struct Gram {
+  std::uint32_t count = 0;
+  std::uint32_t head = 0;   // The gram of its first n - 1 pieces,
+  std::uint32_t tail = 0;   // and that of its last.
+  std::uint32_t place = 0;  // Of an occurrence in the text.
+  std::uint32_t bytes = 0;
+  bool is_fragment = false;
+};
+
+/// Element n - 1 has the sequences of n pieces whose parts are common enough to matter.
+using Grams = std::vector<std::vector<Gram>>;
+
+/// Appends the next level. `at` has the last level's gram at each place of the text, and then the new
+/// level's.
+void extend_grams(Grams& grams, std::vector<std::uint32_t>& at, const std::vector<std::uint32_t>& text,
+                  double min_occurrences) {
+  std::vector<Gram>& shorter = grams.back();
+  const auto is_common = [&](std::uint32_t gram) {
+    return gram != no_gram && shorter[gram].count >= max_share_of_character * min_occurrences;
+  };
+  Vocabulary ids;
+  std::vector<Gram> longer;
+  for (std::uint32_t place = 0; place + 1 < at.size(); ++place) {
+    const std::array parts{std::exchange(at[place], no_gram), at[place + 1]};
+    if (!is_common(parts[0]) || !is_common(parts[1])) continue;
+    if (std::min(shorter[parts[0]].bytes, shorter[parts[1]].bytes) > max_learned_bytes) continue;
+    at[place] =
+        static_cast<std::uint32_t>(ids.add({reinterpret_cast<const char*>(parts.data()), sizeof parts}));
+    if (at[place] == longer.size())
+      longer.push_back({0, parts[0], parts[1], place, grams[0][text[place]].bytes + shorter[parts[1]].bytes});
+    ++longer[at[place]].count;
+  }
+  for (const Gram& gram : longer) {
+    for (Gram* part : {&shorter[gram.head], &shorter[gram.tail]}) {
+      const bool by_character = gram.bytes - part->bytes == character_bytes;
+      part->is_fragment |=
+          gram.count > (by_character ? max_share_of_character : max_share_of_word) * part->count;
+    }
+  }
+  grams.push_back(std::move(longer));
+}
+
+/// The least NPMI of the two sides of `gram`, over the places where it can be split.
+double cohesion_of(const Gram& gram, std::size_t num_pieces, const Grams& grams, double total) {
+  std::vector<double> heads(num_pieces);  // The counts of its first and last n pieces.
+  std::vector<double> tails(num_pieces);
+  const Gram* head = &gram;
+  const Gram* tail = &gram;
+  for (std::size_t n = num_pieces - 1; n > 0; --n) {
+    heads[n] = (head = &grams[n - 1][head->head])->count;
+    tails[n] = (tail = &grams[n - 1][tail->tail])->count;
+  }
+  double chance = 0;
+  for (std::size_t n = 1; n < num_pieces; ++n)
+    chance = std::max(chance, heads[n] * tails[num_pieces - n] / total);
+  return std::log(gram.count / chance) / std::log(total / gram.count);
+}
+
+Vocabulary function_words() {
+  std::vector<std::string_view> listed;
+  split_fields(chinese_stop_words(), listed);
+  Vocabulary words;
+  for (const std::string_view word : listed) words.add(word);
+  return words;
+}
+
+/// These follow any verb or noun, and are part of hardly a word.
+bool is_particle(std::string_view piece) {
+  constexpr std::array<std::string_view, 8> particles{"的", "了", "着", "过", "们", "吗", "吧", "呢"};
+  return std::ranges::count(particles, piece) > 0;
+}
+
+struct Candidate {
+  std::size_t bytes;
+  std::vector<std::string_view> pieces;
+  auto operator<=>(const Candidate&) const = default;
+};
+
+/// Words that are whole already, such as 新冠 and 肺炎, are not joined into a phrase.
+void add_unless_phrase(const Candidate& candidate, Vocabulary& learned) {
+  std::string word;
+  word.reserve(candidate.bytes);
+  std::vector<std::string_view> pieces;
+  for (const std::string_view piece : candidate.pieces) {
+    word += piece;
+    pieces.push_back(std::string_view(word).substr(word.size() - piece.size()));
+  }
+  join_learned(learned, pieces);
+  if (std::ranges::any_of(pieces, is_single_ideograph)) learned.add(word);
+}
+
+}  // namespace
+
+void WordFinder::add_piece(std::string_view piece) {
+  text_.push_back(static_cast<std::uint32_t>(pieces_.add(piece)));
+}
+
+void WordFinder::end_run() { text_.push_back(no_gram); }
+
+void WordFinder::find(Vocabulary& learned) const {
+  Grams grams(1, std::vector<Gram>(pieces_.size()));
+  double total = 0;
+  for (const std::uint32_t piece : text_) {
+    if (piece == no_gram) continue;
+    ++total;
+    ++grams[0][piece].count;
+    grams[0][piece].bytes = static_cast<std::uint32_t>(pieces_[word_at(piece)].size());
+  }
+  const Evidence needed(total);
+  for (std::vector<std::uint32_t> at = text_; grams.size() <= max_learned_pieces;)
+    extend_grams(grams, at, text_, needed.occurrences);
+
+  const Vocabulary functional = function_words();
+  std::vector<Candidate> candidates;
+  for (std::size_t num_pieces = 2; num_pieces <= max_learned_pieces; ++num_pieces) {
+    for (const Gram& gram : grams[num_pieces - 1]) {
+      if (gram.count < needed.occurrences || gram.bytes > max_learned_bytes || gram.is_fragment) continue;
+      Candidate candidate{gram.bytes, {}};
+      for (std::size_t i = 0; i < num_pieces; ++i)
+        candidate.pieces.push_back(pieces_[word_at(text_[gram.place + i])]);
+      if (std::ranges::any_of(candidate.pieces, is_particle)) continue;
+      const bool has_function_word = std::ranges::any_of(
+          candidate.pieces, [&](std::string_view piece) { return functional.contains(piece); });
+      if (cohesion_of(gram, num_pieces, grams, total) >=
+          needed.cohesion(gram.bytes / character_bytes, has_function_word))
+        candidates.push_back(std::move(candidate));
+    }
+  }
+  std::ranges::sort(candidates);
+  for (const Candidate& candidate : candidates) add_unless_phrase(candidate, learned);
+}
+
+}  // namespace adlda
