@@ -64,9 +64,6 @@ std::unique_ptr<ByteStream> decompressed(File& file) {
   const std::string_view head = plain->peek();
   if (auto codec = codec_for(head))
     return std::make_unique<DecompressedStream>(std::move(plain), std::move(codec), file.name());
-  if (head.starts_with("PK\x03\x04") || head.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError(file.name() + " is a workbook or a zip archive", "save it as CSV, or unpack it");
-  }
   return plain;
 }
 

@@ -11,6 +11,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What Hadoop and Spark leave beside a job's parts. Another name that starts with _ may well be data.
+bool is_job_mark(const std::string& name) {
+  constexpr std::array marks{"_SUCCESS",         "_temporary",      "_metadata",
+                             "_common_metadata", "_spark_metadata", "_logs"};
+  return std::ranges::count(marks, name) > 0 || name.starts_with("_committed_") ||
+         name.starts_with("_started_") || name.ends_with("_$folder$");
+}
+
 /// Hidden files, Excel's lock files, and what is being written.
 bool is_no_data(const fs::path& entry) {
   const std::string name = entry.filename();
@@ -35,7 +43,7 @@ class FileLister {
       throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
     std::ranges::sort(entries);
     for (const fs::path& entry : entries) {
-      if (is_no_data(entry) || is_own_file(entry)) continue;
+      if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry)) continue;
       if (is_own_folder(entry) || fs::equivalent(entry, read_.skipped_folder, error)) {
         pass_over(entry);
       } else {
@@ -63,10 +71,16 @@ class FileLister {
 
 }  // namespace
 
-std::vector<std::string> list_files(const ReadOptions& read, Messages& messages) {
-  std::vector<std::string> files;
-  for (const std::string& path : read.paths) FileLister(read, messages).append(path, files);
-  for (const std::string& file : files) FileGuard::reads(file);
+std::vector<ListedFile> list_files(const ReadOptions& read, Messages& messages) {
+  std::vector<ListedFile> files;
+  for (const std::string& named : read.paths) {
+    std::vector<std::string> paths;
+    FileLister(read, messages).append(named, paths);
+    for (const std::string& path : paths) {
+      FileGuard::reads(path);
+      files.push_back({path, path == named ? path : fs::path(path).lexically_relative(named).string()});
+    }
+  }
   return files;
 }
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "corpus/formats/formats.h"
 #include "corpus/formats/table_header.h"
 #include "text/unicode.h"
 #include "text/white_space.h"
@@ -35,10 +34,10 @@ std::size_t count_ideographs(std::string_view token) {
 
 }  // namespace
 
-FormatHints::FormatHints(std::string path, const ReadOptions& read, TokenizerKind tokenizer,
+FormatHints::FormatHints(std::string path, Format format, const ReadOptions& read, TokenizerKind tokenizer,
                          Messages& messages)
     : path_(std::move(path)),
-      read_as_tokens_(format_of(path_, read) == Format::tokens),
+      read_as_tokens_(format == Format::tokens),
       text_column_(read.text_column),
       tokenizer_(tokenizer),
       messages_(messages) {}
@@ -51,8 +50,7 @@ void FormatHints::suggest(std::string_view looks, std::string_view format) {
 
 void FormatHints::look_at_first_line(std::string_view line) {
   if (line.starts_with("%%MatrixMarket")) suggest("Matrix Market", "mm");
-  if (line.starts_with("[{\"") || trim(line) == "[")
-    return suggest("a JSON array", "jsonl, on the output of `jq -c '.[]'`");
+  if (line.starts_with("[{\"") || trim(line) == "[" || trim(line) == "{") return suggest("JSON", "json");
   for (const char separator : {',', ';', '\t'}) {
     const TableHeader header{cells_of_line(line, separator), separator, {}};
     if (header.names.size() > 1 && header.has(text_column_))

@@ -12,7 +12,8 @@ namespace adlda {
 /// Looks at a file's first records, and warns if they plainly call for another flag.
 class FormatHints {
  public:
-  FormatHints(std::string path, const ReadOptions& read, TokenizerKind tokenizer, Messages& messages);
+  FormatHints(std::string path, Format format, const ReadOptions& read, TokenizerKind tokenizer,
+              Messages& messages);
 
   void look_at(const Record& record);
   /// Warns at most once of each thing, however often it is called.

@@ -7,6 +7,7 @@
 namespace adlda {
 
 constexpr std::size_t max_record_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_list_bytes = std::size_t{256} << 20;  // A stop list or a dictionary.
 constexpr double max_count = 1e8;
 /// For word and document ids, and the totals that a header declares.
 constexpr std::uint64_t max_id = 2'000'000'000;

@@ -8,6 +8,7 @@
 
 #include "corpus/decoding.h"
 #include "corpus/limits.h"
+#include "corpus/record.h"
 #include "text/white_space.h"
 
 namespace adlda {
@@ -22,10 +23,11 @@ std::unique_ptr<File> open_text(const std::string& path) {
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path, std::string encoding)
+LineReader::LineReader(const std::string& path, std::string encoding, std::string_view encoding_flag)
     : file_(open_text(path)),
       encoding_(std::move(encoding)),
-      stream_(decoded(decompressed(*file_), encoding_)),
+      encoding_flag_(encoding_flag),
+      stream_(decoded(decompressed(*file_), encoding_, file_->name())),
       place_{file_->name(), 0} {}
 
 bool LineReader::refill() {
@@ -40,14 +42,15 @@ bool LineReader::refill() {
   return !ended_;
 }
 
-std::optional<std::string_view> LineReader::next() {
+std::optional<std::string_view> LineReader::next_unchecked() {
   spanning_.clear();
   ++place_.line;
   std::size_t end = 0;
   while ((end = chunk_.find(line_end_)) == std::string_view::npos) {
     if (spanning_.size() + chunk_.size() > max_record_bytes) {
-      fail(fmt::format("the line is longer than the limit of {} MiB", max_record_bytes >> 20),
-           "put each document on a line of its own");
+      throw InputError(place_,
+                       fmt::format("the line is longer than the limit of {} MiB", max_record_bytes >> 20),
+                       "put each document on a line of its own");
     }
     spanning_.append(std::exchange(chunk_, {}));
     if (!refill()) break;
@@ -63,21 +66,44 @@ std::optional<std::string_view> LineReader::next() {
   if (line.ends_with('\r')) line.remove_suffix(1);
 
   if (place_.line == 1 && line.starts_with("ADLDA") && line.find('\0') != std::string_view::npos) {
-    fail("this is a model, checkpoint or prepared corpus of adlda, and not text",
-         "name a text file, or a prepared corpus that is neither compressed nor piped");
+    throw InputError(place_, "this is a model, checkpoint or prepared corpus of adlda, and not text",
+                     "name a text file, or a prepared corpus that is neither compressed nor piped");
   }
   if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
-    fail("the lines end with CR at first and with LF here", "save the file with one kind of line end");
-  }
-  if (!encoding_.empty() && !simdjson::validate_utf8(line)) {
-    fail(fmt::format("the line is not valid {}", encoding_),
-         "save the file as UTF-8, or name a corpus's encoding with --encoding, such as --encoding gb18030");
-  }
-  if (line.find('\0') != std::string_view::npos) {
-    fail("the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",
-         "remove the byte, or pass --encoding utf-16le");
+    throw InputError(place_, "the lines end with CR at first and with LF here",
+                     "save the file with one kind of line end");
   }
   return line;
+}
+
+void LineReader::check(std::string_view text, const FileLine& at) const {
+  if (!encoding_.empty() && !simdjson::validate_utf8(text)) {
+    throw BadRecord(at, fmt::format("the line is not valid {}", encoding_),
+                    fmt::format("save the file as UTF-8, or name its encoding with {0}, such as {0} gb18030",
+                                encoding_flag_));
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw BadRecord(
+        at,
+        "the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",
+        fmt::format("remove the byte, or pass {} utf-16le", encoding_flag_));
+  }
+}
+
+std::optional<std::string_view> LineReader::next() {
+  const auto line = next_unchecked();
+  if (line) check(*line, place_);
+  return line;
+}
+
+std::string_view LineReader::peek() {
+  if (chunk_.empty()) refill();
+  return chunk_;
+}
+
+void LineReader::skip(std::size_t bytes) {
+  place_.line += static_cast<std::uint64_t>(std::ranges::count(chunk_.substr(0, bytes), line_end_));
+  chunk_.remove_prefix(bytes);
 }
 
 bool LineReader::next_fields(std::vector<std::string_view>& fields) {
@@ -96,7 +122,7 @@ bool LineReader::ready() const {
 }
 
 void LineReader::fail(std::string_view cause, std::string_view remedy) const {
-  throw InputError(place_, cause, remedy);
+  throw BadRecord(place_, cause, remedy);
 }
 
 }  // namespace adlda

@@ -19,10 +19,18 @@ class LineReader {
   static constexpr const char* any_bytes = "";
 
   /// "-" is standard input.
-  explicit LineReader(const std::string& path, std::string encoding = "UTF-8");
+  explicit LineReader(const std::string& path, std::string encoding = "UTF-8",
+                      std::string_view encoding_flag = "--encoding");
 
   /// Valid until the next call.
   std::optional<std::string_view> next();
+  /// `next` in two steps, for a reader whose records span lines. `check` throws BadRecord.
+  std::optional<std::string_view> next_unchecked();
+  void check(std::string_view text, const FileLine& at) const;
+  /// For a reader that does not go by lines: the bytes ahead, unchecked, and none only at the end.
+  std::string_view peek();
+  /// Passes over the first of them. `place` is then the line before the one that they end in.
+  void skip(std::size_t bytes);
   /// The white-space-separated fields of the next line that has any; false at the end.
   bool next_fields(std::vector<std::string_view>& fields);
 
@@ -31,6 +39,7 @@ class LineReader {
 
   /// The line that `next` gave last.
   const FileLine& place() const { return place_; }
+  /// Throws BadRecord.
   [[noreturn]] void fail(std::string_view cause, std::string_view remedy) const;
 
  private:
@@ -38,6 +47,7 @@ class LineReader {
 
   std::unique_ptr<File> file_;
   std::string encoding_;
+  std::string_view encoding_flag_;
   std::unique_ptr<ByteStream> stream_;
   FileLine place_;
   std::string_view chunk_;

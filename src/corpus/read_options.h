@@ -8,10 +8,27 @@
 
 namespace adlda {
 
-enum class Format { tokens, plda, vw, ldac, uci, mm, mallet, csv, tsv, jsonl };
-constexpr std::array<std::string_view, 10> names_of(Format /*tag*/) {
-  return {"tokens", "plda", "vw", "ldac", "uci", "mm", "mallet", "csv", "tsv", "jsonl"};
+enum class Format { tokens, plda, vw, ldac, uci, mm, mallet, csv, tsv, jsonl, json, files, parquet };
+constexpr std::array<std::string_view, 13> names_of(Format /*tag*/) {
+  return {"tokens", "plda", "vw",    "ldac", "uci",   "mm",     "mallet",
+          "csv",    "tsv",  "jsonl", "json", "files", "parquet"};
 }
+
+enum class Separator { comma, semicolon, tab, bar, hive };
+constexpr std::array<std::string_view, 5> names_of(Separator /*tag*/) {
+  return {"comma", "semicolon", "tab", "bar", "hive"};
+}
+/// In the same order.
+constexpr std::string_view separator_bytes = ",;\t|\x01";
+constexpr char hive_separator = '\x01';
+
+enum class Quoting { standard, backslash, none };
+constexpr std::array<std::string_view, 3> names_of(Quoting /*tag*/) {
+  return {"standard", "backslash", "none"};
+}
+
+enum class BadRecords { stop, empty };
+constexpr std::array<std::string_view, 2> names_of(BadRecords /*tag*/) { return {"stop", "empty"}; }
 
 /// How files become records.
 struct ReadOptions {
@@ -23,6 +40,10 @@ struct ReadOptions {
   std::string text_column = "text";
   std::string id_column;  // If empty, "id" where there is one.
   std::string group_column;
+  bool no_header = false;
+  std::optional<Separator> separator;
+  std::optional<Quoting> quoting;
+  BadRecords bad_records = BadRecords::stop;
 };
 
 }  // namespace adlda

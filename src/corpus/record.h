@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,7 @@ struct Record {
   std::string group;
   std::string text;
   Bytes counted;
+  std::string error;  // Why it could not be read, under --bad-records empty.
 
   void add(std::string_view word, double count) {
     if (count == 0) return;
@@ -20,8 +22,35 @@ struct Record {
     put_amount(counted, count);
   }
   void clear() {
-    for (std::string* part : {&id, &group, &text, &counted}) part->clear();
+    for (const auto field : fields) (this->*field).clear();
   }
+  /// The fields in their order, as RecordView reads them. Returns their size.
+  std::size_t write(Bytes& out) const {
+    const std::size_t before = out.size();
+    for (const auto field : fields) put_string(out, this->*field);
+    return out.size() - before;
+  }
+  void read(ByteReader& in) {
+    for (const auto field : fields) this->*field = in.string();
+  }
+
+  static constexpr std::array fields{&Record::id, &Record::group, &Record::text, &Record::counted,
+                                     &Record::error};
+};
+
+/// A fault of one record, after which its reader can go on to the next.
+class BadRecord : public InputError {
+ public:
+  BadRecord(const FileLine& at, std::string_view cause, std::string_view remedy)
+      : InputError(at, cause, remedy), remedy_size_(remedy.size()) {}
+
+  std::string_view place_and_cause() const {
+    const std::string_view message = what();
+    return message.substr(0, message.size() - remedy_size_ - 2);
+  }
+
+ private:
+  std::size_t remedy_size_;
 };
 
 /// What every format implements.
@@ -32,6 +61,8 @@ class RecordReader {
   virtual bool next(Record& record) = 0;
   /// False if `next` would have to wait for the writer of a pipe.
   virtual bool ready() const { return true; }
+  /// False where a bad line does not tell which document it belongs to.
+  virtual bool can_skip_records() const { return true; }
 };
 
 }  // namespace adlda

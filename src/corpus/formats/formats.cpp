@@ -5,8 +5,9 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "corpus/binary_kinds.h"
+#include "corpus/formats/columns.h"
 #include "corpus/limits.h"
-#include "text/white_space.h"
 
 namespace adlda {
 
@@ -35,12 +36,7 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
 }
 
 std::string_view TextFormat::name_from(std::string_view field) const {
-  if (field.size() > max_name_bytes) {
-    lines_.fail(
-        fmt::format("the id or group {} is past the limit of {} bytes", excerpt(field), max_name_bytes),
-        "check --id-column and --group-by");
-  }
-  return trim(field);
+  return checked_name(field, lines_.place());
 }
 
 Format format_of(const std::string& path, const ReadOptions& options) {
@@ -50,25 +46,44 @@ Format format_of(const std::string& path, const ReadOptions& options) {
     if (name.extension() == compression) name = name.stem();
   }
   if (name.extension() == ".lda-c") return Format::ldac;
-  if (name.has_extension()) {
+  if (name.extension() == ".mtx") return Format::mm;
+  if (name.extension() == ".ndjson") return Format::jsonl;
+  std::error_code error;
+  if (path != "-" && std::filesystem::is_regular_file(path, error)) {
+    const File file = File::input(path);
+    if (file.size() >= 5 && starts_as_parquet(file.read_at(0, 5))) return Format::parquet;
+  }
+  if (name.has_extension() && name.extension() != ".files") {
     if (const auto format = from_name<Format>(name.extension().string().substr(1))) return *format;
   }
   return name.string().starts_with("docword.") || name == "docword" ? Format::uci : Format::tokens;
 }
 
-std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options,
+bool has_columns(Format format) {
+  return format == Format::csv || format == Format::tsv || format == Format::jsonl ||
+         format == Format::json || format == Format::parquet;
+}
+
+std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
                                           Messages& messages) {
-  constexpr std::array<OpenFormat*, names_of(Format{}).size()> openers{
-      open_tokens,        open_plda,   open_vw,  open_ldac, open_uci,
-      open_matrix_market, open_mallet, open_csv, open_tsv,  open_jsonl};
-  const Format format = format_of(path, options);
-  const bool has_columns = format == Format::csv || format == Format::tsv || format == Format::jsonl;
-  if (!has_columns && !options.group_column.empty()) {
+  if (!has_columns(format) && !options.group_column.empty()) {
     throw InputError(
-        fmt::format("{} is read as {}, which has no columns for --group-by", path, name_of(format)),
+        fmt::format("{} is read as {}, which has no columns for --group-by", file.path, name_of(format)),
         "give a table or JSON Lines, with --format if its name does not tell");
   }
-  return openers.at(static_cast<std::size_t>(format))(LineReader(path, options.encoding), options, messages);
+  if (!has_columns(format) && (options.no_header || options.separator || options.quoting)) {
+    throw InputError(
+        fmt::format("{} is read as {}, on which --no-header, --separator and --quoting have no effect",
+                    file.path, name_of(format)),
+        "add --format csv or --format tsv");
+  }
+  if (format == Format::files) return open_whole_file(file, options);
+  if (format == Format::parquet) return open_parquet(file.path, options);
+  constexpr std::array openers{open_tokens, open_plda, open_vw,  open_ldac,  open_uci, open_matrix_market,
+                               open_mallet, open_csv,  open_tsv, open_jsonl, open_json};
+  static_assert(openers.size() == static_cast<std::size_t>(Format::files));
+  return openers.at(static_cast<std::size_t>(format))(LineReader(file.path, options.encoding), options,
+                                                      messages);
 }
 
 }  // namespace adlda

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "corpus/file_list.h"
 #include "corpus/line_reader.h"
 #include "corpus/read_options.h"
 #include "corpus/record.h"
@@ -30,13 +31,16 @@ class TextFormat : public RecordReader {
 using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOptions& options,
                                                  Messages& messages);
 OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
-    open_tsv, open_jsonl;
+    open_tsv, open_jsonl, open_json;
+std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const ReadOptions& options);
+std::unique_ptr<RecordReader> open_parquet(const std::string& path, const ReadOptions& options);
 
 /// The tag in what precedes a VW example's first bar: the last word, if it starts with ' or touches the bar.
 std::string_view vw_tag(std::string_view head);
 
 Format format_of(const std::string& path, const ReadOptions& options);
-std::unique_ptr<RecordReader> open_format(const std::string& path, const ReadOptions& options,
+bool has_columns(Format format);
+std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
                                           Messages& messages);
 
 }  // namespace adlda

@@ -36,7 +36,7 @@ std::ptrdiff_t filled_cells(const TableHeader& line) {
 std::optional<TableHeader> next_candidate(LineReader& lines, std::string_view text_column,
                                           std::string_view separators, std::string& text) {
   do {
-    const auto line = lines.next();
+    const auto line = lines.next_unchecked();
     if (!line) return std::nullopt;
     text = *line;
   } while (trim(text).empty());
@@ -84,13 +84,13 @@ std::size_t TableHeader::required(std::string_view name, std::string_view flag) 
   for (const std::string& cell : names) {
     if (shown.size() < 40) shown.push_back(excerpt(trim(cell)));
   }
-  throw InputError(place,
-                   fmt::format("no column is named {}, only {}", excerpt(name), fmt::join(shown, ", ")),
-                   fmt::format("choose one with {}, or add a header row", flag));
+  throw InputError(
+      place, fmt::format("no column is named {}, only {}", excerpt(name), fmt::join(shown, ", ")),
+      fmt::format("choose one with {}, or by number with --no-header if there is no header row", flag));
 }
 
 std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_column,
-                                       std::string_view separators, std::optional<std::string>& line_below) {
+                                       std::string_view separators, std::vector<std::string>& lines_below) {
   std::string text;
   const auto next = [&] { return next_candidate(lines, text_column, separators, text); };
   TableHeader widest;
@@ -98,6 +98,7 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
   for (std::size_t tried = 0; tried <= max_title_lines; ++tried) {
     std::optional<TableHeader> line = next();
     if (!line) break;
+    lines.check(text, lines.place());
     const std::string title = shortened(text, 100);
     if (line->has(text_column) && !is_row_under(*line, widest)) {
       std::optional<TableHeader> below = next();
@@ -105,7 +106,7 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
         titles.push_back(title);
         line = std::move(below);
       } else if (below) {
-        line_below = std::move(text);
+        lines_below = {text};
       }
       line->titles = std::move(titles);
       return line;
@@ -115,6 +116,26 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
   }
   if (!widest.names.empty()) widest.required(text_column, "--text-column");
   return std::nullopt;
+}
+
+std::optional<TableHeader> numbered_header(LineReader& lines, std::string_view separators,
+                                           std::optional<Quoting> quoting,
+                                           std::vector<std::string>& first_lines) {
+  std::string text;
+  if (!next_candidate(lines, {}, separators, text)) return std::nullopt;
+  TableHeader header{{},
+                     text.find(hive_separator) != std::string::npos && separators.size() > 1 ? hive_separator
+                                                                                             : separators[0],
+                     lines.place()};
+  if (text.find(header.separator) == std::string::npos &&
+      text.find_first_of(separators) != std::string::npos) {
+    lines.fail("with no header, this row does not show what separates the cells",
+               fmt::format("pass --separator with one of {}", fmt::join(names_of(Separator{}), ", ")));
+  }
+  const std::size_t width = width_of_first_row(
+      lines, header.separator, quoting_under(header.separator, quoting), first_lines = {text});
+  while (header.names.size() < width) header.names.push_back(std::to_string(header.names.size() + 1));
+  return header;
 }
 
 }  // namespace adlda

@@ -19,8 +19,14 @@ struct TableHeader {
 };
 
 /// Finds the first line that names the text column under any of the separators; the lines above it are
-/// titles. Nothing for a blank file. `line_below` gets the line after the header, if it had to be read.
+/// titles. Nothing for a blank file. `lines_below` gets the line after the header, if it had to be read.
 std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_column,
-                                       std::string_view separators, std::optional<std::string>& line_below);
+                                       std::string_view separators, std::vector<std::string>& lines_below);
+
+/// For a table without a header: its columns' numbers, from its first row, which `first_lines` gets. The
+/// first of `separators` is the format's own.
+std::optional<TableHeader> numbered_header(LineReader& lines, std::string_view separators,
+                                           std::optional<Quoting> quoting,
+                                           std::vector<std::string>& first_lines);
 
 }  // namespace adlda

@@ -5,18 +5,22 @@
 #include <algorithm>
 
 #include "corpus/limits.h"
+#include "corpus/record.h"
 #include "text/white_space.h"
 
 namespace adlda {
 namespace {
 
 /// One row of RFC 4180, fed to it line by line. Spaces around a cell are no part of it. A quote may stand
-/// only around a cell, or doubled inside such a one.
+/// only around a cell, or inside such a one if it is doubled or, in Spark's way, follows a backslash.
 class QuotedRow {
  public:
   enum class State { complete, open, malformed };
 
-  QuotedRow(char separator, Cells& cells) : separator_(separator), cells_(cells) { cells_.clear(); }
+  QuotedRow(char separator, Quoting quoting, Cells& cells)
+      : separator_(separator), stops_(quoting == Quoting::backslash ? "\"\\" : "\""), cells_(cells) {
+    cells_.clear();
+  }
 
   State feed(std::string_view line) {
     fed_ += line.size() + 1;
@@ -46,7 +50,15 @@ class QuotedRow {
   }
 
   bool read_to_closing_quote(std::string_view& line) {
-    for (std::size_t quote = 0; (quote = line.find('"')) != std::string_view::npos;) {
+    for (std::size_t quote = 0; (quote = stops_.size() == 1 ? line.find('"') : line.find_first_of(stops_)) !=
+                                std::string_view::npos;) {
+      if (line[quote] == '\\') {
+        const bool escapes =
+            quote + 1 < line.size() && stops_.find(line[quote + 1]) != std::string_view::npos;
+        (cells_.back() += line.substr(0, quote)) += line[quote + (escapes ? 1 : 0)];
+        line.remove_prefix(quote + (escapes ? 2 : 1));
+        continue;
+      }
       const bool doubled = line.substr(quote + 1).starts_with('"');
       cells_.back() += line.substr(0, quote + (doubled ? 1 : 0));
       line.remove_prefix(quote + (doubled ? 2 : 1));
@@ -60,6 +72,7 @@ class QuotedRow {
   }
 
   char separator_;
+  std::string_view stops_;  // The bytes that are not plain text inside quotes.
   Cells& cells_;
   std::size_t fed_ = 0;
   bool is_open_ = false;
@@ -86,16 +99,31 @@ void drop_outer_quotes(Cells& cells) {
 
 }  // namespace
 
-Cells cells_of_line(std::string_view line, char separator) {
+Cells cells_of_line(std::string_view line, char separator, Quoting quoting) {
   Cells cells;
-  if (QuotedRow(separator, cells).feed(line) != QuotedRow::State::complete)
+  if (quoting == Quoting::none ||
+      QuotedRow(separator, quoting, cells).feed(line) != QuotedRow::State::complete)
     split_literally(line, separator, cells);
   return cells;
 }
 
+std::size_t width_of_first_row(LineReader& lines, char separator, std::optional<Quoting> quoting,
+                               std::vector<std::string>& row) {
+  Cells cells;
+  QuotedRow quoted(separator, quoting.value_or(Quoting::standard), cells);
+  QuotedRow::State state = quoting == Quoting::none ? QuotedRow::State::malformed : quoted.feed(row[0]);
+  while (state == QuotedRow::State::open && quoted.bytes_fed() <= max_record_bytes) {
+    const auto line = lines.next_unchecked();
+    if (!line) break;
+    state = quoted.feed(row.emplace_back(*line));
+  }
+  if (state != QuotedRow::State::complete) split_literally(row[0], separator, cells);
+  return cells.size();
+}
+
 std::optional<std::string_view> TableRows::peek(std::size_t index) {
   if (index == ahead_.size()) {
-    const auto line = lines_.next();
+    const auto line = lines_.next_unchecked();
     if (!line) return std::nullopt;
     ahead_.emplace_back(*line);
   }
@@ -108,10 +136,17 @@ bool TableRows::is_whole_row(std::string_view line) const {
 
 /// The number of lines in the row that starts at the first line ahead; 0 if its quotes are only text.
 std::size_t TableRows::read_quoted(Cells& cells) {
-  QuotedRow row(separator_, cells);
+  QuotedRow row(separator_, quoting_.value_or(Quoting::standard), cells);
   QuotedRow::State state = row.feed(ahead_[0]);
+  if (Cells escaped;
+      !quoting_ && state != QuotedRow::State::complete && ahead_[0].find("\\\"") != std::string::npos &&
+      QuotedRow(separator_, Quoting::backslash, escaped).feed(ahead_[0]) == QuotedRow::State::complete &&
+      escaped.size() == num_columns_) {
+    refuse_quotes("a quote in this row follows a backslash, as Spark writes it",
+                  "pass --quoting backslash, or else --quoting standard");
+  }
   // Spreadsheets quote TSV, but databases and scripts do not, and a post may well begin with a quote.
-  const bool may_be_unquoted = separator_ == '\t' && is_whole_row(ahead_[0]);
+  const bool may_be_unquoted = !quoting_ && separator_ == '\t' && is_whole_row(ahead_[0]);
   std::size_t num_lines = 1;
   for (; state == QuotedRow::State::open && row.bytes_fed() <= max_record_bytes && num_lines < 1'000'000;
        ++num_lines) {
@@ -124,11 +159,30 @@ std::size_t TableRows::read_quoted(Cells& cells) {
     return may_be_unquoted && cells.size() < num_columns_ ? 0 : num_lines;
   if (may_be_unquoted || (state == QuotedRow::State::malformed && num_lines == 1 && is_whole_row(ahead_[0])))
     return 0;
-  throw InputError(place_,
-                   state == QuotedRow::State::open
-                       ? "a quote that opens here is not closed within the limit of a record"
-                       : "the quotes in the row that starts here do not pair up",
-                   "put such a cell in quotes, and double each quote inside it");
+  refuse_quotes(state == QuotedRow::State::open
+                    ? "a quote that opens here is not closed within the limit of a record"
+                    : "the quotes in the row that starts here do not pair up",
+                "put such a cell in quotes, and double each quote inside it; or pass --quoting backslash or "
+                "--quoting none");
+}
+
+/// Only the row's first line is given up, since the later ones may be rows of their own.
+void TableRows::refuse_quotes(std::string_view cause, std::string_view remedy) {
+  take_lines(1);
+  throw BadRecord(place_, cause, remedy);
+}
+
+void TableRows::take_lines(std::size_t count) {
+  FileLine at = place_;
+  std::exception_ptr fault;
+  for (; count > 0; --count, ++at.line, ahead_.pop_front()) {
+    try {
+      lines_.check(ahead_.front(), at);
+    } catch (const BadRecord&) {
+      if (!fault) fault = std::current_exception();
+    }
+  }
+  if (fault) std::rethrow_exception(fault);
 }
 
 bool TableRows::next(Cells& cells) {
@@ -137,19 +191,19 @@ bool TableRows::next(Cells& cells) {
     if (!peek(0)) return false;
     place_ = lines_.place();
     place_.line -= ahead_.size() - 1;
-    const std::size_t num_lines = ahead_[0].find('"') == std::string::npos ? 0 : read_quoted(cells);
+    const bool has_quotes = quoting_ != Quoting::none && ahead_[0].find('"') != std::string::npos;
+    const std::size_t num_lines = has_quotes ? read_quoted(cells) : 0;
     if (num_lines == 0) split_literally(ahead_[0], separator_, cells);
-    if (num_lines == 0 && separator_ != '\t') drop_outer_quotes(cells);
+    if (has_quotes && num_lines == 0 && separator_ != '\t') drop_outer_quotes(cells);
     is_lone_quoted_cell = num_lines > 0 && num_columns_ == 1;
-    ahead_.erase(ahead_.begin(),
-                 ahead_.begin() + static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, num_lines)));
+    take_lines(std::max<std::size_t>(1, num_lines));
   } while (!is_lone_quoted_cell && cells.size() <= max_columns && std::ranges::all_of(cells, is_blank));
 
   if (cells.size() > num_columns_ &&
       (cells.size() > max_columns ||
        !std::ranges::all_of(std::span(cells).subspan(num_columns_), is_blank))) {
-    throw InputError(place_, fmt::format("the row has more cells than the header's {}", num_columns_),
-                     "put a cell that holds the separator in quotes");
+    throw BadRecord(place_, fmt::format("the row has more cells than the header's {}", num_columns_),
+                    "put a cell that holds the separator in quotes");
   }
   return true;
 }

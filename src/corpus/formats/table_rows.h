@@ -6,24 +6,38 @@
 #include <vector>
 
 #include "corpus/line_reader.h"
+#include "corpus/read_options.h"
 
 namespace adlda {
 
 using Cells = std::vector<std::string>;
 
 /// The cells of one line, with quotes honoured if they are well formed and else taken as text.
-Cells cells_of_line(std::string_view line, char separator);
+Cells cells_of_line(std::string_view line, char separator, Quoting quoting = Quoting::standard);
+
+/// Hive writes no quotes.
+inline std::optional<Quoting> quoting_under(char separator, std::optional<Quoting> given) {
+  return !given && separator == hive_separator ? Quoting::none : given;
+}
+
+/// The number of cells in the row that starts with the one line of `row`, to which its further lines are
+/// added.
+std::size_t width_of_first_row(LineReader& lines, char separator, std::optional<Quoting> quoting,
+                               std::vector<std::string>& row);
 
 /// The rows of a CSV or TSV file below its header, where a quoted cell may span lines.
 class TableRows {
  public:
-  /// `first_line` is one that has already been read from `lines`.
-  TableRows(LineReader& lines, char separator, std::size_t num_columns, std::optional<std::string> first_line)
-      : lines_(lines), separator_(separator), num_columns_(num_columns) {
-    if (first_line) ahead_.push_back(std::move(*first_line));
-  }
+  /// `first_lines` have already been read from `lines`.
+  TableRows(LineReader& lines, char separator, std::optional<Quoting> quoting, std::size_t num_columns,
+            const std::vector<std::string>& first_lines)
+      : lines_(lines),
+        separator_(separator),
+        quoting_(quoting),
+        num_columns_(num_columns),
+        ahead_(first_lines.begin(), first_lines.end()) {}
 
-  /// The next row that is not wholly blank; false at the end.
+  /// The next row that is not wholly blank; false at the end. After a BadRecord it goes on.
   bool next(Cells& cells);
   bool ready() const { return !ahead_.empty() || lines_.ready(); }
   /// The line on which the last row began.
@@ -32,10 +46,13 @@ class TableRows {
  private:
   std::optional<std::string_view> peek(std::size_t index);
   std::size_t read_quoted(Cells& cells);
+  [[noreturn]] void refuse_quotes(std::string_view cause, std::string_view remedy);
+  void take_lines(std::size_t count);
   bool is_whole_row(std::string_view line) const;
 
   LineReader& lines_;
   char separator_;
+  std::optional<Quoting> quoting_;
   std::size_t num_columns_;
   std::deque<std::string> ahead_;  // Lines that were read but are not yet part of a row.
   FileLine place_;

@@ -9,6 +9,7 @@ namespace adlda {
 /// with ids from 1. A document without lines is empty.
 class TriplesReader : public TextFormat {
  public:
+  bool can_skip_records() const final { return false; }
   bool next(Record& record) override;
 
  protected:

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "corpus/read_options.h"
+#include "corpus/record.h"
+
+namespace adlda {
+
+/// A column that the flags ask for, of a table, JSON or Parquet.
+struct WantedColumn {
+  std::string name;
+  std::string_view flag;
+  bool is_required;
+  std::string Record::*field;
+};
+
+/// The text comes first.
+std::vector<WantedColumn> wanted_columns(const ReadOptions& options);
+
+/// Puts a column's value into `record`. Throws BadRecord for an id or a group past the limit.
+void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record);
+
+/// A record's own id or group, which `field` holds.
+std::string_view checked_name(std::string_view field, const FileLine& at);
+
+}  // namespace adlda
