@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/random.h"
+#include "corpus/copies.h"
 
 namespace adlda {
 namespace {
@@ -35,6 +36,11 @@ class Loader {
 
   Corpus load() {
     tokenise();
+    on_threads([&](std::size_t thread) {
+      for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size())
+        pool_records(tokenised_[shard]);
+    });
+    if (options_.count_copies || leaves_out_copies()) look_for_copies();
     on_threads([&](std::size_t thread) { count_words(thread); });
     agree_on_words();
     finish_documents();
@@ -92,14 +98,39 @@ class Loader {
     }
   }
 
+  bool leaves_out_copies() const { return corpus_.settings.distinct && !options_.as_counted; }
+
+  Sketches sketch_documents(std::uint64_t seed, const DocumentFlags* only) {
+    Sketches sketches(tokenised_.size());
+    on_threads([&](std::size_t thread) {
+      Sketcher sketcher(vocabularies_[thread].words, seed);
+      for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size()) {
+        sketches[shard].resize(tokenised_[shard].documents.size());
+        tokenised_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+          if (only == nullptr || (*only)[shard][index]) sketches[shard][index] = sketcher.of(terms);
+        });
+      }
+    });
+    return sketches;
+  }
+
+  void look_for_copies() {
+    DocumentFlags is_copy =
+        find_copies(std::bind_front(&Loader::sketch_documents, this), corpus_.sharding, workers_);
+    std::int64_t found = 0;
+    for (const std::vector<bool>& shard : is_copy) found += std::count(shard.begin(), shard.end(), true);
+    corpus_.totals.copies = static_cast<std::uint64_t>(sum_over(workers_.ranks, found));
+    if (leaves_out_copies()) corpus_.is_copy = std::move(is_copy);
+  }
+
   void count_words(std::size_t thread) {
     std::vector<std::uint64_t>& frequencies = vocabularies_[thread].document_frequencies;
     frequencies.resize(vocabularies_[thread].words.size());
     std::vector<std::uint64_t> last_seen(frequencies.size());
     std::uint64_t document = 0;
     for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size()) {
-      pool_records(tokenised_[shard]);
-      tokenised_[shard].documents.for_each([&](std::size_t, const std::vector<Term>& terms) {
+      tokenised_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+        if (corpus_.is_left_out(shard, index)) return;
         ++document;
         for (const Term& term : terms) {
           frequencies[to_index(term.word)] +=
@@ -120,11 +151,11 @@ class Loader {
     std::vector<Bytes> parts = gather(workers_.ranks, std::move(mine));
     Bytes agreed;
     on_root(workers_.ranks, [&] {
-      Lexicon found{{}, {}, records_.num_documents()};
+      Lexicon found{{}, {}, records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0)};
       for (const Bytes& part : std::exchange(parts, {})) {
         for (ByteReader in(part); !in.done();) {
           const std::string_view word = in.string();
-          found.add(word, in.varint());
+          if (const std::uint64_t frequency = in.varint(); frequency > 0) found.add(word, frequency);
         }
       }
       filtered_and_sorted(found).write(agreed);
@@ -175,6 +206,9 @@ class Loader {
         tokenised_[shard].labels[index].known = total_weight(terms);
         tokenised_[shard].labels[index].unknown = unknown;
       }
+      const bool is_left_out = corpus_.is_left_out(shard, index);
+      if (is_left_out && options_.keep_names) corpus_.copies[shard].add(terms);
+      if (is_left_out) terms.clear();
       apply_weighting(terms, weighting, corpus_.lexicon);
       finished.add(terms);
 
@@ -182,7 +216,7 @@ class Loader {
       check_length(length);
       const std::uint64_t hash = combine(corpus_.sharding.document_at(shard, index), hash_terms(terms));
       ++sums[documents];
-      sums[empty_documents] += terms.empty() ? 1 : 0;
+      sums[empty_documents] += terms.empty() && !is_left_out ? 1 : 0;
       sums[whole_tokens] += std::llround(length);
       sums[token_fractions] += std::llround((length - std::round(length)) / fraction_unit);
       sums[hash_low] += static_cast<std::int64_t>(hash & 0xFFFFFF);
@@ -194,6 +228,7 @@ class Loader {
 
   void finish_documents() {
     corpus_.shards.resize(tokenised_.size());
+    corpus_.copies.resize(tokenised_.size());
     std::vector<Sums> by_shard(tokenised_.size());
     on_threads([&](std::size_t index) {
       const WordMap agreed_ids(std::exchange(vocabularies_[index], {}).words, corpus_.lexicon.words);
@@ -209,7 +244,7 @@ class Loader {
     corpus_.totals = {
         static_cast<std::uint64_t>(sums[documents]), static_cast<std::uint64_t>(sums[empty_documents]),
         static_cast<double>(sums[whole_tokens]) + static_cast<double>(sums[token_fractions]) * fraction_unit,
-        combine(corpus_.totals.fingerprint, sums[hash_low], sums[hash_high])};
+        combine(corpus_.totals.fingerprint, sums[hash_low], sums[hash_high]), corpus_.totals.copies};
   }
 
   RecordStream& records_;

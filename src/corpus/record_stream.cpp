@@ -3,18 +3,25 @@
 #include <fmt/format.h>
 
 #include "base/aligned.h"
+#include "corpus/word_learning.h"
 
 namespace adlda {
 
 RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                            Workers workers, Messages& messages)
-    : workers_(workers), ranks_(workers.ranks) {
+    : workers_(workers), ranks_(workers.ranks), messages_(&messages) {
   Bytes message;
   on_root(ranks_, [&] {
-    auto source = std::make_unique<Source>(read, text, inherited, messages);
+    ListWatch given;
+    auto source = std::make_unique<Source>(read, text, inherited, messages, given);
     put_sections(message, source->settings().sections());
     source->settings().write(message);
     put_string(message, source->group_column());
+    put_fixed(message, source->is_to_learn_from());
+    for (const ListWatch::List& list : given.lists) {
+      put_string(message, list.name);
+      list.words.write(message);
+    }
     reader_ = std::move(source);
   });
   ranks_.broadcast(message);
@@ -22,23 +29,37 @@ RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, con
   const Sections sections = read_sections(in);
   settings_ = TextSettings::read(in, sections);
   group_column_ = in.string();
+  const auto learns = in.fixed<bool>();
+  while (!in.done()) {
+    const std::string name(in.string());
+    watch_->lists.emplace_back(name, Vocabulary::read(in));
+  }
+  if (learns) reader_ = learn_words(std::move(reader_), settings_.tokenizer, workers);
 }
 
-RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers)
-    : workers_(workers), ranks_(workers.ranks), reader_(std::move(reader)), settings_(std::move(settings)) {}
+RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers,
+                           std::string group_column)
+    : workers_(workers),
+      ranks_(workers.ranks),
+      reader_(std::move(reader)),
+      settings_(std::move(settings)),
+      group_column_(std::move(group_column)) {
+  if (settings_.tokenizer.learns_words)
+    reader_ = learn_words(std::move(reader_), settings_.tokenizer, workers);
+}
 
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
-  while (tokenizers.size() < workers_.threads.size()) tokenizers.emplace_back(settings_.tokenizer);
+  while (tokenizers.size() < workers_.threads.size())
+    tokenizers.emplace_back(settings_.tokenizer, watch_->lists.empty() ? nullptr : watch_.get());
   return tokenizers;
 }
 
-/// A record with an empty group is a document of its own: posts without an author are not by one author.
-std::uint64_t RecordStream::document_of(const Record& record) {
-  if (!grouped() || record.group.empty()) return num_documents_++;
-  const std::size_t group = to_index(groups_.add(record.group));
-  if (group == group_documents_.size()) group_documents_.push_back(num_documents_++);
-  return group_documents_[group];
+std::uint64_t DocumentNumbers::of(std::string_view group) {
+  if (group.empty()) return size_++;
+  const std::size_t index = to_index(groups_.add(group));
+  if (index == group_documents_.size()) group_documents_.push_back(size_++);
+  return group_documents_[index];
 }
 
 bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
@@ -57,15 +78,22 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
       return true;
     }
     if (ended_) break;
-    const std::uint64_t document = document_of(record);
+    const std::uint64_t document = numbers_.of(grouped() ? std::string_view(record.group) : "");
     Bytes& part = parts[rank_of(document)];
     put_varint(part, document);
-    for (const std::string* field : {&record.id, &record.group, &record.text, &record.counted}) {
-      put_string(part, *field);
-      bytes += field->size();
-    }
+    bytes += record.write(part);
   }
   return count > 0;
+}
+
+void RecordStream::warn_of_idle_lists() {
+  for (const ListWatch::List& list : watch_->lists) {
+    if (any_rank(ranks_, list.applies)) continue;
+    messages_->warn(list.words.size() == 0 ? list.name + " has no words"
+                                           : fmt::format("{} has no effect: the text has none of its words, "
+                                                         "such as {}; check its form and --list-encoding",
+                                                         list.name, excerpt(list.words[word_at(0)])));
+  }
 }
 
 bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
@@ -74,11 +102,14 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   std::vector<Bytes> parts(ranks_.size());
   bool any = false;
   on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
-  if (!any_rank(ranks_, any)) return false;
+  if (!any_rank(ranks_, any)) {
+    warn_of_idle_lists();
+    return false;
+  }
   batch_ = scatter(ranks_, std::move(parts));
   records.clear();
   for (ByteReader in(batch_); !in.done();) {
-    records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string()});
+    records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string()});
   }
   return true;
 }
@@ -90,7 +121,7 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
   const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
   constexpr std::size_t chunk_size = 16;
   std::vector<RecordView> records;
-  for (std::uint64_t first = 0; next_batch(rank_of, records); first = num_documents_) {
+  for (std::uint64_t first = 0; next_batch(rank_of, records); first = num_documents()) {
     Bytes mine;
     together(ranks_, [&] {
       std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
@@ -116,7 +147,7 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
     on_root(ranks_, [&] {
       std::vector<ByteReader> readers(parts.begin(), parts.end());
       std::vector<std::string_view> results;
-      for (std::uint64_t document = first; document < num_documents_; ++document) {
+      for (std::uint64_t document = first; document < num_documents(); ++document) {
         ByteReader& in = readers[rank_of(document)];
         if (in.fixed<bool>()) {
           consume(results);

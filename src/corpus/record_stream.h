@@ -16,6 +16,7 @@ struct RecordView {
   std::string_view group;
   std::string_view text;
   std::string_view counted;
+  std::string_view error{};
 
   /// What results call the document: its group, else its id, else its number from 1.
   std::string name() const {
@@ -36,14 +37,29 @@ struct RecordView {
   }
 };
 
+/// Numbers documents from 0, in the order of their first records.
+class DocumentNumbers {
+ public:
+  /// A record with an empty group is a document of its own: posts without an author are not by one author.
+  std::uint64_t of(std::string_view group);
+  std::uint64_t size() const { return size_; }
+
+ private:
+  Vocabulary groups_;
+  std::vector<std::uint64_t> group_documents_;
+  std::uint64_t size_ = 0;
+};
+
 /// Records on their way from rank 0, which alone reads them, to all ranks, a bounded batch at a time.
 class RecordStream {
  public:
-  /// Collective. Rank 0 opens the files, and all ranks learn the settings.
+  /// Collective. Rank 0 opens the files, and all ranks get the settings. Where words are to be learned,
+  /// the whole input is read for that first.
   RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                Workers workers, Messages& messages);
   /// For records that come from no file of a known format. `reader` matters only on rank 0.
-  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers);
+  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers,
+               std::string group_column = {});
 
   const TextSettings& settings() const { return settings_; }
   const std::string& group_column() const { return group_column_; }
@@ -64,21 +80,21 @@ class RecordStream {
   void map(std::size_t result_bytes, const Transform& transform, const Consume& consume);
 
   /// The documents so far. Only on rank 0.
-  std::uint64_t num_documents() const { return num_documents_; }
+  std::uint64_t num_documents() const { return numbers_.size(); }
 
  private:
   bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
-  std::uint64_t document_of(const Record& record);
+  void warn_of_idle_lists();
 
   Workers workers_;
   Communicator& ranks_;
   std::unique_ptr<RecordReader> reader_;
   TextSettings settings_;
+  std::unique_ptr<ListWatch> watch_ = std::make_unique<ListWatch>();
+  Messages* messages_ = nullptr;
   std::string group_column_;
   std::size_t max_batch_records_ = 1 << 16;
-  Vocabulary groups_;
-  std::vector<std::uint64_t> group_documents_;
-  std::uint64_t num_documents_ = 0;
+  DocumentNumbers numbers_;
   bool ended_ = false;
   std::exception_ptr deferred_;  // Met after the last batch's records.
   Bytes batch_;

@@ -20,7 +20,8 @@ ScoringText::ScoringText(const Corpus& corpus, Workers workers, std::uint64_t ma
   starts_.resize(2);
   for (std::size_t local = 0; local < corpus.shards.size(); ++local) {
     corpus.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
-      if (combine(corpus.sharding.document_at(local, index)) % corpus.totals.documents >= max_documents)
+      if (combine(corpus.sharding.document_at(local, index)) % corpus.totals.documents >= max_documents ||
+          corpus.is_left_out(local, index))
         return;
       renumbered.clear();
       for (const Term& term : terms) {

@@ -88,7 +88,8 @@ Bytes Checkpoints::newest_header() {
     try {
       FramedReader file(path, checkpoint_kind);
       Bytes header = file.expect();
-      found_rules_ = checked_rules(file);
+      checked_rules(file);
+      found_sections_ = file.sections();
       check_understood(header, file.name());
       while (file.next()) {
       }
@@ -114,7 +115,7 @@ std::optional<CheckpointHeader> Checkpoints::find_newest() {
   ranks_.broadcast(frame);
   if (frame.empty()) return std::nullopt;
   CheckpointHeader header = decode_header(frame);
-  header.tokenizer_rules = broadcast_value(ranks_, found_rules_);
+  header.sections = std::move(found_sections_);
   return header;
 }
 

@@ -13,7 +13,7 @@ struct CheckpointHeader {
   CorpusSummary corpus;
   std::uint64_t sweeps_done = 0;
   Priors priors;
-  std::uint64_t tokenizer_rules = current_rules;  // Stored in a section.
+  Sections sections{};  // The file's. Only on rank 0.
 };
 
 /// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
@@ -43,7 +43,7 @@ class Checkpoints final : public TrainingObserver {
   Communicator& ranks_;
   Messages& messages_;
   std::filesystem::path last_good_;
-  std::uint64_t found_rules_ = current_rules;
+  Sections found_sections_;
   Stopwatch since_saving_;
   double saving_seconds_ = 0;
 };

@@ -42,6 +42,7 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
                           {.num_shards = settings.shards,
                            .storage = family_.storage,
                            .keep_names = options_.keep_names,
+                           .count_copies = options_.count_copies,
                            .earlier = earlier != nullptr ? &earlier->lexicon : nullptr},
                           workers)),
       setup_(starting_setup(settings, earlier)) {

@@ -15,6 +15,7 @@ struct SessionOptions {
   std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
   std::optional<ScoringText> held_out{};      // If empty, a sample of the corpus scores the topics.
   bool keep_names = false;                    // Of the documents, in the corpus's labels.
+  bool count_copies = false;                  // In the corpus's totals.
   bool keep_documents = false;                // Even once the trainer has its own copy.
 };
 

@@ -94,8 +94,10 @@ Simd resolve_simd(const std::optional<Simd>& given, const RunSettings* stored, R
 
 CorpusSummary CorpusSummary::of(const Corpus& corpus) {
   const TextSettings& text = corpus.settings;
-  return {fmt::format("--tokenizer {} --weighting {} --min-docs {} --max-share {} and {}",
-                      name_of(text.tokenizer.kind), name_of(text.weighting), text.min_documents,
+  return {fmt::format("--tokenizer {}{}{} --weighting {} --min-docs {} --max-share {} and {}",
+                      name_of(text.tokenizer.kind),
+                      text.tokenizer.drops_single_characters ? " --single-characters drop" : "",
+                      text.distinct ? " --distinct" : "", name_of(text.weighting), text.min_documents,
                       text.max_share, counted(text.tokenizer.stop_words.size(), "stop word")),
           corpus.totals.documents, static_cast<std::uint64_t>(std::llround(corpus.totals.tokens)),
           corpus.lexicon.size(), corpus.totals.fingerprint};

@@ -1,0 +1,179 @@
+#include "corpus/copies.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/hash.h"
+
+namespace adlda {
+namespace {
+
+/// Further tokens of a word do not count, so that a huge count costs no time.
+constexpr float max_tokens_of_word = 64;
+/// A band's values are searched in up to so many slices, which bounds the memory beside the sketches.
+constexpr std::size_t max_slices = 16;
+constexpr std::size_t documents_per_slice = std::size_t{1} << 15;
+/// A document is compared with so many before it that share a band, and with the first, so that time stays
+/// linear.
+constexpr std::size_t max_comparisons = 64;
+/// With a tenth of the words replaced, sketches are 5.8 apart on average. A document that meets many others
+/// gets many chances, and so must come nearer.
+constexpr std::size_t max_distance = 11;
+constexpr std::size_t max_distance_among_many = 8;
+constexpr std::size_t many = 3;
+/// So many documents that share a band are a crowd.
+constexpr std::size_t min_crowd = 16;
+
+struct SketchedDocument {
+  std::uint64_t document;
+  Sketch sketch;
+};
+
+/// One slice of the values of one band, by their lowest bits.
+struct BandSlice {
+  std::size_t band;
+  std::uint32_t slice;
+  std::uint32_t num_slices;
+
+  bool holds(const Sketch& sketch) const { return (sketch.band(band) & (num_slices - 1)) == slice; }
+  std::uint32_t key(const Sketch& sketch) const { return sketch.band(band) >> std::countr_zero(num_slices); }
+  std::size_t key_bits() const { return Sketch::band_bits - std::countr_zero(num_slices); }
+};
+
+/// Those of `parts` that may share their key with another, by key and document. Few do, so this spares a
+/// sort.
+std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, BandSlice slice) {
+  const auto for_each = [&](auto visit) {
+    for (const Bytes& part : parts) {
+      for (ByteReader in(part); !in.done();) visit(in.fixed<SketchedDocument>());
+    }
+  };
+  std::size_t bytes = 0;
+  for (const Bytes& part : parts) bytes += part.size();
+  const std::size_t mask = std::min(std::size_t{1} << slice.key_bits(), std::bit_ceil(bytes + 1)) - 1;
+  std::vector<bool> once(mask + 1);
+  std::vector<bool> twice(mask + 1);
+  for_each([&](const SketchedDocument& entry) {
+    const std::size_t key = slice.key(entry.sketch) & mask;
+    (once[key] ? twice : once)[key] = true;
+  });
+  std::vector<SketchedDocument> shared;
+  for_each([&](const SketchedDocument& entry) {
+    if (twice[slice.key(entry.sketch) & mask]) shared.push_back(entry);
+  });
+  std::ranges::sort(shared, {}, [&](const SketchedDocument& entry) {
+    return std::pair(entry.sketch.band(slice.band), entry.document);
+  });
+  return shared;
+}
+
+/// Whether the last of `bucket` is near one before it.
+bool is_near_earlier(std::span<const SketchedDocument> bucket) {
+  const auto is_near = [&](const SketchedDocument& earlier) {
+    return bucket.back().sketch.distance(earlier.sketch) <=
+           (bucket.size() > many ? max_distance_among_many : max_distance);
+  };
+  const std::span before = bucket.first(bucket.size() - 1);
+  return !before.empty() &&
+         (is_near(before[0]) ||
+          std::ranges::any_of(before.last(std::min(before.size(), max_comparisons)), is_near));
+}
+
+/// The copies among `sorted` and the members of crowds, for the ranks that hold them.
+std::vector<Bytes> verdicts_on(std::span<const SketchedDocument> sorted, std::size_t band,
+                               const Sharding& sharding, std::size_t num_ranks) {
+  std::vector<Bytes> verdicts(num_ranks);
+  while (!sorted.empty()) {
+    std::size_t size = 1;
+    while (size < sorted.size() && sorted[size].sketch.band(band) == sorted[0].sketch.band(band)) ++size;
+    for (std::size_t i = 0; i < size; ++i) {
+      const bool is_copy = is_near_earlier(sorted.first(i + 1));
+      if (!is_copy && size < min_crowd) continue;
+      Bytes& part = verdicts[sharding.rank_of(sorted[i].document)];
+      put_varint(part, sorted[i].document);
+      put_fixed(part, is_copy);
+    }
+    sorted = sorted.subspan(size);
+  }
+  return verdicts;
+}
+
+std::vector<Bytes> dealt_by_key(const Sketches& sketches, BandSlice slice, const Sharding& sharding,
+                                std::size_t num_ranks) {
+  std::vector<Bytes> parts(num_ranks);
+  for (std::size_t local = 0; local < sketches.size(); ++local) {
+    for (std::size_t index = 0; index < sketches[local].size(); ++index) {
+      const Sketch& sketch = sketches[local][index];
+      if (!slice.holds(sketch) || sketch.empty()) continue;
+      put_fixed(parts[slice.key(sketch) * num_ranks >> slice.key_bits()],
+                SketchedDocument{sharding.document_at(local, index), sketch});
+    }
+  }
+  return parts;
+}
+
+/// Collective. Adds to `is_copy`, and returns the other members of crowds.
+DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, const Sharding& sharding,
+                           Workers workers) {
+  Communicator& ranks = workers.ranks;
+  DocumentFlags in_crowd;
+  std::int64_t num_local = 0;
+  for (const std::vector<Sketch>& shard : sketches) {
+    in_crowd.emplace_back(shard.size());
+    num_local += std::ssize(shard) - std::ranges::count_if(shard, &Sketch::empty);
+  }
+  if (is_copy.empty()) is_copy = in_crowd;
+  const std::size_t for_each_rank = static_cast<std::size_t>(sum_over(ranks, num_local)) / ranks.size();
+  const auto num_slices = static_cast<std::uint32_t>(
+      std::min(max_slices, std::bit_floor(1 + for_each_rank / documents_per_slice)));
+
+  for (std::size_t band = 0; band < Sketch::num_bands; ++band) {
+    stop_if_requested(workers, "while looking for copies");
+    for (BandSlice slice{band, 0, num_slices}; slice.slice < num_slices; ++slice.slice) {
+      const std::vector<SketchedDocument> sorted =
+          sharing_keys(ranks.exchange(dealt_by_key(sketches, slice, sharding, ranks.size())), slice);
+      for (const Bytes& part : ranks.exchange(verdicts_on(sorted, band, sharding, ranks.size()))) {
+        for (ByteReader in(part); !in.done();) {
+          const std::uint64_t document = in.varint();
+          (in.fixed<bool>()
+               ? is_copy
+               : in_crowd)[sharding.local_shard_of(document)][sharding.index_in_shard(document)] = true;
+        }
+      }
+    }
+  }
+  for (std::size_t local = 0; local < in_crowd.size(); ++local) {
+    for (std::size_t index = 0; index < in_crowd[local].size(); ++index)
+      in_crowd[local][index] = in_crowd[local][index] && !is_copy[local][index];
+  }
+  return in_crowd;
+}
+
+}  // namespace
+
+Sketcher::Sketcher(const Vocabulary& words, std::uint64_t seed) {
+  for (std::size_t word = 0; word < words.size(); ++word)
+    words_.push_back({static_cast<std::uint32_t>(hash_bytes(words[word_at(word)], seed))});
+}
+
+Sketch Sketcher::of(std::span<const Term> terms) {
+  for (const Term& term : terms) words_[to_index(term.word)].tokens += static_cast<float>(term.weight);
+  elements_.clear();
+  for (const Term& term : terms) {
+    Word& word = words_[to_index(term.word)];
+    const float tokens = std::min(std::exchange(word.tokens, 0.0F), max_tokens_of_word);
+    for (std::uint32_t token = 0; static_cast<float>(token) < tokens; ++token)
+      elements_.push_back(token == 0 ? word.hash : static_cast<std::uint32_t>(combine(word.hash, token)));
+  }
+  return Sketch(elements_);
+}
+
+DocumentFlags find_copies(const MakeSketches& make_sketches, const Sharding& sharding, Workers workers) {
+  DocumentFlags is_copy;
+  const DocumentFlags in_crowd = search_bands(make_sketches(0, nullptr), is_copy, sharding, workers);
+  // A few near-copies in a hundred have an unlucky sketch, and of thousands those would still fill a topic.
+  search_bands(make_sketches(1, &in_crowd), is_copy, sharding, workers);
+  return is_copy;
+}
+
+}  // namespace adlda

@@ -1,0 +1,52 @@
+#include "corpus/min_hash.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/random.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t value_bits = 6;
+constexpr std::size_t values_per_band = Sketch::band_bits / value_bits;
+constexpr std::size_t num_values = Sketch::num_bands * values_per_band;
+
+/// Each odd multiplier orders the hashes anew.
+constexpr std::array<std::uint32_t, num_values> multipliers = [] {
+  std::array<std::uint32_t, num_values> odd{};
+  for (std::size_t i = 0; i < num_values; ++i) odd[i] = static_cast<std::uint32_t>(combine(i)) | 1;
+  return odd;
+}();
+
+}  // namespace
+
+Sketch::Sketch(std::span<const std::uint32_t> elements) {
+  if (elements.empty()) return;
+  std::array<std::int32_t, num_values> least{};
+  least.fill(INT32_MAX);
+  for (const std::uint32_t element : elements) {
+#pragma GCC unroll 1  // Unrolled first, it would be vectorised over the few elements instead.
+    for (std::size_t i = 0; i < num_values; ++i)
+      least[i] = std::min(least[i], static_cast<std::int32_t>(element * multipliers[i]));
+  }
+  for (std::size_t index = 0; index < num_bands; ++index) {
+    std::uint64_t packed = 0;
+    for (std::size_t i = 0; i < values_per_band; ++i)
+      packed = packed << value_bits |
+               scramble(static_cast<std::uint64_t>(least[index * values_per_band + i])) >> (64 - value_bits);
+    std::memcpy(&bytes_[3 * index], &packed, 3);
+  }
+}
+
+std::size_t Sketch::distance(const Sketch& other) const {
+  std::size_t differing = 0;
+  for (std::size_t index = 0; index < num_bands; ++index) {
+    const std::uint32_t difference = band(index) ^ other.band(index);
+    for (std::size_t i = 0; i < values_per_band; ++i)
+      differing += (difference >> (i * value_bits)) % (1U << value_bits) != 0 ? 1 : 0;
+  }
+  return differing;
+}
+
+}  // namespace adlda

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace adlda {
+
+/// b-bit MinHash (Broder, 1997; Li and König, 2010). Two sketches agree in about the share of their values
+/// that is the Jaccard similarity of their sets. The values come in bands, and near sketches nearly always
+/// have one band in common.
+class Sketch {
+ public:
+  static constexpr std::size_t num_bands = 8;
+  static constexpr std::size_t band_bits = 24;
+
+  /// That of no set.
+  Sketch() = default;
+  /// `elements` are hashes.
+  explicit Sketch(std::span<const std::uint32_t> elements);
+
+  bool empty() const { return bytes_ == Sketch().bytes_; }
+  std::uint32_t band(std::size_t index) const {
+    return bytes_[3 * index] | bytes_[3 * index + 1] << 8 | bytes_[3 * index + 2] << 16;
+  }
+  /// How many of their 32 values differ.
+  std::size_t distance(const Sketch& other) const;
+
+ private:
+  std::array<std::uint8_t, num_bands * band_bits / 8> bytes_{};
+};
+
+}  // namespace adlda

@@ -1,0 +1,160 @@
+#include "corpus/word_learning.h"
+
+#include <map>
+
+#include "base/hash.h"
+#include "corpus/record_spool.h"
+#include "text/unicode.h"
+#include "text/word_finder.h"
+
+namespace adlda {
+namespace {
+
+/// About 130,000 posts.
+constexpr std::size_t sample_bytes = std::size_t{32} << 20;
+constexpr std::size_t max_sampled_text = std::size_t{1} << 20;
+constexpr std::size_t texts_for_each_task = 256;
+
+/// The distinct texts with the least hashes that fit: a seeded sample that needs no count and no order.
+class TextSample {
+ public:
+  void offer(std::string_view text) {
+    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return;
+    const std::uint64_t hash = hash_bytes(text);
+    if (hash >= bound_ || texts_.contains(hash)) return;
+    bytes_ += cost_of(texts_[hash] = shortened(text, max_sampled_text));
+    while (bytes_ > sample_bytes) {
+      const auto last = texts_.extract(std::prev(texts_.end()));
+      bound_ = last.key();
+      bytes_ -= cost_of(last.mapped());
+    }
+  }
+
+  std::vector<Bytes> dealt(std::size_t num_ranks) && {
+    std::vector<Bytes> parts(num_ranks);
+    for (const auto& [hash, text] : std::exchange(texts_, {})) put_string(parts[hash % num_ranks], text);
+    return parts;
+  }
+
+ private:
+  static std::size_t cost_of(const std::string& text) { return text.size() + 16; }
+
+  std::map<std::uint64_t, std::string> texts_;
+  std::size_t bytes_ = 0;
+  std::uint64_t bound_ = UINT64_MAX;
+};
+
+/// Returns this rank's part of the sample.
+Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, Workers workers) {
+  TextSample sample;
+  Record record;
+  for (bool more = true; more; more = broadcast_value(workers.ranks, more)) {
+    stop_if_requested(workers, "while reading");
+    on_root(workers.ranks, [&] {
+      for (std::size_t count = 0; count < std::size_t{1} << 16 && (count == 0 || reader->ready()); ++count) {
+        record.clear();
+        more = reader->next(record);
+        if (!more) break;
+        spool.add(record);
+        sample.offer(record.text);
+      }
+    });
+  }
+  return scatter(workers.ranks, std::move(sample).dealt(workers.ranks.size()));
+}
+
+template <class Visit>
+void for_each_chinese_run(std::string_view text, Visit visit) {
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= text.size();) {
+    const Character next = at < text.size() ? first_character(text.substr(at)) : Character{0, 1};
+    if (!is_ideograph(next.code)) {
+      if (at > start) visit(text.substr(start, at - start));
+      start = at + next.size;
+    }
+    at += next.size;
+  }
+}
+
+/// Collective. Calls `step(text, tokenizer, results of the thread)` for each text.
+template <class Step>
+std::vector<Bytes> on_each_text(const std::vector<std::string_view>& texts, const TokenizerSettings& settings,
+                                Workers workers, Step step) {
+  stop_if_requested(workers, "while learning words");
+  std::vector<Bytes> results(divide_up(texts.size(), texts_for_each_task));
+  together(workers.ranks, [&] {
+    std::vector<std::optional<Tokenizer>> tokenizers(workers.threads.size());
+    workers.threads.for_each(results.size(), [&](std::size_t task, std::size_t worker) {
+      if (!tokenizers[worker]) tokenizers[worker].emplace(settings);
+      for (std::size_t i = task * texts_for_each_task;
+           i < std::min(texts.size(), (task + 1) * texts_for_each_task); ++i)
+        step(texts[i], *tokenizers[worker], results[task]);
+    });
+  });
+  return results;
+}
+
+std::vector<std::string_view> strings_in(std::span<const Bytes> parts) {
+  std::vector<std::string_view> strings;
+  for (const Bytes& part : parts) {
+    for (ByteReader in(part); !in.done();) strings.push_back(in.string());
+  }
+  return strings;
+}
+
+/// Collective. The sample's runs of Chinese characters, each on one rank only, so that a hashtag or a
+/// reposted sentence is no evidence of a word.
+Vocabulary distinct_runs(const Bytes& sample, const TokenizerSettings& settings, Workers workers) {
+  std::vector<Bytes> parts = on_each_text(
+      strings_in({&sample, 1}), settings, workers,
+      [](std::string_view text, Tokenizer& tokenizer, Bytes& runs) {
+        for_each_chinese_run(tokenizer.wording(text), [&](std::string_view run) { put_string(runs, run); });
+      });
+  std::vector<Bytes> outgoing(workers.ranks.size());
+  for (const std::string_view run : strings_in(parts))
+    put_string(outgoing[hash_bytes(run) % outgoing.size()], run);
+  parts = workers.ranks.exchange(std::move(outgoing));
+  Vocabulary runs;
+  for (const std::string_view run : strings_in(parts)) runs.add(run);
+  return runs;
+}
+
+/// Collective. The pieces of `runs`, with an empty one after each run.
+Bytes pieces_of(const Vocabulary& runs, const TokenizerSettings& settings, Workers workers) {
+  std::vector<std::string_view> texts(runs.size());
+  for (std::size_t index = 0; index < runs.size(); ++index) texts[index] = runs[word_at(index)];
+  const auto cut = [](std::string_view run, Tokenizer& tokenizer, Bytes& pieces) {
+    for (const std::string_view piece : tokenizer.pieces(run)) put_string(pieces, piece);
+    put_string(pieces, "");
+  };
+  Bytes joined;
+  for (const Bytes& part : on_each_text(texts, settings, workers, cut)) joined += part;
+  return joined;
+}
+
+}  // namespace
+
+std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
+                                          Workers workers) {
+  auto spool = std::make_unique<RecordSpool>();
+  Vocabulary runs = distinct_runs(spool_and_sample(reader.get(), *spool, workers), settings, workers);
+  std::vector<Bytes> parts = gather(workers.ranks, pieces_of(std::exchange(runs, {}), settings, workers));
+  Bytes learned;
+  on_root(workers.ranks, [&] {
+    WordFinder finder;
+    for (const Bytes& part : std::exchange(parts, {})) {
+      for (ByteReader in(part); !in.done();) {
+        const std::string_view piece = in.string();
+        piece.empty() ? finder.end_run() : finder.add_piece(piece);
+      }
+    }
+    finder.find(settings.learned_words);
+    settings.learned_words.write(learned);
+  });
+  workers.ranks.broadcast(learned);
+  ByteReader in(learned);
+  settings.learned_words = Vocabulary::read(in);
+  return spool;
+}
+
+}  // namespace adlda
