@@ -107,10 +107,10 @@ struct Model::State {
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
-  return Model(
-      std::make_shared<State>(train_alone(options, [&](const TextOptions& text, Workers workers, Messages&) {
-        return RecordStream(std::make_unique<StringReader>(documents), resolve_text_settings(text, nullptr),
-                            workers);
+  return Model(std::make_shared<State>(
+      train_alone(options, [&](const TextOptions& text, Workers workers, Messages& messages) {
+        return RecordStream(std::make_unique<StringReader>(documents),
+                            resolve_text_settings(text, nullptr, messages), workers);
       })));
 }
 

@@ -65,6 +65,7 @@ std::map<std::string, std::string> settings_of(const Invocation& invocation) {
   for (const auto& [name, value] : invocation.arguments.flags) {
     if (name != "threads") settings["--" + name] = value;  // Hosts differ, and threads change no result.
   }
+  for (const auto& [name, value] : invocation.arguments.repeated) settings["--" + name] += " " + value;
   return settings;
 }
 

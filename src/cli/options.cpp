@@ -49,6 +49,17 @@ Option text_option(const std::string& name, std::string value_name, std::string 
           }};
 }
 
+Option list_option(const std::string& name, std::string value_name, const std::string& help,
+                   std::vector<std::string>& target) {
+  Option option{name, std::move(value_name), help + "; may be repeated",
+                [&target, name](const std::string& value) {
+                  if (value.empty()) throw InputError(fmt::format("--{} is empty", name), "give it a value");
+                  target.push_back(value);
+                }};
+  option.is_repeatable = true;
+  return option;
+}
+
 void refuse_number(std::string_view name, std::string_view value, Range range, bool whole) {
   throw InputError(
       fmt::format("--{} {} is not allowed", name, excerpt(value)),
@@ -76,6 +87,9 @@ Arguments split_arguments(const std::vector<std::string>& words, const Options& 
         throw InputError(
             fmt::format("--{} is followed by {} and not by a value", found.string_key, excerpt(value)),
             "give it one");
+      } else if (arguments.flags.contains(found.string_key) &&
+                 std::ranges::find(options, found.string_key, &Option::name)->is_repeatable) {
+        arguments.repeated.emplace(found.string_key, value);
       } else if (!arguments.flags.emplace(found.string_key, value).second &&
                  (repeats == Repeats::never || arguments.flags[found.string_key] != value)) {
         throw InputError(fmt::format("--{} is given twice", found.string_key), "keep one");
@@ -91,6 +105,8 @@ void apply_flags(const Arguments& arguments, const Options& options) {
   for (const Option& option : options) {
     if (const auto given = arguments.flags.find(option.name); given != arguments.flags.end()) {
       option.set(given->second);
+      for (auto [more, end] = arguments.repeated.equal_range(option.name); more != end; ++more)
+        option.set(more->second);
     } else if (option.is_required) {
       throw InputError(fmt::format("--{} is missing", option.name),
                        fmt::format("add --{} {}", option.name, option.value_name));

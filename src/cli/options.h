@@ -24,6 +24,7 @@ struct Option {
   std::function<void(const std::string& value)> set;
   bool is_required = false;
   std::vector<std::string_view> choices{};
+  bool is_repeatable = false;
 
   Option required() && {
     is_required = true;
@@ -48,6 +49,9 @@ struct ValueOf<std::optional<T>> {
 
 Option switch_option(std::string name, std::string help, bool& target);
 Option text_option(const std::string& name, std::string value_name, std::string help, std::string& target);
+/// One that may be given several times.
+Option list_option(const std::string& name, std::string value_name, const std::string& help,
+                   std::vector<std::string>& target);
 
 /// The numbers from `least` to `most`; without `least` itself if it is `open`.
 struct Range {
@@ -96,11 +100,12 @@ Option choice_option(std::string name, std::string help, Target& target) {
 struct Arguments {
   std::map<std::string, std::string> flags;
   std::vector<std::string> operands;
+  std::multimap<std::string, std::string> repeated{};  // The later values of repeatable flags.
 };
 
 enum class Repeats { never, if_equal };
 
-/// Refuses flags that are unknown, shortened or repeated.
+/// Refuses flags that are unknown, shortened, or repeated though they take one value.
 Arguments split_arguments(const std::vector<std::string>& words, const Options& options,
                           Repeats repeats = Repeats::never);
 /// Sets the variables.

@@ -11,7 +11,9 @@ Options reading_options(ReadOptions& read) {
                     read.format),
       text_option("vocabulary", "FILE", "the words for ldac, uci and mm ids; without it, a word is its id",
                   read.vocabulary_file),
-      text_option("text-column", "NAME", "for tables and JSON Lines, in any letter case", read.text_column),
+      text_option("text-column", "NAME",
+                  "for tables, JSON and Parquet, in any letter case; a.b reaches into an object",
+                  read.text_column),
       text_option("id-column", "NAME", "the column that names each document (default id, where there is one)",
                   read.id_column),
       text_option("group-by", "COLUMN", "one document for each value of this column, such as an author",
@@ -19,6 +21,16 @@ Options reading_options(ReadOptions& read) {
       text_option("encoding", "NAME",
                   "of the corpus and --vocabulary, such as gb18030; a byte-order mark is honoured",
                   read.encoding),
+      switch_option("no-header", "a table's columns are named by number, from 1", read.no_header),
+      choice_option("separator", "of a table's cells (default: as its header shows); hive is the byte 1",
+                    read.separator),
+      choice_option("quoting",
+                    "how a table's cells hold quotes: doubled (default), after a backslash as Spark has "
+                    "them, or as text",
+                    read.quoting),
+      choice_option("bad-records",
+                    "empty makes a record that can't be read an empty document, with a warning",
+                    read.bad_records),
   };
 }
 
@@ -28,11 +40,20 @@ Options tokenizer_options(TextOptions& text) {
           "tokenizer",
           "spaces (default) keeps tokens as typed; words breaks raw text, Chinese too, folds case and width, "
           "and drops "
-          "punctuation, numbers and function words; weibo also drops links, mentions and emoticon codes",
+          "punctuation, numbers and function words; weibo also drops HTML, links, mentions and emoticon "
+          "codes, and simplifies characters",
           text.tokenizer),
-      text_option("dictionary", "FILE", "words to keep whole, as jieba's `word [frequency] [tag]`",
-                  text.dictionary_file),
-      text_option("stopwords", "FILE", "more words to drop", text.stop_words_file),
+      choice_option("learn-words",
+                    "keep whole the Chinese words and names that the corpus shows to be one (default on for "
+                    "words and weibo)",
+                    text.learn_words),
+      choice_option("single-characters",
+                    "Chinese characters that are left alone (default drop for words and weibo)",
+                    text.single_characters),
+      list_option("dictionary", "FILE", "words to keep whole, as `word [frequency] [tag]`",
+                  text.dictionary_files),
+      list_option("stopwords", "FILE", "more words to drop", text.stop_words_files),
+      text_option("list-encoding", "NAME", "of --dictionary and --stopwords", text.list_encoding),
       switch_option("keep-function-words", "leave out the built-in stop lists of words and weibo",
                     text.keep_function_words),
   };
@@ -44,6 +65,8 @@ Options filter_options(TextOptions& text) {
                     {0, 1e15}),
       number_option("max-share", "F", "drop words in more than this share of the documents", text.max_share,
                     {0, 1, true}),
+      switch_option("distinct", "copies and near-copies of a document count once; each keeps its row",
+                    text.distinct),
   };
 }
 

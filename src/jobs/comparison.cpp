@@ -96,7 +96,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
   const std::string prepared_test = std::filesystem::path(shared.out) / compared_test_name;
   on_root(workers.ranks, [&] {
     folder.emplace(shared.out, true, false, messages);
-    if (is_prepared(prepared)) shared.text.rules = PreparedReader(prepared).settings().tokenizer.rules;
+    if (is_prepared(prepared)) shared.text.resumed = PreparedReader(prepared).settings().sections();
     FileGuard::release(prepared);
     for (const auto name :
          {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})

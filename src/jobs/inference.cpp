@@ -29,7 +29,7 @@ void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const M
       [&](const RecordView& record, std::size_t worker, Bytes& row) {
         const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
         tallies[worker].add(mix);
-        layout.format(record.name(), mix, row);
+        layout.format(record.name(), mix, row, record.error);
       },
       [&](std::span<const std::string_view> rows) { file->write(rows); });
   on_root(workers.ranks, [&] { file->commit(); });

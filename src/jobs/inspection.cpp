@@ -10,7 +10,7 @@ std::uint64_t Inspection::length_quantile(double share) const {
   std::uint64_t reached = 0;
   for (const auto& [length, documents] : lengths) {
     reached += documents;
-    if (static_cast<double>(reached) >= share * static_cast<double>(totals.documents)) return length;
+    if (static_cast<double>(reached) >= share * static_cast<double>(counted_documents)) return length;
   }
   return 0;
 }
@@ -18,8 +18,10 @@ std::uint64_t Inspection::length_quantile(double share) const {
 Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
                           Workers workers, Messages& messages) {
   RecordStream records(read, text, nullptr, workers, messages);
-  const Corpus corpus = load_corpus(records, shard_for_each_thread(workers), workers);
-  Inspection inspection{corpus.totals, corpus.lexicon.size(), {}, {}};
+  LoadOptions load = shard_for_each_thread(workers);
+  load.count_copies = true;
+  const Corpus corpus = load_corpus(records, load, workers);
+  Inspection inspection{corpus.totals, corpus.lexicon.num_documents, corpus.lexicon.size(), {}, {}};
   for (std::size_t word = 0; word < std::min<std::size_t>(20, corpus.lexicon.size()); ++word) {
     inspection.commonest.push_back(
         {std::string(corpus.lexicon.words[word_at(word)]), corpus.lexicon.document_frequencies[word]});
@@ -28,9 +30,10 @@ Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool
   if (!with_lengths) return inspection;
 
   std::unordered_map<std::uint64_t, std::uint64_t> local;
-  for (const Documents& shard : corpus.shards) {
-    shard.for_each(
-        [&](std::size_t, const std::vector<Term>& terms) { ++local[std::llround(total_weight(terms))]; });
+  for (std::size_t shard = 0; shard < corpus.shards.size(); ++shard) {
+    corpus.shards[shard].for_each([&](std::size_t index, const std::vector<Term>& terms) {
+      if (!corpus.is_left_out(shard, index)) ++local[std::llround(total_weight(terms))];
+    });
   }
   Bytes mine;
   for (const auto& [length, documents] : local) {

@@ -16,6 +16,7 @@ struct Inspection {
   std::uint64_t length_quantile(double share) const;
 
   CorpusTotals totals;
+  std::uint64_t counted_documents = 0;  // Without the copies that --distinct leaves out.
   std::size_t vocabulary = 0;
   std::vector<Word> commonest;
   std::map<std::uint64_t, std::uint64_t> lengths;  // Documents by their rounded number of tokens.

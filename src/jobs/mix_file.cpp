@@ -45,8 +45,8 @@ std::string MixLayout::header(std::uint64_t num_rows) const {
   return names + '\n';
 }
 
-void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row) const {
-  if (kind_ == Kind::json_lines) return format_json(id, mix, row);
+void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error) const {
+  if (kind_ == Kind::json_lines) return format_json(id, mix, row, error);
   if (kind_ == Kind::csv) row += csv_text(id);
   for (std::size_t topic = 0; topic < num_topics_; ++topic) {
     const double share = mix.shares.empty() ? 0 : mix.shares[topic];
@@ -59,7 +59,8 @@ void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row) con
   if (kind_ == Kind::csv) row += '\n';
 }
 
-void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row) const {
+void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row,
+                            std::string_view error) const {
   std::vector<std::pair<double, std::size_t>> shown;
   for (std::size_t topic = 0; topic < mix.shares.size(); ++topic) {
     if (mix.shares[topic] >= min_share_) shown.emplace_back(-mix.shares[topic], topic);
@@ -76,7 +77,9 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     put_share(row, -negated);
     row += ']';
   }
-  row += "]}\n";
+  row += ']';
+  if (!error.empty()) row += R"(, "error": )" + json_string(error);
+  row += "}\n";
 }
 
 void reserve_mix_file(const std::string& path, Messages& messages) {
@@ -118,26 +121,6 @@ void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& co
         file_on_root->write(rows);
       });
   on_root(ranks, [&] { file_on_root->commit(); });
-}
-
-void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer,
-                          Communicator& ranks) {
-  const Priors& priors = trainer.priors();
-  const MixLayout layout(path, priors.num_topics(), default_min_share);
-  std::optional<MixFile> file;
-  on_root(ranks, [&] { file.emplace(path, layout); });
-  std::vector<NextDocument> shards;
-  while (shards.size() < corpus.sharding.num_local())
-    shards.push_back(trainer.document_topics(shards.size()));
-  write_rows(file ? &*file : nullptr, layout, corpus, ranks,
-             [&](std::size_t local, std::size_t index, Bytes& row) {
-               const DocumentLabel& label = corpus.labels[local][index];
-               TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
-               shards[local](mix.shares);
-               counts_to_shares(mix.shares, priors);
-               if (mix.known == 0) mix.shares.clear();
-               layout.format(label.name, mix, row);
-             });
 }
 
 }  // namespace adlda

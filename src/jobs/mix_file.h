@@ -15,8 +15,8 @@ class MixLayout {
  public:
   MixLayout(const std::string& path, std::size_t num_topics, double min_share);
 
-  /// Appends a document's row. Any rank and thread can do this.
-  void format(std::string_view id, const TopicMix& mix, Bytes& row) const;
+  /// Appends a document's row. Any rank and thread can do this. `error` is why its record could not be read.
+  void format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error = {}) const;
   std::string header(std::uint64_t num_rows) const;
   bool header_counts_rows() const { return kind_ == Kind::npy; }
   std::size_t typical_row_bytes() const {
@@ -26,7 +26,7 @@ class MixLayout {
  private:
   enum class Kind { json_lines, csv, npy };
 
-  void format_json(std::string_view id, const TopicMix& mix, Bytes& row) const;
+  void format_json(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error) const;
 
   Kind kind_;
   std::size_t num_topics_;
@@ -55,9 +55,5 @@ class MixFile {
 /// file.
 void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row);
-
-/// Collective. The mixes that `trainer` has for its own documents.
-void write_training_mixes(const std::string& path, const Corpus& corpus, Trainer& trainer,
-                          Communicator& ranks);
 
 }  // namespace adlda

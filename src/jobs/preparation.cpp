@@ -5,6 +5,28 @@
 
 namespace adlda {
 
+void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep) {
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
+  records.map(
+      1,
+      [&](const RecordView& record, std::size_t worker, Bytes& result) {
+        Record counted;
+        counted.id = record.id;
+        counted.group = record.group;
+        record.for_each_word(tokenizers[worker],
+                             [&](std::string_view word, double count) { counted.add(word, count); });
+        counted.write(result);
+      },
+      [&](std::span<const std::string_view> results) {
+        Record counted;
+        for (const std::string_view result : results) {
+          ByteReader in(result);
+          counted.read(in);
+          keep(counted);
+        }
+      });
+}
+
 std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                              const std::string& out, Workers workers, Messages& messages) {
   RecordStream records(read, text, inherited, workers, messages);
@@ -13,25 +35,7 @@ std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, c
     warn_if_misnamed(out, "a prepared corpus", {}, messages);
     file.emplace(out, records.settings(), records.group_column());
   });
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
-  records.map(
-      1,
-      [&](const RecordView& record, std::size_t worker, Bytes& result) {
-        put_string(result, record.id);
-        put_string(result, record.group);
-        record.for_each_word(tokenizers[worker], [&](std::string_view word, double count) {
-          put_string(result, word);
-          put_amount(result, count);
-        });
-      },
-      [&](std::span<const std::string_view> results) {
-        for (const std::string_view result : results) {
-          ByteReader in(result);
-          const std::string_view id = in.string();
-          const std::string_view group = in.string();
-          file->add(id, group, in.rest());
-        }
-      });
+  map_to_counted(records, [&](const Record& record) { file->add(record.id, record.group, record.counted); });
   on_root(workers.ranks, [&] { file->commit(); });
   return records.num_documents();
 }

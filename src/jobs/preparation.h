@@ -8,4 +8,7 @@ namespace adlda {
 std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
                              const std::string& out, Workers workers, Messages& messages);
 
+/// Collective. Tokenises all records, and hands each to `keep` on rank 0 with its words counted, in order.
+void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep);
+
 }  // namespace adlda

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "corpus/held_out.h"
 #include "jobs/mix_file.h"
+#include "jobs/training_mixes.h"
 #include "model/model_file.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
@@ -14,6 +15,8 @@
 
 namespace adlda {
 namespace {
+
+constexpr double notable_share_of_copies = 0.05;
 
 class TrainingJob {
  public:
@@ -56,13 +59,15 @@ class TrainingJob {
     together(ranks_, [&] { settings = settings_for(earlier); });
 
     TextOptions text = options_.text;
-    if (stored_) text.rules = stored_->tokenizer_rules;
+    text.extends = earlier != nullptr;
+    if (stored_) text.resumed = stored_->sections;
     RecordStream records(options_.read, text, earlier != nullptr ? &earlier->text : nullptr, workers_,
                          messages_);
     SessionOptions session{.corpus_name = fmt::to_string(fmt::join(options_.read.paths, ", ")),
                            .merge = options_.merge,
                            .eval_every = options_.eval_every.value_or(default_eval_every),
-                           .keep_names = !options_.document_topics_file.empty()};
+                           .keep_names = !options_.document_topics_file.empty(),
+                           .count_copies = !stored_};
     if (!options_.test_file.empty()) {
       session.held_out.emplace(load_held_out(held_out(options_.read, options_.test_file), {},
                                              &records.settings(), workers_, messages_),
@@ -90,13 +95,32 @@ class TrainingJob {
     return settings;
   }
 
+  void describe_words_and_copies(const Corpus& corpus) const {
+    const std::size_t learned = corpus.settings.tokenizer.learned_words.size();
+    if (learned > 0) messages_.note(counted(learned, "learned word") + " kept whole");
+    const double share =
+        static_cast<double>(corpus.totals.copies) / static_cast<double>(corpus.totals.documents);
+    const std::string copies =
+        fmt::format("{} of the documents ({:.0f}%) copy an earlier one, wholly or nearly",
+                    with_commas(corpus.totals.copies), 100 * share);
+    if (corpus.settings.distinct) {
+      messages_.note(copies + ", and are left out");
+    } else if (share > notable_share_of_copies) {
+      messages_.warn(copies +
+                     "; reposts and spam take topics of their own, unless --distinct counts them once");
+    }
+  }
+
   void describe_text(const TrainingSession& session) const {
     const CorpusSummary size = CorpusSummary::of(session.corpus());
     messages_.note(fmt::format("{} ({} empty), {}, {}", counted(size.documents, "document"),
                                with_commas(session.corpus().totals.empty_documents),
                                counted(size.tokens, "token"), counted(size.words, "word")));
+    describe_words_and_copies(session.corpus());
     const std::uint64_t scored = session.scoring_text().num_documents();
-    const bool is_sample = options_.test_file.empty() && scored < size.documents;
+    const bool is_sample =
+        options_.test_file.empty() &&
+        scored + (session.corpus().settings.distinct ? session.corpus().totals.copies : 0) < size.documents;
     messages_.note(fmt::format("PMI is over {} {} of the {} text", is_sample ? "a sample of" : "all",
                                counted(scored, "document"),
                                options_.test_file.empty() ? "training" : "test"));
@@ -110,7 +134,7 @@ class TrainingJob {
       folder_->commit(writer.finish());
     });
     if (!options_.document_topics_file.empty())
-      write_training_mixes(options_.document_topics_file, session.corpus(), session.trainer(), ranks_);
+      write_training_mixes(options_.document_topics_file, session, workers_);
   }
 
   const TrainOptions& options_;

@@ -51,7 +51,9 @@ class ImportCommand final : public Command {
                       : format_ == ImportFormat::plda ? import_plda
                                                       : import_vw;
     TopicModel model = read(context.operands[0], import_);
-    model.text = resolve_text_settings(text_, nullptr);
+    // The other tool chose the words, and may well have single characters among them.
+    text_.single_characters = text_.single_characters.value_or(SingleCharacters::keep);
+    model.text = resolve_text_settings(text_, nullptr, context.console);
     warn_if_misnamed(out_, "an adlda model", {}, context.console);
     save_model(model, out_);
     context.console.note(

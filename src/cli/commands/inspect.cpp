@@ -39,20 +39,22 @@ class InspectCommand final : public Command {
     return json_text({{"documents", found.totals.documents},
                       {"empty_documents", found.totals.empty_documents},
                       {"tokens", rounded(found.totals.tokens)},
-                      {"vocabulary", found.vocabulary}});
+                      {"vocabulary", found.vocabulary},
+                      {"duplicates", found.totals.copies}});
   }
 
   static std::string as_text(const Inspection& found) {
     std::string text =
-        fmt::format("documents   {} ({} empty)\ntokens      {}\nvocabulary  {}\n",
+        fmt::format("documents   {} ({} empty)\nduplicates  {}\ntokens      {}\nvocabulary  {}\n",
                     with_commas(found.totals.documents), with_commas(found.totals.empty_documents),
-                    with_commas(std::llround(found.totals.tokens)), with_commas(found.vocabulary));
+                    with_commas(found.totals.copies), with_commas(std::llround(found.totals.tokens)),
+                    with_commas(found.vocabulary));
     if (found.vocabulary == 0) return text;
     text += fmt::format(
         "lengths     shortest {}, median {}, mean {:.1f}, 99% up to {}, longest {}\n\ndocuments  commonest "
         "words\n",
         found.length_quantile(0), found.length_quantile(0.5),
-        found.totals.tokens / static_cast<double>(found.totals.documents), found.length_quantile(0.99),
+        found.totals.tokens / static_cast<double>(found.counted_documents), found.length_quantile(0.99),
         found.length_quantile(1));
     for (const Inspection::Word& word : found.commonest)
       text += fmt::format("{:>9}  {}\n", with_commas(word.documents), printable({word.word}));

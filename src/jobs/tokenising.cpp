@@ -1,0 +1,105 @@
+#include "jobs/tokenising.h"
+
+#include <cmath>
+
+#include "corpus/corpus.h"
+#include "corpus/record_spool.h"
+#include "jobs/preparation.h"
+#include "model/model_file.h"
+
+namespace adlda {
+namespace {
+
+/// A space inside a dictionary's word would read as the end of a token. A count is rounded up.
+void append_token(Bytes& line, std::string_view word, double count) {
+  for (auto left = static_cast<std::uint64_t>(std::ceil(count)); left > 0; --left) {
+    if (!line.empty()) line += ' ';
+    std::ranges::replace_copy(word, std::back_inserter(line), ' ', '_');
+  }
+}
+
+void print_lines(std::span<const std::string_view> lines) {
+  Bytes joined;
+  for (const std::string_view line : lines) (joined += line) += '\n';
+  File::standard_output().write(joined);
+}
+
+/// Filters, copies and groups are known only once all is read. So the tokens are kept twice on rank 0: for
+/// loading a corpus as training does, and for printing those that it has.
+class FilteredTokens {
+ public:
+  FilteredTokens(RecordStream& records, Workers workers) : ranks_(workers.ranks) {
+    const std::string group_column = records.group_column();
+    auto to_load = std::make_unique<RecordSpool>();
+    map_to_counted(records, [&](const Record& record) {
+      to_load->add(record);
+      to_print_.add(record);
+    });
+    TextSettings settings = records.settings();
+    settings.tokenizer.learns_words = false;
+    RecordStream counted(std::move(to_load), std::move(settings), workers, group_column);
+    corpus_.emplace(
+        load_corpus(counted, {.storage = Storage::disk}, workers));  // One shard, which is rank 0's.
+    is_grouped_ = counted.grouped();
+  }
+
+  void print() {
+    on_root(ranks_, [&] {
+      std::vector<Bytes> lines;  // From the document `first` on.
+      std::size_t first = 0;
+      const auto flush = [&] {
+        print_lines(std::vector<std::string_view>(lines.begin(), lines.end()));
+        first += std::exchange(lines, {}).size();
+      };
+      DocumentNumbers numbers;
+      for (Record record; to_print_.next(record);) {
+        const std::uint64_t document = numbers.of(is_grouped_ ? record.group : "");
+        if (document == first + lines.size()) lines.emplace_back();
+        if (!corpus_->is_left_out(0, document)) append_kept(record, lines[document - first]);
+        if (!is_grouped_ && lines.size() == lines_at_once) flush();
+      }
+      flush();
+    });
+  }
+
+ private:
+  static constexpr std::size_t lines_at_once = 4096;
+
+  void append_kept(const Record& record, Bytes& line) const {
+    for (ByteReader in(record.counted); !in.done();) {
+      const std::string_view word = in.string();
+      const double count = in.amount();
+      if (corpus_->lexicon.words.contains(word)) append_token(line, word, count);
+    }
+  }
+
+  Communicator& ranks_;
+  RecordSpool to_print_;
+  std::optional<Corpus> corpus_;
+  bool is_grouped_ = false;
+};
+
+}  // namespace
+
+void print_tokens(const ReadOptions& read, const TextOptions& text, const std::string& model_path,
+                  Workers workers, Messages& messages) {
+  std::optional<TextSettings> inherited;
+  if (!model_path.empty()) {
+    inherited = TextSettings{
+        load_model(model_path, workers.ranks).text.tokenizer};  // Its filters were for its own corpus.
+  }
+  RecordStream records(read, text, inherited ? &*inherited : nullptr, workers, messages);
+  const TextSettings& settings = records.settings();
+  if (records.grouped() || settings.distinct || settings.min_documents > 1 || settings.max_share < 1)
+    return FilteredTokens(records, workers).print();
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
+  records.map(
+      1,
+      [&](const RecordView& record, std::size_t worker, Bytes& line) {
+        record.for_each_word(tokenizers[worker],
+                             [&](std::string_view word, double count) { append_token(line, word, count); });
+      },
+      print_lines);
+}
+
+}  // namespace adlda

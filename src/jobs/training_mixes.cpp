@@ -1,0 +1,66 @@
+#include "jobs/training_mixes.h"
+
+#include "jobs/inference.h"
+#include "jobs/mix_file.h"
+
+namespace adlda {
+namespace {
+
+/// The terms of documents, one after the other.
+class DocumentCursor {
+ public:
+  explicit DocumentCursor(const Documents& documents) : documents_(documents) {}
+
+  std::vector<Term> next() {
+    if (taken_ == block_.size()) {
+      block_ = documents_.block(next_block_++);
+      taken_ = 0;
+    }
+    std::vector<Term> terms;
+    ByteReader in(std::string_view(block_).substr(taken_));
+    append_terms(in, terms);
+    taken_ = block_.size() - in.rest().size();
+    return terms;
+  }
+
+ private:
+  const Documents& documents_;
+  std::size_t next_block_ = 0;
+  Bytes block_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace
+
+void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
+  const Corpus& corpus = session.corpus();
+  const Priors& priors = session.trainer().priors();
+  const MixLayout layout(path, priors.num_topics(), default_min_share);
+  std::optional<MixFile> file;
+  on_root(workers.ranks, [&] { file.emplace(path, layout); });
+
+  std::optional<TopicModel> model;
+  std::optional<MixInferrer> inferrer;
+  if (corpus.settings.distinct)
+    inferrer.emplace(model.emplace(session.model()), InferenceOptions{.simd = session.settings().simd});
+  std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());
+  std::vector<NextDocument> shards;
+  while (shards.size() < corpus.sharding.num_local())
+    shards.push_back(session.trainer().document_topics(shards.size()));
+
+  write_rows(file ? &*file : nullptr, layout, corpus, workers.ranks,
+             [&](std::size_t local, std::size_t index, Bytes& row) {
+               const DocumentLabel& label = corpus.labels[local][index];
+               TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
+               shards[local](mix.shares);
+               counts_to_shares(mix.shares, priors);
+               if (mix.known == 0) mix.shares.clear();
+               if (corpus.is_left_out(local, index)) {
+                 std::vector<Term> terms = copies[local].next();
+                 mix = inferrer->of_terms(terms, label.unknown);
+               }
+               layout.format(label.name, mix, row);
+             });
+}
+
+}  // namespace adlda
