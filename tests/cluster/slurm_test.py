@@ -1,4 +1,4 @@
-"""The manual's batch script on a real one-node Slurm, which has a network of its own with only loopback."""
+"""The manual's batch script on a real one-node Slurm, which has a closed network of its own."""
 
 import os
 import re
@@ -47,7 +47,9 @@ def test_the_manuals_script_saves_before_the_time_limit_and_goes_on(slurm, corpu
             "sbatch", "--parsable", "--nodes=1", "--ntasks-per-node=2", "--cpus-per-task=1", *options, "job.sh", sweeps
         )
         finished = r"JobState=(?:COMPLETED|FAILED|TIMEOUT).*?ExitCode=(\S+)"
-        return wait_until(lambda: re.search(finished, ask("scontrol", "show", "job", job.strip()), re.S), 200)[1]
+        code = wait_until(lambda: re.search(finished, ask("scontrol", "show", "job", job.strip()), re.S), 200)[1]
+        print((folder / f"slurm-{job.strip()}.out").read_text()[-3000:])
+        return code
 
     # The signal is due five minutes before the limit, and Slurm may send it up to a minute early.
     assert exit_code_of(10**8, "--time=6") == "75:0"

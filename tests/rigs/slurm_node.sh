@@ -6,8 +6,11 @@ set -euo pipefail
 cd "$1"
 chmod 755 .
 ip link set lo up
-# Slurm resolves names with AI_ADDRCONFIG, which finds nothing on a host whose only address is 127.0.0.1.
-ip address add 127.0.0.2/8 dev lo
+# Neither Slurm's resolver nor mpirun under Slurm will work on a host with only loopback. This link leads nowhere.
+ip link add node type veth peer name unused
+ip address add 192.0.2.1/32 dev node
+ip link set node up
+ip link set unused up
 hostname localhost
 export SLURM_CONF=$PWD/slurm.conf
 cat >slurm.conf <<CONF
