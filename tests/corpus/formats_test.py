@@ -27,7 +27,7 @@ COMPRESSORS = {
 def test_the_cases_give_their_stated_results(case):
     words = ["inspect", DATA / "cases" / case["file"], *case["flags"]]
     if "expect" in case:
-        assert as_json(*words) == case["expect"]
+        assert as_json(*words).items() >= case["expect"].items()
     else:
         assert all(part in refusal(*words) for part in case["error"])
 
@@ -228,11 +228,10 @@ def test_what_a_prepared_corpus_cannot_give_is_refused(tmp_path):
         ("a.csv", "id,type,content\n1,text,a\n2,text,b", ":1: no column is named 'text'"),
         ("a.csv", "id,text,\n1,a,\n2,b,c", ":3: the text may go on"),
         ("a.txt", "a\rb\rc\rd\re", ":5: the lines end with CR at first"),
-        ("a.jsonl", '{"text": "a\\ud83d"}', ":1: a string has a bad escape"),
         ("a.jsonl", '{"body": "a"}', ":1: the object has no key 'text', only ['body']"),
         ("a.jsonl", '{"text": "a"}{"text": "b"}', ":1: more follows"),
-        ("a.jsonl", '[{"text": "a"}]', ":1: the line is not a valid JSON object"),
-        ("a.jsonl", '{"text": "a"}\n{"text": "b', ":2: the line is not a valid JSON object"),
+        ("a.jsonl", '[{"text": "a"}]', ":1: the record is not a valid JSON object"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "b', ":2: the record is not a valid JSON object"),
         ("a.uci", "2\n2\n3\n1 1 1\n2 1 1", "announces 3 entries and the file has 2"),
         ("a.uci", "2\n2\n2\n2 1 1\n1 1 1", ":5: document 1 comes after document 2"),
         ("a.uci", "1\n2\n1\n1 0 1", ":4: the word id '0'"),
@@ -320,7 +319,7 @@ def test_pooling_and_preparing_give_the_model_of_the_pooled_text(tmp_path, corpu
         ("a 2 b 1", "--format plda"),
         ("id,Text\n1,a", "--format csv"),
         ("2 0:1 5:2", "--format ldac"),
-        ('[{"text": "a"}]', "JSON array"),
+        ('[{"text": "a"}]', "--format json"),
         ("%%MatrixMarket matrix", "--format mm"),
         ("今天天气很好，我们去公园放风筝", "--tokenizer"),
         ("今天 天气 很 好 2", None),

@@ -8,8 +8,7 @@
 
 #include "compat/plda_corpus.h"
 #include "compat/vw_examples.h"
-#include "corpus/formats/formats.h"
-#include "corpus/text_settings.h"
+#include "corpus/source.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
@@ -26,12 +25,20 @@ void drain(RecordReader& reader) {
   for (int left = 1000; left > 0 && reader.next(record); --left) record.clear();  // A header may claim many.
 }
 
-Parser reader_of(Format format) {
-  return [format](const std::string& path) {
+Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> quoting = {}) {
+  return [=](const std::string& path) {
     ReadOptions options;
+    options.paths = {path};
     options.format = format;
+    options.no_header = no_header;
+    options.quoting = quoting;
+    options.bad_records = BadRecords::empty;
+    if (no_header) options.text_column = "1";
+    if (format == Format::json) options.id_column = "user.id";
     Messages silence;
-    drain(*open_format(path, options, silence));
+    ListWatch watch;
+    Source source(options, {}, nullptr, silence, watch);
+    drain(source);
   };
 }
 
@@ -39,9 +46,10 @@ void tokenise_with_itself(const std::string& path) {
   TextOptions options;
   options.tokenizer = TokenizerKind::weibo;
   options.keep_function_words = true;
-  for (const std::string& dictionary : {std::string(), path}) {
-    options.dictionary_file = dictionary;
-    const TextSettings settings = resolve_text_settings(options, nullptr);
+  Messages silence;
+  for (const std::vector<std::string>& lists : {std::vector<std::string>(), {path}}) {
+    options.dictionary_files = options.stop_words_files = lists;
+    const TextSettings settings = resolve_text_settings(options, nullptr, silence);
     Tokenizer tokenizer(settings.tokenizer);
     LineReader lines(path);
     while (const auto line = lines.next()) tokenizer.tokens(*line);
@@ -62,9 +70,12 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"counted", {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet)}},
     {"triples", {reader_of(Format::uci), reader_of(Format::mm)}},
     {"vw", {reader_of(Format::vw)}},
-    {"tables", {reader_of(Format::csv), reader_of(Format::tsv)}},
+    {"tables",
+     {reader_of(Format::csv), reader_of(Format::tsv), reader_of(Format::csv, false, Quoting::backslash),
+      reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
     {"jsonl", {reader_of(Format::jsonl), read_mixes, read_exclusions}},
-    {"text", {tokenise_with_itself}},
+    {"json", {reader_of(Format::json)}},
+    {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself}},
     {"imports",
      {[](const std::string& path) { import_counts(path, {}); },
       [](const std::string& path) { import_plda(path, {}); },

@@ -22,7 +22,7 @@ def test_files_of_format_1_still_open(tmp_path, algorithm):
     assert counts(stored / algorithm) == expected
     assert json_lines(adlda("infer", stored / algorithm, "-", stdin="GOAL, the 火锅!\n").stdout)[0]["known"] == 2
     assert as_json("inspect", stored / "posts.corpus") == as_json(
-        "inspect", DATA / "samples/docs.txt", tokenizer="words"
+        "inspect", DATA / "samples/docs.txt", tokenizer="words", learn_words="off", single_characters="keep"
     )
 
     run = shutil.copytree(stored / algorithm, tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))

@@ -45,6 +45,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.split("\n") if line]
 
 
+def tokenized(*words, **flags):
+    return [line.split(" ") if line else [] for line in adlda("tokenize", *words, **flags).stdout.split("\n")[:-1]]
+
+
 def refusal(*words, **flags):
     """The one message of a command that must end with status 2."""
     done = adlda(*words, status=2, **flags)

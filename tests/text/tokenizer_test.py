@@ -2,7 +2,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from programs import adlda, counts, json_lines, train, write
+from programs import adlda, counts, json_lines, refusal, tokenized, train, write
 
 JIEBA = Path(find_spec("jieba").origin).with_name("dict.txt")
 
@@ -26,7 +26,13 @@ def tokens(tmp_path, text, **flags):
         ("weibo", "[哈哈][good]［泪］#世界#天气＃音乐＃ iPhone手机", "世界 天气 音乐 iphone 手机"),
         ("weibo", "【新闻】医院 L快乐的汤圆c1的微博视频 收起全文d", "新闻 医院"),
         ("weibo", "LOL比赛L汤圆的微博视频 li@pku.edu", "lol 比赛"),
+        ("weibo", "<p>電影<em>音</em>樂&amp;著名</p><script>var x</script><!-- note -->", "电影 音乐 著名"),
+        ("weibo", "price<b and cost>tax <Friends> 足球<div 比赛", "price cost tax friends 足球 div 比赛"),
+        ("weibo", "喜欢<script>标签", "喜欢 标签"),
+        ("weibo", "<div>" * 50_000 + "足球", "足球"),
+        ("words", "電影 &amp; 猫", "電影 amp"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_text_becomes_these_tokens(tmp_path, tokenizer, text, expected):
     assert tokens(tmp_path, text, tokenizer=tokenizer) == sorted(expected.split())
@@ -41,3 +47,32 @@ def test_a_dictionary_keeps_its_words_whole(tmp_path):
 def test_jiebas_dictionary_loads_as_it_is(tmp_path):
     found = tokens(tmp_path, "研究生命起源，疫情确诊", tokenizer="words", dictionary=JIEBA)
     assert found == sorted(["研究", "生命", "起源", "疫情", "确诊"])
+
+
+@pytest.mark.parametrize(
+    "entry", ["喵星王 nr 3 n 1", "喵星王 3 person_name", "喵星王\tORG\t3", '["喵星王"]', "喵星王\t3s", "\ufeff喵星王\r"]
+)
+def test_a_dictionary_in_any_form_applies(tmp_path, entry):
+    dictionary = write(tmp_path / "names.txt", [entry])
+    assert tokenized("-", tokenizer="words", dictionary=dictionary, stdin="喵星王的音乐") == [["喵星王", "音乐"]]
+
+
+def test_lists_add_up_and_only_a_character_without_a_frequency_stays(tmp_path):
+    lists = [
+        ("--dictionary", "猫"),
+        ("--dictionary", "狗 500\n绝绝子"),
+        ("--stopwords", "音樂"),
+        ("--stopwords", "电影"),
+    ]
+    flags = [word for n, (flag, text) in enumerate(lists) for word in (flag, write(tmp_path / str(n), [text]))]
+    done = adlda("tokenize", "-", *flags, tokenizer="weibo", stdin="猫，狗，绝绝子，音乐，电影")
+    assert (done.stdout, done.stderr) == ("猫 绝绝子\n", "")
+
+
+@pytest.mark.parametrize("flag", ["--stopwords", "--dictionary"])
+def test_a_list_of_which_nothing_applies_is_warned_of(tmp_path, flag):
+    posts, words = write(tmp_path / "posts.txt", ["音乐", "电影"]), write(tmp_path / "list.txt", ["音乐;电影"])
+    assert f"{flag} {words} has no effect" in adlda("inspect", posts, flag, words, tokenizer="words").stderr
+    assert not adlda("inspect", posts, flag, write(words, ["电影"]), tokenizer="words", ranks=2).stderr
+    words.write_bytes("电影".encode("gbk"))
+    assert "--list-encoding" in refusal("inspect", posts, flag, words, tokenizer="words")

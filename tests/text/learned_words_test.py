@@ -1,0 +1,64 @@
+import random
+
+import chinese
+from programs import adlda, json_lines, model_bytes, refusal, tokenized, train, write
+
+NAMES = ["瑭砚", "邝岚琛", "珲淼"]
+
+
+def vocabulary(*words, **flags):
+    return {token for line in tokenized(*words, **flags) for token in line}
+
+
+def test_names_are_learned_and_nothing_else(tmp_path):
+    posts = write(tmp_path / "posts.txt", chinese.posts(600, NAMES))
+    plain = vocabulary(write(tmp_path / "plain.txt", chinese.posts(600)), tokenizer="words", learn_words="off")
+    assert vocabulary(posts, tokenizer="words") - plain == set(NAMES)
+    assert not vocabulary(posts, tokenizer="words", learn_words="off") - plain
+    assert "岚" in vocabulary(posts, tokenizer="words", learn_words="off", single_characters="keep")
+
+
+def test_a_reposted_sentence_is_no_evidence(tmp_path):
+    lines = [f"{post}//@someone:医院瑭砚电影" for post in chinese.posts(600)]
+    assert "瑭砚" not in vocabulary(write(tmp_path / "posts.txt", lines), tokenizer="weibo")
+
+
+def test_the_words_depend_on_neither_ranks_nor_order_nor_a_pipe(tmp_path):
+    lines = chinese.posts(600, NAMES)
+    posts = write(tmp_path / "posts.txt", lines)
+    flags = {"tokenizer": "weibo", "topics": 3, "sweeps": 3, "shards": 3}
+    expected = model_bytes(train(posts, tmp_path / "alone", threads=1, **flags))
+    assert model_bytes(train("-", tmp_path / "piped", ranks=3, stdin=posts.read_text(), **flags)) == expected
+    adlda("prepare", posts, tokenizer="weibo", out=tmp_path / "posts.corpus")
+    assert model_bytes(train(tmp_path / "posts.corpus", tmp_path / "prepared", **flags)) == expected
+    train(posts, tmp_path / "resumed", **flags | {"sweeps": 1})
+    assert model_bytes(train(posts, tmp_path / "resumed", resume=True, ranks=2, **flags)) == expected
+    random.Random(1).shuffle(lines)
+    assert vocabulary(write(posts, lines), tokenizer="weibo") == vocabulary(tmp_path / "posts.corpus")
+
+
+def test_a_corpus_that_is_spooled_to_disk_comes_back_whole(tmp_path):
+    lines = [f"n{number} " + "filler " * 300 for number in range(5000)]
+    found = tokenized("-", tokenizer="words", stdin="".join(line + "\n" for line in lines))
+    assert found == [line.split() for line in lines]
+
+
+def test_a_model_keeps_its_words_and_an_update_adds_to_them(tmp_path):
+    first = write(tmp_path / "first.txt", chinese.posts(600, NAMES[:2]))
+    old = train(first, tmp_path / "old", tokenizer="weibo", topics=2, sweeps=2)
+    probe = "，".join([*NAMES, "喵星王"])
+    assert tokenized("-", model=old, stdin=probe) == [NAMES[:2]]
+    assert json_lines(adlda("infer", old, "-", stdin=probe).stdout)[0]["known"] == 2
+
+    dictionary = write(tmp_path / "names.txt", ["喵星王"])
+    assert "--dictionary has words" in refusal("infer", old, first, dictionary=dictionary)
+    assert "--learn-words" in refusal("infer", old, first, learn_words="off")
+    second = write(tmp_path / "second.txt", chinese.posts(600, NAMES[2:]))
+    new = train(second, tmp_path / "new", from_=old, dictionary=dictionary, sweeps=2)
+    assert tokenized("-", model=new, stdin=probe, dictionary=dictionary) == [[*NAMES, "喵星王"]]
+
+
+def test_tokenize_shows_what_filters_groups_and_copies_leave(tmp_path):
+    posts = write(tmp_path / "posts.csv", ["by,text", "x,b a rare", "y,a b", "x,c", "z,c a", "w,b a"])
+    assert tokenized(posts, min_docs=2, ranks=2) == [["b", "a"], ["a", "b"], ["c"], ["c", "a"], ["b", "a"]]
+    assert tokenized(posts, group_by="by", distinct=True) == [["b", "a", "rare", "c"], ["a", "b"], ["c", "a"], []]
