@@ -9,7 +9,7 @@ from benchmarks.harness import Bench
 
 NAMES = (
     "speed command scaling limit scale network projection quality reading inference labels recommend online "
-    "trainers pooling newman"
+    "trainers pooling newman words copies"
 )
 
 corpora, name, *only = sys.argv[1:]

@@ -35,11 +35,14 @@ def run(bench: Bench) -> None:
         )
         row(f"{count:,}", cores, f"{done.seconds:.2f}", f"{done.json()['tokens'] / done.seconds / cores / 1e6:.1f}")
 
-    raw = bench.lines("weibo_raw.txt")
-    corpus = bench.write(raw * 5)
+    raw = [line.partition("\t")[2] for line in bench.lines("weibo_dated.tsv")[1:]]
+    corpus = bench.write(raw)
     jieba = bench.peer("jieba", corpus=corpus)
-    cuts = json.loads((jieba["out"] / "words.json").read_text())[: len(raw)]
-    table(f"{5 * len(raw):,} raw posts on one core.", ["tokenizer", "seconds", "against jieba", "jieba's words found"])
+    cuts = json.loads((jieba["out"] / "words.json").read_text())
+    table(
+        f"{len(raw):,} raw posts on one core, learning words included.",
+        ["tokenizer", "seconds", "against jieba", "jieba's words found"],
+    )
     row("jieba", f"{jieba['seconds']:.1f}", "", "")
     for name, flags in [("weibo", []), ("weibo with jieba's dictionary", ["--dictionary", JIEBA_DICTIONARY])]:
         seconds = bench.adlda("inspect", corpus, *flags, tokenizer="weibo", cores=1).seconds
