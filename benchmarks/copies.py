@@ -61,7 +61,7 @@ def accuracy(bench: Bench, posts: list[str]) -> None:
 
 
 def cost(bench: Bench, posts: list[str]) -> None:
-    """`eval --topic-words` reads a corpus without looking for copies, and `inspect` with."""
+    """`eval --topic-words` reads a corpus and indexes it, where `inspect` reads it and looks for copies."""
     raw = [line.partition("\t")[2] for line in bench.lines("weibo_dated.tsv")[1:]]
     topic = bench.write(["疫情 口罩"])
     table(

@@ -35,7 +35,6 @@ struct BandSlice {
   std::uint32_t slice;
   std::uint32_t num_slices;
 
-  bool holds(const Sketch& sketch) const { return (sketch.band(band) & (num_slices - 1)) == slice; }
   std::uint32_t key(const Sketch& sketch) const { return sketch.band(band) >> std::countr_zero(num_slices); }
   std::size_t key_bits() const { return Sketch::band_bits - std::countr_zero(num_slices); }
 };
@@ -98,13 +97,24 @@ std::vector<Bytes> verdicts_on(std::span<const SketchedDocument> sorted, std::si
   return verdicts;
 }
 
-std::vector<Bytes> dealt_by_key(const Sketches& sketches, BandSlice slice, const Sharding& sharding,
-                                std::size_t num_ranks) {
+/// By shard, a byte for each document: its slice of `band`, which is quick to search for.
+std::vector<Bytes> slices_of(const Sketches& sketches, std::size_t band, std::uint32_t num_slices) {
+  std::vector<Bytes> slices;
+  for (const std::vector<Sketch>& shard : sketches) {
+    std::ranges::transform(shard, slices.emplace_back(shard.size(), '\0').begin(), [&](const Sketch& sketch) {
+      return static_cast<char>(sketch.empty() ? num_slices : sketch.band(band) & (num_slices - 1));
+    });
+  }
+  return slices;
+}
+
+std::vector<Bytes> dealt_by_key(const Sketches& sketches, const std::vector<Bytes>& slices, BandSlice slice,
+                                const Sharding& sharding, std::size_t num_ranks) {
   std::vector<Bytes> parts(num_ranks);
   for (std::size_t local = 0; local < sketches.size(); ++local) {
-    for (std::size_t index = 0; index < sketches[local].size(); ++index) {
+    for (std::size_t index = 0;
+         (index = slices[local].find(static_cast<char>(slice.slice), index)) != Bytes::npos; ++index) {
       const Sketch& sketch = sketches[local][index];
-      if (!slice.holds(sketch) || sketch.empty()) continue;
       put_fixed(parts[slice.key(sketch) * num_ranks >> slice.key_bits()],
                 SketchedDocument{sharding.document_at(local, index), sketch});
     }
@@ -129,9 +139,10 @@ DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, con
 
   for (std::size_t band = 0; band < Sketch::num_bands; ++band) {
     stop_if_requested(workers, "while looking for copies");
+    const std::vector<Bytes> slices = slices_of(sketches, band, num_slices);
     for (BandSlice slice{band, 0, num_slices}; slice.slice < num_slices; ++slice.slice) {
       const std::vector<SketchedDocument> sorted =
-          sharing_keys(ranks.exchange(dealt_by_key(sketches, slice, sharding, ranks.size())), slice);
+          sharing_keys(ranks.exchange(dealt_by_key(sketches, slices, slice, sharding, ranks.size())), slice);
       for (const Bytes& part : ranks.exchange(verdicts_on(sorted, band, sharding, ranks.size()))) {
         for (ByteReader in(part); !in.done();) {
           const std::uint64_t document = in.varint();

@@ -19,7 +19,7 @@ class Sketch {
   /// `elements` are hashes.
   explicit Sketch(std::span<const std::uint32_t> elements);
 
-  bool empty() const { return bytes_ == Sketch().bytes_; }
+  bool empty() const { return (band(0) | band(1)) == 0; }
   std::uint32_t band(std::size_t index) const {
     return bytes_[3 * index] | bytes_[3 * index + 1] << 8 | bytes_[3 * index + 2] << 16;
   }

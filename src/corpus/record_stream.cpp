@@ -34,7 +34,7 @@ RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, con
     const std::string name(in.string());
     watch_->lists.emplace_back(name, Vocabulary::read(in));
   }
-  if (learns) reader_ = learn_words(std::move(reader_), settings_.tokenizer, workers);
+  if (learns) reader_ = learn_words(std::move(reader_), settings_.tokenizer, *known_breaks_, workers);
 }
 
 RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers,
@@ -45,13 +45,14 @@ RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings se
       settings_(std::move(settings)),
       group_column_(std::move(group_column)) {
   if (settings_.tokenizer.learns_words)
-    reader_ = learn_words(std::move(reader_), settings_.tokenizer, workers);
+    reader_ = learn_words(std::move(reader_), settings_.tokenizer, *known_breaks_, workers);
 }
 
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
   while (tokenizers.size() < workers_.threads.size())
-    tokenizers.emplace_back(settings_.tokenizer, watch_->lists.empty() ? nullptr : watch_.get());
+    tokenizers.emplace_back(settings_.tokenizer, watch_->lists.empty() ? nullptr : watch_.get(),
+                            known_breaks_.get());
   return tokenizers;
 }
 
@@ -103,6 +104,7 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   bool any = false;
   on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
   if (!any_rank(ranks_, any)) {
+    *known_breaks_ = {};
     warn_of_idle_lists();
     return false;
   }

@@ -91,6 +91,7 @@ class RecordStream {
   std::unique_ptr<RecordReader> reader_;
   TextSettings settings_;
   std::unique_ptr<ListWatch> watch_ = std::make_unique<ListWatch>();
+  std::unique_ptr<KnownBreaks> known_breaks_ = std::make_unique<KnownBreaks>();
   Messages* messages_ = nullptr;
   std::string group_column_;
   std::size_t max_batch_records_ = 1 << 16;

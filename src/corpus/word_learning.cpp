@@ -132,21 +132,36 @@ Bytes pieces_of(const Vocabulary& runs, const TokenizerSettings& settings, Worke
   return joined;
 }
 
+template <class Visit>
+void for_each_run(const Bytes& all_pieces, Visit visit) {
+  std::vector<std::string_view> pieces;
+  for (ByteReader in(all_pieces); !in.done(); pieces.clear()) {
+    for (std::string_view piece; !(piece = in.string()).empty();) pieces.push_back(piece);
+    visit(pieces);
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
-                                          Workers workers) {
+                                          KnownBreaks& known, Workers workers) {
   auto spool = std::make_unique<RecordSpool>();
   Vocabulary runs = distinct_runs(spool_and_sample(reader.get(), *spool, workers), settings, workers);
-  std::vector<Bytes> parts = gather(workers.ranks, pieces_of(std::exchange(runs, {}), settings, workers));
+  Bytes mine = pieces_of(std::exchange(runs, {}), settings, workers);
+  if (settings.dictionary.empty()) {  // Otherwise the pieces are not ICU's alone.
+    std::string run;
+    for_each_run(mine, [&](std::span<const std::string_view> pieces) {
+      run.clear();
+      for (const std::string_view piece : pieces) run += piece;
+      known.add(run, pieces);
+    });
+  }
+  std::vector<Bytes> parts = gather(workers.ranks, std::move(mine));
   Bytes learned;
   on_root(workers.ranks, [&] {
     WordFinder finder;
     for (const Bytes& part : std::exchange(parts, {})) {
-      for (ByteReader in(part); !in.done();) {
-        const std::string_view piece = in.string();
-        piece.empty() ? finder.end_run() : finder.add_piece(piece);
-      }
+      for_each_run(part, [&](std::span<const std::string_view> pieces) { finder.add_run(pieces); });
     }
     finder.find(settings.learned_words);
     settings.learned_words.write(learned);

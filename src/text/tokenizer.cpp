@@ -38,9 +38,10 @@ TokenizerSettings TokenizerSettings::read(ByteReader& in) {
   return settings;
 }
 
-Tokenizer::Tokenizer(const TokenizerSettings& settings, ListWatch* watch)
+Tokenizer::Tokenizer(const TokenizerSettings& settings, ListWatch* watch, const KnownBreaks* known)
     : settings_(settings),
       watch_(watch),
+      known_(known),
       breaker_(settings.kind == TokenizerKind::spaces ? nullptr : std::make_unique<WordBreaker>()) {}
 
 Tokenizer::Tokenizer(Tokenizer&& other) noexcept = default;
@@ -59,6 +60,8 @@ std::span<const std::string_view> Tokenizer::pieces(std::string_view wording) {
   for (const Dictionary::Piece& piece : settings_.dictionary.cut(wording)) {
     if (piece.is_entry) {
       tokens_.push_back(piece.text);
+    } else if (known_ != nullptr && !known_->empty()) {
+      known_->append_words(piece.text, *breaker_, tokens_);
     } else {
       breaker_->append_words(piece.text, tokens_);
     }

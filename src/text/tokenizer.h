@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "text/dictionary.h"
+#include "text/known_breaks.h"
 #include "text/list_watch.h"
 #include "text/vocabulary.h"
 
@@ -45,12 +46,11 @@ struct TokenizerSettings {
   static TokenizerSettings read(ByteReader& in);
 };
 
-class WordBreaker;
-
-/// Not thread-safe: each thread makes its own. `settings` must outlive it.
+/// Not thread-safe: each thread makes its own. What it is given must outlive it.
 class Tokenizer {
  public:
-  explicit Tokenizer(const TokenizerSettings& settings, ListWatch* watch = nullptr);
+  explicit Tokenizer(const TokenizerSettings& settings, ListWatch* watch = nullptr,
+                     const KnownBreaks* known = nullptr);
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
 
@@ -72,6 +72,7 @@ class Tokenizer {
 
   const TokenizerSettings& settings_;
   ListWatch* watch_;
+  const KnownBreaks* known_;
   std::unique_ptr<WordBreaker> breaker_;
   std::string folded_;
   std::vector<std::string_view> tokens_;

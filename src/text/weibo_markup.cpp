@@ -127,7 +127,10 @@ void blank_weibo_markup(std::string& folded, std::uint64_t rules) {
     const bool inside_word =
         at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;
-    if (!inside_word || rest.starts_with("http")) {
+    if (static_cast<std::uint8_t>(rest[0]) >=
+        0x80) {  // Most of a post, and all other markup starts in ASCII.
+      size = label_size({folded.data(), at}, rest, rules);
+    } else if (!inside_word || rest.starts_with("http")) {
       size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),
                        label_size({folded.data(), at}, rest, rules)});
     }

@@ -130,11 +130,10 @@ void add_unless_phrase(const Candidate& candidate, Vocabulary& learned) {
 
 }  // namespace
 
-void WordFinder::add_piece(std::string_view piece) {
-  text_.push_back(static_cast<std::uint32_t>(pieces_.add(piece)));
+void WordFinder::add_run(std::span<const std::string_view> pieces) {
+  for (const std::string_view piece : pieces) text_.push_back(static_cast<std::uint32_t>(pieces_.add(piece)));
+  text_.push_back(no_gram);
 }
-
-void WordFinder::end_run() { text_.push_back(no_gram); }
 
 void WordFinder::find(Vocabulary& learned) const {
   Grams grams(1, std::vector<Gram>(pieces_.size()));

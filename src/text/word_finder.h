@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -13,9 +13,8 @@ namespace adlda {
 /// does not matter.
 class WordFinder {
  public:
-  /// A run of Chinese characters comes piece by piece, and should come once however often it was reposted.
-  void add_piece(std::string_view piece);
-  void end_run();
+  /// A run of Chinese characters should come once however often it was reposted.
+  void add_run(std::span<const std::string_view> pieces);
 
   /// Adds to `learned`, in an order that depends on the words alone.
   void find(Vocabulary& learned) const;

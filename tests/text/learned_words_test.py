@@ -62,3 +62,13 @@ def test_tokenize_shows_what_filters_groups_and_copies_leave(tmp_path):
     posts = write(tmp_path / "posts.csv", ["by,text", "x,b a rare", "y,a b", "x,c", "z,c a", "w,b a"])
     assert tokenized(posts, min_docs=2, ranks=2) == [["b", "a"], ["a", "b"], ["c"], ["c", "a"], ["b", "a"]]
     assert tokenized(posts, group_by="by", distinct=True) == [["b", "a", "rare", "c"], ["a", "b"], ["c", "a"], []]
+
+
+def test_training_and_its_model_tokenise_any_mix_of_scripts_alike(tmp_path):
+    generator = random.Random(1)
+    parts = [*chinese.WORDS, *NAMES, *"，。、“”《》…_'.:@-7aのカー々〇㐀𠀀😀\u0301\u200d한", "ok", " "]
+    posts = write(tmp_path / "posts.txt", ("".join(generator.choices(parts, k=12)) for _ in range(3000)))
+    flags = {"tokenizer": "words", "single_characters": "keep", "keep_function_words": True}
+    assert tokenized(posts, **flags) == tokenized(
+        posts, model=train(posts, tmp_path / "run", topics=1, sweeps=1, **flags)
+    )
