@@ -8,11 +8,12 @@ options=(-DADLDA_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -D_GLIB
 # The sanitizers cannot map their shadow memory under the address randomisation of recent kernels.
 fixed=(setarch --addr-no-randomize)
 
-# Open MPI does not free all that it takes, so leaks are looked for only where it is not linked.
+# Open MPI does not free all that it takes, so leaks are looked for only where it is not linked. ssh would not pass
+# that option on.
 ASAN_OPTIONS=detect_leaks=0 build build/sanitize-address "${options[@]}" -DADLDA_PROGRAMS=ON -DADLDA_SANITIZE=address,undefined
 "${fixed[@]}" ctest --test-dir build/sanitize-address --output-on-failure --parallel "$(nproc)" --exclude-regex mpi
 ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 ADLDA_BUILD=$PWD/build/sanitize-address \
-  "${fixed[@]}" build/test-python/bin/pytest tests -m 'not slow and not memory' --numprocesses "$(nproc)"
+  "${fixed[@]}" build/test-python/bin/pytest tests -m 'not slow and not memory' --ignore tests/cluster/ssh_test.py --numprocesses "$(nproc)"
 
 build build/sanitize-thread "${options[@]}" -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread
 # The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.

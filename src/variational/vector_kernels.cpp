@@ -65,7 +65,8 @@ HWY_INLINE float dot(const float* a, const float* b, std::size_t size) {
 template <std::size_t width>
 HWY_INLINE void update_gamma(const EStep& document, std::size_t k, Vector& change, Vector& total) {
   const Floats d;
-  std::array<Vector, width> sums;
+  Vector sums[width];  // NOLINT(*-avoid-c-arrays): std::array's constructor lacks the target's attributes on
+                       // Arm.
   for (Vector& sum : sums) sum = hn::Zero(d);
   for (std::size_t w = 0; w < document.ratios.size(); ++w) {
     const auto ratio = hn::Set(d, document.ratios[w]);
