@@ -10,7 +10,7 @@ LAYERS = [
     "model",
     "counts",
     "gibbs variational",
-    "evaluate recommend",
+    "evaluate recommend trends",
     "report",
     "train",
     "run",

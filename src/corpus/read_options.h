@@ -40,6 +40,8 @@ struct ReadOptions {
   std::string text_column = "text";
   std::string id_column;  // If empty, "id" where there is one.
   std::string group_column;
+  std::string time_column;
+  std::string time_zone = "UTC";
   bool no_header = false;
   std::optional<Separator> separator;
   std::optional<Quoting> quoting;

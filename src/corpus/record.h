@@ -14,6 +14,7 @@ struct Record {
   std::string group;
   std::string text;
   Bytes counted;
+  Bytes time;         // A LocalTime, if there is a time column.
   std::string error;  // Why it could not be read, under --bad-records empty.
 
   void add(std::string_view word, double count) {
@@ -34,8 +35,8 @@ struct Record {
     for (const auto field : fields) this->*field = in.string();
   }
 
-  static constexpr std::array fields{&Record::id, &Record::group, &Record::text, &Record::counted,
-                                     &Record::error};
+  static constexpr std::array fields{&Record::id,      &Record::group, &Record::text,
+                                     &Record::counted, &Record::time,  &Record::error};
 };
 
 /// A fault of one record, after which its reader can go on to the next.

@@ -111,7 +111,8 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   batch_ = scatter(ranks_, std::move(parts));
   records.clear();
   for (ByteReader in(batch_); !in.done();) {
-    records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string()});
+    records.push_back(
+        {in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(), in.string()});
   }
   return true;
 }

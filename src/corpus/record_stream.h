@@ -6,6 +6,7 @@
 #include "base/communicator.h"
 #include "corpus/record.h"
 #include "corpus/source.h"
+#include "corpus/times.h"
 
 namespace adlda {
 
@@ -16,7 +17,12 @@ struct RecordView {
   std::string_view group;
   std::string_view text;
   std::string_view counted;
+  std::string_view time_bytes{};
   std::string_view error{};
+
+  std::optional<LocalTime> time() const {
+    return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<LocalTime>(time_bytes.data()));
+  }
 
   /// What results call the document: its group, else its id, else its number from 1.
   std::string name() const {

@@ -30,6 +30,9 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
 }
 
 void Source::adopt_prepared(const std::string& path, std::optional<TextSettings>& inherited, bool may_grow) {
+  if (!options_.time_column.empty())
+    throw InputError(path + " is a prepared corpus, which holds no times",
+                     "give the table that it was made from");
   const PreparedReader reader(path);
   if (++num_prepared_ == 1 && group_column().empty()) options_.group_column = reader.group_column();
   if (ascii_lower(group_column()) != ascii_lower(reader.group_column())) {
@@ -79,6 +82,7 @@ bool Source::next_in_file(Record& record) {
     if (options_.bad_records == BadRecords::stop || !current_->can_skip_records()) throw;
     record.text.clear();
     record.counted.clear();
+    record.time.clear();
     record.error = bad.place_and_cause();
     if (++num_bad_records_ == 1) first_bad_record_ = record.error;
     return true;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "base/framed_file.h"
 #include "text/tokenizer.h"
@@ -32,6 +33,12 @@ constexpr std::string_view distinct_section = "distinct";
 /// Those of `TextSettings::sections`.
 inline constexpr std::array text_sections{rules_section, learned_words_section, single_characters_section,
                                           distinct_section};
+
+/// Those and a kind of file's own.
+template <class... Names>
+constexpr auto text_sections_and(Names... own) {
+  return std::apply([&](auto... text) { return std::array{text..., own...}; }, text_sections);
+}
 
 /// The rules of tokenising that a stored file was made with. Throws LaterVersion if this build lacks them.
 std::uint64_t checked_rules(const FramedReader& file);

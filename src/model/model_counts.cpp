@@ -21,6 +21,29 @@ void ModelCounts::add_word(std::span<const TopicCount> row) {
   starts_.push_back(cells_.size());
 }
 
+void put_row(Bytes& out, std::span<const TopicCount> row) {
+  put_varint(out, row.size());
+  std::size_t next = 0;
+  for (const TopicCount cell : row) {
+    put_varint(out, to_index(cell.topic) - next);
+    put_amount(out, cell.count);
+    next = to_index(cell.topic) + 1;
+  }
+}
+
+void append_rows(ByteReader& in, ModelCounts& counts) {
+  std::vector<TopicCount> row;
+  while (!in.done()) {
+    row.resize(in.below(counts.num_topics() + 1));
+    std::size_t next = 0;
+    for (TopicCount& cell : row) {
+      next += in.below(counts.num_topics() - next);
+      cell = {topic_at(next++), in.amount()};
+    }
+    counts.add_word(row);
+  }
+}
+
 void collect_row(std::vector<TopicCount>& row) {
   std::stable_sort(row.begin(), row.end(), [](TopicCount a, TopicCount b) { return a.topic < b.topic; });
   std::size_t kept = 0;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/ids.h"
 
 namespace adlda {
@@ -24,6 +25,7 @@ class ModelCounts {
 
   std::size_t num_words() const { return starts_.size() - 1; }
   std::size_t num_topics() const { return totals_.size(); }
+  std::size_t num_cells() const { return cells_.size(); }
   std::span<const double> topic_totals() const { return totals_; }
 
   /// Empty for a word past the last.
@@ -67,6 +69,10 @@ struct WeightedCounts {
     for (const TopicCount cell : unweighted_row(word)) visit(to_index(cell.topic), weight * cell.count);
   }
 };
+
+/// The stored form of a row, and of any number of them.
+void put_row(Bytes& out, std::span<const TopicCount> row);
+void append_rows(ByteReader& in, ModelCounts& counts);
 
 /// Sorts `row` by topic, adds up repeated topics and drops zeros.
 void collect_row(std::vector<TopicCount>& row);

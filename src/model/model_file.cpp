@@ -5,7 +5,15 @@
 namespace adlda {
 namespace {
 
-constexpr FileKind model_kind{model_magic, "model", 2, text_sections};
+constexpr std::string_view lineage_section = "lineage";
+constexpr std::array model_sections = text_sections_and(lineage_section);
+constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
+
+Sections sections_of(const TopicModel& model) {
+  Sections sections = model.text.sections();
+  if (model.lineage) model.lineage->write(sections[std::string(lineage_section)]);
+  return sections;
+}
 
 std::filesystem::path model_in(const std::filesystem::path& path) {
   std::error_code missing;
@@ -31,27 +39,19 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
       !is_prior(model.priors.beta) || !std::ranges::all_of(model.priors.alpha, is_prior)) {
     throw MalformedBytes();
   }
+  if (const auto found = sections.find(lineage_section); found != sections.end()) {
+    ByteReader section(found->second);
+    if (model.lineage.emplace(Lineage::read(section)).latest_tokens.size() != model.num_topics())
+      throw MalformedBytes();
+  }
   model.counts = ModelCounts(model.num_topics());
   return model;
-}
-
-void read_rows(const Bytes& frame, ModelCounts& counts) {
-  std::vector<TopicCount> row;
-  for (ByteReader in(frame); !in.done();) {
-    row.resize(in.below(counts.num_topics() + 1));
-    std::size_t next = 0;
-    for (TopicCount& cell : row) {
-      next += in.below(counts.num_topics() - next);
-      cell = {topic_at(next++), in.amount()};
-    }
-    counts.add_word(row);
-  }
 }
 
 }  // namespace
 
 ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head)
-    : file_(path, model_kind, head.text.sections()) {
+    : file_(path, model_kind, sections_of(head)) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);
@@ -63,13 +63,7 @@ ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& he
 }
 
 void ModelWriter::add_word(std::span<const TopicCount> row) {
-  put_varint(frame_, row.size());
-  std::size_t next = 0;
-  for (const TopicCount cell : row) {
-    put_varint(frame_, to_index(cell.topic) - next);
-    put_amount(frame_, cell.count);
-    next = to_index(cell.topic) + 1;
-  }
+  put_row(frame_, row);
   file_.write_if_full(frame_);
 }
 
@@ -105,7 +99,8 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
     together(ranks, [&] {
       try {
         if (model) {
-          read_rows(frame, model->counts);
+          ByteReader rows(frame);
+          append_rows(rows, model->counts);
         } else {
           model = read_head(frame, sections);
         }

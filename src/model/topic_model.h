@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/terms.h"
+#include "model/lineage.h"
 #include "model/model_counts.h"
 #include "model/priors.h"
 
@@ -20,8 +21,15 @@ struct TopicModel {
   ModelCounts counts;
   /// For a model that comes from another tool or a drop-in for it: the flags that that tool would keep.
   std::string foreign_options{};
+  std::optional<Lineage> lineage{};  // Of an update.
 
   std::size_t num_topics() const { return priors.num_topics(); }
+
+  std::uint64_t fingerprint() const {
+    return fingerprint_of(lexicon.words, [&](const RowVisitor& visit) { counts.for_each_row(visit); });
+  }
+  /// The same for all models whose topic numbers go back to one training.
+  std::uint64_t line() const { return lineage ? lineage->root : fingerprint(); }
 
   /// n_k + V beta: what a topic's smoothed counts sum to.
   double topic_mass(TopicId topic) const {

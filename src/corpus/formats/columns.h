@@ -5,6 +5,7 @@
 
 #include "corpus/read_options.h"
 #include "corpus/record.h"
+#include "corpus/times.h"
 
 namespace adlda {
 
@@ -14,12 +15,14 @@ struct WantedColumn {
   std::string_view flag;
   bool is_required;
   std::string Record::*field;
+  std::shared_ptr<TimeParser> times{};  // For the time column.
 };
 
 /// The text comes first.
 std::vector<WantedColumn> wanted_columns(const ReadOptions& options);
 
-/// Puts a column's value into `record`. Throws BadRecord for an id or a group past the limit.
+/// Puts a column's value into `record`. Throws BadRecord for an id or a group past the limit, and for a time
+/// that is none.
 void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record);
 
 /// A record's own id or group, which `field` holds.

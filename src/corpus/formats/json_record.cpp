@@ -53,7 +53,9 @@ class JsonRecordParser::State {
       fail(fmt::format("the record is not a valid JSON object ({})", error.what()),
            "mend it; for JSON that is not one object on each line, pass --format json");
     }
-    for (const Column& column : columns_) fill_column(column.wanted, column.value, at, record);
+    for (const Column& column : columns_) {
+      if (column.depth != not_found) fill_column(column.wanted, column.value, at, record);
+    }
     for (const Column& column : columns_) {
       if (column.depth != not_found || !column.wanted.is_required) continue;
       fail(fmt::format("the object has no key {}, only [{}]", excerpt(column.wanted.name),

@@ -1,0 +1,48 @@
+#include "trends/bursts.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace adlda {
+namespace {
+
+/// Chance gives as much about once in 10,000 tries.
+constexpr double least_score = 7;
+/// With enough documents any difference is more than chance, but a small one is no burst.
+constexpr double least_rise = 1.5;
+
+double binomial_ratio(double mass, double documents, double share) {
+  const auto term = [](double seen, double expected) {
+    return seen > 0 ? seen * std::log(seen / expected) : 0;
+  };
+  return term(mass, documents * share) + term(documents - mass, documents * (1 - share));
+}
+
+}  // namespace
+
+std::vector<Burst> find_bursts(const Timeline& timeline) {
+  double all_documents = 0;
+  std::vector<double> all_mass(timeline.num_topics());
+  for (const auto& [start, row] : timeline.rows()) {
+    all_documents += static_cast<double>(row.with_topics);
+    for (std::size_t k = 0; k < all_mass.size(); ++k) all_mass[k] += row.mass(k);
+  }
+  std::vector<Burst> bursts;
+  for (const auto& [start, row] : timeline.rows()) {
+    const auto documents = static_cast<double>(row.with_topics);
+    if (documents == 0 || documents == all_documents) continue;
+    for (std::size_t k = 0; k < all_mass.size(); ++k) {
+      const double elsewhere = all_mass[k] - row.mass(k);
+      Burst burst{start, k, 0, row.share(k), elsewhere / (all_documents - documents)};
+      if (burst.share <= least_rise * burst.usual_share) continue;
+      const double overall = all_mass[k] / all_documents;
+      burst.score = binomial_ratio(row.mass(k), documents, overall) +
+                    binomial_ratio(elsewhere, all_documents - documents, overall);
+      if (burst.score >= least_score) bursts.push_back(burst);
+    }
+  }
+  std::ranges::stable_sort(bursts, std::greater{}, &Burst::score);
+  return bursts;
+}
+
+}  // namespace adlda

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "base/communicator.h"
+#include "base/names.h"
+#include "corpus/times.h"
+
+namespace adlda {
+
+enum class Period { hour, day, week, month };
+constexpr std::array<std::string_view, 4> names_of(Period /*tag*/) {
+  return {"hour", "day", "week", "month"};
+}
+
+/// Weeks start on Monday.
+LocalTime start_of(Period period, LocalTime time);
+/// 2020-02-12T08:00, 2020-02-12 or 2020-02.
+std::string period_name(Period period, LocalTime start);
+
+/// The topics' shares over time. Sums are in fixed point, so that no order of the documents changes them.
+class Timeline {
+ public:
+  struct Row {
+    std::int64_t documents = 0;
+    std::int64_t with_topics = 0;
+    std::vector<std::int64_t> sums;
+
+    /// How many documents' worth of the topic the period has.
+    double mass(std::size_t topic) const { return static_cast<double>(sums[topic]) * unit; }
+    double share(std::size_t topic) const {
+      return with_topics > 0 ? mass(topic) / static_cast<double>(with_topics) : 0;
+    }
+  };
+
+  Timeline(Period period, std::size_t num_topics) : period_(period), num_topics_(num_topics) {}
+
+  Period period() const { return period_; }
+  std::size_t num_topics() const { return num_topics_; }
+  /// By their starts, the periods that have documents.
+  const std::map<LocalTime, Row>& rows() const { return rows_; }
+
+  /// `shares` is empty for a document with no known word.
+  void add(LocalTime time, std::span<const double> shares);
+  /// Collective. The sum of all ranks' `parts`, on rank 0.
+  static Timeline sum(std::span<const Timeline> parts, Communicator& ranks);
+
+ private:
+  static constexpr double unit = 0x1p-28;
+  Row& row_at(LocalTime start);
+
+  Period period_;
+  std::size_t num_topics_;
+  std::map<LocalTime, Row> rows_;
+};
+
+}  // namespace adlda
