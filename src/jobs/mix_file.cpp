@@ -7,6 +7,7 @@
 #include "base/extensions.h"
 #include "base/strings.h"
 #include "corpus/in_order.h"
+#include "model/lineage.h"
 #include "model/npy.h"
 
 namespace adlda {
@@ -30,12 +31,13 @@ std::string csv_text(std::string_view text) {
 
 }  // namespace
 
-MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share)
+MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line)
     : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
             : ascii_lower(path).ends_with(".npy") ? Kind::npy
                                                   : Kind::json_lines),
       num_topics_(num_topics),
-      min_share_(min_share) {}
+      min_share_(min_share),
+      line_(line_name(line)) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
   if (kind_ == Kind::json_lines) return {};
@@ -78,6 +80,7 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     row += ']';
   }
   row += ']';
+  if (!shown.empty()) row.append(R"(, "model": ")").append(line_) += '"';
   if (!error.empty()) row += R"(, "error": )" + json_string(error);
   row += "}\n";
 }

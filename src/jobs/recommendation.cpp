@@ -39,6 +39,16 @@ void recommend(const RecommendOptions& options, ThreadPool& threads,
   const bool same_file =
       same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
 
+  auto lines_of_models = queries.lines;
+  lines_of_models.insert(candidates.lines.begin(), candidates.lines.end());
+  if (lines_of_models.size() > 1) {
+    messages.warn(
+        fmt::format("the mixes of {} and {} come from unrelated models ({}), whose topic numbers mean "
+                    "different things; infer all with one model, or with its updates",
+                    options.queries_file, options.candidates_file,
+                    excerpt(fmt::to_string(fmt::join(lines_of_models, ", ")))));
+  }
+
   const MixIndex index(candidates);
   std::atomic<bool> any_excluded = false;
   const auto query_at = [&](std::size_t number) {

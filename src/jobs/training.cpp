@@ -36,6 +36,7 @@ class TrainingJob {
     if (options_.resume) stored_ = checkpoints.find_newest();
 
     TrainingSession session = open_session();
+    if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.
     describe_text(session);
     if (stored_)
       together(ranks_, [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
@@ -45,16 +46,16 @@ class TrainingJob {
     Metrics metrics(folder, ranks_);
     session.run({&metrics, &progress, &checkpoints});
     write_results(session);
-    TrainingResult result{session.top_words(), {}};
+    TrainingResult result{session.top_words(), {}, {}};
+    if (earlier_) on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
     result.scores = session.score(result.topics);
     return result;
   }
 
  private:
   TrainingSession open_session() {
-    std::optional<TopicModel> loaded;
-    if (!options_.earlier_model.empty()) loaded = load_model(options_.earlier_model, ranks_);
-    const TopicModel* const earlier = loaded ? &*loaded : nullptr;
+    if (!options_.earlier_model.empty()) earlier_ = load_model(options_.earlier_model, ranks_);
+    const TopicModel* const earlier = earlier_ ? &*earlier_ : nullptr;
     RunSettings settings;
     together(ranks_, [&] { settings = settings_for(earlier); });
 
@@ -129,9 +130,10 @@ class TrainingJob {
   void write_results(TrainingSession& session) const {
     on_root(ranks_, [&] {
       folder_->check_owner();
-      ModelWriter writer(folder_->model_path(), session.model_head());
-      session.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
-      folder_->commit(writer.finish());
+      std::optional<ModelWriter> writer;
+      session.visit_model([&](const TopicModel& head) { writer.emplace(folder_->model_path(), head); },
+                          [&](WordId, std::span<const TopicCount> row) { writer->add_word(row); });
+      folder_->commit(writer->finish());
     });
     if (!options_.document_topics_file.empty())
       write_training_mixes(options_.document_topics_file, session, workers_);
@@ -144,6 +146,7 @@ class TrainingJob {
   Messages& messages_;
   std::optional<RunFolder> folder_;  // Rank 0's.
   std::optional<CheckpointHeader> stored_;
+  std::optional<TopicModel> earlier_;
 };
 
 }  // namespace

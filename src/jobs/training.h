@@ -2,6 +2,7 @@
 
 #include "run/cluster.h"
 #include "train/session.h"
+#include "trends/change.h"
 
 namespace adlda {
 
@@ -27,6 +28,7 @@ struct TrainOptions {
 struct TrainingResult {
   WordLists topics;
   std::vector<Coherence> scores;
+  std::vector<TopicChange> changes;  // Of an update, on rank 0.
 };
 
 /// Collective. A session in a run's folder: resumes, trains, checkpoints and writes the model. Throws

@@ -35,14 +35,17 @@ class DocumentCursor {
 void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const MixLayout layout(path, priors.num_topics(), default_min_share);
+  const MixLayout layout(path, priors.num_topics(), default_min_share, session.line());
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] { file.emplace(path, layout); });
 
   std::optional<TopicModel> model;
   std::optional<MixInferrer> inferrer;
-  if (corpus.settings.distinct)
+  std::optional<WordMap> model_ids;
+  if (corpus.settings.distinct) {
     inferrer.emplace(model.emplace(session.model()), InferenceOptions{.simd = session.settings().simd});
+    model_ids.emplace(corpus.lexicon.words, model->lexicon.words);
+  }
   std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());
   std::vector<NextDocument> shards;
   while (shards.size() < corpus.sharding.num_local())
@@ -57,7 +60,8 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Wor
                if (mix.known == 0) mix.shares.clear();
                if (corpus.is_left_out(local, index)) {
                  std::vector<Term> terms = copies[local].next();
-                 mix = inferrer->of_terms(terms, label.unknown);
+                 const double shed = model_ids->translate(terms);
+                 mix = inferrer->of_terms(terms, label.unknown + shed);
                }
                layout.format(label.name, mix, row);
              });

@@ -46,6 +46,8 @@ Mixes read_mixes(const std::string& path) {
         }
         if (share > 0) entries.push_back({topic_at(topic), std::sqrt(share)});
       }
+      if (std::string_view name; mix["model"].get(name) == simdjson::SUCCESS && !mixes.lines.contains(name))
+        mixes.lines.emplace(name);
       mixes.add(json_id(mix["id"]), entries);
     } catch (const simdjson::simdjson_error& error) {
       lines.fail(

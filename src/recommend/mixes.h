@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,6 +27,9 @@ class Mixes {
   std::uint64_t fingerprint() const;
 
   void add(std::string id, std::span<const MixEntry> entries);
+
+  /// The lines of models that the mixes name.
+  std::set<std::string, std::less<>> lines;
 
  private:
   std::vector<std::string> ids_;

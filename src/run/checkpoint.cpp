@@ -48,7 +48,26 @@ void serialize(Archive& archive, CheckpointHeader& header, unsigned version) {
 
 namespace {
 
-constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, text_sections};
+constexpr std::string_view update_section = "update";
+constexpr std::array checkpoint_sections = text_sections_and(update_section, new_topics_section);
+constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
+
+Sections sections_of(const TrainingSession& session) {
+  Sections sections = session.sections();
+  if (const std::optional<UpdateSettings>& update = session.settings().update) {
+    Bytes& out = sections[std::string(update_section)];
+    put_varint(out, update->adapts_keep ? 1 : 0);
+    put_varint(out, update->new_topics);
+  }
+  return sections;
+}
+
+void read_settings(const Sections& sections, RunSettings& settings) {
+  if (const auto found = sections.find(update_section); found != sections.end()) {
+    ByteReader in(found->second);
+    settings.update = {in.below(2) == 1, in.below(max_topics)};
+  }
+}
 
 /// By the clock: this often, or so much less often that saving takes no more than this share of the time.
 constexpr double checkpoint_seconds = 60;
@@ -115,14 +134,19 @@ std::optional<CheckpointHeader> Checkpoints::find_newest() {
   ranks_.broadcast(frame);
   if (frame.empty()) return std::nullopt;
   CheckpointHeader header = decode_header(frame);
-  header.sections = std::move(found_sections_);
+  Bytes message;
+  put_sections(message, std::exchange(found_sections_, {}));
+  ranks_.broadcast(message);
+  ByteReader in(message);
+  header.sections = read_sections(in);
+  read_settings(header.sections, header.settings);
   return header;
 }
 
 void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& session) {
   std::optional<FramedReader> file;
   on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
-  session.restore(header.sweeps_done, header.priors, [&] { return file->expect(); });
+  session.restore(header.sweeps_done, header.priors, header.sections, [&] { return file->expect(); });
 }
 
 bool Checkpoints::is_due(std::uint64_t sweep) {
@@ -152,7 +176,7 @@ void Checkpoints::save(TrainingSession& session) {
     File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
     path = folder_->checkpoint_path(header.sweeps_done);
     std::filesystem::create_directories(path.parent_path());
-    file.emplace(path, checkpoint_kind, session.corpus().settings.sections()).write(encode_header(header));
+    file.emplace(path, checkpoint_kind, sections_of(session)).write(encode_header(header));
   });
   trainer.save([&](const Bytes& piece) { file->write(piece); });
   on_root(ranks_, [&] {

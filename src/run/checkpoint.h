@@ -13,7 +13,7 @@ struct CheckpointHeader {
   CorpusSummary corpus;
   std::uint64_t sweeps_done = 0;
   Priors priors;
-  Sections sections{};  // The file's. Only on rank 0.
+  Sections sections{};  // The file's.
 };
 
 /// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.

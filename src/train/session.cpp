@@ -13,16 +13,13 @@ namespace {
 constexpr std::uint64_t scoring_sample = 100'000;
 
 /// The priors that a new run starts from, and which of them it learns.
-TrainerSetup starting_setup(const RunSettings& settings, const TopicModel* earlier) {
+TrainerSetup starting_setup(const RunSettings& settings) {
   const auto num_topics = static_cast<double>(settings.topics);
   TrainerSetup setup;
-  setup.priors = earlier != nullptr
-                     ? earlier->priors
-                     : Priors{std::vector(settings.topics, std::min(0.1, 5 / num_topics)), 0.01};
+  setup.priors = {std::vector(settings.topics, std::min(0.1, 5 / num_topics)), 0.01};
   if (settings.alpha > 0) std::ranges::fill(setup.priors.alpha, settings.alpha);
   if (settings.beta > 0) setup.priors.beta = settings.beta;
-  // In an update, beta is only one part of each word's prior, so the earlier model's stays.
-  setup.learned = {settings.alpha == 0, settings.beta == 0 && earlier == nullptr};
+  setup.learned = {settings.alpha == 0, settings.beta == 0};
   setup.seed = settings.seed;
   setup.simd = settings.simd;
   return setup;
@@ -45,7 +42,7 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
                            .count_copies = options_.count_copies,
                            .earlier = earlier != nullptr ? &earlier->lexicon : nullptr},
                           workers)),
-      setup_(starting_setup(settings, earlier)) {
+      setup_(starting_setup(settings)) {
   check_trainable(corpus_, options_.corpus_name, family_, workers.ranks);
   if (options_.merge != MergeMethod::automatic && !family_.has_whole_counts) {
     messages.warn(
@@ -53,40 +50,44 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
                     name_of(options_.merge), name_of(settings.algorithm)));
   }
   if (options_.eval_every && !options_.held_out) options_.held_out.emplace(corpus_, workers, scoring_sample);
-  if (earlier != nullptr) inherit(*earlier);
+  if (earlier != nullptr)
+    update_.emplace(*earlier, corpus_, settings).inherit_priors(earlier->priors, setup_);
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
 
-void TrainingSession::inherit(const TopicModel& earlier) {
-  earlier_counts_ = ModelCounts(earlier.num_topics());
-  for (std::size_t word = 0; word < corpus_.lexicon.size(); ++word) {
-    const auto id = earlier.lexicon.words.find(corpus_.lexicon.words[word_at(word)]);
-    earlier_counts_.add_word(id ? earlier.counts.of_word(*id) : std::span<const TopicCount>());
-  }
-  setup_.word_prior = carried_ = {&earlier_counts_, settings_.keep};
-  // All of the counts, however few are to stay, so that topics keep their numbers.
-  setup_.warm_start = {&earlier_counts_, std::max(settings_.keep, 1.0)};
-}
-
 std::uint64_t TrainingSession::memory_needed() const {
-  return family_.memory(settings_, corpus_, workers_.threads.size()) +
-         (options_.eval_every ? scoring_memory(settings_.topics, default_scored_words) : 0);
+  RunSettings largest = settings_;
+  if (largest.update) largest.topics += largest.update->new_topics;
+  return family_.memory(largest, corpus_, workers_.threads.size()) +
+         (options_.eval_every ? scoring_memory(largest.topics, default_scored_words) : 0);
 }
 
 void TrainingSession::make_trainer() {
+  if (update_) update_->guide(setup_);
   trainer_ = family_.make_trainer({settings_, setup_, corpus_, options_.merge, workers_, messages_});
 }
 
-void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors,
+Sections TrainingSession::sections() const {
+  Sections sections = corpus_.settings.sections();
+  if (setup_.priors.num_topics() > settings_.topics) update_->save(sections[std::string(new_topics_section)]);
+  return sections;
+}
+
+void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
                               const std::function<Bytes()>& read) {
   sweeps_done_ = sweeps_done;
   setup_.priors = priors;
+  if (const auto found = sections.find(new_topics_section); found != sections.end())
+    update_->restore(found->second);
   make_trainer();
   trainer_->restore(read);
 }
 
 void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
-  if (!trainer_) make_trainer();
+  if (!trainer_) {
+    if (update_) update_->add_new_topics(setup_, options_.merge, workers_);
+    make_trainer();
+  }
   for (TrainingObserver* observer : observers) observer->on_start(*this);
   while (sweeps_done_ < settings_.sweeps) {
     SweepReport report = sweep();
@@ -117,32 +118,37 @@ SweepReport TrainingSession::sweep() {
 
 TopicModel TrainingSession::model_head() const {
   return {settings_.algorithm, corpus_.settings, corpus_.lexicon, trainer_->priors(),
-          ModelCounts(settings_.topics)};
+          ModelCounts(setup_.priors.num_topics())};
 }
 
 void TrainingSession::for_each_row(const RowVisitor& visit) const {
-  if (!carried_) return trainer_->for_each_row(visit);
-  std::vector<TopicCount> sum;
-  trainer_->for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    sum.assign(row.begin(), row.end());
-    carried_.for_each_cell(word, [&](std::size_t topic, double count) {
-      sum.push_back({topic_at(topic), count});
-    });
-    collect_row(sum);
-    visit(word, sum);
-  });
+  update_ ? update_->for_each_row(*trainer_, visit) : trainer_->for_each_row(visit);
 }
 
 TopicModel TrainingSession::model() const {
+  if (update_) return update_->finish(model_head(), *trainer_);
   TopicModel model = model_head();
   for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
   return model;
 }
 
+void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& start,
+                                  const RowVisitor& visit) const {
+  const TopicModel whole_or_head = update_ ? model() : model_head();
+  start(whole_or_head);
+  update_ ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
+}
+
+std::uint64_t TrainingSession::line() const {
+  return update_
+             ? update_->line()
+             : fingerprint_of(corpus_.lexicon.words, [&](const RowVisitor& visit) { for_each_row(visit); });
+}
+
 WordLists TrainingSession::top_words() const {
   const Vocabulary& words = corpus_.lexicon.words;
   const auto rows = [&](const RowVisitor& visit) { for_each_row(visit); };
-  return spelt_out(find_top_words(rows, words, settings_.topics, default_scored_words), words);
+  return spelt_out(find_top_words(rows, words, setup_.priors.num_topics(), default_scored_words), words);
 }
 
 }  // namespace adlda

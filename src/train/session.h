@@ -5,8 +5,11 @@
 
 #include "train/algorithms.h"
 #include "train/observer.h"
+#include "train/update.h"
 
 namespace adlda {
+
+constexpr std::string_view new_topics_section = "new-topics";
 
 /// What has no effect on the model.
 struct SessionOptions {
@@ -35,7 +38,10 @@ class TrainingSession {
   std::uint64_t memory_needed() const;
 
   /// Goes on from what `Trainer::save` wrote after that sweep. `read` is called on rank 0.
-  void restore(std::uint64_t sweeps_done, const Priors& priors, const std::function<Bytes()>& read);
+  void restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
+               const std::function<Bytes()>& read);
+  /// What a checkpoint needs beside the settings and the trainer's state.
+  Sections sections() const;
   /// Makes the sweeps that are left. A request to stop throws StoppedOnRequest: at once inside the start, and
   /// later when the observers have seen the sweep under way.
   void run(std::initializer_list<TrainingObserver*> observers);
@@ -49,15 +55,19 @@ class TrainingSession {
   const ScoringText& scoring_text() const { return *options_.held_out; }
   std::vector<Coherence> score(const WordLists& topics) const { return score_topics(topics, scoring_text()); }
 
-  // The model as it stands: all but its counts, its counts, and both.
-  TopicModel model_head() const;
+  /// The counts as they stand, by the corpus's word ids.
   void for_each_row(const RowVisitor& visit) const;
   TopicModel model() const;
+  /// Hands over the same in parts, with no copy of the counts where none is needed: all but the counts, then
+  /// each row.
+  void visit_model(const std::function<void(const TopicModel& head)>& start, const RowVisitor& visit) const;
+  /// As TopicModel::line.
+  std::uint64_t line() const;
   WordLists top_words() const;
 
  private:
-  void inherit(const TopicModel& earlier);
   void make_trainer();
+  TopicModel model_head() const;
   SweepReport sweep();
 
   RunSettings settings_;
@@ -67,8 +77,7 @@ class TrainingSession {
   Messages& messages_;
   Corpus corpus_;
   TrainerSetup setup_;
-  ModelCounts earlier_counts_;  // By this corpus's word ids.
-  WeightedCounts carried_;      // What the model holds beside the corpus's own counts.
+  std::optional<Update> update_;
   std::unique_ptr<Trainer> trainer_;
   std::uint64_t sweeps_done_ = 0;
 };

@@ -5,21 +5,11 @@
 
 #include <cmath>
 
-#include "base/hash.h"
 #include "base/strings.h"
 #include "train/algorithms.h"
 
 namespace adlda {
 namespace {
-
-std::uint64_t fingerprint_of(const TopicModel& model) {
-  std::uint64_t hash = 1;
-  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    hash = hash_bytes({reinterpret_cast<const char*>(row.data()), row.size_bytes()},
-                      hash_bytes(model.lexicon.words[word], hash));
-  });
-  return hash | 1;
-}
 
 /// Takes the options that were given, and lists those that differ from a checkpoint's.
 class Comparison {
@@ -52,10 +42,14 @@ void check_consistent(const ModelOptions& options, const RunSettings& settings, 
   if (earlier != nullptr && earlier->num_topics() != settings.topics) {
     throw InputError(
         fmt::format("--topics is {}, but the model of --from has {}", settings.topics, earlier->num_topics()),
-        "leave --topics out");
+        "leave --topics out, and use --new-topics to add some");
   }
-  if (options.keep && earlier == nullptr)
-    throw InputError("--keep has no effect without --from", "add --from MODEL, or leave it out");
+  if ((options.keep || options.new_topics) && earlier == nullptr)
+    throw InputError(fmt::format("{} has no effect without --from", options.keep ? "--keep" : "--new-topics"),
+                     "add --from MODEL, or leave it out");
+  if (settings.topics + options.new_topics.value_or(0) > max_topics)
+    throw InputError(fmt::format("--new-topics would pass the limit of {} topics", max_topics),
+                     "ask for fewer");
   if ((options.minibatch || options.kappa || options.tau0) &&
       !family_of(settings.algorithm).has_minibatches) {
     throw InputError(
@@ -119,10 +113,14 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
   comparison.take_prior("--beta", options.beta, settings.beta);
   comparison.take("--seed", options.seed, settings.seed);
   comparison.take("--keep", options.keep, settings.keep);
+  if (stored == nullptr && earlier != nullptr) settings.update = UpdateSettings{.adapts_keep = !options.keep};
+  UpdateSettings as_first_release;
+  comparison.take("--new-topics", options.new_topics,
+                  (settings.update ? *settings.update : as_first_release).new_topics);
   comparison.take("--minibatch", options.minibatch, settings.minibatch);
   comparison.take("--kappa", options.kappa, settings.kappa);
   comparison.take("--tau0", options.tau0, settings.tau0);
-  settings.earlier_fingerprint = earlier != nullptr ? fingerprint_of(*earlier) : 0;
+  settings.earlier_fingerprint = earlier != nullptr ? earlier->fingerprint() : 0;
   if (stored != nullptr && stored->earlier_fingerprint != settings.earlier_fingerprint) {
     comparison.differences.emplace_back(earlier == nullptr ? "--from is missing here"
                                                            : "--from names another model");

@@ -24,6 +24,7 @@ struct ModelOptions {
   std::optional<std::size_t> shards;
   std::optional<Simd> simd;
   std::optional<double> keep;
+  std::optional<std::size_t> new_topics;
   std::optional<std::size_t> minibatch;
   std::optional<double> kappa;
   std::optional<double> tau0;
@@ -46,10 +47,15 @@ struct CorpusSummary {
   std::uint64_t fingerprint = 0;
 };
 
+struct UpdateSettings {
+  bool adapts_keep = false;    // To the size of the new text.
+  std::size_t new_topics = 0;  // At most.
+};
+
 /// ModelOptions with nothing left open. A checkpoint stores them.
 struct RunSettings {
   Algorithm algorithm = Algorithm::gibbs;
-  std::size_t topics = 0;
+  std::size_t topics = 0;  // Without those that an update adds.
   std::uint64_t sweeps = 0;
   double alpha = 0;  // 0 if it was not given.
   double beta = 0;
@@ -61,6 +67,8 @@ struct RunSettings {
   std::size_t minibatch = 4096;
   double kappa = 0.5;
   double tau0 = 1;
+  /// Stored in a section. An update that the first release began has none, and ends as it would have there.
+  std::optional<UpdateSettings> update{};
 };
 
 /// Completes the options of a new run, or of one that resumes from `stored`, with which they must agree.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/topic_model.h"
+
+namespace adlda {
+
+/// About the size of beta, beside which a smaller count changes little.
+constexpr double least_count = 0.02;
+
+/// `model` without its counts below `least_count`, and without its smallest below 1 that are past
+/// `max_cells`. Each topic keeps its total. Words that are left without counts go too.
+TopicModel shed(TopicModel model, std::size_t max_cells);
+
+}  // namespace adlda
