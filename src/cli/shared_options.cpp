@@ -34,6 +34,17 @@ Options reading_options(ReadOptions& read) {
   };
 }
 
+Options time_options(ReadOptions& read, Period& period) {
+  return {
+      text_option("time-column", "NAME", fmt::format("each record's time, as {}", time_spellings),
+                  read.time_column),
+      text_option("time-zone", "ZONE",
+                  "such as Asia/Shanghai or +08:00; it places times that have a zone or are Unix times",
+                  read.time_zone),
+      choice_option("period", "weeks start on Monday", period),
+  };
+}
+
 Options tokenizer_options(TextOptions& text) {
   return {
       choice_option(

@@ -5,6 +5,7 @@
 #include "jobs/inference.h"
 #include "jobs/training.h"
 #include "model/priors.h"
+#include "trends/timeline.h"
 
 // The flags that several commands have.
 namespace adlda {
@@ -15,6 +16,8 @@ constexpr Range sweeps_range{1, max_sweeps};
 constexpr Range seed_range{0, 0x1p64};
 
 Options reading_options(ReadOptions& read);
+/// --time-column comes first.
+Options time_options(ReadOptions& read, Period& period);
 Options tokenizer_options(TextOptions& text);
 Options filter_options(TextOptions& text);
 Option weighting_option(TextOptions& text);

@@ -15,6 +15,27 @@ std::string topic_table(const WordLists& topics, std::span<const Coherence> scor
   return table;
 }
 
+std::string change_table(const std::vector<TopicChange>& changes, std::size_t limit) {
+  std::string lines;
+  std::string totals;
+  for (const TopicStatus status :
+       {TopicStatus::added, TopicStatus::changed, TopicStatus::faded, TopicStatus::same}) {
+    std::size_t count = 0;
+    for (const TopicChange& change : changes) {
+      if (change.status != status) continue;
+      if (++count > limit && status == TopicStatus::faded) continue;
+      if (status == TopicStatus::same) continue;
+      lines +=
+          fmt::format("{:5} {:7} {:6.2f}% {:6.2f}%  {}\n", change.topic, name_of(status),
+                      100 * change.share_before, 100 * change.share_after, printable(change.words_after));
+      if (status == TopicStatus::changed)
+        lines += fmt::format("{:>29}  {}\n", "was", printable(change.words_before));
+    }
+    totals += fmt::format("{} {}{}", count, name_of(status), status == TopicStatus::same ? "\n" : ", ");
+  }
+  return (lines.empty() ? "" : "topic status   before   after  words\n" + lines) + totals;
+}
+
 std::string printable(const std::vector<std::string>& words) {
   std::string text = fmt::to_string(fmt::join(words, " "));
   std::ranges::replace_if(

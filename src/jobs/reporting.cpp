@@ -1,31 +1,36 @@
 #include "jobs/reporting.h"
 
 #include "base/extensions.h"
+#include "corpus/record_spool.h"
 #include "jobs/inference.h"
 #include "model/model_file.h"
-#include "report/report.h"
 #include "run/metrics.h"
 
 namespace adlda {
 namespace {
 
-/// One pass over a corpus, which may be a pipe, for each topic's typical documents and its scores.
+/// One pass over a corpus, which may be a pipe, for each topic's typical documents, scores and timeline.
 class ReportSurvey {
  public:
-  ReportSurvey(const TopicModel& model, Workers workers)
-      : model_(model), workers_(workers), inferrer_(model, {}), typical_(model.num_topics()) {}
+  ReportSurvey(const TopicModel& model, Period period, Workers workers)
+      : model_(model),
+        workers_(workers),
+        inferrer_(model, {}),
+        typical_(model.num_topics()),
+        timelines_(workers.threads.size(), Timeline(period, model.num_topics())) {}
 
   void read(RecordStream& records) {
     std::vector<Tokenizer> tokenizers = records.make_tokenizers();
     records.map(
         1,
         [&](const RecordView& record, std::size_t worker, Bytes& result) {
-          look_at(record, tokenizers[worker], result);
+          look_at(record, tokenizers[worker], timelines_[worker], result);
         },
         [&](std::span<const std::string_view> results) {
           for (const std::string_view result : results) keep(ByteReader(result));
         });
-    if (std::ranges::all_of(typical_, &std::vector<TypicalDocument>::empty)) {
+    if (std::ranges::all_of(typical_,
+                            [](const TypicalDocuments& documents) { return documents.best().empty(); })) {
       throw InputError("the model knows no word of the corpus", "give text like the training text, or none");
     }
   }
@@ -36,13 +41,16 @@ class ReportSurvey {
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
                                 ScoringText(known, workers_));
     facts.typical = std::move(typical_);
+    Timeline timeline = Timeline::sum(timelines_, workers_.ranks);
+    if (!timeline.rows().empty()) facts.bursts = shown_bursts(facts.timeline.emplace(std::move(timeline)));
   }
 
  private:
-  static constexpr std::size_t documents_shown = 4;
+  static constexpr std::size_t latest_bursts_shown = 4;
+  static constexpr std::size_t earlier_bursts_shown = 8;
   static constexpr std::size_t bytes_shown = 420;
 
-  void look_at(const RecordView& record, Tokenizer& tokenizer, Bytes& result) const {
+  void look_at(const RecordView& record, Tokenizer& tokenizer, Timeline& timeline, Bytes& result) const {
     std::vector<Term> terms;
     std::string text(record.text);
     record.for_each_word(tokenizer, [&](std::string_view word, double count) {
@@ -52,46 +60,89 @@ class ReportSurvey {
     collect(terms);
     put_terms(result, terms);
     const TopicMix mix = inferrer_.of_terms(terms, 0);
+    if (record.time()) timeline.add(*record.time(), mix.shares);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
     put_fixed(result, *largest);
     put_string(result, record.name());
     put_string(result, shortened(text, bytes_shown));
+    if (record.time()) put_fixed(result, start_of(timeline.period(), *record.time()));
+  }
+
+  struct Sighting {
+    std::size_t topic;  // The document's largest.
+    TypicalDocument document;
+    std::optional<LocalTime> period;
+  };
+
+  /// Of a result whose terms have been read.
+  static Sighting sighting_in(ByteReader& rest, std::vector<Term> terms) {
+    return {rest.varint(),
+            {rest.fixed<double>(), std::string(rest.string()), std::string(rest.string()), std::move(terms)},
+            rest.done() ? std::nullopt : std::optional(rest.fixed<LocalTime>())};
   }
 
   void keep(ByteReader result) {
-    terms_.clear();
-    append_terms(result, terms_);
-    documents_.add(terms_);
+    Record kept;
+    kept.counted = result.rest();
+    std::vector<Term> terms;
+    append_terms(result, terms);
+    documents_.add(terms);
     if (result.done()) return;
-    std::vector<TypicalDocument>& best = typical_[result.varint()];
-    const auto share = result.fixed<double>();
-    if (best.size() == documents_shown && share <= best.back().share) return;
-    TypicalDocument document{share, std::string(result.string()), std::string(result.string())};
-    if (std::ranges::count(best, document.text, &TypicalDocument::text) > 0) return;  // A repost.
-    best.insert(std::ranges::upper_bound(best, share, std::greater{}, &TypicalDocument::share),
-                std::move(document));
-    best.resize(std::min(best.size(), documents_shown));
+    Sighting sighting = sighting_in(result, std::move(terms));
+    typical_[sighting.topic].offer(std::move(sighting.document));
+    if (sighting.period) dated_.add(kept);
+  }
+
+  /// The strongest of the last period and of the others, one for each topic, with their documents.
+  std::vector<ShownBurst> shown_bursts(const Timeline& timeline) {
+    std::vector<ShownBurst> shown;
+    const std::vector<Burst> bursts = find_bursts(timeline);
+    for (const bool latest : {true, false}) {
+      const std::size_t limit = shown.size() + (latest ? latest_bursts_shown : earlier_bursts_shown);
+      for (const Burst& burst : bursts) {
+        const bool is_shown = std::ranges::any_of(
+            shown, [&](const ShownBurst& other) { return other.burst.topic == burst.topic; });
+        if (shown.size() < limit && !is_shown && (burst.period == timeline.rows().rbegin()->first) == latest)
+          shown.push_back({burst, {}});
+      }
+    }
+    for (Record kept; dated_.next(kept);) {
+      ByteReader result(kept.counted);
+      std::vector<Term> terms;
+      append_terms(result, terms);
+      const Sighting sighting = sighting_in(result, std::move(terms));
+      for (auto& [burst, documents] : shown) {
+        if (burst.topic == sighting.topic && burst.period == sighting.period)
+          documents.offer(sighting.document);
+      }
+    }
+    return shown;
   }
 
   const TopicModel& model_;
   Workers workers_;
   MixInferrer inferrer_;
-  std::vector<Term> terms_;
   Documents documents_;
-  std::vector<std::vector<TypicalDocument>> typical_;
+  std::vector<TypicalDocuments> typical_;
+  std::vector<Timeline> timelines_;  // By thread.
+  RecordSpool dated_;                // The results, until the bursts are known.
 };
 
 }  // namespace
 
-void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out,
-                  Workers workers, Messages& messages) {
-  const TopicModel model = load_model(model_path);
-  AtomicFile file(out);
-  warn_if_misnamed(out, "an HTML page", {".html", ".htm"}, messages);
+void write_report(const ReportOptions& options, Workers workers, Messages& messages) {
+  const ReadOptions& read = options.read;
+  if (read.paths.empty() && !read.time_column.empty())
+    throw InputError("--time-column needs a corpus", "name one after the model");
+  const TopicModel model = load_model(options.model);
+  AtomicFile file(options.out);
+  warn_if_misnamed(options.out, "an HTML page", {".html", ".htm"}, messages);
   ReportFacts facts;
-  std::filesystem::path folder = model_path;
+  facts.title = options.title;
+  facts.language = options.language;
+  std::filesystem::path folder = options.model;
   if (folder.filename() == model_file_name) folder.remove_filename();
   for (const SweepReport& sweep : read_metrics(folder)) {
     if (sweep.quality)
@@ -101,7 +152,7 @@ void write_report(const std::string& model_path, const ReadOptions& read, const 
   if (!read.paths.empty()) {
     RecordStream records(read, {}, &model.text, workers, messages);
     if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
-    ReportSurvey survey(model, workers);
+    ReportSurvey survey(model, options.period, workers);
     survey.read(records);
     survey.add_to(facts);
   }

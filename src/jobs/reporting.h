@@ -2,11 +2,20 @@
 
 #include "base/communicator.h"
 #include "corpus/read_options.h"
+#include "report/report.h"
 
 namespace adlda {
 
-/// For one rank. `read` may name no file; the page then has neither documents nor scores by topic.
-void write_report(const std::string& model_path, const ReadOptions& read, const std::string& out,
-                  Workers workers, Messages& messages);
+struct ReportOptions {
+  std::string model;
+  ReadOptions read;  // With no paths, the page has no scores and no documents.
+  std::string out;
+  Period period = Period::day;
+  std::string title;
+  std::optional<Language> language;
+};
+
+/// In one process.
+void write_report(const ReportOptions& options, Workers workers, Messages& messages);
 
 }  // namespace adlda

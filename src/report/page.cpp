@@ -29,7 +29,9 @@ std::string make_page(PageKind kind, const Json& data) {
 )",
                      is_report ? "topics" : "comparison", assets::page_css,
                      is_report ? assets::report_html : assets::comparison_html, json, assets::page_js,
-                     is_report ? assets::report_js : assets::comparison_js);
+                     is_report
+                         ? fmt::format("{}{}{}", assets::labels_js, assets::timeline_js, assets::report_js)
+                         : std::string(assets::comparison_js));
 }
 
 }  // namespace adlda

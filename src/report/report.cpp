@@ -4,12 +4,14 @@
 
 #include "report/page.h"
 #include "report/topic_map.h"
+#include "text/unicode.h"
 
 namespace adlda {
 namespace {
 
 constexpr std::size_t frequent_words = 30;
 constexpr std::size_t distinctive_words = 15;
+constexpr std::size_t topics_of_word = 5;
 
 /// p(word), the topics' p(word | topic) weighted by their sizes.
 std::vector<double> word_probabilities(const TopicModel& model) {
@@ -45,11 +47,77 @@ void add_distinctive_words(const TopicModel& model, const std::vector<double>& o
   }
 }
 
-Json documents_json(const std::vector<TypicalDocument>& documents) {
+Json documents_json(const TypicalDocuments& documents) {
   Json entries = Json::array();
-  for (const TypicalDocument& document : documents)
+  for (const TypicalDocument& document : documents.best())
     entries.push_back({{"share", rounded(document.share, 3)}, {"id", document.id}, {"text", document.text}});
   return entries;
+}
+
+/// How far each topic is from the corpus's words as a whole (Kullback-Leibler). Filler is near.
+std::vector<double> distinctness(const TopicModel& model, const std::vector<double>& overall) {
+  std::vector<double> divergences(model.num_topics());
+  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    for (const TopicCount cell : row) {
+      const double share = cell.count / model.counts.topic_totals()[to_index(cell.topic)];
+      if (share > 0) divergences[to_index(cell.topic)] += share * std::log(share / overall[to_index(word)]);
+    }
+  });
+  return divergences;
+}
+
+/// The largest of the more distinct half of the topics that are in use.
+std::size_t opening_topic(const std::vector<double>& shares, const std::vector<double>& distinctness) {
+  std::vector<std::size_t> topics;
+  for (std::size_t topic = 0; topic < shares.size(); ++topic) {
+    if (10 * shares[topic] * static_cast<double>(shares.size()) >= 1) topics.push_back(topic);
+  }
+  std::ranges::stable_sort(topics, std::greater{}, [&](std::size_t topic) { return distinctness[topic]; });
+  topics.resize((topics.size() + 1) / 2);
+  return std::ranges::max(topics, {}, [&](std::size_t topic) { return shares[topic]; });
+}
+
+/// Each word, followed by the topics that have most of its tokens.
+Json word_index(const TopicModel& model) {
+  Json index = Json::array();
+  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    std::vector<TopicCount> cells(row.begin(), row.end());
+    std::ranges::stable_sort(cells, std::greater{}, [](TopicCount cell) { return double{cell.count}; });
+    Json& entry = index.emplace_back(Json::array({model.lexicon.words[word]}));
+    for (const TopicCount cell : std::span(cells).first(std::min(cells.size(), topics_of_word))) {
+      if (10 * cell.count >= cells[0].count) entry.push_back(to_index(cell.topic));
+    }
+  });
+  return index;
+}
+
+Language language_of(const TopWords& top, const Vocabulary& words) {
+  const auto is_chinese = [&](const std::vector<WordId>& topic) {
+    return !words[topic[0]].empty() && is_ideograph(first_character(words[topic[0]]).code);
+  };
+  return 2 * std::ranges::count_if(top, is_chinese) > std::ssize(top) ? Language::zh : Language::en;
+}
+
+Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts) {
+  Json periods = Json::array();
+  for (const auto& [start, row] : timeline.rows()) {
+    Json shares = Json::array();
+    for (std::size_t topic = 0; topic < timeline.num_topics(); ++topic)
+      shares.push_back(rounded(row.share(topic), 3));
+    periods.push_back({{"name", period_name(timeline.period(), start)},
+                       {"start", start.time_since_epoch().count()},
+                       {"documents", row.documents},
+                       {"shares", std::move(shares)}});
+  }
+  Json shown = Json::array();
+  for (const auto& [burst, documents] : bursts) {
+    shown.push_back({{"period", period_name(timeline.period(), burst.period)},
+                     {"topic", burst.topic},
+                     {"share", rounded(burst.share, 3)},
+                     {"usual", rounded(burst.usual_share, 3)},
+                     {"documents", documents_json(documents)}});
+  }
+  return {{"periods", std::move(periods)}, {"bursts", std::move(shown)}};
 }
 
 }  // namespace
@@ -88,6 +156,11 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
                    {{"algorithm", name_of(model.algorithm)},
                     {"vocabulary", model.lexicon.size()},
                     {"tokens", std::round(std::accumulate(totals.begin(), totals.end(), 0.0))},
+                    {"title", facts.title},
+                    {"language", name_of(facts.language.value_or(language_of(listed, model.lexicon.words)))},
+                    {"opening", opening_topic(shares, distinctness(model, overall))},
+                    {"index", word_index(model)},
+                    {"trends", facts.timeline ? trends_json(*facts.timeline, facts.bursts) : Json()},
                     {"curve", std::move(curve)},
                     {"topics", std::move(topics)}});
 }

@@ -1,13 +1,17 @@
 #pragma once
 
 #include "evaluate/coherence.h"
+#include "report/typical.h"
+#include "trends/bursts.h"
 
 namespace adlda {
 
-struct TypicalDocument {
-  double share;
-  std::string id;
-  std::string text;
+enum class Language { en, zh };
+constexpr std::array<std::string_view, 2> names_of(Language /*tag*/) { return {"en", "zh"}; }
+
+struct ShownBurst {
+  Burst burst;
+  TypicalDocuments documents;
 };
 
 struct CurvePoint {
@@ -18,9 +22,13 @@ struct CurvePoint {
 
 /// What a report shows beside the model. Each part may be empty.
 struct ReportFacts {
-  std::vector<Coherence> scores;                      // By topic.
-  std::vector<std::vector<TypicalDocument>> typical;  // By topic, the most typical first.
+  std::vector<Coherence> scores;          // By topic.
+  std::vector<TypicalDocuments> typical;  // By topic.
   std::vector<CurvePoint> curve;
+  std::optional<Timeline> timeline;
+  std::vector<ShownBurst> bursts;  // The last period's, then the others', the strongest first.
+  std::string title;
+  std::optional<Language> language;  // Otherwise that of the topics' words.
 };
 
 std::string report_page(const TopicModel& model, const ReportFacts& facts);

@@ -8,30 +8,34 @@ namespace {
 class ReportCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {
-        "report",
-        "MODEL [CORPUS...]",
-        "Write one HTML page to explore the topics. A corpus adds each topic's PMI and typical documents.",
-        "adlda report run held-out.txt --out topics.html",
-        1,
-        SIZE_MAX,
-        Parallelism::threads};
+    return {"report",
+            "MODEL [CORPUS...]",
+            "Write one HTML page to explore the topics. A corpus adds each topic's PMI and typical "
+            "documents, and --time-column what is rising.",
+            "adlda report run held-out.txt --out topics.html",
+            1,
+            SIZE_MAX,
+            Parallelism::threads};
   }
 
   Options options() override {
-    return Options{text_option("out", "FILE.html", "the page", out_).required()} + reading_options(read_);
+    return Options{
+               text_option("out", "FILE.html", "the page", report_.out).required(),
+               text_option("title", "TEXT", "of the page", report_.title),
+               choice_option("language", "of its labels (default: that of the topics)", report_.language)} +
+           time_options(report_.read, report_.period) + reading_options(report_.read);
   }
 
   int run(Context& context) override {
-    read_.paths = context.operands_from(1);
-    write_report(context.operands[0], read_, out_, context.workers, context.console);
-    context.console.note("wrote " + out_);
+    report_.read.paths = context.operands_from(1);
+    report_.model = context.operands[0];
+    write_report(report_, context.workers, context.console);
+    context.console.note("wrote " + report_.out);
     return exit_done;
   }
 
  private:
-  ReadOptions read_;
-  std::string out_;
+  ReportOptions report_;
 };
 
 }  // namespace

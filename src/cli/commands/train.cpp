@@ -35,9 +35,12 @@ class TrainCommand final : public Command {
                text_option("from", "MODEL", "start from this model, and keep its topic numbers",
                            train_.earlier_model),
                number_option("keep", "F",
-                             fmt::format("with --from: the share of its counts that stays (default {})",
+                             fmt::format("with --from: the share of its counts that stays (default {}, or "
+                                         "more where the new text is small beside the model)",
                                          RunSettings().keep),
                              train_.model.keep, {0, 1000}),
+               number_option("new-topics", "N", "with --from: add up to N topics for what no old one covers",
+                             train_.model.new_topics, {0, max_topics}),
                text_option("doc-topics", "FILE", "also write the training documents' mixes, as infer would",
                            train_.document_topics_file),
                choice_option("progress", "live overwrites a line, as suits a terminal", style_),
@@ -61,12 +64,25 @@ class TrainCommand final : public Command {
     progress.note(fmt::format("wrote {} after {}; `adlda topics` lists all its topics",
                               (std::filesystem::path(train_.out) / "model.adlda").string(),
                               as_duration(clock.seconds())));
+    for (const TopicChange& change : result.changes) {
+      if (change.status != TopicStatus::changed) continue;
+      progress.warn(fmt::format(
+          "topic {} has changed its meaning, from `{}` to `{}`; {} gives new things a number of their own",
+          change.topic, printable(change.words_before), printable(change.words_after),
+          train_.model.new_topics ? "a larger --new-topics" : "--new-topics"));
+    }
     const std::string& mixes = train_.document_topics_file;
-    if (mixes != "-" && mixes != "/dev/stdout") context.console.result(summary(result));
+    if (mixes != "-" && mixes != "/dev/stdout")
+      context.console.result(summary(result) +
+                             (result.changes.empty()
+                                  ? ""
+                                  : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
     return exit_done;
   }
 
  private:
+  static constexpr std::size_t faded_topics_shown = 10;
+
   /// Ten topics spread evenly from the best to the worst, so that they give a fair picture.
   static std::string summary(const TrainingResult& result) {
     const std::vector<std::size_t> order = weakest_first(result.scores);

@@ -1,5 +1,4 @@
 const hasScores = "pmi" in data.topics[0];
-const percent = (share) => `${(100 * share).toFixed(2)}%`;
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const orders = {
   share: (a, b) => b.share - a.share,
@@ -7,7 +6,9 @@ const orders = {
   weakest: (a, b) => a.pmi - b.pmi,
   topic: (a, b) => a.topic - b.topic,
 };
+const foldedWords = data.index.map((entry) => fold(entry[0]));
 let chosen = null;
+let listed = [];
 
 // A word is [text, p(word | topic), p(word)].
 function showWords() {
@@ -28,44 +29,94 @@ function showWords() {
   );
 }
 
-function showDocuments() {
-  const quotes = chosen.documents.map(({ share, id, text }) =>
-    html("blockquote", { lang: "zh" }, text, html("span", { class: "faint" }, `${id} · ${percent(share)} in this topic`)),
+function showDocuments(burst) {
+  byId("typical").textContent = burst ? say("typicalOf", burst.period) : say("typical");
+  const quotes = (burst ?? chosen).documents.map(({ share, id, text }) =>
+    html("blockquote", { lang: "zh" }, text, html("span", { class: "faint" }, `${id} · ${say("inTopic", percent(share))}`)),
   );
-  const reason = hasScores ? "No document has this as its largest topic." : "Give `adlda report` a corpus to see documents and PMI.";
+  const reason = say(hasScores ? "noDocuments" : "noCorpus");
   byId("documents").replaceChildren(...(quotes.length ? quotes : [html("p", { class: "faint" }, reason)]));
 }
 
-function choose(topic) {
+function choose(topic, period) {
   for (const each of chosen ? [chosen, topic] : [topic]) {
     each.row.setAttribute("aria-current", each === topic);
     each.dot.classList.toggle("chosen", each === topic);
   }
   chosen = topic;
-  byId("title").textContent = `Topic ${topic.topic}`;
+  byId("title").replaceChildren(html("a", { href: `#topic-${topic.topic}` }, say("topic", topic.topic)));
   byId("scores").textContent =
-    `${percent(topic.share)} of all tokens` + (hasScores ? ` · PMI ${topic.pmi.toFixed(2)} · NPMI ${topic.npmi.toFixed(3)}` : "");
+    say("ofTokens", percent(topic.share)) + (hasScores ? ` · PMI ${topic.pmi.toFixed(2)} · NPMI ${topic.npmi.toFixed(3)}` : "");
   showWords();
-  showDocuments();
+  showDocuments(data.trends?.bursts.find((burst) => burst.topic === topic.topic && burst.period === period));
+  if (data.trends) byId("timeline").replaceChildren(timelineChart(topic.topic, period, 120, true));
+}
+
+function reveal() {
+  const list = byId("topics");
+  if (chosen.row.isConnected) list.scrollTop = chosen.row.offsetTop - list.offsetTop - list.clientHeight / 2;
+}
+
+// Chooses the topic of an address such as #topic-7 or #topic-7/2020-02-12.
+function followAddress() {
+  const [, number, period] = location.hash.match(/^#topic-(\d+)(?:\/(.+))?$/) ?? [];
+  if (!data.topics[number]) return;
+  choose(data.topics[number], period);
+  reveal();
+  byId("detail").scrollIntoView({ block: "nearest" });
+}
+
+// By topic, its commonest word that has `part` in it, or that very word.
+function wordsWith(part) {
+  const found = new Map();
+  foldedWords.forEach((folded, index) => {
+    if (!folded.includes(part)) return;
+    const [word, ...topics] = data.index[index];
+    for (const topic of topics) if (folded === part || !found.has(topic)) found.set(topic, word);
+  });
+  return found;
+}
+
+function saveTable() {
+  // A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe keeps it text.
+  const cell = (value) => (typeof value === "number" ? value : `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`);
+  const numbers = ["topic", "share", ...(hasScores ? ["pmi", "npmi"] : [])];
+  const rows = listed.map((topic) => [...numbers.map((key) => topic[key]), topic.words.slice(0, 10).map((word) => word[0]).join(" ")]);
+  const text = [[...numbers, "words"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+  // Excel takes a file for UTF-8 only by its byte-order mark.
+  html("a", { href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })), download: "topics.csv" }).click();
+}
+
+// Names the largest topics, leaving out a label that would lie on another.
+function labelMap() {
+  const taken = [];
+  for (const topic of [...data.topics].sort(orders.share).slice(0, 25)) {
+    const text = [...topic.words.slice(0, 2).map((word) => word[0]).join(" ")].slice(0, 18).join("");
+    const half = [...text].reduce((width, character) => width + (character > "\u2e7f" ? 5.5 : 3.2), 2);
+    const [x, y] = [Math.min(400 - half, Math.max(half, 25 + 350 * topic.x)), 29 + 350 * topic.y];
+    if (taken.length === 14 || taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 14)) continue;
+    taken.push({ x, y, half });
+    byId("map").append(svg("text", { x, y, "text-anchor": "middle" }, text));
+  }
 }
 
 function listTopics() {
   const wanted = fold(byId("search").value).split(/\s+/).filter(Boolean);
+  const inVocabulary = wanted.map(wordsWith);
   const list = document.createDocumentFragment();
+  listed = [];
   for (const topic of [...data.topics].sort(orders[byId("order").value])) {
-    const hits = wanted.map((part) => topic.folded.findIndex((word) => word.includes(part)));
-    topic.dot.classList.toggle("dimmed", hits.includes(-1));
-    if (hits.includes(-1)) continue;
-    const rest = topic.words.slice(0, 10).filter((_, index) => !hits.includes(index));
-    topic.row.lastChild.replaceChildren(
-      ...hits.map((index) => html("mark", {}, `${topic.words[index][0]} `)),
-      rest.map((word) => word[0]).join(" "),
-    );
+    const hits = wanted.map((part, i) => topic.words[topic.folded.findIndex((word) => word.includes(part))]?.[0] ?? inVocabulary[i].get(topic.topic));
+    topic.dot.classList.toggle("dimmed", hits.includes(undefined));
+    if (hits.includes(undefined)) continue;
+    const rest = topic.words.slice(0, 10).map((word) => word[0]).filter((word) => !hits.includes(word));
+    topic.row.lastChild.replaceChildren(...hits.map((word) => html("mark", {}, `${word} `)), rest.join(" "));
     list.append(topic.row);
+    listed.push(topic);
   }
   byId("found").textContent = wanted.length
-    ? `${list.childElementCount} of ${data.topics.length} topics have this among their leading words`
-    : `Number, share, ${hasScores ? "PMI, " : ""}likeliest words`;
+    ? say("found", listed.length, data.topics.length)
+    : say("columns", hasScores ? say("pmiColumn") : "");
   byId("topics").replaceChildren(list);
   byId("topics").scrollTop = 0;
 }
@@ -84,28 +135,32 @@ for (const topic of [...data.topics].sort(orders.share)) {
     { cx: 25 + 350 * topic.x, cy: 25 + 350 * topic.y, r: Math.min(24, 1 + 75 * Math.sqrt(topic.share)) },
     svg("title", {}, `${topic.topic}: ${texts.slice(0, 6).join(" ")}`),
   );
-  topic.row.addEventListener("click", () => choose(topic));
-  topic.dot.addEventListener("click", () => {
+  topic.row.addEventListener("click", () => {
+    history.replaceState(null, "", `#topic-${topic.topic}`);
     choose(topic);
-    if (topic.row.isConnected) byId("topics").scrollTop = topic.row.offsetTop - byId("topics").offsetTop;
-    byId("title").scrollIntoView({ block: "nearest" });
   });
+  topic.dot.addEventListener("click", () => location.assign(`#topic-${topic.topic}`));
   byId("map").append(topic.dot);
 }
 
 const curve = (column, title) =>
-  lineChart([{ points: data.curve.map((point) => [point[0], point[column]]), colour: "var(--accent)" }], "sweep", title, 400, 160);
+  lineChart([{ points: data.curve.map((point) => [point[0], point[column]]), colour: "var(--accent)" }], say("sweep"), title, 400, 160);
 byId("curves").append(
   ...(data.curve.length
-    ? [curve(1, "log-likelihood per token"), curve(2, "PMI")]
-    : [html("p", { class: "faint" }, "The curves need the metrics.jsonl of the model's run.")]),
+    ? [curve(1, say("likelihood")), curve(2, "PMI")]
+    : [html("p", { class: "faint" }, say("noCurves"))]),
 );
-byId("summary").textContent =
-  `${data.topics.length.toLocaleString("en")} topics · ${data.vocabulary.toLocaleString("en")} words · ` +
-  `${data.tokens.toLocaleString("en")} tokens · ${data.algorithm}`;
+const sizes = [data.topics.length, data.vocabulary, data.tokens].map((number) => number.toLocaleString("en"));
+byId("summary").textContent = say("summary", ...sizes, data.algorithm);
 for (const option of byId("order").options) option.disabled = !hasScores && option.text.includes("PMI");
 byId("search").addEventListener("input", listTopics);
 byId("order").addEventListener("change", listTopics);
 byId("distinctive").addEventListener("input", showWords);
+byId("save").addEventListener("click", saveTable);
+addEventListener("hashchange", followAddress);
+labelMap();
 listTopics();
-choose([...data.topics].sort(orders.share)[0]);
+const firstBurst = data.trends ? showBursts() : undefined;
+choose(data.topics[firstBurst?.topic ?? data.opening], firstBurst?.period);
+reveal();
+followAddress();

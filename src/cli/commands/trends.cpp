@@ -1,0 +1,95 @@
+#include "base/json.h"
+#include "cli/command.h"
+#include "cli/shared_options.h"
+#include "cli/topic_table.h"
+#include "jobs/trending.h"
+#include "model/model_file.h"
+#include "trends/bursts.h"
+
+namespace adlda {
+namespace {
+
+class TrendsCommand final : public Command {
+ public:
+  CommandInfo info() const override {
+    return {"trends",
+            "MODEL CORPUS...",
+            "Follow each topic's share over time, and list the bursts.",
+            "adlda trends run posts.csv --time-column date --time-zone Asia/Shanghai",
+            2,
+            SIZE_MAX,
+            Parallelism::ranks};
+  }
+
+  Options options() override {
+    Options times = time_options(read_, period_);
+    times[0].is_required = true;
+    return times +
+           Options{switch_option("json", "write JSON, with all shares and bursts", json_),
+                   number_option("top", "N", "bursts in the table", top_, {1, 1e9})} +
+           inference_options(inference_) + reading_options(read_);
+  }
+
+  int run(Context& context) override {
+    read_.paths = context.operands_from(1);
+    const TopicModel model = load_model(context.operands[0], context.workers.ranks);
+    inference_.simd = context.cluster.common_simd();
+    RecordStream records(read_, {}, &model.text, context.workers, context.console);
+    const Timeline timeline =
+        follow_topics(model, records, period_, inference_, context.workers, context.console);
+    if (context.workers.ranks.is_root())
+      context.console.result(json_ ? as_json(timeline) : as_text(timeline, model));
+    return exit_done;
+  }
+
+ private:
+  std::string as_json(const Timeline& timeline) const {
+    Json result{{"periods", Json::array()},
+                {"documents", Json::array()},
+                {"shares", Json::array()},
+                {"bursts", Json::array()}};
+    for (const auto& [start, row] : timeline.rows()) {
+      result["periods"].push_back(period_name(period_, start));
+      result["documents"].push_back(row.documents);
+      Json& shares = result["shares"].emplace_back(Json::array());
+      for (std::size_t k = 0; k < timeline.num_topics(); ++k) shares.push_back(rounded(row.share(k), 7));
+    }
+    for (const Burst& burst : find_bursts(timeline)) {
+      result["bursts"].push_back({{"period", period_name(period_, burst.period)},
+                                  {"topic", burst.topic},
+                                  {"score", rounded(burst.score, 6)},
+                                  {"share", rounded(burst.share, 4)},
+                                  {"usual_share", rounded(burst.usual_share, 4)}});
+    }
+    return json_text(result);
+  }
+
+  std::string as_text(const Timeline& timeline, const TopicModel& model) const {
+    const std::vector<Burst> bursts = find_bursts(timeline);
+    const std::string first = period_name(period_, timeline.rows().begin()->first);
+    std::string text = fmt::format("{} in {} from {} to {}\n", counted(bursts.size(), "burst"),
+                                   counted(timeline.rows().size(), name_of(period_)), first,
+                                   period_name(period_, timeline.rows().rbegin()->first));
+    if (bursts.empty()) return text;
+    const WordLists words = spelt_out(find_top_words(model, 8), model.lexicon.words);
+    text += fmt::format("\n{:{}} topic  share  usual  score  words\n", "period", first.size());
+    for (const Burst& burst : std::span(bursts).first(std::min(top_, bursts.size()))) {
+      text += fmt::format("{} {:5} {:5.1f}% {:5.1f}% {:6.0f}  {}\n", period_name(period_, burst.period),
+                          burst.topic, 100 * burst.share, 100 * burst.usual_share, burst.score,
+                          printable(words[burst.topic]));
+    }
+    return text;
+  }
+
+  ReadOptions read_;
+  Period period_ = Period::day;
+  InferenceOptions inference_;
+  std::size_t top_ = 20;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_trends() { return std::make_unique<TrendsCommand>(); }
+
+}  // namespace adlda
