@@ -1,10 +1,12 @@
 """The pages in a real browser."""
 
+import csv
 import json
 import shutil
 
+import planted
 import pytest
-from programs import adlda, as_json, top_words, train, write
+from programs import adlda, as_json, top_words, train, wait_until, write
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
@@ -42,8 +44,8 @@ def listed(browser):
     return [int(text) for text in texts(browser, "#topics button > :first-child")]
 
 
-def open_report(browser, tmp_path, *words):
-    adlda("report", *words, out=tmp_path / "report.html")
+def open_report(browser, tmp_path, *words, **flags):
+    adlda("report", *words, out=tmp_path / "report.html", **flags)
     browser.get((tmp_path / "report.html").as_uri())
 
 
@@ -68,9 +70,9 @@ def test_the_slider_goes_from_frequent_to_distinctive(browser, tmp_path):
     cells = write(tmp_path / "counts", ["的\t0\t90", "的\t1\t80", "火锅\t0\t9", "足球\t1\t9"])
     adlda("import", cells, from_="counts", out=tmp_path / "model")
     open_report(browser, tmp_path, tmp_path / "model")
-    assert texts(browser, "#words .word > :first-child") == ["的", "火锅"]
+    assert texts(browser, "#words .word > :first-child") == ["的", "足球"]
     browser.find_element(By.ID, "distinctive").send_keys(Keys.END)
-    assert texts(browser, "#words .word > :first-child") == ["火锅", "的"]
+    assert texts(browser, "#words .word > :first-child") == ["足球", "的"]
 
 
 def test_a_thousand_topics_fit_a_narrow_screen(browser, corpus, tmp_path):
@@ -86,11 +88,48 @@ def test_markup_in_words_posts_and_ids_stays_text(browser, tmp_path):
     markup = "</script><img/src=x/onerror=document.title='run'><!--<script>"
     corpus = write(tmp_path / "a.jsonl", [json.dumps({"id": markup, "text": f"{markup} {markup} 猫"})] * 3)
     adlda("compare", corpus, test=corpus, topics=1, sweeps=2, out=tmp_path / "all")
-    open_report(browser, tmp_path, tmp_path / "all/gibbs-tf-k1", corpus)
+    open_report(browser, tmp_path, tmp_path / "all/gibbs-tf-k1", corpus, title=markup)
     assert texts(browser, "#words .word > :first-child")[0] == markup
     assert texts(browser, "#documents blockquote")[0].count(markup) == 3
-    assert not texts(browser, "img") and browser.title != "run"
+    assert not texts(browser, "img") and browser.title == markup
 
     browser.get((tmp_path / "all/comparison.html").as_uri())
     assert len(texts(browser, "#plot polyline")) == 3 and markup in texts(browser, "#aligned td")[0]
     assert not texts(browser, "img")
+
+
+def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
+    rows = planted.dated_posts() + [("2020-02-14", "t2w0 t2w1 t2w2 t2w3 " * 9 + f"t2w{n}") for n in range(4, 9)]
+    corpus = write(tmp_path / "posts.csv", ["date,text", *map(",".join, rows)])
+    open_report(browser, tmp_path, run, corpus, time_column="date", title="February")
+    topic = [words[0] for words in top_words(run)].index("t2w0")
+    assert texts(browser, "h1") == ["February"] and texts(browser, ".burst strong")[0].startswith("t2w0")
+    assert texts(browser, "#title") == [f"Topic {topic}"] and texts(browser, "#typical") == ["Typical of 2020-02-14"]
+    assert len(texts(browser, "#timeline rect")) == 5
+    quotes = texts(browser, "#documents blockquote")
+    assert len(quotes) > 1 and sum("t2w0 t2w1 t2w2 t2w3 t2w0" in quote for quote in quotes) == 1
+
+    other = (topic + 1) % 6
+    browser.get("about:blank")
+    browser.get(f"{(tmp_path / 'report.html').as_uri()}#topic-{other}")
+    assert texts(browser, "#title") == [f"Topic {other}"]
+    browser.find_element(By.CSS_SELECTOR, ".burst").click()
+    wait_until(lambda: texts(browser, "#title") == [f"Topic {topic}"])
+
+
+def test_a_chinese_model_has_chinese_labels_and_any_word_can_be_found_and_saved(browser, tmp_path):
+    cells = [f"今天\t{topic}\t{count}" for topic, count in enumerate([9000, 500, 500])] + ["=1+1\t2\t900"]
+    cells += [f"火锅{n}\t1\t{100 - n}" for n in range(80)]
+    adlda("import", write(tmp_path / "counts", cells), from_="counts", out=tmp_path / "model")
+    open_report(browser, tmp_path, tmp_path / "model")
+    assert texts(browser, "h1") == ["主题报告"] and texts(browser, "#title") != ["主题 0"]
+    assert "今天" in texts(browser, "#map text")
+
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    browser.find_element(By.ID, "save").click()
+    wait_until((tmp_path / "topics.csv").exists)
+    table = list(csv.DictReader((tmp_path / "topics.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["topic"] for row in table] == ["0", "1", "2"] and table[2]["words"] == "'=1+1 今天"
+
+    browser.find_element(By.ID, "search").send_keys("火锅61")
+    assert listed(browser) == [1] and texts(browser, "#topics mark") == ["火锅61 "]

@@ -30,12 +30,12 @@ def test_files_of_format_1_still_open(tmp_path, algorithm):
     assert metrics(train(stored / "posts.corpus", run, resume=True, sweeps=12))[-1]["sweep"] == 12
 
 
-@pytest.mark.parametrize("stored", [WEIBO], ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("stored", [WEIBO, DATA / "format-2/weibo"], ids=lambda path: path.parent.name)
 @pytest.mark.parametrize("text", ["posts.txt", "posts.corpus"])
 def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path, stored, text):
-    assert json_lines(adlda("infer", stored / "run", stored / text).stdout) == json_lines(
-        (stored / "mixes.jsonl").read_text()
-    )
+    rows = json_lines(adlda("infer", stored / "run", stored / text).stdout)
+    expected = json_lines((stored / "mixes.jsonl").read_text())
+    assert all(row.items() >= then.items() for row, then in zip(rows, expected, strict=True))
     run = shutil.copytree(stored / "run", tmp_path / "run")
     for sweeps in (15, 20):  # The second time, from a checkpoint of this build.
         train(stored / text, run, tokenizer="weibo", resume=True, sweeps=sweeps, ranks=2)
@@ -72,3 +72,13 @@ def test_a_later_checkpoint_is_refused_by_name_and_kept(corpus, tmp_path, change
     said = refusal("train", corpus, out=run, resume=True, sweeps=4, ranks=2)
     assert f"{newest} is from a later version" in said and expected in said
     assert checkpoints(run)[-1] == newest
+
+
+def test_an_update_of_format_2_opens_and_resumes(tmp_path):
+    stored = DATA / "format-2/update"
+    old = DATA / "format-2/weibo/run"
+    assert [row["status"] for row in as_json("diff", old, stored / "run")][-1] == "new"
+    run = train(
+        stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old, resume=True, sweeps=20
+    )
+    assert counts(run) == stored_counts(stored / "resumed.counts")

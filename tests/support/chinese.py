@@ -2,10 +2,11 @@
 
 import random
 
-WORDS = (
+LISTED = (
     "足球 比赛 球队 冠军 教练 银行 利率 股票 市场 投资 医院 医生 护士 病人 治疗 电影 导演 演员 音乐 观众 学校 老师 "
     "学生 考试 大学 火锅 面包 咖啡 水果 蔬菜 汽车 飞机 火车 机场 道路 电脑 手机 软件 网络 游戏"
-).split()
+)
+WORDS = LISTED.split()
 
 
 def posts(count, names=(), seed=1):

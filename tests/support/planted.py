@@ -15,6 +15,12 @@ def posts(count, themes=range(6), words=30, length=(4, 30), seed=1):
     return lines
 
 
+def dated_posts():
+    """Five days of February 2020. On the last, theme 2 bursts."""
+    rows = [(f"2020-02-{day}", post) for day in range(10, 15) for post in posts(200, seed=day)]
+    return rows + [("2020-02-14", post) for post in posts(100, [2])]
+
+
 def theme_of(words):
     """The theme that nearly all of the words belong to, or None."""
     theme, count = Counter(word.split("w")[0] for word in words).most_common(1)[0]

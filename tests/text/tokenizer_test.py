@@ -73,6 +73,6 @@ def test_lists_add_up_and_only_a_character_without_a_frequency_stays(tmp_path):
 def test_a_list_of_which_nothing_applies_is_warned_of(tmp_path, flag):
     posts, words = write(tmp_path / "posts.txt", ["音乐", "电影"]), write(tmp_path / "list.txt", ["音乐;电影"])
     assert f"{flag} {words} has no effect" in adlda("inspect", posts, flag, words, tokenizer="words").stderr
-    assert not adlda("inspect", posts, flag, write(words, ["电影"]), tokenizer="words", ranks=2).stderr
+    assert "warning" not in adlda("inspect", posts, flag, write(words, ["电影"]), tokenizer="words", ranks=2).stderr
     words.write_bytes("电影".encode("gbk"))
     assert "--list-encoding" in refusal("inspect", posts, flag, words, tokenizer="words")

@@ -1,0 +1,149 @@
+"""The daily update, and diff."""
+
+import json
+import random
+import shutil
+from collections import Counter
+
+import planted
+import pytest
+from programs import (
+    DATA,
+    adlda,
+    as_json,
+    checkpoints,
+    counts,
+    json_lines,
+    model_bytes,
+    refusal,
+    sweeps_logged,
+    top_words,
+    train,
+    wait_until,
+    write,
+)
+
+ALGORITHMS = ["gibbs", "batch-vb", "online-vb"]
+
+
+def day(tmp_path, number, themes=range(6), count=300, event=0):
+    """Each day has words that never come again. The event's posts are of theme 9 alone."""
+    lines = [
+        f"{line} once{number}x{index}" for index, line in enumerate(planted.posts(count, themes, seed=100 + number))
+    ]
+    lines += planted.posts(event, [9], seed=number)
+    random.Random(number).shuffle(lines)
+    return write(tmp_path / f"day{number}.txt", lines)
+
+
+def themes(model):
+    return [planted.theme_of(words) for words in top_words(model)]
+
+
+def statuses(old, new):
+    return {row["topic"]: row["status"] for row in as_json("diff", old, new) if row["status"] != "same"}
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    """A model with one topic for each of six themes."""
+    folder = tmp_path_factory.mktemp("first")
+    cells = [f"t{theme}w{rank}\t{theme}\t{round(1000 / (rank + 2))}" for theme in range(6) for rank in range(30)]
+    adlda("import", write(folder / "counts", cells), from_="counts", alpha=0.1, beta=0.01, out=folder / "model")
+    return folder / "model"
+
+
+@pytest.mark.parametrize(("algorithm", "flags"), [("gibbs", {}), ("online-vb", {}), ("batch-vb", {"keep": 0.5})])
+def test_a_month_of_updates_keeps_all_topics_and_a_steady_size(first, tmp_path, algorithm, flags):
+    model, sizes = first, {}
+    for number in range(1, 31):
+        text = day(
+            tmp_path, number, range(1, 6), count=5 if number in (3, 4, 5) and not flags else 300
+        )  # Nobody posts on theme 0.
+        model = train(text, tmp_path / str(number), from_=model, algorithm=algorithm, sweeps=10, threads=1, **flags)
+        sizes[number] = len(model_bytes(model))
+    assert themes(model) == list(range(6))
+    assert sizes[30] <= 1.1 * sizes[15]
+    assert statuses(tmp_path / "29", model) == {0: "faded"}
+    assert not any(word.startswith("once10x") for word, _ in counts(model))
+    back = json_lines(adlda("infer", model, "-", stdin=planted.posts(1, [0], length=(9, 9))[0]).stdout)
+    assert back[0]["topics"][0][0] == 0
+
+
+def test_keep_0_leaves_only_the_new_words(first, tmp_path):
+    text = day(tmp_path, 1, range(2))
+    new = train(text, tmp_path / "new", from_=first, keep=0, sweeps=5)
+    adlda("export", new, to="npy", out=tmp_path / "topics.npy")
+    assert set(next(tmp_path.glob("*.words.txt")).read_text().split()) == set(text.read_text().split())
+
+
+def test_a_small_day_does_not_halve_the_model(first, tmp_path):
+    new = train(day(tmp_path, 1, count=10), tmp_path / "new", from_=first, sweeps=5)
+    assert sum(counts(new).values()) == pytest.approx(sum(counts(first).values()), rel=0.01)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_an_event_gets_a_new_number_and_a_quiet_day_none(first, tmp_path, algorithm):
+    flags = {"algorithm": algorithm, "new_topics": 4, "sweeps": 10, "shards": 3}
+    quiet = train(day(tmp_path, 1), tmp_path / "quiet", from_=first, **flags)
+    assert themes(quiet) == list(range(6)) and not statuses(first, quiet)
+
+    text = day(tmp_path, 2, event=30)
+    done = adlda("train", text, out=tmp_path / "new", from_=quiet, doc_topics=tmp_path / "mixes", **flags)
+    assert themes(tmp_path / "new") == [*range(6), 9] and statuses(quiet, tmp_path / "new") == {6: "new"}
+    assert "1 new, 0 changed, 0 faded, 6 same" in done.stdout
+    assert Counter(row["topics"][0][0] for row in json_lines((tmp_path / "mixes").read_text()))[6] >= 30
+    assert "older model first" in refusal("diff", tmp_path / "new", quiet)
+
+    train(text, tmp_path / "resumed", from_=quiet, ranks=3, **flags | {"sweeps": 4})
+    train(text, tmp_path / "resumed", from_=quiet, ranks=2, resume=True, sweeps=10)
+    assert model_bytes(tmp_path / "resumed") == model_bytes(tmp_path / "new")
+
+
+def test_a_killed_update_resumes_to_the_same_bytes(first, tmp_path, start):
+    text, flags = day(tmp_path, 2, event=30), {"from_": first, "new_topics": 2, "shards": 2, "threads": 1}
+    job = start("train", text, out=tmp_path / "killed", sweeps=10**8, checkpoint_every=5, **flags)
+    wait_until(lambda: checkpoints(tmp_path / "killed"))
+    job.kill()
+    job.wait()
+    sweeps = sweeps_logged(tmp_path / "killed") + 5
+    train(text, tmp_path / "killed", resume=True, sweeps=sweeps, **flags)
+    assert model_bytes(tmp_path / "killed") == model_bytes(train(text, tmp_path / "whole", sweeps=sweeps, **flags))
+
+
+def test_a_topic_that_is_taken_over_is_warned_of(first, tmp_path):
+    done = adlda("train", day(tmp_path, 1, event=600), out=tmp_path / "new", from_=first, sweeps=30)
+    taken = [topic for topic, words in enumerate(top_words(tmp_path / "new")) if words[0].startswith("t9")]
+    assert taken and len(top_words(tmp_path / "new")) == 6
+    for topic in taken:
+        assert f"topic {topic} has changed its meaning, from `t{topic}w0 " in done.stderr
+        assert statuses(first, tmp_path / "new")[topic] == "changed"
+
+
+def test_the_distance_is_hellingers(tmp_path):
+    for name, cells in [("old", ["a\t0\t9", "b\t0\t16"]), ("new", ["c\t0\t16", "a\t0\t9"])]:
+        adlda("import", write(tmp_path / "counts", cells), from_="counts", out=tmp_path / name)
+    done = adlda("diff", tmp_path / "old", tmp_path / "new", json=True)
+    assert json.loads(done.stdout)[0]["distance"] == pytest.approx((1 - 9 / 25) ** 0.5)
+    assert "not known to be an update" in done.stderr
+
+
+def test_recommend_warns_of_mixes_from_another_line(first, run, tmp_path):
+    text = day(tmp_path, 1)
+    updated = train(text, tmp_path / "new", from_=first, sweeps=2, doc_topics=tmp_path / "updated")
+    train(text, tmp_path / "fresh", topics=3, sweeps=2, doc_topics=tmp_path / "trained")
+    for name, model in [("first", first), ("again", updated), ("other", run), ("inferred", tmp_path / "fresh")]:
+        adlda("infer", model, text, out=tmp_path / name)
+    for queries, candidates in [("first", "again"), ("first", "updated"), ("trained", "inferred"), ("first", "other")]:
+        said = adlda("recommend", for_=tmp_path / queries, from_=tmp_path / candidates).stderr
+        assert ("unrelated models" in said) == (candidates == "other")
+
+
+def test_the_first_releases_models_are_updated_and_its_updates_resumed(tmp_path):
+    stored, old = DATA / "format-1/update", DATA / "format-1/weibo"
+    new = train(old / "posts.txt", tmp_path / "new", from_=old / "run", new_topics=2, sweeps=5)
+    assert not adlda("diff", old / "run", new).stderr
+    run = train(
+        old / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old / "run", resume=True, sweeps=25
+    )
+    assert adlda("export", run, to="counts", out="-").stdout == (stored / "resumed.counts").read_text()
