@@ -5,7 +5,7 @@ import random
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks.harness import Bench, row, table
+from benchmarks.harness import ADLDA, Bench, row, table
 
 POSTS, SPAM = 20_000, 2000
 ADVERTISEMENT = (
@@ -61,7 +61,8 @@ def accuracy(bench: Bench, posts: list[str]) -> None:
 
 
 def cost(bench: Bench, posts: list[str]) -> None:
-    """`eval --topic-words` reads a corpus and indexes it, where `inspect` reads it and looks for copies."""
+    """`inspect` always looks for copies. Reading alone is the first release's `inspect`, or for raw posts, which that
+    tokenises otherwise, an `eval` of one topic."""
     raw = [line.partition("\t")[2] for line in bench.lines("weibo_dated.tsv")[1:]]
     topic = bench.write(["疫情 口罩"])
     table(
@@ -71,11 +72,15 @@ def cost(bench: Bench, posts: list[str]) -> None:
     for name, tokenizer, texts in [("raw", "weibo", raw), ("segmented", "spaces", posts)]:
         for count in (len(texts) // 10, len(texts) // 10 * 10):
             corpus = bench.write(texts[:count])
+            reading = (
+                [ADLDA, "eval", "--topic-words", topic] if name == "raw" else [bench.release(), "inspect", "--json"]
+            )
             plain, searched = (
                 min(
-                    (bench.adlda(*words, tokenizer=tokenizer, cores=1) for _ in range(3)), key=lambda done: done.seconds
+                    (bench.run(*words, corpus, "--tokenizer", tokenizer, cores=1) for _ in range(3)),
+                    key=lambda done: done.seconds,
                 )
-                for words in (["eval", "--topic-words", topic, corpus], ["inspect", corpus, "--distinct", "--json"])
+                for words in (reading, [ADLDA, "inspect", "--distinct", "--json"])
             )
             added, memory = searched.seconds / plain.seconds - 1, (searched.peak_mb - plain.peak_mb) * 1e6 / count
             row(f"{count:,} {name}", f"{plain.seconds:.2f}", f"{searched.seconds:.2f}", f"{added:.0%}", f"{memory:.0f}")

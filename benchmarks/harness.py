@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ADLDA = Path(os.environ.get("ADLDA", ROOT / "build/adlda"))
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
 MALLET = [ROOT / "build/peers/mallet/bin/java", "-cp", ROOT / "build/peers/mallet/dist/*"]
+FIRST_RELEASE = "cc4c385"
 Json = dict[str, Any]
 
 
@@ -114,6 +115,17 @@ class Bench:
     def adlda(self, *words: object, ranks: int = 1, cores: int | None = None, **named: object) -> Finished:
         launcher = [*MPIRUN, "-np", str(ranks)] if ranks > 1 else []
         return self.run(*launcher, ADLDA, *words, *flags(**named), cores=cores)
+
+    def release(self) -> Path:
+        """The first release's program, built from the repository's history."""
+        folder = ROOT / "build/peers/release"
+        if not (folder / "build/adlda").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            self.run("git", "archive", "--output", folder / "source.tar", FIRST_RELEASE)
+            self.run("tar", "-C", folder, "-xf", folder / "source.tar")
+            self.run("cmake", "-S", folder, "-B", folder / "build")
+            self.run("cmake", "--build", folder / "build", "--target", "adlda", "--parallel", os.cpu_count())
+        return folder / "build/adlda"
 
     def train(self, corpus: Path, **named: Any) -> Path:
         out = self.fresh()

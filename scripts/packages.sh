@@ -15,7 +15,7 @@ TEST_PACKAGES=(
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
   g++-aarch64-linux-gnu)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
-BENCHMARK_PACKAGES=(python3-venv python3-jieba zstd time)
+BENCHMARK_PACKAGES=(python3-venv python3-jieba zstd time git libarchive-dev libcsv-dev) # The last two build the first release.
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
