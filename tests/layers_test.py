@@ -9,7 +9,7 @@ LAYERS = [
     "corpus",
     "model",
     "counts",
-    "gibbs variational",
+    "gibbs variational mixture",
     "evaluate recommend trends",
     "report",
     "train",

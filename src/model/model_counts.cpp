@@ -21,6 +21,21 @@ void ModelCounts::add_word(std::span<const TopicCount> row) {
   starts_.push_back(cells_.size());
 }
 
+Rows sum_of_rows(Rows rows, WeightedCounts added) {
+  if (!added) return rows;
+  return [rows = std::move(rows), added](const RowVisitor& visit) {
+    std::vector<TopicCount> sum;
+    rows([&](WordId word, std::span<const TopicCount> row) {
+      sum.assign(row.begin(), row.end());
+      added.for_each_cell(word, [&](std::size_t topic, double count) {
+        sum.push_back({topic_at(topic), count});
+      });
+      if (sum.size() > row.size()) collect_row(sum);
+      visit(word, sum);
+    });
+  };
+}
+
 void put_row(Bytes& out, std::span<const TopicCount> row) {
   put_varint(out, row.size());
   std::size_t next = 0;

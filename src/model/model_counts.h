@@ -16,6 +16,8 @@ struct [[gnu::packed]] TopicCount {
 
 /// Receives a word's counts that are not 0, by ascending topic. Every word comes once, in order.
 using RowVisitor = std::function<void(WordId, std::span<const TopicCount>)>;
+/// Counts wherever they are kept: it hands their rows to the visitor.
+using Rows = std::function<void(const RowVisitor&)>;
 
 /// A model's topic-word counts: sparse, and real, since averaged, imported and variational ones are
 /// fractional.
@@ -36,6 +38,7 @@ class ModelCounts {
   }
   double at(WordId word, TopicId topic) const;
   void for_each_row(const RowVisitor& visit) const;
+  Rows rows() const { return std::bind_front(&ModelCounts::for_each_row, this); }
 
   void reserve(std::size_t num_cells) { cells_.reserve(num_cells); }
   /// Appends the next word's row, whose topics must ascend.
@@ -69,6 +72,9 @@ struct WeightedCounts {
     for (const TopicCount cell : unweighted_row(word)) visit(to_index(cell.topic), weight * cell.count);
   }
 };
+
+/// The sum of the two, which must outlive it.
+Rows sum_of_rows(Rows rows, WeightedCounts added);
 
 /// The stored form of a row, and of any number of them.
 void put_row(Bytes& out, std::span<const TopicCount> row);

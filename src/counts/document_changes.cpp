@@ -1,0 +1,44 @@
+#include "counts/document_changes.h"
+
+#include <numeric>
+
+namespace adlda {
+
+CountChanges document_changes(const Documents& documents, std::span<const TopicId> before,
+                              std::span<const TopicId> after, Tiling tiling) {
+  struct Change {
+    std::uint32_t tile;
+    std::size_t topic;
+    Cell cell;
+  };
+  const auto words_per_tile = static_cast<std::uint32_t>(tiling.words_per_tile());
+  const auto for_each_change = [&](auto visit) {
+    documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+      if (before[index] == after[index]) return;
+      for (const std::int16_t count : {std::int16_t{-1}, std::int16_t{1}}) {
+        const std::size_t topic = to_index(count < 0 ? before[index] : after[index]);
+        if (topic == tiling.num_topics) continue;
+        for (const Term& term : terms) {
+          const auto word = static_cast<std::uint32_t>(term.word);
+          visit(
+              Change{word / words_per_tile,
+                     topic,
+                     {static_cast<std::uint16_t>(word % words_per_tile * tiling.num_topics + topic), count}});
+        }
+      }
+    });
+  };
+  // A counting sort by tile.
+  std::vector<std::size_t> next(tiling.num_tiles() + 1);
+  for_each_change([&](Change change) { ++next[change.tile + 1]; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  CountChanges changes(tiling, next.back());
+  changes.tile_starts = next;
+  for_each_change([&](Change change) {
+    changes.cells[next[change.tile]++] = change.cell;
+    changes.topic_totals[change.topic] += change.cell.count;
+  });
+  return changes;
+}
+
+}  // namespace adlda

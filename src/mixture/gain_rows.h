@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "mixture/mixture.h"
+
+namespace adlda {
+
+/// One thread's copy of the counts, which it may change. Beside each is its gain, u_w ln(1 + n_wk / b): what
+/// the word adds to the topic's log weight, and 0 where the count is.
+class GainRows {
+ public:
+  /// A dense row has every topic, in order.
+  struct Row {
+    std::span<const TopicId> topics;
+    std::span<const float> counts;
+    std::span<const float> gains;
+  };
+
+  void load(const MixtureInput& input);
+
+  Row operator[](WordId word) const {
+    const Place place = places_[to_index(word)];
+    return {{topics_.data() + place.start, place.size},
+            {counts_.data() + place.start, place.size},
+            {gains_.data() + place.start, place.size}};
+  }
+  /// Starts to fetch the row, so that the cache misses of a document's words overlap.
+  void prefetch(WordId word, std::size_t own_topic) const {
+    const Place place = places_[to_index(word)];
+    __builtin_prefetch(&gains_[place.start]);
+    __builtin_prefetch(&counts_[place.start + (place.is_dense ? own_topic : 0)]);
+    if (!place.is_dense) __builtin_prefetch(&topics_[place.start]);
+  }
+  bool is_dense(WordId word) const { return places_[to_index(word)].is_dense; }
+  float gain(WordId word, float count) const {
+    return weights_[to_index(word)] * std::log(1 + std::max(count, 0.0F) * inverse_prior_);
+  }
+
+  void add(WordId word, TopicId topic, float change);
+
+ private:
+  struct Place {
+    std::size_t start;
+    std::uint16_t size;
+    std::uint16_t capacity;
+    bool is_dense;
+  };
+
+  /// Gives the row room at the end, and takes along what it has.
+  void relocate(Place& place, std::size_t capacity);
+
+  std::size_t num_topics_ = 0;
+  std::span<const float> weights_;
+  float inverse_prior_ = 0;
+  std::vector<Place> places_;
+  std::vector<TopicId> topics_;
+  std::vector<float> counts_;
+  std::vector<float> gains_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "model/model_counts.h"
+
+namespace adlda {
+
+/// By word, how much it tells of the topic: KL(p(k | w) || p(k)), scaled to a mean of 1 over the tokens.
+std::vector<float> telling_weights(const Rows& rows, std::size_t num_topics);
+
+}  // namespace adlda
