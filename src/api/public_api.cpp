@@ -138,12 +138,13 @@ std::vector<Topic> Model::topics(std::size_t words) const {
   const TopicModel& model = state_->model;
   const TopWords top = words > 0 ? find_top_words(model, words) : TopWords(num_topics());
   const std::vector<double> shares = model.topic_shares();
+  const ShownCounts shown(model);
   std::vector<Topic> topics;
   for (std::size_t topic = 0; topic < top.size(); ++topic) {
     topics.push_back({shares[topic], model.priors.alpha[topic], {}});
     for (const WordId word : top[topic])
       topics.back().words.push_back(
-          {std::string(model.lexicon.words[word]), model.probability(word, topic_at(topic))});
+          {std::string(model.lexicon.words[word]), shown.probability(model, word, topic_at(topic))});
   }
   return topics;
 }

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "corpus/terms.h"
+#include "model/topic_mix.h"
 
 namespace adlda {
 
@@ -14,6 +15,10 @@ class Inferencer {
   /// Sets `topic_counts` to the expected tokens of each topic. `terms` are collected, weighted and not empty.
   /// The result depends on nothing but them, the model and the seed.
   virtual void infer(std::span<const Term> terms, std::span<double> topic_counts) const = 0;
+  /// Turns those counts into the document's shares.
+  virtual void to_shares(std::span<double> topic_counts, const Priors& priors) const {
+    counts_to_shares(topic_counts, priors);
+  }
 };
 
 }  // namespace adlda

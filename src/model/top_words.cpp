@@ -1,4 +1,8 @@
 #include "model/top_words.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <cmath>
+#include "model/word_weights.h"
 
 namespace adlda {
 namespace {
@@ -23,8 +27,35 @@ void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t 
 
 }  // namespace
 
-TopWords find_top_words(const std::function<void(const RowVisitor&)>& for_each_row, const Vocabulary& words,
-                        std::size_t num_topics, std::size_t limit) {
+ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics) : rows_(std::move(rows)) {
+  if (algorithm != Algorithm::mixture) return;
+  weights_ = telling_weights(rows_, num_topics);
+  // The whole weight would bring rare words to the top.
+  for (float& weight : weights_) weight = std::sqrt(weight);
+  scales_.resize(num_topics);
+  std::vector<double> weighted(num_topics);
+  rows_([&](WordId word, std::span<const TopicCount> row) {
+    for (const TopicCount cell : row) {
+      scales_[to_index(cell.topic)] += cell.count;
+      weighted[to_index(cell.topic)] += cell.count * weights_[to_index(word)];
+    }
+  });
+  for (std::size_t topic = 0; topic < num_topics; ++topic)
+    scales_[topic] /= weighted[topic] > 0 ? weighted[topic] : 1;
+}
+
+void ShownCounts::for_each_row(const RowVisitor& visit) const {
+  if (weights_.empty()) return rows_(visit);
+  std::vector<TopicCount> scaled;
+  rows_([&](WordId word, std::span<const TopicCount> row) {
+    scaled.assign(row.begin(), row.end());
+    for (TopicCount& cell : scaled) cell.count *= factor(word, cell.topic);
+    visit(word, scaled);
+  });
+}
+
+TopWords find_top_words(const Rows& for_each_row, const Vocabulary& words, std::size_t num_topics,
+                        std::size_t limit) {
   limit = std::min(limit, words.size());
   const auto better = [&](const Term& a, const Term& b) {
     return a.weight != b.weight ? a.weight > b.weight : words[a.word] < words[b.word];
@@ -53,8 +84,7 @@ TopWords find_top_words(const std::function<void(const RowVisitor&)>& for_each_r
 }
 
 TopWords find_top_words(const TopicModel& model, std::size_t limit) {
-  return find_top_words([&](const RowVisitor& visit) { model.counts.for_each_row(visit); },
-                        model.lexicon.words, model.num_topics(), limit);
+  return find_top_words(ShownCounts(model).rows(), model.lexicon.words, model.num_topics(), limit);
 }
 
 WordLists spelt_out(const TopWords& top, const Vocabulary& words) {
@@ -63,6 +93,32 @@ WordLists spelt_out(const TopWords& top, const Vocabulary& words) {
     for (const WordId word : top[topic]) lists[topic].emplace_back(words[word]);
   }
   return lists;
+}
+
+std::vector<std::string> topic_names(const TopicModel& model) {
+  constexpr std::size_t words_in_name = 3;
+  // By p(word | topic) p(topic | word).
+  const Rows distinctive = [&](const RowVisitor& visit) {
+    std::vector<TopicCount> scaled;
+    model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+      double count = 0;
+      for (const TopicCount cell : row) count += cell.count;
+      scaled.assign(row.begin(), row.end());
+      for (TopicCount& cell : scaled) cell.count *= count > 0 ? cell.count / count : 0;
+      visit(word, scaled);
+    });
+  };
+  const Vocabulary& words = model.lexicon.words;
+  std::vector<std::string> names;
+  for (const auto& list :
+       spelt_out(find_top_words(distinctive, words, model.num_topics(), words_in_name), words)) {
+    const CuratedTopic& said = model.curation.of(names.size());
+    names.push_back(!said.name.empty() ? said.name
+                    : said.merged_into ? fmt::format("(merged into {})", to_index(*said.merged_into))
+                    : model.counts.topic_totals()[names.size()] == 0 ? "(empty)"
+                                                                     : fmt::to_string(fmt::join(list, " ")));
+  }
+  return names;
 }
 
 }  // namespace adlda

@@ -9,13 +9,42 @@ namespace adlda {
 /// For each topic its likeliest words, the likeliest first, ties in byte order.
 using TopWords = std::vector<std::vector<WordId>>;
 
-/// `for_each_row` hands the rows of the counts to the visitor that it is given.
-TopWords find_top_words(const std::function<void(const RowVisitor&)>& for_each_row, const Vocabulary& words,
-                        std::size_t num_topics, std::size_t limit);
+/// Counts as people are shown them. LDA's are as they are. A mixture has the corpus's common words in every
+/// topic, so its words are weighted by how much they tell.
+class ShownCounts {
+ public:
+  /// What `rows` reads, or `model`, must outlive this.
+  ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics);
+  explicit ShownCounts(const TopicModel& model)
+      : ShownCounts(model.algorithm, model.counts.rows(), model.num_topics()) {}
+
+  /// Each topic keeps its total.
+  void for_each_row(const RowVisitor& visit) const;
+  Rows rows() const { return std::bind_front(&ShownCounts::for_each_row, this); }
+  /// p(word | topic) by these counts, which must be `model`'s.
+  double probability(const TopicModel& model, WordId word, TopicId topic) const {
+    return (model.counts.at(word, topic) * factor(word, topic) + model.priors.beta) / model.topic_mass(topic);
+  }
+
+ private:
+  double factor(WordId word, TopicId topic) const {
+    return weights_.empty() ? 1 : weights_[to_index(word)] * scales_[to_index(topic)];
+  }
+
+  Rows rows_;
+  std::vector<float> weights_;  // By word.
+  std::vector<double> scales_;  // By topic.
+};
+
+TopWords find_top_words(const Rows& for_each_row, const Vocabulary& words, std::size_t num_topics,
+                        std::size_t limit);
 TopWords find_top_words(const TopicModel& model, std::size_t limit);
 
 /// Topics as lists of words, which is all that the coherence measures need of a model.
 using WordLists = std::vector<std::vector<std::string>>;
 WordLists spelt_out(const TopWords& top, const Vocabulary& words);
+
+/// By topic, the user's name for it, or else three words that are frequent in it and rare in the others.
+std::vector<std::string> topic_names(const TopicModel& model);
 
 }  // namespace adlda

@@ -1,15 +1,16 @@
 #pragma once
 
 #include "corpus/terms.h"
+#include "model/curation.h"
 #include "model/lineage.h"
 #include "model/model_counts.h"
 #include "model/priors.h"
 
 namespace adlda {
 
-enum class Algorithm { gibbs, batch_vb, online_vb };
-constexpr std::array<std::string_view, 3> names_of(Algorithm /*tag*/) {
-  return {"gibbs", "batch-vb", "online-vb"};
+enum class Algorithm { gibbs, batch_vb, online_vb, mixture };
+constexpr std::array<std::string_view, 4> names_of(Algorithm /*tag*/) {
+  return {"gibbs", "batch-vb", "online-vb", "mixture"};
 }
 
 /// A trained model, with all that inference needs.
@@ -21,7 +22,8 @@ struct TopicModel {
   ModelCounts counts;
   /// For a model that comes from another tool or a drop-in for it: the flags that that tool would keep.
   std::string foreign_options{};
-  std::optional<Lineage> lineage{};  // Of an update.
+  std::optional<Lineage> lineage{};  // Of an update, or an edited model.
+  Curation curation{};
 
   std::size_t num_topics() const { return priors.num_topics(); }
 

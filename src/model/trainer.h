@@ -19,6 +19,8 @@ struct TrainerSetup {
   WeightedCounts word_prior{};
   /// The topics that the first sweep starts from, in place of random ones. They include the word prior.
   WeightedCounts warm_start{};
+  /// Merged into others, and so to get no document.
+  std::vector<TopicId> closed_topics{};
 };
 
 struct SweepCost {

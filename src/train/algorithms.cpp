@@ -2,6 +2,8 @@
 
 #include "gibbs/gibbs_inferencer.h"
 #include "gibbs/gibbs_trainer.h"
+#include "mixture/mixture_inferencer.h"
+#include "mixture/mixture_trainer.h"
 #include "variational/variational_inferencer.h"
 #include "variational/variational_trainer.h"
 
@@ -13,6 +15,7 @@ constexpr Family gibbs_family{
     .storage = Storage::memory,
     .has_minibatches = false,
     .has_whole_counts = true,
+    .takes_seeds = true,
     .inference = InferenceMethod::gibbs,
     .make_trainer =
         [](const TrainerParts& parts) {
@@ -54,8 +57,25 @@ constexpr Family online_vb_family{
           return variational_memory(corpus, settings.topics, settings.minibatch, num_threads);
         }};
 
+constexpr Family mixture_family{
+    .default_sweeps = mixture_default_sweeps,
+    .storage = Storage::memory,
+    .has_minibatches = false,
+    .has_whole_counts = true,
+    .takes_seeds = true,
+    .has_one_topic = true,
+    .lda_sweeps = mixture_lda_sweeps,
+    .inference = InferenceMethod::mixture,
+    .make_trainer =
+        [](const TrainerParts& parts) {
+          return make_mixture_trainer(gibbs_family.make_trainer(parts), parts.corpus, parts.setup,
+                                      parts.merge, parts.workers);
+        },
+    // Each thread's copy of the counts takes the room that LDA's index of the tokens has left.
+    .memory = gibbs_family.memory};
+
 /// In the order of Algorithm's values.
-constexpr std::array families{gibbs_family, batch_vb_family, online_vb_family};
+constexpr std::array families{gibbs_family, batch_vb_family, online_vb_family, mixture_family};
 static_assert(families.size() == names_of(Algorithm{}).size());
 
 InferenceSchedule schedule_for(std::optional<std::size_t> averaged_sweeps) {
@@ -78,6 +98,8 @@ std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Infer
       return make_gibbs_inferencer(model, schedule_for(options.sweeps), options.seed);
     case InferenceMethod::variational:
       return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
+    case InferenceMethod::mixture:
+      return make_mixture_inferencer(model);
   }
   throw std::logic_error("a method of inference has no inferencer");
 }

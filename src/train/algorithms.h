@@ -9,9 +9,9 @@
 
 namespace adlda {
 
-enum class InferenceMethod { gibbs, variational };
-constexpr std::array<std::string_view, 2> names_of(InferenceMethod /*tag*/) {
-  return {"gibbs", "variational"};
+enum class InferenceMethod { gibbs, variational, mixture };
+constexpr std::array<std::string_view, 3> names_of(InferenceMethod /*tag*/) {
+  return {"gibbs", "variational", "mixture"};
 }
 
 struct InferenceOptions {
@@ -37,6 +37,9 @@ struct Family {
   Storage storage;        // Of the tokenised corpus.
   bool has_minibatches;   // And so a step size, and few passes.
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
+  bool takes_seeds = false;
+  bool has_one_topic = false;    // For each document, which a mix would say too little of: all are inferred.
+  std::uint64_t lda_sweeps = 0;  // Those that only prepare its own.
   InferenceMethod inference;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
   /// About the most that this rank's trainer will need beyond the corpus.

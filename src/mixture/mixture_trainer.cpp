@@ -1,0 +1,175 @@
+#include "mixture/mixture_trainer.h"
+
+#include <malloc.h>
+#include <algorithm>
+#include <numeric>
+
+#include "base/stopwatch.h"
+#include "corpus/in_order.h"
+#include "counts/document_changes.h"
+#include "mixture/mixture_sampler.h"
+#include "model/word_weights.h"
+
+namespace adlda {
+namespace {
+
+/// From this sweep on all weights are larger, so that documents settle in their likeliest topics.
+constexpr std::uint64_t first_cold_sweep = mixture_default_sweeps - 9;
+constexpr float cold_factor = 4;
+
+// A checkpoint's first piece.
+constexpr std::string_view lda_stage = "lda";
+constexpr std::string_view mixture_stage = "mixture";
+
+class MixtureTrainer final : public Trainer {
+ public:
+  MixtureTrainer(std::unique_ptr<Trainer> lda, const Corpus& corpus, TrainerSetup setup, MergeMethod method,
+                 Workers workers)
+      : lda_(std::move(lda)),
+        corpus_(corpus),
+        setup_(std::move(setup)),
+        workers_(workers),
+        counts_({corpus.lexicon.size(), setup_.priors.num_topics()}),
+        merger_(method, workers),
+        samplers_(workers.threads.size()) {
+    for (const Documents& shard : corpus.shards) topics_.emplace_back(shard.size(), no_topic());
+  }
+
+  SweepCost sweep(std::uint64_t number) override {
+    if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
+    Stopwatch clock;
+    if (lda_) take_over();
+    std::vector<float> weights = telling_weights(all_counts(), num_topics());
+    if (number >= first_cold_sweep) {
+      for (float& weight : weights) weight *= cold_factor;
+    }
+    const MixtureInput input{all_counts(), sizes_, weights, {}, setup_.closed_topics};
+    const Assignments before = topics_;
+    workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t worker) {
+      samplers_[worker].sample(input, combine(setup_.seed, number, corpus_.sharding.shard_at(local)),
+                               corpus_.shards[local], topics_[local]);
+    });
+    const double sample_seconds = clock.lap();
+    merge(before);
+    return {sample_seconds, clock.lap()};
+  }
+
+  /// With weights of 1, since likelihoods under changing weights could not be compared.
+  double log_likelihood_per_token() override {
+    if (lda_) return lda_->log_likelihood_per_token();
+    const std::vector<float> ones(corpus_.lexicon.size(), 1);
+    return mixture_log_likelihood({all_counts(), sizes_, ones}, setup_.word_prior) /
+           std::accumulate(counts_.topic_totals.begin(), counts_.topic_totals.end(), 0.0);
+  }
+
+  bool reads_documents() const override { return true; }
+  const Priors& priors() const override { return lda_ ? lda_->priors() : setup_.priors; }
+  void for_each_row(const RowVisitor& visit) const override {
+    lda_ ? lda_->for_each_row(visit) : counts_.for_each_row(visit);
+  }
+
+  NextDocument document_topics(std::size_t /*local_shard*/) override {
+    throw std::logic_error("a mixture's documents are to be inferred");
+  }
+
+  void save(const std::function<void(const Bytes&)>& write) override {
+    constexpr std::size_t documents_per_piece = 1 << 18;
+    on_root(workers_.ranks, [&] { write(Bytes(lda_ ? lda_stage : mixture_stage)); });
+    if (lda_) return lda_->save(write);
+    gather_in_order(
+        corpus_.sharding, workers_.ranks, corpus_.totals.documents, documents_per_piece,
+        [&](std::uint64_t document, Bytes& data) {
+          data.clear();
+          put_fixed(data, topic_of(document));
+        },
+        write);
+  }
+
+  void restore(const std::function<Bytes()>& read) override {
+    Bytes stage;
+    on_root(workers_.ranks, [&] { stage = read(); });
+    workers_.ranks.broadcast(stage);
+    if (stage == lda_stage) return lda_->restore(read);
+    lda_.reset();
+    const Assignments unplaced = topics_;
+    scatter_in_order(corpus_.sharding, workers_.ranks, corpus_.totals.documents, read,
+                     [&](std::uint64_t document, std::string_view data) {
+                       topic_of(document) = ByteReader(data).fixed<TopicId>();
+                       if (topic_of(document) > no_topic()) throw MalformedBytes();
+                     });
+    together(workers_.ranks, [&] {
+      for (std::size_t local = 0; local < topics_.size(); ++local) {
+        corpus_.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
+          if (terms.empty() != (topics_[local][index] == no_topic())) throw MalformedBytes();
+        });
+      }
+    });
+    merge(unplaced);
+  }
+
+ private:
+  /// By this rank's shard and document.
+  using Assignments = std::vector<std::vector<TopicId>>;
+
+  std::size_t num_topics() const { return counts_.tiling.num_topics; }
+  TopicId no_topic() const { return topic_at(num_topics()); }
+  TopicId& topic_of(std::uint64_t document) {
+    return topics_[corpus_.sharding.local_shard_of(document)][corpus_.sharding.index_in_shard(document)];
+  }
+  Rows all_counts() const {
+    return sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row, &counts_), setup_.word_prior);
+  }
+
+  void take_over() {
+    const Assignments unplaced = topics_;
+    workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t) {
+      const NextDocument next = lda_->document_topics(local);
+      std::vector<double> counts(num_topics());
+      corpus_.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
+        std::ranges::fill(counts, 0);
+        next(counts);
+        for (const TopicId topic : setup_.closed_topics) counts[to_index(topic)] = -1;
+        if (!terms.empty())
+          topics_[local][index] = topic_at(std::ranges::max_element(counts) - counts.begin());
+      });
+    });
+    setup_.priors = lda_->priors();
+    lda_.reset();
+    ::malloc_trim(0);  // Or both stages would count towards the peak.
+    merge(unplaced);
+  }
+
+  void merge(const Assignments& before) {
+    std::vector<CountChanges> changes;
+    while (changes.size() < topics_.size()) changes.emplace_back(counts_.tiling, 0);
+    workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t) {
+      changes[local] = document_changes(corpus_.shards[local], before[local], topics_[local], counts_.tiling);
+    });
+    merger_.merge(changes, counts_);
+    sizes_.assign(num_topics() + 1, 0);
+    for (const std::vector<TopicId>& shard : topics_) {
+      for (const TopicId topic : shard) ++sizes_[to_index(topic)];
+    }
+    sizes_.pop_back();
+    workers_.ranks.allreduce_sum(sizes_);
+  }
+
+  std::unique_ptr<Trainer> lda_;  // Until its sweeps are done.
+  const Corpus& corpus_;
+  TrainerSetup setup_;
+  Workers workers_;
+  Assignments topics_;
+  TopicWordCounts counts_;
+  std::vector<std::int64_t> sizes_;
+  Merger merger_;
+  std::vector<Unshared<MixtureSampler>> samplers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_mixture_trainer(std::unique_ptr<Trainer> lda, const Corpus& corpus,
+                                              TrainerSetup setup, MergeMethod method, Workers workers) {
+  return std::make_unique<MixtureTrainer>(std::move(lda), corpus, std::move(setup), method, workers);
+}
+
+}  // namespace adlda

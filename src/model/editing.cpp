@@ -1,0 +1,76 @@
+#include "model/editing.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "base/errors.h"
+
+namespace adlda {
+namespace {
+
+std::size_t living_number(const TopicModel& model, std::size_t topic) {
+  if (topic >= model.num_topics()) {
+    throw InputError(fmt::format("the model has no topic {}", topic),
+                     fmt::format("its topics are 0 to {}", model.num_topics() - 1));
+  }
+  return to_index(model.curation.of(topic).merged_into.value_or(topic_at(topic)));
+}
+
+void merge_topic(Curation& curation, std::size_t from, std::size_t into) {
+  if (from == into) return;
+  const CuratedTopic gone = std::exchange(curation.topics[from], {{}, {}, false, topic_at(into)});
+  CuratedTopic& kept = curation.topics[into];
+  if (kept.name.empty()) kept.name = gone.name;
+  kept.seeds.insert(kept.seeds.end(), gone.seeds.begin(), gone.seeds.end());
+  for (auto& [topic, said] : curation.topics) {
+    if (said.merged_into == topic_at(from)) said.merged_into = topic_at(into);
+  }
+}
+
+}  // namespace
+
+void empty_merged_topics(TopicModel& model) {
+  bool has_merged = false;
+  for (const auto& [topic, said] : model.curation.topics) {
+    if (!said.merged_into) continue;
+    has_merged = true;
+    const std::size_t into = to_index(*said.merged_into);
+    std::vector<double>& alpha = model.priors.alpha;
+    alpha[into] = std::min(max_prior, alpha[into] + (std::exchange(alpha[topic], min_prior) - min_prior));
+    alpha[into] = std::max(alpha[into], min_prior);
+    if (model.lineage)
+      model.lineage->latest_tokens[into] += std::exchange(model.lineage->latest_tokens[topic], 0);
+  }
+  if (!has_merged) return;
+  const ModelCounts before = std::exchange(model.counts, ModelCounts(model.num_topics()));
+  std::vector<TopicCount> moved;
+  before.for_each_row([&](WordId, std::span<const TopicCount> row) {
+    moved.clear();
+    for (const TopicCount cell : row)
+      moved.push_back({topic_at(living_number(model, to_index(cell.topic))), cell.count});
+    collect_row(moved);
+    model.counts.add_word(moved);
+  });
+}
+
+TopicModel edited(TopicModel model, const Edits& edits) {
+  // The numbers keep their meaning, so the model stays in its line.
+  if (!model.lineage) model.lineage = {model.line(), 0, std::vector<double>(model.num_topics())};
+  Curation& curation = model.curation;
+  for (const std::vector<std::size_t>& group : edits.merges) {
+    for (const std::size_t topic : group)
+      merge_topic(curation, living_number(model, topic), living_number(model, group[0]));
+  }
+  for (const auto& [topic, name] : edits.names) curation.topics[living_number(model, topic)].name = name;
+  for (const std::size_t topic : edits.shown) curation.topics[living_number(model, topic)].is_hidden = false;
+  for (const std::size_t topic : edits.hidden) curation.topics[living_number(model, topic)].is_hidden = true;
+  std::erase_if(curation.topics, [](const auto& entry) { return entry.second == CuratedTopic(); });
+  empty_merged_topics(model);
+
+  for (std::size_t topic = 0; topic < model.num_topics(); ++topic) {
+    if (curation.is_shown(topic)) return model;
+  }
+  throw InputError("that would hide every topic", "leave one to show");
+}
+
+}  // namespace adlda
