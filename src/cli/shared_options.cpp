@@ -64,7 +64,7 @@ Options tokenizer_options(TextOptions& text) {
       list_option("dictionary", "FILE", "words to keep whole, as `word [frequency] [tag]`",
                   text.dictionary_files),
       list_option("stopwords", "FILE", "more words to drop", text.stop_words_files),
-      text_option("list-encoding", "NAME", "of --dictionary and --stopwords", text.list_encoding),
+      text_option("list-encoding", "NAME", "of the files of words, such as --stopwords", text.list_encoding),
       switch_option("keep-function-words", "leave out the built-in stop lists of words and weibo",
                     text.keep_function_words),
   };
@@ -90,13 +90,14 @@ Options schedule_options(TrainOptions& train) {
   ModelOptions& model = train.model;
   const RunSettings defaults;
   return {
-      number_option(
-          "sweeps", "N",
-          fmt::format(
-              "passes over the corpus, in all (default {} for gibbs, {} for batch-vb, {} for online-vb)",
-              family_of(Algorithm::gibbs).default_sweeps, family_of(Algorithm::batch_vb).default_sweeps,
-              family_of(Algorithm::online_vb).default_sweeps),
-          model.sweeps, sweeps_range),
+      number_option("sweeps", "N",
+                    fmt::format("passes over the corpus, in all (default {} for gibbs, {} for batch-vb, {} "
+                                "for online-vb, {} for mixture)",
+                                family_of(Algorithm::gibbs).default_sweeps,
+                                family_of(Algorithm::batch_vb).default_sweeps,
+                                family_of(Algorithm::online_vb).default_sweeps,
+                                family_of(Algorithm::mixture).default_sweeps),
+                    model.sweeps, sweeps_range),
       number_option("alpha", "A", "the prior for each topic in a document; learned if left out", model.alpha,
                     prior_range),
       number_option("beta", "B", "the prior for each word in a topic; learned if left out", model.beta,
@@ -108,7 +109,7 @@ Options schedule_options(TrainOptions& train) {
                     "ranks and threads "
                     "(default ranks x threads, or the checkpoint's)",
                     model.shards, {1, max_shards}),
-      choice_option("merge", "gibbs: how the shards' changes are summed", train.merge),
+      choice_option("merge", "gibbs, mixture: how the shards' changes are summed", train.merge),
       choice_option("simd", "the instruction set (default: the best that all ranks have)", model.simd),
       number_option("eval-every", "N",
                     "sweeps between evaluations (default 10); the last is always evaluated", train.eval_every,

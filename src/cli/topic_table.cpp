@@ -6,11 +6,11 @@
 namespace adlda {
 
 std::string topic_table(const WordLists& topics, std::span<const Coherence> scores,
-                        std::span<const std::size_t> shown) {
+                        std::span<const std::size_t> shown, const Curation& curation) {
   std::string table = "topic     PMI    NPMI  words\n";
   for (const std::size_t topic : shown) {
     table += fmt::format("{:5} {:7.3f} {:7.3f}  {}\n", topic, scores[topic].pmi, scores[topic].npmi,
-                         printable(topics[topic]));
+                         labelled(curation.of(topic), topics[topic]));
   }
   return table;
 }
@@ -34,6 +34,12 @@ std::string change_table(const std::vector<TopicChange>& changes, std::size_t li
     totals += fmt::format("{} {}{}", count, name_of(status), status == TopicStatus::same ? "\n" : ", ");
   }
   return (lines.empty() ? "" : "topic status   before   after  words\n" + lines) + totals;
+}
+
+std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words) {
+  if (said.merged_into) return fmt::format("(merged into {})", to_index(*said.merged_into));
+  return (said.is_hidden ? "(hidden) " : "") + (said.name.empty() ? "" : printable({said.name + ": "})) +
+         printable(words);
 }
 
 std::string printable(const std::vector<std::string>& words) {

@@ -85,6 +85,17 @@ void apply_word_flags(const TextOptions& options, TokenizerSettings& tokenizer) 
     tokenizer.drops_single_characters = options.single_characters == SingleCharacters::drop;
 }
 
+void keep_whole(const std::vector<std::string>& words, TokenizerSettings& tokenizer) {
+  Dictionary entries;
+  for (const std::string& typed : words) {
+    const std::string word = tokenizer.folded(typed);
+    if (is_single_ideograph(word)) tokenizer.kept_characters.add(word);
+    if (tokenizer.kind != TokenizerKind::spaces && word.size() <= Dictionary::max_entry_bytes)
+      entries.add(word, Dictionary::default_frequency);
+  }
+  tokenizer.dictionary.extend(entries);
+}
+
 void read_lists(const TextOptions& options, bool may_grow, TokenizerSettings& tokenizer, Messages& messages,
                 ListWatch& watch) {
   const WordListReader reader(tokenizer, options.list_encoding,
@@ -96,6 +107,7 @@ void read_lists(const TextOptions& options, bool may_grow, TokenizerSettings& to
   if (tokenizer.dictionary.extend(given) && !may_grow)
     throw InputError("--dictionary has words that the model or prepared corpus was made without",
                      agreeing_remedy);
+  if (may_grow) keep_whole(options.whole_words, tokenizer);
   for (const std::string& file : options.stop_words_files)
     tokenizer.stop_words.extend(
         watch.lists.emplace_back("--stopwords " + file, reader.stop_words(file)).words);

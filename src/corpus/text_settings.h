@@ -63,8 +63,9 @@ struct TextOptions {
   bool distinct = false;
 
   // No flag sets these.
-  bool extends = false;             // The inherited words and dictionary may grow, as in an update.
-  std::optional<Sections> resumed;  // A checkpoint's, which hold what was learned and the rules.
+  std::vector<std::string> whole_words;  // To be kept whole, where the dictionary may grow.
+  bool extends = false;                  // The inherited words and dictionary may grow, as in an update.
+  std::optional<Sections> resumed;       // A checkpoint's, which hold what was learned and the rules.
 };
 
 /// Reads the files that `options` names, and adds them to `watch` if there is one. `inherited` is null where

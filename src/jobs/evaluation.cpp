@@ -9,19 +9,33 @@
 
 namespace adlda {
 
-Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers) {
+std::vector<std::size_t> Evaluation::weakest_shown() const {
+  std::vector<std::size_t> order = weakest_first(scores);
+  std::erase_if(order, [&](std::size_t topic) { return !curation.is_shown(topic); });
+  return order;
+}
+
+Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation) {
   Evaluation result;
   result.scores = score_topics(topics, ScoringText(text, workers));
-  result.mean = mean_of(result.scores);
-  result.diversity = diversity_of(topics);
+  WordLists shown;
+  std::vector<Coherence> shown_scores;
+  for (std::size_t topic = 0; topic < topics.size(); ++topic) {
+    if (!curation.is_shown(topic)) continue;
+    shown.push_back(topics[topic]);
+    shown_scores.push_back(result.scores[topic]);
+  }
+  result.mean = mean_of(shown_scores);
+  result.diversity = diversity_of(shown);
+  result.curation = std::move(curation);
   result.topics = std::move(topics);
   return result;
 }
 
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
                           const InferenceOptions& inference, Workers workers) {
-  Evaluation result =
-      evaluate_lists(spelt_out(find_top_words(model, num_words), model.lexicon.words), text, workers);
+  Evaluation result = evaluate_lists(spelt_out(find_top_words(model, num_words), model.lexicon.words), text,
+                                     workers, model.curation);
   result.perplexity = perplexity(model, *make_inferencer(model, inference), text, workers);
   return result;
 }

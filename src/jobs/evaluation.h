@@ -11,13 +11,17 @@ namespace adlda {
 struct Evaluation {
   WordLists topics;
   std::vector<Coherence> scores;  // By topic.
-  Coherence mean;
+  Coherence mean;                 // Of the topics that are shown, as the diversity is.
   double diversity = 0;
   std::optional<double> perplexity;
+  Curation curation;
+
+  /// The numbers of the topics that are shown, from the lowest NPMI to the highest.
+  std::vector<std::size_t> weakest_shown() const;
 };
 
 // Both are collective, and take text from `load_held_out`.
-Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers);
+Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation = {});
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
                           const InferenceOptions& inference, Workers workers);
 

@@ -78,13 +78,14 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
   apply_weighting(known, model_.text.weighting, model_.lexicon);
   mix.shares.resize(model_.num_topics());
   inferencer_->infer(known, mix.shares);
-  counts_to_shares(mix.shares, model_.priors);
+  inferencer_->to_shares(mix.shares, model_.priors);
+  model_.curation.apply(mix.shares);
   return mix;
 }
 
 void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
                    const std::string& out, double min_share, Workers workers, Messages& messages) {
-  const MixLayout layout(out, model.num_topics(), min_share, model.line());
+  const MixLayout layout(out, model.num_topics(), min_share, model.line(), model.curation);
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] {
     reserve_mix_file(out, messages);

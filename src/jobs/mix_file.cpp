@@ -31,13 +31,15 @@ std::string csv_text(std::string_view text) {
 
 }  // namespace
 
-MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line)
+MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line,
+                     Curation curation)
     : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
             : ascii_lower(path).ends_with(".npy") ? Kind::npy
                                                   : Kind::json_lines),
       num_topics_(num_topics),
       min_share_(min_share),
-      line_(line_name(line)) {}
+      line_(line_name(line)),
+      curation_(std::move(curation)) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
   if (kind_ == Kind::json_lines) return {};
@@ -65,7 +67,8 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
                             std::string_view error) const {
   std::vector<std::pair<double, std::size_t>> shown;
   for (std::size_t topic = 0; topic < mix.shares.size(); ++topic) {
-    if (mix.shares[topic] >= min_share_) shown.emplace_back(-mix.shares[topic], topic);
+    if (mix.shares[topic] >= min_share_ && curation_.is_shown(topic))
+      shown.emplace_back(-mix.shares[topic], topic);
   }
   if (shown.empty() && !mix.shares.empty()) {  // An empty list is kept for documents with no known word.
     const auto largest = std::ranges::max_element(mix.shares);
@@ -80,6 +83,8 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     row += ']';
   }
   row += ']';
+  if (!shown.empty() && !curation_.of(shown[0].second).name.empty())
+    row += R"(, "category": )" + json_string(curation_.of(shown[0].second).name);
   if (!shown.empty()) row.append(R"(, "model": ")").append(line_) += '"';
   if (!error.empty()) row += R"(, "error": )" + json_string(error);
   row += "}\n";

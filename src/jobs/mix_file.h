@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/file.h"
+#include "model/curation.h"
 #include "model/topic_mix.h"
 #include "model/trainer.h"
 
@@ -13,8 +14,9 @@ constexpr double default_min_share = 0.01;
 /// How topic mixes are written: JSON Lines, or a dense matrix if the file's name ends in .csv or .npy.
 class MixLayout {
  public:
-  /// `line` is that of the model.
-  MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line);
+  /// `line` and `curation` are those of the model.
+  MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line,
+            Curation curation);
 
   /// Appends a document's row. Any rank and thread can do this. `error` is why its record could not be read.
   void format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error = {}) const;
@@ -33,6 +35,7 @@ class MixLayout {
   std::size_t num_topics_;
   double min_share_;
   std::string line_;
+  Curation curation_;
 };
 
 /// On rank 0, before the long work: refuses a path that cannot take mixes, and warns of a misleading one.

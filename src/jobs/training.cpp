@@ -12,6 +12,7 @@
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
 #include "run/metrics.h"
+#include "train/seeds.h"
 
 namespace adlda {
 namespace {
@@ -46,7 +47,7 @@ class TrainingJob {
     Metrics metrics(folder, ranks_);
     session.run({&metrics, &progress, &checkpoints});
     write_results(session);
-    TrainingResult result{session.top_words(), {}, {}};
+    TrainingResult result{session.top_words(), {}, {}, session.curation()};
     if (earlier_) on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
     result.scores = session.score(result.topics);
     return result;
@@ -56,11 +57,15 @@ class TrainingJob {
   TrainingSession open_session() {
     if (!options_.earlier_model.empty()) earlier_ = load_model(options_.earlier_model, ranks_);
     const TopicModel* const earlier = earlier_ ? &*earlier_ : nullptr;
+    ModelOptions model = options_.model;
+    if (!options_.seeds_file.empty())
+      model.seeds = read_seeds(options_.seeds_file, options_.text.list_encoding, ranks_);
     RunSettings settings;
-    together(ranks_, [&] { settings = settings_for(earlier); });
+    together(ranks_, [&] { settings = settings_for(model, earlier); });
 
     TextOptions text = options_.text;
     text.extends = earlier != nullptr;
+    text.whole_words = seed_words(settings.seeds);
     if (stored_) text.resumed = stored_->sections;
     RecordStream records(options_.read, text, earlier != nullptr ? &earlier->text : nullptr, workers_,
                          messages_);
@@ -77,9 +82,9 @@ class TrainingJob {
     return {records, settings, earlier, std::move(session), workers_, messages_};
   }
 
-  RunSettings settings_for(const TopicModel* earlier) const {
-    const RunSettings settings = resolve_settings(options_.model, stored_ ? &stored_->settings : nullptr,
-                                                  earlier, cluster_.resources(), messages_);
+  RunSettings settings_for(const ModelOptions& model, const TopicModel* earlier) const {
+    const RunSettings settings = resolve_settings(model, stored_ ? &stored_->settings : nullptr, earlier,
+                                                  cluster_.resources(), messages_);
     if (stored_ && stored_->sweeps_done > settings.sweeps) {
       throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", settings.sweeps,
                                    stored_->sweeps_done),

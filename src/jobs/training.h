@@ -16,6 +16,7 @@ struct TrainOptions {
   std::string out;
   std::string test_file;
   std::string earlier_model;
+  std::string seeds_file;
   std::string document_topics_file;
   std::optional<std::uint64_t> eval_every;
   std::optional<std::uint64_t> checkpoint_every;
@@ -29,6 +30,7 @@ struct TrainingResult {
   WordLists topics;
   std::vector<Coherence> scores;
   std::vector<TopicChange> changes;  // Of an update, on rank 0.
+  Curation curation;
 };
 
 /// Collective. A session in a run's folder: resumes, trains, checkpoints and writes the model. Throws

@@ -35,31 +35,39 @@ class DocumentCursor {
 void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const MixLayout layout(path, priors.num_topics(), default_min_share, session.line());
+  const MixLayout layout(path, priors.num_topics(), default_min_share, session.line(), session.curation());
+  const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] { file.emplace(path, layout); });
 
   std::optional<TopicModel> model;
   std::optional<MixInferrer> inferrer;
   std::optional<WordMap> model_ids;
-  if (corpus.settings.distinct) {
+  if (corpus.settings.distinct || infers_all) {
     inferrer.emplace(model.emplace(session.model()), InferenceOptions{.simd = session.settings().simd});
     model_ids.emplace(corpus.lexicon.words, model->lexicon.words);
   }
   std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());
+  std::vector<DocumentCursor> originals(corpus.shards.begin(), corpus.shards.end());
   std::vector<NextDocument> shards;
-  while (shards.size() < corpus.sharding.num_local())
+  while (!infers_all && shards.size() < corpus.sharding.num_local())
     shards.push_back(session.trainer().document_topics(shards.size()));
 
   write_rows(file ? &*file : nullptr, layout, corpus, workers.ranks,
              [&](std::size_t local, std::size_t index, Bytes& row) {
                const DocumentLabel& label = corpus.labels[local][index];
                TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
-               shards[local](mix.shares);
-               counts_to_shares(mix.shares, priors);
-               if (mix.known == 0) mix.shares.clear();
-               if (corpus.is_left_out(local, index)) {
-                 std::vector<Term> terms = copies[local].next();
+               std::vector<Term> terms;
+               if (infers_all) {
+                 terms = originals[local].next();
+               } else {
+                 shards[local](mix.shares);
+                 counts_to_shares(mix.shares, priors);
+                 session.curation().apply(mix.shares);
+                 if (mix.known == 0) mix.shares.clear();
+               }
+               if (corpus.is_left_out(local, index)) terms = copies[local].next();
+               if (infers_all || corpus.is_left_out(local, index)) {
                  const double shed = model_ids->translate(terms);
                  mix = inferrer->of_terms(terms, label.unknown + shed);
                }

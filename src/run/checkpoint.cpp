@@ -49,7 +49,9 @@ void serialize(Archive& archive, CheckpointHeader& header, unsigned version) {
 namespace {
 
 constexpr std::string_view update_section = "update";
-constexpr std::array checkpoint_sections = text_sections_and(update_section, new_topics_section);
+constexpr std::string_view seeds_section = "seeds";
+constexpr std::array checkpoint_sections =
+    text_sections_and(update_section, seeds_section, new_topics_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 Sections sections_of(const TrainingSession& session) {
@@ -59,10 +61,14 @@ Sections sections_of(const TrainingSession& session) {
     put_varint(out, update->adapts_keep ? 1 : 0);
     put_varint(out, update->new_topics);
   }
+  if (const Curation& seeds = session.settings().seeds; !seeds.topics.empty())
+    seeds.write(sections[std::string(seeds_section)]);
   return sections;
 }
 
 void read_settings(const Sections& sections, RunSettings& settings) {
+  if (const auto found = sections.find(seeds_section); found != sections.end())
+    settings.seeds = Curation::read(found->second, settings.topics);
   if (const auto found = sections.find(update_section); found != sections.end()) {
     ByteReader in(found->second);
     settings.update = {in.below(2) == 1, in.below(max_topics)};

@@ -4,6 +4,8 @@
 #include <malloc.h>
 
 #include "base/stopwatch.h"
+#include "model/editing.h"
+#include "train/seeds.h"
 #include "train/trainable.h"
 
 namespace adlda {
@@ -50,8 +52,16 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
                     name_of(options_.merge), name_of(settings.algorithm)));
   }
   if (options_.eval_every && !options_.held_out) options_.held_out.emplace(corpus_, workers, scoring_sample);
-  if (earlier != nullptr)
+  if (earlier != nullptr) {
     update_.emplace(*earlier, corpus_, settings).inherit_priors(earlier->priors, setup_);
+    curation_ = earlier->curation;
+  }
+  together(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
+  for (const auto& [topic, said] : curation_.topics) {
+    if (!said.merged_into) continue;
+    setup_.closed_topics.push_back(topic_at(topic));
+    setup_.priors.alpha[topic] = min_prior;
+  }
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
 
@@ -64,6 +74,10 @@ std::uint64_t TrainingSession::memory_needed() const {
 
 void TrainingSession::make_trainer() {
   if (update_) update_->guide(setup_);
+  if (family_.takes_seeds && !seed_words(curation_).empty()) {
+    seeded_prior_ = seeded_prior(curation_, corpus_, setup_, options_.merge, workers_);
+    setup_.word_prior = {&seeded_prior_, 1};
+  }
   trainer_ = family_.make_trainer({settings_, setup_, corpus_, options_.merge, workers_, messages_});
 }
 
@@ -117,8 +131,14 @@ SweepReport TrainingSession::sweep() {
 }
 
 TopicModel TrainingSession::model_head() const {
-  return {settings_.algorithm, corpus_.settings, corpus_.lexicon, trainer_->priors(),
-          ModelCounts(setup_.priors.num_topics())};
+  return {settings_.algorithm,
+          corpus_.settings,
+          corpus_.lexicon,
+          trainer_->priors(),
+          ModelCounts(setup_.priors.num_topics()),
+          {},
+          {},
+          curation_};
 }
 
 void TrainingSession::for_each_row(const RowVisitor& visit) const {
@@ -126,7 +146,11 @@ void TrainingSession::for_each_row(const RowVisitor& visit) const {
 }
 
 TopicModel TrainingSession::model() const {
-  if (update_) return update_->finish(model_head(), *trainer_);
+  if (update_) {
+    TopicModel updated = update_->finish(model_head(), *trainer_);
+    empty_merged_topics(updated);
+    return updated;
+  }
   TopicModel model = model_head();
   for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
   return model;
@@ -147,8 +171,10 @@ std::uint64_t TrainingSession::line() const {
 
 WordLists TrainingSession::top_words() const {
   const Vocabulary& words = corpus_.lexicon.words;
-  const auto rows = [&](const RowVisitor& visit) { for_each_row(visit); };
-  return spelt_out(find_top_words(rows, words, setup_.priors.num_topics(), default_scored_words), words);
+  const ShownCounts shown(settings_.algorithm, std::bind_front(&TrainingSession::for_each_row, this),
+                          setup_.priors.num_topics());
+  return spelt_out(find_top_words(shown.rows(), words, setup_.priors.num_topics(), default_scored_words),
+                   words);
 }
 
 }  // namespace adlda

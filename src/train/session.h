@@ -64,6 +64,7 @@ class TrainingSession {
   /// As TopicModel::line.
   std::uint64_t line() const;
   WordLists top_words() const;
+  const Curation& curation() const { return curation_; }
 
  private:
   void make_trainer();
@@ -78,6 +79,8 @@ class TrainingSession {
   Corpus corpus_;
   TrainerSetup setup_;
   std::optional<Update> update_;
+  Curation curation_;
+  ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
   std::uint64_t sweeps_done_ = 0;
 };

@@ -50,6 +50,15 @@ void check_consistent(const ModelOptions& options, const RunSettings& settings, 
   if (settings.topics + options.new_topics.value_or(0) > max_topics)
     throw InputError(fmt::format("--new-topics would pass the limit of {} topics", max_topics),
                      "ask for fewer");
+  if (options.seeds && !family_of(settings.algorithm).takes_seeds)
+    throw InputError(fmt::format("--seeds cannot steer {}", name_of(settings.algorithm)),
+                     "use --algorithm mixture or gibbs");
+  if (settings.seeds.topics.size() > settings.topics) {
+    throw InputError(
+        fmt::format("--seeds has {} categories, but there are {}", settings.seeds.topics.size(),
+                    counted(settings.topics, "topic")),
+        earlier != nullptr ? "list no more than the model of --from has" : "leave --topics out, or raise it");
+  }
   if ((options.minibatch || options.kappa || options.tau0) &&
       !family_of(settings.algorithm).has_minibatches) {
     throw InputError(
@@ -106,7 +115,10 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
     settings.algorithm = earlier->algorithm;
     settings.topics = earlier->num_topics();
   }
+  if (options.seeds && settings.topics == 0) settings.topics = options.seeds->topics.size();
   Comparison comparison;
+  if (options.seeds && *options.seeds != std::exchange(settings.seeds, *options.seeds))
+    comparison.differences.emplace_back("--seeds has other categories or words");
   comparison.take("--algorithm", options.algorithm, settings.algorithm);
   comparison.take("--topics", options.topics, settings.topics);
   comparison.take_prior("--alpha", options.alpha, settings.alpha);
@@ -134,6 +146,11 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
 
   settings.sweeps = options.sweeps.value_or(stored != nullptr ? stored->sweeps
                                                               : family_of(settings.algorithm).default_sweeps);
+  if (const std::uint64_t lda_sweeps = family_of(settings.algorithm).lda_sweeps;
+      settings.sweeps <= lda_sweeps) {
+    messages.warn(fmt::format("the first {} sweeps of {} are LDA's, so --sweeps {} ends before its own",
+                              lda_sweeps, name_of(settings.algorithm), settings.sweeps));
+  }
   settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : resources.threads);
   settings.simd = resolve_simd(options.simd, stored, resources, messages);
   if (stored != nullptr && settings.shards != stored->shards) {

@@ -28,6 +28,7 @@ struct ModelOptions {
   std::optional<std::size_t> minibatch;
   std::optional<double> kappa;
   std::optional<double> tau0;
+  std::optional<Curation> seeds;
 };
 
 /// What all ranks have together.
@@ -69,6 +70,7 @@ struct RunSettings {
   double tau0 = 1;
   /// Stored in a section. An update that the first release began has none, and ends as it would have there.
   std::optional<UpdateSettings> update{};
+  Curation seeds{};  // In a section too.
 };
 
 /// Completes the options of a new run, or of one that resumes from `stored`, with which they must agree.

@@ -2,6 +2,7 @@
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
 #include "corpus/held_out.h"
+#include "evaluate/review.h"
 #include "jobs/evaluation.h"
 #include "model/model_file.h"
 
@@ -31,7 +32,7 @@ class EvalCommand final : public Command {
 
   int run(Context& context) override {
     const Evaluation result = topic_words_file_.empty() ? score_model(context) : score_lists(context);
-    context.console.result(json_ ? as_json(result) : as_text(result));
+    context.console.result(json_ ? as_json(result) : as_text(result) + advice());
     return exit_done;
   }
 
@@ -46,6 +47,8 @@ class EvalCommand final : public Command {
     const Corpus text = load_held_out(read_, text_, &model.text, context.workers, context.console);
     inference_.simd = context.cluster.common_simd();
     Evaluation result = evaluate_model(model, text, num_words_, inference_, context.workers);
+    review_ = review_topics(model, result.scores);
+    edit_command_ = review_.edit_command(context.operands[0]);
     warn_of_missing_words(result, text, context.console);
     return result;
   }
@@ -77,14 +80,17 @@ class EvalCommand final : public Command {
   }
 
   static std::vector<std::size_t> weakest(const Evaluation& result) {
-    std::vector<std::size_t> order = weakest_first(result.scores);
+    std::vector<std::size_t> order = result.weakest_shown();
     order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
     return order;
   }
 
-  static std::string as_json(const Evaluation& result) {
+  std::string as_json(const Evaluation& result) const {
     Json all = measures_json(result);
     all["weakest"] = weakest(result);
+    all["duplicates"] = review_.duplicates;
+    all["filler"] = review_.filler;
+    all["edit"] = edit_command_.empty() ? Json() : Json(edit_command_);
     for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
       Json entry{{"topic", topic}};
       entry.update(measures_json(result.scores[topic]));
@@ -101,12 +107,22 @@ class EvalCommand final : public Command {
     return fmt::format(
         "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       "
         "{:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
-        topic_table(result.topics, result.scores, all), mean.pmi, mean.pmi_median, mean.npmi,
+        topic_table(result.topics, result.scores, all, result.curation), mean.pmi, mean.pmi_median, mean.npmi,
         mean.npmi_median, mean.umass, result.diversity,
         result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "",
         fmt::join(weakest(result), ", "));
   }
 
+  std::string advice() const {
+    std::string text;
+    for (const std::vector<std::size_t>& group : review_.duplicates)
+      text += fmt::format("duplicates  {}\n", fmt::join(group, ", "));
+    if (!review_.filler.empty()) text += fmt::format("filler      {}\n", fmt::join(review_.filler, ", "));
+    return text.empty() ? text : fmt::format("{}\nIf you agree, this mends them:\n{}\n", text, edit_command_);
+  }
+
+  Review review_;
+  std::string edit_command_;
   ReadOptions read_;
   TextOptions text_;
   InferenceOptions inference_;

@@ -22,10 +22,14 @@ class TrainCommand final : public Command {
   Options options() override {
     return Options{
                number_option("topics", "K",
-                             fmt::format("1 to {}; a checkpoint or --from may give it", max_topics),
+                             fmt::format("1 to {}; a checkpoint, --from or --seeds may give it", max_topics),
                              train_.model.topics, topics_range),
                text_option("out", "DIR", "the run's folder", train_.out).required(),
-               choice_option("algorithm", "default gibbs", train_.model.algorithm),
+               choice_option("algorithm", "default gibbs; mixture gives each document one topic",
+                             train_.model.algorithm),
+               text_option("seeds", "FILE",
+                           "lines of `name: word word`, which name and steer the first topics",
+                           train_.seeds_file),
                text_option("test", "FILE", "held-out text for PMI (default: a sample of the training text)",
                            train_.test_file),
                switch_option("resume", "continue DIR's run, or start it if there is none", train_.resume),
@@ -91,9 +95,9 @@ class TrainCommand final : public Command {
     for (std::size_t i = 0; i < num_shown; ++i)
       shown.push_back(order[order.size() - 1 - i * order.size() / num_shown]);
     const Coherence mean = mean_of(result.scores);
-    return topic_table(result.topics, result.scores, shown) + fmt::format("{:>5} {:7.3f} {:7.3f}  of {}\n",
-                                                                          "mean", mean.pmi, mean.npmi,
-                                                                          counted(order.size(), "topic"));
+    return topic_table(result.topics, result.scores, shown, result.curation) +
+           fmt::format("{:>5} {:7.3f} {:7.3f}  of {}\n", "mean", mean.pmi, mean.npmi,
+                       counted(order.size(), "topic"));
   }
 
   TrainOptions train_;

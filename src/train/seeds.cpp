@@ -1,0 +1,168 @@
+#include "train/seeds.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/strings.h"
+#include "corpus/line_reader.h"
+#include "counts/document_changes.h"
+#include "text/white_space.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::string_view seeds_remedy = "write a category on each line, as `name: word word`";
+
+std::string replaced(std::string text, std::initializer_list<std::string_view> marks, char by) {
+  for (const std::string_view mark : marks) {
+    for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at))
+      text.replace(at, mark.size(), mark.size(), by);
+  }
+  return text;
+}
+
+CuratedTopic parse_category(std::string_view line, const LineReader& lines) {
+  const std::size_t colon = std::min(line.find(':'), line.find("："));
+  if (colon == std::string_view::npos) lines.fail("the line has no colon", seeds_remedy);
+  CuratedTopic category;
+  category.name = trim(line.substr(0, colon));
+  const std::string list =
+      replaced(std::string(line.substr(colon)), {":", "：", ",", "，", "、", ";", "；", "|", "\""}, ' ');
+  std::vector<std::string_view> words;
+  split_fields(list, words);
+  category.seeds.assign(words.begin(), words.end());
+  if (category.name.empty() || words.empty())
+    lines.fail(words.empty() ? "the category has no seed word" : "the category has no name", seeds_remedy);
+  if (line.find_first_of(':', colon + 1) != std::string_view::npos ||
+      line.find("：", colon + 1) != std::string_view::npos)
+    lines.fail("the line has a second colon", seeds_remedy);
+  return category;
+}
+
+/// The topic that has most of its seeds in the document, or else the number K.
+TopicId seeded_topic(std::span<const Term> terms, const ModelCounts& seeds) {
+  std::vector<TopicCount> votes;
+  for (const Term& term : terms) {
+    for (const TopicCount cell : seeds.of_word(term.word)) votes.push_back({cell.topic, 1});
+  }
+  collect_row(votes);
+  std::ranges::sort(votes, std::greater{}, [](TopicCount vote) { return double{vote.count}; });
+  const bool is_clear = votes.size() == 1 || (votes.size() > 1 && votes[0].count > votes[1].count);
+  return is_clear ? votes[0].topic : topic_at(seeds.num_topics());
+}
+
+ModelCounts seed_counts(const Curation& curation, const Lexicon& lexicon, std::size_t num_topics) {
+  std::map<WordId, std::vector<TopicCount>> rows;
+  for (const auto& [topic, said] : curation.topics) {
+    for (const std::string& seed : said.seeds) {
+      if (const auto word = lexicon.words.find(seed)) rows[*word].push_back({topic_at(topic), 1});
+    }
+  }
+  ModelCounts counts(num_topics);
+  for (auto& [word, row] : rows) {
+    while (counts.num_words() < to_index(word)) counts.add_word({});
+    collect_row(row);
+    counts.add_word(row);
+  }
+  return counts;
+}
+
+}  // namespace
+
+Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks) {
+  Bytes message;
+  on_root(ranks, [&] {
+    Curation seeds;
+    std::set<std::string> names;
+    LineReader lines(path, encoding, "--list-encoding");
+    while (const auto line = lines.next()) {
+      if (trim(*line).empty()) continue;
+      if (names.size() == max_topics)
+        lines.fail(fmt::format("there are more categories than the limit of {}", max_topics), "list fewer");
+      const CuratedTopic& category = seeds.topics[names.size()] = parse_category(*line, lines);
+      if (!names.insert(category.name).second)
+        lines.fail(fmt::format("the category {} is listed twice", excerpt(category.name)),
+                   "put its words on one line");
+    }
+    if (names.empty()) throw InputError(path + " holds no category", seeds_remedy);
+    seeds.write(message);
+  });
+  ranks.broadcast(message);
+  return Curation::read(message, max_topics);
+}
+
+std::vector<std::string> seed_words(const Curation& seeds) {
+  std::vector<std::string> words;
+  for (const auto& [topic, category] : seeds.topics)
+    words.insert(words.end(), category.seeds.begin(), category.seeds.end());
+  return words;
+}
+
+void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation, Messages& messages) {
+  for (const auto& [topic, category] : seeds.topics) {
+    CuratedTopic& said = curation.topics[topic];
+    if (said.merged_into) {
+      throw InputError(fmt::format("the category {} would steer topic {}, which is merged into {}",
+                                   excerpt(category.name), topic, to_index(*said.merged_into)),
+                       "leave --seeds out: the model has its own");
+    }
+    said.name = category.name;
+    said.seeds.clear();
+    std::vector<std::string> lacking;
+    for (const std::string& seed : category.seeds) {
+      std::string word = corpus.settings.tokenizer.folded(seed);
+      if (!corpus.lexicon.words.contains(word)) lacking.push_back(excerpt(seed));
+      said.seeds.push_back(std::move(word));
+    }
+    const std::string lack =
+        fmt::format("the corpus lacks {} of the category {}: {}",
+                    lacking.size() == said.seeds.size() ? "every seed" : counted(lacking.size(), "seed"),
+                    excerpt(category.name), fmt::join(lacking, ", "));
+    if (lacking.size() == said.seeds.size())
+      throw InputError(lack,
+                       "choose words that `adlda tokenize` shows, and that --min-docs and --max-share leave");
+    if (!lacking.empty()) messages.warn(lack);
+  }
+}
+
+ModelCounts seeded_prior(const Curation& curation, const Corpus& corpus, const TrainerSetup& setup,
+                         MergeMethod method, Workers workers) {
+  const Tiling tiling{corpus.lexicon.size(), setup.priors.num_topics()};
+  const ModelCounts seeds = seed_counts(curation, corpus.lexicon, tiling.num_topics);
+  std::vector<CountChanges> changes;
+  for (const Documents& shard : corpus.shards) {
+    std::vector<TopicId> topics;
+    shard.for_each(
+        [&](std::size_t, const std::vector<Term>& terms) { topics.push_back(seeded_topic(terms, seeds)); });
+    changes.push_back(
+        document_changes(shard, std::vector(topics.size(), topic_at(tiling.num_topics)), topics, tiling));
+  }
+  TopicWordCounts company(tiling);
+  Merger(method, workers).merge(changes, company);
+
+  // What any documents would have says nothing of the category, and would draw other themes to it.
+  const std::vector<std::uint64_t>& frequencies = corpus.lexicon.document_frequencies;
+  const double all_words = std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
+  const Rows beyond_chance = [&](const RowVisitor& visit) {
+    std::vector<TopicCount> excess;
+    company.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+      excess.clear();
+      const double share = static_cast<double>(frequencies[to_index(word)]) / all_words;
+      for (const TopicCount cell : row) {
+        const double expected = share * static_cast<double>(company.topic_totals[to_index(cell.topic)]);
+        if (cell.count > expected) excess.push_back({cell.topic, cell.count - expected});
+      }
+      visit(word, excess);
+    });
+  };
+  ModelCounts prior(tiling.num_topics);
+  sum_of_rows(beyond_chance,
+              setup.word_prior)([&](WordId, std::span<const TopicCount> row) { prior.add_word(row); });
+  return prior;
+}
+
+}  // namespace adlda

@@ -1,0 +1,85 @@
+import json
+import random
+
+import planted
+import pytest
+from programs import adlda, as_json, counts, json_lines, metrics, model_bytes, refusal, top_words, train, write
+from sklearn.metrics import normalized_mutual_info_score
+
+
+def single_theme_posts(count, themes=range(6), seed=1):
+    """Each has one theme, and words that all themes have."""
+    generator = random.Random(seed)
+    labels = generator.choices(list(themes), k=count)
+    common = ["news", "today", "people"]
+    return labels, [
+        " ".join([*planted.posts(1, [label], length=(3, 8), seed=generator.random()), *generator.sample(common, 2)])
+        for label in labels
+    ]
+
+
+LABELS, POSTS = single_theme_posts(1200)
+
+
+@pytest.fixture(scope="module")
+def posts(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("posts") / "posts.txt", [*POSTS, ""])
+
+
+@pytest.fixture(scope="module")
+def mixture(posts, tmp_path_factory):
+    run = tmp_path_factory.mktemp("mixture") / "run"
+    return train(posts, run, algorithm="mixture", topics=6, shards=3, doc_topics=run.parent / "mixes.jsonl")
+
+
+def mixes(model, corpus, **flags):
+    return json_lines(adlda("infer", model, corpus, **flags).stdout)
+
+
+def test_posts_get_their_categories_and_topics_their_telling_words(mixture, posts):
+    rows = mixes(mixture, posts, min_share=0)
+    assert rows.pop()["topics"] == []
+    assert normalized_mutual_info_score(LABELS, [row["topics"][0][0] for row in rows]) > 0.99
+    assert all(row["topics"][0][1] > 0.95 for row in rows)
+    assert all(sum(share for _, share in row["topics"]) == pytest.approx(1, abs=1e-5) for row in rows)
+    assert sorted(map(planted.theme_of, top_words(mixture))) == list(range(6))
+    for topic in as_json("topics", mixture, words=1000):
+        probabilities = [word["probability"] for word in topic["words"]]
+        assert probabilities == sorted(probabilities, reverse=True) and sum(probabilities) == pytest.approx(1)
+    assert json_lines((mixture.parent / "mixes.jsonl").read_text()) == mixes(mixture, posts)
+
+
+def test_a_word_counts_once_in_a_document(mixture):
+    assert sum(counts(mixture).values()) == sum(len(set(post.split())) for post in POSTS)
+    assert [line["sweep"] for line in metrics(mixture)] == list(range(1, 201))
+
+
+def test_the_bytes_are_the_same_on_any_ranks_and_after_a_stop_in_either_stage(mixture, posts, tmp_path):
+    run = tmp_path / "run"
+    early = adlda("train", posts, out=run, algorithm="mixture", topics=6, shards=3, sweeps=40, ranks=2, threads=1)
+    assert "are LDA's" in early.stderr
+    for sweeps, ranks, merge in [(150, 1, "auto"), (160, 3, "dense"), (200, 2, "sparse")]:
+        train(posts, run, resume=True, sweeps=sweeps, ranks=ranks, merge=merge)
+    assert model_bytes(run) == model_bytes(mixture)
+
+
+def test_an_update_keeps_the_numbers_and_adds_a_new_thing(mixture, tmp_path):
+    day = write(tmp_path / "day.txt", single_theme_posts(900, range(7), seed=2)[1])
+    updated = train(day, tmp_path / "run", from_=mixture, new_topics=2)
+    before = list(map(planted.theme_of, top_words(mixture)))
+    assert list(map(planted.theme_of, top_words(updated))) == [*before, 6]
+
+
+def test_eval_and_the_report_take_a_mixture(mixture, posts, tmp_path):
+    scores = as_json("eval", mixture, posts)
+    assert scores["npmi"] > 0.1 and scores["diversity"] == 1 and scores["perplexity"] < 60
+    adlda("report", mixture, posts, out=tmp_path / "page.html")
+    assert json.dumps(top_words(mixture)[0][0]) in (tmp_path / "page.html").read_text()
+    assert "no effect on mixture" in refusal("train", posts, out=tmp_path / "r", algorithm="mixture", topics=2, kappa=1)
+
+
+@pytest.mark.parametrize("topics", [1, 300])
+def test_one_topic_and_more_topics_than_documents(topics, tmp_path):
+    corpus = write(tmp_path / "few.txt", POSTS[:20])
+    rows = mixes(train(corpus, tmp_path / "run", algorithm="mixture", topics=topics), corpus, min_share=0)
+    assert all(sum(share for _, share in row["topics"]) == pytest.approx(1, abs=1e-4) for row in rows)
