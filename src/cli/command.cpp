@@ -18,8 +18,8 @@ Options Command::all_options() {
 Commands all_commands() {
   Commands commands;
   for (MakeCommand* make : {make_inspect, make_tokenize, make_prepare, make_train, make_topics, make_eval,
-                            make_infer, make_recommend, make_compare, make_diff, make_trends, make_report,
-                            make_doctor, make_export, make_import}) {
+                            make_edit, make_infer, make_recommend, make_compare, make_diff, make_trends,
+                            make_report, make_doctor, make_export, make_import}) {
     commands.push_back(make());
   }
   return commands;

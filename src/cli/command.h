@@ -61,8 +61,9 @@ class Command {
 using Commands = std::vector<std::unique_ptr<Command>>;
 
 using MakeCommand = std::unique_ptr<Command>();
-MakeCommand make_inspect, make_tokenize, make_prepare, make_train, make_topics, make_eval, make_infer,
-    make_recommend, make_compare, make_diff, make_trends, make_report, make_doctor, make_export, make_import;
+MakeCommand make_inspect, make_tokenize, make_prepare, make_train, make_topics, make_eval, make_edit,
+    make_infer, make_recommend, make_compare, make_diff, make_trends, make_report, make_doctor, make_export,
+    make_import;
 
 /// In the order of the help.
 Commands all_commands();

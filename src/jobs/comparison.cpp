@@ -7,6 +7,7 @@
 #include "corpus/file_list.h"
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
+#include "evaluate/choice_of_topics.h"
 #include "jobs/preparation.h"
 #include "model/model_file.h"
 #include "report/page.h"
@@ -66,18 +67,25 @@ std::vector<ComparedRun> combinations(const CompareOptions& options, Weighting o
     for (const Algorithm algorithm : options.algorithms) {
       for (const Weighting weighting :
            options.weightings.empty() ? std::vector{own_weighting} : options.weightings) {
-        runs.push_back({fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics),
-                        algorithm,
-                        weighting,
-                        topics,
-                        0,
-                        {},
-                        {},
-                        {}});
+        ComparedRun& run = runs.emplace_back();
+        run.name = fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics);
+        run.algorithm = algorithm;
+        run.weighting = weighting;
+        run.topics = topics;
       }
     }
   }
   return runs;
+}
+
+void recommend_topics(std::vector<ComparedRun>& runs) {
+  std::vector<TopicsTrial> trials;
+  for (const ComparedRun& run : runs) {
+    if (run.good_topics) trials.push_back({run.topics, *run.good_topics});
+  }
+  if (trials.empty()) return;
+  const ChoiceOfTopics choice = choose_topics(trials);
+  std::ranges::find(runs, choice.topics, &ComparedRun::topics)->recommendation = choice.reason;
 }
 
 void write_whole(const std::filesystem::path& path, std::string_view text) {
@@ -101,18 +109,26 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     for (const auto name :
          {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
       FileGuard::reserve(folder->path() / name);
-    list_files(held_out(shared.read, shared.test_file), messages);  // Before anything is replaced.
+    if (!shared.test_file.empty())
+      list_files(held_out(shared.read, shared.test_file), messages);  // Before anything is replaced.
   });
   // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
   // corpus.
-  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages);
+  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages,
+                 shared.test_file.empty() ? prepared_test : "");
   TextSettings text;
   on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
-  prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
+  if (!shared.test_file.empty())
+    prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
   shared.test_file = prepared_test;
   const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, messages);
 
   std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);
+  const auto helps_choose = [&](const ComparedRun& run) {
+    return options.topics.size() > 1 && run.algorithm == runs[0].algorithm &&
+           run.weighting == runs[0].weighting;
+  };
+  std::vector<TopicVectors> topics_found;
   for (ComparedRun& run : runs) {
     messages.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
     const TrainOptions train = options_for(run, shared, prepared);
@@ -120,6 +136,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     const TopicModel model = load_model(train.out, workers.ranks);
     run.evaluation =
         evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);
+    if (helps_choose(run)) topics_found.emplace_back(model);
     run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
                                          : most_similar(runs[0].top_topics, run.evaluation.topics);
     on_root(workers.ranks, [&] {
@@ -129,6 +146,17 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
       }
     });
   }
+  for (ComparedRun& run : runs) {
+    if (!helps_choose(run)) continue;
+    messages.note(fmt::format("\n{} again, with another seed", run.name));
+    TrainOptions again = options_for(run, shared, prepared);
+    again.out += "-again";
+    again.model.seed = again.model.seed.value_or(RunSettings().seed) + 1;
+    again.test_file.clear();  // A small text lacks many pairs of words, and more of them as K grows.
+    const TrainingResult result = run_training(again, cluster, workers, progress, messages);
+    run.good_topics = count_good_topics(load_model(again.out, workers.ranks), result.scores, topics_found);
+  }
+  recommend_topics(runs);
   on_root(workers.ranks, [&] {
     write_whole(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
     write_whole(folder->path() / comparison_page_name,
@@ -146,6 +174,9 @@ Json comparison_json(const std::vector<ComparedRun>& runs) {
                {"topics", run.topics},
                {"seconds", rounded(run.seconds, 6)}};
     entry.update(measures_json(run.evaluation));
+    if (run.good_topics) entry["good_topics"] = *run.good_topics;
+    entry["recommended"] = run.recommendation.empty() ? Json() : Json(run.topics);
+    if (!run.recommendation.empty()) entry["reason"] = run.recommendation;
     Json& curve = entry["curve"] = Json::array();
     for (const auto& [seconds, npmi] : run.curve) curve.push_back({rounded(seconds, 4), rounded(npmi, 4)});
     entry["top_topics"] = run.top_topics;

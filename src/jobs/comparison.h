@@ -21,6 +21,9 @@ struct ComparedRun {
   Evaluation evaluation;
   std::vector<std::pair<double, double>> curve;  // Seconds and NPMI.
   WordLists top_topics;                          // Those most like the first run's largest.
+  /// Where there are several K, for the first algorithm and weighting.
+  std::optional<std::size_t> good_topics;
+  std::string recommendation;  // The reason, on the run with the recommended K.
 };
 
 /// Collective. Trains and scores every combination, going on from whatever the folder holds, and writes

@@ -28,15 +28,28 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
 }
 
 std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                             const std::string& out, Workers workers, Messages& messages) {
+                             const std::string& out, Workers workers, Messages& messages,
+                             const std::string& held_out) {
+  constexpr std::uint64_t held_one_in = 10;
   RecordStream records(read, text, inherited, workers, messages);
   std::optional<PreparedWriter> file;
+  std::optional<PreparedWriter> held;
   on_root(workers.ranks, [&] {
     warn_if_misnamed(out, "a prepared corpus", {}, messages);
     file.emplace(out, records.settings(), records.group_column());
+    if (!held_out.empty()) held.emplace(held_out, records.settings(), "");
   });
-  map_to_counted(records, [&](const Record& record) { file->add(record.id, record.group, record.counted); });
-  on_root(workers.ranks, [&] { file->commit(); });
+  std::uint64_t number = 0;
+  map_to_counted(records, [&](const Record& record) {
+    // One of each ten, at a place that changes, so that no period in the file is followed.
+    const bool is_held = held && number % held_one_in == combine(number / held_one_in) % held_one_in;
+    ++number;
+    (is_held ? held : file)->add(record.id, is_held ? "" : record.group, record.counted);
+  });
+  on_root(workers.ranks, [&] {
+    if (held) held->commit();
+    file->commit();
+  });
   return records.num_documents();
 }
 

@@ -140,6 +140,7 @@ void write_report(const ReportOptions& options, Workers workers, Messages& messa
   AtomicFile file(options.out);
   warn_if_misnamed(options.out, "an HTML page", {".html", ".htm"}, messages);
   ReportFacts facts;
+  facts.model_path = options.model;
   facts.title = options.title;
   facts.language = options.language;
   std::filesystem::path folder = options.model;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "evaluate/review.h"
 #include "report/page.h"
 #include "report/topic_map.h"
 #include "text/unicode.h"
@@ -14,9 +15,9 @@ constexpr std::size_t distinctive_words = 15;
 constexpr std::size_t topics_of_word = 5;
 
 /// p(word), the topics' p(word | topic) weighted by their sizes.
-std::vector<double> word_probabilities(const TopicModel& model) {
+std::vector<double> word_probabilities(const TopicModel& model, const ShownCounts& shown) {
   std::vector<double> probabilities;
-  model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
+  shown.for_each_row([&](WordId, std::span<const TopicCount> row) {
     probabilities.push_back(model.priors.beta * static_cast<double>(model.num_topics()));
     for (const TopicCount cell : row) probabilities.back() += cell.count;
   });
@@ -27,11 +28,12 @@ std::vector<double> word_probabilities(const TopicModel& model) {
 
 /// Adds the words that lead at other places of the slider, by the relevance of Sievert and Shirley (2014):
 /// p(word | topic) / p(word)^(1 - weight).
-void add_distinctive_words(const TopicModel& model, const std::vector<double>& overall, TopWords& listed) {
+void add_distinctive_words(const TopicModel& model, const ShownCounts& shown,
+                           const std::vector<double>& overall, TopWords& listed) {
   for (const double weight : {0.75, 0.5, 0.25, 0.0}) {
     const auto rows = [&](const RowVisitor& visit) {
       std::vector<TopicCount> scaled;
-      model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+      shown.for_each_row([&](WordId word, std::span<const TopicCount> row) {
         const double factor = std::pow(overall[to_index(word)], weight - 1);
         scaled.assign(row.begin(), row.end());
         for (TopicCount& cell : scaled) cell.count = (cell.count + model.priors.beta) * factor;
@@ -54,24 +56,15 @@ Json documents_json(const TypicalDocuments& documents) {
   return entries;
 }
 
-/// How far each topic is from the corpus's words as a whole (Kullback-Leibler). Filler is near.
-std::vector<double> distinctness(const TopicModel& model, const std::vector<double>& overall) {
-  std::vector<double> divergences(model.num_topics());
-  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
-      const double share = cell.count / model.counts.topic_totals()[to_index(cell.topic)];
-      if (share > 0) divergences[to_index(cell.topic)] += share * std::log(share / overall[to_index(word)]);
-    }
-  });
-  return divergences;
-}
-
 /// The largest of the more distinct half of the topics that are in use.
-std::size_t opening_topic(const std::vector<double>& shares, const std::vector<double>& distinctness) {
+std::size_t opening_topic(const std::vector<double>& shares, const std::vector<double>& distinctness,
+                          const Curation& curation) {
   std::vector<std::size_t> topics;
   for (std::size_t topic = 0; topic < shares.size(); ++topic) {
-    if (10 * shares[topic] * static_cast<double>(shares.size()) >= 1) topics.push_back(topic);
+    if (10 * shares[topic] * static_cast<double>(shares.size()) >= 1 && curation.is_shown(topic))
+      topics.push_back(topic);
   }
+  if (topics.empty()) return std::ranges::max_element(shares) - shares.begin();
   std::ranges::stable_sort(topics, std::greater{}, [&](std::size_t topic) { return distinctness[topic]; });
   topics.resize((topics.size() + 1) / 2);
   return std::ranges::max(topics, {}, [&](std::size_t topic) { return shares[topic]; });
@@ -123,21 +116,27 @@ Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts
 }  // namespace
 
 std::string report_page(const TopicModel& model, const ReportFacts& facts) {
-  const std::vector<double> overall = word_probabilities(model);
+  const ShownCounts shown(model);
+  const Review review = review_topics(model, facts.scores);
+  const std::vector<std::string> names = topic_names(model);
+  const std::vector<double> overall = word_probabilities(model, shown);
   const std::vector<double> shares = model.topic_shares();
   TopWords listed = find_top_words(model, frequent_words);
   const std::vector<MapPoint> places = map_topics(model, listed);
-  add_distinctive_words(model, overall, listed);
+  add_distinctive_words(model, shown, overall, listed);
 
   Json topics = Json::array();
   for (std::size_t topic = 0; topic < listed.size(); ++topic) {
     Json words = Json::array();
     for (const WordId word : listed[topic]) {
       if (!words.empty() && model.counts.at(word, topic_at(topic)) == 0) continue;
-      words.push_back({model.lexicon.words[word], rounded(model.probability(word, topic_at(topic)), 4),
+      words.push_back({model.lexicon.words[word], rounded(shown.probability(model, word, topic_at(topic)), 4),
                        rounded(overall[to_index(word)], 4)});
     }
     Json entry{{"topic", topic},
+               {"name", names[topic]},
+               {"named", !model.curation.of(topic).name.empty()},
+               {"shown", model.curation.is_shown(topic)},
                {"share", rounded(shares[topic], 5)},
                {"x", rounded(places[topic].x, 3)},
                {"y", rounded(places[topic].y, 3)},
@@ -158,7 +157,11 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
                     {"tokens", std::round(std::accumulate(totals.begin(), totals.end(), 0.0))},
                     {"title", facts.title},
                     {"language", name_of(facts.language.value_or(language_of(listed, model.lexicon.words)))},
-                    {"opening", opening_topic(shares, distinctness(model, overall))},
+                    {"opening", opening_topic(shares, distinctness(model), model.curation)},
+                    {"review",
+                     {{"duplicates", review.duplicates},
+                      {"filler", review.filler},
+                      {"command", review.edit_command(facts.model_path)}}},
                     {"index", word_index(model)},
                     {"trends", facts.timeline ? trends_json(*facts.timeline, facts.bursts) : Json()},
                     {"curve", std::move(curve)},

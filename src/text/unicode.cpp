@@ -5,6 +5,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
+#include <simdjson.h>
 #include <boost/algorithm/string/replace.hpp>
 #include <stdexcept>
 
@@ -28,6 +29,8 @@ bool is_ideograph(char32_t code) {
   if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Nearly all that occur.
   return u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC) != 0;
 }
+
+bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 bool is_single_ideograph(std::string_view word) {
   if (word.empty() || word.size() > U8_MAX_LENGTH) return false;

@@ -29,6 +29,8 @@ bool is_letter(char32_t code);
 /// A Chinese character.
 bool is_ideograph(char32_t code);
 bool is_single_ideograph(std::string_view word);
+
+bool is_utf8(std::string_view text);
 bool has_letter(std::string_view text);
 
 constexpr bool is_ascii_alphanumeric(char32_t code) {

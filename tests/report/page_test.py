@@ -104,7 +104,7 @@ def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
     open_report(browser, tmp_path, run, corpus, time_column="date", title="February")
     topic = [words[0] for words in top_words(run)].index("t2w0")
     assert texts(browser, "h1") == ["February"] and texts(browser, ".burst strong")[0].startswith("t2w0")
-    assert texts(browser, "#title") == [f"Topic {topic}"] and texts(browser, "#typical") == ["Typical of 2020-02-14"]
+    assert texts(browser, "#title a") == [f"Topic {topic}"] and texts(browser, "#typical") == ["Typical of 2020-02-14"]
     assert len(texts(browser, "#timeline rect")) == 5
     quotes = texts(browser, "#documents blockquote")
     assert len(quotes) > 1 and sum("t2w0 t2w1 t2w2 t2w3 t2w0" in quote for quote in quotes) == 1
@@ -112,9 +112,9 @@ def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
     other = (topic + 1) % 6
     browser.get("about:blank")
     browser.get(f"{(tmp_path / 'report.html').as_uri()}#topic-{other}")
-    assert texts(browser, "#title") == [f"Topic {other}"]
+    assert texts(browser, "#title a") == [f"Topic {other}"]
     browser.find_element(By.CSS_SELECTOR, ".burst").click()
-    wait_until(lambda: texts(browser, "#title") == [f"Topic {topic}"])
+    wait_until(lambda: texts(browser, "#title a") == [f"Topic {topic}"])
 
 
 def test_a_chinese_model_has_chinese_labels_and_any_word_can_be_found_and_saved(browser, tmp_path):
@@ -122,8 +122,8 @@ def test_a_chinese_model_has_chinese_labels_and_any_word_can_be_found_and_saved(
     cells += [f"火锅{n}\t1\t{100 - n}" for n in range(80)]
     adlda("import", write(tmp_path / "counts", cells), from_="counts", out=tmp_path / "model")
     open_report(browser, tmp_path, tmp_path / "model")
-    assert texts(browser, "h1") == ["主题报告"] and texts(browser, "#title") != ["主题 0"]
-    assert "今天" in texts(browser, "#map text")
+    assert texts(browser, "h1") == ["主题报告"] and texts(browser, "#title a") != ["主题 0"]
+    assert "火锅0 火锅1" in texts(browser, "#map text")
 
     browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
     browser.find_element(By.ID, "save").click()
@@ -133,3 +133,20 @@ def test_a_chinese_model_has_chinese_labels_and_any_word_can_be_found_and_saved(
 
     browser.find_element(By.ID, "search").send_keys("火锅61")
     assert listed(browser) == [1] and texts(browser, "#topics mark") == ["火锅61 "]
+
+
+def test_a_report_shows_names_as_text_leaves_hidden_topics_out_and_says_what_to_mend(browser, tmp_path):
+    cells = [f"t{theme}w{n}\t{topic}\t{90 - topic - n}" for topic, theme in enumerate([0, 1, 2, 2]) for n in range(30)]
+    adlda("import", write(tmp_path / "counts", cells), from_="counts", out=tmp_path / "model")
+    adlda("edit", tmp_path / "model", name="0=<i>Sport</i>", hide=1, out=tmp_path / "edited")
+    open_report(browser, tmp_path, tmp_path / "edited")
+    assert listed(browser) == [0, 2, 3] and texts(browser, "#topics b") == ["<i>Sport</i> "]
+    assert "--merge 2,3 --out" in texts(browser, "#command")[0] and len(texts(browser, "#mend a")) == 2
+    browser.find_element(By.ID, "search").send_keys("sport")
+    assert listed(browser) == [0]
+
+
+def test_a_comparison_plots_quality_against_k(browser, corpus, tmp_path):
+    adlda("compare", corpus, topics="2,8", algorithms="gibbs", sweeps=50, out=tmp_path / "out")
+    browser.get((tmp_path / "out/comparison.html").as_uri())
+    assert texts(browser, "#recommended")[0].startswith("K = 8 is") and len(texts(browser, "#by-k svg")) == 3

@@ -13,7 +13,7 @@ namespace {
 
 /// A flag with several values between commas. `make` binds the flag for one value to a variable.
 template <class T, class Make>
-Option list_option(Make make, std::vector<T>& target) {
+Option commas_option(Make make, std::vector<T>& target) {
   std::optional<T> unused;
   Option list = make(unused);
   list.value_name += "[,...]";
@@ -33,30 +33,33 @@ Option list_option(Make make, std::vector<T>& target) {
 class CompareCommand final : public Command {
  public:
   CommandInfo info() const override {
-    return {"compare",
-            "CORPUS...",
-            "Train every combination of K, algorithm and weighting, and tabulate time and quality. Run it "
-            "again to resume.",
-            "adlda compare posts.txt --test held-out.txt --topics 50,100,200 --algorithms gibbs --out sweep",
-            1,
-            SIZE_MAX,
-            Parallelism::one_job};
+    return {
+        "compare",
+        "CORPUS...",
+        "Train every combination of K, algorithm and weighting, and tabulate time and quality. Of several K, "
+        "it recommends one. Run it again to resume.",
+        "adlda compare posts.txt --topics 50,100,200 --algorithms gibbs --out sweep",
+        1,
+        SIZE_MAX,
+        Parallelism::one_job};
   }
 
   Options options() override {
     TrainOptions& shared = compare_.shared;
     return Options{
-               text_option("test", "FILE", "held-out text", shared.test_file).required(),
-               list_option(
+               text_option("test", "FILE", "held-out text (default: a tenth of the corpus)",
+                           shared.test_file),
+               commas_option(
                    [](auto& one) {
                      return number_option("topics", "K", "the numbers of topics", one, topics_range);
                    },
                    compare_.topics)
                    .required(),
-               list_option([](auto& one) { return choice_option("algorithms", "default: all", one); },
-                           compare_.algorithms),
-               list_option([](auto& one) { return choice_option("weightings", "default tf", one); },
-                           compare_.weightings),
+               commas_option(
+                   [](auto& one) { return choice_option("algorithms", "default: all but mixture", one); },
+                   compare_.algorithms),
+               commas_option([](auto& one) { return choice_option("weightings", "default tf", one); },
+                             compare_.weightings),
                text_option("out", "DIR",
                            "gets each run's folder, comparison.json, and comparison.html with the plot",
                            shared.out)
@@ -88,14 +91,19 @@ class CompareCommand final : public Command {
  private:
   static std::string as_text(const std::vector<ComparedRun>& runs) {
     std::string text =
-        "algorithm  weighting  topics   seconds      PMI   median     NPMI  perplexity  diversity\n";
+        "algorithm  weighting  topics   seconds      PMI   median     NPMI  perplexity  diversity  good "
+        "topics\n";
     for (const ComparedRun& run : runs) {
       const Evaluation& scores = run.evaluation;
-      text +=
-          fmt::format("{:<10} {:<10} {:6} {:9.1f} {:8.3f} {:8.3f} {:8.3f} {:>11} {:10.3f}\n",
-                      name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
-                      scores.mean.pmi, scores.mean.pmi_median, scores.mean.npmi,
-                      scores.perplexity ? fmt::format("{:.1f}", *scores.perplexity) : "-", scores.diversity);
+      text += fmt::format("{:<10} {:<10} {:6} {:9.1f} {:8.3f} {:8.3f} {:8.3f} {:>11} {:10.3f} {:>12}\n",
+                          name_of(run.algorithm), name_of(run.weighting), run.topics, run.seconds,
+                          scores.mean.pmi, scores.mean.pmi_median, scores.mean.npmi,
+                          scores.perplexity ? fmt::format("{:.1f}", *scores.perplexity) : "-",
+                          scores.diversity, run.good_topics ? std::to_string(*run.good_topics) : "-");
+    }
+    for (const ComparedRun& run : runs) {
+      if (!run.recommendation.empty())
+        text += fmt::format("\nK = {} is recommended: {}.\n", run.topics, run.recommendation);
     }
     text += "\nThe first run's largest topics, each with the most similar topic of every other run:\n";
     for (std::size_t rank = 0; rank < std::min<std::size_t>(5, runs[0].top_topics.size()); ++rank) {

@@ -29,16 +29,22 @@ class TopicsCommand final : public Command {
  private:
   static std::string as_json(const TopicModel& model, const TopWords& top) {
     const std::vector<double> shares = model.topic_shares();
+    const std::vector<std::string> names = topic_names(model);
+    const ShownCounts shown(model);
     Json topics = Json::array();
     for (std::size_t topic = 0; topic < top.size(); ++topic) {
       Json words = Json::array();
       for (const WordId word : top[topic])
-        words.push_back(
-            {{"word", model.lexicon.words[word]}, {"probability", model.probability(word, topic_at(topic))}});
+        words.push_back({{"word", model.lexicon.words[word]},
+                         {"probability", shown.probability(model, word, topic_at(topic))}});
       topics.push_back({{"topic", topic},
+                        {"name", names[topic]},
+                        {"hidden", model.curation.of(topic).is_hidden},
                         {"share", shares[topic]},
                         {"alpha", model.priors.alpha[topic]},
                         {"words", std::move(words)}});
+      if (const auto into = model.curation.of(topic).merged_into)
+        topics.back()["merged_into"] = to_index(*into);
     }
     return json_text(topics);
   }
@@ -47,8 +53,10 @@ class TopicsCommand final : public Command {
     const std::vector<double> shares = model.topic_shares();
     const WordLists words = spelt_out(top, model.lexicon.words);
     std::string table = "topic   share  words\n";
-    for (std::size_t topic = 0; topic < top.size(); ++topic)
-      table += fmt::format("{:5} {:6.2f}%  {}\n", topic, 100 * shares[topic], printable(words[topic]));
+    for (std::size_t topic = 0; topic < top.size(); ++topic) {
+      table += fmt::format("{:5} {:6.2f}%  {}\n", topic, 100 * shares[topic],
+                           labelled(model.curation.of(topic), words[topic]));
+    }
     return table;
   }
 

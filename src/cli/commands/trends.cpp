@@ -38,16 +38,17 @@ class TrendsCommand final : public Command {
     const Timeline timeline =
         follow_topics(model, records, period_, inference_, context.workers, context.console);
     if (context.workers.ranks.is_root())
-      context.console.result(json_ ? as_json(timeline) : as_text(timeline, model));
+      context.console.result(json_ ? as_json(timeline, model) : as_text(timeline, model));
     return exit_done;
   }
 
  private:
-  std::string as_json(const Timeline& timeline) const {
+  std::string as_json(const Timeline& timeline, const TopicModel& model) const {
     Json result{{"periods", Json::array()},
                 {"documents", Json::array()},
                 {"shares", Json::array()},
-                {"bursts", Json::array()}};
+                {"bursts", Json::array()},
+                {"names", topic_names(model)}};
     for (const auto& [start, row] : timeline.rows()) {
       result["periods"].push_back(period_name(period_, start));
       result["documents"].push_back(row.documents);
@@ -76,7 +77,7 @@ class TrendsCommand final : public Command {
     for (const Burst& burst : std::span(bursts).first(std::min(top_, bursts.size()))) {
       text += fmt::format("{} {:5} {:5.1f}% {:5.1f}% {:6.0f}  {}\n", period_name(period_, burst.period),
                           burst.topic, 100 * burst.share, 100 * burst.usual_share, burst.score,
-                          printable(words[burst.topic]));
+                          labelled(model.curation.of(burst.topic), words[burst.topic]));
     }
     return text;
   }

@@ -6,6 +6,7 @@ const orders = {
   weakest: (a, b) => a.pmi - b.pmi,
   topic: (a, b) => a.topic - b.topic,
 };
+const shown = data.topics.filter((topic) => topic.shown);
 const foldedWords = data.index.map((entry) => fold(entry[0]));
 let chosen = null;
 let listed = [];
@@ -44,7 +45,7 @@ function choose(topic, period) {
     each.dot.classList.toggle("chosen", each === topic);
   }
   chosen = topic;
-  byId("title").replaceChildren(html("a", { href: `#topic-${topic.topic}` }, say("topic", topic.topic)));
+  byId("title").replaceChildren(html("a", { href: `#topic-${topic.topic}` }, say("topic", topic.topic)), ` · ${topic.name}`);
   byId("scores").textContent =
     say("ofTokens", percent(topic.share)) + (hasScores ? ` · PMI ${topic.pmi.toFixed(2)} · NPMI ${topic.npmi.toFixed(3)}` : "");
   showWords();
@@ -81,8 +82,8 @@ function saveTable() {
   // A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe keeps it text.
   const cell = (value) => (typeof value === "number" ? value : `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`);
   const numbers = ["topic", "share", ...(hasScores ? ["pmi", "npmi"] : [])];
-  const rows = listed.map((topic) => [...numbers.map((key) => topic[key]), topic.words.slice(0, 10).map((word) => word[0]).join(" ")]);
-  const text = [[...numbers, "words"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+  const rows = listed.map((topic) => [...numbers.map((key) => topic[key]), topic.words.slice(0, 10).map((word) => word[0]).join(" "), topic.name]);
+  const text = [[...numbers, "words", "name"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
   // Excel takes a file for UTF-8 only by its byte-order mark.
   html("a", { href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })), download: "topics.csv" }).click();
 }
@@ -90,8 +91,8 @@ function saveTable() {
 // Names the largest topics, leaving out a label that would lie on another.
 function labelMap() {
   const taken = [];
-  for (const topic of [...data.topics].sort(orders.share).slice(0, 25)) {
-    const text = [...topic.words.slice(0, 2).map((word) => word[0]).join(" ")].slice(0, 18).join("");
+  for (const topic of [...shown].sort(orders.share).slice(0, 25)) {
+    const text = [...(topic.named ? topic.name : topic.name.split(" ").slice(0, 2).join(" "))].slice(0, 18).join("");
     const half = [...text].reduce((width, character) => width + (character > "\u2e7f" ? 5.5 : 3.2), 2);
     const [x, y] = [Math.min(400 - half, Math.max(half, 25 + 350 * topic.x)), 29 + 350 * topic.y];
     if (taken.length === 14 || taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 14)) continue;
@@ -100,22 +101,31 @@ function labelMap() {
   }
 }
 
+function showReview() {
+  const { duplicates, filler, command } = data.review;
+  const line = (label, topics) =>
+    html("p", {}, say(label), ...topics.flatMap((topic) => [" ", html("a", { href: `#topic-${topic}` }, `${topic} ${data.topics[topic].name}`), ";"]).slice(0, -1));
+  byId("review").hidden = !command;
+  byId("mend").append(...duplicates.map((group) => line("duplicates", group)), filler.length ? line("filler", filler) : "");
+  byId("command").textContent = command;
+}
+
 function listTopics() {
   const wanted = fold(byId("search").value).split(/\s+/).filter(Boolean);
   const inVocabulary = wanted.map(wordsWith);
   const list = document.createDocumentFragment();
   listed = [];
-  for (const topic of [...data.topics].sort(orders[byId("order").value])) {
-    const hits = wanted.map((part, i) => topic.words[topic.folded.findIndex((word) => word.includes(part))]?.[0] ?? inVocabulary[i].get(topic.topic));
+  for (const topic of [...shown].sort(orders[byId("order").value])) {
+    const hits = wanted.map((part, i) => topic.words[topic.folded.findIndex((word) => word.includes(part))]?.[0] ?? (fold(topic.name).includes(part) ? "" : undefined) ?? inVocabulary[i].get(topic.topic));
     topic.dot.classList.toggle("dimmed", hits.includes(undefined));
     if (hits.includes(undefined)) continue;
     const rest = topic.words.slice(0, 10).map((word) => word[0]).filter((word) => !hits.includes(word));
-    topic.row.lastChild.replaceChildren(...hits.map((word) => html("mark", {}, `${word} `)), rest.join(" "));
+    topic.row.lastChild.replaceChildren(topic.named ? html("b", {}, `${topic.name} `) : "", ...hits.filter(Boolean).map((word) => html("mark", {}, `${word} `)), rest.join(" "));
     list.append(topic.row);
     listed.push(topic);
   }
   byId("found").textContent = wanted.length
-    ? say("found", listed.length, data.topics.length)
+    ? say("found", listed.length, shown.length)
     : say("columns", hasScores ? say("pmiColumn") : "");
   byId("topics").replaceChildren(list);
   byId("topics").scrollTop = 0;
@@ -140,7 +150,7 @@ for (const topic of [...data.topics].sort(orders.share)) {
     choose(topic);
   });
   topic.dot.addEventListener("click", () => location.assign(`#topic-${topic.topic}`));
-  byId("map").append(topic.dot);
+  if (topic.shown) byId("map").append(topic.dot);
 }
 
 const curve = (column, title) =>
@@ -150,7 +160,7 @@ byId("curves").append(
     ? [curve(1, say("likelihood")), curve(2, "PMI")]
     : [html("p", { class: "faint" }, say("noCurves"))]),
 );
-const sizes = [data.topics.length, data.vocabulary, data.tokens].map((number) => number.toLocaleString("en"));
+const sizes = [shown.length, data.vocabulary, data.tokens].map((number) => number.toLocaleString("en"));
 byId("summary").textContent = say("summary", ...sizes, data.algorithm);
 for (const option of byId("order").options) option.disabled = !hasScores && option.text.includes("PMI");
 byId("search").addEventListener("input", listTopics);
@@ -159,6 +169,7 @@ byId("distinctive").addEventListener("input", showWords);
 byId("save").addEventListener("click", saveTable);
 addEventListener("hashchange", followAddress);
 labelMap();
+showReview();
 listTopics();
 const firstBurst = data.trends ? showBursts() : undefined;
 choose(data.topics[firstBurst?.topic ?? data.opening], firstBurst?.period);

@@ -34,7 +34,7 @@ function burstCard(burst) {
   return html(
     "a",
     { class: "burst", href: `#topic-${burst.topic}/${burst.period}` },
-    html("strong", {}, data.topics[burst.topic].words.slice(0, 5).map((word) => word[0]).join(" ")),
+    html("strong", {}, data.topics[burst.topic].named ? data.topics[burst.topic].name : data.topics[burst.topic].words.slice(0, 5).map((word) => word[0]).join(" ")),
     html("span", { class: "faint" }, `${burst.period} · ${say("burst", percent(burst.share, 1), percent(burst.usual, 1))}`),
     timelineChart(burst.topic, burst.period, 44, false),
     html("span", { class: "quote" }, burst.documents[0]?.text ?? ""),
