@@ -9,7 +9,7 @@ from benchmarks.harness import Bench
 
 NAMES = (
     "speed command scaling limit scale network projection quality reading inference labels recommend online "
-    "trainers pooling newman words copies updates events"
+    "trainers pooling newman words copies updates events categories"
 )
 
 corpora, name, *only = sys.argv[1:]

@@ -63,7 +63,7 @@ def dated(bench: Bench) -> None:
             ["seed", "among the 300 strongest bursts"],
         )
         for seed in (1, 2, 3):
-            model = bench.train(corpus, tokenizer="weibo", quoting="none", topics=200, sweeps=200, seed=seed, shards=2)
+            model = bench.train(corpus, tokenizer="weibo", quoting="none", topics=200, seed=seed, shards=2)
             bursts = bench.adlda("trends", model, corpus, time_column="date", quoting="none", json=True).json()[
                 "bursts"
             ][:300]

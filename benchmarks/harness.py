@@ -25,6 +25,7 @@ class Finished:
     output: str
     seconds: float
     peak_mb: float
+    cpu_seconds: float
 
     def json(self) -> Any:
         return json.loads(self.output)
@@ -105,12 +106,14 @@ class Bench:
     def run(self, *command: object, cores: int | None = None) -> Finished:
         usage = self.fresh()
         allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
-        words = ["taskset", "-c", allowed, "/usr/bin/time", "-o", usage, "-f", "%M", *command]
+        words = ["taskset", "-c", allowed, "/usr/bin/time", "-o", usage, "-f", "%M %U %S", *command]
         start = time.perf_counter()
         done = subprocess.run(list(map(str, words)), capture_output=True, text=True, cwd=ROOT, check=False)
         if done.returncode != 0:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-3000:]}")
-        return Finished(done.stdout, time.perf_counter() - start, int(usage.read_text()) * 1024 / 1e6)
+        seconds = time.perf_counter() - start
+        kilobytes, user, system = map(float, usage.read_text().split())
+        return Finished(done.stdout, seconds, kilobytes * 1024 / 1e6, user + system)
 
     def adlda(self, *words: object, ranks: int = 1, cores: int | None = None, **named: object) -> Finished:
         launcher = [*MPIRUN, "-np", str(ranks)] if ranks > 1 else []
