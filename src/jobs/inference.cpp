@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <deque>
 
 #include "base/aligned.h"
 #include "corpus/held_out.h"
@@ -40,19 +41,32 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
                   const MixLayout& layout, MixFile* file, Workers workers, Tallies& tallies) {
   const Corpus corpus = load_as_counted(records, workers, true);
   const WordMap known(corpus.lexicon.words, model.lexicon.words);
-  std::vector<std::vector<Bytes>> rows(corpus.shards.size());
-  together(workers.ranks, [&] {
-    workers.threads.for_each(rows.size(), [&](std::size_t local, std::size_t worker) {
-      corpus.shards[local].for_each([&](std::size_t index, std::vector<Term>& terms) {
-        const double unknown = known.translate(terms);
-        const TopicMix mix = inferrer.of_terms(terms, unknown);
-        tallies[worker].add(mix);
-        layout.format(corpus.labels[local][index].name, mix, rows[local].emplace_back());
-      });
-    });
+  // Dense rows are large, so only a block of each shard's is made at a time.
+  struct Waiting {
+    std::deque<Bytes> rows;
+    std::size_t next_block = 0;
+  };
+  std::vector<Waiting> waiting(corpus.shards.size());
+  const auto infer_block = [&](std::size_t local, std::size_t worker) {
+    auto& [rows, next_block] = waiting[local];
+    if (rows.size() > 1 || next_block == corpus.shards[local].num_blocks()) return;
+    std::size_t index = next_block * Documents::block_size;
+    const Bytes block = corpus.shards[local].block(next_block++);
+    for (ByteReader in(block); !in.done(); ++index) {
+      std::vector<Term> terms;
+      append_terms(in, terms);
+      const double unknown = known.translate(terms);
+      const TopicMix mix = inferrer.of_terms(terms, unknown);
+      tallies[worker].add(mix);
+      layout.format(corpus.labels[local][index].name, mix, rows.emplace_back());
+    }
+  };
+  write_rows(file, layout, corpus, workers.ranks, [&](std::size_t local, std::size_t, Bytes& row) {
+    std::deque<Bytes>& rows = waiting[local].rows;
+    if (rows.empty()) workers.threads.for_each(waiting.size(), infer_block);
+    row = std::move(rows.front());
+    rows.pop_front();
   });
-  write_rows(file, layout, corpus, workers.ranks,
-             [&](std::size_t local, std::size_t index, Bytes& row) { row = std::move(rows[local][index]); });
 }
 
 }  // namespace
