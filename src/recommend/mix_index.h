@@ -2,21 +2,19 @@
 
 #include <functional>
 
+#include "recommend/bound_index.h"
 #include "recommend/mixes.h"
+#include "recommend/shortlist.h"
+#include "recommend/twins.h"
 
 namespace adlda {
-
-struct Match {
-  std::size_t index;
-  double score;  // The sum of sqrt(p_k q_k).
-};
 
 struct Query {
   std::span<const MixEntry> mix;
   std::function<bool(std::size_t)> allows;
 };
 
-/// An inverted index that finds the mixes most like a query, exactly.
+/// Finds the mixes most like a query, exactly, by the sum of sqrt(p_k q_k).
 class MixIndex {
  public:
   /// `mixes` must outlive it.
@@ -27,21 +25,9 @@ class MixIndex {
   std::vector<std::vector<Match>> top(std::span<const Query> queries, std::size_t limit) const;
 
  private:
-  struct Scratch;
-  class Search;
-  /// A level is the root of a share in 255ths, rounded up.
-  struct [[gnu::packed]] Posting {
-    std::uint32_t index;
-    std::uint8_t level;
-  };
-  /// One topic's mixes. A common topic has a level for every mix, and a rare one a list.
-  struct Postings {
-    std::vector<std::uint8_t> dense;
-    std::vector<Posting> sparse;
-  };
-
   const Mixes& mixes_;
-  std::vector<Postings> postings_;  // By topic.
+  Twins twins_;
+  BoundIndex bounds_;
 };
 
 /// The topics that add most to the two mixes' score, the largest first.

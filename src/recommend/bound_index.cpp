@@ -1,0 +1,83 @@
+#include "recommend/bound_index.h"
+
+#include <cmath>
+#include <utility>
+
+#include "recommend/term_bounds.h"
+
+namespace adlda {
+namespace {
+
+/// A feature in more than one vector of this many is quicker to add as a row, zeros and all.
+constexpr std::size_t dense_from_one_in = 16;
+constexpr double top_level = 255;
+constexpr double top_bound = 65535;
+
+}  // namespace
+
+BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
+                       const std::function<void(std::size_t, const AddValue&)>& describe)
+    : size_(size), postings_(num_features) {
+  const AddValue count = [&](std::size_t feature, double) { ++postings_[feature].size; };
+  for (std::size_t index = 0; index < size; ++index) describe(index, count);
+  std::size_t num_dense = 0;
+  std::size_t num_sparse = 0;
+  for (Postings& postings : postings_) {
+    postings.is_dense = postings.size * dense_from_one_in > size;
+    std::size_t& end = postings.is_dense ? num_dense : num_sparse;
+    postings.start = std::exchange(end, end + (postings.is_dense ? size : postings.size));
+    postings.size = 0;
+  }
+  dense_.resize(num_dense);
+  sparse_.resize(num_sparse);
+  std::uint32_t index = 0;
+  const AddValue post = [&](std::size_t feature, double value) {
+    Postings& postings = postings_[feature];
+    const auto level = static_cast<std::uint8_t>(std::ceil(value * top_level));
+    if (postings.is_dense) {
+      dense_[postings.start + index] = level;
+    } else {
+      sparse_[postings.start + postings.size++] = {index, level};
+    }
+  };
+  for (; index < size; ++index) describe(index, post);
+}
+
+BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<std::size_t, double>> query) {
+  double sum = 0;
+  for (const auto& [feature, value] : query) sum += value;
+  // Each term is rounded up twice, and no bound may overflow.
+  if (sum > 0) scale_ = std::max(0.0, top_bound - 2 * static_cast<double>(query.size())) / sum;
+  for (const auto& [feature, value] : query) {
+    const Postings postings = index.postings_[feature];
+    Term term{static_cast<std::uint16_t>(std::ceil(value * scale_)), {}, {}};
+    if (postings.is_dense) {
+      term.dense = std::span(index.dense_).subspan(postings.start, index.size_);
+    } else {
+      term.sparse = std::span(index.sparse_).subspan(postings.start, postings.size);
+    }
+    terms_.push_back(term);
+  }
+}
+
+std::uint16_t BoundIndex::Scan::bound_for(double score) const {
+  return static_cast<std::uint16_t>(std::max(1.0, score * scale_ * top_level / 256));
+}
+
+void BoundIndex::Scan::find_bounds(std::size_t first, Bounds& bounds) {
+  std::ranges::fill(bounds, 0);
+  for (Term& term : terms_) {
+    const std::uint16_t weight = term.weight;
+    const std::span levels = term.dense.first(std::min(block_size, term.dense.size()));
+    if (!levels.empty()) add_term_bounds(levels, weight, bounds);
+    term.dense = term.dense.subspan(levels.size());
+
+    auto next = term.sparse.begin();
+    const auto end = term.sparse.end();
+    for (; next != end && next->index < first + block_size; ++next)
+      bounds[next->index - first] += term_bound(next->level, weight);
+    term.sparse = {next, end};
+  }
+}
+
+}  // namespace adlda
