@@ -41,6 +41,7 @@ struct ReadOptions {
   std::string id_column;  // If empty, "id" where there is one.
   std::string group_column;
   std::string time_column;
+  bool needs_times = true;  // Otherwise a file may lack that column.
   std::string time_zone = "UTC";
   bool no_header = false;
   std::optional<Separator> separator;

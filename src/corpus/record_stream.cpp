@@ -117,14 +117,15 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   return true;
 }
 
-void RecordStream::map(std::size_t result_bytes, const Transform& transform, const Consume& consume) {
+void RecordStream::map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
+                       Consumers consumers) {
   group_column_.clear();
   max_batch_records_ =
       std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
   const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
   constexpr std::size_t chunk_size = 16;
   std::vector<RecordView> records;
-  for (std::uint64_t first = 0; next_batch(rank_of, records); first = num_documents()) {
+  for (std::uint64_t document = 0; next_batch(rank_of, records);) {
     Bytes mine;
     together(ranks_, [&] {
       std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
@@ -146,11 +147,13 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
       });
       for (const Bytes& chunk : chunks) mine += chunk;
     });
-    const std::vector<Bytes> parts = gather(ranks_, std::move(mine));
-    on_root(ranks_, [&] {
+    const bool to_all = consumers == Consumers::all_ranks;
+    const std::vector<Bytes> parts =
+        to_all ? ranks_.all_gather(std::move(mine)) : gather(ranks_, std::move(mine));
+    (to_all ? together : on_root)(ranks_, [&] {
       std::vector<ByteReader> readers(parts.begin(), parts.end());
       std::vector<std::string_view> results;
-      for (std::uint64_t document = first; document < num_documents(); ++document) {
+      for (; !readers[rank_of(document)].done(); ++document) {
         ByteReader& in = readers[rank_of(document)];
         if (in.fixed<bool>()) {
           consume(results);

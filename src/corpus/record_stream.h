@@ -83,7 +83,9 @@ class RecordStream {
   /// results of those before it are consumed first.
   using Transform = std::function<void(const RecordView&, std::size_t worker, Bytes& result)>;
   using Consume = std::function<void(std::span<const std::string_view> results)>;
-  void map(std::size_t result_bytes, const Transform& transform, const Consume& consume);
+  enum class Consumers { root, all_ranks };
+  void map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
+           Consumers consumers = Consumers::root);
 
   /// The documents so far. Only on rank 0.
   std::uint64_t num_documents() const { return numbers_.size(); }

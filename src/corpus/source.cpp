@@ -30,7 +30,7 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
 }
 
 void Source::adopt_prepared(const std::string& path, std::optional<TextSettings>& inherited, bool may_grow) {
-  if (!options_.time_column.empty())
+  if (options_.needs_times && !options_.time_column.empty())
     throw InputError(path + " is a prepared corpus, which holds no times",
                      "give the table that it was made from");
   const PreparedReader reader(path);

@@ -40,9 +40,27 @@ Exclusions read_exclusions(const std::string& path) {
     }
     const Cells cells = cells_of_pair(line);
     if (cells.size() == 1 && !exclusions.empty())
-      lines.fail("the line has one id", "write the query's id, then the id to leave out");
+      lines.fail("the line has one id", "write the query's id, then a candidate's");
     if (cells.size() > 1)
       exclusions[std::string(trim(cells[0]))].emplace(trim(cells[1]));  // A header or title matches nothing.
+  }
+  return exclusions;
+}
+
+Exclusions share_exclusions(const std::string& path, Communicator& ranks) {
+  Bytes message;
+  on_root(ranks, [&] {
+    for (const auto& [query, items] : path.empty() ? Exclusions() : read_exclusions(path)) {
+      put_string(message, query);
+      put_varint(message, items.size());
+      for (const std::string& item : items) put_string(message, item);
+    }
+  });
+  ranks.broadcast(message);
+  Exclusions exclusions;
+  for (ByteReader in(message); !in.done();) {
+    auto& items = exclusions[std::string(in.string())];
+    for (std::size_t left = in.varint(); left > 0; --left) items.emplace(in.string());
   }
   return exclusions;
 }

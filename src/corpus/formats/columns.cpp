@@ -32,7 +32,7 @@ std::vector<WantedColumn> wanted_columns(const ReadOptions& options) {
   if (!options.group_column.empty())
     columns.push_back({options.group_column, "--group-by", true, &Record::group});
   if (!options.time_column.empty())
-    columns.push_back({options.time_column, "--time-column", true, &Record::time,
+    columns.push_back({options.time_column, "--time-column", options.needs_times, &Record::time,
                        std::make_shared<TimeParser>(options.time_zone)});
   return columns;
 }

@@ -66,9 +66,10 @@ bool has_columns(Format format) {
 
 std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
                                           Messages& messages) {
-  if (!has_columns(format) && !(options.group_column.empty() && options.time_column.empty())) {
+  const bool needs_times = options.needs_times && !options.time_column.empty();
+  if (!has_columns(format) && (needs_times || !options.group_column.empty())) {
     throw InputError(fmt::format("{} is read as {}, which has no columns for {}", file.path, name_of(format),
-                                 options.time_column.empty() ? "--group-by" : "--time-column"),
+                                 needs_times ? "--time-column" : "--group-by"),
                      "give a table or JSON Lines, with --format if its name does not tell");
   }
   if (!has_columns(format) && (options.no_header || options.separator || options.quoting)) {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "recommend/bound_index.h"
+#include "recommend/profiles.h"
+#include "recommend/twins.h"
+
+namespace adlda {
+
+/// The profiles that can be recommended, packed and indexed.
+class Candidates {
+ public:
+  /// `profiler` has learned from all of `groups`' posts, which have at most `most_features` words and topics.
+  Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features);
+
+  std::size_t size() const { return freshness_.size(); }
+  std::span<const Feature> operator[](std::size_t index) const {
+    return {features_.data() + starts_[index], features_.data() + starts_[index + 1]};
+  }
+  std::string_view id(std::size_t index) const { return label(index).string(); }
+  /// Of its latest post.
+  std::string_view excerpt(std::size_t index) const;
+  /// What its age leaves of its score.
+  double freshness(std::size_t index) const { return freshness_[index]; }
+  /// K if it has none.
+  TopicId main_topic(std::size_t index) const { return main_topics_[index]; }
+  std::size_t of_record(std::uint64_t record) const {
+    return record < of_record_.size() ? of_record_[record] : Twins::none;
+  }
+
+  /// How many have the id of an earlier one.
+  std::size_t count_repeated_ids() const;
+
+  std::size_t num_topics() const { return num_topics_; }
+  std::size_t num_features() const { return num_features_; }
+  const Twins& twins() const { return *twins_; }
+  const BoundIndex& bounds() const { return *bounds_; }
+
+ private:
+  void pack(PostGroups& groups, const Profiler& profiler);
+  ByteReader label(std::size_t index) const {
+    return ByteReader(std::string_view(labels_).substr(label_starts_[index]));
+  }
+
+  std::size_t num_topics_;
+  std::size_t num_features_;
+  std::vector<Feature> features_;
+  std::vector<std::size_t> starts_{0};
+  Bytes labels_;
+  std::vector<std::size_t> label_starts_;
+  std::vector<float> freshness_;
+  std::vector<TopicId> main_topics_;
+  std::vector<std::uint32_t> of_record_;
+  std::optional<Twins> twins_;
+  std::optional<BoundIndex> bounds_;
+};
+
+}  // namespace adlda

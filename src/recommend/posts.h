@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "corpus/record_stream.h"
+#include "model/inferencer.h"
+#include "model/topic_model.h"
+
+namespace adlda {
+
+/// A record as recommending needs it, before any word has a weight. It points into its bytes.
+struct Post {
+  explicit Post(std::string_view bytes);
+
+  std::uint64_t record = 0;  // Its number, from 0.
+  std::string_view name;     // Its group's, if it has one.
+  bool has_group = false;
+  std::optional<LocalTime> time;
+  std::string_view excerpt;
+  std::vector<Term> known;                                   // By the model's ids.
+  std::vector<std::pair<std::string_view, double>> unknown;  // New names are often what posts are about.
+  std::vector<std::pair<TopicId, float>> topics;             // The larger shares.
+};
+
+/// Tokenises a record, infers its topics, and appends the bytes of its Post.
+void put_post(const RecordView& record, Tokenizer& tokenizer, const TopicModel& model,
+              const Inferencer& inferencer, std::size_t excerpt_characters, Bytes& out);
+
+/// Posts in a temporary file, to be read back group by group. A post without a group is one of its own.
+class PostGroups {
+ public:
+  void add(const Post& post, std::string_view bytes);
+
+  std::size_t size() const { return last_.size(); }
+  /// The bytes of a group's posts, each by `put_string`, in their order. All are added before any is read.
+  Bytes read(std::size_t group);
+
+ private:
+  static constexpr std::uint32_t no_post = UINT32_MAX;
+
+  DocumentNumbers numbers_;
+  File file_ = File::temporary();
+  Bytes unwritten_;
+  std::deque<std::uint64_t> starts_{0};  // By post,
+  std::deque<std::uint32_t> previous_;   // and the one before it in its group.
+  std::deque<std::uint32_t> last_;       // By group.
+};
+
+/// Of what `PostGroups::read` gave.
+std::vector<Post> posts_in(std::string_view bytes);
+
+}  // namespace adlda

@@ -1,0 +1,171 @@
+#include "recommend/profiles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace adlda {
+namespace {
+
+/// A profile keeps so many of its largest values.
+constexpr std::size_t most_topics = 16;
+constexpr std::size_t most_words = 200;
+/// Sums over a person's posts are raised to these powers, so that one interest does not drown the others.
+constexpr double topic_power = 0.7;
+constexpr double word_power = 0.9;
+/// A query's words are weighted by their rarity again: a shared name says more than many common words.
+constexpr double query_rarity_power = 1.5;
+/// Common words with less of a query cost most of a search, and decide nothing.
+constexpr double least_query_value = 0.01;
+constexpr double least_interest = 0.15;
+constexpr double seconds_in_day = 86'400;
+
+double norm_of(std::span<const Term> terms) {
+  double sum = 0;
+  for (const Term& term : terms) sum += term.weight * term.weight;
+  return std::sqrt(sum);
+}
+
+/// Keeps the `limit` largest, and scales them to a length of 1.
+void make_unit(std::vector<Term>& terms, std::size_t limit) {
+  if (terms.size() > limit) {
+    std::ranges::stable_sort(terms, std::greater{}, &Term::weight);
+    terms.resize(limit);
+    std::ranges::sort(terms, {}, &Term::word);
+  }
+  const double norm = norm_of(terms);
+  for (Term& term : terms) term.weight = norm > 0 ? term.weight / norm : 0;
+}
+
+/// The weighted sum of the posts' vectors, each at a length of 1, raised to `power`.
+template <class VectorOf>
+std::vector<Term> pooled(std::span<const Post> posts, std::span<const double> weights, double power,
+                         VectorOf vector_of) {
+  if (posts.size() == 1) return vector_of(posts[0]);
+  std::vector<Term> sum;
+  for (std::size_t i = 0; i < posts.size(); ++i) {
+    std::vector<Term> terms = vector_of(posts[i]);
+    make_unit(terms, SIZE_MAX);
+    for (const Term& term : terms) sum.push_back({term.word, weights[i] * term.weight});
+  }
+  collect(sum);
+  for (Term& term : sum) term.weight = std::pow(term.weight, power);
+  return sum;
+}
+
+void add_feature(Profile& profile, std::size_t id, double value) {
+  const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / Feature::unit));
+  if (units > 0) profile.features.push_back({static_cast<std::uint32_t>(id), units});
+}
+
+}  // namespace
+
+Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
+    : model_(model),
+      half_life_(half_life),
+      frequencies_(model.lexicon.document_frequencies),
+      num_documents_(model.lexicon.num_documents) {
+  model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
+    double all = 0;
+    double hidden = 0;
+    for (const TopicCount cell : row) {
+      all += cell.count;
+      hidden += model.curation.of(to_index(cell.topic)).is_hidden ? cell.count : 0;
+    }
+    shown_.push_back(hidden > 0 ? static_cast<float>(1 - hidden / all) : 1);
+  });
+}
+
+std::vector<Term> Profiler::terms_of(const Post& post) const {
+  std::vector<Term> terms = post.known;
+  for (const auto& [word, count] : post.unknown) {
+    if (const auto id = new_words_.find(word))
+      terms.push_back({word_at(model_.lexicon.size() + to_index(*id)), count});
+  }
+  if (!post.unknown.empty()) collect(terms);
+  return terms;
+}
+
+void Profiler::learn(const Post& post) {
+  for (const auto& [word, count] : post.unknown) new_words_.add(word);
+  frequencies_.resize(model_.lexicon.size() + new_words_.size());
+  for (const Term& term : terms_of(post)) ++frequencies_[to_index(term.word)];
+  ++num_documents_;
+}
+
+double Profiler::rarity(WordId word) const {
+  return 1 + std::log(std::max(1.0, static_cast<double>(1 + num_documents_) /
+                                        static_cast<double>(1 + frequencies_[to_index(word)])));
+}
+
+double Profiler::decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const {
+  if (!half_life_ || !time || !now) return 1;
+  constexpr double most_halvings = 100;  // So that something is left to rank by.
+  return std::exp2(
+      -std::min(most_halvings, static_cast<double>((*now - *time).count()) / seconds_in_day / *half_life_));
+}
+
+std::string_view Profiler::spelling(std::size_t word_feature) const {
+  const std::size_t word = word_feature - num_topics();
+  return word < model_.lexicon.size() ? model_.lexicon.words[word_at(word)]
+                                      : new_words_[word_at(word - model_.lexicon.size())];
+}
+
+void Profiler::add_topics(std::span<const Post> posts, std::span<const double> weights,
+                          Profile& profile) const {
+  std::vector<Term> sum = pooled(posts, weights, topic_power, [](const Post& post) {
+    std::vector<Term> roots;  // With topics in the place of words.
+    for (const auto& [topic, share] : post.topics)
+      roots.push_back({word_at(to_index(topic)), std::sqrt(share)});
+    return roots;
+  });
+  make_unit(sum, most_topics);
+  for (const Term& term : sum) {
+    if (model_.curation.is_shown(to_index(term.word))) add_feature(profile, to_index(term.word), term.weight);
+  }
+
+  if (posts.size() == 1) return;
+  std::map<TopicId, double> leading;
+  const double all = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (std::size_t i = 0; i < posts.size(); ++i) {
+    if (!posts[i].topics.empty())
+      leading[std::ranges::max(posts[i].topics, {}, &std::pair<TopicId, float>::second).first] +=
+          weights[i] / all;
+  }
+  for (const auto& [topic, part] : leading) {
+    if (part >= least_interest && model_.curation.is_shown(to_index(topic)))
+      profile.interests.emplace_back(topic, part);
+  }
+}
+
+void Profiler::add_words(std::span<const Post> posts, std::span<const double> weights, Side side,
+                         Profile& profile) const {
+  std::vector<Term> sum = pooled(posts, weights, word_power, [&](const Post& post) {
+    std::vector<Term> terms = terms_of(post);
+    for (Term& term : terms)
+      term.weight = (term.weight > 1 ? 1 + std::log(term.weight) : term.weight) * rarity(term.word);
+    return terms;
+  });
+  if (side == Side::query) {
+    for (Term& term : sum) term.weight *= std::pow(rarity(term.word), query_rarity_power);
+  }
+  make_unit(sum, most_words);
+  for (const Term& term : sum) {
+    const std::size_t word = to_index(term.word);
+    if (side == Side::candidate || term.weight >= least_query_value)
+      add_feature(profile, num_topics() + word, term.weight * (word < shown_.size() ? shown_[word] : 1));
+  }
+}
+
+Profile Profiler::profile(std::span<const Post> posts, Side side) const {
+  Profile profile;
+  for (const Post& post : posts) profile.latest = std::max(profile.latest, post.time);
+  std::vector<double> weights;
+  for (const Post& post : posts) weights.push_back(decay(post.time, profile.latest));
+  add_topics(posts, weights, profile);
+  add_words(posts, weights, side, profile);
+  return profile;
+}
+
+}  // namespace adlda

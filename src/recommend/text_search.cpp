@@ -1,0 +1,140 @@
+#include "recommend/text_search.h"
+
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace adlda {
+namespace {
+
+/// Two candidates are near-copies from this cosine of their words.
+constexpr double repeat_cosine = 0.7;
+/// An interest has this part of the places that its part of the posts would give it.
+constexpr double reserved_part = 0.7;
+/// A pool starts with room for this many matches a place, and grows by as much while repeats leave too few.
+constexpr std::size_t pool_factor = 6;
+
+/// The word vectors of a list so far, by word.
+class ListedWords {
+ public:
+  /// Adds `words`, unless they are a near-copy of some that it has.
+  bool add_if_new(std::span<const Feature> words) {
+    double square = 0;
+    for (const Feature word : words) square += word.value() * word.value();
+    const double scale = 1 / std::sqrt(square);
+    cosines_.assign(size_, 0);
+    for (const Feature word : words) {
+      const auto found = by_word_.find(std::uint32_t{word.id});
+      if (found == by_word_.end()) continue;
+      for (const auto& [listed, value] : found->second) {
+        if ((cosines_[listed] += value * word.value() * scale) >= repeat_cosine) return false;
+      }
+    }
+    for (const Feature word : words)
+      by_word_[std::uint32_t{word.id}].emplace_back(size_, word.value() * scale);
+    ++size_;
+    return true;
+  }
+
+ private:
+  std::size_t size_ = 0;
+  std::unordered_map<std::uint32_t, std::vector<std::pair<std::size_t, double>>> by_word_;
+  std::vector<double> cosines_;
+};
+
+}  // namespace
+
+void TextSearch::offer(std::size_t first_twin, double likeness, Pool& pool, const TextQuery& query) const {
+  for (std::size_t twin = first_twin; twin != Twins::none; twin = candidates_.twins().next(twin)) {
+    const Match match{twin, likeness * candidates_.freshness(twin)};
+    if (!pool.best.wants(match)) return;
+    if (!query.allows(twin)) continue;
+    pool.best.add(match);
+    if (query.repeats == RepeatedMatches::drop) return;
+  }
+}
+
+void TextSearch::fill(std::vector<Pool>& pools, const TextQuery& query) {
+  std::vector<std::pair<std::size_t, double>> values;
+  for (const Feature feature : query.profile.features) {
+    const double weight = feature.id < candidates_.num_topics() ? query.topic_weight : 1 - query.topic_weight;
+    if (weight > 0)
+      values.emplace_back(std::size_t{feature.id}, values_[feature.id] = weight * feature.value());
+  }
+  BoundIndex::Scan scan(candidates_.bounds(), values);
+  alignas(64) BoundIndex::Bounds bounds{};
+  for (std::size_t first = 0; first < candidates_.size(); first += BoundIndex::block_size) {
+    scan.visit(first, bounds, [&](std::size_t candidate, std::uint16_t bound) {
+      double likeness = 0;
+      std::uint16_t least_bound = UINT16_MAX;
+      for (Pool& pool : pools) {
+        if (bound >= pool.least_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
+          if (likeness == 0) {
+            for (const Feature feature : candidates_[candidate])
+              likeness += feature.value() * values_[feature.id];
+          }
+          offer(candidate, likeness, pool, query);
+          pool.least_bound = scan.bound_for(pool.best.least_score());
+        }
+        least_bound = std::min(least_bound, pool.least_bound);
+      }
+      return least_bound;
+    });
+  }
+  for (const auto& [feature, value] : values) values_[feature] = 0;
+}
+
+/// The list, or nothing if a pool was too small to tell. Interests take their places first, and the last
+/// pool, which is of all, fills the rest.
+std::optional<std::vector<Match>> TextSearch::choose(std::span<const Pool> pools,
+                                                     const TextQuery& query) const {
+  std::vector<Match> chosen;
+  std::unordered_set<std::string_view> ids;
+  ListedWords listed;
+  for (const Pool& pool : pools) {
+    const std::size_t wanted = pool.topic ? chosen.size() + pool.places : query.top;
+    for (const Match& match : pool.best.sorted()) {
+      if (chosen.size() == wanted) break;
+      const std::span<const Feature> features = candidates_[match.index];
+      const auto words = std::ranges::partition_point(
+          features, [&](Feature feature) { return feature.id < candidates_.num_topics(); });
+      if (ids.contains(candidates_.id(match.index))) continue;
+      if (query.repeats == RepeatedMatches::drop && !listed.add_if_new({words, features.end()})) continue;
+      ids.insert(candidates_.id(match.index));
+      chosen.push_back(match);
+    }
+    if (chosen.size() < wanted && pool.best.is_full()) return std::nullopt;
+  }
+  std::ranges::sort(chosen, &Match::is_better_than);
+  return chosen;
+}
+
+std::vector<Match> TextSearch::top(const TextQuery& query) {
+  for (std::size_t room = pool_factor;; room *= pool_factor) {
+    std::vector<Pool> pools;
+    for (const auto& [topic, part] : query.profile.interests) {
+      const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(query.top));
+      if (places > 0 && query.topic_weight > 0) pools.push_back({topic, places, Shortlist(room * places)});
+    }
+    pools.push_back({std::nullopt, query.top, Shortlist(room * query.top)});
+    fill(pools, query);
+    if (auto chosen = choose(pools, query)) return std::move(*chosen);
+  }
+}
+
+std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
+                                         std::size_t first, std::size_t end, std::size_t limit) {
+  std::vector<std::pair<double, std::size_t>> parts;
+  for (const Feature feature : b) {
+    if (feature.id < first || feature.id >= end) continue;
+    const auto same = std::ranges::partition_point(a, [&](Feature other) { return other.id < feature.id; });
+    if (same != a.end() && same->id == feature.id)
+      parts.emplace_back(-same->value() * feature.value(), std::size_t{feature.id});
+  }
+  std::ranges::sort(parts);
+  std::vector<std::size_t> ids;
+  for (std::size_t i = 0; i < std::min(limit, parts.size()); ++i) ids.push_back(parts[i].second);
+  return ids;
+}
+
+}  // namespace adlda

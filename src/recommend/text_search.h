@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "recommend/candidates.h"
+#include "recommend/shortlist.h"
+
+namespace adlda {
+
+enum class RepeatedMatches { drop, keep };
+constexpr std::array<std::string_view, 2> names_of(RepeatedMatches /*tag*/) { return {"drop", "keep"}; }
+
+constexpr double default_topic_weight = 0.15;
+
+struct TextQuery {
+  const Profile& profile;
+  std::size_t top;
+  double topic_weight;
+  RepeatedMatches repeats;
+  std::function<bool(std::size_t)> allows;
+};
+
+/// Makes a query's list, exactly as a look at every candidate would. Each thread has its own.
+class TextSearch {
+ public:
+  explicit TextSearch(const Candidates& candidates)
+      : candidates_(candidates), values_(candidates.num_features()) {}
+
+  /// The best first. Each of the profile's interests has some places, and no id comes twice.
+  std::vector<Match> top(const TextQuery& query);
+
+ private:
+  /// The best candidates of one interest, or of all, from which some places of the list are filled.
+  struct Pool {
+    std::optional<TopicId> topic;
+    std::size_t places;
+    Shortlist best;
+    std::uint16_t least_bound = 1;
+  };
+
+  void fill(std::vector<Pool>& pools, const TextQuery& query);
+  void offer(std::size_t first_twin, double likeness, Pool& pool, const TextQuery& query) const;
+  std::optional<std::vector<Match>> choose(std::span<const Pool> pools, const TextQuery& query) const;
+
+  const Candidates& candidates_;
+  std::vector<double> values_;  // By feature: the query's.
+};
+
+/// The features from `first` to before `end` that add most to the two's score, the largest first.
+std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
+                                         std::size_t first, std::size_t end, std::size_t limit);
+
+}  // namespace adlda
