@@ -28,6 +28,11 @@ std::string matches_line(const Mixes& queries, std::size_t query, const Mixes& c
 
 }  // namespace
 
+void warn_of_idle_exclusions(const RecommendOptions& options, Messages& messages) {
+  messages.warn(fmt::format("no line of {} starts with an id of {}, so nothing was left out",
+                            options.exclusions_file, options.queries_file));
+}
+
 void recommend(const RecommendOptions& options, ThreadPool& threads,
                const std::function<void(std::string_view)>& write, Messages& messages) {
   const Exclusions exclusions =
@@ -77,10 +82,7 @@ void recommend(const RecommendOptions& options, ThreadPool& threads,
     });
     write(fmt::to_string(fmt::join(lines, "")));
   }
-  if (!options.exclusions_file.empty() && !any_excluded) {
-    messages.warn(fmt::format("no line of {} starts with an id of {}, so nothing was left out",
-                              options.exclusions_file, options.queries_file));
-  }
+  if (!options.exclusions_file.empty() && !any_excluded) warn_of_idle_exclusions(options, messages);
 }
 
 }  // namespace adlda

@@ -15,6 +15,8 @@ struct RecommendOptions {
   std::size_t top = 10;
 };
 
+void warn_of_idle_exclusions(const RecommendOptions& options, Messages& messages);
+
 /// Hands `write` a JSON line for each query, in order, some at a time.
 void recommend(const RecommendOptions& options, ThreadPool& threads,
                const std::function<void(std::string_view)>& write, Messages& messages);

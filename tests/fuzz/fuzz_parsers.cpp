@@ -14,6 +14,7 @@
 #include "model/exchange/vw_model.h"
 #include "recommend/exclusions.h"
 #include "recommend/mixes.h"
+#include "train/seeds.h"
 
 namespace adlda {
 namespace {
@@ -66,6 +67,17 @@ void read_as_old_tools(const std::string& path) {
   }
 }
 
+void read_times(const std::string& path) {
+  static TimeParser times("Asia/Shanghai");
+  LineReader lines(path);
+  while (const auto line = lines.next()) times.parse(*line);
+}
+
+void read_as_seeds(const std::string& path) {
+  SingleProcess alone;
+  read_seeds(path, "UTF-8", alone);
+}
+
 const std::map<std::string, std::vector<Parser>> parsers{
     {"counted", {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet)}},
     {"triples", {reader_of(Format::uci), reader_of(Format::mm)}},
@@ -75,7 +87,8 @@ const std::map<std::string, std::vector<Parser>> parsers{
       reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
     {"jsonl", {reader_of(Format::jsonl), read_mixes, read_exclusions}},
     {"json", {reader_of(Format::json)}},
-    {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself}},
+    {"text",
+     {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself, read_times, read_as_seeds}},
     {"imports",
      {[](const std::string& path) { import_counts(path, {}); },
       [](const std::string& path) { import_plda(path, {}); },
