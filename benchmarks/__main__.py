@@ -9,7 +9,7 @@ from benchmarks.harness import Bench
 
 NAMES = (
     "speed command scaling limit scale network projection quality reading inference labels recommend online "
-    "trainers pooling newman words copies updates events categories"
+    "trainers pooling newman words copies updates events categories matching"
 )
 
 corpora, name, *only = sys.argv[1:]

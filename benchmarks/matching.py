@@ -1,0 +1,165 @@
+"""`recommend` from text, beside TF-IDF and BM25: on readers' and authors' real choices, and for speed."""
+
+import json
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from benchmarks.harness import Bench, row, table
+
+SEEDS = (11, 12, 13)
+
+
+@dataclass
+class Split:
+    """Texts by number: those to train on, those to recommend, and each person's history and true candidates."""
+
+    texts: list[str]
+    training: list[int]
+    candidates: list[int]
+    histories: list[list[int]]
+    truths: list[set[int]]
+
+
+def citeulike(bench: Bench, seed: int) -> Split:
+    """A fifth of the articles are in no history, and only they are candidates."""
+    cells = ([cell.split(":") for cell in line.split()[1:]] for line in bench.lines("citeulike_t.ldac"))
+    texts = [" ".join(f"w{word}" for word, count in article for _ in range(int(count))) for article in cells]
+    generator = np.random.default_rng(seed)
+    unseen = set(generator.permutation(len(texts))[: len(texts) // 5].tolist())
+    saved = [set(map(int, line.split()[1:])) for line in bench.lines("citeulike_t.users.txt")]
+    saved = [saved[index] for index in generator.permutation(len(saved))]
+    readers = [articles for articles in saved if articles & unseen and articles - unseen][:2500]
+    histories, truths = [sorted(each - unseen) for each in readers], [each & unseen for each in readers]
+    return Split(texts, list(range(len(texts))), sorted(unseen), histories, truths)
+
+
+def authors(bench: Bench, seed: int) -> Split:
+    """One post of each author is held out, unless half of its and another's words are shared."""
+    rows, by_author = [line.split("\t") for line in bench.lines("weibo_authors.tsv")[1:]], defaultdict(list)
+    for index, (_, author, _) in enumerate(rows):
+        by_author[author].append(index)
+    split, generator = Split([text for *_, text in rows], [], [], [], []), np.random.default_rng(seed)
+    words = [set(text.split()) for text in split.texts]
+    for posts in by_author.values():
+        held = posts.pop(generator.integers(len(posts)))
+        split.training += posts
+        if all(2 * len(words[held] & words[post]) < len(words[held] | words[post]) for post in posts):
+            split.candidates.append(held)
+            split.histories.append(posts)
+            split.truths.append({held})
+    return split
+
+
+def membership(groups: list[list[int]], size: int) -> Any:
+    starts = np.cumsum([0, *map(len, groups)])
+    return sparse.csr_matrix((np.ones(starts[-1], np.float32), np.concatenate(groups), starts), (len(groups), size))
+
+
+def tfidf(texts: list[str]) -> Any:
+    return TfidfVectorizer(analyzer=str.split, sublinear_tf=True, dtype=np.float32).fit_transform(texts)
+
+
+def peer_scores(split: Split) -> list[NDArray[np.float32]]:
+    """TF-IDF's cosine with the mean of a history's unit vectors, and BM25 with the history as its query."""
+    people, vectors = membership(split.histories, len(split.texts)), tfidf(split.texts)
+    counts = CountVectorizer(analyzer=str.split, dtype=np.float32).fit_transform(split.texts)
+    lengths, frequencies, bm25 = counts.sum(axis=1).A1, np.bincount(counts.indices), counts.copy()
+    damping = 1.2 * (0.25 + 0.75 * np.repeat(lengths, np.diff(counts.indptr)) / lengths.mean())
+    rarity = np.log(1 + (len(lengths) - frequencies + 0.5) / (frequencies + 0.5))
+    bm25.data = 2.2 * counts.data / (counts.data + damping) * rarity[counts.indices]
+    return [
+        (people @ ours @ theirs[split.candidates].T).toarray() for ours, theirs in [(vectors, vectors), (counts, bm25)]
+    ]
+
+
+def history_file(bench: Bench, texts: list[str], histories: list[list[int]]) -> Path:
+    rows = (f"{person}\t{texts[index]}" for person, history in enumerate(histories) for index in history)
+    return bench.write(["user\ttext", *rows], ".tsv")
+
+
+def recalls(bench: Bench, split: Split, top: int, model: Path) -> list[float]:
+    """TF-IDF's, BM25's and adlda's, all by this code."""
+    ranked = [np.argpartition(-scores, top)[:, :top].tolist() for scores in peer_scores(split)]
+    sides = {
+        "for": history_file(bench, split.texts, split.histories),
+        "from": bench.write(split.texts[index] for index in split.candidates),
+    }
+    done = bench.adlda(
+        "recommend", model, *(f"--{side}={path}" for side, path in sides.items()), group_for_by="user", top=top
+    )
+    ranked.append(
+        [[int(match["id"]) - 1 for match in json.loads(line)["matches"]] for line in done.output.splitlines()]
+    )
+    return [
+        float(
+            np.mean(
+                [
+                    sum(split.candidates[place] in truth for place in found) / min(top, len(truth))
+                    for found, truth in zip(lists, split.truths, strict=True)
+                ]
+            )
+        )
+        for lists in ranked
+    ]
+
+
+def quality(bench: Bench) -> None:
+    table(
+        f"Recall; the mean of {len(SEEDS)} splits.",
+        ["choices", "K", "at", "TF-IDF", "BM25", "adlda", "over the better"],
+    )
+    for make, topics, tops in [(citeulike, 200, [20]), (authors, 100, [10, 100])]:
+        figures = []
+        for seed in SEEDS:
+            split = make(bench, seed)
+            model = bench.train(bench.write(split.texts[index] for index in split.training), topics=topics, seed=seed)
+            figures.append([recalls(bench, split, top, model) for top in tops])
+        for top, means in zip(tops, np.mean(figures, axis=0), strict=True):
+            row(make.__name__, topics, top, *(f"{mean:.3f}" for mean in means), f"{means[2] / max(means[:2]):.2f}×")
+
+
+def scipy_seconds(posts: list[str], texts: list[str], histories: list[list[int]]) -> float:
+    """For the product and the partition alone. They are timed on a twentieth of the people, and scaled."""
+    vectors, timed = tfidf(texts + posts), histories[::20]
+    profiles, candidates = normalize(membership(timed, vectors.shape[0]) @ vectors), vectors[len(texts) :].T.tocsr()
+    start = time.perf_counter()
+    for first in range(0, len(timed), 50):
+        scores = profiles[first : first + 50] @ candidates
+        for values in np.split(scores.data, scores.indptr[1:-1]):
+            np.argpartition(-values, min(10, len(values) - 1))
+    return (time.perf_counter() - start) * len(histories) / len(timed)
+
+
+def speed(bench: Bench) -> None:
+    posts = bench.lines("weibo.train.txt")
+    texts, posts = posts[-200_000:], posts[:500_000]
+    histories = [list(range(first, first + 20)) for first in range(0, len(texts), 20)]
+    model, users = (
+        bench.train(bench.write(posts[:100_000]), topics=100, sweeps=100),
+        history_file(bench, texts, histories),
+    )
+    theirs = scipy_seconds(posts, texts, histories)
+    table(
+        f"The top 10 for {len(histories):,} users of 20 posts, on one core.",
+        ["candidates", "seconds", "MB", "SciPy's seconds"],
+    )
+    for name, lines in [("500,000", posts), ("50,000", posts[:50_000]), ("500,000 identical", posts[:1] * len(posts))]:
+        done = bench.adlda(
+            "recommend", model, "--for", users, "--from", bench.write(lines), group_for_by="user", cores=1
+        )
+        row(name, f"{done.seconds:.1f}", f"{done.peak_mb:.0f}", f"{theirs:.0f}" if lines is posts else "")
+
+
+def run(bench: Bench) -> None:
+    for name, part in [("quality", quality), ("speed", speed)]:
+        if bench.wants(name):
+            part(bench)
