@@ -139,8 +139,9 @@ Options inference_options(InferenceOptions& inference) {
       choice_option("method", "of inference (default: the one that trained the model)", inference.method),
       number_option("seed", "N", "of Gibbs inference", inference.seed, seed_range),
       number_option("sweeps", "N",
-                    "of Gibbs inference that are averaged; more give less noise (default 24, more for very "
-                    "short documents)",
+                    fmt::format("of Gibbs inference that are averaged; more give less noise (default {})",
+                                inference.sweeps ? std::to_string(*inference.sweeps)
+                                                 : "24, more for very short documents"),
                     inference.sweeps, sweeps_range),
   };
 }

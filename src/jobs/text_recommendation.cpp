@@ -48,7 +48,7 @@ class TextRecommender {
     RecordStream queries = open(sides.queries_file, options_.query_group);
     load_candidates();
     for (const double weight : weights_) result_.by_weight.push_back({weight, 0, 0});
-    searches_ = std::vector(workers_.threads.size(), TextSearch(*candidates_));
+    searches_ = std::vector(workers_.threads.size(), TextSearch(*candidates_, profiler_));
     answer_all(queries, [&](std::span<const std::string_view> answers) {
       std::string lines;
       for (const std::string_view answer : answers) take(ByteReader(answer), lines);

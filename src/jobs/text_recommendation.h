@@ -18,7 +18,8 @@ struct TextRecommendOptions {
   std::optional<double> half_life;
   std::size_t excerpt_characters = 0;
   std::string truth_file;
-  InferenceOptions inference;
+  InferenceOptions inference{.sweeps =
+                                 6};  // Few, since inference takes most of the time and topics weigh little.
 };
 
 struct TruthResult {

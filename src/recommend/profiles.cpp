@@ -9,7 +9,7 @@ namespace adlda {
 namespace {
 
 /// A profile keeps so many of its largest values.
-constexpr std::size_t most_topics = 16;
+constexpr std::size_t most_topics = 10;
 constexpr std::size_t most_words = 200;
 /// Sums over a person's posts are raised to these powers, so that one interest does not drown the others.
 constexpr double topic_power = 0.7;
@@ -17,7 +17,7 @@ constexpr double word_power = 0.9;
 /// A query's words are weighted by their rarity again: a shared name says more than many common words.
 constexpr double query_rarity_power = 1.5;
 /// Common words with less of a query cost most of a search, and decide nothing.
-constexpr double least_query_value = 0.01;
+constexpr double least_query_value = 0.03;
 constexpr double least_interest = 0.15;
 constexpr double seconds_in_day = 86'400;
 
@@ -97,6 +97,11 @@ void Profiler::learn(const Post& post) {
 double Profiler::rarity(WordId word) const {
   return 1 + std::log(std::max(1.0, static_cast<double>(1 + num_documents_) /
                                         static_cast<double>(1 + frequencies_[to_index(word)])));
+}
+
+double Profiler::surprise(std::size_t word_feature) const {
+  return (rarity(word_at(word_feature - num_topics())) - 1) /
+         std::log(static_cast<double>(1 + num_documents_));
 }
 
 double Profiler::decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const {

@@ -44,6 +44,8 @@ class Profiler {
   std::size_t num_topics() const { return model_.num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
   std::string_view spelling(std::size_t word_feature) const;
+  /// How unlikely a text is to have the word by chance: 0 for a word in all documents, and 1 for one in one.
+  double surprise(std::size_t word_feature) const;
 
  private:
   std::vector<Term> terms_of(const Post& post) const;

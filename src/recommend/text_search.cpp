@@ -1,46 +1,15 @@
 #include "recommend/text_search.h"
 
-#include <cmath>
-#include <unordered_map>
 #include <unordered_set>
+#include "recommend/listed_stories.h"
 
 namespace adlda {
 namespace {
 
-/// Two candidates are near-copies from this cosine of their words.
-constexpr double repeat_cosine = 0.7;
 /// An interest has this part of the places that its part of the posts would give it.
 constexpr double reserved_part = 0.7;
 /// A pool starts with room for this many matches a place, and grows by as much while repeats leave too few.
 constexpr std::size_t pool_factor = 6;
-
-/// The word vectors of a list so far, by word.
-class ListedWords {
- public:
-  /// Adds `words`, unless they are a near-copy of some that it has.
-  bool add_if_new(std::span<const Feature> words) {
-    double square = 0;
-    for (const Feature word : words) square += word.value() * word.value();
-    const double scale = 1 / std::sqrt(square);
-    cosines_.assign(size_, 0);
-    for (const Feature word : words) {
-      const auto found = by_word_.find(std::uint32_t{word.id});
-      if (found == by_word_.end()) continue;
-      for (const auto& [listed, value] : found->second) {
-        if ((cosines_[listed] += value * word.value() * scale) >= repeat_cosine) return false;
-      }
-    }
-    for (const Feature word : words)
-      by_word_[std::uint32_t{word.id}].emplace_back(size_, word.value() * scale);
-    ++size_;
-    return true;
-  }
-
- private:
-  std::size_t size_ = 0;
-  std::unordered_map<std::uint32_t, std::vector<std::pair<std::size_t, double>>> by_word_;
-  std::vector<double> cosines_;
-};
 
 }  // namespace
 
@@ -90,7 +59,7 @@ std::optional<std::vector<Match>> TextSearch::choose(std::span<const Pool> pools
                                                      const TextQuery& query) const {
   std::vector<Match> chosen;
   std::unordered_set<std::string_view> ids;
-  ListedWords listed;
+  ListedStories listed(profiler_);
   for (const Pool& pool : pools) {
     const std::size_t wanted = pool.topic ? chosen.size() + pool.places : query.top;
     for (const Match& match : pool.best.sorted()) {

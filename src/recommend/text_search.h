@@ -24,8 +24,8 @@ struct TextQuery {
 /// Makes a query's list, exactly as a look at every candidate would. Each thread has its own.
 class TextSearch {
  public:
-  explicit TextSearch(const Candidates& candidates)
-      : candidates_(candidates), values_(candidates.num_features()) {}
+  TextSearch(const Candidates& candidates, const Profiler& profiler)
+      : candidates_(candidates), profiler_(profiler), values_(candidates.num_features()) {}
 
   /// The best first. Each of the profile's interests has some places, and no id comes twice.
   std::vector<Match> top(const TextQuery& query);
@@ -44,6 +44,7 @@ class TextSearch {
   std::optional<std::vector<Match>> choose(std::span<const Pool> pools, const TextQuery& query) const;
 
   const Candidates& candidates_;
+  const Profiler& profiler_;
   std::vector<double> values_;  // By feature: the query's.
 };
 

@@ -42,10 +42,13 @@ class BruteForce:
         documents = [*training.read_text().splitlines(), *candidates]
         frequencies = Counter(word for text in documents for word in set(text.split()))
         self.rarity = {word: 1 + math.log((1 + len(documents)) / (1 + count)) for word, count in frequencies.items()}
+        self.log_documents = math.log(1 + len(documents))
         self.candidates = self.vectors(candidates)
 
     def vectors(self, texts):
-        rows = json_lines(adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", min_share=0.02).stdout)
+        rows = json_lines(
+            adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", min_share=0.02, sweeps=6).stdout
+        )
         return [
             (
                 unit({topic: share**0.5 for topic, share in row["topics"]}),
@@ -56,6 +59,11 @@ class BruteForce:
             for text, row in zip(texts, rows, strict=True)
         ]
 
+    def repeats(self, a, b):
+        shared = a.keys() & b.keys()
+        surprise = sum(self.rarity[word] - 1 for word in shared) / self.log_documents
+        return dot(a, b) >= 0.7 or (surprise >= 2 and 2 * len(shared) >= min(len(a), len(b)))
+
     def top(self, posts, top, weight, drop):
         topics, words, leading = Counter(), Counter(), Counter()
         for post_topics, post_words in posts:
@@ -65,13 +73,13 @@ class BruteForce:
         powers = (0.7, 0.9) if len(posts) > 1 else (1, 1)
         topics = unit({topic: value ** powers[0] for topic, value in topics.items()})
         words = unit({word: value ** powers[1] * self.rarity[word] ** 1.5 for word, value in words.items()})
-        words = {word: value for word, value in words.items() if value >= 0.01}
+        words = {word: value for word, value in words.items() if value >= 0.03}
         scores = [weight * dot(t, topics) + (1 - weight) * dot(w, words) for t, w in self.candidates]
         order, chosen = sorted(range(len(scores)), key=lambda index: -scores[index]), []
 
         def fill(indices, size):
             for index in indices:
-                repeats = (dot(self.candidates[index][1], self.candidates[other][1]) >= 0.7 for other in chosen)
+                repeats = (self.repeats(self.candidates[index][1], self.candidates[other][1]) for other in chosen)
                 if len(chosen) < size and scores[index] > 0 and index not in chosen and not (drop and any(repeats)):
                     chosen.append(index)
 
@@ -146,6 +154,12 @@ def test_a_lesser_interest_gets_its_places(run, texts, candidates, tmp_path):
         Counter(word[1] for word in texts[int(id) - 1].split()).most_common(1)[0][0] for id in ids(matches)
     )
     assert themes["4"] >= 2 and themes["1"] >= 5
+
+
+def test_one_story_with_other_comments_is_listed_once(run, tmp_path):
+    rows = [(n, f"japan bans mask resale soon t0w1 c{n} d{n} e{n} f{n}") for n in range(5)] + [("other", "mask t0w2")]
+    query, posts = write(tmp_path / "query.txt", ["mask t0w1"]), table(tmp_path / "posts.csv", rows)
+    assert len(lists(run, query, posts)["1"]) == 2 and len(lists(run, query, posts, repeats="keep")["1"]) == 6
 
 
 def test_a_half_life_favours_recent_candidates_and_recent_posts(run, tmp_path):

@@ -1,0 +1,45 @@
+#include "recommend/listed_stories.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace adlda {
+namespace {
+
+constexpr double near_copy_cosine = 0.7;
+/// One story has at least half of the shorter text's words in both, and as much surprise in them as so many
+/// words that only one document has.
+constexpr double story_surprise = 2;
+
+}  // namespace
+
+bool ListedStories::add_if_new(std::span<const Feature> words) {
+  struct Overlap {
+    double cosine = 0;
+    double surprise = 0;
+    std::size_t words = 0;
+  };
+  double square = 0;
+  for (const Feature word : words) square += word.value() * word.value();
+  const double scale = 1 / std::sqrt(square);
+  std::vector<Overlap> overlaps(lengths_.size());
+  for (const Feature word : words) {
+    const auto found = by_word_.find(std::uint32_t{word.id});
+    if (found == by_word_.end()) continue;
+    const double surprise = profiler_.surprise(word.id);
+    for (const auto& [listed, value] : found->second) {
+      Overlap& overlap = overlaps[listed];
+      overlap = {overlap.cosine + value * word.value() * scale, overlap.surprise + surprise,
+                 overlap.words + 1};
+      const bool is_one_story =
+          overlap.surprise >= story_surprise && 2 * overlap.words >= std::min(words.size(), lengths_[listed]);
+      if (overlap.cosine >= near_copy_cosine || is_one_story) return false;
+    }
+  }
+  for (const Feature word : words)
+    by_word_[std::uint32_t{word.id}].emplace_back(lengths_.size(), word.value() * scale);
+  lengths_.push_back(words.size());
+  return true;
+}
+
+}  // namespace adlda

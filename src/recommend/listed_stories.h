@@ -1,0 +1,26 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "recommend/profiles.h"
+
+namespace adlda {
+
+/// The words of a list's matches so far, to tell a repeat: a near-copy, or the same story with another
+/// comment.
+class ListedStories {
+ public:
+  explicit ListedStories(const Profiler& profiler) : profiler_(profiler) {}
+
+  /// Adds a match with these words, unless it repeats one that it has.
+  bool add_if_new(std::span<const Feature> words);
+
+ private:
+  const Profiler& profiler_;
+  std::vector<std::size_t> lengths_;
+  /// By word: the matches that have it, with its value in their unit vectors.
+  std::unordered_map<std::uint32_t, std::vector<std::pair<std::size_t, double>>> by_word_;
+};
+
+}  // namespace adlda
