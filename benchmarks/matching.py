@@ -121,7 +121,9 @@ def quality(bench: Bench) -> None:
         figures = []
         for seed in SEEDS:
             split = make(bench, seed)
-            model = bench.train(bench.write(split.texts[index] for index in split.training), topics=topics, seed=seed)
+            model = bench.train(
+                bench.write(split.texts[index] for index in split.training), topics=topics, sweeps=150, seed=seed
+            )
             figures.append([recalls(bench, split, top, model) for top in tops])
         for top, means in zip(tops, np.mean(figures, axis=0), strict=True):
             row(make.__name__, topics, top, *(f"{mean:.3f}" for mean in means), f"{means[2] / max(means[:2]):.2f}×")

@@ -64,7 +64,7 @@ std::size_t Candidates::count_repeated_ids() const {
   std::vector<std::uint64_t> hashes(size());
   for (std::size_t index = 0; index < size(); ++index) hashes[index] = hash_bytes(id(index));
   std::ranges::sort(hashes);
-  return std::ranges::unique(hashes).size();
+  return static_cast<std::size_t>(hashes.end() - std::unique(hashes.begin(), hashes.end()));
 }
 
 }  // namespace adlda

@@ -7,8 +7,9 @@ namespace adlda {
 namespace {
 
 constexpr double near_copy_cosine = 0.7;
-/// One story has at least half of the shorter text's words in both, and as much surprise in them as so many
-/// words that only one document has.
+/// Two texts are one story if both have this part of the shorter one's words,
+constexpr double story_part = 0.6;
+/// with as much surprise in them as in so many words that only one document has.
 constexpr double story_surprise = 2;
 
 }  // namespace
@@ -32,7 +33,9 @@ bool ListedStories::add_if_new(std::span<const Feature> words) {
       overlap = {overlap.cosine + value * word.value() * scale, overlap.surprise + surprise,
                  overlap.words + 1};
       const bool is_one_story =
-          overlap.surprise >= story_surprise && 2 * overlap.words >= std::min(words.size(), lengths_[listed]);
+          overlap.surprise >= story_surprise &&
+          static_cast<double>(overlap.words) >=
+              story_part * static_cast<double>(std::min(words.size(), lengths_[listed]));
       if (overlap.cosine >= near_copy_cosine || is_one_story) return false;
     }
   }

@@ -10,14 +10,15 @@ namespace {
 
 /// A profile keeps so many of its largest values.
 constexpr std::size_t most_topics = 10;
-constexpr std::size_t most_words = 200;
+constexpr std::size_t most_words = 300;
 /// Sums over a person's posts are raised to these powers, so that one interest does not drown the others.
 constexpr double topic_power = 0.7;
-constexpr double word_power = 0.9;
+constexpr double word_power = 0.8;
 /// A query's words are weighted by their rarity again: a shared name says more than many common words.
 constexpr double query_rarity_power = 1.5;
 /// Common words with less of a query cost most of a search, and decide nothing.
 constexpr double least_query_value = 0.03;
+constexpr double common_word_surprise = 0.4;
 constexpr double least_interest = 0.15;
 constexpr double seconds_in_day = 86'400;
 
@@ -158,7 +159,8 @@ void Profiler::add_words(std::span<const Post> posts, std::span<const double> we
   make_unit(sum, most_words);
   for (const Term& term : sum) {
     const std::size_t word = to_index(term.word);
-    if (side == Side::candidate || term.weight >= least_query_value)
+    if (side == Side::candidate || term.weight >= least_query_value ||
+        surprise(num_topics() + word) >= common_word_surprise)
       add_feature(profile, num_topics() + word, term.weight * (word < shown_.size() ? shown_[word] : 1));
   }
 }

@@ -62,7 +62,7 @@ class BruteForce:
     def repeats(self, a, b):
         shared = a.keys() & b.keys()
         surprise = sum(self.rarity[word] - 1 for word in shared) / self.log_documents
-        return dot(a, b) >= 0.7 or (surprise >= 2 and 2 * len(shared) >= min(len(a), len(b)))
+        return dot(a, b) >= 0.7 or (surprise >= 2 and len(shared) >= 0.6 * min(len(a), len(b)))
 
     def top(self, posts, top, weight, drop):
         topics, words, leading = Counter(), Counter(), Counter()
@@ -70,10 +70,12 @@ class BruteForce:
             topics.update(post_topics)
             words.update(post_words)
             leading[max(post_topics, key=post_topics.get)] += 1 / len(posts)
-        powers = (0.7, 0.9) if len(posts) > 1 else (1, 1)
+        powers = (0.7, 0.8) if len(posts) > 1 else (1, 1)
         topics = unit({topic: value ** powers[0] for topic, value in topics.items()})
         words = unit({word: value ** powers[1] * self.rarity[word] ** 1.5 for word, value in words.items()})
-        words = {word: value for word, value in words.items() if value >= 0.03}
+        words = {
+            w: value for w, value in words.items() if value >= 0.03 or self.rarity[w] - 1 >= 0.4 * self.log_documents
+        }
         scores = [weight * dot(t, topics) + (1 - weight) * dot(w, words) for t, w in self.candidates]
         order, chosen = sorted(range(len(scores)), key=lambda index: -scores[index]), []
 
@@ -157,7 +159,7 @@ def test_a_lesser_interest_gets_its_places(run, texts, candidates, tmp_path):
 
 
 def test_one_story_with_other_comments_is_listed_once(run, tmp_path):
-    rows = [(n, f"japan bans mask resale soon t0w1 c{n} d{n} e{n} f{n}") for n in range(5)] + [("other", "mask t0w2")]
+    rows = [(n, f"japan bans mask resale soon t0w1 c{n} d{n} e{n}") for n in range(5)] + [("other", "mask t0w2")]
     query, posts = write(tmp_path / "query.txt", ["mask t0w1"]), table(tmp_path / "posts.csv", rows)
     assert len(lists(run, query, posts)["1"]) == 2 and len(lists(run, query, posts, repeats="keep")["1"]) == 6
 
