@@ -5,6 +5,7 @@ option(ADLDA_PROGRAMS "Build the programs, which need Open MPI" ${PROJECT_IS_TOP
 option(ADLDA_TESTS "Build the tests" OFF)
 option(ADLDA_FUZZ "Build the libFuzzer target, with clang" OFF)
 option(ADLDA_UNITY "Compile each folder as one unit" ON)
+option(ADLDA_ONE_UNIT "Compile each target as one unit, which is least work but uses few cores" OFF)
 option(ADLDA_WERROR "Treat compiler warnings as errors" OFF)
 set(ADLDA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

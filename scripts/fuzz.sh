@@ -10,7 +10,7 @@ seconds=$1
 parsers=("${@:2}")
 ((${#parsers[@]})) || parsers=(counted triples vw tables jsonl json text imports drop-ins)
 
-CC=clang CXX=clang++ build build/fuzz -DADLDA_FUZZ=ON -DADLDA_PROGRAMS=OFF -DCMAKE_BUILD_TYPE=None \
+CC=clang CXX=clang++ build build/fuzz -DADLDA_FUZZ=ON -DADLDA_ONE_UNIT=ON -DADLDA_PROGRAMS=OFF -DCMAKE_BUILD_TYPE=None \
   -DADLDA_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS'
 
 # shellcheck disable=SC2016 # The inner shell expands these.

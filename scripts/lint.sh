@@ -20,8 +20,9 @@ ruff format --check --quiet
 ruff check --quiet
 mypy --strict --ignore-missing-imports benchmarks
 
-build build -DADLDA_TESTS=ON -DADLDA_WERROR=ON
-sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/compile_commands.json |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --quiet --config-file=.clang-tidy \
+# Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.
+cmake -S . -B build/lint -DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON >/dev/null
+sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --config-file=.clang-tidy \
     --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)
 echo "The formatters, linters and type checks found nothing."

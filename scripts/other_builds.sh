@@ -36,7 +36,7 @@ make_sysroot() {
 check_aarch64() {
   local root=$PWD/build/aarch64-root
   [[ $(cat "$root/packages" 2>/dev/null) == "${LIBRARY_PACKAGES[*]}" ]] || make_sysroot "$root"
-  build build/aarch64 -DADLDA_TESTS=ON -DADLDA_PROGRAMS=OFF -DADLDA_WERROR=ON -DCMAKE_SYSTEM_NAME=Linux \
+  build build/aarch64 -DADLDA_ONE_UNIT=ON -DADLDA_TESTS=ON -DADLDA_PROGRAMS=OFF -DADLDA_WERROR=ON -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
     -DCMAKE_SYSROOT="$root" "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64;-L;$root"
   ctest --test-dir build/aarch64 --output-on-failure --parallel "$(nproc)"

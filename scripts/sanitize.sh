@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
-options=(-DADLDA_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS')
+options=(-DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS')
 # The sanitizers cannot map their shadow memory under the address randomisation of recent kernels.
 fixed=(setarch --addr-no-randomize)
 

@@ -26,7 +26,7 @@ double row_sum(std::span<const TopicCount> row) {
 }
 
 std::string shell_word(const std::string& text) {
-  const std::string path = text.starts_with('-') ? "./" + text : text;
+  std::string path = text.starts_with('-') ? "./" + text : text;
   const auto is_plain = [](unsigned char byte) {
     return std::isalnum(byte) != 0 ||
            std::string_view("./_-").find(static_cast<char>(byte)) != std::string_view::npos;

@@ -83,8 +83,8 @@ class TrainingJob {
   }
 
   RunSettings settings_for(const ModelOptions& model, const TopicModel* earlier) const {
-    const RunSettings settings = resolve_settings(model, stored_ ? &stored_->settings : nullptr, earlier,
-                                                  cluster_.resources(), messages_);
+    RunSettings settings = resolve_settings(model, stored_ ? &stored_->settings : nullptr, earlier,
+                                            cluster_.resources(), messages_);
     if (stored_ && stored_->sweeps_done > settings.sweeps) {
       throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", settings.sweeps,
                                    stored_->sweeps_done),

@@ -16,7 +16,8 @@ std::vector<double> topic_masses(const Rows& counts, std::span<const float> weig
 }
 
 double mixture_log_likelihood(const MixtureInput& input, WeightedCounts prior_counts) {
-  const auto [a, b] = input.priors;
+  const double a = input.priors.size;
+  const double b = input.priors.word;
   std::vector<double> prior_masses(input.sizes.size(),
                                    b * std::accumulate(input.weights.begin(), input.weights.end(), 0.0));
   double sum = 0;

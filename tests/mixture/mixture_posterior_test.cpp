@@ -132,7 +132,7 @@ TEST_CASE("among many topics the tuned mixture draws as its reference does", "[m
   WordIds documents = themed_documents(120, 6, 10, 6, 1);
   for (auto& words : documents) {
     std::ranges::sort(words);
-    words.erase(std::ranges::unique(words).begin(), words.end());
+    words.erase(std::unique(words.begin(), words.end()), words.end());
   }
   RandomStream random(2);
   std::vector<TopicId> topics(documents.size());

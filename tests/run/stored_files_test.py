@@ -60,7 +60,7 @@ def rewrite(path, change):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        (lambda frames: [b"\x01\x05seeds\x00", *frames[1:]], "the section 'seeds'"),
+        (lambda frames: [b"\x01\x05later\x00", *frames[1:]], "the section 'later'"),
         (lambda frames: [b"\x01\x0ftokenizer-rules\x01\x63", *frames[1:]], "version 99 of the rules"),
         (lambda frames: [frames[0], frames[1].replace(b"0 1", b"0 2", 1), *frames[2:]], "class version"),
     ],
