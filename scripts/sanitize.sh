@@ -15,6 +15,7 @@ ASAN_OPTIONS=detect_leaks=0 build build/sanitize-address "${options[@]}" -DADLDA
 ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 ADLDA_BUILD=$PWD/build/sanitize-address \
   "${fixed[@]}" build/test-python/bin/pytest tests -m 'not slow and not memory' --ignore tests/cluster/ssh_test.py --numprocesses "$(nproc)"
 
-build build/sanitize-thread "${options[@]}" -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread
+# No race depends on the instruction set, so one is enough.
+build build/sanitize-thread "${options[@]}" -DCMAKE_CXX_FLAGS='-O1 -DHWY_COMPILE_ONLY_STATIC' -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread
 # The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.
 "${fixed[@]}" ctest --test-dir build/sanitize-thread --output-on-failure --parallel "$(nproc)" --exclude-regex draws

@@ -16,6 +16,8 @@ function(adlda_add_folders target)
       endif()
       if(NOT is_kernel AND NOT source MATCHES "/build_name\\.cpp$")
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+      elseif(ADLDA_FUZZ) # No parser calls a kernel, and clang takes over ten minutes to instrument them.
+        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
       endif()
     endforeach()
   endforeach()
