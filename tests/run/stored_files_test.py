@@ -82,3 +82,11 @@ def test_an_update_of_format_2_opens_and_resumes(tmp_path):
         stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old, resume=True, sweeps=20
     )
     assert counts(run) == stored_counts(stored / "resumed.counts")
+
+
+def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
+    stored = DATA / "format-2/mixture"
+    topics = as_json("topics", stored / "edited.adlda")
+    assert topics[0]["name"] == "体育" and topics[4]["merged_into"] == 3 and topics[5]["hidden"]
+    run = train(stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), resume=True, sweeps=200)
+    assert counts(run) == stored_counts(stored / "resumed.counts")
