@@ -2,6 +2,7 @@
 
 #include <boost/program_options.hpp>
 #include <numeric>
+#include <utility>
 
 namespace adlda {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <optional>
 
 #include "base/file_guard.h"
 #include "base/machine.h"

@@ -6,6 +6,8 @@
 #include <unicode/smpdtfmt.h>
 #include <unicode/tzfmt.h>
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/errors.h"

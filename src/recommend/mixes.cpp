@@ -4,6 +4,7 @@
 #include <simdjson.h>
 
 #include <cmath>
+#include <utility>
 
 #include "base/hash.h"
 #include "corpus/line_reader.h"
