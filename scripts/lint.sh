@@ -22,6 +22,7 @@ mypy --strict --ignore-missing-imports benchmarks
 
 # Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.
 cmake -S . -B build/lint -DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON >/dev/null
+cmake -DROOT="$PWD" -DOUT="$PWD/build/lint/generated/build_name.h" -DVERSION=0 -DTOOLS= -P scripts/cmake/build_name.cmake
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --config-file=.clang-tidy \
     --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

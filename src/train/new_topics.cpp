@@ -179,6 +179,7 @@ ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod m
     spares[spare] = surges_of(topic_at(spare), top[spare], scouting, text);
 
   std::vector<std::vector<bool>> taken;
+  taken.reserve(sample.size());
   for (const Documents& shard : sample) taken.emplace_back(shard.size());
   std::vector<std::vector<TopicCount>> rows(words.size());
   std::size_t num_found = 0;
