@@ -15,6 +15,12 @@ def stored_counts(path):
     return {(word, int(topic)): float(count) for word, topic, count in rows}
 
 
+def resumed_counts(stored):
+    """The portable kernel has one lane or four, as the compiler and Highway have it. A draw goes through a document
+    lane by lane, so with more than two topics each has a chain of its own."""
+    return [stored_counts(path) for path in stored.glob("resumed*.counts")]
+
+
 @pytest.mark.parametrize("algorithm", ["gibbs", "online-vb"])
 def test_files_of_format_1_still_open(tmp_path, algorithm):
     stored = DATA / "format-1"
@@ -39,7 +45,7 @@ def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path,
     run = shutil.copytree(stored / "run", tmp_path / "run")
     for sweeps in (15, 20):  # The second time, from a checkpoint of this build.
         train(stored / text, run, tokenizer="weibo", resume=True, sweeps=sweeps, ranks=2)
-    assert counts(run) == stored_counts(stored / "resumed.counts")
+    assert counts(run) in resumed_counts(stored)
 
 
 def rewrite(path, change):
@@ -81,7 +87,7 @@ def test_an_update_of_format_2_opens_and_resumes(tmp_path):
     run = train(
         stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old, resume=True, sweeps=20
     )
-    assert counts(run) == stored_counts(stored / "resumed.counts")
+    assert counts(run) in resumed_counts(stored)
 
 
 def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
