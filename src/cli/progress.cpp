@@ -4,11 +4,26 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <ctime>
 
 #include "base/strings.h"
 #include "mpi_world.h"
 
 namespace adlda {
+namespace {
+
+// Seconds between a log's lines, where there is a score to give and where there is none.
+constexpr double scored_interval = 3;
+constexpr double unscored_interval = 30;
+
+std::string time_of_day() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  ::localtime_r(&now, &local);
+  return fmt::format("{:02}:{:02}:{:02}", local.tm_hour, local.tm_min, local.tm_sec);
+}
+
+}  // namespace
 
 Progress::Progress(Console& console, ProgressStyle style) : console_(console), style_(style) {
   // Under mpirun a rank always sees a terminal, even when the output goes to a file.
@@ -25,40 +40,62 @@ void Progress::note(const std::string& text) {
 void Progress::on_start(TrainingSession& session) {
   const RunSettings& settings = session.settings();
   const std::uint64_t sweeps_done = session.sweeps_done();
-  sweeps_ = settings.sweeps;
+  const Start* const start = session.trainer().start();
+  start_work_before_ = start != nullptr ? start->work_done() : 0;
   tokens_ = session.corpus().totals.tokens;
   sweep_seconds_ = 0;
   has_logged_ = false;
+  since_start_.lap();
   since_line_.lap();
   note(fmt::format("{}, {}, {}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
-                   counted(sweeps_, "sweep"),
-                   sweeps_done > 0 ? fmt::format("; resuming after sweep {}", sweeps_done) : ""));
+                   counted(settings.sweeps, "sweep"),
+                   sweeps_done > 0          ? fmt::format("; resuming after sweep {}", sweeps_done)
+                   : start_work_before_ > 0 ? "; resuming inside the start"
+                                            : ""));
 }
 
-void Progress::on_sweep(TrainingSession& /*session*/, const SweepReport& report) {
+std::string Progress::pace(double sweeps_left) const {
+  return fmt::format("{:5.1f}M tokens/s {:>11} left", tokens_ / sweep_seconds_ / 1e6,
+                     as_duration(sweep_seconds_ * sweeps_left));
+}
+
+void Progress::log(const std::string& line) {
+  note(time_of_day() + ' ' + line);
+  since_line_.lap();
+}
+
+void Progress::show(const std::string& line) {
+  if (style_ != ProgressStyle::live || since_status_.seconds() < 0.1) return;
+  console_.status(line);
+  since_status_.lap();
+}
+
+void Progress::on_start_step(TrainingSession& session, const Start& start, bool /*stops*/) {
+  const double done = start.work_done();
+  const double left = start.work_left();
+  sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - start_work_before_);
+  const std::string line = fmt::format("start {:3.0f}% {}", 100 * done / (done + left),
+                                       pace(left + static_cast<double>(session.settings().sweeps)));
+  since_line_.seconds() > unscored_interval ? log(line) : show(line);
+}
+
+void Progress::on_sweep(TrainingSession& session, const SweepReport& report) {
   const double seconds = std::max(report.cost.sample_seconds + report.cost.merge_seconds, 1e-9);
-  const bool afresh = sweep_seconds_ == 0 || report.sweep == 2;  // Sweep 1 includes the start.
+  const bool afresh = sweep_seconds_ == 0 || report.sweep <= 2;  // Sweep 1 includes the start.
   sweep_seconds_ = afresh ? seconds : 0.8 * sweep_seconds_ + 0.2 * seconds;
-  std::string line = fmt::format("sweep {:>{}}/{}", report.sweep, std::to_string(sweeps_).size(), sweeps_);
-  if (report.sweep > 1 || sweeps_ == 1) {
-    line += fmt::format("  {:6.2f}M tokens/s  {:>11} left", tokens_ / sweep_seconds_ / 1e6,
-                        as_duration(sweep_seconds_ * static_cast<double>(sweeps_ - report.sweep)));
-  }
+  const std::uint64_t sweeps = session.settings().sweeps;
+  const bool is_end = report.sweep == sweeps;
+  std::string line = fmt::format("sweep {:>{}}/{}", report.sweep, std::to_string(sweeps).size(), sweeps);
+  if (report.sweep > 1 || is_end) line += ' ' + pace(static_cast<double>(sweeps - report.sweep));
   const double silence = since_line_.seconds();
-  if (report.quality ? !has_logged_ || silence > 3 || report.sweep == sweeps_ : silence > 30) {
-    if (report.quality) {
-      const Coherence& scores = report.quality->coherence;
-      line +=
-          fmt::format("  LL/token {:.4f}  PMI {:.3f} (median {:.3f})  NPMI {:.3f}",
-                      report.quality->log_likelihood_per_token, scores.pmi, scores.pmi_median, scores.npmi);
-    }
-    note(line);
-    has_logged_ = true;
-    since_line_.lap();
-  } else if (style_ == ProgressStyle::live && since_status_.seconds() > 0.1) {
-    console_.status(line);
-    since_status_.lap();
+  if (report.quality ? has_logged_ && silence < scored_interval && !is_end : silence < unscored_interval)
+    return show(line);
+  if (report.quality) {
+    line += fmt::format("  LL {:.3f}  PMI {:.2f}", report.quality->log_likelihood_per_token,
+                        report.quality->coherence.pmi);
   }
+  log(line);
+  has_logged_ = true;
 }
 
 std::string as_duration(double seconds) {

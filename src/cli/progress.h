@@ -19,15 +19,21 @@ class Progress final : public TrainingObserver, public Messages {
   void note(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
   void on_start(TrainingSession& session) override;
+  void on_start_step(TrainingSession& session, const Start& start, bool stops) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
+  std::string pace(double sweeps_left) const;
+  void log(const std::string& line);
+  void show(const std::string& line);
+
   Console& console_;
   ProgressStyle style_;
-  std::uint64_t sweeps_ = 0;
   double tokens_ = 0;
-  double sweep_seconds_ = 0;  // A moving average.
+  double sweep_seconds_ = 0;      // A moving average.
+  double start_work_before_ = 0;  // That of the run that this one resumes.
   bool has_logged_ = false;
+  Stopwatch since_start_;
   Stopwatch since_line_;
   Stopwatch since_status_;
 };

@@ -2,9 +2,9 @@
 
 #include "base/random.h"
 #include "base/stopwatch.h"
-#include "corpus/in_order.h"
 #include "gibbs/dirichlet_multinomial.h"
 #include "gibbs/start.h"
+#include "gibbs/stored_chain.h"
 
 namespace adlda {
 namespace {
@@ -16,12 +16,17 @@ class GibbsTrainer final : public Trainer {
  public:
   GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
                Messages& messages)
-      : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {}
+      : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {
+    if (!setup_.warm_start)
+      pilot_.emplace(plan_start(corpus, setup_.priors), corpus, setup_, method, workers);
+  }
+
+  Start* start() override { return pilot_ ? &*pilot_ : nullptr; }
 
   SweepCost sweep(std::uint64_t number) override {
     const Stopwatch clock;
     double merge_seconds = 0;
-    if (!chain_) start(merge_seconds);
+    if (!chain_) finish_start(merge_seconds);
     merge_seconds += chain_->sweep(setup_, combine(setup_.seed, number)).merge_seconds;
     histograms_.reset();
     const Stopwatch learning;
@@ -53,35 +58,14 @@ class GibbsTrainer final : public Trainer {
   }
 
   void save(const std::function<void(const Bytes&)>& write) override {
-    std::vector<Assignments> shards(chain_->shards().begin(), chain_->shards().end());
-    const double mean_length = 1 + corpus_.totals.tokens / static_cast<double>(corpus_.totals.documents);
-    const auto documents_per_piece = static_cast<std::size_t>(1 + 1e6 / mean_length);
-    gather_in_order(
-        corpus_.sharding, workers_.ranks, corpus_.totals.documents, documents_per_piece,
-        [&](std::uint64_t document, Bytes& data) {
-          const std::span<TopicId> topics = topics_of(shards, document);
-          data.assign(reinterpret_cast<const char*>(topics.data()), topics.size_bytes());
-        },
-        write);
+    save_chain(*chain_, corpus_, {}, workers_.ranks, write);
   }
 
   void restore(const std::function<Bytes()>& read) override {
+    pilot_.reset();
     chain_.emplace(corpus_.shards, corpus_.sharding,
                    Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
-    {
-      std::vector<Assignments> shards(chain_->shards().begin(), chain_->shards().end());
-      scatter_in_order(corpus_.sharding, workers_.ranks, corpus_.totals.documents, read,
-                       [&](std::uint64_t document, std::string_view data) {
-                         const std::span<TopicId> topics = topics_of(shards, document);
-                         if (data.size() != topics.size_bytes()) throw MalformedBytes();
-                         data.copy(reinterpret_cast<char*>(topics.data()), data.size());
-                         for (const TopicId topic : topics) {
-                           if (to_index(topic) >= setup_.priors.num_topics()) throw MalformedBytes();
-                         }
-                       });
-      for (Assignments& shard : shards) shard.store();
-    }
-    chain_->recount();
+    restore_chain(*chain_, corpus_, {}, workers_.ranks, read);
   }
 
  private:
@@ -90,13 +74,13 @@ class GibbsTrainer final : public Trainer {
     Histogram cells;
   };
 
-  std::span<TopicId> topics_of(std::vector<Assignments>& shards, std::uint64_t document) const {
-    return shards[corpus_.sharding.local_shard_of(document)].of(corpus_.sharding.index_in_shard(document));
-  }
-
-  void start(double& merge_seconds) {
-    chain_.emplace((setup_.warm_start ? start_warm : start_from_pilot)(corpus_, setup_, method_, workers_,
-                                                                       merge_seconds));
+  void finish_start(double& merge_seconds) {
+    while (pilot_ && pilot_->work_left() > 0) {
+      stop_if_requested(workers_, "before the first sweep");
+      merge_seconds += pilot_->step().merge_seconds;
+    }
+    chain_.emplace(pilot_ ? pilot_->finish() : start_warm(corpus_, setup_, method_, workers_, merge_seconds));
+    pilot_.reset();
     const bool has_tokens =
         any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::num_tokens));
     together(workers_.ranks, [&] {
@@ -140,6 +124,7 @@ class GibbsTrainer final : public Trainer {
   MergeMethod method_;
   Workers workers_;
   Messages& messages_;
+  std::optional<Pilot> pilot_;  // Until there is a chain.
   std::optional<Chain> chain_;
   std::optional<Histograms> histograms_;  // Of the last sweep, once something has needed them.
 };

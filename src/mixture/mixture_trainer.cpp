@@ -35,6 +35,8 @@ class MixtureTrainer final : public Trainer {
     for (const Documents& shard : corpus.shards) topics_.emplace_back(shard.size(), no_topic());
   }
 
+  Start* start() override { return lda_ ? lda_->start() : nullptr; }
+
   SweepCost sweep(std::uint64_t number) override {
     if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
     Stopwatch clock;

@@ -26,6 +26,26 @@ struct TrainerSetup {
 struct SweepCost {
   double sample_seconds = 0;
   double merge_seconds = 0;
+
+  void operator+=(SweepCost other) {
+    sample_seconds += other.sample_seconds;
+    merge_seconds += other.merge_seconds;
+  }
+};
+
+/// Work before the first sweep, in steps between which it can be watched, stopped and saved.
+class Start {
+ public:
+  virtual ~Start() = default;
+
+  // Both count sweeps over the whole corpus.
+  virtual double work_done() const = 0;
+  virtual double work_left() const = 0;
+
+  // All are collective, and the last two as those of Trainer. `save` needs a step to have been made.
+  virtual SweepCost step() = 0;
+  virtual void save(const std::function<void(const Bytes&)>& write) = 0;
+  virtual void restore(const std::function<Bytes()>& read) = 0;
 };
 
 /// Adds the next document's tokens to `topic_counts` by topic.
@@ -36,7 +56,9 @@ class Trainer {
  public:
   virtual ~Trainer() = default;
 
-  /// Collective. Sweeps are numbered from 1, and the first also makes the start.
+  /// Null if it has no start in steps, and after the first sweep.
+  virtual Start* start() { return nullptr; }
+  /// Collective. Sweeps are numbered from 1, and the first also makes what is left of the start.
   virtual SweepCost sweep(std::uint64_t number) = 0;
   /// Collective. The result is rank 0's.
   virtual double log_likelihood_per_token() = 0;

@@ -51,7 +51,7 @@ namespace {
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
 constexpr std::array checkpoint_sections =
-    text_sections_and(update_section, seeds_section, new_topics_section);
+    text_sections_and(update_section, seeds_section, new_topics_section, start_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 Sections sections_of(const TrainingSession& session) {
@@ -155,25 +155,24 @@ void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& sessi
   session.restore(header.sweeps_done, header.priors, header.sections, [&] { return file->expect(); });
 }
 
-bool Checkpoints::is_due(std::uint64_t sweep) {
-  if (every_) return sweep % *every_ == 0;
+bool Checkpoints::is_time() {
   return any_rank(
       ranks_, ranks_.is_root() &&
                   since_saving_.seconds() > std::max(checkpoint_seconds, saving_seconds_ / max_saving_share));
 }
 
+void Checkpoints::on_start_step(TrainingSession& session, const Start& /*start*/, bool stops) {
+  if (stops || is_time()) save(session);
+}
+
 void Checkpoints::on_sweep(TrainingSession& session, const SweepReport& report) {
-  if (!report.is_last && !is_due(report.sweep)) return;
-  since_saving_.lap();
-  save(session);
-  saving_seconds_ = since_saving_.lap();
-  messages_.note(fmt::format("saved {} in {:.2f} s", last_good_.string(), saving_seconds_));
+  if (report.is_last || (every_ ? report.sweep % *every_ == 0 : is_time())) save(session);
 }
 
 void Checkpoints::save(TrainingSession& session) {
-  Trainer& trainer = session.trainer();
+  since_saving_.lap();
   const CheckpointHeader header{session.settings(), CorpusSummary::of(session.corpus()),
-                                session.sweeps_done(), trainer.priors()};
+                                session.sweeps_done(), session.trainer().priors()};
   std::optional<FramedWriter> file;
   std::filesystem::path path;
   on_root(ranks_, [&] {
@@ -184,7 +183,7 @@ void Checkpoints::save(TrainingSession& session) {
     std::filesystem::create_directories(path.parent_path());
     file.emplace(path, checkpoint_kind, sections_of(session)).write(encode_header(header));
   });
-  trainer.save([&](const Bytes& piece) { file->write(piece); });
+  session.save([&](const Bytes& piece) { file->write(piece); });
   on_root(ranks_, [&] {
     folder_->commit(file->finish());
     for (const std::filesystem::path& other : folder_->checkpoints()) {
@@ -192,6 +191,8 @@ void Checkpoints::save(TrainingSession& session) {
     }
     last_good_ = path;
   });
+  saving_seconds_ = since_saving_.lap();
+  messages_.note(fmt::format("saved {} in {:.2f} s", last_good_.string(), saving_seconds_));
 }
 
 }  // namespace adlda

@@ -19,7 +19,8 @@ struct CheckpointHeader {
 /// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
 class Checkpoints final : public TrainingObserver {
  public:
-  /// Without `every`, a number of sweeps, it saves by the clock. The last sweep is always saved.
+  /// Without `every`, a number of sweeps, it saves by the clock, as it always does in the start. The last
+  /// sweep is always saved.
   Checkpoints(const RunFolder* folder, std::optional<std::uint64_t> every, Communicator& ranks,
               Messages& messages)
       : folder_(folder), every_(every), ranks_(ranks), messages_(messages) {}
@@ -30,11 +31,12 @@ class Checkpoints final : public TrainingObserver {
   void restore(const CheckpointHeader& header, TrainingSession& session);
 
   void on_start(TrainingSession& /*session*/) override { since_saving_.lap(); }
+  void on_start_step(TrainingSession& session, const Start& start, bool stops) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
   Bytes newest_header();
-  bool is_due(std::uint64_t sweep);
+  bool is_time();
   /// Writes a new one, then removes all others but the last good one.
   void save(TrainingSession& session);
 

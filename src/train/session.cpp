@@ -84,7 +84,12 @@ void TrainingSession::make_trainer() {
 Sections TrainingSession::sections() const {
   Sections sections = corpus_.settings.sections();
   if (setup_.priors.num_topics() > settings_.topics) update_->save(sections[std::string(new_topics_section)]);
+  if (sweeps_done_ == 0) sections.emplace(start_section, Bytes());
   return sections;
+}
+
+void TrainingSession::save(const std::function<void(const Bytes&)>& write) {
+  sweeps_done_ == 0 ? trainer_->start()->save(write) : trainer_->save(write);
 }
 
 void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
@@ -94,7 +99,20 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
   make_trainer();
-  trainer_->restore(read);
+  if (sweeps_done > 0) return trainer_->restore(read);
+  if (trainer_->start() == nullptr) throw MalformedBytes();
+  trainer_->start()->restore(read);
+}
+
+SweepCost TrainingSession::run_start(std::initializer_list<TrainingObserver*> observers) {
+  SweepCost cost;
+  for (Start* const start = trainer_->start(); start != nullptr && start->work_left() > 0;) {
+    cost += start->step();
+    const bool stops = stop_requested(workers_);
+    for (TrainingObserver* observer : observers) observer->on_start_step(*this, *start, stops);
+    if (stops) throw StoppedOnRequest("before the first sweep");
+  }
+  return cost;
 }
 
 void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
@@ -103,8 +121,11 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
     make_trainer();
   }
   for (TrainingObserver* observer : observers) observer->on_start(*this);
+  const std::uint64_t sent_before = workers_.ranks.bytes_sent();
+  const SweepCost start_cost = run_start(observers);
+  const std::uint64_t sent_in_start = workers_.ranks.bytes_sent() - sent_before;
   while (sweeps_done_ < settings_.sweeps) {
-    SweepReport report = sweep();
+    SweepReport report = sweeps_done_ == 0 ? sweep(start_cost, sent_in_start) : sweep({}, 0);
     const bool stops = !report.is_last && stop_requested(workers_);
     report.is_last |= stops;
     for (TrainingObserver* observer : observers) observer->on_sweep(*this, report);
@@ -112,11 +133,12 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
   }
 }
 
-SweepReport TrainingSession::sweep() {
+SweepReport TrainingSession::sweep(SweepCost earlier_cost, std::uint64_t earlier_bytes) {
   Communicator& ranks = workers_.ranks;
-  const std::uint64_t sent_before = ranks.bytes_sent();
+  const std::uint64_t sent_before = ranks.bytes_sent() - earlier_bytes;
   SweepReport report;
   report.cost = trainer_->sweep(sweeps_done_ + 1);
+  report.cost += earlier_cost;
   report.sweep = ++sweeps_done_;
   report.merge_bytes = std::ranges::max(all_gather_values(ranks, ranks.bytes_sent() - sent_before));
   report.is_last = sweeps_done_ == settings_.sweeps;

@@ -10,6 +10,7 @@
 namespace adlda {
 
 constexpr std::string_view new_topics_section = "new-topics";
+constexpr std::string_view start_section = "start";
 
 /// What has no effect on the model.
 struct SessionOptions {
@@ -37,13 +38,16 @@ class TrainingSession {
   /// `run`.
   std::uint64_t memory_needed() const;
 
-  /// Goes on from what `Trainer::save` wrote after that sweep. `read` is called on rank 0.
+  /// Goes on from what `save` wrote after that sweep, or inside the start if it is 0. `read` is called on
+  /// rank 0.
   void restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
                const std::function<Bytes()>& read);
+  /// Collective. The trainer's state, or its start's. `write` is called on rank 0.
+  void save(const std::function<void(const Bytes&)>& write);
   /// What a checkpoint needs beside the settings and the trainer's state.
   Sections sections() const;
-  /// Makes the sweeps that are left. A request to stop throws StoppedOnRequest: at once inside the start, and
-  /// later when the observers have seen the sweep under way.
+  /// Makes the sweeps that are left. A request to stop throws StoppedOnRequest, once the observers have seen
+  /// the sweep, or the step of the start, that is under way.
   void run(std::initializer_list<TrainingObserver*> observers);
 
   const RunSettings& settings() const { return settings_; }
@@ -69,7 +73,9 @@ class TrainingSession {
  private:
   void make_trainer();
   TopicModel model_head() const;
-  SweepReport sweep();
+  SweepCost run_start(std::initializer_list<TrainingObserver*> observers);
+  /// The first one's report includes what the start took.
+  SweepReport sweep(SweepCost earlier_cost, std::uint64_t earlier_bytes);
 
   RunSettings settings_;
   const Family& family_;

@@ -17,9 +17,13 @@ TEST_CASE("after every merge the counts equal a recount, dense or sparse", "[gib
   setup.priors = {std::vector(topics, 0.1), 0.01};
   setup.simd = supported_simd().back();
 
-  double unused = 0;
-  Chain dense = start_from_pilot(corpus, setup, MergeMethod::dense, alone.workers(), unused);
-  Chain sparse = start_from_pilot(corpus, setup, MergeMethod::sparse, alone.workers(), unused);
+  const auto started = [&](MergeMethod method) {
+    Pilot pilot(plan_start(corpus, setup.priors), corpus, setup, method, alone.workers());
+    while (pilot.work_left() > 0) pilot.step();
+    return pilot.finish();
+  };
+  Chain dense = started(MergeMethod::dense);
+  Chain sparse = started(MergeMethod::sparse);
   for (std::uint64_t sweep = 0; sweep < 5; ++sweep) {
     dense.sweep(setup, sweep);
     sparse.sweep(setup, sweep);

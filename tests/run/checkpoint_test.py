@@ -165,15 +165,17 @@ def test_a_run_stops_while_it_reads(corpus, tmp_path, start):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize("ranks", [1, 2])
-def test_a_run_stops_inside_its_start_and_begins_again(tmp_path, start, ranks):
-    posts, run = write(tmp_path / "a.plda", [f"a 30000 w{n} 30000" for n in range(400)]), tmp_path / "run"
-    job = start("train", posts, out=run, ranks=ranks, **SETTINGS)
+@pytest.mark.parametrize(("ranks", "algorithm"), [(1, "gibbs"), (2, "gibbs"), (2, "mixture")])
+def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, ranks, algorithm):
+    posts, run = write(tmp_path / "a.plda", [f"a 6000 w{n} 6000" for n in range(400)]), tmp_path / "run"
+    settings = SETTINGS | {"algorithm": algorithm, "sweeps": 2}
+    job = start("train", posts, out=run, ranks=ranks, **settings)
     wait_until((run / "metrics.jsonl").exists)
     job.send_signal(signal.SIGUSR1)
     assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
-    assert not checkpoints(run)
-    assert sweeps_logged(train(write(posts, ["a 1"]), run, resume=True, sweeps=1, **SETTINGS)) == 1
+    assert "resuming inside the start" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks).stderr
+    assert sweeps_logged(run) == 2
+    assert model_bytes(run) == model_bytes(train(posts, tmp_path / "unbroken", **settings))
 
 
 @pytest.mark.memory

@@ -1,5 +1,6 @@
 import itertools
 import math
+import re
 from collections import Counter
 
 import planted
@@ -51,6 +52,8 @@ def test_metrics_have_a_line_for_each_sweep_and_scores_where_due(corpus, held_ou
     assert [line["sweep"] for line in lines if "pmi" in line] == [10, 20, 25]
     assert lines[-1]["npmi"] == pytest.approx(as_json("eval", tmp_path, held_out)["npmi"])
     assert "tokens/s" in done.stderr and "left" in done.stderr and "2 ranks" in done.stderr
+    progress = [line for line in done.stderr.splitlines() if "tokens/s" in line]
+    assert all(re.match(r"\d\d:\d\d:\d\d sweep", line) and len(line) <= 80 for line in progress)
     assert "\r" not in done.stderr and "\033" not in done.stderr
     assert done.stdout.count("mean") == 1
 
