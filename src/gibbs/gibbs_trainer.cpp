@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "gibbs/dirichlet_multinomial.h"
+#include "gibbs/learning.h"
+#include "gibbs/mending.h"
 #include "gibbs/start.h"
 #include "gibbs/stored_chain.h"
 
@@ -17,26 +19,25 @@ class GibbsTrainer final : public Trainer {
   GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
                Messages& messages)
       : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {
-    if (!setup_.warm_start)
-      pilot_.emplace(plan_start(corpus, setup_.priors), corpus, setup_, method, workers);
+    pilot_.emplace(plan_start(corpus.totals, corpus.lexicon.size(), setup_), corpus, setup_, method, workers);
   }
 
   Start* start() override { return pilot_ ? &*pilot_ : nullptr; }
 
   SweepCost sweep(std::uint64_t number) override {
     const Stopwatch clock;
-    double merge_seconds = 0;
-    if (!chain_) finish_start(merge_seconds);
-    merge_seconds += chain_->sweep(setup_, combine(setup_.seed, number)).merge_seconds;
+    if (!chain_) finish_start();
+    double merge_seconds = chain_->sweep(setup_, combine(setup_.seed, number)).merge_seconds;
     histograms_.reset();
     const Stopwatch learning;
-    if (number % learning_interval == 0 && (setup_.learned.alpha || setup_.learned.beta)) learn_priors();
+    if (number % learning_interval == 0 && (setup_.learned.alpha || setup_.learned.beta))
+      learn_priors(*chain_, histograms(), setup_.learned, setup_.priors, workers_.ranks);
     merge_seconds += learning.seconds();
     return {clock.seconds() - merge_seconds, merge_seconds};
   }
 
   double log_likelihood_per_token() override {
-    const Histograms& tallied = histograms();
+    const ChainHistograms& tallied = histograms();
     if (!workers_.ranks.is_root()) return 0;
     const TopicWordCounts& counts = chain_->counts();
     const double tokens = std::accumulate(counts.topic_totals.begin(), counts.topic_totals.end(), 0.0);
@@ -69,17 +70,8 @@ class GibbsTrainer final : public Trainer {
   }
 
  private:
-  struct Histograms {
-    DocumentHistograms documents;
-    Histogram cells;
-  };
-
-  void finish_start(double& merge_seconds) {
-    while (pilot_ && pilot_->work_left() > 0) {
-      stop_if_requested(workers_, "before the first sweep");
-      merge_seconds += pilot_->step().merge_seconds;
-    }
-    chain_.emplace(pilot_ ? pilot_->finish() : start_warm(corpus_, setup_, method_, workers_, merge_seconds));
+  void finish_start() {
+    chain_.emplace(pilot_->finish(setup_.priors));
     pilot_.reset();
     const bool has_tokens =
         any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::num_tokens));
@@ -96,27 +88,9 @@ class GibbsTrainer final : public Trainer {
     }
   }
 
-  const Histograms& histograms() {
-    if (!histograms_) {
-      histograms_ = {tally_documents(chain_->shards(), setup_.priors.num_topics(), workers_),
-                     workers_.ranks.is_root() ? tally_cells(chain_->counts()) : Histogram()};
-    }
+  const ChainHistograms& histograms() {
+    if (!histograms_) histograms_ = tally_chain(*chain_, workers_);
     return *histograms_;
-  }
-
-  void learn_priors() {
-    const Histograms& tallied = histograms();
-    Priors& priors = setup_.priors;
-    Bytes message;
-    if (workers_.ranks.is_root()) {
-      if (setup_.learned.alpha) improve_alpha(tallied.documents, priors.alpha);
-      if (setup_.learned.beta) improve_beta(chain_->counts(), tallied.cells, priors.beta);
-      put_array(message, priors.alpha);
-      put_fixed(message, priors.beta);
-    }
-    workers_.ranks.broadcast(message);
-    ByteReader in(message);
-    priors = {in.array<double>(), in.fixed<double>()};
   }
 
   const Corpus& corpus_;
@@ -126,7 +100,7 @@ class GibbsTrainer final : public Trainer {
   Messages& messages_;
   std::optional<Pilot> pilot_;  // Until there is a chain.
   std::optional<Chain> chain_;
-  std::optional<Histograms> histograms_;  // Of the last sweep, once something has needed them.
+  std::optional<ChainHistograms> histograms_;  // Of the last sweep, once something has needed them.
 };
 
 }  // namespace
@@ -136,15 +110,18 @@ std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup s
   return std::make_unique<GibbsTrainer>(corpus, std::move(setup), method, workers, messages);
 }
 
-std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads) {
+std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads,
+                           bool may_mend) {
   const auto topics = static_cast<double>(num_topics);
   const auto longest_short = static_cast<double>(Shard::default_longest_short(num_topics));
   const auto num_words = static_cast<double>(corpus.lexicon.size());
   // The sampler's scratch, and the histograms that the priors are learned from.
   auto bytes = static_cast<double>(num_threads * num_topics * 2 * sizeof(SamplerScratch::Topic) +
                                    tallying_memory(num_topics, num_threads));
+  const double mended = may_mend ? mended_share(corpus.totals, num_topics) : 0;
   for (const Documents& shard : corpus.shards) {
     double tokens = 0;
+    double chain = 0;
     shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
       const double length = total_weight(terms);
       tokens += length;
@@ -152,8 +129,9 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::si
       // topics twice.
       const double layout = length <= longest_short ? sizeof(TopicId) * ShortToken::group_size / 2.0
                                                     : topics * (length <= UINT8_MAX ? 1 : 2);
-      bytes += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;
+      chain += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;
     });
+    bytes += std::max(chain, mended * (chain + mending_bytes_per_token * tokens));
     bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
   }
   // A word has no more cells than topics, and seldom as many as half its documents.

@@ -2,45 +2,32 @@
 
 #include "base/random.h"
 #include "base/stopwatch.h"
+#include "gibbs/learning.h"
+#include "gibbs/mending.h"
 #include "gibbs/stored_chain.h"
 
 namespace adlda {
 namespace {
 
-constexpr double min_tokens_per_topic = 250;
-constexpr double max_prior_share = 0.25;
-constexpr int warm_sweeps = 5;
+/// Sweeps between mendings, and between the steps that learn alpha.
+constexpr std::uint64_t interval = 5;
+/// What a mending costs, in sweeps.
+constexpr double mending_work = 2;
 
 double work_of(std::uint64_t sweeps, const Stage& stage) {
-  return static_cast<double>(sweeps) / static_cast<double>(stage.one_in);
+  const std::uint64_t mendings = stage.mends && sweeps > 0 ? (sweeps - 1) / interval : 0;
+  return (static_cast<double>(sweeps) + mending_work * static_cast<double>(mendings)) /
+         static_cast<double>(stage.one_in);
 }
 
 }  // namespace
 
-std::vector<Stage> plan_start(const Corpus& corpus, const Priors& priors) {
-  std::vector<Stage> stages;
-  // Together they cost as much as 15 sweeps, and save about 50. Smaller samples reach a given likelihood
-  // sooner still, but fix topics to the accidents of a few documents, and held-out NPMI falls.
-  for (Stage stage : {Stage{4, 40, 0}, Stage{2, 10, 0}}) {
-    const double tokens_per_topic =
-        corpus.totals.tokens / static_cast<double>(stage.one_in * priors.num_topics());
-    if (tokens_per_topic < min_tokens_per_topic) continue;
-    // Where a topic's Vβ pseudo-counts rival its share of the sample, topics form that are less coherent for
-    // good. So β shrinks, but by no more than the corpus has.
-    const double bound = max_prior_share * tokens_per_topic / static_cast<double>(corpus.lexicon.size());
-    stage.beta = std::clamp(bound, priors.beta / static_cast<double>(stage.one_in), priors.beta);
-    stages.push_back(stage);
-  }
-  return stages;
-}
-
-Pilot::Pilot(std::vector<Stage> stages, const Corpus& corpus, TrainerSetup setup, MergeMethod method,
+Pilot::Pilot(StartPlan plan, const Corpus& corpus, const TrainerSetup& setup, MergeMethod method,
              Workers workers)
-    : stages_(std::move(stages)),
-      corpus_(corpus),
-      setup_(std::move(setup)),
-      method_(method),
-      workers_(workers) {}
+    : stages_(std::move(plan.stages)), corpus_(corpus), setup_(setup), method_(method), workers_(workers) {
+  setup_.priors.alpha = std::move(plan.alpha);
+  if (setup.warm_start) setup_.word_prior = setup.warm_start;
+}
 
 double Pilot::work_done() const {
   double work = 0;
@@ -52,7 +39,7 @@ double Pilot::work_done() const {
 double Pilot::work_left() const {
   double work = 0;
   for (std::size_t at = stage_; at < stages_.size(); ++at)
-    work += work_of(stages_[at].sweeps - (at == stage_ ? sweeps_done_ : 0), stages_[at]);
+    work += work_of(stages_[at].sweeps, stages_[at]) - work_of(at == stage_ ? sweeps_done_ : 0, stages_[at]);
   return work;
 }
 
@@ -61,58 +48,86 @@ SweepCost Pilot::step() {
   if (!chain_) {
     chain_.emplace(unplaced_chain(stages_.front().one_in));
   } else if (sweeps_done_ == stages_[stage_].sweeps) {
-    chain_.emplace(next_chain(stages_[stage_ + 1].one_in));
+    grow_sample(stages_[stage_ + 1].one_in);
     ++stage_;
     sweeps_done_ = 0;
   }
   const Stage& stage = stages_[stage_];
   setup_.priors.beta = stage.beta;
-  const double merge_seconds =
-      chain_->sweep(setup_, combine(setup_.seed, stage.one_in, sweeps_done_++)).merge_seconds;
+  const std::uint64_t seed = combine(setup_.seed, stage.one_in, sweeps_done_);
+  if (sweeps_done_ > 0 && sweeps_done_ % interval == 0) {
+    const bool learns_alpha = stage.learns && setup_.learned.alpha;
+    if (learns_alpha && sweeps_done_ > interval) learn({.alpha = true});
+    if (stage.mends) {
+      mend_topics(*chain_, documents(stage.one_in), corpus_.sharding, stage.beta,
+                  learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
+    }
+  }
+  const double merge_seconds = chain_->sweep(setup_, seed).merge_seconds;
+  ++sweeps_done_;
   return {clock.seconds() - merge_seconds, merge_seconds};
 }
 
-Chain Pilot::finish() { return chain_ ? next_chain(1) : unplaced_chain(1); }
+void Pilot::learn(LearnedPriors which) {
+  learn_priors(*chain_, tally_chain(*chain_, workers_), which, setup_.priors, workers_.ranks);
+}
 
-Chain Pilot::unplaced_chain(std::uint64_t one_in) const {
+Chain Pilot::finish(Priors& priors) {
+  if (!chain_) return unplaced_chain(1);
+  const Stage& last = stages_.back();
+  if (last.learns && (setup_.learned.alpha || setup_.learned.beta)) {
+    setup_.priors.beta = last.beta;
+    learn(setup_.learned);
+    priors = {setup_.priors.alpha, setup_.learned.beta ? setup_.priors.beta : priors.beta};
+  }
+  if (last.one_in > 1) grow_sample(1);
+  return std::move(*chain_);
+}
+
+std::span<const Documents> Pilot::documents(std::uint64_t one_in) const {
+  return one_in == 1 ? corpus_.shards : sample_;
+}
+
+Chain Pilot::unplaced_chain(std::uint64_t one_in) {
   const DocumentSample sample{setup_.seed, one_in};
-  std::vector<Documents> taken(one_in == 1 ? 0 : corpus_.shards.size());
-  workers_.threads.for_each(taken.size(), [&](std::size_t local, std::size_t) {
+  sample_ = std::vector<Documents>(one_in == 1 ? 0 : corpus_.shards.size());
+  workers_.threads.for_each(sample_.size(), [&](std::size_t local, std::size_t) {
     corpus_.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
-      if (sample.takes(corpus_.sharding.document_at(local, index))) taken[local].add(terms);
+      if (sample.takes(corpus_.sharding.document_at(local, index))) sample_[local].add(terms);
     });
   });
-  return {one_in == 1 ? corpus_.shards : taken,
+  return {documents(one_in),
           corpus_.sharding,
           {corpus_.lexicon.size(), setup_.priors.num_topics()},
           method_,
           workers_};
 }
 
-/// Frees the chain, so that two never take memory at once.
-Pilot::Handover Pilot::hand_over() {
-  Handover handover{chain_->release_counts(), {}, stages_[stage_].one_in};
-  for (Shard& shard : chain_->shards()) {
+/// Those of each shard's documents, one after the other.
+std::vector<std::vector<TopicId>> Pilot::topics_by_shard() {
+  std::vector<std::vector<TopicId>> kept(chain_->shards().size());
+  workers_.threads.for_each(kept.size(), [&](std::size_t local, std::size_t) {
+    Shard& shard = chain_->shards()[local];
     Assignments assignments(shard);
-    std::vector<TopicId>& kept = handover.topics.emplace_back();
-    kept.reserve(shard.num_tokens);
+    kept[local].reserve(shard.num_tokens);
     for (std::size_t document = 0; document < shard.documents.size(); ++document) {
       const std::span<TopicId> topics = assignments.of(document);
-      kept.insert(kept.end(), topics.begin(), topics.end());
+      kept[local].insert(kept[local].end(), topics.begin(), topics.end());
     }
-  }
-  chain_.reset();
-  return handover;
+  });
+  return kept;
 }
 
-Chain Pilot::next_chain(std::uint64_t one_in) {
-  Handover last = hand_over();
-  const DocumentSample before{setup_.seed, last.one_in};
+void Pilot::grow_sample(std::uint64_t one_in) {
+  const DocumentSample before{setup_.seed, stages_[stage_].one_in};
   const DocumentSample now{setup_.seed, one_in};
-  Chain chain = unplaced_chain(one_in);
+  const std::vector<std::vector<TopicId>> kept = topics_by_shard();
+  TopicWordCounts counts = chain_->release_counts();
+  chain_.reset();  // So that two never take memory at once.
+  chain_.emplace(unplaced_chain(one_in));
   workers_.threads.for_each(corpus_.shards.size(), [&](std::size_t local, std::size_t) {
-    Assignments assignments(chain.shards()[local]);
-    const TopicId* handed = last.topics[local].data();
+    Assignments assignments(chain_->shards()[local]);
+    const TopicId* handed = kept[local].data();
     for (std::size_t index = 0, taken = 0; index < corpus_.shards[local].size(); ++index) {
       const std::uint64_t document = corpus_.sharding.document_at(local, index);
       if (!now.takes(document)) continue;
@@ -123,8 +138,7 @@ Chain Pilot::next_chain(std::uint64_t one_in) {
     }
     assignments.store();
   });
-  chain.adopt(std::move(last.counts));
-  return chain;
+  chain_->adopt(std::move(counts));
 }
 
 // The stages are stored too, so that a run goes on as it began even if later runs are planned otherwise.
@@ -135,7 +149,10 @@ void Pilot::save(const std::function<void(const Bytes&)>& write) {
     put_varint(state, stage.one_in);
     put_varint(state, stage.sweeps);
     put_fixed(state, stage.beta);
+    put_varint(state, stage.mends ? 1 : 0);
+    put_varint(state, stage.learns ? 1 : 0);
   }
+  put_array(state, setup_.priors.alpha);
   put_varint(state, stage_);
   put_varint(state, sweeps_done_);
   on_root(workers_.ranks, [&] { write(state); });
@@ -147,11 +164,16 @@ void Pilot::read_state(const Bytes& state) {
   stages_.resize(in.count());
   std::uint64_t before = 0;
   for (Stage& stage : stages_) {
-    stage = {in.varint(), in.varint(), in.fixed<double>()};
+    stage = {in.varint(), in.varint(), in.fixed<double>(), in.below(2) == 1, in.below(2) == 1};
     if (stage.one_in == 0 || before % stage.one_in != 0 || stage.sweeps == 0 || !(stage.beta > 0))
       throw MalformedBytes();
     before = stage.one_in;
   }
+  const std::vector<double> alpha = in.array<double>();
+  const auto is_prior = [](double value) { return value > 0 && std::isfinite(value); };
+  if (alpha.size() != setup_.priors.num_topics() || !std::ranges::all_of(alpha, is_prior))
+    throw MalformedBytes();
+  setup_.priors.alpha = alpha;
   stage_ = in.below(stages_.size());
   sweeps_done_ = in.below(stages_[stage_].sweeps + 1);
 }
@@ -163,19 +185,6 @@ void Pilot::restore(const std::function<Bytes()>& read) {
   together(workers_.ranks, [&] { read_state(state); });
   chain_.emplace(unplaced_chain(stages_[stage_].one_in));
   restore_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, read);
-}
-
-Chain start_warm(const Corpus& corpus, const TrainerSetup& setup, MergeMethod method, Workers workers,
-                 double& merge_seconds) {
-  Chain chain(corpus.shards, corpus.sharding, {corpus.lexicon.size(), setup.priors.num_topics()}, method,
-              workers);
-  TrainerSetup guided = setup;
-  guided.word_prior = setup.warm_start;
-  for (int sweep = 0; sweep < warm_sweeps; ++sweep) {
-    stop_if_requested(workers, "before the first sweep");
-    merge_seconds += chain.sweep(guided, combine(setup.seed, 0, sweep)).merge_seconds;
-  }
-  return chain;
 }
 
 }  // namespace adlda

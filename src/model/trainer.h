@@ -21,6 +21,8 @@ struct TrainerSetup {
   WeightedCounts warm_start{};
   /// Merged into others, and so to get no document.
   std::vector<TopicId> closed_topics{};
+  /// No topic has a meaning yet, and none is built on afterwards, so a start may join and split them.
+  bool has_free_topics = false;
 };
 
 struct SweepCost {
@@ -58,7 +60,7 @@ class Trainer {
 
   /// Null if it has no start in steps, and after the first sweep.
   virtual Start* start() { return nullptr; }
-  /// Collective. Sweeps are numbered from 1, and the first also makes what is left of the start.
+  /// Collective. Sweeps are numbered from 1, and the first needs the start to have no work left.
   virtual SweepCost sweep(std::uint64_t number) = 0;
   /// Collective. The result is rank 0's.
   virtual double log_likelihood_per_token() = 0;

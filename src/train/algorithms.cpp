@@ -2,6 +2,7 @@
 
 #include "gibbs/gibbs_inferencer.h"
 #include "gibbs/gibbs_trainer.h"
+#include "gibbs/start_plan.h"
 #include "mixture/mixture_inferencer.h"
 #include "mixture/mixture_trainer.h"
 #include "variational/variational_inferencer.h"
@@ -17,12 +18,16 @@ constexpr Family gibbs_family{
     .has_whole_counts = true,
     .takes_seeds = true,
     .inference = InferenceMethod::gibbs,
+    .starts_deep = starts_deep,
     .make_trainer =
         [](const TrainerParts& parts) {
           return make_gibbs_trainer(parts.corpus, parts.setup, parts.merge, parts.workers, parts.messages);
         },
-    .memory = [](const RunSettings& settings, const Corpus& corpus,
-                 std::size_t num_threads) { return gibbs_memory(corpus, settings.topics, num_threads); }};
+    .memory =
+        [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
+          const bool may_mend = settings.algorithm == Algorithm::gibbs && settings.earlier_fingerprint == 0;
+          return gibbs_memory(corpus, settings.topics, num_threads, may_mend);
+        }};
 
 constexpr Family batch_vb_family{
     .default_sweeps = 50,

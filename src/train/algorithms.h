@@ -41,6 +41,8 @@ struct Family {
   bool has_one_topic = false;    // For each document, which a mix would say too little of: all are inferred.
   std::uint64_t lda_sweeps = 0;  // Those that only prepare its own.
   InferenceMethod inference;
+  /// Null for one whose start is always the same, and whose default sweeps are always made in full.
+  bool (*starts_deep)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
   /// About the most that this rank's trainer will need beyond the corpus.
   std::uint64_t (*memory)(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads);

@@ -62,6 +62,7 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
     setup_.closed_topics.push_back(topic_at(topic));
     setup_.priors.alpha[topic] = min_prior;
   }
+  setup_.has_free_topics = family_.starts_deep != nullptr && !update_ && curation_.topics.empty();
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
 

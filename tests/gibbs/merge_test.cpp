@@ -18,9 +18,10 @@ TEST_CASE("after every merge the counts equal a recount, dense or sparse", "[gib
   setup.simd = supported_simd().back();
 
   const auto started = [&](MergeMethod method) {
-    Pilot pilot(plan_start(corpus, setup.priors), corpus, setup, method, alone.workers());
+    Pilot pilot(plan_start(corpus.totals, corpus.lexicon.size(), setup), corpus, setup, method,
+                alone.workers());
     while (pilot.work_left() > 0) pilot.step();
-    return pilot.finish();
+    return pilot.finish(setup.priors);
   };
   Chain dense = started(MergeMethod::dense);
   Chain sparse = started(MergeMethod::sparse);

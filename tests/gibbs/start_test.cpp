@@ -13,19 +13,22 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
   const Corpus corpus = corpus_of(themed_documents(400, 6, 20, 90, 1), 3, alone.workers());
   TrainerSetup setup;
   setup.priors = {std::vector(6, 0.1), 0.01};
+  setup.learned = {true, true};
   setup.simd = supported_simd().back();
   const auto outcome = [&](bool breaks) {
     std::optional<Pilot> pilot;
-    pilot.emplace(std::vector<Stage>{{4, 5, 0.003}, {2, 3, 0.2}}, corpus, setup, MergeMethod::automatic,
-                  alone.workers());
+    const StartPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3)};
+    pilot.emplace(plan, corpus, setup, MergeMethod::automatic, alone.workers());
+    const double work = pilot->work_left();
     while (pilot->work_left() > 0) {
       pilot->step();
-      REQUIRE(pilot->work_done() + pilot->work_left() == 5.0 / 4 + 3.0 / 2);
+      REQUIRE(pilot->work_done() + pilot->work_left() == work);
       if (!breaks) continue;
       std::deque<Bytes> pieces;
       pilot->save([&](const Bytes& piece) { pieces.push_back(piece); });
-      // The stored stages must take the place of any others.
-      pilot.emplace(std::vector<Stage>(), corpus, setup, MergeMethod::automatic, alone.workers());
+      // The stored plan must take the place of any other.
+      pilot.emplace(StartPlan{{}, setup.priors.alpha}, corpus, setup, MergeMethod::automatic,
+                    alone.workers());
       pilot->restore([&] {
         Bytes piece = std::move(pieces.front());
         pieces.pop_front();
@@ -33,9 +36,11 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
       });
       REQUIRE(pieces.empty());
     }
-    Chain chain = pilot->finish();
-    chain.sweep(setup, 1);
-    return recount(corpus, chain);
+    TrainerSetup after = setup;
+    Chain chain = pilot->finish(after.priors);
+    CHECK(after.priors.beta != setup.priors.beta);
+    chain.sweep(after, 1);
+    return std::tuple(recount(corpus, chain), after.priors.alpha, after.priors.beta);
   };
   CHECK((outcome(true) == outcome(false)));
 }
