@@ -47,8 +47,8 @@ void Progress::on_start(TrainingSession& session) {
   has_logged_ = false;
   since_start_.lap();
   since_line_.lap();
-  note(fmt::format("{}, {}, {}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
-                   counted(settings.sweeps, "sweep"),
+  note(fmt::format("{}, {}, {}{}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
+                   session.ends_when_settled() ? "at most " : "", counted(settings.sweeps, "sweep"),
                    sweeps_done > 0          ? fmt::format("; resuming after sweep {}", sweeps_done)
                    : start_work_before_ > 0 ? "; resuming inside the start"
                                             : ""));
@@ -75,7 +75,7 @@ void Progress::on_start_step(TrainingSession& session, const Start& start, bool 
   const double left = start.work_left();
   sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - start_work_before_);
   const std::string line = fmt::format("start {:3.0f}% {}", 100 * done / (done + left),
-                                       pace(left + static_cast<double>(session.settings().sweeps)));
+                                       pace(left + static_cast<double>(session.expected_sweeps())));
   since_line_.seconds() > unscored_interval ? log(line) : show(line);
 }
 
@@ -83,9 +83,10 @@ void Progress::on_sweep(TrainingSession& session, const SweepReport& report) {
   const double seconds = std::max(report.cost.sample_seconds + report.cost.merge_seconds, 1e-9);
   const bool afresh = sweep_seconds_ == 0 || report.sweep <= 2;  // Sweep 1 includes the start.
   sweep_seconds_ = afresh ? seconds : 0.8 * sweep_seconds_ + 0.2 * seconds;
-  const std::uint64_t sweeps = session.settings().sweeps;
+  const std::uint64_t sweeps = session.expected_sweeps();
   const bool is_end = report.sweep == sweeps;
-  std::string line = fmt::format("sweep {:>{}}/{}", report.sweep, std::to_string(sweeps).size(), sweeps);
+  std::string line = fmt::format("sweep {:>{}}/{}{}", report.sweep, std::to_string(sweeps).size(),
+                                 session.ends_when_settled() && !is_end ? "~" : "", sweeps);
   if (report.sweep > 1 || is_end) line += ' ' + pace(static_cast<double>(sweeps - report.sweep));
   const double silence = since_line_.seconds();
   if (report.quality ? has_logged_ && silence < scored_interval && !is_end : silence < unscored_interval)

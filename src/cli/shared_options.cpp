@@ -91,7 +91,8 @@ Options schedule_options(TrainOptions& train) {
   const RunSettings defaults;
   return {
       number_option("sweeps", "N",
-                    fmt::format("passes over the corpus, in all (default {} for gibbs, {} for batch-vb, {} "
+                    fmt::format("passes over the corpus, in all (default: for gibbs, until it settles, at "
+                                "most {}; {} for batch-vb, {} "
                                 "for online-vb, {} for mixture)",
                                 family_of(Algorithm::gibbs).default_sweeps,
                                 family_of(Algorithm::batch_vb).default_sweeps,

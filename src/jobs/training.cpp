@@ -47,7 +47,8 @@ class TrainingJob {
     Metrics metrics(folder, ranks_);
     session.run({&metrics, &progress, &checkpoints});
     write_results(session);
-    TrainingResult result{session.top_words(), {}, {}, session.curation()};
+    TrainingResult result{session.top_words(), {}, {}, session.curation(), session.sweeps_done(),
+                          session.ending()};
     if (earlier_) on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
     result.scores = session.score(result.topics);
     return result;

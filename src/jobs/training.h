@@ -31,6 +31,8 @@ struct TrainingResult {
   std::vector<Coherence> scores;
   std::vector<TopicChange> changes;  // Of an update, on rank 0.
   Curation curation;
+  std::uint64_t sweeps = 0;
+  Ending ending = Ending::all_sweeps;
 };
 
 /// Collective. A session in a run's folder: resumes, trains, checkpoints and writes the model. Throws

@@ -51,7 +51,7 @@ namespace {
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
 constexpr std::array checkpoint_sections =
-    text_sections_and(update_section, seeds_section, new_topics_section, start_section);
+    text_sections_and(update_section, seeds_section, new_topics_section, start_section, settling_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 Sections sections_of(const TrainingSession& session) {

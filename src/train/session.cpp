@@ -63,6 +63,8 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
     setup_.priors.alpha[topic] = min_prior;
   }
   setup_.has_free_topics = family_.starts_deep != nullptr && !update_ && curation_.topics.empty();
+  if (family_.starts_deep != nullptr && !settings.sweeps_were_given)
+    settling_.emplace(corpus_.totals.tokens, family_.starts_deep(corpus_.totals, setup_));
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
 
@@ -86,6 +88,7 @@ Sections TrainingSession::sections() const {
   Sections sections = corpus_.settings.sections();
   if (setup_.priors.num_topics() > settings_.topics) update_->save(sections[std::string(new_topics_section)]);
   if (sweeps_done_ == 0) sections.emplace(start_section, Bytes());
+  if (settling_) settling_->write(sections[std::string(settling_section)]);
   return sections;
 }
 
@@ -99,21 +102,26 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
   setup_.priors = priors;
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
+  // A run that was given its sweeps, or that began before there was a rule, makes them all.
+  const auto rule = sections.find(settling_section);
+  settling_ = settling_ && rule != sections.end() ? std::optional(Settling(rule->second)) : std::nullopt;
   make_trainer();
   if (sweeps_done > 0) return trainer_->restore(read);
   if (trainer_->start() == nullptr) throw MalformedBytes();
   trainer_->start()->restore(read);
 }
 
-SweepCost TrainingSession::run_start(std::initializer_list<TrainingObserver*> observers) {
-  SweepCost cost;
+SweepReport TrainingSession::run_start(std::initializer_list<TrainingObserver*> observers) {
+  SweepReport report;
   for (Start* const start = trainer_->start(); start != nullptr && start->work_left() > 0;) {
-    cost += start->step();
+    const std::uint64_t sent_before = workers_.ranks.bytes_sent();
+    report.cost += start->step();
+    report.merge_bytes += workers_.ranks.bytes_sent() - sent_before;
     const bool stops = stop_requested(workers_);
     for (TrainingObserver* observer : observers) observer->on_start_step(*this, *start, stops);
     if (stops) throw StoppedOnRequest("before the first sweep");
   }
-  return cost;
+  return report;
 }
 
 void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
@@ -122,11 +130,9 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
     make_trainer();
   }
   for (TrainingObserver* observer : observers) observer->on_start(*this);
-  const std::uint64_t sent_before = workers_.ranks.bytes_sent();
-  const SweepCost start_cost = run_start(observers);
-  const std::uint64_t sent_in_start = workers_.ranks.bytes_sent() - sent_before;
-  while (sweeps_done_ < settings_.sweeps) {
-    SweepReport report = sweeps_done_ == 0 ? sweep(start_cost, sent_in_start) : sweep({}, 0);
+  SweepReport of_start = run_start(observers);
+  while (!is_done()) {
+    SweepReport report = sweep(std::exchange(of_start, {}));
     const bool stops = !report.is_last && stop_requested(workers_);
     report.is_last |= stops;
     for (TrainingObserver* observer : observers) observer->on_sweep(*this, report);
@@ -134,15 +140,18 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
   }
 }
 
-SweepReport TrainingSession::sweep(SweepCost earlier_cost, std::uint64_t earlier_bytes) {
+SweepReport TrainingSession::sweep(SweepReport report) {
   Communicator& ranks = workers_.ranks;
-  const std::uint64_t sent_before = ranks.bytes_sent() - earlier_bytes;
-  SweepReport report;
-  report.cost = trainer_->sweep(sweeps_done_ + 1);
-  report.cost += earlier_cost;
+  const std::uint64_t sent_before = ranks.bytes_sent() - report.merge_bytes;
+  report.cost += trainer_->sweep(sweeps_done_ + 1);
   report.sweep = ++sweeps_done_;
   report.merge_bytes = std::ranges::max(all_gather_values(ranks, ranks.bytes_sent() - sent_before));
-  report.is_last = sweeps_done_ == settings_.sweeps;
+  if (settling_ && sweeps_done_ % Settling::interval == 0) {
+    const Stopwatch clock;
+    settling_->record(broadcast_value(ranks, trainer_->log_likelihood_per_token()));
+    report.cost.merge_seconds += clock.seconds();
+  }
+  report.is_last = is_done();
   if (!trainer_->reads_documents() && !options_.keep_documents) corpus_.shards.clear();
 
   if (options_.eval_every && (report.is_last || sweeps_done_ % *options_.eval_every == 0)) {

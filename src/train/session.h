@@ -5,12 +5,17 @@
 
 #include "train/algorithms.h"
 #include "train/observer.h"
+#include "train/settling.h"
 #include "train/update.h"
 
 namespace adlda {
 
 constexpr std::string_view new_topics_section = "new-topics";
 constexpr std::string_view start_section = "start";
+constexpr std::string_view settling_section = "settling";
+
+/// Why a run is done.
+enum class Ending { all_sweeps, settled, unsettled };
 
 /// What has no effect on the model.
 struct SessionOptions {
@@ -53,6 +58,14 @@ class TrainingSession {
   const RunSettings& settings() const { return settings_; }
   const Corpus& corpus() const { return corpus_; }
   std::uint64_t sweeps_done() const { return sweeps_done_; }
+  /// Whether the run ends when its likelihood settles, if that is before the settings' sweeps.
+  bool ends_when_settled() const { return settling_.has_value(); }
+  Ending ending() const {
+    return !settling_ ? Ending::all_sweeps : has_settled() ? Ending::settled : Ending::unsettled;
+  }
+  std::uint64_t expected_sweeps() const {
+    return settling_ ? std::min(settings_.sweeps, settling_->expected_sweeps()) : settings_.sweeps;
+  }
   Trainer& trainer() { return *trainer_; }
 
   // For a session that evaluates.
@@ -73,9 +86,11 @@ class TrainingSession {
  private:
   void make_trainer();
   TopicModel model_head() const;
-  SweepCost run_start(std::initializer_list<TrainingObserver*> observers);
-  /// The first one's report includes what the start took.
-  SweepReport sweep(SweepCost earlier_cost, std::uint64_t earlier_bytes);
+  SweepReport run_start(std::initializer_list<TrainingObserver*> observers);
+  /// `report` has what the start took, if this is the first.
+  SweepReport sweep(SweepReport report);
+  bool has_settled() const { return settling_ && settling_->has_settled(); }
+  bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_settled(); }
 
   RunSettings settings_;
   const Family& family_;
@@ -88,6 +103,7 @@ class TrainingSession {
   Curation curation_;
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
+  std::optional<Settling> settling_;
   std::uint64_t sweeps_done_ = 0;
 };
 

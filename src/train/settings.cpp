@@ -146,6 +146,7 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
 
   settings.sweeps = options.sweeps.value_or(stored != nullptr ? stored->sweeps
                                                               : family_of(settings.algorithm).default_sweeps);
+  settings.sweeps_were_given = options.sweeps.has_value();
   if (const std::uint64_t lda_sweeps = family_of(settings.algorithm).lda_sweeps;
       settings.sweeps <= lda_sweeps) {
     messages.warn(fmt::format("the first {} sweeps of {} are LDA's, so --sweeps {} ends before its own",

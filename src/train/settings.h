@@ -71,6 +71,8 @@ struct RunSettings {
   /// Stored in a section. An update that the first release began has none, and ends as it would have there.
   std::optional<UpdateSettings> update{};
   Curation seeds{};  // In a section too.
+  /// Not stored. If they were not, `sweeps` may be only a limit.
+  bool sweeps_were_given = false;
 };
 
 /// Completes the options of a new run, or of one that resumes from `stored`, with which they must agree.

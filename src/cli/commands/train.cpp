@@ -75,6 +75,8 @@ class TrainCommand final : public Command {
           change.topic, printable(change.words_before), printable(change.words_after),
           train_.model.new_topics ? "a larger --new-topics" : "--new-topics"));
     }
+    progress.note(
+        fmt::format("training ended after {}: {}", counted(result.sweeps, "sweep"), why(result.ending)));
     const std::string& mixes = train_.document_topics_file;
     if (mixes != "-" && mixes != "/dev/stdout")
       context.console.result(summary(result) +
@@ -86,6 +88,12 @@ class TrainCommand final : public Command {
 
  private:
   static constexpr std::size_t faded_topics_shown = 10;
+
+  static std::string_view why(Ending ending) {
+    return ending == Ending::settled     ? "the likelihood had settled"
+           : ending == Ending::unsettled ? "the limit; a larger --sweeps may gain more"
+                                         : "all that were to be made";
+  }
 
   /// Ten topics spread evenly from the best to the worst, so that they give a fair picture.
   static std::string summary(const TrainingResult& result) {

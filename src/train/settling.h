@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace adlda {
+
+/// The rule that ends a run whose sweeps were not given. It sees only the chain's likelihood.
+class Settling {
+ public:
+  /// It looks after every so many sweeps.
+  static constexpr std::uint64_t interval = 10;
+
+  Settling(double tokens, bool starts_deep);
+  /// What `write` stored, so that a run ends by the rule that it began with.
+  explicit Settling(std::string_view stored);
+  void write(Bytes& out) const;
+
+  void record(double log_likelihood_per_token) { likelihoods_.push_back(log_likelihood_per_token); }
+  /// Whether the last sweeps have added too little to go on.
+  bool has_settled() const { return sweeps() >= min_sweeps_ && gain() < min_gain_; }
+  /// The sweep after which it will probably say so.
+  std::uint64_t expected_sweeps() const;
+
+ private:
+  std::uint64_t sweeps() const { return interval * likelihoods_.size(); }
+  double gain() const;
+
+  double min_gain_;
+  std::uint64_t min_sweeps_;
+  std::uint64_t usual_sweeps_;
+  std::vector<double> likelihoods_;
+};
+
+}  // namespace adlda
