@@ -25,7 +25,8 @@ constexpr Family gibbs_family{
         },
     .memory =
         [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
-          const bool may_mend = settings.algorithm == Algorithm::gibbs && settings.earlier_fingerprint == 0;
+          const bool may_mend = settings.algorithm == Algorithm::gibbs && settings.alpha == 0 &&
+                                settings.earlier_fingerprint == 0;
           return gibbs_memory(corpus, settings.topics, num_threads, may_mend);
         }};
 
