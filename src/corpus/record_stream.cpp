@@ -13,7 +13,7 @@ RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, con
   Bytes message;
   on_root(ranks_, [&] {
     ListWatch given;
-    auto source = std::make_unique<Source>(read, text, inherited, messages, given);
+    auto source = std::make_unique<Source>(read, text, inherited, messages, given, workers.threads.size());
     put_sections(message, source->settings().sections());
     source->settings().write(message);
     put_string(message, source->group_column());

@@ -1,21 +1,34 @@
 #include "corpus/source.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <filesystem>
 #include <utility>
 
 #include "base/strings.h"
 #include "corpus/decoding.h"
-#include "corpus/formats/formats.h"
+#include "corpus/file_records.h"
 #include "corpus/prepared.h"
-#include "text/quoted_words.h"
+#include "corpus/read_ahead.h"
 
 namespace adlda {
+namespace {
+
+constexpr std::size_t max_files_ahead = 8;
+constexpr std::size_t max_bytes_ahead = std::size_t{64} << 20;  // For each of them.
+
+/// Not a pipe, which has no size and may have to be waited for, nor so small that a thread costs more.
+bool is_worth_a_thread(const ListedFile& file) {
+  constexpr std::uintmax_t min_bytes = 16 << 10;
+  std::error_code error;
+  return file.path != "-" && std::filesystem::file_size(file.path, error) >= min_bytes && !error;
+}
+
+}  // namespace
 
 Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages,
-               ListWatch& watch)
-    : options_(std::move(read)), messages_(messages) {
+               ListWatch& watch, std::size_t num_threads)
+    : options_(std::move(read)), messages_(messages), max_open_(std::min(num_threads, max_files_ahead)) {
   check_encoding(options_.encoding);
   files_ = list_files(options_, messages);
 
@@ -60,47 +73,28 @@ void Source::adopt_prepared(const std::string& path, std::optional<TextSettings>
   if (may_grow && ours.kind == theirs.kind) ours.learned_words = std::move(learned);
 }
 
-void Source::open_next() {
-  const ListedFile& file = files_[num_opened_++];
-  has_word_lists_ = false;
-  if (is_prepared(file.path) || file.path.ends_with(".corpus")) {
-    current_ = std::make_unique<PreparedReader>(file.path);
-    return;
+void Source::open_files() {
+  while (num_opened_ < files_.size() && open_.size() < max_open_) {
+    const ListedFile& file = files_[num_opened_];
+    const bool has_thread = max_open_ > 1 && files_.size() > 1 && is_worth_a_thread(file);
+    if (!has_thread && !open_.empty()) return;  // Its messages must wait for its turn.
+    const auto open = [this, &file, is_first = num_opened_++ == 0](Messages& messages) {
+      return open_records(file, is_first, options_, settings_.tokenizer, messages);
+    };
+    open_.push_back(has_thread ? read_ahead(open, max_bytes_ahead, messages_) : open(messages_));
   }
-  const Format format = format_of(file.path, options_);
-  current_ = open_format(format, file, options_, messages_);
-  has_word_lists_ = has_columns(format) && settings_.tokenizer.rules > first_rules;
-  // One warning for each of a million small files would help nobody.
-  if (format != Format::files || num_opened_ == 1)
-    hints_.emplace(file.path, format, options_, settings_.tokenizer.kind, messages_);
-}
-
-bool Source::next_in_file(Record& record) {
-  try {
-    if (!current_->next(record)) return false;
-  } catch (const BadRecord& bad) {
-    if (options_.bad_records == BadRecords::stop || !current_->can_skip_records()) throw;
-    record.text.clear();
-    record.counted.clear();
-    record.time.clear();
-    record.error = bad.place_and_cause();
-    if (++num_bad_records_ == 1) first_bad_record_ = record.error;
-    return true;
-  }
-  if (has_word_lists_) {
-    if (const auto words = quoted_words(record.text)) record.text = fmt::to_string(fmt::join(*words, " "));
-  }
-  if (hints_) hints_->look_at(record);
-  return true;
 }
 
 bool Source::next(Record& record) {
-  while (current_ || num_opened_ < files_.size()) {
-    if (!current_) open_next();
-    if (next_in_file(record)) return true;
-    if (hints_) hints_->conclude();
-    hints_.reset();
-    current_.reset();
+  if (open_.empty()) open_files();
+  while (!open_.empty()) {
+    if (open_.front()->next(record)) {
+      if (!record.error.empty() && ++num_bad_records_ == 1) first_bad_record_ = record.error;
+      return true;
+    }
+    record.clear();
+    open_.pop_front();
+    open_files();
   }
   if (const std::uint64_t count = std::exchange(num_bad_records_, 0); count > 0)
     messages_.warn(fmt::format("{} could not be read, and {} empty; the first is {}",

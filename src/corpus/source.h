@@ -1,10 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 
 #include "corpus/file_list.h"
-#include "corpus/format_hints.h"
 #include "corpus/read_options.h"
 #include "corpus/record.h"
 #include "corpus/text_settings.h"
@@ -15,8 +15,9 @@ namespace adlda {
 class Source final : public RecordReader {
  public:
   /// Checks that every path is there. `inherited` are the settings of a model that the text is for.
+  /// With several threads, as many files are decompressed and parsed side by side.
   Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages,
-         ListWatch& watch);
+         ListWatch& watch, std::size_t num_threads = 1);
 
   const TextSettings& settings() const { return settings_; }
   /// The column by which records are pooled; empty if they are not.
@@ -26,24 +27,22 @@ class Source final : public RecordReader {
   bool is_to_learn_from() const { return is_to_learn_from_; }
 
   bool next(Record& record) override;
-  bool ready() const override { return !current_ || current_->ready(); }
+  bool ready() const override { return open_.empty() || open_.front()->ready(); }
 
  private:
   void adopt_prepared(const std::string& path, std::optional<TextSettings>& inherited, bool may_grow);
-  void open_next();
-  bool next_in_file(Record& record);
+  void open_files();
 
   ReadOptions options_;
   std::vector<ListedFile> files_;
   Messages& messages_;
   TextSettings settings_;
+  std::size_t max_open_;
   std::size_t num_prepared_ = 0;
   bool is_to_learn_from_ = false;
 
   std::size_t num_opened_ = 0;
-  std::unique_ptr<RecordReader> current_;
-  std::optional<FormatHints> hints_;
-  bool has_word_lists_ = false;  // Whether a text of the current file may be a list of quoted words.
+  std::deque<std::unique_ptr<RecordReader>> open_;  // The one that is being read, and those that read ahead.
   std::uint64_t num_bad_records_ = 0;
   std::string first_bad_record_;
 };
