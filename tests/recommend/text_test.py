@@ -34,6 +34,11 @@ def dot(a, b):
     return sum(value * b.get(key, 0) for key, value in a.items())
 
 
+def lead(topics):
+    """Of equal shares, the first topic."""
+    return max(sorted(topics), key=topics.get)
+
+
 class BruteForce:
     """The formulas of docs/recommending.md, over every candidate."""
 
@@ -69,7 +74,7 @@ class BruteForce:
         for post_topics, post_words in posts:
             topics.update(post_topics)
             words.update(post_words)
-            leading[max(post_topics, key=post_topics.get)] += 1 / len(posts)
+            leading[lead(post_topics)] += 1 / len(posts)
         powers = (0.7, 0.8) if len(posts) > 1 else (1, 1)
         topics = unit({topic: value ** powers[0] for topic, value in topics.items()})
         words = unit({word: value ** powers[1] * self.rarity[word] ** 1.5 for word, value in words.items()})
@@ -86,7 +91,7 @@ class BruteForce:
                     chosen.append(index)
 
         for topic, part in sorted(leading.items()) if len(posts) > 1 and weight > 0 else []:
-            own = (index for index in order if max(self.candidates[index][0].items(), key=lambda t: t[1])[0] == topic)
+            own = (index for index in order if lead(self.candidates[index][0]) == topic)
             fill(own, len(chosen) + (int(0.7 * part * top) if part >= 0.15 else 0))
         fill(order, top)
         return sorted((scores[index] for index in chosen), reverse=True)

@@ -165,15 +165,18 @@ def test_a_run_stops_while_it_reads(corpus, tmp_path, start):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize(("ranks", "algorithm"), [(1, "gibbs"), (2, "gibbs"), (2, "mixture")])
+@pytest.mark.parametrize(("ranks", "algorithm"), [(1, "gibbs"), (2, "gibbs"), (2, "mixture"), (2, "update")])
 def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, ranks, algorithm):
     posts, run = write(tmp_path / "a.plda", [f"a 6000 w{n} 6000" for n in range(400)]), tmp_path / "run"
-    settings = SETTINGS | {"algorithm": algorithm, "sweeps": 2}
+    settings, earlier = SETTINGS | {"algorithm": algorithm, "sweeps": 2}, {}
+    if algorithm == "update":
+        earlier = {"from_": train(write(tmp_path / "old.plda", ["a 9 w1 9", "w2 9"]), tmp_path / "old", topics=8)}
+        settings |= earlier | {"algorithm": "gibbs"}
     job = start("train", posts, out=run, ranks=ranks, **settings)
     wait_until((run / "metrics.jsonl").exists)
     job.send_signal(signal.SIGUSR1)
     assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
-    assert "resuming inside the start" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks).stderr
+    assert "inside the start" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks, **earlier).stderr
     assert sweeps_logged(run) == 2
     assert model_bytes(run) == model_bytes(train(posts, tmp_path / "unbroken", **settings))
 

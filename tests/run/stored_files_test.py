@@ -96,3 +96,11 @@ def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
     assert topics[0]["name"] == "体育" and topics[4]["merged_into"] == 3 and topics[5]["hidden"]
     run = train(stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), resume=True, sweeps=200)
     assert counts(run) == stored_counts(stored / "resumed.counts")
+
+
+def test_a_checkpoint_from_inside_the_start_goes_on_until_it_settles(tmp_path):
+    stored = DATA / "format-2/start"
+    run = shutil.copytree(stored / "run", tmp_path / "run")
+    said = adlda("train", stored / "posts.txt", out=run, resume=True, ranks=2).stderr
+    assert "resuming inside the start" in said and "had settled" in said
+    assert counts(run) == stored_counts(stored / "resumed.counts")
