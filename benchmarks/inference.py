@@ -1,21 +1,12 @@
 """Inference against MALLET's and tomotopy's. adlda imports MALLET's model, so only the inference differs."""
 
-from pathlib import Path
-
 import numpy as np
 
 from benchmarks.completion import Completion, perplexity
 from benchmarks.harness import Bench, Json, fixed_priors, row, table
+from benchmarks.mallet_model import import_mallet
 
 POSTS, TOPICS = 10_000, 1000
-
-
-def import_mallet(bench: Bench, counts: Path) -> Path:
-    rows = (line.split() for line in counts.read_text().splitlines())
-    cells = bench.write(f"{word}\t{cell.replace(':', chr(9))}" for _, word, *row in rows for cell in row)
-    model = bench.fresh()
-    bench.adlda("import", cells, "--from=counts", out=model, **fixed_priors(TOPICS))
-    return model
 
 
 def run(bench: Bench) -> None:
@@ -26,7 +17,7 @@ def run(bench: Bench) -> None:
     mallet = bench.mallet(sweeps=40, **settings)
     tomotopy = bench.peer("tomotopy", sweeps=2, give_up=1e9, **settings)  # Its cost does not depend on the topics.
 
-    model = import_mallet(bench, mallet["out"] / "counts.txt")
+    model = import_mallet(bench, mallet["out"])
     loading, whole = (
         min(bench.adlda("infer", model, text, out=bench.fresh(), cores=1).seconds for _ in range(5))
         for text in (bench.write([]), halves)

@@ -1,6 +1,7 @@
-"""Ten million synthetic posts at K = 1000 on 2 ranks, with a checkpoint and a resume."""
+"""Ten million synthetic posts in compressed parts: the default job at K = 1000 on 2 ranks, and a resume."""
 
 import re
+import shutil
 import statistics
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import ADLDA, MPIRUN, Bench, flags, metrics, row, table, training_seconds
 
-TOPICS, CHUNK = 1000, 250_000
+TOPICS, CHUNK, PLAIN_SWEEPS = 1000, 250_000, 500
 
 
 def synthesise(bench: Bench, count: int) -> Path:
@@ -34,56 +35,53 @@ def synthesise(bench: Bench, count: int) -> Path:
             ]
         )
     topics, ends = np.concatenate(real), np.cumsum([len(post) for post in real])
-    generator, path, new_words = np.random.default_rng(1), bench.fresh(), 0
-    with path.open("w") as file:
-        for chunk in range(count // CHUNK):
-            words = urn[starts[topics] + (generator.random(len(topics)) * sizes[topics]).astype(int)]
-            due = int(vocabulary * ((chunk + 1) ** 0.5 - 1))
-            words[generator.choice(len(words), due - new_words, replace=False)] = [
-                f"新{n}" for n in range(new_words, due)
-            ]
-            new_words, tokens = due, words.tolist()
-            file.writelines(
-                " ".join(tokens[first:end]) + "\n" for first, end in zip([0, *ends[:-1]], ends, strict=True)
-            )
-    return path
+    generator, folder, new_words = np.random.default_rng(1), bench.fresh(), 0
+    folder.mkdir()
+    for chunk in range(count // CHUNK):
+        words = urn[starts[topics] + (generator.random(len(topics)) * sizes[topics]).astype(int)]
+        due = int(vocabulary * ((chunk + 1) ** 0.5 - 1))
+        words[generator.choice(len(words), due - new_words, replace=False)] = [f"新{n}" for n in range(new_words, due)]
+        new_words, tokens = due, words.tolist()
+        part = bench.write(" ".join(tokens[first:end]) for first, end in zip([0, *ends[:-1]], ends, strict=True))
+        bench.run("zstd", "--rm", part, "-o", folder / f"part-{chunk:05}.txt.zst")
+    return folder
+
+
+def train(bench: Bench, corpus: Path, out: Path, **named: object) -> tuple[float, list[int]]:
+    """The seconds, and each rank's peak bytes."""
+    usage = bench.fresh()
+    timed = ["sh", "-c", f'exec /usr/bin/time -f %M -o {usage}-$OMPI_COMM_WORLD_RANK "$@"', "sh"]
+    done = bench.run(*MPIRUN, "-np", 2, *timed, ADLDA, "train", corpus, *flags(topics=TOPICS, out=out, **named))
+    return done.seconds, [1024 * int(Path(f"{usage}-{rank}").read_text()) for rank in (0, 1)]
 
 
 def measure(bench: Bench, corpus: Path) -> None:
-    out, peaks = bench.fresh(), []
-    for sweeps in (4, 8):
-        usage = bench.fresh()
-        timed = ["sh", "-c", f'exec /usr/bin/time -f %M -o {usage}-$OMPI_COMM_WORLD_RANK "$@"', "sh"]
-        bench.run(
-            *MPIRUN,
-            "-np",
-            2,
-            *timed,
-            ADLDA,
-            "train",
-            corpus,
-            *flags(topics=TOPICS, sweeps=sweeps, resume=True, out=out),
-        )
-        peaks.append([1024 * int(Path(f"{usage}-{rank}").read_text()) for rank in (0, 1)])
-    first, second = np.max(peaks, axis=0)
-    size = bench.adlda("inspect", corpus, json=True).json()
-    speed = size["tokens"] / statistics.median(training_seconds([sweep]) for sweep in metrics(out)[1:])
+    out = bench.fresh()
+    seconds, peaks = train(bench, corpus, out)
+    sweeps = metrics(out)
+    _, resumed_peaks = train(bench, corpus, out, resume=True, sweeps=len(sweeps) + 1)
+    first, second = np.max([peaks, resumed_peaks], axis=0)
+    alone, shared = (bench.adlda("inspect", corpus, json=True, threads=1, ranks=ranks) for ranks in (1, 2))
+    size, plain = alone.json(), statistics.median(training_seconds([sweep]) for sweep in sweeps[1:])
     row(
         *(f"{size[key]:,}" for key in ("documents", "tokens", "vocabulary")),
-        f"{speed / 1e6:.1f}",
+        *(f"{part:.0f}" for part in (seconds, training_seconds(sweeps[:1]), len(sweeps))),
+        f"{size['tokens'] / plain / 1e6:.1f}",
+        f"**{PLAIN_SWEEPS * plain / seconds:.1f}×**",
         f"{(first + second) / size['tokens']:.1f}",
         f"{first / second:.2f}",
-        f"{metrics(out)[-1]['merge_bytes'] / 1e6:.0f}",
+        f"{sweeps[-1]['merge_bytes'] / 1e6:.0f}",
+        f"{alone.seconds:.1f}, {shared.seconds:.1f}",
     )
 
 
 def run(bench: Bench) -> None:
-    large = synthesise(bench, 10_000_000)
-    with large.open() as lines:
-        small = bench.write(next(lines).rstrip("\n") for _ in range(1_000_000))
-    table(
-        "Synthetic posts, K = 1000, 2 ranks; 4 sweeps, then 4 more after resuming.",
-        ["posts", "tokens", "words", "million tokens/s", "peak bytes a token", "rank 0 over rank 1", "merge MB"],
-    )
+    large, small = synthesise(bench, 10_000_000), bench.fresh()
+    small.mkdir()
+    for part in sorted(large.iterdir())[: 1_000_000 // CHUNK]:
+        shutil.copy(part, small)
+    costs = ["seconds", "to sweep 1", "sweeps", "million tokens/s", f"against {PLAIN_SWEEPS} sweeps"]
+    others = ["peak bytes a token", "rank 0 over rank 1", "merge MB", "reading on 1 and 2 ranks"]
+    table("Synthetic posts, K = 1000, 2 ranks, the whole command.", ["posts", "tokens", "words", *costs, *others])
     for corpus in (small, large):
         measure(bench, corpus)

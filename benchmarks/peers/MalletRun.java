@@ -74,6 +74,10 @@ public class MalletRun {
         file.println(Arrays.stream(topic).map(Object::toString).collect(Collectors.joining(" ")));
       }
     }
+    model.printTypeTopicCounts(new File(out.toFile(), "counts.txt"));
+    Files.writeString(
+        out.resolve("priors.json"),
+        "{\"alpha\": " + Arrays.toString(model.alpha) + ", \"beta\": " + model.beta + "}");
     if (Boolean.getBoolean("mixes")) {
       try (DataOutputStream file = open(out.resolve("mixes.f32be"))) {
         for (int document = 0; document < model.data.size(); document++) {
@@ -85,7 +89,6 @@ public class MalletRun {
 
   /** With the defaults of `mallet infer-topics`: 100 sweeps, thinning 10, burn-in 10. */
   static double infer(ParallelTopicModel model, Alphabet words, Path out) throws IOException {
-    model.printTypeTopicCounts(new File(out.toFile(), "counts.txt"));
     words.stopGrowth();
     InstanceList posts = read(System.getProperty("infer"), words);
     TopicInferencer inferencer = model.getInferencer();

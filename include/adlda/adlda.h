@@ -21,7 +21,7 @@ struct TrainingOptions {
   std::string algorithm = "gibbs";
   std::string tokenizer = "spaces";
   std::string weighting = "tf";
-  std::optional<std::uint64_t> sweeps{};
+  std::optional<std::uint64_t> sweeps{};  ///< If left out, Gibbs ends once it has settled.
   std::optional<double> alpha{};  ///< Learned if left out, as beta is.
   std::optional<double> beta{};
   std::uint64_t seed = 1;
@@ -29,6 +29,7 @@ struct TrainingOptions {
   std::optional<std::size_t> shards{};   ///< Default: one for each thread.
 
   // The two functions are called on the thread that trains, and what they throw ends the training.
+  /// `sweeps` is the most that will be made. In the last call it equals `sweep`.
   std::function<void(std::uint64_t sweep, std::uint64_t sweeps)> on_sweep{};
   std::function<void(const std::string& text)> on_warning{};  ///< Default: a line on standard error.
   /// Once another thread or `on_sweep` sets it, training throws an error that starts "stopped on request".

@@ -35,15 +35,15 @@ def dot(a, b):
 
 
 def lead(topics):
-    """Of equal shares, the first topic."""
-    return max(sorted(topics), key=topics.get)
+    """A candidate keeps its values in 16 bits. Of equal ones, the first leads."""
+    return max(sorted(topics), key=lambda topic: round(topics[topic] * 65535))
 
 
 class BruteForce:
     """The formulas of docs/recommending.md, over every candidate."""
 
-    def __init__(self, model, training, candidates):
-        self.model = model
+    def __init__(self, model, training, candidates, folder):
+        self.model, self.folder = model, folder
         documents = [*training.read_text().splitlines(), *candidates]
         frequencies = Counter(word for text in documents for word in set(text.split()))
         self.rarity = {word: 1 + math.log((1 + len(documents)) / (1 + count)) for word, count in frequencies.items()}
@@ -51,17 +51,16 @@ class BruteForce:
         self.candidates = self.vectors(candidates)
 
     def vectors(self, texts):
-        rows = json_lines(
-            adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", min_share=0.02, sweeps=6).stdout
-        )
+        path = self.folder / "mixes.npy"  # Printed shares are rounded, which would hide the larger of two near ones.
+        adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", sweeps=6, out=path)
         return [
             (
-                unit({topic: share**0.5 for topic, share in row["topics"]}),
+                unit({topic: share**0.5 for topic, share in enumerate(row) if share >= 0.02}),
                 unit(
                     {word: (1 + math.log(count)) * self.rarity[word] for word, count in Counter(text.split()).items()}
                 ),
             )
-            for text, row in zip(texts, rows, strict=True)
+            for text, row in zip(texts, np.load(path).tolist(), strict=True)
         ]
 
     def repeats(self, a, b):
@@ -74,7 +73,7 @@ class BruteForce:
         for post_topics, post_words in posts:
             topics.update(post_topics)
             words.update(post_words)
-            leading[lead(post_topics)] += 1 / len(posts)
+            leading[max(post_topics, key=post_topics.get)] += 1 / len(posts)
         powers = (0.7, 0.8) if len(posts) > 1 else (1, 1)
         topics = unit({topic: value ** powers[0] for topic, value in topics.items()})
         words = unit({word: value ** powers[1] * self.rarity[word] ** 1.5 for word, value in words.items()})
@@ -124,10 +123,12 @@ def history(texts, tmp_path_factory):
 @pytest.mark.parametrize(
     "weight, repeats, top", [(0.15, "drop", 10), (0, "drop", 3), (0.6, "keep", 40), (1, "keep", 1)]
 )
-def test_the_lists_are_those_of_a_brute_force_search(weight, repeats, top, run, corpus, texts, candidates, history):
+def test_the_lists_are_those_of_a_brute_force_search(
+    weight, repeats, top, run, corpus, texts, candidates, history, tmp_path
+):
     rows, path = history
     found = lists(run, path, candidates, group_for_by="user", top=top, topic_weight=weight, repeats=repeats)
-    brute, posts = BruteForce(run, corpus, texts), defaultdict(list)
+    brute, posts = BruteForce(run, corpus, texts, tmp_path), defaultdict(list)
     for (user, _), vectors in zip(rows, brute.vectors([text for _, text in rows]), strict=True):
         posts[user].append(vectors)
     assert list(found) == list(posts)

@@ -1,0 +1,94 @@
+"""The default job. ONLY takes release, cores, mallet-100, mallet-1000 and small."""
+
+import statistics
+from pathlib import Path
+from typing import Any
+
+from benchmarks.harness import ADLDA, MPIRUN, Bench, Json, flags, metrics, row, table, training_seconds
+from benchmarks.mallet_model import import_mallet
+
+SEEDS, TOPICS, MALLET_SWEEPS = (1, 2, 3), (100, 1000), 300
+SMALL = {"kos": 50, "nips": 100, "news20": 100, "searchsnippets": 8, "stackoverflow": 20, "googlenews": 152}
+QUALITY = ["perplexity", "NPMI", "diversity"]
+
+
+def summary(runs: list[Json]) -> Json:
+    """The median of the costs, and the mean of the scores."""
+    averages = {"seconds": statistics.median, "sweeps": statistics.median}
+    means = {key: statistics.mean(each[key] for each in runs) for key in ("perplexity", "npmi", "diversity")}
+    return means | {key: average([each[key] for each in runs]) for key, average in averages.items()}
+
+
+def quality(scores: Json) -> list[str]:
+    return [f"{scores['perplexity']:.0f}", f"{scores['npmi']:.3f}", f"{scores['diversity']:.2f}"]
+
+
+def cells(result: Json) -> list[str]:
+    return [f"{result['seconds']:.1f}", result["sweeps"], *quality(result)]
+
+
+def command(bench: Bench, program: Path, texts: tuple[Path, Path], ranks: int = 1, **named: Any) -> Json:
+    """The whole command for each seed, scored on the second text."""
+    runs, cores = [], named.pop("cores", None)
+    for seed in SEEDS:
+        out, launcher = bench.fresh(), [*MPIRUN, "-np", ranks] if ranks > 1 else []
+        done = bench.run(*launcher, program, "train", texts[0], *flags(out=out, seed=seed, **named), cores=cores)
+        scores = bench.adlda("eval", out, texts[1], json=True).json()
+        runs.append(scores | {"seconds": done.seconds, "sweeps": len(metrics(out))})
+    return summary(runs)
+
+
+def whole_weibo(bench: Bench) -> None:
+    texts = (bench.corpora / "weibo.train.txt.zst", bench.corpus("weibo.test"))
+    table("The whole command on all Weibo posts.", ["K", "run", "seconds", "sweeps", *QUALITY, "2 ranks' lead"])
+    for topics in TOPICS:
+        own = command(bench, ADLDA, texts, ranks=2, topics=topics)
+        row(topics, "2 ranks", *cells(own), "")
+        others: dict[str, tuple[Path, Json]] = {}
+        if bench.wants("release"):
+            others["the first release, 2 ranks"] = (bench.release(), {"ranks": 2})
+        if bench.wants("cores"):
+            others |= {"one core": (ADLDA, {"cores": 1}), "2 threads": (ADLDA, {"cores": 2})}
+        for name, (program, settings) in others.items():
+            other = command(bench, program, texts, topics=topics, **settings)
+            row(topics, name, *cells(other), f"{other['seconds'] / own['seconds']:.2f}×")
+
+
+def race(bench: Bench, corpus: Path, topics: int, seed: int, perplexity: float) -> Json:
+    """Up to the first of every fifth sweep that reaches the perplexity."""
+    out = bench.fresh()
+    for sweeps in (1, *range(5, 501, 5)):
+        bench.adlda("train", corpus, out=out, topics=topics, seed=seed, sweeps=sweeps, resume=True, cores=1)
+        if (scores := bench.scores(out))["perplexity"] <= perplexity:
+            return scores | {"seconds": training_seconds(metrics(out)), "sweeps": sweeps}
+    raise RuntimeError(f"adlda did not reach {perplexity}")
+
+
+def against_mallet(bench: Bench, topics: int) -> None:
+    corpus = bench.corpus("weibo.train")
+    mallet = bench.mallet(corpus=corpus, topics=topics, alpha=5 / topics, beta=0.01, sweeps=MALLET_SWEEPS, optimize=10)
+    theirs = bench.scores(import_mallet(bench, mallet["out"])) | {"seconds": mallet["seconds"], "sweeps": MALLET_SWEEPS}
+    table("Time to MALLET's perplexity, on one core.", ["K", "tool", "seconds", "sweeps", *QUALITY, "ratio"])
+    row(topics, "MALLET", *cells(theirs), "")
+    own = summary([race(bench, corpus, topics, seed, theirs["perplexity"]) for seed in SEEDS])
+    row(topics, "adlda", *cells(own), f"**{theirs['seconds'] / own['seconds']:.1f}×**")
+
+
+def small_corpora(bench: Bench) -> None:
+    table("A tenth is held out.", ["corpus", "K", "sweeps", "perplexity", "the first release's", "difference"])
+    for name, topics in SMALL.items():
+        documents = bench.documents(name)
+        texts = (bench.write(line for at, line in enumerate(documents) if at % 10), bench.write(documents[::10]))
+        own, old = (command(bench, program, texts, topics=topics, shards=2) for program in (ADLDA, bench.release()))
+        ours, theirs = own["perplexity"], old["perplexity"]
+        row(name, topics, own["sweeps"], f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs - 1:+.1%}")
+
+
+def run(bench: Bench) -> None:
+    if bench.wants("release") or bench.wants("cores"):
+        whole_weibo(bench)
+    for topics in TOPICS:
+        if bench.wants(f"mallet-{topics}"):
+            against_mallet(bench, topics)
+    if bench.wants("small"):
+        small_corpora(bench)
