@@ -11,21 +11,22 @@ namespace {
 // In nats a token, for `interval` sweeps. After a light start, topics go on to form for long, and slowly.
 constexpr double deep_min_gain = 0.02;
 constexpr double light_min_gain = 0.001;
-/// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer in proportion.
+/// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
 constexpr double large_corpus = 1e7;
 constexpr double fewest_sweeps = 2 * Settling::interval;
 constexpr double fewest_sweeps_of_smallest = 200;
 // Before there is a gain to go by.
-constexpr std::uint64_t usual_deep_sweeps = 50;
+constexpr std::uint64_t usual_deep_sweeps = 40;
 constexpr std::uint64_t usual_light_sweeps = 500;
 
 }  // namespace
 
 Settling::Settling(double tokens, bool starts_deep) {
   const double size = std::min(tokens / large_corpus, 1.0);
-  min_gain_ = size * (starts_deep ? deep_min_gain : light_min_gain);
+  min_gain_ = size * (starts_deep ? size * deep_min_gain : light_min_gain);
   min_sweeps_ = static_cast<std::uint64_t>(std::min(fewest_sweeps / size, fewest_sweeps_of_smallest));
-  usual_sweeps_ = starts_deep ? static_cast<std::uint64_t>(usual_deep_sweeps / size) : usual_light_sweeps;
+  usual_sweeps_ = starts_deep ? static_cast<std::uint64_t>(usual_deep_sweeps / (size * std::sqrt(size)))
+                              : usual_light_sweeps;
 }
 
 Settling::Settling(std::string_view stored) {
@@ -44,9 +45,10 @@ void Settling::write(Bytes& out) const {
   put_array(out, likelihoods_);
 }
 
-/// The mean over the second half of the run, so that noise counts for less as the gains shrink.
+/// The mean over the last quarter of the run, or the last half where the likelihood is noisy.
 double Settling::gain() const {
-  const std::size_t looks = likelihoods_.size() / 2;
+  const bool is_noisy = static_cast<double>(min_sweeps_) > fewest_sweeps;
+  const std::size_t looks = std::max<std::size_t>(likelihoods_.size() / (is_noisy ? 2 : 4), 1);
   return (likelihoods_.back() - likelihoods_[likelihoods_.size() - 1 - looks]) / static_cast<double>(looks);
 }
 
