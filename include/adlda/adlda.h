@@ -22,7 +22,7 @@ struct TrainingOptions {
   std::string tokenizer = "spaces";
   std::string weighting = "tf";
   std::optional<std::uint64_t> sweeps{};  ///< If left out, Gibbs ends once it has settled.
-  std::optional<double> alpha{};  ///< Learned if left out, as beta is.
+  std::optional<double> alpha{};          ///< Learned if left out, as beta is.
   std::optional<double> beta{};
   std::uint64_t seed = 1;
   std::optional<std::size_t> threads{};  ///< Default: all cores.

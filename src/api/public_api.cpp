@@ -59,7 +59,8 @@ class Callbacks final : public TrainingObserver, public Messages {
 
   void on_sweep(TrainingSession& session, const SweepReport& report) override {
     if (!options_.on_sweep) return;
-    options_.on_sweep(report.sweep, session.ending() == Ending::settled ? report.sweep : session.settings().sweeps);
+    options_.on_sweep(report.sweep,
+                      session.ending() == Ending::settled ? report.sweep : session.settings().sweeps);
   }
   void warn(const std::string& text) override {
     if (options_.on_warning) return options_.on_warning(text);
