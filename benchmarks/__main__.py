@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.harness import Bench
 
 NAMES = (
-    "defaults speed command scaling limit scale network projection quality reading inference labels recommend online "
+    "defaults speed command scaling limit scale network projection reading inference labels recommend online "
     "trainers pooling newman words copies updates events categories matching"
 )
 
