@@ -14,9 +14,8 @@ QUALITY = ["perplexity", "NPMI", "diversity"]
 
 def summary(runs: list[Json]) -> Json:
     """The median of the costs, and the mean of the scores."""
-    averages = {"seconds": statistics.median, "sweeps": statistics.median}
     means = {key: statistics.mean(each[key] for each in runs) for key in ("perplexity", "npmi", "diversity")}
-    return means | {key: average([each[key] for each in runs]) for key, average in averages.items()}
+    return means | {key: statistics.median(each[key] for each in runs) for key in ("seconds", "sweeps")}
 
 
 def quality(scores: Json) -> list[str]:

@@ -21,9 +21,8 @@ std::vector<std::size_t> by_gain(std::span<const std::size_t> pools, std::span<c
 
 /// A topic's alpha goes where its groups go, and no side gets none.
 std::vector<double> moved_alpha(std::span<const double> alpha, std::span<const TopicGroups::Halves> halves,
-                                const TopicGroups& groups) {
-  const std::vector<std::int64_t> sizes = groups.sizes();
-  const std::vector<std::int64_t> second_sizes = groups.second_sizes();
+                                std::span<const std::int64_t> sizes,
+                                std::span<const std::int64_t> second_sizes) {
   std::vector<double> moved(alpha.size());
   for (std::size_t k = 0; k < alpha.size(); ++k) {
     const double share = static_cast<double>(second_sizes[k] + 1) / static_cast<double>(sizes[k] + 2);
@@ -42,8 +41,8 @@ void mend_topics(Chain& chain, std::span<const Documents> documents, const Shard
   TopicGroups groups(chain, documents, sharding, workers);
   const auto wanted =
       static_cast<std::size_t>(std::ceil(joined_share * static_cast<double>(tiling.num_topics)));
-  const std::vector<TopicPair> pairs =
-      cheapest_pairs(chain.counts(), groups.sizes(), measure, wanted, workers);
+  const std::vector<std::int64_t> sizes = groups.sizes();
+  const std::vector<TopicPair> pairs = cheapest_pairs(chain.counts(), sizes, measure, wanted, workers);
   std::vector<std::size_t> pools(tiling.num_topics);
   std::iota(pools.begin(), pools.end(), 0);
   std::vector<std::size_t> second_halves = pools;
@@ -54,7 +53,7 @@ void mend_topics(Chain& chain, std::span<const Documents> documents, const Shard
   std::vector<TopicGroups::Halves> halves(pools.size());
   for (std::size_t k = 0; k < pools.size(); ++k)
     halves[k] = {topic_at(pools[k]), topic_at(second_halves[pools[k]])};
-  if (alpha != nullptr) *alpha = moved_alpha(*alpha, halves, groups);
+  if (alpha != nullptr) *alpha = moved_alpha(*alpha, halves, sizes, groups.second_sizes());
   groups.move_to(halves);
 }
 

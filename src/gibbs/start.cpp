@@ -75,7 +75,7 @@ void Pilot::learn(LearnedPriors which) {
 Chain Pilot::finish(Priors& priors) {
   if (!chain_) return unplaced_chain(1);
   const Stage& last = stages_.back();
-  if (last.learns && (setup_.learned.alpha || setup_.learned.beta)) {
+  if (last.learns) {
     setup_.priors.beta = last.beta;
     learn(setup_.learned);
     priors = {setup_.priors.alpha, setup_.learned.beta ? setup_.priors.beta : priors.beta};
