@@ -1,12 +1,24 @@
 """The deep start, and the rule that ends a run whose sweeps were not given."""
 
+import os
 import random
 import signal
 import time
 
 import pytest
 from planted import theme_of
-from programs import adlda, checkpoints, metrics, model_bytes, sweeps_logged, top_words, train, wait_until, write
+from programs import (
+    adlda,
+    checkpoints,
+    children,
+    metrics,
+    model_bytes,
+    sweeps_logged,
+    top_words,
+    train,
+    wait_until,
+    write,
+)
 
 THEMES = 24
 DEEP = {"topics": THEMES, "shards": 3, "threads": 1, "sweeps": 2}
@@ -46,6 +58,18 @@ def test_a_deep_start_gives_the_same_bytes_on_other_ranks_and_after_stops(large,
         stops += 1
     assert stops > 0
     assert model_bytes(train(large, run, resume=True, ranks=2, **DEEP)) == model_bytes(deep)
+
+
+def test_a_rank_killed_inside_the_start_leaves_a_run_that_ends_with_the_same_bytes(large, deep, tmp_path, start):
+    run = tmp_path / "run"
+    for kills in (False, True):  # The stop leaves a checkpoint inside the start, which the kill must not spoil.
+        (run / "metrics.jsonl").unlink(missing_ok=True)
+        job = start("train", large, out=run, resume=True, ranks=2, **DEEP)
+        wait_until((run / "metrics.jsonl").exists)
+        time.sleep(0.1)
+        os.kill(*((children(job.pid)[-1], signal.SIGKILL) if kills else (job.pid, signal.SIGUSR1)))
+        assert job.wait(120) != 0 and sweeps_logged(run) == 0 and len(checkpoints(run)) == 1
+    assert model_bytes(train(large, run, resume=True, **DEEP | {"threads": 2})) == model_bytes(deep)
 
 
 def test_a_run_ends_when_it_has_settled_whatever_its_ranks_and_breaks(corpus, tmp_path):
