@@ -1,5 +1,8 @@
 #include "gibbs/mending.h"
 
+#include <cmath>
+#include <numeric>
+
 #include "gibbs/pairing.h"
 #include "gibbs/topic_groups.h"
 

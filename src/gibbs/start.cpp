@@ -1,5 +1,7 @@
 #include "gibbs/start.h"
 
+#include <cmath>
+
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "gibbs/learning.h"
