@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "base/errors.h"
 
 namespace adlda {
@@ -9,7 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-FileGuard* active_guard = nullptr;  // Only the thread that communicates opens files.
+FileGuard* active_guard = nullptr;
+std::mutex guard_mutex;  // The threads that read ahead open their own files.
 
 [[noreturn]] void refuse_replacing(const fs::path& output, const fs::path& input) {
   throw InputError(fmt::format("writing to {} would replace {}, which this command also uses",
@@ -33,6 +36,7 @@ FileGuard::~FileGuard() { active_guard = nullptr; }
 
 void FileGuard::reads(const fs::path& path) {
   if (active_guard == nullptr) return;
+  const std::lock_guard lock(guard_mutex);
   const fs::path& input = active_guard->inputs_.emplace_back(path == "-" ? "/dev/stdin" : path);
   if (is_same_file("/dev/stdout", input)) {
     throw InputError(fmt::format("standard output goes to {}, which this command reads", input.string()),
@@ -45,6 +49,7 @@ void FileGuard::reads(const fs::path& path) {
 
 void FileGuard::writes(const fs::path& path) {
   if (active_guard == nullptr) return;
+  const std::lock_guard lock(guard_mutex);
   std::error_code missing;
   if (fs::exists(path, missing)) {
     for (const fs::path& input : active_guard->inputs_) {
@@ -56,14 +61,17 @@ void FileGuard::writes(const fs::path& path) {
 
 void FileGuard::reserve(const fs::path& path) {
   if (active_guard == nullptr) return;
+  std::unique_lock lock(guard_mutex);
   for (const fs::path& output : active_guard->outputs_) {
     if (is_same_file(path, output)) refuse_replacing(path, output);
   }
+  lock.unlock();
   writes(path);
 }
 
 void FileGuard::release(const fs::path& path) {
   if (active_guard == nullptr) return;
+  const std::lock_guard lock(guard_mutex);
   std::erase(active_guard->inputs_, path);
   std::erase(active_guard->outputs_, path);
 }
