@@ -15,6 +15,12 @@ std::vector<std::size_t> Evaluation::weakest_shown() const {
   return order;
 }
 
+std::vector<std::size_t> Evaluation::weakest_few() const {
+  std::vector<std::size_t> order = weakest_shown();
+  order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
+  return order;
+}
+
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation) {
   Evaluation result;
   result.scores = score_topics(topics, ScoringText(text, workers));
@@ -38,6 +44,21 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size
                                      workers, model.curation);
   result.perplexity = perplexity(model, *make_inferencer(model, inference), text, workers);
   return result;
+}
+
+void warn_of_missing_words(const Evaluation& result, const Corpus& text, Messages& messages) {
+  std::size_t listed = 0;
+  std::size_t missing = 0;
+  for (const auto& words : result.topics) {
+    listed += words.size();
+    missing += std::ranges::count_if(
+        words, [&](const std::string& word) { return !text.lexicon.words.contains(word); });
+  }
+  if (3 * missing <= listed) return;
+  messages.warn(fmt::format(
+      "the text lacks {} of the topics' {} words, so the scores say little; give more text, read as the "
+      "training text was",
+      missing, listed));
 }
 
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,

@@ -18,12 +18,16 @@ struct Evaluation {
 
   /// The numbers of the topics that are shown, from the lowest NPMI to the highest.
   std::vector<std::size_t> weakest_shown() const;
+  /// The first fifth of those, but at most ten.
+  std::vector<std::size_t> weakest_few() const;
 };
 
 // Both are collective, and take text from `load_held_out`.
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation = {});
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
                           const InferenceOptions& inference, Workers workers);
+
+void warn_of_missing_words(const Evaluation& result, const Corpus& text, Messages& messages);
 
 /// Collective. Another tool's topics, one a line, cut to `num_words`, and folded if `tokenizer` folds.
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,

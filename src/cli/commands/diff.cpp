@@ -1,6 +1,7 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
+#include "jobs/difference.h"
+#include "jobs/results_json.h"
 #include "model/model_file.h"
 
 namespace adlda {
@@ -23,35 +24,12 @@ class DiffCommand final : public Command {
     const std::vector<std::string>& paths = context.operands;
     const TopicModel before = load_model(paths[0]);
     const TopicModel after = load_model(paths[1]);
-    if (after.num_topics() < before.num_topics()) {
-      throw InputError(
-          fmt::format("{} has fewer topics than {}, so it is no update of it", paths[1], paths[0]),
-          "name the older model first");
-    }
-    // The first release's updates do not know their line, so this cannot be an error.
-    if (before.line() != after.line())
-      context.console.warn(fmt::format(
-          "{} is not known to be an update of {}, so a topic's number may mean nothing", paths[1], paths[0]));
-    const std::vector<TopicChange> changes = topic_changes(before, after);
-    context.console.result(json_ ? as_json(changes) : change_table(changes, SIZE_MAX));
+    const std::vector<TopicChange> changes = diff_models(before, paths[0], after, paths[1], context.console);
+    context.console.result(json_ ? changes_json(changes) : change_table(changes, SIZE_MAX));
     return exit_done;
   }
 
  private:
-  static std::string as_json(const std::vector<TopicChange>& changes) {
-    Json rows = Json::array();
-    for (const TopicChange& change : changes) {
-      rows.push_back({{"topic", change.topic},
-                      {"status", name_of(change.status)},
-                      {"distance", change.distance},
-                      {"share_before", change.share_before},
-                      {"share_after", change.share_after},
-                      {"words_before", change.words_before},
-                      {"words_after", change.words_after}});
-    }
-    return json_text(rows);
-  }
-
   bool json_ = false;
 };
 

@@ -3,7 +3,7 @@
 #include "cli/topic_table.h"
 #include "corpus/held_out.h"
 #include "evaluate/review.h"
-#include "jobs/evaluation.h"
+#include "jobs/results_json.h"
 #include "model/model_file.h"
 
 namespace adlda {
@@ -32,7 +32,8 @@ class EvalCommand final : public Command {
 
   int run(Context& context) override {
     const Evaluation result = topic_words_file_.empty() ? score_model(context) : score_lists(context);
-    context.console.result(json_ ? as_json(result) : as_text(result) + advice());
+    context.console.result(json_ ? evaluation_json(result, review_, edit_command_)
+                                 : as_text(result) + advice());
     return exit_done;
   }
 
@@ -64,42 +65,6 @@ class EvalCommand final : public Command {
     return result;
   }
 
-  static void warn_of_missing_words(const Evaluation& result, const Corpus& text, Console& console) {
-    std::size_t listed = 0;
-    std::size_t missing = 0;
-    for (const auto& words : result.topics) {
-      listed += words.size();
-      missing += std::ranges::count_if(
-          words, [&](const std::string& word) { return !text.lexicon.words.contains(word); });
-    }
-    if (3 * missing <= listed) return;
-    console.warn(fmt::format(
-        "the text lacks {} of the topics' {} words, so the scores say little; give more text, read as the "
-        "training text was",
-        missing, listed));
-  }
-
-  static std::vector<std::size_t> weakest(const Evaluation& result) {
-    std::vector<std::size_t> order = result.weakest_shown();
-    order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
-    return order;
-  }
-
-  std::string as_json(const Evaluation& result) const {
-    Json all = measures_json(result);
-    all["weakest"] = weakest(result);
-    all["duplicates"] = review_.duplicates;
-    all["filler"] = review_.filler;
-    all["edit"] = edit_command_.empty() ? Json() : Json(edit_command_);
-    for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
-      Json entry{{"topic", topic}};
-      entry.update(measures_json(result.scores[topic]));
-      entry["words"] = result.topics[topic];
-      all["topics"].push_back(std::move(entry));
-    }
-    return json_text(all);
-  }
-
   static std::string as_text(const Evaluation& result) {
     std::vector<std::size_t> all(result.topics.size());
     std::iota(all.begin(), all.end(), 0);
@@ -110,7 +75,7 @@ class EvalCommand final : public Command {
         topic_table(result.topics, result.scores, all, result.curation), mean.pmi, mean.pmi_median, mean.npmi,
         mean.npmi_median, mean.umass, result.diversity,
         result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "",
-        fmt::join(weakest(result), ", "));
+        fmt::join(result.weakest_few(), ", "));
   }
 
   std::string advice() const {

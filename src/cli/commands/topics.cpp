@@ -1,6 +1,6 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
+#include "jobs/results_json.h"
 #include "model/model_file.h"
 
 namespace adlda {
@@ -22,33 +22,11 @@ class TopicsCommand final : public Command {
   int run(Context& context) override {
     const TopicModel model = load_model(context.operands[0]);
     const TopWords top = find_top_words(model, num_words_);
-    context.console.result(json_ ? as_json(model, top) : as_text(model, top));
+    context.console.result(json_ ? topics_json(model, top) : as_text(model, top));
     return exit_done;
   }
 
  private:
-  static std::string as_json(const TopicModel& model, const TopWords& top) {
-    const std::vector<double> shares = model.topic_shares();
-    const std::vector<std::string> names = topic_names(model);
-    const ShownCounts shown(model);
-    Json topics = Json::array();
-    for (std::size_t topic = 0; topic < top.size(); ++topic) {
-      Json words = Json::array();
-      for (const WordId word : top[topic])
-        words.push_back({{"word", model.lexicon.words[word]},
-                         {"probability", shown.probability(model, word, topic_at(topic))}});
-      topics.push_back({{"topic", topic},
-                        {"name", names[topic]},
-                        {"hidden", model.curation.of(topic).is_hidden},
-                        {"share", shares[topic]},
-                        {"alpha", model.priors.alpha[topic]},
-                        {"words", std::move(words)}});
-      if (const auto into = model.curation.of(topic).merged_into)
-        topics.back()["merged_into"] = to_index(*into);
-    }
-    return json_text(topics);
-  }
-
   static std::string as_text(const TopicModel& model, const TopWords& top) {
     const std::vector<double> shares = model.topic_shares();
     const WordLists words = spelt_out(top, model.lexicon.words);

@@ -1,7 +1,7 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
+#include "jobs/results_json.h"
 #include "jobs/trending.h"
 #include "model/model_file.h"
 #include "trends/bursts.h"
@@ -38,33 +38,11 @@ class TrendsCommand final : public Command {
     const Timeline timeline =
         follow_topics(model, records, period_, inference_, context.workers, context.console);
     if (context.workers.ranks.is_root())
-      context.console.result(json_ ? as_json(timeline, model) : as_text(timeline, model));
+      context.console.result(json_ ? timeline_json(timeline, model) : as_text(timeline, model));
     return exit_done;
   }
 
  private:
-  std::string as_json(const Timeline& timeline, const TopicModel& model) const {
-    Json result{{"periods", Json::array()},
-                {"documents", Json::array()},
-                {"shares", Json::array()},
-                {"bursts", Json::array()},
-                {"names", topic_names(model)}};
-    for (const auto& [start, row] : timeline.rows()) {
-      result["periods"].push_back(period_name(period_, start));
-      result["documents"].push_back(row.documents);
-      Json& shares = result["shares"].emplace_back(Json::array());
-      for (std::size_t k = 0; k < timeline.num_topics(); ++k) shares.push_back(rounded(row.share(k), 7));
-    }
-    for (const Burst& burst : find_bursts(timeline)) {
-      result["bursts"].push_back({{"period", period_name(period_, burst.period)},
-                                  {"topic", burst.topic},
-                                  {"score", rounded(burst.score, 6)},
-                                  {"share", rounded(burst.share, 4)},
-                                  {"usual_share", rounded(burst.usual_share, 4)}});
-    }
-    return json_text(result);
-  }
-
   std::string as_text(const Timeline& timeline, const TopicModel& model) const {
     const std::vector<Burst> bursts = find_bursts(timeline);
     const std::string first = period_name(period_, timeline.rows().begin()->first);

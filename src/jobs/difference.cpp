@@ -1,0 +1,22 @@
+#include "jobs/difference.h"
+
+#include <fmt/format.h>
+
+namespace adlda {
+
+std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
+                                     const TopicModel& after, const std::string& after_name,
+                                     Messages& messages) {
+  if (after.num_topics() < before.num_topics()) {
+    throw InputError(
+        fmt::format("{} has fewer topics than {}, so it is no update of it", after_name, before_name),
+        "name the older model first");
+  }
+  // The first release's updates do not know their line, so this cannot be an error.
+  if (before.line() != after.line())
+    messages.warn(fmt::format("{} is not known to be an update of {}, so a topic's number may mean nothing",
+                              after_name, before_name));
+  return topic_changes(before, after);
+}
+
+}  // namespace adlda

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "trends/change.h"
+
+namespace adlda {
+
+/// `topic_changes` of any two models, which it checks to be of one line. The names are for messages.
+std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
+                                     const TopicModel& after, const std::string& after_name,
+                                     Messages& messages);
+
+}  // namespace adlda
