@@ -20,6 +20,17 @@ class InputError : public std::runtime_error {
   InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
 };
 
+/// A path that the system refuses, with its `errno`.
+class PathError : public InputError {
+ public:
+  PathError(int code, std::string_view cause, std::string_view remedy)
+      : InputError(cause, remedy), code_(code) {}
+  int code() const { return code_; }
+
+ private:
+  int code_;
+};
+
 /// UTF-8 `text`, cut after a whole character and marked with "..." if it has more than `max_bytes`.
 std::string shortened(std::string_view text, std::size_t max_bytes);
 

@@ -72,10 +72,11 @@ File::File(const fs::path& path, int flags, std::string name)
     : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)),
       name_(name.empty() ? path.string() : std::move(name)) {
   if (descriptor_ >= 0) return;
-  if (errno == ENOSPC) fail("write");
+  const int code = errno;
+  if (code == ENOSPC) fail("write");
   const bool reading = (flags & O_ACCMODE) == O_RDONLY;
-  throw InputError(fmt::format("{}: cannot {}: {}", name_, reading ? "read" : "write", system_reason()),
-                   "check the path and its permissions");
+  throw PathError(code, fmt::format("{}: cannot {}: {}", name_, reading ? "read" : "write", system_reason()),
+                  "check the path and its permissions");
 }
 
 File File::standard_input() { return duplicate(STDIN_FILENO, "standard input"); }

@@ -33,14 +33,16 @@ class FileLister {
   void append(const fs::path& path, std::vector<std::string>& files) const {
     std::error_code error;
     if (path != "-" && !fs::exists(path, error)) {
-      throw InputError(
+      throw PathError(
+          error ? error.value() : ENOENT,
           fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
           "check the path; on a cluster it is read on the first host");
     }
     if (path == "-" || !fs::is_directory(path)) return files.push_back(path);
     std::vector<fs::path> entries(fs::directory_iterator(path, error), {});
     if (error)
-      throw InputError(fmt::format("{}: {}", path.string(), error.message()), "check its permissions");
+      throw PathError(error.value(), fmt::format("{}: {}", path.string(), error.message()),
+                      "check its permissions");
     std::ranges::sort(entries);
     for (const fs::path& entry : entries) {
       if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry)) continue;
@@ -74,6 +76,10 @@ class FileLister {
 std::vector<ListedFile> list_files(const ReadOptions& read, Messages& messages) {
   std::vector<ListedFile> files;
   for (const std::string& named : read.paths) {
+    if (read.supplied.contains(named)) {
+      files.push_back({named, named, true});
+      continue;
+    }
     std::vector<std::string> paths;
     FileLister(read, messages).append(named, paths);
     for (const std::string& path : paths) {

@@ -8,6 +8,7 @@ namespace adlda {
 struct ListedFile {
   std::string path;
   std::string name;  // The path below the folder that was named, or as it was given.
+  bool is_supplied = false;
 };
 
 /// The paths of `read`, with each folder replaced by its files at any depth, in the order of their names.

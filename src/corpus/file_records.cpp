@@ -13,15 +13,12 @@ namespace {
 
 class FileRecords final : public RecordReader {
  public:
-  FileRecords(const ListedFile& file, bool is_first, const ReadOptions& options,
-              const TokenizerSettings& tokenizer, Messages& messages)
-      : bad_records_(options.bad_records) {
-    const Format format = format_of(file.path, options);
-    reader_ = open_format(format, file, options, messages);
-    has_word_lists_ = has_columns(format) && tokenizer.rules > first_rules;
-    // One warning for each of a million small files would help nobody.
-    if (format != Format::files || is_first)
-      hints_.emplace(file.path, format, options, tokenizer.kind, messages);
+  FileRecords(std::unique_ptr<RecordReader> reader, const std::string& name, Format format, bool gives_hints,
+              const ReadOptions& options, const TokenizerSettings& tokenizer, Messages& messages)
+      : bad_records_(options.bad_records),
+        reader_(std::move(reader)),
+        has_word_lists_(has_columns(format) && tokenizer.rules > first_rules) {
+    if (gives_hints) hints_.emplace(name, format, options, tokenizer.kind, messages);
   }
 
   bool next(Record& record) override {
@@ -51,16 +48,27 @@ class FileRecords final : public RecordReader {
   BadRecords bad_records_;
   std::unique_ptr<RecordReader> reader_;
   std::optional<FormatHints> hints_;
-  bool has_word_lists_ = false;  // Whether a text may be a list of quoted words.
+  bool has_word_lists_;  // Whether a text may be a list of quoted words.
 };
 
 }  // namespace
 
 std::unique_ptr<RecordReader> open_records(const ListedFile& file, bool is_first, const ReadOptions& options,
                                            const TokenizerSettings& tokenizer, Messages& messages) {
+  if (file.is_supplied) return options.supplied.at(file.path)(options, tokenizer, messages);
   if (is_prepared(file.path) || file.path.ends_with(".corpus"))
     return std::make_unique<PreparedReader>(file.path);
-  return std::make_unique<FileRecords>(file, is_first, options, tokenizer, messages);
+  const Format format = format_of(file.path, options);
+  // One warning for each of a million small files would help nobody.
+  return std::make_unique<FileRecords>(open_format(format, file, options, messages), file.path, format,
+                                       format != Format::files || is_first, options, tokenizer, messages);
+}
+
+std::unique_ptr<RecordReader> as_table_rows(std::unique_ptr<RecordReader> rows, const std::string& name,
+                                            const ReadOptions& options, const TokenizerSettings& tokenizer,
+                                            Messages& messages) {
+  return std::make_unique<FileRecords>(std::move(rows), name, Format::csv, true, options, tokenizer,
+                                       messages);
 }
 
 }  // namespace adlda

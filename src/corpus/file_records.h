@@ -13,4 +13,9 @@ namespace adlda {
 std::unique_ptr<RecordReader> open_records(const ListedFile& file, bool is_first, const ReadOptions& options,
                                            const TokenizerSettings& tokenizer, Messages& messages);
 
+/// Supplied records, with the same treatment and warnings as if they had been saved as a table.
+std::unique_ptr<RecordReader> as_table_rows(std::unique_ptr<RecordReader> rows, const std::string& name,
+                                            const ReadOptions& options, const TokenizerSettings& tokenizer,
+                                            Messages& messages);
+
 }  // namespace adlda

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,11 +33,22 @@ constexpr std::array<std::string_view, 3> names_of(Quoting /*tag*/) {
 enum class BadRecords { stop, empty };
 constexpr std::array<std::string_view, 2> names_of(BadRecords /*tag*/) { return {"stop", "empty"}; }
 
+class Messages;
+class RecordReader;
+struct ReadOptions;
+struct TokenizerSettings;
+
+/// Opens records that a program holds.
+using OpenSupplied =
+    std::function<std::unique_ptr<RecordReader>(const ReadOptions&, const TokenizerSettings&, Messages&)>;
+
 /// How files become records.
 struct ReadOptions {
   std::vector<std::string> paths;  // Files, folders, or "-".
-  std::string skipped_folder;      // The command's own output, which may lie in one of the folders.
-  std::optional<Format> format;    // Otherwise from each file's name.
+  std::map<std::string, OpenSupplied>
+      supplied;                  // Those of `paths` that are no files, but only names for messages.
+  std::string skipped_folder;    // The command's own output, which may lie in one of the folders.
+  std::optional<Format> format;  // Otherwise from each file's name.
   std::string encoding = "UTF-8";
   std::string vocabulary_file;
   std::string text_column = "text";

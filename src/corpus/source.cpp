@@ -35,7 +35,8 @@ Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* in
   std::optional<TextSettings> base;
   if (inherited != nullptr) base = *inherited;
   for (const ListedFile& file : files_) {
-    if (is_prepared(file.path)) adopt_prepared(file.path, base, inherited == nullptr || text.extends);
+    if (!file.is_supplied && is_prepared(file.path))
+      adopt_prepared(file.path, base, inherited == nullptr || text.extends);
   }
   settings_ = resolve_text_settings(text, base ? &*base : nullptr, messages, &watch);
   is_to_learn_from_ = settings_.tokenizer.learns_words && !text.resumed && (!base || text.extends) &&

@@ -108,6 +108,7 @@ void read_lists(const TextOptions& options, bool may_grow, TokenizerSettings& to
     throw InputError("--dictionary has words that the model or prepared corpus was made without",
                      agreeing_remedy);
   if (may_grow) keep_whole(options.whole_words, tokenizer);
+  for (const std::string& word : options.stop_words) tokenizer.add_stop_words(word);
   for (const std::string& file : options.stop_words_files)
     tokenizer.stop_words.extend(
         watch.lists.emplace_back("--stopwords " + file, reader.stop_words(file)).words);

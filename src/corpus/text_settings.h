@@ -63,6 +63,7 @@ struct TextOptions {
   bool distinct = false;
 
   // No flag sets these.
+  std::vector<std::string> stop_words;   // Beside those of the files.
   std::vector<std::string> whole_words;  // To be kept whole, where the dictionary may grow.
   bool extends = false;                  // The inherited words and dictionary may grow, as in an update.
   std::optional<Sections> resumed;       // A checkpoint's, which hold what was learned and the rules.

@@ -35,8 +35,8 @@ class TextRecommender {
         messages_(messages),
         inferencer_(make_inferencer(model, options.inference)),
         profiler_(model, options.half_life),
-        exclusions_(share_exclusions(options.sides.exclusions_file, workers.ranks)),
-        truth_(share_exclusions(options.truth_file, workers.ranks)),
+        exclusions_(pairs_of(options.sides.exclusions_file)),
+        truth_(pairs_of(options.truth_file)),
         weights_(weights_to_try(options.topic_weight)) {}
 
   TruthResult run(const std::function<void(std::string_view)>& write) {
@@ -62,6 +62,12 @@ class TextRecommender {
   /// So that a batch of posts takes little memory beside the candidates.
   static constexpr std::size_t post_bytes = 2048;
   static constexpr std::size_t match_bytes = 200;
+
+  Exclusions pairs_of(const std::string& path) const {
+    const auto supplied = options_.supplied_pairs.find(path);
+    return supplied != options_.supplied_pairs.end() ? supplied->second
+                                                     : share_exclusions(path, workers_.ranks);
+  }
 
   RecordStream open(const std::string& path, const std::string& group) const {
     ReadOptions read = options_.read;
