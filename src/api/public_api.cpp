@@ -1,16 +1,14 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <iostream>
 
 #include "adlda/adlda.h"
+#include "api/named_value.h"
 #include "jobs/inference.h"
+#include "jobs/training_alone.h"
 #include "model/model_file.h"
 #include "model/top_words.h"
-#include "run/cluster.h"
-#include "run/memory_check.h"
-#include "train/session.h"
 
 namespace adlda {
 namespace {
@@ -38,13 +36,6 @@ class StringReader final : public RecordReader {
   std::size_t next_ = 0;
 };
 
-template <class Enum>
-Enum named_value(std::string_view field, const std::string& name) {
-  if (const auto value = from_name<Enum>(name)) return *value;
-  throw InputError(fmt::format("the {} {} is not known", field, excerpt(name)),
-                   fmt::format("use one of {}", fmt::join(names_of(Enum{}), ", ")));
-}
-
 template <class Number>
 std::optional<Number> positive(std::string_view field, std::optional<Number> value, double most) {
   if (!value || (*value > 0 && static_cast<double>(*value) <= most)) return value;
@@ -71,9 +62,10 @@ class Callbacks final : public TrainingObserver, public Messages {
   const TrainingOptions& options_;
 };
 
-TopicModel train_alone(const TrainingOptions& options,
-                       const std::function<RecordStream(const TextOptions&, Workers, Messages&)>& open) {
-  ModelOptions model;
+TopicModel train_on(ReadOptions read, const TrainingOptions& options) {
+  TrainOptions train;
+  train.read = std::move(read);
+  ModelOptions& model = train.model;
   model.algorithm = named_value<Algorithm>("algorithm", options.algorithm);
   model.topics = positive("topics", std::optional(options.topics), max_topics);
   model.sweeps = positive("sweeps", options.sweeps, max_sweeps);
@@ -81,21 +73,18 @@ TopicModel train_alone(const TrainingOptions& options,
   model.beta = positive("beta", options.beta, max_prior);
   model.shards = positive("shards", options.shards, max_shards);
   model.seed = options.seed;
-  TextOptions text;
+  TextOptions& text = train.text;
   text.tokenizer = named_value<TokenizerKind>("tokenizer", options.tokenizer);
   text.weighting = named_value<Weighting>("weighting", options.weighting);
+  // A default must not contradict what a prepared corpus says.
+  if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
+  if (text.weighting == Weighting::tf) text.weighting.reset();
 
   SingleProcess alone;
   Callbacks callbacks(options);
   const Cluster cluster(alone, positive("threads", options.threads, max_threads));
   ThreadPool threads(cluster.total_threads());
-  const Workers workers{alone, threads, options.stop};
-  const RunSettings settings = resolve_settings(model, nullptr, nullptr, cluster.resources(), callbacks);
-  RecordStream records = open(text, workers, callbacks);
-  TrainingSession session(records, settings, nullptr, {}, workers, callbacks);
-  check_memory(session.memory_needed(), alone, callbacks);
-  session.run({&callbacks});
-  return session.model();
+  return train_alone(train, nullptr, {alone, threads, options.stop}, callbacks, callbacks).model;
 }
 
 }  // namespace
@@ -109,23 +98,16 @@ struct Model::State {
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
-  return Model(std::make_shared<State>(
-      train_alone(options, [&](const TextOptions& text, Workers workers, Messages& messages) {
-        return RecordStream(std::make_unique<StringReader>(documents),
-                            resolve_text_settings(text, nullptr, messages), workers);
-      })));
+  ReadOptions read;
+  read.paths = {"the corpus"};
+  read.supplied[read.paths[0]] = [&](const auto&...) { return std::make_unique<StringReader>(documents); };
+  return Model(std::make_shared<State>(train_on(std::move(read), options)));
 }
 
 Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
   ReadOptions read;
   read.paths.assign(corpus.begin(), corpus.end());
-  return Model(std::make_shared<State>(
-      train_alone(options, [&](TextOptions text, Workers workers, Messages& messages) {
-        // A default must not contradict what a prepared corpus says.
-        if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
-        if (text.weighting == Weighting::tf) text.weighting.reset();
-        return RecordStream(read, text, nullptr, workers, messages);
-      })));
+  return Model(std::make_shared<State>(train_on(std::move(read), options)));
 }
 
 Model Model::load(const std::filesystem::path& path) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 #include <deque>
 
 #include "base/aligned.h"
@@ -69,6 +70,29 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
   });
 }
 
+void warn_of_unknown_tokens(const Tallies& tallies, std::int64_t fewest, const TopicModel& model,
+                            Communicator& ranks, Messages& messages) {
+  std::array<std::int64_t, 2> tokens{};
+  for (const TokenTally& tally : tallies)
+    tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
+  ranks.allreduce_sum(tokens);
+  if (tokens[1] <= std::max(tokens[0], fewest)) return;
+  messages.warn(fmt::format(
+      "{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
+      "--format and --encoding, and that the text is like the training text",
+      100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
+}
+
+/// What to expect of a document of which nothing is known. A mixture's alpha is only that of its start.
+std::vector<double> prior_shares(const TopicModel& model) {
+  std::vector<double> shares(model.num_topics());
+  if (family_of(model.algorithm).has_one_topic)
+    std::ranges::copy(model.counts.topic_totals(), shares.begin());
+  counts_to_shares(shares, model.priors);
+  model.curation.apply(shares);
+  return shares;
+}
+
 }  // namespace
 
 TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer) const {
@@ -114,16 +138,35 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
     infer_streaming(records, inferrer, layout, file ? &*file : nullptr, workers, tallies);
   }
 
-  std::array<std::int64_t, 2> tokens{};
-  for (const TokenTally& tally : tallies)
-    tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
-  workers.ranks.allreduce_sum(tokens);
-  if (tokens[1] > tokens[0]) {
-    messages.warn(fmt::format(
-        "{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
-        "--format and --encoding, and that the text is like the training text",
-        100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
-  }
+  warn_of_unknown_tokens(tallies, 0, model, workers.ranks, messages);
+}
+
+std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& records,
+                                 std::size_t expected_rows, Workers workers, Messages& messages) {
+  constexpr std::int64_t telling_tokens = 200;  // A service's one odd post is no fault.
+  const TopicModel& model = inferrer.model();
+  const std::size_t row_bytes = model.num_topics() * sizeof(double);
+  const std::vector<double> prior = prior_shares(model);
+  std::vector<double> matrix;
+  matrix.reserve(expected_rows * model.num_topics());
+  Tallies tallies(workers.threads.size());
+  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
+  records.map(
+      row_bytes,
+      [&](const RecordView& record, std::size_t worker, Bytes& row) {
+        const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
+        tallies[worker].add(mix);
+        row.assign(reinterpret_cast<const char*>((mix.shares.empty() ? prior : mix.shares).data()),
+                   row_bytes);
+      },
+      [&](std::span<const std::string_view> rows) {
+        for (const std::string_view row : rows) {
+          matrix.resize(matrix.size() + prior.size());
+          std::memcpy(&matrix[matrix.size() - prior.size()], row.data(), row_bytes);
+        }
+      });
+  warn_of_unknown_tokens(tallies, telling_tokens, model, workers.ranks, messages);
+  return matrix;
 }
 
 }  // namespace adlda

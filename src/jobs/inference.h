@@ -15,6 +15,8 @@ class MixInferrer {
   MixInferrer(const TopicModel& model, const InferenceOptions& options)
       : model_(model), inferencer_(make_inferencer(model, options)) {}
 
+  const TopicModel& model() const { return model_; }
+
   /// `tokenizer` is the calling thread's.
   TopicMix of_record(const RecordView& record, Tokenizer& tokenizer) const;
   /// `known` has the model's word ids, and counts.
@@ -28,5 +30,9 @@ class MixInferrer {
 /// Collective. Writes a row for each record, in order, to `out`, or to standard output if that is empty.
 void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
                    const std::string& out, double min_share, Workers workers, Messages& messages);
+
+/// In one process. A row of shares for each record; one with no known word has the prior's.
+std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& records,
+                                 std::size_t expected_rows, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -12,11 +12,11 @@ namespace {
 /// One pass over a corpus, which may be a pipe, for each topic's typical documents, scores and timeline.
 class ReportSurvey {
  public:
-  ReportSurvey(const TopicModel& model, Period period, Workers workers)
+  ReportSurvey(const TopicModel& model, Period period, const TypicalDocuments& none, Workers workers)
       : model_(model),
         workers_(workers),
         inferrer_(model, {}),
-        typical_(model.num_topics()),
+        typical_(model.num_topics(), none),
         timelines_(workers.threads.size(), Timeline(period, model.num_topics())) {}
 
   void read(RecordStream& records) {
@@ -132,6 +132,15 @@ class ReportSurvey {
 
 }  // namespace
 
+void survey_corpus(const TopicModel& model, const ReportOptions& options, ReportFacts& facts, Workers workers,
+                   Messages& messages) {
+  RecordStream records(options.read, {}, &model.text, workers, messages);
+  if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
+  ReportSurvey survey(model, options.period, options.typical, workers);
+  survey.read(records);
+  survey.add_to(facts);
+}
+
 void write_report(const ReportOptions& options, Workers workers, Messages& messages) {
   const ReadOptions& read = options.read;
   if (read.paths.empty() && !read.time_column.empty())
@@ -150,13 +159,7 @@ void write_report(const ReportOptions& options, Workers workers, Messages& messa
       facts.curve.push_back(
           {sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
   }
-  if (!read.paths.empty()) {
-    RecordStream records(read, {}, &model.text, workers, messages);
-    if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
-    ReportSurvey survey(model, options.period, workers);
-    survey.read(records);
-    survey.add_to(facts);
-  }
+  if (!read.paths.empty()) survey_corpus(model, options, facts, workers, messages);
   file.write(report_page(model, facts));
   file.commit();
 }

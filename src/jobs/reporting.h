@@ -13,9 +13,14 @@ struct ReportOptions {
   Period period = Period::day;
   std::string title;
   std::optional<Language> language;
+  TypicalDocuments typical;  // Empty: it says how many to keep.
 };
 
-/// In one process.
+// Both are for one process.
+
+/// Adds to `facts` the scores, typical documents and timeline of the options' corpus.
+void survey_corpus(const TopicModel& model, const ReportOptions& options, ReportFacts& facts, Workers workers,
+                   Messages& messages);
 void write_report(const ReportOptions& options, Workers workers, Messages& messages);
 
 }  // namespace adlda

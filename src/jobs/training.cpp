@@ -58,15 +58,11 @@ class TrainingJob {
   TrainingSession open_session() {
     if (!options_.earlier_model.empty()) earlier_ = load_model(options_.earlier_model, ranks_);
     const TopicModel* const earlier = earlier_ ? &*earlier_ : nullptr;
-    ModelOptions model = options_.model;
-    if (!options_.seeds_file.empty())
-      model.seeds = read_seeds(options_.seeds_file, options_.text.list_encoding, ranks_);
+    const ModelOptions model = model_options_of(options_, ranks_);
     RunSettings settings;
     together(ranks_, [&] { settings = settings_for(model, earlier); });
 
-    TextOptions text = options_.text;
-    text.extends = earlier != nullptr;
-    text.whole_words = seed_words(settings.seeds);
+    TextOptions text = text_options_of(options_, settings, earlier);
     if (stored_) text.resumed = stored_->sections;
     RecordStream records(options_.read, text, earlier != nullptr ? &earlier->text : nullptr, workers_,
                          messages_);
@@ -102,28 +98,12 @@ class TrainingJob {
     return settings;
   }
 
-  void describe_words_and_copies(const Corpus& corpus) const {
-    const std::size_t learned = corpus.settings.tokenizer.learned_words.size();
-    if (learned > 0) messages_.note(counted(learned, "learned word") + " kept whole");
-    const double share =
-        static_cast<double>(corpus.totals.copies) / static_cast<double>(corpus.totals.documents);
-    const std::string copies =
-        fmt::format("{} of the documents ({:.0f}%) copy an earlier one, wholly or nearly",
-                    with_commas(corpus.totals.copies), 100 * share);
-    if (corpus.settings.distinct) {
-      messages_.note(copies + ", and are left out");
-    } else if (share > notable_share_of_copies) {
-      messages_.warn(copies +
-                     "; reposts and spam take topics of their own, unless --distinct counts them once");
-    }
-  }
-
   void describe_text(const TrainingSession& session) const {
     const CorpusSummary size = CorpusSummary::of(session.corpus());
     messages_.note(fmt::format("{} ({} empty), {}, {}", counted(size.documents, "document"),
                                with_commas(session.corpus().totals.empty_documents),
                                counted(size.tokens, "token"), counted(size.words, "word")));
-    describe_words_and_copies(session.corpus());
+    describe_words_and_copies(session.corpus(), messages_);
     const std::uint64_t scored = session.scoring_text().num_documents();
     const bool is_sample =
         options_.test_file.empty() &&
@@ -156,6 +136,36 @@ class TrainingJob {
 };
 
 }  // namespace
+
+ModelOptions model_options_of(const TrainOptions& options, Communicator& ranks) {
+  ModelOptions model = options.model;
+  if (!options.seeds_file.empty())
+    model.seeds = read_seeds(options.seeds_file, options.text.list_encoding, ranks);
+  return model;
+}
+
+TextOptions text_options_of(const TrainOptions& options, const RunSettings& settings,
+                            const TopicModel* earlier) {
+  TextOptions text = options.text;
+  text.extends = earlier != nullptr;
+  std::ranges::copy(seed_words(settings.seeds), std::back_inserter(text.whole_words));
+  return text;
+}
+
+void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
+  const std::size_t learned = corpus.settings.tokenizer.learned_words.size();
+  if (learned > 0) messages.note(counted(learned, "learned word") + " kept whole");
+  const double share =
+      static_cast<double>(corpus.totals.copies) / static_cast<double>(corpus.totals.documents);
+  const std::string copies =
+      fmt::format("{} of the documents ({:.0f}%) copy an earlier one, wholly or nearly",
+                  with_commas(corpus.totals.copies), 100 * share);
+  if (corpus.settings.distinct) {
+    messages.note(copies + ", and are left out");
+  } else if (share > notable_share_of_copies) {
+    messages.warn(copies + "; reposts and spam take topics of their own, unless --distinct counts them once");
+  }
+}
 
 TrainingResult run_training(const TrainOptions& options, const Cluster& cluster, Workers workers,
                             TrainingObserver& progress, Messages& messages) {

@@ -35,6 +35,13 @@ struct TrainingResult {
   Ending ending = Ending::all_sweeps;
 };
 
+/// Collective. With the seeds of their file.
+ModelOptions model_options_of(const TrainOptions& options, Communicator& ranks);
+/// With what the seeds and an earlier model ask of the tokenizer.
+TextOptions text_options_of(const TrainOptions& options, const RunSettings& settings,
+                            const TopicModel* earlier);
+void describe_words_and_copies(const Corpus& corpus, Messages& messages);
+
 /// Collective. A session in a run's folder: resumes, trains, checkpoints and writes the model. Throws
 /// StoppedOnRequest, having saved all sweeps that are done.
 TrainingResult run_training(const TrainOptions& options, const Cluster& cluster, Workers workers,

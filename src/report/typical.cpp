@@ -5,8 +5,6 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t documents_shown = 4;
-
 /// Whether most of the shorter one's words are in the other, as in a repost with a comment.
 bool are_alike(const TypicalDocument& a, const TypicalDocument& b) {
   std::vector<Term> shared;
@@ -17,14 +15,14 @@ bool are_alike(const TypicalDocument& a, const TypicalDocument& b) {
 }  // namespace
 
 void TypicalDocuments::offer(TypicalDocument document) {
-  if (best_.size() == documents_shown && document.share <= best_.back().share) return;
+  if (best_.size() == limit_ && document.share <= best_.back().share) return;
   const auto is_alike = [&](const TypicalDocument& other) { return are_alike(document, other); };
   const auto first_alike = std::ranges::find_if(best_, is_alike);
   if (first_alike != best_.end() && first_alike->share >= document.share) return;
   std::erase_if(best_, is_alike);
   const auto place = std::ranges::upper_bound(best_, document.share, std::greater{}, &TypicalDocument::share);
   best_.insert(place, std::move(document));
-  if (best_.size() > documents_shown) best_.pop_back();
+  if (best_.size() > limit_) best_.pop_back();
 }
 
 }  // namespace adlda

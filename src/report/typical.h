@@ -17,11 +17,15 @@ struct TypicalDocument {
 /// The few documents with the largest share of a topic, of which none is a near-copy of another.
 class TypicalDocuments {
  public:
+  explicit TypicalDocuments(std::size_t limit) : limit_(limit) {}
+  TypicalDocuments() = default;
+
   void offer(TypicalDocument document);
   /// The most typical first.
   const std::vector<TypicalDocument>& best() const { return best_; }
 
  private:
+  std::size_t limit_ = 4;
   std::vector<TypicalDocument> best_;
 };
 
