@@ -16,7 +16,7 @@ LAYERS = [
     "run",
     "jobs",
     "api",
-    "cli",
+    "cli python",
     "compat",
 ]
 

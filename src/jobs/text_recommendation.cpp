@@ -41,9 +41,10 @@ class TextRecommender {
 
   TruthResult run(const std::function<void(std::string_view)>& write) {
     const RecommendOptions& sides = options_.sides;
-    is_one_file_ = any_rank(workers_.ranks, workers_.ranks.is_root() &&
-                                                (sides.queries_file == sides.candidates_file ||
-                                                 is_same_file(sides.queries_file, sides.candidates_file)));
+    is_one_file_ =
+        any_rank(workers_.ranks, workers_.ranks.is_root() &&
+                                     (options_.is_one_source || sides.queries_file == sides.candidates_file ||
+                                      is_same_file(sides.queries_file, sides.candidates_file)));
     // Opened first, so that a wrong name shows before the long work.
     RecordStream queries = open(sides.queries_file, options_.query_group);
     load_candidates();

@@ -10,7 +10,8 @@ namespace adlda {
 
 struct TextRecommendOptions {
   RecommendOptions sides;
-  ReadOptions read;  // Of both.
+  ReadOptions read;            // Of both.
+  bool is_one_source = false;  // Whether supplied records stand on both sides, under two names.
   std::string query_group;
   std::string candidate_group;
   double topic_weight = default_topic_weight;

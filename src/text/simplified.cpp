@@ -71,7 +71,7 @@ class SimplifiedForms {
 }  // namespace
 
 void simplify(std::string& text) {
-  static SimplifiedForms forms;
+  static SimplifiedForms& forms = *new SimplifiedForms;  // Never freed: a thread may still use it at exit.
   for (std::size_t at = 0; at < text.size();) {
     const Character next = first_character(std::string_view(text).substr(at));
     if (is_common_ideograph(next.code)) {
