@@ -1,0 +1,69 @@
+"""Python's side of a call into the library."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
+from typing import Any, TypeVar
+
+from adlda import _core
+from adlda._documents import Source
+from adlda._messages import reworded
+from adlda._progress import Progress
+
+Result = TypeVar("Result")
+
+
+class Host:
+    """What the library asks for while it works, always on the caller's thread."""
+
+    def __init__(
+        self,
+        title: str = "",
+        sources: Sequence[Source] = (),
+        n_jobs: int = 1,
+        verbose: int | None = 0,
+        is_brief: bool = False,
+    ) -> None:
+        self.n_jobs, self.is_brief = n_jobs, is_brief
+        self._sources = {source.name: source for source in sources}
+        self._streams: list[Iterator[tuple[int, bytes]]] = []
+        self._progress = Progress(title, verbose)
+        self._documents = 0
+        # The others do more than go through their documents once.
+        self._expected = sources[0].size if title in ("transform", "tokenize", "trends") else None
+
+    def run(self, job: Callable[..., Result], *arguments: Any) -> Result:
+        is_done = False
+        try:
+            result = job(self, *arguments)
+            is_done = True
+            return result
+        except _core.InputError as error:
+            raise ValueError(reworded(str(error))) from None
+        finally:
+            self._progress.close(is_done)
+
+    def open(self, name: str) -> int:
+        self._streams.append(self._sources[name].batches())
+        return len(self._streams) - 1
+
+    def read(self, stream: int) -> bytes:
+        size, batch = next(self._streams[stream], (0, b""))
+        self._documents += size
+        return batch
+
+    def show(self, share: float, status: str) -> None:
+        if not status:
+            share = self._documents / self._expected if self._expected else 0
+            status = f"{self._documents:,} documents" if self._documents else "reading"
+        self._progress.show(share, status)
+
+    def warn(self, text: str) -> None:
+        """The warning points at the user's line."""
+        self._progress.end_line()
+        level = 1
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("adlda", "sklearn", "joblib"):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(reworded(text), stacklevel=level)

@@ -1,0 +1,192 @@
+"""Whatever a user calls documents, as a source that the library can read."""
+
+import dataclasses
+import itertools
+import numbers
+import os
+import pickle
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+from sklearn.utils import check_array
+
+from adlda import _core
+from adlda._columns import BATCH, chunks, find, has_only_numbers, label, names_of, values_of, without_zones
+
+Labels = tuple[list[str], list[str], list[str]]
+#: Gives the words of a count matrix's columns, from the matrix as it was given and its width.
+ColumnWords = Callable[[Any, int], list[str]]
+
+_BRIEF_DOCUMENTS, _BRIEF_LENGTH = 32, 2000
+
+
+@dataclasses.dataclass
+class Layout:
+    """Which columns of a table are wanted."""
+
+    text_column: str
+    id_column: str | None = None
+    wants_ids: bool = False
+    group: tuple[str, str | None] = ("group_by", None)  # The argument, and its value.
+    time_column: str | None = None
+    needs_times: bool = True
+    time_zone: str | None = None
+
+
+@dataclasses.dataclass
+class Source:
+    name: str
+    paths: list[str] | None = None
+    #: Each batch's number of documents, and its bytes.
+    batches: Callable[[], Iterator[tuple[int, bytes]]] = lambda: iter(())
+    size: int | None = None
+    is_brief: bool = False
+    is_once: bool = False  # Whether it can be read only once.
+    words: list[str] | None = None  # Of a count matrix's columns.
+    ids: Any = None
+    groups: Any = None
+
+    def own_ids(self, spelt: Sequence[str]) -> list[Any]:
+        """The user's own values for the ids in a result, so that they can be joined on."""
+        if self.paths is not None:
+            return list(spelt)
+        wanted = set(spelt)
+        own = {text: int(text) for text in wanted if text.isdecimal()} if self.ids is None else {}
+        for column in (self.ids, self.groups):
+            values = () if column is None else values_of(column)
+            own |= {text: value for value in values if (text := label(value)) in wanted}
+        return [own.get(text, text) for text in spelt]
+
+    @contextmanager
+    def repeatable(self) -> Iterator["Source"]:
+        """An iterator's documents go to a temporary file, to be read again."""
+        if not self.is_once:
+            yield self
+            return
+        with tempfile.TemporaryFile() as spool:
+            ends = [0]
+            for batch in self.batches():
+                pickle.dump(batch, spool)
+                ends.append(spool.tell())
+
+            def replay() -> Iterator[tuple[int, bytes]]:
+                for start in ends[:-1]:
+                    spool.seek(start)
+                    yield pickle.load(spool)
+
+            yield dataclasses.replace(self, batches=replay, is_once=False)
+
+
+def path_of(path: Any, argument: str = "path") -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{argument} must be a string or a Path, not {type(path).__name__}")
+    if "\0" in (text := str(Path(path).expanduser())):
+        raise ValueError(f"{argument} has a NUL character")
+    return text
+
+
+def _first_document(values: Iterable[Any]) -> Any:
+    """The first that tells what they are."""
+    return next((value for value in values if (len(value) > 0 if isinstance(value, Sized) else label(value))), None)
+
+
+def _is_matrix(X: Any) -> bool:
+    if names_of(X) is not None:
+        return has_only_numbers(X)
+    if isinstance(X, np.ndarray) and (X.dtype.kind not in "OUST" or X.ndim == 0):
+        return True
+    if isinstance(X, list | tuple | np.ndarray):
+        row = _first_document(X[:BATCH])
+        return isinstance(row, list | tuple | np.ndarray) and isinstance(row[0], numbers.Number | Mapping)
+    return scipy.sparse.issparse(X) or (hasattr(X, "__array__") and not isinstance(X, Iterable))
+
+
+def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterator[Labels]:
+    columns: list[Iterator[Any]] = [
+        iter(()) if column is None else values_of(column) for column in (ids, groups, times)
+    ]
+    if ids is None and layout.wants_ids:
+        columns[0] = itertools.count()
+    if layout.time_zone is None:
+        columns[2] = without_zones(columns[2])
+    while True:
+        first, second, third = (list(map(label, itertools.islice(column, BATCH))) for column in columns)
+        yield first, second, third
+
+
+def _count_source(X: Any, name: str, column_words: ColumnWords, labels: Callable[[], Iterator[Labels]]) -> Source:
+    counts = check_array(X, accept_sparse="csr", input_name=name)
+    if counts.min() < 0:
+        raise ValueError(f"Negative values in data passed to LDA: {name} must hold counts")
+    words = column_words(X, counts.shape[1])
+
+    def batches() -> Iterator[tuple[int, bytes]]:
+        for first, own in zip(range(0, counts.shape[0], BATCH), labels(), strict=False):
+            rows = counts[first : first + BATCH]
+            rows = scipy.sparse.csr_array(rows.astype(np.float64))
+            starts, columns = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)
+            yield rows.shape[0], _core.pack_counts(name, first, own, starts, columns, rows.data, words)
+
+    return Source(name, batches=batches, size=counts.shape[0], words=words)
+
+
+def _text_source(texts: Any, name: str, labels: Callable[[], Iterator[Labels]]) -> Source:
+    def batches() -> Iterator[tuple[int, bytes]]:
+        for first, documents, own in zip(itertools.count(0, BATCH), chunks(texts), labels(), strict=False):
+            yield len(documents), _core.pack_texts(name, first, own, documents, pd.NA)
+
+    size = len(texts) if isinstance(texts, Sized) else None
+    is_brief = (
+        isinstance(texts, list | tuple)
+        and len(texts) <= _BRIEF_DOCUMENTS
+        and all(isinstance(text, Sized) and len(text) <= _BRIEF_LENGTH for text in texts)
+    )
+    return Source(name, batches=batches, size=size, is_brief=is_brief, is_once=size is None)
+
+
+def _texts_in(X: Any, name: str, layout: Layout) -> Any:
+    names = names_of(X)
+    if names is None:
+        return X[:, 0] if isinstance(X, np.ndarray) and X.shape[1:] == (1,) else X
+    return X[names[0]] if len(names) == 1 else find(X, layout.text_column, "text_column", name)
+
+
+def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> Source:
+    """Nothing is read from an iterator yet."""
+    if isinstance(X, os.PathLike):
+        return Source(name, [path_of(X)])
+    if isinstance(X, list | tuple) and X and isinstance(X[0], os.PathLike):
+        return Source(name, [path_of(path, f"each of {name}") for path in X])
+    is_matrix = _is_matrix(X)
+    if not is_matrix and (isinstance(X, str | bytes | Mapping) or not (isinstance(X, Iterable) or names_of(X))):
+        hint = "; put one document in a list, or name a file by a pathlib.Path" if isinstance(X, str) else ""
+        raise TypeError(f"{name} must be documents, a table, a count matrix or a Path, not {type(X).__name__}{hint}")
+
+    table = None if is_matrix else X
+    ids = groups = times = None
+    if layout.wants_ids:
+        is_table = names_of(table) is not None
+        ids = find(table, layout.id_column or "id", "id_column", name, is_table and layout.id_column is not None)
+        if ids is None and isinstance(X, pd.Series | pd.DataFrame):
+            ids = X.index
+    if layout.group[1] is not None:
+        groups = find(table, layout.group[1], layout.group[0], name)
+    if layout.time_column is not None:
+        times = find(table, layout.time_column, "time_column", name, layout.needs_times)
+
+    def labels() -> Iterator[Labels]:
+        return _label_batches(ids, groups, times, layout)
+
+    source = (
+        _count_source(X, name, column_words, labels)
+        if is_matrix
+        else _text_source(_texts_in(X, name, layout), name, labels)
+    )
+    source.ids, source.groups = ids, groups
+    return source
