@@ -1,0 +1,7 @@
+"""LDA topic models for raw Chinese posts and other text. Start at `LDA`."""
+
+from adlda._core import version as __version__
+from adlda._lda import LDA, load
+from adlda._results import Evaluation, Report, Trends
+
+__all__ = ["LDA", "Evaluation", "Report", "Trends", "__version__", "load"]

@@ -1,0 +1,214 @@
+"""The part of `LDA` that scikit-learn knows: parameters, fitting, transforming and pickling."""
+
+import functools
+import os
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from adlda import _core
+from adlda._arguments import listed_vocabulary, reading_arguments, training_arguments
+from adlda._call import Host
+from adlda._columns import names_of
+from adlda._documents import Layout, Source, source_of
+
+FilePath: TypeAlias = str | os.PathLike[str]
+#: Strings, lists of tokens, a count matrix, a column or table of pandas, Polars or Arrow, or paths.
+Documents: TypeAlias = Any
+
+_DERIVED = ("components_", "vocabulary_")
+
+
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    _model: _core.Model
+    _npmi: list[float]  # By topic, on a sample of the training text.
+    _columns: list[str] | None  # The words of the count matrix that it was fitted on.
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        doc_topic_prior: float | None = None,
+        topic_word_prior: float | None = None,
+        max_iter: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+        verbose: int | None = None,
+        evaluate_every: int = -1,
+        algorithm: str | None = None,
+        learning_method: str | None = None,
+        learning_decay: float | None = None,
+        learning_offset: float | None = None,
+        batch_size: int | None = None,
+        seeds: Mapping[str, Iterable[str]] | FilePath | None = None,
+        shards: int | None = None,
+        simd: str | None = None,
+        tokenizer: str | None = None,
+        learn_words: bool | None = None,
+        single_characters: str | None = None,
+        keep_function_words: bool = False,
+        dictionary: Iterable[str] | FilePath | None = None,
+        stopwords: Iterable[str] | FilePath | None = None,
+        list_encoding: str = "UTF-8",
+        min_docs: int | None = None,
+        max_share: float | None = None,
+        distinct: bool = False,
+        weighting: str | None = None,
+        vocabulary: Iterable[Any] | FilePath | None = None,
+        text_column: str = "text",
+        id_column: str | None = None,
+        group_by: str | None = None,
+        format: str | None = None,
+        encoding: str = "UTF-8",
+    ) -> None:
+        # scikit-learn asks that each is kept as it is, and checked only when it is used.
+        self.__dict__.update((name, value) for name, value in locals().items() if name != "self")
+
+    def fit(self, X: Documents, y: object = None) -> Self:
+        """Learns the topics of X, and returns this estimator. If it fails or is interrupted, nothing has changed."""
+        return self._fit(X, self._training_source(X))
+
+    def fit_transform(self, X: Documents, y: object = None) -> NDArray[np.float64]:
+        """`fit(X).transform(X)`, also for an iterator that can be read only once."""
+        with self._training_source(X).repeatable() as source:
+            self._fit(X, source)
+            return self._transform(source)
+
+    def partial_fit(self, X: Documents, y: object = None) -> Self:
+        """The first time, `fit`. After that, `update` in place."""
+        return self._update(X) if self.__sklearn_is_fitted__() else self.fit(X)
+
+    def transform(self, X: Documents) -> NDArray[np.float64]:
+        """The topics' shares: a row for each document, which sums to 1.
+
+        A document with no known word has the prior's shares. A row depends only on the model and its own document.
+        """
+        return self._transform(self._source(X))
+
+    @functools.cached_property
+    def vocabulary_(self) -> list[str]:
+        """The words of the columns of `components_`: a count matrix's own, or else the commonest first."""
+        model = self._fitted()
+        return model.words() if self._columns is None else list(self._columns)
+
+    @functools.cached_property
+    def components_(self) -> NDArray[np.float64]:
+        """Each topic's counts of the words, plus their prior. It is dense, and is made only when asked for."""
+        return Host().run(_core.components, self._fitted(), self.vocabulary_)
+
+    @property
+    def doc_topic_prior_(self) -> NDArray[np.float64]:
+        """Alpha, for each topic."""
+        return np.array(self._fitted().alpha)
+
+    @property
+    def topic_word_prior_(self) -> float:
+        """Beta."""
+        return self._fitted().beta
+
+    @property
+    def _n_features_out(self) -> int:
+        return self._fitted().num_topics
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_model" in vars(self)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The model is pickled as the bytes of its file, which every later version reads."""
+        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
+        if "_model" in state:
+            with tempfile.TemporaryDirectory() as folder:
+                Host().run(_core.save, state["_model"], f"{folder}/model")
+                state["_model"] = Path(folder, "model").read_bytes()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = vars(Estimator()) | state  # A parameter that is newer than the pickle has its default.
+        if "_model" in state:
+            with tempfile.NamedTemporaryFile() as file:
+                Path(file.name).write_bytes(state["_model"])
+                try:
+                    state["_model"] = Host().run(_core.load, file.name)
+                except ValueError as error:
+                    raise ValueError(str(error).replace(file.name, "the pickle")) from None
+        self.__dict__.update(state)
+
+    def __copy__(self) -> Self:
+        """Shares the model, which never changes."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(vars(self))
+        return copy
+
+    def _fitted(self) -> _core.Model:
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        return self._model
+
+    def _adopt(self, model: _core.Model, npmi: list[float], columns: list[str] | None) -> Self:
+        for name in _DERIVED + (("n_features_in_", "feature_names_in_") if columns is None else ()):
+            self.__dict__.pop(name, None)
+        self._model, self._npmi, self._columns = model, npmi, columns
+        if columns is not None:
+            self.n_features_in_ = len(columns)
+        return self
+
+    def _host(self, title: str, *sources: Source) -> Host:
+        jobs = -1 if self.n_jobs is None else self.n_jobs
+        if not isinstance(jobs, int | np.integer) or not 0 < abs(int(jobs)) <= 1024:
+            raise ValueError(f"n_jobs must be None, or a whole number from -1024 to 1024 other than 0, not {jobs!r}")
+        is_brief = title in ("transform", "tokenize") and sources[0].is_brief
+        return Host(title, sources, int(jobs), self.verbose, is_brief)
+
+    def _named_columns(self, X: Any, width: int) -> list[str] | None:
+        words, names = listed_vocabulary(self.vocabulary), names_of(X)
+        if words is not None and len(words) != width:
+            raise ValueError(f"vocabulary has {len(words)} words, but the count matrix has {width} columns")
+        return words or (names if names and all(isinstance(name, str) for name in names) else None)
+
+    def _known_columns(self, X: Any, width: int) -> list[str]:
+        if self._columns is not None:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        if words := self._columns or self._named_columns(X, width):
+            return words
+        raise ValueError("this model does not know the words of a count matrix's columns; give them as `vocabulary`")
+
+    def _training_source(self, X: Documents, wants_ids: bool = False) -> Source:
+        layout = Layout(self.text_column, self.id_column, wants_ids, ("group_by", self.group_by))
+        return source_of(X, "X", layout, lambda X, width: self._named_columns(X, width) or list(map(str, range(width))))
+
+    def _source(self, X: Documents, name: str = "X", **layout: Any) -> Source:
+        self._fitted()
+        return source_of(X, name, Layout(self.text_column, self.id_column, **layout), self._known_columns)
+
+    def _reading(self, sources: Sequence[Source], **more: Any) -> dict[str, Any]:
+        return reading_arguments(vars(self), sources) | more
+
+    def _fit(self, X: Documents, source: Source) -> Self:
+        given = self._reading([source]) | training_arguments(vars(self))
+        model, npmi, self.n_iter_ = self._host("fit", source).run(_core.fit, given, None)
+        if source.words is not None:
+            validate_data(self, X, skip_check_array=True)
+        return self._adopt(model, npmi, source.words)
+
+    def _update(self, X: Documents, **more: Any) -> Self:
+        source = self._source(X, group=("group_by", self.group_by))
+        given = self._reading([source]) | training_arguments(vars(self), self._model.algorithm) | more
+        model, npmi, self.n_iter_ = self._host("update", source).run(_core.fit, given, self._model)
+        return self._adopt(model, npmi, source.words)
+
+    def _transform(self, source: Source) -> NDArray[np.float64]:
+        return self._host("transform", source).run(
+            _core.transform, self._reading([source]), self._model, source.size or 0
+        )

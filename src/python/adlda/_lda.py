@@ -1,0 +1,316 @@
+"""`LDA`: the estimator, with all that one does with a model."""
+
+import copy
+import dataclasses
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+import pandas as pd
+from sklearn.utils import estimator_html_repr
+
+from adlda import _core
+from adlda._arguments import listed, listed_vocabulary, pair_arguments, training_arguments
+from adlda._call import Host
+from adlda._documents import Source, path_of
+from adlda._estimator import Documents, Estimator, FilePath
+from adlda._results import Evaluation, Report, Trends
+
+_TOPICS_SHOWN = 20
+
+
+class LDA(Estimator):
+    """Latent Dirichlet allocation, by collapsed Gibbs sampling unless another algorithm is named.
+
+    Documents are strings, lists of tokens, a count matrix, a column of pandas, Polars or Arrow, a table of theirs
+    with a `text_column`, or `Path`s of files and folders. None and NaN are empty documents. A parameter that is None
+    has the default of its flag in `adlda train`, and the same documents and parameters give that command's model.
+
+    Parameters
+    ----------
+    n_components : int
+        The number of topics: by default one for each category of `seeds`, or else 10.
+    doc_topic_prior, topic_word_prior : float
+        Alpha and beta. One that is given stays fixed, and one that is left out is learned.
+    max_iter : int
+        Sweeps over the documents. Left out, Gibbs sampling ends once it has settled.
+    random_state : int or RandomState
+        The seed, 1 by default.
+    n_jobs : int
+        Threads, by default one for each core. -2 is all cores but one.
+    verbose : int
+        0 hides the progress bar, and 1 shows it even in a log. By default it shows in terminals and notebooks.
+    evaluate_every : int
+        If above 0, the bar gets the topics' NPMI after every so many sweeps.
+    algorithm : {"gibbs", "mixture", "online-vb", "batch-vb"}
+        The mixture gives each document one topic, which suits categories.
+    learning_method : {"online", "batch"}
+        scikit-learn's names for the last two.
+    learning_decay, learning_offset, batch_size
+        Kappa, tau0 and the minibatch, for "online-vb" alone.
+    seeds : dict or path
+        Names with their words, such as ``{"sport": ["足球", "比赛"]}``, which name and steer the first topics.
+    shards : int
+        Parts that are sampled apart, by default one for each thread. Give it to get the same model on any `n_jobs`.
+    simd : str
+        The instruction set, by default the best that the processor has.
+    tokenizer : {"spaces", "words", "weibo"}
+        "spaces", the default, splits at white space. "words" breaks raw text, Chinese too, and drops punctuation and
+        function words. "weibo" also drops links, mentions and emoticon codes. Lists of tokens are taken as they are.
+    learn_words : bool
+        Whether names and slang that the documents show to be one word are kept whole. On for "words" and "weibo".
+    single_characters : {"drop", "keep"}
+        What becomes of lone Chinese characters. "words" and "weibo" drop them.
+    keep_function_words : bool
+        Leaves the built-in stop lists out.
+    dictionary, stopwords : list of words, or path
+        Words to keep whole, and words to drop. `list_encoding` is that of their files.
+    min_docs : int
+        Drops words that are in fewer documents.
+    max_share : float
+        Drops words that are in a larger share of the documents.
+    distinct : bool
+        Copies and near-copies of a document count once.
+    weighting : {"tf", "binary", "tfidf"}
+        How counts become weights.
+    vocabulary : list of words
+        Those of a count matrix's columns, such as a vectorizer's `get_feature_names_out()`. Without it, a word is its
+        column's name or number. For a file of word ids, it is the path of the file of words.
+    text_column, id_column, group_by : str
+        Columns of a table. Training takes all rows with one value of `group_by` as one document.
+    format, encoding : str
+        Of files. By default the format is told by the extension.
+
+    Attributes
+    ----------
+    components_, vocabulary_, doc_topic_prior_, topic_word_prior_
+        See each.
+    n_iter_ : int
+        The sweeps that training made. A loaded model has none.
+
+    Examples
+    --------
+    >>> model = LDA(n_components=2, random_state=1).fit(["足球 比赛 进球", "银行 利率 股票"] * 3)
+    >>> model.transform(["比赛 足球"]).shape
+    (1, 2)
+    """
+
+    def topics(self, X: Documents = None, *, words: int = 10) -> pd.DataFrame:
+        """A table of the topics that are not hidden or merged: topic, name, share, npmi and words.
+
+        NPMI is on X if it is given, and else on a sample of the training text. A model's file does not hold that, so
+        without X it is NaN for a loaded model, and for a topic that others were merged into.
+        """
+        topics = json.loads(Host().run(_core.topics, {"words": words}, self._fitted()))
+        npmi = self._npmi if X is None else self.evaluate(X).topics["npmi"].tolist()
+        rows = {
+            row["topic"]: (row["topic"], row["name"], row["share"], score, [entry["word"] for entry in row["words"]])
+            for row, score in zip(topics, npmi, strict=True)
+            if not row["hidden"] and "merged_into" not in row
+        }
+        return pd.DataFrame(rows.values(), index=list(rows), columns=["topic", "name", "share", "npmi", "words"])
+
+    def tokenize(self, X: Documents) -> list[list[str]]:
+        """Each document's tokens as the model sees them, those that it does not know included."""
+        source = self._source(X)
+        return self._host("tokenize", source).run(_core.tokenize, self._reading([source]), self._model)
+
+    def evaluate(self, X: Documents, *, words: int = 10) -> Evaluation:
+        """Scores the topics' top `words` on X, which should be held-out text, and points out what to `edit`."""
+        scores = json.loads(self._ask("evaluate", _core.evaluate, self._source(X), words=words))
+        scores |= {"topics": pd.DataFrame(scores["topics"]), "perplexity": scores["perplexity"] or math.nan}
+        return Evaluation(**{field.name: scores[field.name] for field in dataclasses.fields(Evaluation)})
+
+    def perplexity(self, X: Documents) -> float:
+        """How well half of each document predicts its other half; lower is better. It is not scikit-learn's bound."""
+        return self.evaluate(X).perplexity
+
+    def score(self, X: Documents, y: object = None) -> float:
+        """The log-likelihood of a held-out token, which is minus the logarithm of `perplexity`; higher is better."""
+        return -math.log(self.perplexity(X))
+
+    def typical(self, X: Documents, *, top: int = 4) -> pd.DataFrame:
+        """Each topic's most typical documents in X, without near-copies: topic, id, share and the start of the text."""
+        source = self._source(X, wants_ids=True)
+        rows = json.loads(self._ask("typical", _core.typical, source, top=top))
+        table = pd.DataFrame(rows, columns=["topic", "id", "share", "text"])
+        return table.assign(id=source.own_ids(table["id"].tolist()))
+
+    def report(
+        self,
+        X: Documents = None,
+        *,
+        time_column: str | None = None,
+        period: str = "day",
+        time_zone: str | None = None,
+        title: str | None = None,
+        language: str | None = None,
+    ) -> Report:
+        """A page to explore the topics. X adds their scores and typical documents, and `time_column` what is rising."""
+        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
+        if X is None and time_column is not None:
+            raise ValueError("time_column needs X, a table")
+        sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
+        return Report(
+            self._ask("report", _core.report, *sources, period=period, title=title, language=language, **times)
+        )
+
+    def edit(
+        self,
+        *,
+        name: Mapping[int, str] | None = None,
+        merge: Iterable[Iterable[int]] = (),
+        hide: Iterable[int] = (),
+        show: Iterable[int] = (),
+    ) -> Self:
+        """A new model, as in ``edit(name={7: "football"}, merge=[(3, 9)], hide=[12])``. No topic's number changes.
+
+        Merged topics live on under the first. A hidden one still absorbs its words, but has no share in any document.
+        """
+        if name is not None and not hasattr(name, "items"):
+            raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
+        groups = [listed(group, "each group of merge") for group in listed(merge, "merge")]
+        given = {
+            "name": [] if name is None else list(name.items()),
+            "merge": groups,
+            "hide": listed(hide, "hide"),
+            "show": listed(show, "show"),
+        }
+        model = Host().run(_core.edit, given, self._fitted())
+        merged = {topic for group in groups for topic in group}
+        npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
+        return copy.copy(self)._adopt(model, npmi, self._columns)
+
+    def update(self, X: Documents, *, new_topics: int | None = None, keep: float | None = None) -> Self:
+        """A new model that has also learned from X. The topics keep their numbers, names and seeds.
+
+        Up to `new_topics` are added for what no old one covers. `keep` is the share of the old counts that stays.
+        """
+        return copy.copy(self)._update(X, new_topics=new_topics, keep=keep)
+
+    def diff(self, newer: "LDA") -> pd.DataFrame:
+        """How each topic differs in `newer`, an update of this model. Its status is same, changed, new or faded."""
+        if not isinstance(newer, LDA):
+            raise TypeError(f"newer must be an LDA, not {type(newer).__name__}")
+        return pd.DataFrame(json.loads(Host().run(_core.diff, self._fitted(), newer._fitted())))
+
+    def trends(self, X: Documents, time_column: str, *, period: str = "day", time_zone: str | None = None) -> Trends:
+        """The topics' shares in the table X by hour, day, week or month, and their bursts.
+
+        A datetime counts as its own clock shows it, unless a `time_zone` is given. Rows without a time are left out.
+        """
+        if not isinstance(time_column, str):
+            raise TypeError(f"time_column must be the name of a column, not {type(time_column).__name__}")
+        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
+        found = json.loads(self._ask("trends", _core.trends, self._source(X, **times), period=period, **times))
+        periods = pd.to_datetime(found["periods"]).rename("period")
+        bursts = pd.DataFrame(found["bursts"], columns=["period", "topic", "score", "share", "usual_share"])
+        bursts.insert(2, "name", [found["names"][topic] for topic in bursts["topic"]])
+        return Trends(
+            pd.DataFrame(found["shares"], index=periods, dtype=float).rename_axis(columns="topic"),
+            pd.Series(found["documents"], index=periods, name="documents"),
+            bursts.assign(period=pd.to_datetime(bursts["period"])),
+        )
+
+    def recommend(
+        self,
+        queries: Documents,
+        candidates: Documents,
+        *,
+        top: int = 10,
+        group_for_by: str | None = None,
+        group_from_by: str | None = None,
+        exclude: Any = None,
+        topic_weight: float | None = None,
+        repeats: str = "drop",
+        half_life: float | None = None,
+        time_column: str | None = None,
+        time_zone: str | None = None,
+        truth: Any = None,
+    ) -> pd.DataFrame:
+        """Each query's best candidates by words and topics: query, id, rank, score, topics and words.
+
+        An id is from the table's id column, or else the pandas index, or else the position from 0.
+
+        Parameters
+        ----------
+        queries, candidates
+            Documents. If they are the same object, no query matches itself.
+        group_for_by, group_from_by
+            A column of the queries, or of the candidates. Each value, such as a user, is then one profile, and its id.
+        exclude
+            Pairs of a query's id and a candidate's to leave out: a table that starts with them, such as an earlier
+            result, a list or a path.
+        topic_weight
+            From 0, words alone, to 1, topics alone. The default is a blend.
+        repeats
+            "drop" lists only the best of near-copies, and "keep" all.
+        half_life
+            With `time_column`, the days after which a candidate, or a post in a profile, counts half.
+        truth
+            Pairs that were really chosen. The table is then the lists' recall and nDCG at each topic_weight.
+        """
+        if (half_life is None) != (time_column is None):
+            raise ValueError("half_life and time_column have no effect without each other; give both, or neither")
+        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
+        layout = times | {"wants_ids": True, "needs_times": False}
+        asking = self._source(queries, "queries", group=("group_for_by", group_for_by), **layout)
+        offered = self._source(candidates, "candidates", group=("group_from_by", group_from_by), **layout)
+        if len(asking.paths or ()) > 1 or len(offered.paths or ()) > 1:
+            raise ValueError("queries and candidates must each be one path, which may be a folder")
+        if queries is candidates and asking.is_once:
+            raise ValueError("queries and candidates are one iterator, which can be read only once; give a list")
+        given = times | pair_arguments(exclude, "exclude") | pair_arguments(truth, "truth")
+        given |= {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
+        given |= {"group_for_by": group_for_by, "group_from_by": group_from_by, "is_one_source": queries is candidates}
+        lines = map(json.loads, self._ask("recommend", _core.recommend, asking, offered, **given).split("\n")[:-1])
+        if truth is not None:
+            return pd.DataFrame(lines, columns=["topic_weight", "recall", "ndcg"])
+        rows = [
+            (line["id"], match["id"], rank, float(match["score"]), match["topics"], match["words"])
+            for line in lines
+            for rank, match in enumerate(line["matches"], 1)
+        ]
+        table = pd.DataFrame(rows, columns=["query", "id", "rank", "score", "topics", "words"])
+        return table.assign(query=asking.own_ids(table["query"].tolist()), id=offered.own_ids(table["id"].tolist()))
+
+    def save(self, path: FilePath) -> None:
+        """Writes the model's file, which `adlda.load` and the command line read."""
+        Host().run(_core.save, self._fitted(), path_of(path))
+
+    def prepare(self, X: Documents, path: FilePath) -> None:
+        """Tokenises X as `fit` would, into a prepared corpus for ``mpirun adlda train``. It needs no fitted model."""
+        source = self._training_source(X, wants_ids=True)
+        given = self._reading([source]) | training_arguments(vars(self))
+        self._host("prepare", source).run(_core.prepare, given, path_of(path))
+
+    def _ask(self, title: str, job: Callable[..., str], /, *sources: Source, **given: Any) -> str:
+        return self._host(title, *sources).run(job, self._reading(sources, **given), self._fitted())
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _repr_html_(self) -> str:
+        """Its largest topics, or scikit-learn's diagram if it has none yet."""
+        if not self.__sklearn_is_fitted__():
+            return str(estimator_html_repr(self))
+        topics = self.topics()
+        largest = topics.nlargest(_TOPICS_SHOWN, "share").assign(words=lambda table: table["words"].str.join(" "))
+        table = largest.to_html(index=False, na_rep="", formatters={"share": "{:.1%}".format, "npmi": "{:.2f}".format})
+        return f"<p>LDA: the largest {len(largest)} of {len(topics)} topics</p>{table}"
+
+
+def load(path: FilePath, **parameters: Any) -> LDA:
+    """Reads a model's file, or a run's folder, whether Python or the command line wrote it.
+
+    `parameters` are those of `LDA`, such as `n_jobs`, or the `vocabulary` of the count matrices that it is to take.
+    """
+    model = Host().run(_core.load, path_of(path))
+    known: dict[str, Any] = {
+        "n_components": model.num_topics,
+        "algorithm": model.algorithm,
+        "tokenizer": model.tokenizer,
+    }
+    estimator = LDA(**known | parameters)
+    return estimator._adopt(model, [math.nan] * model.num_topics, listed_vocabulary(estimator.vocabulary))

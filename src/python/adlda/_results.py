@@ -1,0 +1,58 @@
+"""What has more than one table, or is a page."""
+
+import dataclasses
+import html
+import os
+from pathlib import Path
+
+import pandas as pd
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A model's scores on some text. The means are over the topics that are not hidden or merged."""
+
+    pmi: float
+    pmi_median: float
+    npmi: float
+    umass: float
+    diversity: float
+    #: By document completion. NaN if no document has two known tokens.
+    perplexity: float
+    #: Groups of topics that are much alike, fit for `edit(merge=...)`.
+    duplicates: list[list[int]]
+    #: Topics that say little, fit for `edit(hide=...)`.
+    filler: list[int]
+    #: Each topic's scores and words.
+    topics: pd.DataFrame = dataclasses.field(repr=False)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Trends:
+    """Topics over time. A period stands as the time at which it starts."""
+
+    #: The mean of the mixes: a row for each period that has documents, and a column for each topic.
+    shares: pd.DataFrame
+    #: By period, their number.
+    documents: pd.Series
+    #: period, topic, name, score, share and usual_share, the strongest first.
+    bursts: pd.DataFrame
+
+
+@dataclasses.dataclass(frozen=True)
+class Report:
+    """One page that needs no network. A notebook shows it inline."""
+
+    html: str = dataclasses.field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page to a file."""
+        Path(path).expanduser().write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        # Without the base, a link to a topic would load the notebook's own address into the frame.
+        page = html.escape(self.html.replace("<head>", '<head><base href="about:srcdoc">', 1))
+        style = "width: 100%; height: 820px; border: 0"
+        return (
+            f'<iframe title="Topics" sandbox="allow-scripts allow-downloads" style="{style}" srcdoc="{page}"></iframe>'
+        )
