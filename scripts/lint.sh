@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-install_packages "${BUILD_PACKAGES[@]}" catch2 python3-venv "${LINT_PACKAGES[@]}"
+install_packages "${BUILD_PACKAGES[@]}" catch2 "${PYTHON_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
 python_environment build/lint-python scripts/lint-requirements.txt
 PATH=$PWD/build/lint-python/bin:$PATH
 mapfile -t cpp_files < <(git ls-files '*.cpp' '*.h')
@@ -18,12 +18,13 @@ clang-format --dry-run --Werror "${cpp_files[@]}"
 shellcheck --external-sources "${shell_files[@]}"
 ruff format --check --quiet
 ruff check --quiet
-mypy --strict --ignore-missing-imports benchmarks
+mypy --strict --ignore-missing-imports benchmarks src/python/adlda
 
 # Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.
-cmake -S . -B build/lint -DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON >/dev/null
+cmake -S . -B build/lint -DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON -DADLDA_PYTHON=ON \
+  -DPython_EXECUTABLE="$PWD/build/lint-python/bin/python" >/dev/null
 cmake -DROOT="$PWD" -DOUT="$PWD/build/lint/generated/build_name.h" -DVERSION=0 -DTOOLS= -P scripts/cmake/build_name.cmake
-sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json |
+sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json | grep -v /site-packages/ |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --config-file=.clang-tidy \
     --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)
 echo "The formatters, linters and type checks found nothing."

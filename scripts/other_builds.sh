@@ -11,7 +11,8 @@ check_conda() { ADLDA_CONDA=1 ADLDA_BUILD=$PWD/build/from-conda scripts/test.sh;
 
 # Each file on its own, which shows a missing include, and for this processor alone, which leaves kernels out.
 check_native() {
-  build build/native -DADLDA_UNITY=OFF -DADLDA_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O0 -march=native'
+  build build/native -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/test-python/bin/python" \
+    -DADLDA_UNITY=OFF -DADLDA_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O0 -march=native'
   ADLDA_BUILD=$PWD/build/native build/test-python/bin/pytest tests/train -k instruction_set
 }
 

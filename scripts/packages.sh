@@ -7,15 +7,16 @@ LIBRARY_PACKAGES=(
   nlohmann-json3-dev libxxhash-dev libfmt-dev libgumbo-dev
 )
 BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
+PYTHON_PACKAGES=(python3-dev python3-venv)
 QUICKSTART_PACKAGES=(dict-foldoc)
 TEST_PACKAGES=(
-  catch2 python3-venv time zstd iproute2 openssh-server openssh-client procps chromium chromium-driver
+  catch2 "${PYTHON_PACKAGES[@]}" time zstd iproute2 openssh-server openssh-client procps chromium chromium-driver
   fonts-wqy-microhei man-db
 )
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
-  g++-aarch64-linux-gnu)
+  g++-aarch64-linux-gnu debootstrap default-jre-headless)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
-BENCHMARK_PACKAGES=(python3-venv python3-jieba zstd time git libarchive-dev libcsv-dev) # The last two build the first release.
+BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" python3-jieba zstd time git libarchive-dev libcsv-dev) # The last two build the first release.
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

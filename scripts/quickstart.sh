@@ -12,7 +12,7 @@ source "$top/scripts/packages.sh"
 enter_conda "$top" "$top/scripts/quickstart.sh" "$@"
 adlda=$top/build/adlda
 
-packages=("${BUILD_PACKAGES[@]}")
+packages=("${BUILD_PACKAGES[@]}" "${PYTHON_PACKAGES[@]}") # So that `pip install .` works afterwards.
 (($#)) || packages+=("${QUICKSTART_PACKAGES[@]}")
 install_packages "${packages[@]}"
 (cd "$top" && build build)

@@ -12,7 +12,7 @@ enter_conda "$PWD" scripts/test.sh "$@"
 export ADLDA_BUILD=${ADLDA_BUILD:-$PWD/build}
 install_packages "${BUILD_PACKAGES[@]}" "${QUICKSTART_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 python_environment "$ADLDA_BUILD/test-python" tests/requirements.txt
-build "$ADLDA_BUILD" -DADLDA_TESTS=ON -DADLDA_WERROR=ON
+build "$ADLDA_BUILD" -DADLDA_TESTS=ON -DADLDA_WERROR=ON -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$ADLDA_BUILD/test-python/bin/python"
 
 ctest --test-dir "$ADLDA_BUILD" --output-on-failure --parallel "$(nproc)"
 "$ADLDA_BUILD/test-python/bin/pytest" tests -m 'not slow' --numprocesses "$(nproc)"

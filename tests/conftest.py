@@ -1,9 +1,15 @@
+import os
 import signal
 import subprocess
+import sys
 
 import planted
 import pytest
-from programs import command, train, write
+from programs import BUILD, command, train, write
+
+# The Python package as the build leaves it, for the tests and the processes that they start.
+sys.path.insert(0, str(BUILD / "python"))
+os.environ["PYTHONPATH"] = str(BUILD / "python")
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 
 # Ranks compare this hash, so it covers all that can make two builds compute differently.
 file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS src/* include/* mpi/*)
+list(FILTER hashed_sources EXCLUDE REGEX "/src/python/(adlda/|[a-z]+\\.(h|cpp)$)")
 set(build_name_header ${PROJECT_BINARY_DIR}/generated/build_name.h)
 add_custom_command(
   OUTPUT ${build_name_header}.stamp
