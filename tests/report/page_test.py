@@ -150,3 +150,19 @@ def test_a_comparison_plots_quality_against_k(browser, corpus, tmp_path):
     adlda("compare", corpus, topics="2,8", algorithms="gibbs", sweeps=50, out=tmp_path / "out")
     browser.get((tmp_path / "out/comparison.html").as_uri())
     assert texts(browser, "#recommended")[0].startswith("K = 8 is") and len(texts(browser, "#by-k svg")) == 3
+
+
+def test_the_report_works_inside_a_notebooks_page(browser, run, held_out, tmp_path):
+    from adlda import load  # Only this test needs the package.
+
+    inline = load(run).report(held_out, title='"></iframe>')._repr_html_()
+    browser.get(write(tmp_path / "notebook.html", ['<meta charset="utf-8"><p>A cell</p>', inline]).as_uri())
+    browser.switch_to.frame(0)
+    last = listed(browser)[-1]
+    browser.find_elements(By.CSS_SELECTOR, "#topics button")[-1].click()
+    browser.find_element(By.CSS_SELECTOR, "#title a").click()
+    assert texts(browser, "#title a") == [f"Topic {last}"] and texts(browser, "#heading") == ['"></iframe>']
+    browser.execute_script("document.querySelector('#map circle').dispatchEvent(new Event('click'))")
+    wait_until(lambda: texts(browser, "#title a") != [f"Topic {last}"])
+    assert len(listed(browser)) == 6
+    browser.switch_to.default_content()
