@@ -9,7 +9,7 @@ from benchmarks.harness import Bench
 
 NAMES = (
     "defaults speed command scaling limit scale network projection reading inference labels recommend online "
-    "trainers pooling newman words copies updates events categories matching"
+    "trainers pooling newman words copies updates events categories matching python"
 )
 
 corpora, name, *only = sys.argv[1:]

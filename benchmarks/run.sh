@@ -11,8 +11,9 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 install_packages "${BUILD_PACKAGES[@]}" "${BENCHMARK_PACKAGES[@]}"
-[[ ${ADLDA:-} ]] || build build
 python_environment build/peers/python benchmarks/requirements.txt
+[[ ${ADLDA:-} ]] || build build -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/peers/python/bin/python"
+export PYTHONPATH=$PWD/build/python
 if [[ ! -d build/peers/mallet ]]; then
   conda=$(find_conda) ||
     { echo "MALLET comes from conda-forge; install micromamba, mamba or conda first" >&2; exit 2; }
