@@ -6,7 +6,7 @@ from benchmarks.harness import Bench, row, table
 
 SEEDS, CORES, TOPICS = (1, 2, 3), 2, 100
 #: scikit-learn sets how many can be afforded.
-FITTED, TRANSFORMED = 30_000, 5000
+FITTED, TRANSFORMED = 20_000, 5000
 
 
 def run(bench: Bench) -> None:

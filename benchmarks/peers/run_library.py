@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 import adlda
 from benchmarks.peers import settings, write_topics
 
-SINGLE_POSTS = 500
+SINGLE_POSTS, SINGLE_SECONDS = 2000, 4
 #: The topics' words, and the function that transforms.
 Fitted = tuple[Callable[[], Any], Callable[[Sequence[str]], Any]]
 run = settings()
@@ -30,12 +30,12 @@ def fit_tomotopy(posts: Sequence[str]) -> Fitted:
     model = tomotopy.LDAModel(k=run.topics, seed=run.seed)
     for post in posts:
         model.add_doc(post.split())
-    model.train(300, workers=run.threads)
+    model.train(200, workers=run.threads)
     return (
         lambda: ([word for word, _ in model.get_topic_words(topic)] for topic in range(run.topics)),
-        # Apart, each post takes it many times as long.
+        # Each the quicker way: apart, many posts take it many times as long.
         lambda new: model.infer(
-            [model.make_doc(post.split()) for post in new], workers=min(run.threads, len(new)), together=True
+            [model.make_doc(post.split()) for post in new], workers=min(run.threads, len(new)), together=len(new) > 1
         ),
     )
 
@@ -67,7 +67,9 @@ Path("/proc/self/clear_refs").write_text("5")  # The peak counts from here.
 figures = {"fit": seconds, "mb": megabytes("VmHWM") - before}
 write_topics(run.out, topics())
 figures["transform"] = timed(transform, new)[1]
-figures["median"], figures["p99"] = np.percentile(
-    [timed(transform, [post])[1] for post in new[:SINGLE_POSTS]], [50, 99]
-)
+latencies: list[float] = []
+for post in new[:SINGLE_POSTS]:
+    if sum(latencies) < SINGLE_SECONDS:
+        latencies.append(timed(transform, [post])[1])
+figures["median"], figures["p99"] = np.percentile(latencies, [50, 99])
 print(json.dumps(figures))
