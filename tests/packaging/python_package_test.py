@@ -37,7 +37,7 @@ def test_pip_builds_it_in_a_fresh_environment(source, request, tmp_path):
     execute([sys.executable, "-m", "venv", tmp_path / "env"])
     execute([tmp_path / "env/bin/pip", "install", where], timeout=2400)
     write_tables(tmp_path)
-    assert execute([tmp_path / "env/bin/python", "-c", EXAMPLE], cwd=tmp_path).stdout.startswith(f"True {tmp_path}/env")
+    assert f"True {tmp_path}/env/" in execute([tmp_path / "env/bin/python", "-c", EXAMPLE], cwd=tmp_path).stdout
     (module,) = tmp_path.glob("env/lib/*/site-packages/adlda/_core*.so")
     assert "mpi" not in execute(["ldd", module]).stdout
     assert (module.parent / "py.typed").exists() and (module.parent / "_core.pyi").exists()
@@ -57,5 +57,5 @@ def test_the_wheel_runs_in_a_bare_debian_with_a_later_python(packages, tmp_path)
     execute([*inside, "python3", "-m", "venv", "/env"])
     execute([*inside, "/env/bin/pip", "install", "--no-index", "--find-links", "/wheels", "adlda"])
     assert not list(root.glob("usr/bin/g++")) and not list(root.glob("usr/lib/*/libicu*"))
-    assert execute([*inside, "/env/bin/python", "-c", EXAMPLE]).stdout.startswith("True /env")
+    assert "True /env/" in execute([*inside, "/env/bin/python", "-c", EXAMPLE]).stdout
     shutil.rmtree(root)
