@@ -15,7 +15,7 @@ python_environment "$ADLDA_BUILD/test-python" tests/requirements.txt
 build "$ADLDA_BUILD" -DADLDA_TESTS=ON -DADLDA_WERROR=ON -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$ADLDA_BUILD/test-python/bin/python"
 
 ctest --test-dir "$ADLDA_BUILD" --output-on-failure --parallel "$(nproc)"
-"$ADLDA_BUILD/test-python/bin/pytest" tests -m 'not slow' --numprocesses "$(nproc)"
+"$ADLDA_BUILD/test-python/bin/pytest" tests -m 'not slow' --numprocesses "$(nproc)" -o faulthandler_timeout=300
 [[ $* == --full ]] || exit 0
 
 install_packages "${FULL_TEST_PACKAGES[@]}"

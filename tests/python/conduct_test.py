@@ -153,8 +153,7 @@ def test_other_threads_run_while_it_trains_and_can_interrupt_it(posts):
 
 def test_ctrl_c_does_not_wait_for_a_long_sweep_and_the_interpreter_ends_well():
     script = """
-import signal, numpy as np, adlda
-signal.signal(signal.SIGINT, signal.default_int_handler)
+import numpy as np, adlda
 model = adlda.LDA(2, max_iter=1).fit(["a b"])
 model.set_params(n_components=2000, algorithm="batch-vb", doc_topic_prior=1, max_iter=10**9, verbose=1)
 try:
