@@ -4,26 +4,30 @@ set -euo pipefail
 # shellcheck source=docker/keys.sh
 source "$(dirname "$0")/keys.sh"
 
+shopt -s lastpipe # For the reason in scripts/adlda-launch.
 trap 'exit 75' USR1
 mkdir -p ~/.ssh
-echo "worker $(</keys/host.pub)" >~/.ssh/known_hosts
+sed 's/^/worker /' /keys/host.pub >~/.ssh/known_hosts
 printf '%s\n' 'Port 2222' 'IdentityFile /keys/user' 'HostKeyAlias worker' 'BatchMode yes' 'ConnectTimeout 5' >~/.ssh/config
 
-mapfile -t workers < <(getent ahostsv4 worker | cut -d ' ' -f 1 | sort -u)
+{ getent ahostsv4 worker || true; } | cut -d ' ' -f 1 | sort -u | mapfile -t workers
 trap 'for worker in "${workers[@]}"; do ssh -n "$worker" touch /tmp/dismissed || true; done' EXIT
 for worker in "${workers[@]}"; do
   for _ in {1..100}; do ssh -n "$worker" true 2>/dev/null && continue 2; sleep 0.3; done
   echo "the worker at $worker does not answer over ssh" >&2
   exit 1
 done
-printf '%s slots=1\n' "$(uname -n)" "${workers[@]}" >/tmp/hostfile
+printf '%s slots=1\n' "$HOSTNAME" "${workers[@]}" >/tmp/hostfile
 
 read -ra options <<<"${OPTIONS:=}"
 default() { [[ " $OPTIONS " == *" $1"[\ =]* ]] || options+=("$@"); }
 default --topics 30
-default --threads $((($(nproc) - 1) / (${#workers[@]} + 1) + 1)) # All containers share this machine's cores.
+nproc | read -r cores
+default --threads $(((cores - 1) / (${#workers[@]} + 1) + 1)) # All containers share this machine's cores.
 if [[ $CORPUS ]]; then
-  corpus=$(mktemp -d)/$(basename "$CORPUS") # Its name tells its format.
+  mktemp -d | read -r folder
+  basename "$CORPUS" | IFS= read -r name # It tells the format.
+  corpus=$folder/$name
   ln -s /corpus "$corpus"
 else
   corpus=/usr/local/share/adlda/foldoc.txt

@@ -1,5 +1,6 @@
 """adlda-launch on this host alone."""
 
+import re
 import signal
 import subprocess
 import time
@@ -39,6 +40,13 @@ def test_sigusr1_at_any_moment_of_the_launch_stops_the_run(corpus, tmp_path, del
             assert job.wait(60) == 75
         finally:
             job.terminate()
+
+
+@pytest.mark.parametrize("script", ["scripts/adlda-launch", "docker/head.sh", "docker/worker.sh"])
+def test_no_substitution_follows_a_trap(script):
+    """Bash 5.2 would lose a signal there, too rarely for a trial to show."""
+    _, trapped = (ROOT / script).read_text().split("\ntrap ", 1)
+    assert not re.findall(r".*[$<]\((?!\().*", trapped)
 
 
 def test_a_healthy_run_is_not_evicted(corpus, tmp_path, start):
