@@ -13,11 +13,12 @@ namespace adlda {
 
 std::string fold(std::string_view text) {
   icu::ErrorCode status;
-  const icu::Normalizer2* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  // ICU guards its first call too, but where the thread sanitizer cannot see it.
+  static const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
-  if (status.isSuccess() != 0) normalizer->normalizeUTF8(0, text, sink, nullptr, status);
-  if (status.isFailure() != 0)
+  if (normalizer != nullptr) normalizer->normalizeUTF8(0, text, sink, nullptr, status);
+  if (normalizer == nullptr || status.isFailure() != 0)
     throw std::runtime_error(std::string("ICU cannot fold text: ") + status.errorName());
   if (folded.find("’") != std::string::npos) boost::replace_all(folded, "’", "'");
   return folded;
