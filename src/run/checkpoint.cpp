@@ -10,6 +10,8 @@
 #include <boost/serialization/version.hpp>
 #include <sstream>
 
+#include "base/file_guard.h"
+
 // New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)
 BOOST_CLASS_VERSION(adlda::CorpusSummary, 1)
@@ -181,6 +183,7 @@ void Checkpoints::save(TrainingSession& session) {
     File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
     path = folder_->checkpoint_path(header.sweeps_done);
     std::filesystem::create_directories(path.parent_path());
+    FileGuard::release(path);  // Resuming may have read a checkpoint of this very sweep, whole or damaged.
     file.emplace(path, checkpoint_kind, sections_of(session)).write(encode_header(header));
   });
   session.save([&](const Bytes& piece) { file->write(piece); });

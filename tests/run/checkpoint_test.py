@@ -98,6 +98,12 @@ def test_a_damaged_newest_checkpoint_is_skipped_by_name(corpus, stopped, unbroke
     assert model_bytes(stopped) == unbroken
 
 
+def test_a_damaged_checkpoint_is_replaced_at_its_own_sweep(corpus, stopped):
+    before = model_bytes(stopped)
+    checkpoints(stopped)[-1].write_bytes(b"ADLDAchk")
+    assert model_bytes(train(corpus, stopped, resume=True)) == before
+
+
 def test_with_no_intact_checkpoint_nothing_is_overwritten(corpus, stopped):
     before = model_bytes(stopped)
     for path in checkpoints(stopped):
@@ -172,10 +178,11 @@ def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, r
     if algorithm == "update":
         earlier = {"from_": train(write(tmp_path / "old.plda", ["a 9 w1 9", "w2 9"]), tmp_path / "old", topics=8)}
         settings |= earlier | {"algorithm": "gibbs"}
-    job = start("train", posts, out=run, ranks=ranks, **settings)
-    wait_until((run / "metrics.jsonl").exists)
-    job.send_signal(signal.SIGUSR1)
-    assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
+    for _ in range(2):
+        job = start("train", posts, out=run, ranks=ranks, resume=True, **settings)
+        next(line for line in job.stderr if "training needs" in line)
+        job.send_signal(signal.SIGUSR1)
+        assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
     assert "inside the start" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks, **earlier).stderr
     assert sweeps_logged(run) == 2
     assert model_bytes(run) == model_bytes(train(posts, tmp_path / "unbroken", **settings))
