@@ -2,7 +2,7 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev libboost-serialization-dev \
       libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev nlohmann-json3-dev \
-      libxxhash-dev libfmt-dev libgumbo-dev dict-foldoc
+      libxxhash-dev libfmt-dev libxml2-dev libabsl-dev dict-foldoc
 WORKDIR /source
 COPY CMakeLists.txt ./
 COPY scripts scripts
@@ -15,7 +15,7 @@ FROM debian:bookworm-slim
 # Installing the ssh server makes host keys, which must not be in an image.
 RUN apt-get update && apt-get install -y --no-install-recommends \
       openmpi-bin openssh-server openssh-client libboost-program-options1.74.0 libboost-serialization1.74.0 \
-      libhwy1 libicu72 libsimdjson14 libxxhash0 libfmt9 libgumbo1 \
+      libhwy1 libicu72 libsimdjson14 libxxhash0 libfmt9 libxml2 libabsl20220623 tzdata \
     && rm -rf /var/lib/apt/lists/* /etc/ssh/ssh_host_* \
     && useradd --create-home --uid 1000 --shell /bin/bash adlda \
     && install -d -o adlda -g adlda /results && install -d -o adlda -g adlda -m 700 /keys

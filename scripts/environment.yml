@@ -18,7 +18,8 @@ dependencies:
   - nlohmann_json
   - xxhash
   - fmt>=12
-  - libgumbo
+  - libxml2-devel
+  - libabseil
   - libparquet>=21
   # For the tests.
   - catch2>=3

@@ -4,9 +4,9 @@
 
 LIBRARY_PACKAGES=(
   libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev
-  nlohmann-json3-dev libxxhash-dev libfmt-dev libgumbo-dev
+  nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev
 )
-BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
+BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin tzdata libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
 PYTHON_PACKAGES=(python3-dev python3-venv)
 QUICKSTART_PACKAGES=(dict-foldoc)
 TEST_PACKAGES=(

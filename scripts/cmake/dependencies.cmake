@@ -9,9 +9,11 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(LibLZMA REQUIRED)
+find_package(LibXml2 REQUIRED)
+find_package(absl CONFIG REQUIRED)
 
 # Not every system has a CMake package for these.
-foreach(name zstd xxhash gumbo)
+foreach(name zstd xxhash)
   find_library(ADLDA_${name}_LIBRARY ${name} REQUIRED)
   find_path(ADLDA_${name}_HEADERS ${name}.h REQUIRED)
   if(NOT TARGET adlda::${name})
@@ -23,7 +25,7 @@ endforeach()
 
 set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
                        nlohmann_json::nlohmann_json ICU::i18n ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
-                       adlda::xxhash adlda::gumbo)
+                       adlda::xxhash LibXml2::LibXml2 absl::time)
 
 # Optional, since Debian 12 lacks it. -DCMAKE_DISABLE_FIND_PACKAGE_Parquet=ON leaves it out.
 find_package(Parquet CONFIG QUIET)

@@ -24,7 +24,7 @@ install(PROGRAMS scripts/adlda-launch TYPE BIN)
 install(TARGETS ${adlda_drop_ins} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/adlda)
 install(FILES ${PROJECT_BINARY_DIR}/adlda.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/adlda.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME adlda)
-install(FILES README.md hostfile.example TYPE DOC)
+install(FILES README.md CHANGELOG.md hostfile.example TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
@@ -34,9 +34,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Trains topic models by Gibbs sampling or variational Bayes, and puts them to work.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, openssh-client, tzdata")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "libboost-serialization-dev, libfmt-dev, libhwy-dev, libsimdjson-dev, libicu-dev, nlohmann-json3-dev, \
-zlib1g-dev, libbz2-dev, liblzma-dev, libzstd-dev, libxxhash-dev")
+zlib1g-dev, libbz2-dev, liblzma-dev, libzstd-dev, libxxhash-dev, libxml2-dev, libabsl-dev")
 include(CPack)

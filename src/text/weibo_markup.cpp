@@ -112,8 +112,7 @@ std::size_t label_size(std::string_view before, std::string_view text, std::uint
         return label.text.size() + gap + run_of(after.substr(gap), is_name_character, longest_user_name);
       }
       case WeiboLabel::Place::end_of_post:
-        if ((before.ends_with(' ') || before.ends_with("..")) && trim(after).empty())
-          return label.text.size();
+        if ((before.ends_with(' ') || before.ends_with("..")) && after.empty()) return label.text.size();
     }
   }
   return 0;
@@ -122,8 +121,10 @@ std::size_t label_size(std::string_view before, std::string_view text, std::uint
 }  // namespace
 
 void blank_weibo_markup(std::string& folded, std::uint64_t rules) {
-  for (std::size_t at = 0; at < folded.size();) {
-    const std::string_view rest = std::string_view(folded).substr(at);
+  const std::string_view trimmed = trim(folded);
+  const auto end = static_cast<std::size_t>(trimmed.data() + trimmed.size() - folded.data());
+  for (std::size_t at = 0; at < end;) {
+    const std::string_view rest = std::string_view(folded).substr(at, end - at);
     const bool inside_word =
         at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;

@@ -1,8 +1,9 @@
+import resource
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from programs import adlda, counts, json_lines, refusal, tokenized, train, write
+from programs import adlda, command, counts, execute, json_lines, refusal, tokenized, train, write
 
 JIEBA = Path(find_spec("jieba").origin).with_name("dict.txt")
 
@@ -30,6 +31,9 @@ def tokens(tmp_path, text, **flags):
         ("weibo", "price<b and cost>tax <Friends> 足球<div 比赛", "price cost tax friends 足球 div 比赛"),
         ("weibo", "喜欢<script>标签", "喜欢 标签"),
         ("weibo", "<div>" * 50_000 + "足球", "足球"),
+        ("weibo", "<table><math><select><mi><select></table>足球", "足球"),
+        ("weibo", "<table><math><th><mo><select></table>足球</html>比赛", "足球 比赛"),
+        ("weibo", '<img alt="a->音乐" src=x>caf&eacute; na&#239;ve&nbsptea&#55357;cup', "café naïve tea cup"),
         ("words", "電影 &amp; 猫", "電影 amp"),
     ],
     ids=lambda value: value[:20],
@@ -76,3 +80,27 @@ def test_a_list_of_which_nothing_applies_is_warned_of(tmp_path, flag):
     assert "warning" not in adlda("inspect", posts, flag, write(words, ["电影"]), tokenizer="words", ranks=2).stderr
     words.write_bytes("电影".encode("gbk"))
     assert "--list-encoding" in refusal("inspect", posts, flag, words, tokenizer="words")
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "end"),
+    [
+        ("a", "\u0301\u0316", ""),
+        ("中", "\u0f73\u200d\u3099", ""),
+        ("", " 全文", " " * 1_000_000),
+        ('<a x=">"', " a{}", ">"),
+        ("", "<script>", ""),
+        ("", '<a b="', ""),
+        ("", "&#", ""),
+        ("", "ภาษา", ""),
+        ("", "カタ", ""),
+        ("", "\U0001f1e8", ""),
+        ("", "a.", ""),
+        ("", "l的", ""),
+    ],
+    ids=lambda part: ascii(part[:8]),
+)
+def test_no_post_of_a_megabyte_takes_quadratic_time(tmp_path, start, repeated, end):
+    post = write(tmp_path / "post.txt", [start + "".join(map(repeated.format, range(200_000))) + end])
+    line = command("tokenize", post, tokenizer="weibo", threads=1)
+    assert execute(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (20, 20))).stdout.count("\n") == 1
