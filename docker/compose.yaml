@@ -8,6 +8,7 @@ x-node: &node
   image: adlda
   init: true
   cap_drop: [ALL]
+  stop_grace_period: 10m
 
 services:
   head:
@@ -24,10 +25,7 @@ services:
       - keys:/keys
       - results:/results
       - { type: bind, source: "${CORPUS:-/dev/null}", target: /corpus, read_only: true }
-    # Services stop in the reverse order, so the workers are still there while the head saves.
     depends_on: [worker]
-    stop_signal: SIGUSR1
-    stop_grace_period: 10m
 
   worker:
     <<: *node

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/keys.sh"
 
 shopt -s lastpipe # For the reason in scripts/adlda-launch.
-trap 'exit 75' USR1
+trap 'exit 75' USR1 TERM INT HUP
 mkdir -p ~/.ssh
 sed 's/^/worker /' /keys/host.pub >~/.ssh/known_hosts
 printf '%s\n' 'Port 2222' 'IdentityFile /keys/user' 'HostKeyAlias worker' 'BatchMode yes' 'ConnectTimeout 5' >~/.ssh/config
@@ -36,10 +36,10 @@ else
   default --max-share 0.1
 fi
 
-mpirun --hostfile /tmp/hostfile --bind-to none --mca mpi_yield_when_idle 1 \
+setsid mpirun --hostfile /tmp/hostfile --bind-to none --mca mpi_yield_when_idle 1 \
   adlda train "$corpus" "${options[@]}" --out "/results/$RUN_NAME" --resume &
 job=$!
-trap 'kill -USR1 $job' USR1
+trap 'kill -USR1 $job' USR1 TERM INT HUP
 while status=0; wait "$job" || status=$?; kill -0 "$job" 2>/dev/null; do :; done # The signal ends a wait early.
 ((status == 0)) || exit "$status"
 adlda topics "/results/$RUN_NAME"

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <mpi.h>
+#include <sys/prctl.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 
 #include "base/strings.h"
@@ -40,10 +42,13 @@ struct Round {
 class MpiWorld final : public Communicator {
  public:
   explicit MpiWorld(std::size_t piece_bytes) : piece_bytes_(piece_bytes) {
+    // If mpirun dies, as of a closed pipe, its ranks have about a second left, which may be enough to save.
+    ::prctl(PR_SET_PDEATHSIG, SIGUSR1);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    allows_threads_ = provided >= MPI_THREAD_FUNNELED;
   }
   MpiWorld(const MpiWorld&) = delete;
   MpiWorld& operator=(const MpiWorld&) = delete;
@@ -55,6 +60,7 @@ class MpiWorld final : public Communicator {
 
   std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
   std::size_t size() const override { return static_cast<std::size_t>(size_); }
+  bool allows_threads() const override { return allows_threads_; }
   std::uint64_t bytes_sent() const override { return bytes_sent_; }
 
   void allreduce_sum(std::span<std::int32_t> values) override { allreduce(values, MPI_INT32_T); }
@@ -124,6 +130,7 @@ class MpiWorld final : public Communicator {
   std::size_t piece_bytes_;
   int rank_ = 0;
   int size_ = 1;
+  bool allows_threads_ = false;
   std::uint64_t bytes_sent_ = 0;
 };
 

@@ -42,6 +42,8 @@ void together(Communicator& ranks, const std::function<void()>& step) {
     step();
   } catch (const InputError& caught) {
     error = Bytes("I") + caught.what();
+  } catch (const StoppedOnRequest& caught) {
+    error = Bytes("S") + (caught.what() + StoppedOnRequest::prefix.size());
   } catch (const std::bad_alloc&) {
     error = "Frank " + std::to_string(ranks.rank()) + " is out of memory";
   } catch (const std::exception& caught) {
@@ -50,6 +52,7 @@ void together(Communicator& ranks, const std::function<void()>& step) {
   if (!any_rank(ranks, !error.empty())) return;
   for (const Bytes& reported : ranks.all_gather(error)) {
     if (reported.starts_with('I')) throw Agreed<InputError>(reported.substr(1));
+    if (reported.starts_with('S')) throw StoppedOnRequest(reported.substr(1));
     if (reported.starts_with('F')) throw Agreed<std::runtime_error>(reported.substr(1));
   }
 }

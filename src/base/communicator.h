@@ -18,6 +18,8 @@ class Communicator {
   virtual std::size_t rank() const = 0;
   virtual std::size_t size() const = 0;
   bool is_root() const { return rank() == 0; }
+  /// Whether the process may have threads beside the one that communicates. Not collective.
+  virtual bool allows_threads() const { return true; }
 
   /// Every rank passes the same length.
   virtual void allreduce_sum(std::span<std::int32_t> values) = 0;
@@ -85,7 +87,8 @@ class KnownToAllRanks {
 
 class StoppedOnRequest final : public std::runtime_error, public KnownToAllRanks {
  public:
-  explicit StoppedOnRequest(const std::string& when) : std::runtime_error("stopped on request " + when) {}
+  explicit StoppedOnRequest(const std::string& when) : std::runtime_error(std::string(prefix) + when) {}
+  static constexpr std::string_view prefix = "stopped on request ";
 };
 
 // Both are collective.

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <random>
 #include <utility>
 
+#include "base/communicator.h"
 #include "base/errors.h"
 #include "base/file_guard.h"
 #include "base/strings.h"
@@ -50,8 +52,23 @@ File open_directly(const fs::path& path) {
   return descriptor ? File::duplicate(*descriptor, path) : File(path, O_WRONLY | O_APPEND);
 }
 
-const fs::path& guarded(const fs::path& path) {
+/// If a standard stream is closed, its number goes to the next file, and its messages with it.
+int above_standard_streams(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+  const int moved = ::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  ::close(descriptor);
+  return moved;
+}
+
+const fs::path& guarded(const fs::path& path, std::string_view magic) {
   FileGuard::writes(path);
+  if (is_special(path) || ::access(path.c_str(), R_OK) != 0) return path;
+  const std::string held = File(path, O_RDONLY).read_at(0, model_magic.size());
+  if (held != magic && (held == model_magic || held == checkpoint_magic)) {
+    throw InputError(fmt::format("writing to {} would replace a {}", path.string(),
+                                 held == model_magic ? "model" : "checkpoint"),
+                     "write to another place, or remove that file first");
+  }
   return path;
 }
 
@@ -61,15 +78,34 @@ fs::path through_links(const fs::path& path) {
   return !is_special(path) && fs::is_regular_file(path, missing) ? fs::canonical(path) : path;
 }
 
+/// A writer holds a lock on its draft, so one without a lock is what a killed command has left.
+void remove_abandoned_drafts(const fs::path& path) {
+  const std::string start = path.filename().string() + '.';
+  const std::size_t name_size = start.size() + 8 + AtomicFile::draft_extension.size();
+  std::error_code ignored;
+  for (const fs::directory_entry& listed :
+       fs::directory_iterator(fs::absolute(path).parent_path(), ignored)) {
+    const fs::path& entry = listed.path();
+    const std::string name = entry.filename();
+    if (name.size() != name_size || !name.starts_with(start) || !name.ends_with(AtomicFile::draft_extension))
+      continue;
+    const int draft = ::open(entry.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (draft < 0) continue;
+    if (::flock(draft, LOCK_EX | LOCK_NB) == 0) ::unlink(entry.c_str());
+    ::close(draft);
+  }
+}
+
 fs::path draft_for(const fs::path& path) {
   if (is_special(path)) return {};
+  remove_abandoned_drafts(path);
   return fmt::format("{}.{:08x}{}", path.string(), std::random_device{}(), AtomicFile::draft_extension);
 }
 
 }  // namespace
 
 File::File(const fs::path& path, int flags, std::string name)
-    : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)),
+    : descriptor_(above_standard_streams(::open(path.c_str(), flags | O_CLOEXEC, 0666))),
       name_(name.empty() ? path.string() : std::move(name)) {
   if (descriptor_ >= 0) return;
   const int code = errno;
@@ -83,7 +119,7 @@ File File::standard_input() { return duplicate(STDIN_FILENO, "standard input"); 
 File File::standard_output() { return duplicate(STDOUT_FILENO, "standard output"); }
 
 File File::duplicate(int descriptor, std::string name) {
-  File file(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0), std::move(name));
+  File file(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), std::move(name));
   if (file.descriptor_ < 0) throw InputError(file.name_ + " is not open", "check the redirections");
   return file;
 }
@@ -96,7 +132,7 @@ File File::input(const fs::path& path) {
 
 File File::temporary() {
   std::string path = fs::temp_directory_path() / "adlda-XXXXXX";
-  const int descriptor = ::mkstemp(path.data());
+  const int descriptor = above_standard_streams(::mkstemp(path.data()));
   File file(descriptor, path + " (TMPDIR sets its folder)");
   if (descriptor < 0) file.fail("create");
   ::unlink(path.c_str());
@@ -133,6 +169,10 @@ bool File::would_block() const {
 }
 
 std::size_t File::read_some(std::span<char> buffer) {
+  constexpr int patience_ms = 100;
+  for (pollfd request{descriptor_, POLLIN, 0}; ::poll(&request, 1, patience_ms) <= 0;) {
+    if (stop_signalled) throw StoppedOnRequest("while reading");
+  }
   const ssize_t got = despite_signals([&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
   if (got < 0) fail("read");
   return static_cast<std::size_t>(got);
@@ -164,26 +204,28 @@ void File::sync() {
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write");  // EINVAL: a pipe, or no support.
 }
 
-AtomicFile::AtomicFile(const fs::path& path)
-    : named_(guarded(path)),
+AtomicFile::AtomicFile(const fs::path& path, std::string_view magic)
+    : named_(guarded(path, magic)),
       path_(through_links(path)),
       draft_(draft_for(path_)),
       file_(draft_.empty() ? open_directly(path_)
                            : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {
+  if (draft_.empty()) return;
+  removed_on_signal_.emplace(draft_.c_str());
+  ::flock(file_.descriptor(), LOCK_EX | LOCK_NB);
   struct stat replaced {};  // A private file stays private.
-  if (!draft_.empty() && ::stat(path_.c_str(), &replaced) == 0)
-    ::fchmod(file_.descriptor(), replaced.st_mode & 0777);
+  if (::stat(path_.c_str(), &replaced) == 0) ::fchmod(file_.descriptor(), replaced.st_mode & 0777);
 }
 
 AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
-void AtomicFile::reserve(const fs::path& path) {
+void AtomicFile::reserve(const fs::path& path, std::string_view magic) {
   FileGuard::reserve(path);
   std::error_code missing;
   if (fs::is_fifo(path, missing)) return;  // Its reader would take the trial for the end.
-  const AtomicFile trial(path);
+  const AtomicFile trial(path, magic);
 }
 
 void AtomicFile::write(std::string_view bytes) {
@@ -217,6 +259,7 @@ void AtomicFile::commit() {
   sync();
   if (draft_.empty()) return;
   fs::rename(draft_, path_);
+  removed_on_signal_.reset();
   draft_.clear();
   FileGuard::release(named_);
   File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // The new name, too, must last.

@@ -2,11 +2,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "base/signals.h"
+
 namespace adlda {
+
+constexpr std::string_view model_magic = "ADLDAmod";
+constexpr std::string_view checkpoint_magic = "ADLDAchk";
 
 /// An open file descriptor whose errors name the file. Nothing is buffered.
 class File {
@@ -32,7 +38,8 @@ class File {
   /// Whether reading now would wait for a writer, as on a pipe that has run dry.
   bool would_block() const;
 
-  /// Reads what is there, at least one byte; 0 at the end.
+  /// Reads what is there, at least one byte; 0 at the end. A stop signal ends the wait for a pipe, with
+  /// StoppedOnRequest.
   std::size_t read_some(std::span<char> buffer);
   std::string read_at(std::uint64_t offset, std::size_t size) const;
   void write(std::string_view bytes);
@@ -51,14 +58,15 @@ class File {
 /// written to directly.
 class AtomicFile {
  public:
-  explicit AtomicFile(const std::filesystem::path& path);
+  /// `magic` starts the new contents. A model or a checkpoint is replaced only by another of its kind.
+  explicit AtomicFile(const std::filesystem::path& path, std::string_view magic = {});
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
   static constexpr std::string_view draft_extension = ".partial";
   /// Throws now what the constructor would throw after the long work, and keeps other outputs off the path.
-  static void reserve(const std::filesystem::path& path);
+  static void reserve(const std::filesystem::path& path, std::string_view magic = {});
 
   void write(std::string_view bytes);
   /// Lets the reader of a pipe or a descriptor see what has been written.
@@ -75,6 +83,7 @@ class AtomicFile {
   std::filesystem::path named_;
   std::filesystem::path path_;
   std::filesystem::path draft_;  // Empty when writing directly, and after the commit.
+  std::optional<RemovedOnSignal> removed_on_signal_;
   File file_;
   std::string buffer_;
 };

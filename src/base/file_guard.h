@@ -9,7 +9,7 @@ namespace adlda {
 /// and whichever is opened first. Programs have one. The library has none, since its caller may well load a
 /// model and save over it.
 ///
-/// It is the one global of the library: files are opened in every layer, and the question is about the whole
+/// It is a global, because files are opened in every layer, and the question is about the whole
 /// process.
 class FileGuard {
  public:

@@ -38,7 +38,7 @@ LaterVersion::LaterVersion(const std::string& file, std::string_view novelty)
                  "upgrade adlda") {}
 
 FramedWriter::FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections)
-    : file_(path) {
+    : file_(path, kind.magic) {
   Bytes header(kind.magic);
   put_fixed(header, kind.version);
   file_.write(header);
@@ -82,8 +82,8 @@ bool FramedReader::is_kind(const std::filesystem::path& path, const FileKind& ki
 FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& kind)
     : file_(File::input(path)), kind_(kind) {
   if (!is_kind(path, kind)) {
-    throw InputError(fmt::format("{} is not an adlda {}, or its start is damaged", file_.name(), kind.noun),
-                     fmt::format("name a {} that adlda wrote", kind.noun));
+    throw DamagedFile(fmt::format("{} is not an adlda {}, or its start is damaged", file_.name(), kind.noun),
+                      fmt::format("name a {} that adlda wrote", kind.noun));
   }
   const Bytes header = file_.read_at(0, header_size);
   if (header.size() < header_size) damaged("it is truncated");
@@ -101,7 +101,7 @@ void FramedReader::check_version() {
   try {
     next();  // Its checksum covers the version too.
   } catch (const InputError&) {
-    throw InputError(
+    throw DamagedFile(
         fmt::format("{} is damaged, or from a later version of adlda: it has {}", name(), novelty),
         "use an intact copy, or upgrade adlda");
   }
@@ -119,8 +119,8 @@ void FramedReader::open_sections() {
 }
 
 void FramedReader::damaged(std::string_view how) const {
-  throw InputError(fmt::format("{} is a damaged {}: {}", file_.name(), kind_.noun, how),
-                   "use an intact copy, or make it again");
+  throw DamagedFile(fmt::format("{} is a damaged {}: {}", file_.name(), kind_.noun, how),
+                    "use an intact copy, or make it again");
 }
 
 std::optional<Bytes> FramedReader::next() {

@@ -25,6 +25,11 @@ struct FileKind {
   std::span<const std::string_view> sections{};  // Those that this build understands.
 };
 
+class DamagedFile : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// A file that may well be intact, but is in a format newer than this build.
 class LaterVersion : public InputError {
  public:

@@ -65,13 +65,15 @@ std::vector<int> allowed_cores() {
   return cores;
 }
 
-std::size_t core_budget() {
+std::size_t core_budget(const std::filesystem::path& root) {
   std::size_t cores = allowed_cores().size();
-  for (const std::filesystem::path& group : control_groups("/", "cpu")) {
-    std::size_t quota = 0;
-    std::size_t period = 0;
-    if (std::ifstream(group / "cpu.max") >> quota >> period && period > 0)
-      cores = std::min(cores, divide_up(quota, period));
+  for (const std::filesystem::path& group : control_groups(root, "cpu")) {
+    std::int64_t quota = 0;  // "max" or -1 where there is none.
+    std::int64_t period = 0;
+    const bool is_read = std::ifstream(group / "cpu.max") >> quota >> period ||
+                         (std::ifstream(group / "cpu.cfs_quota_us") >> quota &&
+                          std::ifstream(group / "cpu.cfs_period_us") >> period);
+    if (is_read && quota > 0 && period > 0) cores = std::min(cores, divide_up(quota, period));
   }
   return cores;
 }

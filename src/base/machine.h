@@ -15,7 +15,7 @@ std::vector<int> allowed_cores();
 
 /// How many cores' worth of time the process can get: fewer than `allowed_cores` under a control group's
 /// quota.
-std::size_t core_budget();
+std::size_t core_budget(const std::filesystem::path& root = "/");
 
 /// One limit on the memory that the process can still take.
 struct MemoryLimit {

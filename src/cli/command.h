@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "base/signals.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/program.h"
@@ -16,10 +17,9 @@ struct Context {
   Workers workers;
   const Cluster& cluster;
   Console& console;
-  const std::atomic<bool>& stop;
 
-  /// For a command that SIGUSR1 stops.
-  Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop}; }
+  /// For a command that saves and stops on a signal.
+  Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop_signalled}; }
 
   /// The operands from the `first`-th on.
   std::vector<std::string> operands_from(std::size_t first) const {

@@ -25,4 +25,11 @@ void Console::result(std::string_view text) {
   if (speaks_) File::standard_output().write(text);
 }
 
+void Console::summary(std::string_view text) {
+  say("");
+  if (!speaks_) return;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
 }  // namespace adlda

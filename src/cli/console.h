@@ -19,6 +19,8 @@ class Console final : public Messages {
 
   /// Throws if it cannot be written, as on a full disk.
   void result(std::string_view text);
+  /// For what only sums up files that are written anyway. It never throws, since its reader may have gone.
+  void summary(std::string_view text);
 
  private:
   void say(const std::string& text);

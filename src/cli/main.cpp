@@ -1,11 +1,10 @@
 #include <csignal>
 
+#include "base/signals.h"
 #include "cli/help.h"
 
 namespace adlda {
 namespace {
-
-std::atomic<bool> stop_signalled = false;  // A signal handler can reach nothing but a global.
 
 std::optional<std::string> answer_without_command(const std::vector<std::string>& words,
                                                   const Commands& commands) {
@@ -72,7 +71,7 @@ std::map<std::string, std::string> settings_of(const Invocation& invocation) {
 int run_command(Command& command, const Arguments& arguments, Communicator& ranks, Console& console) {
   const Cluster cluster(ranks, command.info().parallelism == Parallelism::none ? 1 : command.threads());
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
-  Context context{arguments.operands, {ranks, threads}, cluster, console, stop_signalled};
+  Context context{arguments.operands, {ranks, threads}, cluster, console};
   return command.run(context);
 }
 
@@ -101,7 +100,11 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
 }  // namespace adlda
 
 int main(int argc, char** argv) {
-  std::signal(SIGUSR1, [](int) { adlda::stop_signalled = true; });
+  adlda::clean_up_on_signals();
+  std::signal(SIGUSR1, SIG_IGN);
+  // Before MPI starts, which can take seconds on a cluster.
+  if (argc > 1 && (std::string_view(argv[1]) == "train" || std::string_view(argv[1]) == "compare"))
+    adlda::stop_on_signals();
   return adlda::run_program("adlda", adlda::Launch::with_ranks,
                             [&](adlda::Communicator& ranks, adlda::Console& console) {
                               return adlda::run({argv + 1, argv + argc}, ranks, console);

@@ -40,7 +40,12 @@ Options time_options(ReadOptions& read, Period& period) {
                   read.time_column),
       text_option("time-zone", "ZONE",
                   "such as Asia/Shanghai or +08:00; it places times that have a zone or are Unix times",
-                  read.time_zone),
+                  read.times.zone),
+      text_option("time-format", "PATTERN",
+                  "for times that could mean two things, such as '%m/%d/%Y %I:%M:%S %p', or spreadsheet for "
+                  "serial numbers",
+                  read.times.format),
+      number_option("year", "N", "for times that lack one", read.times.year, {1000, 9999}),
       choice_option("period", "weeks start on Monday", period),
   };
 }
@@ -116,7 +121,7 @@ Options schedule_options(TrainOptions& train) {
                     "sweeps between evaluations (default 10); the last is always evaluated", train.eval_every,
                     sweeps_range),
       number_option("checkpoint-every", "N",
-                    "sweeps between checkpoints (default: about a minute); SIGUSR1 saves and stops",
+                    "sweeps between checkpoints (default: about a minute); Ctrl-C and SIGTERM save and stop",
                     train.checkpoint_every, sweeps_range),
       switch_option("no-memory-check",
                     "start even if the estimate of the memory says that the run cannot fit",

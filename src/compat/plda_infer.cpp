@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/signals.h"
 #include "cli/program.h"
 #include "compat/plda_corpus.h"
 #include "compat/plda_programs.h"
@@ -44,6 +45,7 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
 }  // namespace
 
 int run_plda_infer(const std::vector<std::string>& words) {
+  clean_up_on_signals();
   const auto body = [&](Communicator& /*alone*/, Console& console) {
     if (const auto help = plda_help(PldaProgram::infer, words)) {
       console.result(*help);

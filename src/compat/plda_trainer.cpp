@@ -2,7 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <csignal>
 
+#include "base/signals.h"
 #include "cli/program.h"
 #include "compat/plda_corpus.h"
 #include "compat/plda_programs.h"
@@ -44,8 +46,8 @@ class PldaTraining final : public TrainingObserver {
         console_);
     Messages silence;
     if (!flags_.skips_memory_check) check_memory(session.memory_needed(), ranks_, silence);
-    if (one_line_) console_.result(fmt::format("Use {} threads.\n", threads.size()));
-    if (!averages_) console_.result("Training data loaded\n");
+    if (one_line_) console_.summary(fmt::format("Use {} threads.\n", threads.size()));
+    if (!averages_) console_.summary("Training data loaded\n");
     session.run({this});
     on_root(ranks_, [&] { write_model(session.corpus().lexicon.words, *file); });
   }
@@ -58,7 +60,7 @@ class PldaTraining final : public TrainingObserver {
     if (flags_.likelihood)
       likelihood =
           (one_line_ ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood(session));
-    console_.result(fmt::format("Iteration {} ...{}\n", report.sweep - 1, likelihood));
+    console_.summary(fmt::format("Iteration {} ...{}\n", report.sweep - 1, likelihood));
   }
 
  private:
@@ -128,6 +130,8 @@ class PldaTraining final : public TrainingObserver {
 }  // namespace
 
 int run_plda_trainer(PldaProgram program, const std::vector<std::string>& words) {
+  clean_up_on_signals();
+  std::signal(SIGPIPE, SIG_IGN);  // Standard output is only a log.
   const auto body = [&](Communicator& ranks, Console& console) {
     if (const auto help = plda_help(program, words)) {
       console.result(*help);

@@ -7,6 +7,7 @@
 
 #include "base/file_guard.h"
 #include "base/machine.h"
+#include "base/signals.h"
 #include "base/strings.h"
 #include "cli/program.h"
 #include "compat/vw_examples.h"
@@ -155,7 +156,8 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
                      "lower -b or --lda");
   }
   for (const std::string& path : {flags.readable_model, flags.invert_hash, flags.final_regressor}) {
-    if (!path.empty() && !is_same_file("/dev/stdout", path)) AtomicFile::reserve(path);
+    if (!path.empty() && !is_same_file("/dev/stdout", path))
+      AtomicFile::reserve(path, path == flags.final_regressor ? model_magic : "");
   }
 
   VwLearner learner(flags);
@@ -183,6 +185,7 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
 }  // namespace
 
 int run_vw(const std::vector<std::string>& words) {
+  clean_up_on_signals();
   const auto body = [&](Communicator& /*alone*/, Console& console) {
     if (const VwFlags flags = parse_vw_flags(words, console); flags.help) {
       console.result(*flags.help);

@@ -19,6 +19,8 @@ struct BinaryKind {
 };
 
 constexpr std::string_view unpack = "unpack it, and name the files or their folder";
+constexpr std::string_view hadoop_text =
+    "pipe it through `hadoop fs -text`, or save it with gzip, bzip2 or zstd";
 constexpr std::string_view export_text = "save its text as CSV or JSON Lines";
 
 /// Each magic is long enough, or has a byte that text has not, so that no post can start with it.
@@ -40,6 +42,8 @@ constexpr std::array binary_kinds{
     BinaryKind{"ARROW1\0"sv, "an Arrow or Feather file", export_text},
     BinaryKind{"Obj\x01", "an Avro file", export_text},
     BinaryKind{"SEQ\x06", "a Hadoop sequence file", export_text},
+    BinaryKind{"RCF\x01", "a Hive RCFile", export_text},
+    BinaryKind{"\x89LZO", "compressed with LZO", "pipe it through `lzop -dc`"},
     BinaryKind{"SQLite format 3\0"sv, "an SQLite database", export_text},
     BinaryKind{"%PDF-1.", "a PDF document", "save its text, as pdftotext does"},
     BinaryKind{"\x89PNG\r", "a picture", "leave it out"},
@@ -54,6 +58,15 @@ void check_not_binary(std::string_view head, const std::string& name) {
   for (const BinaryKind& kind : binary_kinds) {
     if (head.size() > kind.offset && head.substr(kind.offset).starts_with(kind.magic))
       throw InputError(fmt::format("{} is {}", name, kind.name), kind.remedy);
+  }
+  const bool has_nul = head.substr(0, 4096).find('\0') != std::string_view::npos;
+  if (head.starts_with("ORC") && has_nul)
+    throw InputError(name + " is an ORC file", "save it as Parquet, CSV or JSON Lines");
+  // Hadoop's codecs have no magic number. A block starts with its size, and deflate with zlib's header.
+  for (const std::string_view codec : {"deflate", "snappy", "lz4", "lzo_deflate"}) {
+    const bool is_named = name.ends_with('.' + std::string(codec));
+    if (is_named && (head.starts_with('\0') || head.starts_with('x')))
+      throw InputError(fmt::format("{} is compressed with Hadoop's {} codec", name, codec), hadoop_text);
   }
 }
 

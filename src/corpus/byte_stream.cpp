@@ -15,7 +15,16 @@ constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
 
 class PlainStream final : public ByteStream {
  public:
-  explicit PlainStream(File& file) : file_(file), first_(read()) {}
+  /// A pipe may give its first bytes one by one. No magic number has a line end, so a short line need not
+  /// wait.
+  explicit PlainStream(File& file) : file_(file), first_(read()) {
+    constexpr std::size_t longest_magic = 16;
+    while (!first_.empty() && first_.size() < longest_magic && first_.find('\n') == std::string_view::npos) {
+      const std::size_t more = file_.read_some(std::span(buffer_).subspan(first_.size()));
+      if (more == 0) break;
+      first_ = {buffer_.data(), first_.size() + more};
+    }
+  }
 
   std::string_view peek() const { return first_; }
   std::string_view next() override { return first_.empty() ? read() : std::exchange(first_, {}); }
@@ -38,6 +47,10 @@ class DecompressedStream final : public ByteStream {
     while (room.size() == chunk_bytes) {
       if (input_.empty() && !source_ended_) source_ended_ = (input_ = source_->next()).empty();
       if (source_ended_ && status_ == Codec::Status::stream_ended) break;
+      if (status_ == Codec::Status::stream_ended) {  // Tapes and block devices pad with zeros.
+        input_.remove_prefix(std::min(input_.size(), input_.find_first_not_of('\0')));
+        if (input_.empty()) continue;
+      }
       status_ = codec_->decode(input_, room);
       if (status_ == Codec::Status::damaged ||
           (status_ == Codec::Status::more && source_ended_ && room.size() == chunk_bytes))

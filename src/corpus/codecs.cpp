@@ -112,8 +112,9 @@ class ZstdCodec final : public Codec {
 
 std::unique_ptr<Codec> codec_for(std::string_view head) {
   if (head.starts_with("\x1F\x8B")) return std::make_unique<GzipCodec>();
-  if (head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("P*M\x18"))
-    return std::make_unique<ZstdCodec>();
+  const bool is_skippable_frame =
+      head.size() > 3 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "*M\x18";
+  if (head.starts_with("\x28\xB5\x2F\xFD") || is_skippable_frame) return std::make_unique<ZstdCodec>();
   if (head.starts_with("\3757zXZ")) return std::make_unique<XzCodec>();
   // Text may start with these three letters, so a block's or an end's mark must follow.
   if (head.starts_with("BZh") && (head.find("1AY&SY") == 4 || head.find("\x17rE8P") == 4))

@@ -14,6 +14,7 @@ namespace {
 struct alignas(128) ThreadVocabulary {
   Vocabulary words;
   std::vector<std::uint64_t> document_frequencies;
+  std::uint64_t text_hash = 0;
 };
 
 struct alignas(128) TokenisedShard {
@@ -43,7 +44,11 @@ class Loader {
     if (options_.count_copies || leaves_out_copies()) look_for_copies();
     on_threads([&](std::size_t thread) { count_words(thread); });
     agree_on_words();
+    std::uint64_t text_hash = 0;
+    for (const ThreadVocabulary& own : vocabularies_) text_hash += own.text_hash;
     finish_documents();
+    for (const std::uint64_t part : all_gather_values(workers_.ranks, text_hash))
+      corpus_.totals.text_hash += part;
     return std::move(corpus_);
   }
 
@@ -74,10 +79,18 @@ class Loader {
             terms.emplace_back().weight = count;
           });
           for (std::size_t i = 0; i < words.size(); ++i) terms[i].word = vocabulary.add(words[i]);
+          if (options_.earlier != nullptr) vocabularies_[thread].text_hash += hash_of(words, terms);
           keep(record, terms);
         }
       });
     }
+  }
+
+  static std::uint64_t hash_of(std::span<const std::string_view> words, std::span<const Term> terms) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < words.size(); ++i)
+      sum += hash_bytes(words[i]) * static_cast<std::uint64_t>(std::ceil(terms[i].weight));
+    return scramble(sum);
   }
 
   void keep(const RecordView& record, std::span<const Term> terms) {

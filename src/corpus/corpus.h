@@ -15,6 +15,8 @@ struct CorpusTotals {
   /// Of the words and the documents in their order. It does not depend on the format or the sharding.
   std::uint64_t fingerprint = 0;
   std::uint64_t copies = 0;  // Of an earlier document, if they were looked for.
+  /// Of the documents before any filter, in any order. Only for an update.
+  std::uint64_t text_hash = 0;
 };
 
 /// What a document's row of results says besides its topics.

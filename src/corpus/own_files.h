@@ -15,9 +15,6 @@ constexpr std::string_view compared_test_name = "test.corpus";
 constexpr std::string_view comparison_json_name = "comparison.json";
 constexpr std::string_view comparison_page_name = "comparison.html";
 
-constexpr std::string_view model_magic = "ADLDAmod";
-constexpr std::string_view checkpoint_magic = "ADLDAchk";
-
 /// Whether adlda wrote the file for another use than as a corpus: a model, a page, or a part of a run or a
 /// comparison.
 bool is_own_file(const std::filesystem::path& file);

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "base/names.h"
+#include "corpus/record.h"
+#include "corpus/times.h"
 
 namespace adlda {
 
@@ -34,7 +36,6 @@ enum class BadRecords { stop, empty };
 constexpr std::array<std::string_view, 2> names_of(BadRecords /*tag*/) { return {"stop", "empty"}; }
 
 class Messages;
-class RecordReader;
 struct ReadOptions;
 struct TokenizerSettings;
 
@@ -56,11 +57,13 @@ struct ReadOptions {
   std::string group_column;
   std::string time_column;
   bool needs_times = true;  // Otherwise a file may lack that column.
-  std::string time_zone = "UTC";
+  TimeOptions times;
   bool no_header = false;
   std::optional<Separator> separator;
   std::optional<Quoting> quoting;
   BadRecords bad_records = BadRecords::stop;
+  /// For a log of pairs: the columns that may fill each field of a record, in place of those above.
+  std::vector<std::pair<std::string, std::string Record::*>> other_columns;
 };
 
 }  // namespace adlda

@@ -143,6 +143,7 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
           }
           put_fixed(chunks[chunk], failed);
           put_string(chunks[chunk], result);
+          if (failed) return;  // No later result is looked at.
         }
       });
       for (const Bytes& chunk : chunks) mine += chunk;

@@ -1,10 +1,10 @@
-#pragma once
-
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#pragma once
 
 namespace adlda {
 
@@ -12,19 +12,32 @@ namespace adlda {
 using LocalTime = std::chrono::local_seconds;
 
 constexpr std::string_view time_spellings =
-    "2020-02-12T08:05:00+08:00 (ISO 8601), 2020/2/12 8:05, 2020年2月12日, Wed Feb 12 08:05:00 +0800 2020, or "
-    "Unix seconds or milliseconds";
+    "2020-02-12T08:05:00+08:00 (ISO 8601), 2020/2/12 8:05 PM, 2020年2月12日, Wed, 12 Feb 2020 08:05:00 GMT, "
+    "or Unix time";
 
-/// Reads dates and times through ICU. Not thread-safe.
+struct TimeOptions {
+  std::string zone;    // Such as Asia/Shanghai or +08:00. It places times that have a zone, and Unix times.
+  std::string format;  // A pattern of strptime(3), or "spreadsheet". If empty, each time shows its own form.
+  std::optional<int> year;  // For times that lack one.
+  /// Without `zone`: whether a time with an offset stays as its own clock shows it. Otherwise it goes to UTC.
+  bool keeps_own_clock = false;
+};
+
+/// Why a text is no time.
+struct UnreadTime {
+  std::string cause;  // It follows "the time '...'".
+  std::string remedy;
+};
+
+/// Reads one column's times, with strptime(3) and the system's time zones. Not thread-safe.
 class TimeParser {
  public:
-  /// `zone` places times that have a zone or are Unix times; others stay as they are written. Throws
-  /// InputError unless it is a name such as Asia/Shanghai, or an offset such as +08:00.
-  explicit TimeParser(const std::string& zone);
+  /// Throws InputError for an unknown zone, or a format that is none.
+  explicit TimeParser(const TimeOptions& options);
   ~TimeParser();
 
-  /// Nothing unless `text` is one of `time_spellings`.
-  std::optional<LocalTime> parse(std::string_view text);
+  /// Throws UnreadTime. A date such as 25/02/2020 settles the order of day and month for those after it.
+  LocalTime parse(std::string_view text);
 
  private:
   class State;

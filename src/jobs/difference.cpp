@@ -16,6 +16,15 @@ std::vector<TopicChange> diff_models(const TopicModel& before, const std::string
   if (before.line() != after.line())
     messages.warn(fmt::format("{} is not known to be an update of {}, so a topic's number may mean nothing",
                               after_name, before_name));
+  if (before.line() == after.line() && before.lineage && after.lineage) {
+    const std::vector<UpdateRecord>& earlier = before.lineage->history;
+    const std::vector<UpdateRecord>& later = after.lineage->history;
+    const auto [ours, theirs] = std::ranges::mismatch(earlier, later);
+    if (ours != earlier.end() && theirs != later.end())
+      messages.warn(
+          fmt::format("{} and {} are two branches of updates, which share only their first {} topics",
+                      before_name, after_name, ours->num_topics_before));
+  }
   return topic_changes(before, after);
 }
 

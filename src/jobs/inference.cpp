@@ -123,7 +123,8 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
 
 void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
                    const std::string& out, double min_share, Workers workers, Messages& messages) {
-  const MixLayout layout(out, model.num_topics(), min_share, model.line(), model.curation);
+  const MixLayout layout(out, model.num_topics(), min_share,
+                         model.lineage.value_or(Lineage{model.line(), 0, {}}), model.curation);
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] {
     reserve_mix_file(out, messages);

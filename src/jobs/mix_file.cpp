@@ -1,6 +1,7 @@
 #include "jobs/mix_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
@@ -31,14 +32,15 @@ std::string csv_text(std::string_view text) {
 
 }  // namespace
 
-MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line,
+MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
                      Curation curation)
     : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
             : ascii_lower(path).ends_with(".npy") ? Kind::npy
                                                   : Kind::json_lines),
       num_topics_(num_topics),
       min_share_(min_share),
-      line_(line_name(line)),
+      lineage_(std::move(lineage)),
+      line_(line_name(lineage_.root)),
       curation_(std::move(curation)) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
@@ -86,6 +88,12 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
   if (!shown.empty() && !curation_.of(shown[0].second).name.empty())
     row += R"(, "category": )" + json_string(curation_.of(shown[0].second).name);
   if (!shown.empty()) row.append(R"(, "model": ")").append(line_) += '"';
+  std::vector<std::string> origins;
+  for (const auto& [negated, topic] : shown) {
+    if (const auto update = lineage_.origin_of(topic))
+      origins.push_back(fmt::format(R"([{}, "u{:08x}"])", topic, *update >> 32));
+  }
+  if (!origins.empty()) row += fmt::format(R"(, "added_by": [{}])", fmt::join(origins, ", "));
   if (!error.empty()) row += R"(, "error": )" + json_string(error);
   row += "}\n";
 }

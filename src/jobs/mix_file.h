@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "model/curation.h"
+#include "model/lineage.h"
 #include "model/topic_mix.h"
 #include "model/trainer.h"
 
@@ -14,8 +15,8 @@ constexpr double default_min_share = 0.01;
 /// How topic mixes are written: JSON Lines, or a dense matrix if the file's name ends in .csv or .npy.
 class MixLayout {
  public:
-  /// `line` and `curation` are those of the model.
-  MixLayout(const std::string& path, std::size_t num_topics, double min_share, std::uint64_t line,
+  /// `lineage` and `curation` are those of the model.
+  MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
             Curation curation);
 
   /// Appends a document's row. Any rank and thread can do this. `error` is why its record could not be read.
@@ -34,6 +35,7 @@ class MixLayout {
   Kind kind_;
   std::size_t num_topics_;
   double min_share_;
+  Lineage lineage_;
   std::string line_;
   Curation curation_;
 };

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
-#include "recommend/exclusions.h"
 #include "recommend/mix_index.h"
+#include "recommend/pairs.h"
 
 namespace adlda {
 namespace {
@@ -35,8 +35,7 @@ void warn_of_idle_exclusions(const RecommendOptions& options, Messages& messages
 
 void recommend(const RecommendOptions& options, ThreadPool& threads,
                const std::function<void(std::string_view)>& write, Messages& messages) {
-  const Exclusions exclusions =
-      options.exclusions_file.empty() ? Exclusions() : read_exclusions(options.exclusions_file);
+  const PairLog log = PairLog::read(options.exclusions_file, "UTF-8", messages);
   const Mixes queries = read_mixes(options.queries_file);
   const bool same_name = options.queries_file == options.candidates_file;
   const Mixes other = same_name ? Mixes() : read_mixes(options.candidates_file);
@@ -54,17 +53,32 @@ void recommend(const RecommendOptions& options, ThreadPool& threads,
                     excerpt(fmt::to_string(fmt::join(lines_of_models, ", ")))));
   }
 
+  auto origins = queries.origins;
+  origins.insert(candidates.origins.begin(), candidates.origins.end());
+  const auto clash = std::ranges::adjacent_find(origins, {}, [](const auto& origin) { return origin.first; });
+  if (clash != origins.end() && lines_of_models.size() == 1) {
+    throw InputError(
+        fmt::format("the mixes of {} and {} come from two updates that each added a topic {} of their own",
+                    options.queries_file, options.candidates_file, clash->first),
+        "infer again, with the model in use, those of the update that was abandoned");
+  }
+  SingleProcess alone;
+  const Pairs exclusions = log.pairs(
+      [&](const auto& visit) {
+        for (std::size_t index = 0; index < candidates.size(); ++index) visit(candidates.id(index));
+      },
+      alone, messages);
   const MixIndex index(candidates);
   std::atomic<bool> any_excluded = false;
   const auto query_at = [&](std::size_t number) {
     const std::string& id = queries.id(number);
-    const auto excluded = exclusions.find(id);
+    const auto excluded = exclusions.find(plain_id(id));
     if (excluded != exclusions.end()) any_excluded = true;
-    return Query{
-        queries[number], [&, excluded](std::size_t candidate) {
-          return !(same_file && candidates.id(candidate) == id) &&
-                 (excluded == exclusions.end() || !excluded->second.contains(candidates.id(candidate)));
-        }};
+    return Query{queries[number], [&, excluded](std::size_t candidate) {
+                   return !(same_file && candidates.id(candidate) == id) &&
+                          (excluded == exclusions.end() ||
+                           !excluded->second.contains(plain_id(candidates.id(candidate))));
+                 }};
   };
   constexpr std::size_t batch_size = 128;
   const std::size_t round_size = 4 * threads.size() * batch_size;

@@ -17,14 +17,14 @@ class ReportSurvey {
         workers_(workers),
         inferrer_(model, {}),
         typical_(model.num_topics(), none),
-        timelines_(workers.threads.size(), Timeline(period, model.num_topics())) {}
+        timeline_(period, model.num_topics()) {}
 
   void read(RecordStream& records) {
     std::vector<Tokenizer> tokenizers = records.make_tokenizers();
     records.map(
         1,
         [&](const RecordView& record, std::size_t worker, Bytes& result) {
-          look_at(record, tokenizers[worker], timelines_[worker], result);
+          look_at(record, tokenizers[worker], timeline_, result);
         },
         [&](std::span<const std::string_view> results) {
           for (const std::string_view result : results) keep(ByteReader(result));
@@ -41,8 +41,7 @@ class ReportSurvey {
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
                                 ScoringText(known, workers_));
     facts.typical = std::move(typical_);
-    Timeline timeline = Timeline::sum(timelines_, workers_.ranks);
-    if (!timeline.rows().empty()) facts.bursts = shown_bursts(facts.timeline.emplace(std::move(timeline)));
+    if (!timeline_.rows().empty()) facts.bursts = shown_bursts(facts.timeline.emplace(std::move(timeline_)));
   }
 
  private:
@@ -126,8 +125,8 @@ class ReportSurvey {
   MixInferrer inferrer_;
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
-  std::vector<Timeline> timelines_;  // By thread.
-  RecordSpool dated_;                // The results, until the bursts are known.
+  Timeline timeline_;
+  RecordSpool dated_;  // The results, until the bursts are known.
 };
 
 }  // namespace

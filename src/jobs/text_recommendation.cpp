@@ -35,8 +35,6 @@ class TextRecommender {
         messages_(messages),
         inferencer_(make_inferencer(model, options.inference)),
         profiler_(model, options.half_life),
-        exclusions_(pairs_of(options.sides.exclusions_file)),
-        truth_(pairs_of(options.truth_file)),
         weights_(weights_to_try(options.topic_weight)) {}
 
   TruthResult run(const std::function<void(std::string_view)>& write) {
@@ -47,7 +45,9 @@ class TextRecommender {
                                       is_same_file(sides.queries_file, sides.candidates_file)));
     // Opened first, so that a wrong name shows before the long work.
     RecordStream queries = open(sides.queries_file, options_.query_group);
-    load_candidates();
+    const PairLog excluded = log_of(sides.exclusions_file);
+    const PairLog chosen = log_of(options_.truth_file);
+    load_candidates(excluded, chosen);
     for (const double weight : weights_) result_.by_weight.push_back({weight, 0, 0});
     searches_ = std::vector(workers_.threads.size(), TextSearch(*candidates_, profiler_));
     answer_all(queries, [&](std::span<const std::string_view> answers) {
@@ -64,10 +64,11 @@ class TextRecommender {
   static constexpr std::size_t post_bytes = 2048;
   static constexpr std::size_t match_bytes = 200;
 
-  Exclusions pairs_of(const std::string& path) const {
-    const auto supplied = options_.supplied_pairs.find(path);
-    return supplied != options_.supplied_pairs.end() ? supplied->second
-                                                     : share_exclusions(path, workers_.ranks);
+  PairLog log_of(const std::string& path) const {
+    if (options_.supplied_pairs.contains(path)) return options_.supplied_pairs.at(path);
+    PairLog log;
+    on_root(workers_.ranks, [&] { log = PairLog::read(path, options_.read.encoding, messages_); });
+    return log;
   }
 
   RecordStream open(const std::string& path, const std::string& group) const {
@@ -104,7 +105,7 @@ class TextRecommender {
     return has_times.value_or(false);
   }
 
-  void load_candidates() {
+  void load_candidates(const PairLog& excluded, const PairLog& chosen) {
     const std::string& path = options_.sides.candidates_file;
     RecordStream records = open(path, options_.candidate_group);
     candidate_group_ = records.group_column();
@@ -122,6 +123,15 @@ class TextRecommender {
         throw InputError(path + " has no words to match", "check the file, --format and --text-column");
       candidates_.emplace(*groups, profiler_, num_features);
     });
+    const ForEachId ids = [&](const auto& visit) {
+      for (std::size_t index = 0; index < candidates_->size(); ++index) visit(candidates_->id(index));
+    };
+    exclusions_ = excluded.pairs(ids, workers_.ranks, messages_);
+    truth_ = chosen.pairs(ids, workers_.ranks, messages_);
+    if (const std::size_t count = candidates_->num_ahead(); count > 0)
+      messages_.warn(
+          fmt::format("{} of {} {} dated far ahead of the others, and taken to be only as new as those",
+                      counted(count, "candidate"), path, count == 1 ? "is" : "are"));
     if (const std::size_t count = candidates_->count_repeated_ids(); count > 0)
       messages_.warn(fmt::format("{} of {} {} the id of an earlier one; a list holds an id once",
                                  counted(count, "candidate"), path, count == 1 ? "has" : "have"));
@@ -177,18 +187,19 @@ class TextRecommender {
     std::unordered_set<std::size_t> own;
     for (const Post& post : is_one_file_ ? posts : posts.first(0))
       own.insert(candidates_->of_record(post.record));
-    const auto excluded = exclusions_.find(id);
+    const auto excluded = exclusions_.find(plain_id(id));
     TextQuery query{profile, options_.sides.top, options_.topic_weight, options_.repeats,
                     [&](std::size_t candidate) {
                       return !own.contains(candidate) && !(shares_ids_ && candidates_->id(candidate) == id) &&
                              (excluded == exclusions_.end() ||
-                              !excluded->second.contains(std::string(candidates_->id(candidate))));
+                              !excluded->second.contains(plain_id(candidates_->id(candidate))));
                     }};
     put_string(result, id);
     put_fixed(result, profile.features.empty());
     if (options_.truth_file.empty()) {
       result += line_of(id, profile, search.top(query));
-    } else if (const auto chosen = truth_.find(id); chosen != truth_.end() && !chosen->second.empty()) {
+    } else if (const auto chosen = truth_.find(plain_id(id));
+               chosen != truth_.end() && !chosen->second.empty()) {
       for (const double weight : weights_) {
         query.topic_weight = weight;
         put_fixed(result, judge_list(search.top(query), *candidates_, chosen->second, query.top));
@@ -223,7 +234,7 @@ class TextRecommender {
   }
 
   void take(ByteReader answer, std::string& lines) {
-    const std::string id(answer.string());
+    const std::string id = plain_id(answer.string());
     num_empty_ += answer.fixed<bool>() ? 1 : 0;
     any_excluded_ |= exclusions_.contains(id);
     if (options_.truth_file.empty()) return void(lines += answer.rest());
@@ -262,8 +273,8 @@ class TextRecommender {
   Messages& messages_;
   std::unique_ptr<Inferencer> inferencer_;
   Profiler profiler_;
-  Exclusions exclusions_;
-  Exclusions truth_;
+  Pairs exclusions_;
+  Pairs truth_;
   std::vector<double> weights_;
   std::optional<Candidates> candidates_;
   std::vector<TextSearch> searches_;  // By thread.

@@ -19,7 +19,7 @@ struct TextRecommendOptions {
   std::optional<double> half_life;
   std::size_t excerpt_characters = 0;
   std::string truth_file;
-  std::map<std::string, Exclusions>
+  std::map<std::string, PairLog>
       supplied_pairs;  // By the name that stands for the file of exclusions or truth.
   InferenceOptions inference{.sweeps =
                                  6};  // Few, since inference takes most of the time and topics weigh little.

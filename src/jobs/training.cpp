@@ -13,6 +13,7 @@
 #include "run/memory_check.h"
 #include "run/metrics.h"
 #include "train/seeds.h"
+#include "train/seeds_file.h"
 
 namespace adlda {
 namespace {
@@ -42,10 +43,15 @@ class TrainingJob {
     if (stored_)
       together(ranks_, [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
     if (!options_.skip_memory_check) check_memory(session.memory_needed(), ranks_, messages_);
+    if (stored_) edits_in_folder(session);  // A model that is not this run's shows before the long work.
     if (stored_) checkpoints.restore(*stored_, session);
 
     Metrics metrics(folder, ranks_);
     session.run({&metrics, &progress, &checkpoints});
+    if (std::optional<Curation> edits = edits_in_folder(session)) {
+      messages_.note(folder_ ? "the edits of " + folder_->model_path().string() + " are kept" : "");
+      session.keep_edits(std::move(*edits));
+    }
     write_results(session);
     TrainingResult result{session.top_words(), {}, {}, session.curation(), session.sweeps_done(),
                           session.ending()};
@@ -111,6 +117,38 @@ class TrainingJob {
     messages_.note(fmt::format("PMI is over {} {} of the {} text", is_sample ? "a sample of" : "all",
                                counted(scored, "document"),
                                options_.test_file.empty() ? "training" : "test"));
+  }
+
+  /// The names, merges and hidden topics of the model that this run is about to replace, if it was edited.
+  std::optional<Curation> edits_in_folder(const TrainingSession& session) const {
+    Bytes message;
+    on_root(ranks_, [&] {
+      const std::filesystem::path path = folder_->model_path();
+      if (!std::filesystem::exists(path)) return;
+      TopicModel held;
+      FileGuard::release(path);
+      try {
+        held = load_model(path);
+      } catch (const DamagedFile&) {
+        return FileGuard::release(path);
+      }
+      FileGuard::release(path);
+      const RunSettings& settings = session.settings();
+      const std::size_t most_topics = settings.topics + (settings.update ? settings.update->new_topics : 0);
+      if (held.algorithm != settings.algorithm || held.num_topics() < settings.topics ||
+          held.num_topics() > most_topics ||
+          held.lexicon.num_documents != session.corpus().lexicon.num_documents)
+        throw InputError(path.string() + " is not this run's model, and would be replaced",
+                         "move it elsewhere");
+      if (held.curation == session.curation()) return;
+      put_varint(message, held.num_topics());
+      held.curation.write(message);
+    });
+    ranks_.broadcast(message);
+    if (message.empty()) return std::nullopt;
+    ByteReader in(message);
+    const std::size_t num_topics = in.varint();
+    return Curation::read(in.rest(), num_topics);
   }
 
   void write_results(TrainingSession& session) const {

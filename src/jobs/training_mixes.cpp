@@ -35,7 +35,7 @@ class DocumentCursor {
 void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const MixLayout layout(path, priors.num_topics(), default_min_share, session.line(), session.curation());
+  const MixLayout layout(path, priors.num_topics(), default_min_share, session.lineage(), session.curation());
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   on_root(workers.ranks, [&] { file.emplace(path, layout); });

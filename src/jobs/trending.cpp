@@ -7,15 +7,15 @@ Timeline follow_topics(const TopicModel& model, RecordStream& records, Period pe
   if (records.grouped()) messages.warn("each record has its own time, so they are not pooled");
   const MixInferrer inferrer(model, options);
   std::vector<Tokenizer> tokenizers = records.make_tokenizers();
-  std::vector<Timeline> parts(workers.threads.size(), Timeline(period, model.num_topics()));
+  Timeline timeline(period, model.num_topics());
   records.map(
       1,
       [&](const RecordView& record, std::size_t worker, Bytes&) {
         if (const auto time = record.time())
-          parts[worker].add(*time, inferrer.of_record(record, tokenizers[worker]).shares);
+          timeline.add(*time, inferrer.of_record(record, tokenizers[worker]).shares);
       },
       [](std::span<const std::string_view>) {});
-  Timeline timeline = Timeline::sum(parts, workers.ranks);
+  timeline.sum_on_root(workers.ranks);
   on_root(workers.ranks, [&] {
     if (std::ranges::any_of(timeline.rows(), [](const auto& row) { return row.second.with_topics > 0; }))
       return;

@@ -16,6 +16,8 @@ namespace {
 /// From this sweep on all weights are larger, so that documents settle in their likeliest topics.
 constexpr std::uint64_t first_cold_sweep = mixture_default_sweeps - 9;
 constexpr float cold_factor = 4;
+/// A shorter run skips ahead to this sweep, so that its model has the cold sweeps and ten before them.
+constexpr std::uint64_t first_finishing_sweep = first_cold_sweep - 10;
 
 // A checkpoint's first piece.
 constexpr std::string_view lda_stage = "lda";
@@ -54,6 +56,13 @@ class MixtureTrainer final : public Trainer {
     const double sample_seconds = clock.lap();
     merge(before);
     return {sample_seconds, clock.lap()};
+  }
+
+  std::uint64_t finishing_sweep(std::uint64_t done) override {
+    if (done >= mixture_default_sweeps) return 0;
+    const std::uint64_t number = std::max(done + 1, first_finishing_sweep);
+    sweep(number);
+    return number;
   }
 
   /// With weights of 1, since likelihoods under changing weights could not be compared.

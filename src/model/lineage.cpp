@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/hash.h"
 
 namespace adlda {
+
+std::optional<std::uint64_t> Lineage::origin_of(std::size_t topic) const {
+  const auto later = std::ranges::upper_bound(history, topic, {}, &UpdateRecord::num_topics_before);
+  return later == history.begin() ? std::nullopt : std::optional(std::prev(later)->id);
+}
 
 void Lineage::write(Bytes& out) const {
   put_fixed(out, root);

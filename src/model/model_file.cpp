@@ -7,12 +7,15 @@ namespace {
 
 constexpr std::string_view lineage_section = "lineage";
 constexpr std::string_view curation_section = "curation";
-constexpr std::array model_sections = text_sections_and(lineage_section, curation_section);
+constexpr std::string_view history_section = "history";
+constexpr std::array model_sections = text_sections_and(lineage_section, curation_section, history_section);
 constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
 
 Sections sections_of(const TopicModel& model) {
   Sections sections = model.text.sections();
   if (model.lineage) model.lineage->write(sections[std::string(lineage_section)]);
+  if (model.lineage && !model.lineage->history.empty())
+    put_array(sections[std::string(history_section)], model.lineage->history);
   if (!model.curation.topics.empty()) model.curation.write(sections[std::string(curation_section)]);
   return sections;
 }
@@ -45,6 +48,8 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
     ByteReader section(found->second);
     if (model.lineage.emplace(Lineage::read(section)).latest_tokens.size() != model.num_topics())
       throw MalformedBytes();
+    if (const auto history = sections.find(history_section); history != sections.end())
+      model.lineage->history = ByteReader(history->second).array<UpdateRecord>();
   }
   if (const auto found = sections.find(curation_section); found != sections.end())
     model.curation = Curation::read(found->second, model.num_topics());

@@ -62,6 +62,9 @@ class Trainer {
   virtual Start* start() { return nullptr; }
   /// Collective. Sweeps are numbered from 1, and the first needs the start to have no work left.
   virtual SweepCost sweep(std::uint64_t number) = 0;
+  /// Collective. After the last checkpoint: makes the next of the sweeps without which a run that has done
+  /// `done` would give an unfinished model. Returns its number, or 0 if none is left.
+  virtual std::uint64_t finishing_sweep(std::uint64_t /*done*/) { return 0; }
   /// Collective. The result is rank 0's.
   virtual double log_likelihood_per_token() = 0;
 

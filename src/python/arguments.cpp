@@ -1,5 +1,6 @@
 #include "python/arguments.h"
 
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -31,6 +32,14 @@ class Arguments {
   }
 
   bool text(const char* name, std::string& target) const { return take(name, target, "a string"); }
+  /// A file's name need not be UTF-8.
+  void path(const char* name, std::string& target) const {
+    if (std::filesystem::path given; take(name, given, "a path")) target = given;
+  }
+  void paths(const char* name, Words& target) const {
+    if (std::vector<std::filesystem::path> given; take(name, given, "paths"))
+      target.assign(given.begin(), given.end());
+  }
   bool flag(const char* name, bool& target) const { return take(name, target, "True or False"); }
 
   template <class T>
@@ -72,7 +81,7 @@ class Arguments {
 constexpr auto above = Arguments::Least::excluded;
 
 void take_seeds(const Arguments& arguments, TrainOptions& train) {
-  arguments.text("seeds_file", train.seeds_file);
+  arguments.path("seeds_file", train.seeds_file);
   std::vector<std::pair<std::string, Words>> categories;
   if (!arguments.take("seeds", categories, "a path, or a dictionary of names and lists of words")) return;
   if (categories.empty() || categories.size() > max_topics)
@@ -89,11 +98,12 @@ void take_seeds(const Arguments& arguments, TrainOptions& train) {
 /// `name` is a file's, or stands for the pairs themselves.
 void take_pairs(const Arguments& arguments, const char* name, std::string& file,
                 TextRecommendOptions& options) {
-  arguments.text(fmt::format("{}_file", name).c_str(), file);
-  std::vector<std::pair<std::string, std::string>> pairs;
-  if (!arguments.take(name, pairs, "pairs of ids")) return;
-  Exclusions& supplied = options.supplied_pairs[file = name];
-  for (auto& [query, candidate] : pairs) supplied[query].insert(std::move(candidate));
+  arguments.path(fmt::format("{}_file", name).c_str(), file);
+  std::vector<Words> rows;
+  if (!arguments.take(name, rows, "pairs of ids")) return;
+  PairLog& log = options.supplied_pairs[file = name] = PairLog(name);
+  log.add_header(rows.at(0));
+  for (const Words& row : std::span(rows).subspan(1)) log.add_row(row);
 }
 
 }  // namespace
@@ -102,17 +112,19 @@ ReadOptions read_arguments(const nb::dict& given, Call& call) {
   const Arguments arguments(given);
   ReadOptions read;
   Words supplied;
-  arguments.take("paths", read.paths, "paths");
+  arguments.paths("paths", read.paths);
   arguments.take("supplied", supplied, "names");
   for (const std::string& name : supplied) read.supplied[name] = batches_of(call, name);
   arguments.choice("format", read.format);
   arguments.text("encoding", read.encoding);
-  arguments.text("vocabulary_file", read.vocabulary_file);
+  arguments.path("vocabulary_file", read.vocabulary_file);
   arguments.text("text_column", read.text_column);
   arguments.text("id_column", read.id_column);
   arguments.text("group_by", read.group_column);
   arguments.text("time_column", read.time_column);
-  arguments.text("time_zone", read.time_zone);
+  arguments.text("time_zone", read.times.zone);
+  arguments.text("time_format", read.times.format);
+  arguments.number("year", read.times.year, 1000, 9999);
   return read;
 }
 
@@ -120,9 +132,9 @@ TextOptions text_arguments(const nb::dict& given) {
   const Arguments arguments(given);
   TextOptions text;
   arguments.choice("tokenizer", text.tokenizer);
-  arguments.take("dictionary_files", text.dictionary_files, "paths");
+  arguments.paths("dictionary_files", text.dictionary_files);
   arguments.take("dictionary", text.whole_words, "a path or a list of words");
-  arguments.take("stopwords_files", text.stop_words_files, "paths");
+  arguments.paths("stopwords_files", text.stop_words_files);
   arguments.take("stopwords", text.stop_words, "a path or a list of words");
   arguments.text("list_encoding", text.list_encoding);
   arguments.toggle("learn_words", text.learn_words);
@@ -149,7 +161,8 @@ TrainOptions train_arguments(const nb::dict& given, Call& call) {
   arguments.number("random_state", model.seed, 0, 0x1p64);
   arguments.number("shards", model.shards, 1, max_shards);
   arguments.choice("simd", model.simd);
-  arguments.number("keep", model.keep, 0, 1000);
+  arguments.number("keep", model.keep, 0, 1);
+  arguments.flag("is_epoch", model.may_repeat_text);
   arguments.number("new_topics", model.new_topics, 0, max_topics);
   arguments.number("batch_size", model.minibatch, 1, 1e12);
   arguments.number("learning_decay", model.kappa, 0, 1);
@@ -166,6 +179,7 @@ ReportOptions report_arguments(const nb::dict& given, Call& call) {
   ReportOptions report;
   report.read = read_arguments(given, call);
   arguments.choice("period", report.period);
+  report.read.times.keeps_own_clock = report.period != Period::hour;
   arguments.text("title", report.title);
   arguments.choice("language", report.language);
   std::optional<std::size_t> top;

@@ -1,10 +1,12 @@
 // adlda._core: each function runs one job. All take the call's host, and those with options a dictionary of
 // them.
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "base/file.h"
 #include "corpus/held_out.h"
 #include "jobs/difference.h"
 #include "jobs/preparation.h"
@@ -63,20 +65,29 @@ auto fit(nb::handle host, const nb::dict& given, const SharedModel* earlier) {
   });
 }
 
-std::uint64_t prepare(nb::handle host, const nb::dict& given, const std::string& path) {
+std::uint64_t prepare(nb::handle host, const nb::dict& given, const std::filesystem::path& path) {
   const auto call = std::make_shared<Call>(host);
   return call->run([=, read = read_arguments(given, *call), text = text_arguments(given)](Workers workers) {
     return prepare_corpus(read, text, nullptr, path, workers, *call);
   });
 }
 
-SharedModel load(nb::handle host, const std::string& path) {
+SharedModel load(nb::handle host, const std::filesystem::path& path) {
   return std::make_shared<Call>(host)->run([=](Workers) { return SharedModel(load_model(path)); });
 }
 
-void save(nb::handle host, const SharedModel& model, const std::string& path) {
+void save(nb::handle host, const SharedModel& model, const std::filesystem::path& path) {
   std::make_shared<Call>(host)->run([=](Workers) {
     save_model(*model, path);
+    return true;
+  });
+}
+
+void save_page(nb::handle host, const std::string& page, const std::filesystem::path& path) {
+  std::make_shared<Call>(host)->run([=](Workers) {
+    AtomicFile file(path);
+    file.write(page);
+    file.commit();
     return true;
   });
 }
@@ -242,7 +253,7 @@ void define_module(nb::module_& module) {
   module.def("prepare", prepare).def("load", load).def("save", save).def("edit", edit).def("diff", diff);
   module.def("components", components).def("transform", transform).def("tokenize", tokenize);
   module.def("topics", topics).def("evaluate", evaluate).def("trends", trends).def("typical", typical);
-  module.def("report", report).def("recommend", recommend_texts);
+  module.def("save_page", save_page).def("report", report).def("recommend", recommend_texts);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "corpus/file_records.h"
 #include "corpus/formats/columns.h"
 #include "corpus/limits.h"
+#include "text/white_space.h"
 
 namespace adlda {
 namespace {
@@ -83,7 +84,8 @@ nb::bytes pack_texts(const std::string& name, std::size_t first, const nb::tuple
     } else if (PySequence_Check(document.ptr()) != 0 && !nb::isinstance<nb::bytes>(document)) {
       for (const nb::handle token : document) {
         if (!nb::isinstance<nb::str>(token)) packer.refuse("has a token", token);
-        if (const std::string& word = packer.utf8(token); !word.empty()) packer.record().add(word, 1);
+        if (const std::string_view word = trim(packer.utf8(token)); !word.empty())
+          packer.record().add(word, 1);
       }
     } else if (!is_missing(document, pandas_missing)) {
       packer.refuse("is", document);

@@ -7,6 +7,26 @@
 
 namespace adlda {
 
+namespace {
+
+/// The latest time, but for the few that lie far ahead of all the others, as a mistyped year does: past a gap
+/// of three half-lives more than the newest tenth of the others spans.
+std::optional<LocalTime> present_of(std::vector<std::optional<LocalTime>> times,
+                                    std::optional<double> half_life) {
+  constexpr std::size_t fewest_to_tell = 10;
+  std::erase(times, std::nullopt);
+  if (times.empty() || !half_life) return std::nullopt;
+  std::ranges::sort(times, std::greater{});
+  if (times.size() < fewest_to_tell) return times[0];
+  std::size_t latest = divide_up(times.size(), 100);
+  const auto widest_gap =
+      *times[latest] - *times[latest + times.size() / 10] + 3 * *half_life * std::chrono::days(1);
+  while (latest > 0 && *times[latest - 1] - *times[latest] <= widest_gap) --latest;
+  return times[latest];
+}
+
+}  // namespace
+
 Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features)
     : num_topics_(profiler.num_topics()), num_features_(profiler.num_features()) {
   features_.reserve(most_features);  // Growing would hold it twice.
@@ -28,14 +48,14 @@ Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t
 void Candidates::pack(PostGroups& groups, const Profiler& profiler) {
   std::vector<std::optional<LocalTime>> times;
   times.reserve(groups.size());
-  std::optional<LocalTime> now;
+
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const Bytes bytes = groups.read(index);
     const std::vector<Post> posts = posts_in(bytes);
     const Profile profile = profiler.profile(posts, Profiler::Side::candidate);
     features_.insert(features_.end(), profile.features.begin(), profile.features.end());
     starts_.push_back(features_.size());
-    now = std::max(now, times.emplace_back(profile.latest));
+    times.push_back(profile.latest);
 
     Feature largest{static_cast<std::uint32_t>(num_topics_), 0};
     for (const Feature feature : profile.features) {
@@ -50,8 +70,11 @@ void Candidates::pack(PostGroups& groups, const Profiler& profiler) {
       of_record_[post.record] = static_cast<std::uint32_t>(index);
     }
   }
-  for (const std::optional<LocalTime> time : times)
-    freshness_.push_back(static_cast<float>(profiler.decay(time, now)));
+  const std::optional<LocalTime> now = present_of(times, profiler.half_life());
+  for (const std::optional<LocalTime> time : times) {
+    num_ahead_ += now && time > now ? 1 : 0;
+    freshness_.push_back(static_cast<float>(profiler.decay(std::min(time, now), now)));
+  }
 }
 
 std::string_view Candidates::excerpt(std::size_t index) const {

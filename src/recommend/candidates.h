@@ -30,6 +30,8 @@ class Candidates {
     return record < of_record_.size() ? of_record_[record] : Twins::none;
   }
 
+  /// How many are dated far ahead of all the others. They count as the newest of those.
+  std::size_t num_ahead() const { return num_ahead_; }
   /// How many have the id of an earlier one.
   std::size_t count_repeated_ids() const;
 
@@ -46,6 +48,7 @@ class Candidates {
 
   std::size_t num_topics_;
   std::size_t num_features_;
+  std::size_t num_ahead_ = 0;
   std::vector<Feature> features_;
   std::vector<std::size_t> starts_{0};
   Bytes labels_;

@@ -49,6 +49,10 @@ Mixes read_mixes(const std::string& path) {
       }
       if (std::string_view name; mix["model"].get(name) == simdjson::SUCCESS && !mixes.lines.contains(name))
         mixes.lines.emplace(name);
+      if (simdjson::dom::array added; mix["added_by"].get(added) == simdjson::SUCCESS) {
+        for (const simdjson::dom::element pair : added)
+          mixes.origins.emplace(pair.at(0).get_uint64().value(), pair.at(1).get_string().value());
+      }
       mixes.add(json_id(mix["id"]), entries);
     } catch (const simdjson::simdjson_error& error) {
       lines.fail(

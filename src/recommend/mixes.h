@@ -30,6 +30,8 @@ class Mixes {
 
   /// The lines of models that the mixes name.
   std::set<std::string, std::less<>> lines;
+  /// The topics that updates have added, each with the update that the mixes name for it.
+  std::set<std::pair<std::uint64_t, std::string>> origins;
 
  private:
   std::vector<std::string> ids_;

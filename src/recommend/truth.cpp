@@ -15,7 +15,7 @@ ListQuality judge_list(std::span<const Match> list, const Candidates& candidates
   const auto gain_at = [](std::size_t place) { return 1 / std::log2(static_cast<double>(place) + 2); };
   ListQuality quality;
   for (std::size_t place = 0; place < list.size(); ++place) {
-    if (!truth.contains(std::string(candidates.id(list[place].index)))) continue;
+    if (!truth.contains(plain_id(candidates.id(list[place].index)))) continue;
     ++quality.recall;
     quality.ndcg += gain_at(place);
   }
@@ -27,11 +27,12 @@ ListQuality judge_list(std::span<const Match> list, const Candidates& candidates
   return quality;
 }
 
-std::vector<std::string> drop_unknown_items(Exclusions& truth, const Candidates& candidates) {
+std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates) {
   std::set<std::string, std::less<>> unknown;
   for (const auto& [query, items] : truth) unknown.insert(items.begin(), items.end());
   for (std::size_t index = 0; index < candidates.size(); ++index) {
-    if (const auto found = unknown.find(candidates.id(index)); found != unknown.end()) unknown.erase(found);
+    if (const auto found = unknown.find(plain_id(candidates.id(index))); found != unknown.end())
+      unknown.erase(found);
   }
   for (auto& [query, items] : truth)
     std::erase_if(items, [&](const std::string& item) { return unknown.contains(item); });

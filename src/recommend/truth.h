@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "recommend/exclusions.h"
+#include "recommend/pairs.h"
 #include "recommend/text_search.h"
 
 namespace adlda {
@@ -23,6 +23,6 @@ ListQuality judge_list(std::span<const Match> list, const Candidates& candidates
                        const std::unordered_set<std::string>& truth, std::size_t top);
 
 /// Takes the ids that no candidate has out of `truth`, and returns them.
-std::vector<std::string> drop_unknown_items(Exclusions& truth, const Candidates& candidates);
+std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates);
 
 }  // namespace adlda

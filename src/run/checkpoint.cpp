@@ -122,9 +122,8 @@ Bytes Checkpoints::newest_header() {
       }
       last_good_ = path;
       return header;
-    } catch (const LaterVersion&) {
-      throw;  // To skip it would be to delete it at the next save.
-    } catch (const InputError& error) {
+    } catch (
+        const DamagedFile& error) {  // To skip a later version, or an unopened file, would be to delete it.
       const std::string_view message = error.what();
       messages_.warn(std::string(message.substr(0, message.rfind(';'))) + "; it is skipped");
     }

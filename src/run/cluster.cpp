@@ -12,6 +12,11 @@
 namespace adlda {
 
 Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
+  together(ranks, [&] {
+    if (ranks.allows_threads() || (threads = threads.value_or(1)) == 1) return;
+    throw InputError("this MPI library was built without support for threads",
+                     "use one thread for each rank, and a rank for each core");
+  });
   Bytes mine;
   put_string(mine, host_name());
   put_array(mine, allowed_cores());

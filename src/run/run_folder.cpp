@@ -20,8 +20,11 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_owner_bytes = 300;
 
 std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
-  std::error_code missing;
-  std::vector<fs::path> files(fs::directory_iterator(folder, missing), {});
+  std::error_code error;
+  std::vector<fs::path> files(fs::directory_iterator(folder, error), {});
+  if (error && error != std::errc::no_such_file_or_directory)
+    throw PathError(error.value(), fmt::format("{}: {}", folder.string(), error.message()),
+                    "check its permissions");
   std::erase_if(files, [&](const fs::path& file) { return file.extension() != extension; });
   return files;
 }
@@ -54,14 +57,13 @@ RunFolder::RunFolder(fs::path path, bool resume, bool take_over, Messages& messa
     throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()),
                      "choose another --out");
   lock(take_over, messages);
-  if (!resume && holds_run()) {
+  try {
+    check_contents(resume);
+    remove_drafts(path_ / checkpoints_name, "sweep-");
+  } catch (...) {
     release();
-    throw InputError(path_.string() + " already holds a run",
-                     "pass --resume to continue it, or choose another --out");
+    throw;
   }
-  remove_drafts(path_, model_file_name);
-  remove_drafts(path_, metrics_file_name);
-  remove_drafts(path_ / checkpoints_name, "sweep-");
 }
 
 RunFolder::~RunFolder() { release(); }
@@ -122,10 +124,14 @@ void RunFolder::commit(AtomicFile& file) const {
   file.commit();
 }
 
-bool RunFolder::holds_run() const {
-  std::error_code missing;
-  return fs::exists(model_path()) || !checkpoints().empty() ||
-         (fs::exists(path_ / metrics_file_name) && fs::file_size(path_ / metrics_file_name, missing) > 0);
+/// Metrics alone are no run: they are all that is left of one that died before its first checkpoint.
+void RunFolder::check_contents(bool resume) const {
+  if (!resume && (fs::exists(model_path()) || !checkpoints().empty()))
+    throw InputError(path_.string() + " already holds a run",
+                     "pass --resume to continue it, or choose another --out");
+  const fs::path metrics = path_ / metrics_file_name;
+  if (checkpoints().empty() && fs::exists(metrics) && !is_own_file(metrics))
+    throw InputError(metrics.string() + " is not a run's, and would be replaced", "write to another place");
 }
 
 fs::path RunFolder::model_path() const { return path_ / model_file_name; }

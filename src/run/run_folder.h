@@ -38,7 +38,7 @@ class RunFolder {
   bool try_lock(bool take_over, Messages& messages);
   void release();
   bool is_owner() const;
-  bool holds_run() const;
+  void check_contents(bool resume) const;
 
   std::filesystem::path path_;
   bool created_ = false;

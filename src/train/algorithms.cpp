@@ -70,7 +70,6 @@ constexpr Family mixture_family{
     .has_whole_counts = true,
     .takes_seeds = true,
     .has_one_topic = true,
-    .lda_sweeps = mixture_lda_sweeps,
     .inference = InferenceMethod::mixture,
     .make_trainer =
         [](const TrainerParts& parts) {

@@ -38,8 +38,7 @@ struct Family {
   bool has_minibatches;   // And so a step size, and few passes.
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
   bool takes_seeds = false;
-  bool has_one_topic = false;    // For each document, which a mix would say too little of: all are inferred.
-  std::uint64_t lda_sweeps = 0;  // Those that only prepare its own.
+  bool has_one_topic = false;  // For each document, which a mix would say too little of: all are inferred.
   InferenceMethod inference;
   /// Null for one whose start is always the same, and whose default sweeps are always made in full.
   bool (*starts_deep)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;

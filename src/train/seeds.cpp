@@ -5,42 +5,26 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include "base/strings.h"
-#include "corpus/line_reader.h"
 #include "counts/document_changes.h"
 #include "text/white_space.h"
 
 namespace adlda {
 namespace {
 
-constexpr std::string_view seeds_remedy = "write a category on each line, as `name: word word`";
-
-std::string replaced(std::string text, std::initializer_list<std::string_view> marks, char by) {
-  for (const std::string_view mark : marks) {
-    for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at))
-      text.replace(at, mark.size(), mark.size(), by);
+/// A phrase is one word where the corpus has it so, with spaces or underscores. Otherwise each of its words
+/// is a seed.
+std::vector<std::string> spellings_of(const std::string& seed, const Corpus& corpus) {
+  const std::string folded = corpus.settings.tokenizer.folded(seed);
+  std::string joined = folded;
+  std::ranges::replace(joined, ' ', '_');
+  for (const std::string& whole : {folded, joined}) {
+    if (corpus.lexicon.words.contains(whole)) return {whole};
   }
-  return text;
-}
-
-CuratedTopic parse_category(std::string_view line, const LineReader& lines) {
-  const std::size_t colon = std::min(line.find(':'), line.find("："));
-  if (colon == std::string_view::npos) lines.fail("the line has no colon", seeds_remedy);
-  CuratedTopic category;
-  category.name = trim(line.substr(0, colon));
-  const std::string list =
-      replaced(std::string(line.substr(colon)), {":", "：", ",", "，", "、", ";", "；", "|", "\""}, ' ');
   std::vector<std::string_view> words;
-  split_fields(list, words);
-  category.seeds.assign(words.begin(), words.end());
-  if (category.name.empty() || words.empty())
-    lines.fail(words.empty() ? "the category has no seed word" : "the category has no name", seeds_remedy);
-  if (line.find_first_of(':', colon + 1) != std::string_view::npos ||
-      line.find("：", colon + 1) != std::string_view::npos)
-    lines.fail("the line has a second colon", seeds_remedy);
-  return category;
+  split_fields(folded, words);
+  return words.empty() ? std::vector{folded} : std::vector<std::string>(words.begin(), words.end());
 }
 
 /// The topic that has most of its seeds in the document, or else the number K.
@@ -73,28 +57,6 @@ ModelCounts seed_counts(const Curation& curation, const Lexicon& lexicon, std::s
 
 }  // namespace
 
-Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks) {
-  Bytes message;
-  on_root(ranks, [&] {
-    Curation seeds;
-    std::set<std::string> names;
-    LineReader lines(path, encoding, "--list-encoding");
-    while (const auto line = lines.next()) {
-      if (trim(*line).empty()) continue;
-      if (names.size() == max_topics)
-        lines.fail(fmt::format("there are more categories than the limit of {}", max_topics), "list fewer");
-      const CuratedTopic& category = seeds.topics[names.size()] = parse_category(*line, lines);
-      if (!names.insert(category.name).second)
-        lines.fail(fmt::format("the category {} is listed twice", excerpt(category.name)),
-                   "put its words on one line");
-    }
-    if (names.empty()) throw InputError(path + " holds no category", seeds_remedy);
-    seeds.write(message);
-  });
-  ranks.broadcast(message);
-  return Curation::read(message, max_topics);
-}
-
 std::vector<std::string> seed_words(const Curation& seeds) {
   std::vector<std::string> words;
   for (const auto& [topic, category] : seeds.topics)
@@ -114,9 +76,11 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
     said.seeds.clear();
     std::vector<std::string> lacking;
     for (const std::string& seed : category.seeds) {
-      std::string word = corpus.settings.tokenizer.folded(seed);
-      if (!corpus.lexicon.words.contains(word)) lacking.push_back(excerpt(seed));
-      said.seeds.push_back(std::move(word));
+      for (std::string& word : spellings_of(seed, corpus)) {
+        if (!corpus.lexicon.words.contains(word))
+          lacking.push_back(excerpt(seed.find(' ') == std::string::npos ? seed : word));
+        said.seeds.push_back(std::move(word));
+      }
     }
     const std::string lack =
         fmt::format("the corpus lacks {} of the category {}: {}",

@@ -9,9 +9,6 @@
 
 namespace adlda {
 
-/// Collective. Lines of `name: word word`, for the topics from 0. The words are as they were typed.
-Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks);
-
 std::vector<std::string> seed_words(const Curation& seeds);
 
 /// Gives the topics of `curation` the names and words of `seeds`, as the corpus spells them. Warns of words

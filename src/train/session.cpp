@@ -55,6 +55,12 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
   if (earlier != nullptr) {
     update_.emplace(*earlier, corpus_, settings).inherit_priors(earlier->priors, setup_);
     curation_ = earlier->curation;
+    together(workers.ranks, [&] {
+      if (!update_->repeats_text() || settings.may_repeat_text) return;
+      throw InputError(
+          options_.corpus_name + " is the very text of this model's last update, and would count twice",
+          "give new text, or update the model before it");
+    });
   }
   together(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
   for (const auto& [topic, said] : curation_.topics) {
@@ -72,6 +78,7 @@ std::uint64_t TrainingSession::memory_needed() const {
   RunSettings largest = settings_;
   if (largest.update) largest.topics += largest.update->new_topics;
   return family_.memory(largest, corpus_, workers_.threads.size()) +
+         (update_ ? update_->memory_needed(family_.has_whole_counts) : 0) +
          (options_.eval_every ? scoring_memory(largest.topics, default_scored_words) : 0);
 }
 
@@ -138,6 +145,12 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
     for (TrainingObserver* observer : observers) observer->on_sweep(*this, report);
     if (stops) throw StoppedOnRequest(fmt::format("after sweep {}", sweeps_done_));
   }
+  finish();
+}
+
+void TrainingSession::finish() {
+  for (std::uint64_t done = sweeps_done_; (done = trainer_->finishing_sweep(done)) != 0;)
+    stop_if_requested(workers_, fmt::format("after sweep {}", sweeps_done_));
 }
 
 SweepReport TrainingSession::sweep(SweepReport report) {
@@ -177,28 +190,35 @@ void TrainingSession::for_each_row(const RowVisitor& visit) const {
   update_ ? update_->for_each_row(*trainer_, visit) : trainer_->for_each_row(visit);
 }
 
+void TrainingSession::keep_edits(Curation edits) {
+  curation_ = std::move(edits);
+  is_edited_ = true;
+}
+
 TopicModel TrainingSession::model() const {
-  if (update_) {
-    TopicModel updated = update_->finish(model_head(), *trainer_);
-    empty_merged_topics(updated);
-    return updated;
-  }
   TopicModel model = model_head();
-  for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
+  if (update_) {
+    model = update_->finish(std::move(model), *trainer_);
+  } else {
+    for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
+  }
+  if (is_edited_) return edited(std::move(model), {});
+  empty_merged_topics(model);
   return model;
 }
 
 void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& start,
                                   const RowVisitor& visit) const {
-  const TopicModel whole_or_head = update_ ? model() : model_head();
+  const bool needs_copy = update_ || is_edited_;
+  const TopicModel whole_or_head = needs_copy ? model() : model_head();
   start(whole_or_head);
-  update_ ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
+  needs_copy ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
 }
 
-std::uint64_t TrainingSession::line() const {
-  return update_
-             ? update_->line()
-             : fingerprint_of(corpus_.lexicon.words, [&](const RowVisitor& visit) { for_each_row(visit); });
+Lineage TrainingSession::lineage() const {
+  if (update_) return update_->lineage();
+  return {
+      fingerprint_of(corpus_.lexicon.words, [&](const RowVisitor& visit) { for_each_row(visit); }), 0, {}};
 }
 
 WordLists TrainingSession::top_words() const {

@@ -78,10 +78,12 @@ class TrainingSession {
   /// Hands over the same in parts, with no copy of the counts where none is needed: all but the counts, then
   /// each row.
   void visit_model(const std::function<void(const TopicModel& head)>& start, const RowVisitor& visit) const;
-  /// As TopicModel::line.
-  std::uint64_t line() const;
+  /// That of the model, even if it is no update.
+  Lineage lineage() const;
   WordLists top_words() const;
   const Curation& curation() const { return curation_; }
+  /// After `run`: the model gets these names, merges and hidden topics in place of its own.
+  void keep_edits(Curation edits);
 
  private:
   void make_trainer();
@@ -90,6 +92,7 @@ class TrainingSession {
   /// `report` has what the start took, if this is the first.
   SweepReport sweep(SweepReport report);
   bool has_settled() const { return settling_ && settling_->has_settled(); }
+  void finish();
   bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_settled(); }
 
   RunSettings settings_;
@@ -101,6 +104,7 @@ class TrainingSession {
   TrainerSetup setup_;
   std::optional<Update> update_;
   Curation curation_;
+  bool is_edited_ = false;
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<Settling> settling_;

@@ -36,6 +36,15 @@ class Comparison {
   }
 };
 
+/// A phrase and its words read the same here, since a checkpoint may hold a list that was split at all
+/// spaces.
+std::string spelt_out(const Curation& seeds) {
+  std::string text;
+  for (const auto& [topic, category] : seeds.topics)
+    text += fmt::format("{}: {}\n", category.name, fmt::join(category.seeds, " "));
+  return text;
+}
+
 void check_consistent(const ModelOptions& options, const RunSettings& settings, const TopicModel* earlier) {
   if (settings.topics == 0)
     throw InputError("--topics is missing", "give the number of topics, such as --topics 100");
@@ -117,7 +126,8 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
   }
   if (options.seeds && settings.topics == 0) settings.topics = options.seeds->topics.size();
   Comparison comparison;
-  if (options.seeds && *options.seeds != std::exchange(settings.seeds, *options.seeds))
+  if (options.seeds && stored == nullptr) settings.seeds = *options.seeds;
+  if (options.seeds && spelt_out(*options.seeds) != spelt_out(settings.seeds))
     comparison.differences.emplace_back("--seeds has other categories or words");
   comparison.take("--algorithm", options.algorithm, settings.algorithm);
   comparison.take("--topics", options.topics, settings.topics);
@@ -147,11 +157,7 @@ RunSettings resolve_settings(const ModelOptions& options, const RunSettings* sto
   settings.sweeps = options.sweeps.value_or(stored != nullptr ? stored->sweeps
                                                               : family_of(settings.algorithm).default_sweeps);
   settings.sweeps_were_given = options.sweeps.has_value();
-  if (const std::uint64_t lda_sweeps = family_of(settings.algorithm).lda_sweeps;
-      settings.sweeps <= lda_sweeps) {
-    messages.warn(fmt::format("the first {} sweeps of {} are LDA's, so --sweeps {} ends before its own",
-                              lda_sweeps, name_of(settings.algorithm), settings.sweeps));
-  }
+  settings.may_repeat_text = options.may_repeat_text;
   settings.shards = options.shards.value_or(stored != nullptr ? stored->shards : resources.threads);
   settings.simd = resolve_simd(options.simd, stored, resources, messages);
   if (stored != nullptr && settings.shards != stored->shards) {

@@ -29,6 +29,7 @@ struct ModelOptions {
   std::optional<double> kappa;
   std::optional<double> tau0;
   std::optional<Curation> seeds;
+  bool may_repeat_text = false;  // As the epochs of scikit-learn's `partial_fit` do.
 };
 
 /// What all ranks have together.
@@ -73,6 +74,7 @@ struct RunSettings {
   Curation seeds{};  // In a section too.
   /// Not stored. If they were not, `sweeps` may be only a limit.
   bool sweeps_were_given = false;
+  bool may_repeat_text = false;  // Not stored either.
 };
 
 /// Completes the options of a new run, or of one that resumes from `stored`, with which they must agree.

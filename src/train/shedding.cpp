@@ -15,6 +15,7 @@ std::vector<double> thresholds(const ModelCounts& counts, std::size_t max_cells)
   double threshold = least_count;
   if (counts.num_cells() > max_cells) {
     std::vector<double> all;
+    all.reserve(counts.num_cells());
     counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
       for (const TopicCount cell : row) all.push_back(cell.count);
     });
@@ -48,9 +49,12 @@ TopicModel shed(TopicModel model, std::size_t max_cells) {
   const std::vector<double> least = thresholds(counts, max_cells);
   const auto stays = [&](TopicCount cell) { return cell.count >= least[to_index(cell.topic)]; };
   std::vector<double> staying(counts.num_topics());
+  std::size_t num_staying = 0;
   counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
     for (const TopicCount cell : row) staying[to_index(cell.topic)] += stays(cell) ? cell.count : 0;
+    num_staying += std::ranges::count_if(row, stays);
   });
+  model.counts.reserve(num_staying);
 
   std::vector<TopicCount> kept;
   counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/random.h"
 #include "train/new_topics.h"
 #include "train/shedding.h"
 
@@ -31,6 +32,7 @@ double sum_of(std::span<const double> values) { return std::accumulate(values.be
 ModelCounts weighted(const ModelCounts& counts, std::span<const double> weights, std::size_t num_topics,
                      const ModelCounts& added = ModelCounts()) {
   ModelCounts result(num_topics);
+  result.reserve(counts.num_cells() + added.num_cells());
   std::vector<TopicCount> scaled;
   counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     scaled.clear();
@@ -72,12 +74,16 @@ void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const 
 Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings)
     : corpus_(corpus),
       settings_(settings),
-      lineage_{earlier.line(), earlier.lineage ? earlier.lineage->updates + 1 : 1, {}},
+      lineage_{earlier.line(),
+               earlier.lineage ? earlier.lineage->updates + 1 : 1,
+               {},
+               earlier.lineage ? earlier.lineage->history : std::vector<UpdateRecord>()},
       earlier_(earlier.num_topics()),
       earlier_shares_(earlier.topic_shares()),
       own_frequencies_(corpus.lexicon.document_frequencies),
       earlier_tokens_(sum_of(earlier.counts.topic_totals())),
       keep_(settings.keep) {
+  earlier_.reserve(earlier.counts.num_cells());
   for (std::size_t word = 0; word < corpus.lexicon.size(); ++word) {
     const auto id = earlier.lexicon.words.find(corpus.lexicon.words[word_at(word)]);
     earlier_.add_word(id ? earlier.counts.of_word(*id) : std::span<const TopicCount>());
@@ -86,6 +92,28 @@ Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSetting
   // No more is forgotten than the new text brings.
   if (settings.update && settings.update->adapts_keep)
     keep_ = std::max(keep_, 1 - corpus.totals.tokens / earlier_tokens_);
+}
+
+Lineage Update::lineage() const {
+  Lineage lineage = lineage_;
+  const std::uint64_t text = corpus_.totals.text_hash;
+  lineage.history.push_back({combine(settings_.earlier_fingerprint, text, settings_.seed,
+                                     fingerprint_of(corpus_.lexicon.words, found_.rows())),
+                             text, earlier_.num_topics()});
+  return lineage;
+}
+
+// The word prior and the warm start are each a copy of the earlier counts. The model is held twice while it
+// is pruned. A variational trainer can fill every cell of the new text's words.
+std::uint64_t Update::memory_needed(bool has_whole_counts) const {
+  const std::size_t num_topics =
+      earlier_.num_topics() + (settings_.update ? settings_.update->new_topics : 0);
+  std::uint64_t cells = 0;
+  earlier_.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    const std::uint64_t documents = own_frequencies_[to_index(word)];
+    cells += std::min(num_topics, row.size() + (has_whole_counts || documents == 0 ? documents : num_topics));
+  });
+  return 2 * earlier_.num_cells() * sizeof(TopicCount) + cells * 2 * sizeof(TopicCount);
 }
 
 double Update::beta_from(double earlier) const {
@@ -182,7 +210,7 @@ std::vector<double> Update::carried_weights(std::span<const double> latest_token
 }
 
 TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
-  std::vector<double>& latest_tokens = head.lineage.emplace(lineage_).latest_tokens;
+  std::vector<double>& latest_tokens = head.lineage.emplace(lineage()).latest_tokens;
   latest_tokens.resize(head.num_topics());
   std::size_t own_cells = 0;
   trainer.for_each_row([&](WordId word, std::span<const TopicCount> row) {
@@ -191,7 +219,12 @@ TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
       own_cells += cell.count >= least_count ? 1 : 0;
     }
   });
-  add_up(trainer, earlier_, carried_weights(latest_tokens), keep_,
+  const std::vector<double> weights = carried_weights(latest_tokens);
+  std::size_t num_cells = 0;  // Counted first, since growing would hold the cells up to three times.
+  add_up(trainer, earlier_, weights, keep_,
+         [&](WordId, std::span<const TopicCount> row) { num_cells += row.size(); });
+  head.counts.reserve(num_cells);
+  add_up(trainer, earlier_, weights, keep_,
          [&](WordId, std::span<const TopicCount> row) { head.counts.add_word(row); });
   if (!settings_.update) return head;
   return shed(std::move(head), settings_.update->adapts_keep

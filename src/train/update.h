@@ -13,7 +13,14 @@ class Update {
   /// `corpus` has all of `earlier`'s words, and must outlive this. `earlier` need not.
   Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings);
 
-  std::uint64_t line() const { return lineage_.root; }
+  /// Whole once the new topics are known.
+  Lineage lineage() const;
+  /// Whether the earlier model's last update had this very text.
+  bool repeats_text() const {
+    return !lineage_.history.empty() && lineage_.history.back().text_hash == corpus_.totals.text_hash;
+  }
+  /// About the most that it will take beyond what it has now.
+  std::uint64_t memory_needed(bool has_whole_counts) const;
 
   /// Sets the priors of `setup` that the flags leave open.
   void inherit_priors(const Priors& earlier, TrainerSetup& setup) const;

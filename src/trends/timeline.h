@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -10,14 +12,14 @@
 
 namespace adlda {
 
-enum class Period { hour, day, week, month };
-constexpr std::array<std::string_view, 4> names_of(Period /*tag*/) {
-  return {"hour", "day", "week", "month"};
+enum class Period { hour, day, week, month, year };
+constexpr std::array<std::string_view, 5> names_of(Period /*tag*/) {
+  return {"hour", "day", "week", "month", "year"};
 }
 
 /// Weeks start on Monday.
 LocalTime start_of(Period period, LocalTime time);
-/// 2020-02-12T08:00, 2020-02-12 or 2020-02.
+/// 2020-02-12T08:00, 2020-02-12, 2020-02 or 2020.
 std::string period_name(Period period, LocalTime start);
 
 /// The topics' shares over time. Sums are in fixed point, so that no order of the documents changes them.
@@ -42,10 +44,10 @@ class Timeline {
   /// By their starts, the periods that have documents.
   const std::map<LocalTime, Row>& rows() const { return rows_; }
 
-  /// `shares` is empty for a document with no known word.
+  /// Thread-safe. `shares` is empty for a document with no known word.
   void add(LocalTime time, std::span<const double> shares);
-  /// Collective. The sum of all ranks' `parts`, on rank 0.
-  static Timeline sum(std::span<const Timeline> parts, Communicator& ranks);
+  /// Collective. Adds the other ranks' timelines to rank 0's.
+  void sum_on_root(Communicator& ranks);
 
  private:
   static constexpr double unit = 0x1p-28;
@@ -54,6 +56,7 @@ class Timeline {
   Period period_;
   std::size_t num_topics_;
   std::map<LocalTime, Row> rows_;
+  std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
 };
 
 }  // namespace adlda

@@ -28,6 +28,7 @@ class ReportCommand final : public Command {
 
   int run(Context& context) override {
     report_.read.paths = context.operands_from(1);
+    report_.read.times.keeps_own_clock = report_.period != Period::hour;
     report_.model = context.operands[0];
     write_report(report_, context.workers, context.console);
     context.console.note("wrote " + report_.out);

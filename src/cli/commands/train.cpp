@@ -42,7 +42,7 @@ class TrainCommand final : public Command {
                              fmt::format("with --from: the share of its counts that stays (default {}, or "
                                          "more where the new text is small beside the model)",
                                          RunSettings().keep),
-                             train_.model.keep, {0, 1000}),
+                             train_.model.keep, {0, 1}),
                number_option("new-topics", "N", "with --from: add up to N topics for what no old one covers",
                              train_.model.new_topics, {0, max_topics}),
                text_option("doc-topics", "FILE", "also write the training documents' mixes, as infer would",
@@ -79,10 +79,10 @@ class TrainCommand final : public Command {
         fmt::format("training ended after {}: {}", counted(result.sweeps, "sweep"), why(result.ending)));
     const std::string& mixes = train_.document_topics_file;
     if (mixes != "-" && mixes != "/dev/stdout")
-      context.console.result(summary(result) +
-                             (result.changes.empty()
-                                  ? ""
-                                  : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
+      context.console.summary(summary(result) +
+                              (result.changes.empty()
+                                   ? ""
+                                   : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
     return exit_done;
   }
 

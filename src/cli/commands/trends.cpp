@@ -32,6 +32,7 @@ class TrendsCommand final : public Command {
 
   int run(Context& context) override {
     read_.paths = context.operands_from(1);
+    read_.times.keeps_own_clock = period_ != Period::hour;
     const TopicModel model = load_model(context.operands[0], context.workers.ranks);
     inference_.simd = context.cluster.common_simd();
     RecordStream records(read_, {}, &model.text, context.workers, context.console);

@@ -11,21 +11,24 @@ namespace adlda {
 namespace {
 
 LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at) {
-  if (const auto time = times.parse(value)) return *time;
-  const bool starts_with_day_or_month = value.find_first_of("/-.") <= 2 && value.size() > 4;
-  throw BadRecord(
-      at,
-      trim(value).empty()
-          ? "the record has no time"
-          : fmt::format("the time {} {}", excerpt(value),
-                        starts_with_day_or_month ? "is ambiguous, as it does not start with a whole year"
-                                                 : "cannot be read"),
-      fmt::format("write it as {}; or pass --bad-records empty", time_spellings));
+  if (trim(value).empty())
+    throw BadRecord(at, "the record has no time", "give it one, or pass --bad-records empty");
+  try {
+    return times.parse(value);
+  } catch (const UnreadTime& unread) {
+    throw BadRecord(at, fmt::format("the time {} {}", excerpt(value), unread.cause),
+                    unread.remedy + "; or pass --bad-records empty");
+  }
 }
 
 }  // namespace
 
 std::vector<WantedColumn> wanted_columns(const ReadOptions& options) {
+  if (!options.other_columns.empty()) {
+    std::vector<WantedColumn> others;
+    for (const auto& [name, field] : options.other_columns) others.push_back({name, "", false, field});
+    return others;
+  }
   std::vector<WantedColumn> columns{{options.text_column, "--text-column", true, &Record::text},
                                     {options.id_column.empty() ? "id" : options.id_column, "--id-column",
                                      !options.id_column.empty(), &Record::id}};
@@ -33,7 +36,7 @@ std::vector<WantedColumn> wanted_columns(const ReadOptions& options) {
     columns.push_back({options.group_column, "--group-by", true, &Record::group});
   if (!options.time_column.empty())
     columns.push_back({options.time_column, "--time-column", options.needs_times, &Record::time,
-                       std::make_shared<TimeParser>(options.time_zone)});
+                       std::make_shared<TimeParser>(options.times)});
   return columns;
 }
 

@@ -11,8 +11,10 @@
 #include <parquet/arrow/schema.h>
 #include <simdjson.h>
 
+#include <cmath>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "corpus/formats/columns.h"
 #include "corpus/limits.h"
@@ -59,6 +61,11 @@ class ParquetReader final : public RecordReader {
     check(builder.OpenFile(path, false, properties));
     check(builder.properties(batches)->Build(&file_));
 
+    const parquet::SchemaDescriptor& stored = *file_->parquet_reader()->metadata()->schema();
+    for (int leaf = 0; leaf < stored.num_columns(); ++leaf) {
+      if (stored.Column(leaf)->physical_type() == parquet::Type::INT96)
+        spark_times_.insert(fold(stored.Column(leaf)->path()->ToDotString()));
+    }
     std::vector<int> row_groups(static_cast<std::size_t>(file_->num_row_groups()));
     std::iota(row_groups.begin(), row_groups.end(), 0);
     batches_ = checked(file_->GetRecordBatchReader(row_groups, choose_leaves(options)));
@@ -80,7 +87,8 @@ class ParquetReader final : public RecordReader {
       std::shared_ptr<arrow::Scalar> value = checked(batch_->column(path[0])->GetScalar(row));
       for (std::size_t level = 1; level < path.size() && value->is_valid; ++level)
         value = std::shared_ptr(static_cast<const arrow::StructScalar&>(*value).value[path[level]]);
-      const std::string text = text_of(*value, column, true);
+      std::string text = text_of(*value, column, true);
+      if (value->is_valid && spark_times_.contains(fold(column.name))) text += 'Z';
       if (text.size() > max_record_bytes || !simdjson::validate_utf8(text)) {
         throw BadRecord(place_,
                         fmt::format("this row's {} is not UTF-8, or is longer than the limit of {} MiB",
@@ -122,6 +130,16 @@ class ParquetReader final : public RecordReader {
 
   std::string text_of(const arrow::Scalar& value, const WantedColumn& column, bool may_be_list) const {
     if (!value.is_valid) return {};
+    if (const auto* extended = dynamic_cast<const arrow::ExtensionScalar*>(&value))
+      return text_of(*extended->value, column, may_be_list);
+    if (const auto* fixed = dynamic_cast<const arrow::FixedSizeBinaryScalar*>(&value);
+        fixed != nullptr && fixed->view().size() == 16) {
+      const std::string hex = fmt::format("{:02x}", fmt::join(std::span(fixed->value->data(), 16), ""));
+      return fmt::format("{}-{}-{}-{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 4),
+                         hex.substr(16, 4), hex.substr(20));
+    }
+    if (const auto* real = dynamic_cast<const arrow::DoubleScalar*>(&value))
+      return std::isnan(real->value) ? "" : fmt::to_string(real->value);
     if (const auto* bytes = dynamic_cast<const arrow::BaseBinaryScalar*>(&value))
       return std::string(bytes->view());
     if (const auto* coded = dynamic_cast<const arrow::DictionaryScalar*>(&value))
@@ -145,6 +163,7 @@ class ParquetReader final : public RecordReader {
   std::vector<std::pair<WantedColumn, std::vector<int>>> columns_;
   std::shared_ptr<arrow::RecordBatch> batch_;
   std::int64_t row_ = 0;
+  std::set<std::string> spark_times_;  // The INT96 columns: times in UTC, which Arrow shows without a zone.
 };
 
 }  // namespace

@@ -34,7 +34,7 @@ class TableReader final : public TextFormat {
     named_columns_ = names_.size();
     while (trim(names_[named_columns_ - 1]).empty()) --named_columns_;
     rows_.emplace(lines_, header->separator, quoting_under(header->separator, options.quoting), names_.size(),
-                  first_lines);
+                  first_lines, messages);
   }
 
   bool ready() const override { return !rows_ || rows_->ready(); }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "corpus/limits.h"
 #include "corpus/record.h"
@@ -87,6 +88,9 @@ void split_literally(std::string_view line, char separator, Cells& cells) {
   }
 }
 
+/// So far a TSV file is searched for the end of a quote, while each line could be a row of its own.
+constexpr std::size_t max_ambiguous_lines = 20;
+
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
 /// For CSV from a script that puts cells in quotes but does not double the quotes inside them.
@@ -147,16 +151,20 @@ std::size_t TableRows::read_quoted(Cells& cells) {
   }
   // Spreadsheets quote TSV, but databases and scripts do not, and a post may well begin with a quote.
   const bool may_be_unquoted = !quoting_ && separator_ == '\t' && is_whole_row(ahead_[0]);
+  bool are_whole_rows = may_be_unquoted;
   std::size_t num_lines = 1;
   for (; state == QuotedRow::State::open && row.bytes_fed() <= max_record_bytes && num_lines < 1'000'000;
        ++num_lines) {
+    if (are_whole_rows && num_columns_ > 1 && num_lines > max_ambiguous_lines) return 0;
     const auto line = peek(num_lines);
     if (!line) break;
-    if (may_be_unquoted && num_columns_ > 1 && is_whole_row(*line)) return 0;
+    are_whole_rows = are_whole_rows && is_whole_row(*line);
     state = row.feed(*line);
   }
-  if (state == QuotedRow::State::complete)
-    return may_be_unquoted && cells.size() < num_columns_ ? 0 : num_lines;
+  if (state == QuotedRow::State::complete) {
+    if (may_be_unquoted && cells.size() < num_columns_) return 0;
+    return are_whole_rows && num_lines > 1 ? choose_reading(num_lines) : num_lines;
+  }
   if (may_be_unquoted || (state == QuotedRow::State::malformed && num_lines == 1 && is_whole_row(ahead_[0])))
     return 0;
   refuse_quotes(state == QuotedRow::State::open
@@ -164,6 +172,19 @@ std::size_t TableRows::read_quoted(Cells& cells) {
                     : "the quotes in the row that starts here do not pair up",
                 "put such a cell in quotes, and double each quote inside it; or pass --quoting backslash or "
                 "--quoting none");
+}
+
+/// For lines that are one quoted row, and also whole rows without quoting. A cell seldom has a tab on many
+/// lines.
+std::size_t TableRows::choose_reading(std::size_t num_lines) {
+  const bool is_one_row = num_lines == 2 || num_columns_ == 1;
+  if (!std::exchange(has_warned_, true)) {
+    messages_.warn(fmt::format(
+        "{}:{}: the {} lines from here are taken as {}; if they are not, pass --quoting {}", place_.file,
+        place_.line, num_lines, is_one_row ? "one row with a quoted cell" : "rows whose quotes are text",
+        is_one_row ? "none" : "standard"));
+  }
+  return is_one_row ? num_lines : 0;
 }
 
 /// Only the row's first line is given up, since the later ones may be rows of their own.

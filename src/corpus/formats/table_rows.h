@@ -30,8 +30,9 @@ class TableRows {
  public:
   /// `first_lines` have already been read from `lines`.
   TableRows(LineReader& lines, char separator, std::optional<Quoting> quoting, std::size_t num_columns,
-            const std::vector<std::string>& first_lines)
+            const std::vector<std::string>& first_lines, Messages& messages)
       : lines_(lines),
+        messages_(messages),
         separator_(separator),
         quoting_(quoting),
         num_columns_(num_columns),
@@ -46,11 +47,14 @@ class TableRows {
  private:
   std::optional<std::string_view> peek(std::size_t index);
   std::size_t read_quoted(Cells& cells);
+  std::size_t choose_reading(std::size_t num_lines);
   [[noreturn]] void refuse_quotes(std::string_view cause, std::string_view remedy);
   void take_lines(std::size_t count);
   bool is_whole_row(std::string_view line) const;
 
   LineReader& lines_;
+  Messages& messages_;
+  bool has_warned_ = false;
   char separator_;
   std::optional<Quoting> quoting_;
   std::size_t num_columns_;

@@ -41,8 +41,8 @@ void export_words(const TopicModel& model, AtomicFile& file) {
 }
 
 void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, AtomicFile& file) {
-  // Left to itself, pyLDAvis numbers the topics from 1 by their size.
-  Json head{{"sort_topics", false}, {"start_index", 0}, {"doc_lengths", documents.lengths}};
+  // Left to itself, pyLDAvis sorts the topics by size. Its page works only if they count from 1.
+  Json head{{"sort_topics", false}, {"doc_lengths", documents.lengths}};
   // Its default layout gives complex numbers for topics that are alike, as empty ones are.
   if (std::ranges::count_if(model.counts.topic_totals(), [](double total) { return total < 1; }) > 1)
     head["mds"] = "tsne";

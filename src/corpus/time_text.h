@@ -1,0 +1,38 @@
+#include <ctime>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#pragma once
+
+namespace adlda {
+
+/// A written time that is read from left to right, a piece at a time, into the fields of strptime(3).
+class TimeText {
+ public:
+  explicit TimeText(const std::string& text) : at_(text.c_str()) {}
+
+  /// Moves past the first of `patterns` that fits and does not end inside a number.
+  bool take(std::initializer_list<const char*> patterns);
+  /// A time of day, if one follows: with AM or PM, a fraction, 24:00 or a leap second. False if it is
+  /// malformed.
+  bool take_time_of_day();
+  /// An offset, or a zone's abbreviation, if one follows.
+  void take_zone();
+  void skip(std::string_view characters);
+  bool is_done() const { return *at_ == '\0'; }
+
+  static constexpr int unset = -10'000;
+  std::tm fields = unset_fields();
+  double fraction_seconds = 0;
+  std::string zone_name;  // In lower case. It is there only without an offset in `fields`.
+
+ private:
+  static std::tm unset_fields();
+  bool take_word(std::initializer_list<std::string_view> words);
+
+  const char* at_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,205 @@
+#include "recommend/pairs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/strings.h"
+#include "corpus/file_list.h"
+#include "text/unicode.h"
+#include "text/white_space.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t max_titles = 50;
+/// A column with no larger number holds ratings, even where items have such ids.
+constexpr double largest_rating = 10;
+
+bool means_not_clicked(std::string_view mark) {
+  const std::string lower = ascii_lower(mark);
+  return parse_number<double>(mark).value_or(1) <= 0 || lower == "false" || lower == "no" || lower == "n" ||
+         lower == "f" || mark == "否";
+}
+
+/// The ids in a cell such as `n1 n2`, `n1,n2` or `['n1', 'n2']`.
+std::vector<std::string> listed_ids(std::string_view cell) {
+  std::string spaced(cell);
+  std::ranges::replace_if(
+      spaced, [](char byte) { return std::string_view(",;|[]'\"").find(byte) != std::string_view::npos; },
+      ' ');
+  std::vector<std::string_view> fields;
+  split_fields(spaced, fields);
+  std::vector<std::string> ids(fields.size());
+  std::ranges::transform(fields, ids.begin(), plain_id);
+  return ids;
+}
+
+struct ColumnTally {
+  std::size_t filled = 0;
+  std::size_t known = 0;  // Candidates' ids.
+  bool has_only_numbers = true;
+  bool has_only_marks = true;
+  double largest = 0;
+
+  void add(std::string_view cell, bool is_known) {
+    const auto number = parse_number<double>(cell);
+    ++filled;
+    known += is_known ? 1 : 0;
+    has_only_numbers &= number.has_value();
+    has_only_marks &=
+        number == 0 || number == 1 || ascii_lower(cell) == "true" || ascii_lower(cell) == "false";
+    largest = std::max(largest, number.value_or(0));
+  }
+};
+
+}  // namespace
+
+std::string plain_id(std::string_view id) {
+  std::string plain(id);
+  if (id.find('\xEF') != std::string_view::npos && parse_number<double>(fold(id)))
+    plain = fold(id);  // Full-width digits.
+  if (plain.ends_with(".0") && plain.size() > 2 && plain.find_first_not_of("-0123456789") == plain.size() - 2)
+    plain.resize(plain.size() - 2);
+  // A spreadsheet rounds what has twelve digits or more, and then the id is lost.
+  const auto number = plain.find('+', 1) == std::string::npos ? std::nullopt : parse_number<double>(plain);
+  return number && std::abs(*number) < 1e11 && *number == std::floor(*number) ? fmt::format("{:.0f}", *number)
+                                                                              : plain;
+}
+
+PairLog PairLog::read(const std::string& path, const std::string& encoding, Messages& messages) {
+  PairLog log(path);
+  ReadOptions files;
+  if (!path.empty()) files.paths = {path};
+  for (const ListedFile& file : list_files(files, messages))
+    read_log_rows(file.path, encoding, messages, std::bind_front(&PairLog::add_row, &log));
+  return log;
+}
+
+/// The first row that names a column in a known way. What stands above it is titles.
+bool PairLog::take_header(std::span<const std::string> cells, bool is_certain) {
+  if (header_) return std::ranges::equal(cells, header_cells_);  // Again, where files were joined.
+  if (num_rows() > max_titles || cells.size() < 2) return false;
+  std::vector<LogColumn> kinds(cells.size());
+  std::ranges::transform(cells, kinds.begin(), log_column_named);
+  const auto place_of = [&](LogColumn kind) {
+    return static_cast<std::size_t>(std::ranges::find(kinds, kind) - kinds.begin());
+  };
+  const std::size_t none = cells.size();
+  Columns columns{place_of(LogColumn::user), place_of(LogColumn::item)};
+  if (place_of(LogColumn::mark) != none) columns.mark = place_of(LogColumn::mark);
+  // "click" may be a value, in a column of events.
+  const bool names_mark =
+      columns.mark && num_rows() == 0 && cells[0].find_first_of("0123456789") == std::string::npos;
+  if (columns.user == none && columns.item == none && !names_mark && !is_certain) return false;
+  for (std::size_t* lacking : {&columns.user, &columns.item}) {
+    for (std::size_t at = 0; *lacking == none && at < cells.size(); ++at) {
+      if (at != columns.user && at != columns.item && at != columns.mark && !trim(cells[at]).empty())
+        *lacking = at;
+    }
+    if (*lacking == none) return false;
+  }
+  for (const std::string& name : cells)
+    columns.is_named.push_back(!trim(name).empty() && !ascii_lower(name).starts_with("item"));
+  header_ = std::move(columns);
+  header_cells_.assign(cells.begin(), cells.end());
+  cells_.clear();
+  row_starts_ = {0};
+  return true;
+}
+
+void PairLog::add_row(std::span<const std::string> cells) {
+  if (cells.size() < 2 || take_header(cells)) return;
+  for (const std::string& cell : cells) cells_.push_back(values_.add(plain_id(trim(cell))));
+  row_starts_.push_back(cells_.size());
+}
+
+/// By column, whether it holds items. Beyond the first, one does if it has candidates' ids and no other name.
+/// Numbers may be such ids by chance, so they count only in lines of unequal length, or where they match as
+/// often as the first.
+std::vector<bool> PairLog::item_columns(const Vocabulary& known, Columns& columns, Messages& messages) const {
+  std::vector<ColumnTally> tallies(std::max(columns.user, columns.item) + 1);
+  bool is_ragged = false;
+  for (std::size_t index = 0; index < num_rows(); ++index) {
+    const std::span<const WordId> cells = row(index);
+    tallies.resize(std::max(tallies.size(), cells.size()));
+    is_ragged |= cells.size() != row(0).size();
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      if (!values_[cells[at]].empty())
+        tallies[at].add(values_[cells[at]], known.contains(values_[cells[at]]));
+    }
+  }
+  std::vector<bool> has_items(tallies.size());
+  has_items[columns.item] = true;
+  const ColumnTally& first = tallies[columns.item];
+  bool is_guess = false;
+  for (std::size_t at = columns.item + 1; at < tallies.size(); ++at) {
+    const ColumnTally& tally = tallies[at];
+    if (at == columns.user || (at < columns.is_named.size() && columns.is_named[at])) continue;
+    if (!header_ && !is_ragged && at == 2 && tally.has_only_marks) columns.mark = at;
+    const bool looks_like_first =
+        tally.largest > largest_rating && 2 * tally.known * first.filled >= first.known * tally.filled;
+    has_items[at] = tally.known > 0 && (is_ragged || !tally.has_only_numbers || looks_like_first);
+    is_guess |= has_items[at] && !is_ragged && tally.has_only_numbers;
+  }
+  if (is_guess)
+    messages.warn(name_ +
+                  " has several items on a line, it seems; if its further columns are something else, name "
+                  "them in a header");
+  return has_items;
+}
+
+Pairs PairLog::resolve(const ForEachId& candidates, Messages& messages) const {
+  Vocabulary known;
+  candidates([&](std::string_view id) { known.add(plain_id(id)); });
+  Columns columns = header_.value_or(Columns());
+  const std::vector<bool> has_items = item_columns(known, columns, messages);
+  Pairs pairs;
+  for (std::size_t index = 0; index < num_rows(); ++index) {
+    const std::span<const WordId> cells = row(index);
+    if (columns.user >= cells.size() ||
+        (columns.mark < cells.size() && columns.mark && means_not_clicked(values_[cells[*columns.mark]])))
+      continue;
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      const std::string_view cell = values_[cells[at]];
+      if (!has_items[at] || cell.empty()) continue;
+      std::unordered_set<std::string>& items = pairs[std::string(values_[cells[columns.user]])];
+      const std::vector<std::string> listed =
+          known.contains(cell) ? std::vector<std::string>() : listed_ids(cell);
+      if (std::ranges::any_of(listed, [&](const std::string& id) { return known.contains(id); })) {
+        items.insert(listed.begin(), listed.end());
+      } else {
+        items.emplace(cell);
+      }
+    }
+  }
+  const auto has_known = [&](const auto& entry) {
+    return std::ranges::any_of(entry.second, [&](const std::string& item) { return known.contains(item); });
+  };
+  if (!std::ranges::any_of(pairs, has_known))
+    messages.warn(
+        name_ +
+        " names no candidate, so it has no effect; its lines must have a query's id, then a candidate's");
+  return pairs;
+}
+
+Pairs PairLog::pairs(const ForEachId& candidates, Communicator& ranks, Messages& messages) const {
+  Bytes message;
+  on_root(ranks, [&] {
+    for (const auto& [query, items] : name_.empty() ? Pairs() : resolve(candidates, messages)) {
+      put_string(message, query);
+      put_varint(message, items.size());
+      for (const std::string& item : items) put_string(message, item);
+    }
+  });
+  ranks.broadcast(message);
+  Pairs pairs;
+  for (ByteReader in(message); !in.done();) {
+    auto& items = pairs[std::string(in.string())];
+    for (std::size_t left = in.varint(); left > 0; --left) items.emplace(in.string());
+  }
+  return pairs;
+}
+
+}  // namespace adlda

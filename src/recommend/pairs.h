@@ -1,0 +1,64 @@
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/communicator.h"
+#include "corpus/log_rows.h"
+#include "text/vocabulary.h"
+
+#pragma once
+
+namespace adlda {
+
+/// An id that is a whole number as plain digits, however a table has spelt it: 101.0, 1.01E+02. Others stay
+/// as they are.
+std::string plain_id(std::string_view id);
+
+/// For each query's id, some candidates' ids. All are plain.
+using Pairs = std::unordered_map<std::string, std::unordered_set<std::string>>;
+
+/// Each candidate's id.
+using ForEachId = std::function<void(const std::function<void(std::string_view)>&)>;
+
+/// A log of pairs as it was read. Which of its cells are items shows only beside the candidates.
+class PairLog {
+ public:
+  /// With no name, it is empty.
+  explicit PairLog(std::string name = {}) : name_(std::move(name)) {}
+  /// A file or a folder of them.
+  static PairLog read(const std::string& path, const std::string& encoding, Messages& messages);
+
+  /// For a table that is known to have one, whatever it names.
+  void add_header(std::span<const std::string> cells) { take_header(cells, true); }
+  /// Titles, the header and the rows below it, in order.
+  void add_row(std::span<const std::string> cells);
+
+  /// Collective, on rank 0's log.
+  Pairs pairs(const ForEachId& candidates, Communicator& ranks, Messages& messages) const;
+
+ private:
+  struct Columns {
+    std::size_t user = 0;
+    std::size_t item = 1;
+    std::optional<std::size_t> mark{};
+    std::vector<bool> is_named{};  // By the header, as something other than an item.
+  };
+
+  bool take_header(std::span<const std::string> cells, bool is_certain = false);
+  std::span<const WordId> row(std::size_t index) const {
+    return {cells_.data() + row_starts_[index], cells_.data() + row_starts_[index + 1]};
+  }
+  std::size_t num_rows() const { return row_starts_.size() - 1; }
+  std::vector<bool> item_columns(const Vocabulary& known, Columns& columns, Messages& messages) const;
+  Pairs resolve(const ForEachId& candidates, Messages& messages) const;
+
+  std::string name_;
+  std::optional<Columns> header_;
+  std::vector<std::string> header_cells_;
+  Vocabulary values_;
+  std::vector<WordId> cells_;
+  std::vector<std::size_t> row_starts_{0};
+};
+
+}  // namespace adlda
