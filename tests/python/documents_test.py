@@ -169,7 +169,7 @@ def test_an_iterator_is_read_on_the_callers_thread(model, posts):
         ("a b c", TypeError, "put one document in a list"),
         (None, TypeError, "X must be documents"),
         ({"text": ["a"]}, TypeError, "not dict"),
-        (["a"] * 3000 + [5], TypeError, "document 3000 of X is of type int"),
+        (["a"] * 3000 + [object()], TypeError, "document 3000 of X is of type object"),
         ([b"a b"], TypeError, "of type bytes"),
         ([["a", None]], TypeError, "has a token of type NoneType"),
         ([[(0, 2), (3, 1)]], TypeError, "has a token of type tuple"),
@@ -195,5 +195,5 @@ def test_a_files_faults_name_arguments_and_not_flags(tmp_path):
         LDA().fit(table)
     assert "--" not in str(raised.value)
     assert LDA(text_column="content", max_iter=1).fit(table).vocabulary_ == ["--sweeps", "a", "b"]
-    with pytest.raises(ValueError, match="lacks every seed of the category 'x': '--sweeps 5'"):
+    with pytest.raises(ValueError, match="lacks every seed of the category 'x': '--sweeps', '5'"):
         LDA(seeds={"x": ["--sweeps 5"]}).fit(["a b"])

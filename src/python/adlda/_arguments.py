@@ -22,7 +22,14 @@ def _is_path(value: Any) -> bool:
 def listed(value: Any, argument: str) -> list[Any]:
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         raise TypeError(f"{argument} must be a list, not {type(value).__name__}")
-    return list(values_of(value))
+    column: Any = value
+    if (names := names_of(value)) is not None:
+        if len(names) != 1:
+            raise ValueError(f"{argument} is a table of {len(names)} columns; give the one that is meant")
+        column = column[names[0]]
+    elif isinstance(value, np.ndarray) and value.shape[1:] == (1,):
+        column = value[:, 0]
+    return list(values_of(column))
 
 
 def _word_list(value: Any, argument: str) -> Given:
@@ -110,15 +117,20 @@ def training_arguments(parameters: Mapping[str, Any], earlier_algorithm: str | N
     return given
 
 
+def _cell(value: Any) -> str:
+    return " ".join(map(label, value)) if isinstance(value, list | tuple | set | np.ndarray) else label(value)
+
+
 def pair_arguments(pairs: Any, argument: str) -> Given:
-    """A path, pairs of ids, or a table whose first two columns have them."""
+    """A path, pairs of ids, or a table that is laid out as such a file would be."""
     if pairs is None:
         return {}
     if _is_path(pairs):
         return {f"{argument}_file": path_of(pairs)}
     if (names := names_of(pairs)) is not None:
-        pairs = zip(*(values_of(pairs[name]) for name in names[:2]), strict=True)
+        columns = (map(_cell, values_of(pairs[name])) for name in names)
+        return {argument: [list(map(str, names)), *zip(*columns, strict=True)]}
     rows = [listed(pair, f"each of {argument}") for pair in listed(pairs, argument)]
     if any(len(pair) != 2 for pair in rows):
         raise ValueError(f"{argument} must hold pairs: a query's id, then a candidate's")
-    return {argument: [(label(query), label(candidate)) for query, candidate in rows]}
+    return {argument: [("user", "item"), *((label(query), _cell(items)) for query, items in rows)]}

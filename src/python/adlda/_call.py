@@ -1,6 +1,9 @@
 """Python's side of a call into the library."""
 
+import atexit
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
@@ -12,6 +15,25 @@ from adlda._messages import reworded
 from adlda._progress import Progress
 
 Result = TypeVar("Result")
+
+# Python kills a daemon thread that wakes while the interpreter ends, and inside C++ that aborts the process. So such
+# threads leave their calls first, by the SystemExit that ends a thread quietly.
+_in_calls: dict["Host", threading.Thread] = {}
+_is_exiting = threading.Event()
+_EXIT_PATIENCE = 5.0  # Seconds.
+
+
+@atexit.register
+def _end_calls() -> None:
+    _is_exiting.set()
+    deadline = time.monotonic() + _EXIT_PATIENCE
+    while any(thread.is_alive() for thread in _in_calls.copy().values()) and time.monotonic() < deadline:
+        time.sleep(0.005)
+
+
+def _leave_if_exiting() -> None:
+    if _is_exiting.is_set() and threading.current_thread().daemon:
+        raise SystemExit
 
 
 class Host:
@@ -35,13 +57,16 @@ class Host:
 
     def run(self, job: Callable[..., Result], *arguments: Any) -> Result:
         is_done = False
+        _in_calls[self] = threading.current_thread()
         try:
+            _leave_if_exiting()
             result = job(self, *arguments)
             is_done = True
             return result
         except _core.InputError as error:
             raise ValueError(reworded(str(error))) from None
         finally:
+            del _in_calls[self]
             self._progress.close(is_done)
 
     def open(self, name: str) -> int:
@@ -54,6 +79,7 @@ class Host:
         return batch
 
     def show(self, share: float, status: str) -> None:
+        _leave_if_exiting()
         if not status:
             share = self._documents / self._expected if self._expected else 0
             status = f"{self._documents:,} documents" if self._documents else "reading"

@@ -24,6 +24,7 @@ Labels = tuple[list[str], list[str], list[str]]
 ColumnWords = Callable[[Any, int], list[str]]
 
 _BRIEF_DOCUMENTS, _BRIEF_LENGTH = 32, 2000
+_LONGEST_CHINESE_WORD = 7
 
 
 @dataclasses.dataclass
@@ -96,9 +97,15 @@ def _first_document(values: Iterable[Any]) -> Any:
     return next((value for value in values if (len(value) > 0 if isinstance(value, Sized) else label(value))), None)
 
 
-def _is_matrix(X: Any) -> bool:
-    if names_of(X) is not None:
-        return has_only_numbers(X)
+def _lacks_text(table: Any, layout: Layout) -> bool:
+    return not all(map(label, values_of(find(table, layout.text_column, "text_column", "X"))))
+
+
+def _is_matrix(X: Any, layout: Layout) -> bool:
+    if (names := names_of(X)) is not None:
+        # pandas reads a column in which no row has text as numbers, but no count is missing.
+        has_text_column = str(layout.text_column).casefold() in [str(name).casefold() for name in names]
+        return has_only_numbers(X) and not (has_text_column and _lacks_text(X, layout))
     if isinstance(X, np.ndarray) and (X.dtype.kind not in "OUST" or X.ndim == 0):
         return True
     if isinstance(X, list | tuple | np.ndarray):
@@ -122,24 +129,56 @@ def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterato
 
 def _count_source(X: Any, name: str, column_words: ColumnWords, labels: Callable[[], Iterator[Labels]]) -> Source:
     counts = check_array(X, accept_sparse="csr", input_name=name)
-    if counts.min() < 0:
+    if (counts.data if scipy.sparse.issparse(counts) else counts).min(initial=0) < 0:
         raise ValueError(f"Negative values in data passed to LDA: {name} must hold counts")
     words = column_words(X, counts.shape[1])
 
     def batches() -> Iterator[tuple[int, bytes]]:
         for first, own in zip(range(0, counts.shape[0], BATCH), labels(), strict=False):
-            rows = counts[first : first + BATCH]
-            rows = scipy.sparse.csr_array(rows.astype(np.float64))
+            # A copy first: a slice may be the caller's own matrix, which converting would sort in place.
+            rows = scipy.sparse.csr_array(counts[first : first + BATCH].copy(), dtype=np.float64)
             starts, columns = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)
             yield rows.shape[0], _core.pack_counts(name, first, own, starts, columns, rows.data, words)
 
     return Source(name, batches=batches, size=counts.shape[0], words=words)
 
 
+def _as_document(value: Any) -> Any:
+    """A number is a post that a workbook or JSON has typed as one."""
+    return label(value) if isinstance(value, numbers.Real) else value
+
+
+def _unwrapped(documents: list[Any]) -> list[Any]:
+    """Rows of a table with one column are posts, not lists of one token."""
+    if all(isinstance(document, str) for document in documents):
+        return documents
+    rows = [row for row in documents if isinstance(row, list | tuple | np.ndarray)]
+    if len(rows) == len(documents) and all(len(row) == 1 for row in rows):
+        cells = [row[0] for row in rows]
+        if 2 * sum(isinstance(cell, str) and _is_sentence(cell) for cell in cells) > len(cells):
+            documents = cells
+    if len(documents) > 1 and all(isinstance(value, numbers.Real) and label(value) for value in documents):
+        return documents  # Nothing but numbers is the wrong column, and is refused.
+    return list(map(_as_document, documents))
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) > 1 or (not text.isascii() and len(text) > _LONGEST_CHINESE_WORD)
+
+
+def _rows_of_tables(values: Iterable[Any], name: str, layout: Layout) -> Iterator[Any]:
+    """A table that comes in chunks gives their texts."""
+    for value in values:
+        if isinstance(value, str) or (names_of(value) is None):
+            yield value
+        else:
+            yield from values_of(_texts_in(value, name, layout))
+
+
 def _text_source(texts: Any, name: str, labels: Callable[[], Iterator[Labels]]) -> Source:
     def batches() -> Iterator[tuple[int, bytes]]:
         for first, documents, own in zip(itertools.count(0, BATCH), chunks(texts), labels(), strict=False):
-            yield len(documents), _core.pack_texts(name, first, own, documents, pd.NA)
+            yield len(documents), _core.pack_texts(name, first, own, _unwrapped(documents), pd.NA)
 
     size = len(texts) if isinstance(texts, Sized) else None
     is_brief = (
@@ -153,6 +192,8 @@ def _text_source(texts: Any, name: str, labels: Callable[[], Iterator[Labels]]) 
 def _texts_in(X: Any, name: str, layout: Layout) -> Any:
     names = names_of(X)
     if names is None:
+        if not isinstance(X, Sized) or (isinstance(X, list | tuple) and X and names_of(X[0]) is not None):
+            return _rows_of_tables(X, name, layout)
         return X[:, 0] if isinstance(X, np.ndarray) and X.shape[1:] == (1,) else X
     return X[names[0]] if len(names) == 1 else find(X, layout.text_column, "text_column", name)
 
@@ -163,7 +204,7 @@ def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> S
         return Source(name, [path_of(X)])
     if isinstance(X, list | tuple) and X and isinstance(X[0], os.PathLike):
         return Source(name, [path_of(path, f"each of {name}") for path in X])
-    is_matrix = _is_matrix(X)
+    is_matrix = _is_matrix(X, layout)
     if not is_matrix and (isinstance(X, str | bytes | Mapping) or not (isinstance(X, Iterable) or names_of(X))):
         hint = "; put one document in a list, or name a file by a pathlib.Path" if isinstance(X, str) else ""
         raise TypeError(f"{name} must be documents, a table, a count matrix or a Path, not {type(X).__name__}{hint}")

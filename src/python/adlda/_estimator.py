@@ -83,7 +83,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     def partial_fit(self, X: Documents, y: object = None) -> Self:
         """The first time, `fit`. After that, `update` in place."""
-        return self._update(X) if self.__sklearn_is_fitted__() else self.fit(X)
+        return self._update(X, is_epoch=True) if self.__sklearn_is_fitted__() else self.fit(X)
 
     def transform(self, X: Documents) -> NDArray[np.float64]:
         """The topics' shares: a row for each document, which sums to 1.
@@ -148,8 +148,15 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def __copy__(self) -> Self:
         """Shares the model, which never changes."""
         copy = object.__new__(type(self))
-        copy.__dict__.update(vars(self))
+        # set_output and set_params change their containers in place.
+        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
+        copy.__dict__.update((name, v.copy() if isinstance(v, dict | list | set) else v) for name, v in state.items())
         return copy
+
+    def __dir__(self) -> list[str]:
+        """scikit-learn's diagram fetches every attribute that is listed, and these two are large."""
+        names = (name for name in object.__dir__(self) if name not in _DERIVED or name in vars(self))
+        return [name for name in names if hasattr(self, name)]
 
     def _fitted(self) -> _core.Model:
         if not self.__sklearn_is_fitted__():
@@ -175,10 +182,15 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         words, names = listed_vocabulary(self.vocabulary), names_of(X)
         if words is not None and len(words) != width:
             raise ValueError(f"vocabulary has {len(words)} words, but the count matrix has {width} columns")
-        return words or (names if names and all(isinstance(name, str) for name in names) else None)
+        if not names or not all(isinstance(name, str) for name in names):
+            return words
+        return names if words is None or set(names) == set(words) else words
 
     def _known_columns(self, X: Any, width: int) -> list[str]:
         if self._columns is not None:
+            names = names_of(X)
+            if names and names != self._columns and sorted(names, key=str) == sorted(self._columns):
+                return names
             validate_data(self, X, reset=False, skip_check_array=True)
         if words := self._columns or self._named_columns(X, width):
             return words
@@ -190,7 +202,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     def _source(self, X: Documents, name: str = "X", **layout: Any) -> Source:
         self._fitted()
-        return source_of(X, name, Layout(self.text_column, self.id_column, **layout), self._known_columns)
+        wanted = Layout(self.text_column, self.id_column, **layout)
+        return source_of(X, name, wanted, self._known_columns)
 
     def _reading(self, sources: Sequence[Source], **more: Any) -> dict[str, Any]:
         return reading_arguments(vars(self), sources) | more

@@ -144,6 +144,8 @@ class LDA(Estimator):
         time_column: str | None = None,
         period: str = "day",
         time_zone: str | None = None,
+        time_format: str | None = None,
+        year: int | None = None,
         title: str | None = None,
         language: str | None = None,
     ) -> Report:
@@ -153,7 +155,17 @@ class LDA(Estimator):
             raise ValueError("time_column needs X, a table")
         sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
         return Report(
-            self._ask("report", _core.report, *sources, period=period, title=title, language=language, **times)
+            self._ask(
+                "report",
+                _core.report,
+                *sources,
+                period=period,
+                title=title,
+                language=language,
+                time_format=time_format,
+                year=year,
+                **times,
+            )
         )
 
     def edit(
@@ -195,15 +207,34 @@ class LDA(Estimator):
             raise TypeError(f"newer must be an LDA, not {type(newer).__name__}")
         return pd.DataFrame(json.loads(Host().run(_core.diff, self._fitted(), newer._fitted())))
 
-    def trends(self, X: Documents, time_column: str, *, period: str = "day", time_zone: str | None = None) -> Trends:
-        """The topics' shares in the table X by hour, day, week or month, and their bursts.
+    def trends(
+        self,
+        X: Documents,
+        time_column: str,
+        *,
+        period: str = "day",
+        time_zone: str | None = None,
+        time_format: str | None = None,
+        year: int | None = None,
+    ) -> Trends:
+        """The topics' shares in the table X by hour, day, week, month or year, and their bursts.
 
         A datetime counts as its own clock shows it, unless a `time_zone` is given. Rows without a time are left out.
         """
         if not isinstance(time_column, str):
             raise TypeError(f"time_column must be the name of a column, not {type(time_column).__name__}")
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
-        found = json.loads(self._ask("trends", _core.trends, self._source(X, **times), period=period, **times))
+        found = json.loads(
+            self._ask(
+                "trends",
+                _core.trends,
+                self._source(X, **times),
+                period=period,
+                time_format=time_format,
+                year=year,
+                **times,
+            )
+        )
         periods = pd.to_datetime(found["periods"]).rename("period")
         bursts = pd.DataFrame(found["bursts"], columns=["period", "topic", "score", "share", "usual_share"])
         bursts.insert(2, "name", [found["names"][topic] for topic in bursts["topic"]])
@@ -227,6 +258,8 @@ class LDA(Estimator):
         half_life: float | None = None,
         time_column: str | None = None,
         time_zone: str | None = None,
+        time_format: str | None = None,
+        year: int | None = None,
         truth: Any = None,
     ) -> pd.DataFrame:
         """Each query's best candidates by words and topics: query, id, rank, score, topics and words.
@@ -262,6 +295,7 @@ class LDA(Estimator):
         if queries is candidates and asking.is_once:
             raise ValueError("queries and candidates are one iterator, which can be read only once; give a list")
         given = times | pair_arguments(exclude, "exclude") | pair_arguments(truth, "truth")
+        given |= {"time_format": time_format, "year": year}
         given |= {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
         given |= {"group_for_by": group_for_by, "group_from_by": group_from_by, "is_one_source": queries is candidates}
         lines = map(json.loads, self._ask("recommend", _core.recommend, asking, offered, **given).split("\n")[:-1])

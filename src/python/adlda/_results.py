@@ -3,9 +3,12 @@
 import dataclasses
 import html
 import os
-from pathlib import Path
 
 import pandas as pd
+
+from adlda import _core
+from adlda._call import Host
+from adlda._documents import path_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the page to a file."""
-        Path(path).expanduser().write_text(self.html, encoding="utf-8")
+        Host().run(_core.save_page, self.html, path_of(path))
 
     def _repr_html_(self) -> str:
         # Without the base, a link to a topic would load the notebook's own address into the frame.
