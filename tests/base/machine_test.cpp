@@ -30,4 +30,20 @@ TEST_CASE("the memory limit of any control group above the process counts", "[ba
   CHECK_THAT(least.name, contains("job_7"));
 }
 
+TEST_CASE("a quota on the processor's time counts under both versions of control groups", "[base]") {
+  const TemporaryFolder root;
+  const auto put = [&](const std::string& name, std::string_view contents) {
+    std::filesystem::create_directories((root / name).parent_path());
+    root.write(name, contents);
+  };
+  put("proc/self/cgroup", "4:cpu,cpuacct:/job\n0::/job\n");
+  put("sys/fs/cgroup/job/cpu.max", "max 100000\n");
+  put("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "-1\n");
+  put("sys/fs/cgroup/cpu/job/cpu.cfs_period_us", "100000\n");
+  CHECK(core_budget(root / "") == allowed_cores().size());
+  SECTION("under version 2") { put("sys/fs/cgroup/job/cpu.max", "50000 100000\n"); }
+  SECTION("under version 1") { put("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "100000\n"); }
+  CHECK(core_budget(root / "") == 1);
+}
+
 }  // namespace adlda

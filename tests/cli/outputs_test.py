@@ -121,3 +121,21 @@ def test_the_words_beside_an_array_do_not_replace_the_model(run, tmp_path):
 def test_a_users_own_metrics_file_is_text(tmp_path):
     write(tmp_path / "metrics.jsonl", ['{"text": "a b"}'])
     assert as_json("inspect", tmp_path)["tokens"] == 2
+
+
+@pytest.mark.parametrize("victim", ["model.adlda", "checkpoints/*"])
+def test_no_other_output_replaces_a_model_or_a_checkpoint(run, held_out, tmp_path, victim):
+    path = shutil.copy(next(run.glob(victim)), tmp_path / "victim")
+    before = path.read_bytes()
+    for words in (["infer", run, held_out], ["report", run], ["prepare", held_out], ["export", run, "--to", "counts"]):
+        assert "would replace a" in refusal(*words, out=path)
+    assert "would replace a" in refusal("train", held_out, topics=2, out=tmp_path / "run", doc_topics=path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("closed", ["2>&-", ">&- 2>&-", "<&- >&- 2>&-"])
+def test_closed_standard_streams_leave_an_output_whole(run, tmp_path, closed):
+    write(tmp_path / "new.txt", ["unknown words"] * 50)
+    assert "warning" in shell(f"adlda infer {run} new.txt --out open.npy", tmp_path).stderr
+    shell(f"adlda infer {run} new.txt --out closed.npy {closed}", tmp_path)
+    assert (tmp_path / "closed.npy").read_bytes() == (tmp_path / "open.npy").read_bytes()

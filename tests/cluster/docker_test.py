@@ -51,15 +51,20 @@ def test_up_trains_on_the_quickstarts_corpus_and_prints_the_topics(docker):
 def test_stop_saves_and_up_resumes_to_the_bytes_of_one_process(docker, corpus, tmp_path):
     with tempfile.TemporaryDirectory() as folder:
         posts = Path(shutil.copy(corpus, folder))
-        variables = {"CORPUS": str(posts), "RUN_NAME": "own", "OPTIONS": "--topics 8 --shards 4 --sweeps 8000"}
+        variables = {"CORPUS": str(posts), "RUN_NAME": "own", "OPTIONS": "--topics 8 --shards 4 --sweeps 16000"}
         docker("compose up --detach", **variables, WORKERS="3")
         wait_until(lambda: "tokens/s" in docker("compose logs head"))
         docker("compose stop")
         said = docker("compose logs head")
         assert "4 hosts" in said and "stopped on request" in said
+        docker("compose up --detach", **variables, WORKERS="2")
+        wait_until(lambda: "resuming after sweep" in docker("compose logs head"))
+        docker("compose kill --signal SIGTERM")  # All at once, as Ctrl-C can.
+        wait_until(lambda: "Up" not in docker("compose ps"))
+        assert docker("compose logs head").count("stopped on request") == 2
         said = docker("compose up", **variables, WORKERS="1")
         assert "2 hosts" in said and "resuming after sweep" in said
         docker(f"compose cp head:/results/own {tmp_path}/copied", **variables)
     assert model_bytes(tmp_path / "copied") == model_bytes(
-        train(corpus, tmp_path / "alone", topics=8, shards=4, sweeps=8000)
+        train(corpus, tmp_path / "alone", topics=8, shards=4, sweeps=16000)
     )

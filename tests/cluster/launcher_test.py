@@ -1,5 +1,6 @@
 """adlda-launch on this host alone."""
 
+import os
 import re
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from programs import MPIRUN, ROOT, checkpoints, command, execute, wait_until, write
+from programs import MPIRUN, ROOT, checkpoints, command, execute, sweeps_logged, wait_until, write
 
 
 def launcher(tmp_path, *words, **flags):
@@ -38,6 +39,17 @@ def test_sigusr1_at_any_moment_of_the_launch_stops_the_run(corpus, tmp_path, del
             time.sleep(delay)
             job.send_signal(signal.SIGUSR1)
             assert job.wait(60) == 75
+        finally:
+            job.terminate()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU])
+def test_a_signal_to_the_whole_process_group_saves(corpus, tmp_path, stop):
+    with subprocess.Popen(launcher(tmp_path, corpus, sweeps=10**7), stdin=subprocess.DEVNULL, process_group=0) as job:
+        try:
+            wait_until(lambda: sweeps_logged(tmp_path / "run"))
+            os.killpg(job.pid, stop)
+            assert job.wait(60) == 75 and checkpoints(tmp_path / "run")
         finally:
             job.terminate()
 

@@ -56,5 +56,11 @@ def test_the_manuals_script_saves_before_the_time_limit_and_goes_on(slurm, corpu
     run = folder / "run"
     sweeps = sweeps_logged(run)
     assert checkpoints(run)[-1].name == f"sweep-{sweeps:010}.checkpoint"
+    job = ask("sbatch", "--parsable", "--nodes=1", "--ntasks-per-node=2", "--cpus-per-task=1", "job.sh", 10**8).strip()
+    wait_until(lambda: sweeps_logged(run) > sweeps + 20)
+    ask("scancel", job)
+    wait_until(lambda: not ask("squeue", "--noheader"))
+    sweeps = sweeps_logged(run)
+    assert checkpoints(run)[-1].name == f"sweep-{sweeps:010}.checkpoint"
     assert exit_code_of(sweeps + 20, "--time=60") == "0:0"
     assert model_bytes(run) == model_bytes(train(corpus, tmp_path, topics=8, shards=2, sweeps=sweeps + 20))

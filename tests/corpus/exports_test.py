@@ -1,22 +1,27 @@
 """Files as crawlers and warehouses export them."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
 import pickle
 import random
+import shlex
 import tarfile
+import uuid
+import zlib
+from datetime import UTC, datetime
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.orc
 import pyarrow.parquet as pq
 import pytest
-from programs import BUILD, DATA, adlda, as_json, command, execute, json_lines, refusal, tokenized, write
+from programs import DATA, HAS_ARROW, adlda, as_json, command, execute, json_lines, refusal, tokenized, write
 
 EXPORTS = DATA / "exports"
 CASES = json.loads((EXPORTS / "cases.json").read_text())
-HAS_ARROW = "ADLDA_WITH_ARROW" in (BUILD / "compile_commands.json").read_text()
 needs_arrow = pytest.mark.skipif(not HAS_ARROW, reason="this build has no Apache Arrow")
 
 
@@ -187,3 +192,62 @@ def test_damaged_parquet_never_crashes(tmp_path):
         assert execute(command("inspect", tmp_path / "a.parquet"), None).returncode in (0, 2)
     (tmp_path / "a.parquet").write_bytes(intact[:-9])
     assert "cannot be read as Parquet" in refusal("inspect", tmp_path / "a.parquet")
+
+
+@needs_arrow
+def test_sparks_times_are_utc_and_doubles_and_uuids_are_read(run, tmp_path):
+    time, name = datetime(2020, 2, 12, 20, 5, tzinfo=UTC), uuid.UUID(bytes=bytes(range(128, 144)))
+    columns = {
+        "text": ["t0w0"],
+        "int96": [time],
+        "double": [time.timestamp() * 1000],
+        "id": pa.array([name.bytes], pa.uuid()),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    for column in ("int96", "double"):
+        found = as_json("trends", run, tmp_path / "a.parquet", time_column=column, time_zone="Asia/Shanghai")
+        assert found["periods"] == ["2020-02-13"]
+    assert ids(run, tmp_path / "a.parquet") == [str(name)]
+
+
+def test_a_folder_gives_each_post_once(tmp_path):
+    for name in ("0212/part-0", "0212/part-1._COPYING_", "0212/part-old"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write(tmp_path / name, [name])
+    (tmp_path / "latest").symlink_to("0212")
+    (tmp_path / "0212/up").symlink_to("..")
+    (tmp_path / "_delta_log").mkdir()
+    actions = [
+        {"add": {"path": "0212/part-old"}},
+        {"remove": {"path": "0212/part-old"}},
+        {"add": {"path": "0212/part-0"}},
+    ]
+    write(tmp_path / "_delta_log/00.json", map(json.dumps, actions))
+    adlda("prepare", tmp_path, out=tmp_path / "all.corpus")
+    assert tokenized(tmp_path) == tokenized(tmp_path / "all.corpus") == [["0212/part-0"]]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
+def test_padding_and_a_pipe_that_drips_change_nothing(tmp_path, compress):
+    (tmp_path / "a").write_bytes(compress(b"a\n") + bytes(300_000) + compress(b"b\n") + bytes(512))
+    assert tokenized(tmp_path / "a") == [["a"], ["b"]]
+    dripping = f"(head -c 1 a; sleep 0.2; tail -c +2 a) | {shlex.join(command('tokenize', '-'))}"
+    assert execute(["bash", "-c", dripping], cwd=tmp_path).stdout == "a\nb\n"
+    (tmp_path / "a").write_bytes(compress(b"a\n") + b"\0junk")
+    assert "corrupt" in refusal("inspect", tmp_path / "a")
+
+
+def test_hadoops_formats_are_named(tmp_path):
+    pyarrow.orc.write_table(pa.table({"text": ["a b"]}), str(tmp_path / "000000_0"))
+    (tmp_path / "part.deflate").write_bytes(zlib.compress(b"a b\n"))
+    (tmp_path / "part.snappy").write_bytes(b"\0\0\0\4\0\0\0\6\4\x0ca b\n")
+    for name, kind in [("000000_0", "an ORC file"), ("part.deflate", "deflate codec"), ("part.snappy", "snappy codec")]:
+        assert kind in refusal("inspect", tmp_path / name)
+    assert tokenized(write(tmp_path / "a.txt", ["ORCHID x"])) == [["ORCHID", "x"]]
+
+
+@pytest.mark.parametrize("text", ["alpha\nbeta\tgamma", "alpha\tbeta\ngamma", "a\nb\tc\nd\ne\tf"])
+def test_a_quoted_tsv_cell_with_a_line_break_and_a_tab_is_one_post(tmp_path, text):
+    with (tmp_path / "a.tsv").open("w", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows([("id", "text"), (1, text), (2, "last")])
+    assert tokenized(tmp_path / "a.tsv") == [text.split(), ["last"]]

@@ -8,13 +8,14 @@
 
 #include "compat/plda_corpus.h"
 #include "compat/vw_examples.h"
+#include "corpus/corpus.h"
 #include "corpus/source.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
-#include "recommend/exclusions.h"
 #include "recommend/mixes.h"
-#include "train/seeds.h"
+#include "recommend/pairs.h"
+#include "train/seeds_file.h"
 
 namespace adlda {
 namespace {
@@ -68,9 +69,43 @@ void read_as_old_tools(const std::string& path) {
 }
 
 void read_times(const std::string& path) {
-  static TimeParser times("Asia/Shanghai");
+  TimeParser placed({.zone = "Asia/Shanghai", .format = {}, .year = 2020});
   LineReader lines(path);
-  while (const auto line = lines.next()) times.parse(*line);
+  while (const auto line = lines.next()) {
+    const std::size_t tab = std::min(line->size(), line->find('\t'));
+    try {
+      tab == line->size()
+          ? placed.parse(*line)
+          : TimeParser({{}, std::string(line->substr(tab + 1)), {}, true}).parse(line->substr(0, tab));
+    } catch (const UnreadTime&) {
+    }
+  }
+}
+
+void read_as_pairs(const std::string& path) {
+  Messages silence;
+  SingleProcess alone;
+  PairLog::read(path, "UTF-8", silence)
+      .pairs(
+          [](const auto& visit) {
+            for (const char* id : {"1", "11", "a"}) visit(id);
+          },
+          alone, silence);
+}
+
+/// The whole way from raw posts to a corpus, learning words and looking for copies included.
+void tokenise_posts(const std::string& path) {
+  Messages silence;
+  SingleProcess alone;
+  ThreadPool threads(1);
+  ReadOptions read;
+  read.paths = {path};
+  read.bad_records = BadRecords::empty;
+  TextOptions text;
+  text.tokenizer = TokenizerKind::weibo;
+  text.distinct = true;
+  RecordStream records(read, text, nullptr, {alone, threads}, silence);
+  load_corpus(records, {}, {alone, threads});
 }
 
 void read_as_seeds(const std::string& path) {
@@ -85,10 +120,13 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"tables",
      {reader_of(Format::csv), reader_of(Format::tsv), reader_of(Format::csv, false, Quoting::backslash),
       reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
-    {"jsonl", {reader_of(Format::jsonl), read_mixes, read_exclusions}},
+    {"jsonl", {reader_of(Format::jsonl), read_mixes}},
+    {"pairs", {read_as_pairs}},
+    {"times", {read_times}},
+    {"seeds", {read_as_seeds}},
     {"json", {reader_of(Format::json)}},
-    {"text",
-     {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself, read_times, read_as_seeds}},
+    {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself}},
+    {"posts", {tokenise_posts}},
     {"imports",
      {[](const std::string& path) { import_counts(path, {}); },
       [](const std::string& path) { import_plda(path, {}); },

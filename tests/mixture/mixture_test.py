@@ -56,11 +56,25 @@ def test_a_word_counts_once_in_a_document(mixture):
 
 def test_the_bytes_are_the_same_on_any_ranks_and_after_a_stop_in_either_stage(mixture, posts, tmp_path):
     run = tmp_path / "run"
-    early = adlda("train", posts, out=run, algorithm="mixture", topics=6, shards=3, sweeps=40, ranks=2, threads=1)
-    assert "are LDA's" in early.stderr
+    adlda("train", posts, out=run, algorithm="mixture", topics=6, shards=3, sweeps=40, ranks=2, threads=1)
     for sweeps, ranks, merge in [(150, 1, "auto"), (160, 3, "dense"), (200, 2, "sparse")]:
         train(posts, run, resume=True, sweeps=sweeps, ranks=ranks, merge=merge)
     assert model_bytes(run) == model_bytes(mixture)
+
+
+@pytest.mark.parametrize("sweeps", [30, 151, 190])
+def test_any_number_of_sweeps_gives_a_finished_mixture(mixture, posts, tmp_path, sweeps):
+    run = train(posts, tmp_path, algorithm="mixture", topics=6, shards=3, sweeps=sweeps)
+    assert len(metrics(run)) == sweeps
+    assert sum(counts(run).values()) == sum(counts(mixture).values())  # LDA would count a word's repeats.
+    rows = mixes(run, posts)[:-1]
+    assert normalized_mutual_info_score(LABELS, [row["topics"][0][0] for row in rows]) > 0.99
+
+
+def test_a_run_that_ends_before_the_cold_sweeps_still_makes_them(tmp_path):
+    vague = write(tmp_path / "vague.txt", planted.posts(600, length=(2, 4)))
+    short, full = (train(vague, tmp_path / str(n), algorithm="mixture", topics=9, sweeps=n) for n in (185, 200))
+    assert model_bytes(short) == model_bytes(full)
 
 
 def test_an_update_keeps_the_numbers_and_adds_a_new_thing(mixture, tmp_path):

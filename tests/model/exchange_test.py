@@ -61,15 +61,15 @@ def test_numpy_loads_the_topics(run, tmp_path):
 def test_pyldavis_prepares_the_export(run, held_out, tmp_path, with_corpus):
     adlda("export", run, *[held_out] * with_corpus, to="pyldavis", out=tmp_path / "a.json")
     prepared = pyLDAvis.prepare(**json.loads((tmp_path / "a.json").read_text()), n_jobs=1)
-    assert list(prepared.sorted_terms(topic=0)["Term"][:3]) == top_words(run, 3)[0]
+    assert list(prepared.sorted_terms(topic=1)["Term"][:3]) == top_words(run, 3)[0]
 
 
-def test_pyldavis_renders_empty_topics_under_their_own_numbers(tmp_path):
+def test_pyldavis_renders_empty_topics_in_their_own_order(tmp_path):
     cells = write(tmp_path / "counts", [f"w{n}\t{n % 3 * 2}\t{(n + 1) * (n % 3 + 1)}" for n in range(40)])
     adlda("import", cells, from_="counts", topics=12, out=tmp_path / "model")
     exported = json.loads(adlda("export", tmp_path / "model", to="pyldavis", out="-").stdout)
     prepared = pyLDAvis.prepare(**exported, n_jobs=1)
     page = pyLDAvis.prepared_data_to_html(prepared)
-    assert "NaN" not in page and list(prepared.topic_coordinates["topics"]) == list(range(12))
+    assert "NaN" not in page and list(prepared.topic_coordinates["topics"]) == list(range(1, 13))
     for topic in (0, 2, 4):
-        assert list(prepared.sorted_terms(topic=topic)["Term"][:3]) == top_words(tmp_path / "model", 3)[topic]
+        assert list(prepared.sorted_terms(topic=topic + 1)["Term"][:3]) == top_words(tmp_path / "model", 3)[topic]

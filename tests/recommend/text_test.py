@@ -241,3 +241,14 @@ def test_odd_input_gets_a_row_or_a_message(run, tmp_path):
     assert "each other" in refusal("recommend", run, half_life=3, **sides)
     assert "no pair" in refusal("recommend", run, truth=write(tmp_path / "truth", ["a,q"]), **sides)
     assert "no words" in refusal("recommend", run, for_=queries, from_=write(tmp_path / "none.txt", [""]))
+
+
+def test_one_row_dated_far_ahead_changes_no_other_score(run, tmp_path):
+    rows = [(f"p{n}", f"2020-02-{10 + n % 10}", post) for n, post in enumerate(planted.posts(200))]
+    query, flags = write(tmp_path / "query.txt", ["t1w1 t1w2"]), {"half_life": 3, "time_column": "date"}
+    found = {}
+    for day in ("2020-02-19", "2021-02-15"):
+        posts = table(tmp_path / "posts.csv", [*rows, ("typo", day, "t1w29 t2w0")], "id,date,text")
+        found[day] = adlda("recommend", run, for_=query, from_=posts, **flags)
+    right, mistyped = found.values()
+    assert mistyped.stdout == right.stdout and "far ahead" in mistyped.stderr and not right.stderr

@@ -3,8 +3,10 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import planted
+import pyLDAvis
 import pytest
 from programs import adlda, as_json, top_words, train, wait_until, write
 from selenium import webdriver
@@ -166,3 +168,23 @@ def test_the_report_works_inside_a_notebooks_page(browser, run, held_out, tmp_pa
     wait_until(lambda: texts(browser, "#title a") != [f"Topic {last}"])
     assert len(listed(browser)) == 6
     browser.switch_to.default_content()
+
+
+def test_pyldavis_shows_the_words_of_the_circle_that_it_highlights(chromium, run, tmp_path):
+    prepared = pyLDAvis.prepare(**json.loads(adlda("export", run, to="pyldavis", out="-").stdout), n_jobs=1)
+    own = {"d3_url": "d3.v5.min.js", "ldavis_url": "ldavis.v3.0.0.js", "ldavis_css_url": "ldavis.v1.0.0.css"}
+    urls = {name: (Path(pyLDAvis.__file__).parent / "js" / file).as_uri() for name, file in own.items()}
+    pyLDAvis.save_html(prepared, str(tmp_path / "page.html"), visid="page", **urls)
+    chromium.get((tmp_path / "page.html").as_uri())
+    shares = [topic["share"] for topic in as_json("topics", run)]
+    for topic, words in enumerate(top_words(run, 3)):
+        wait_until(lambda: chromium.find_elements(By.ID, "page-topic-up"))[0].click()
+        assert texts(chromium, "text.terms")[:3] == words
+        lit = chromium.execute_script(
+            "return [...document.querySelectorAll('circle.dot')]"
+            ".filter(c => c.style.opacity > 0.5).map(c => c.__data__)"
+        )
+        assert [(circle["topics"], circle["Freq"]) for circle in lit] == [
+            (topic + 1, pytest.approx(100 * shares[topic], abs=0.01))
+        ]
+    chromium.get_log("browser")

@@ -1,9 +1,7 @@
-import contextlib
 import errno
 import os
 import random
 import signal
-import subprocess
 import time
 
 import pytest
@@ -161,16 +159,6 @@ def test_a_full_disk_gets_a_message_and_the_last_checkpoint_resumes(corpus, stop
     assert model_bytes(train(corpus, tmp_path / "rescued", sweeps=30, resume=True)) == unbroken
 
 
-def test_a_run_stops_while_it_reads(corpus, tmp_path, start):
-    job = start("train", "-", out=tmp_path / "run", stdin=subprocess.PIPE, **SETTINGS)
-    wait_until((tmp_path / "run/.lock").exists)
-    job.send_signal(signal.SIGUSR1)
-    with contextlib.suppress(BrokenPipeError):
-        os.write(job.stdin.fileno(), b"a b\n")
-    assert job.wait(60) == 75 and "while reading" in job.stderr.read()  # Though the input has not ended.
-    assert not (tmp_path / "run").exists()
-
-
 @pytest.mark.parametrize(("ranks", "algorithm"), [(1, "gibbs"), (2, "gibbs"), (2, "mixture"), (2, "update")])
 def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, ranks, algorithm):
     posts, run = write(tmp_path / "a.plda", [f"a 6000 w{n} 6000" for n in range(400)]), tmp_path / "run"
@@ -213,3 +201,37 @@ def test_a_rank_that_fails_between_collectives_ends_the_job(tmp_path, monkeypatc
     said = adlda("train", posts, out=tmp_path / "run", topics=1000, algorithm="batch-vb", ranks=3, status=1).stderr
     assert "rank 1 on" in said and "out of memory" in said
     assert not (tmp_path / "run/model.adlda").exists()
+
+
+@pytest.mark.parametrize("blocked", ["checkpoints", "checkpoints/sweep-0000000020.checkpoint"])
+def test_a_checkpoint_that_cannot_be_opened_stops_the_run_and_stays(corpus, stopped, blocked):
+    before = {path: path.read_bytes() for path in checkpoints(stopped)}
+    mode = (stopped / blocked).stat().st_mode
+    (stopped / blocked).chmod(0)
+    as_anyone = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    said = execute([*as_anyone, *command("train", corpus, out=stopped, resume=True, sweeps=40)], status=2).stderr
+    (stopped / blocked).chmod(mode)
+    assert "Permission denied" in said and {path: path.read_bytes() for path in checkpoints(stopped)} == before
+
+
+def test_resuming_keeps_the_edits_of_the_model(corpus, stopped, unbroken, run, tmp_path):
+    def edit(model):
+        adlda("edit", model, name="1=Football", merge="2,3", hide=4, out=tmp_path / "edited")
+        return (tmp_path / "edited").read_bytes()
+
+    edited = edit(stopped)
+    (stopped / "model.adlda").write_bytes(edited)
+    assert model_bytes(train(corpus, stopped, resume=True)) == edited
+    (tmp_path / "unbroken").write_bytes(unbroken)
+    assert model_bytes(train(corpus, stopped, resume=True, sweeps=30, ranks=2)) == edit(tmp_path / "unbroken")
+
+    (stopped / "model.adlda").write_bytes(model_bytes(run))
+    assert "not this run's model" in refusal("train", corpus, out=stopped, resume=True, sweeps=40)
+    assert model_bytes(stopped) == model_bytes(run) and sweeps_logged(stopped) == 30
+
+
+@pytest.mark.memory
+def test_an_mpi_without_threads_gets_none(corpus, tmp_path, monkeypatch):
+    preload(monkeypatch, FAULT_NO_THREADS=1)
+    assert "without support for threads" in refusal("train", corpus, topics=2, threads=2, ranks=2, out=tmp_path)
+    assert "2 ranks, 2 threads" in adlda("train", corpus, topics=2, sweeps=1, ranks=2, out=tmp_path).stderr

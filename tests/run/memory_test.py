@@ -1,8 +1,9 @@
+import random
 import re
 import resource
 
 import pytest
-from programs import command, execute, refusal, write
+from programs import command, execute, refusal, train, write
 
 pytestmark = pytest.mark.memory
 
@@ -39,3 +40,25 @@ def test_a_limit_on_each_process_is_not_held_against_their_sum(tmp_path):
     line = command("train", corpus, out=tmp_path / "tight", **settings)
     assert "--no-memory-check" in capped(line, 500_000_000, status=2).stderr
     assert "out of memory" in capped([*line, "--no-memory-check"], 500_000_000, status=1).stderr
+
+
+def test_the_estimate_covers_an_update_of_a_variational_model(tmp_path):
+    generator = random.Random(1)
+    old, new = (
+        write(tmp_path / name, [" ".join(f"w{generator.randrange(20_000)}" for _ in range(15)) for _ in range(1000)])
+        for name in ("old.txt", "new.txt")
+    )
+    earlier = train(old, tmp_path / "old", topics=400, algorithm="online-vb", sweeps=1, threads=1)
+    line = command("train", new, from_=earlier, sweeps=1, threads=1, out=tmp_path / "new")
+    limit = 8_000_000_000
+    said = capped(["time", "-f", "%M", *line], limit).stderr
+    tight = 400_000_000
+    held = tight - 1e6 * float(re.search(r"has ([\d.]+) MB available", capped([*line, "--resume"], tight, 2).stderr)[1])
+    assert 0.9 < (held + estimate(said)) / (1024 * int(said.split()[-1])) < 1.6
+
+
+def test_trends_refuses_at_its_limit(tmp_path):
+    model = train(write(tmp_path / "a.txt", ["a"]), tmp_path / "run", topics=10_000, sweeps=1)
+    hours = write(tmp_path / "a.tsv", ["date\ttext", *(f"{1_500_000_000 + 3600 * n}\t" for n in range(60_000))])
+    line = command("trends", model, hours, time_column="date", period="hour", threads=2)
+    assert "past the limit" in capped(line, 1_200_000_000, status=2).stderr

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 import xxhash
-from programs import DATA, adlda, as_json, checkpoints, counts, json_lines, metrics, refusal, train
+from programs import DATA, adlda, as_json, checkpoints, counts, frames_of, json_lines, metrics, refusal, train
 
 WEIBO = DATA / "format-1/weibo"
 
@@ -50,12 +50,7 @@ def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path,
 
 def rewrite(path, change):
     """Applies `change` to the list of a file's frames, by the layout that docs/files.md gives."""
-    data, frames = path.read_bytes(), []
-    out, rest = data[:12], data[12:]
-    while rest:
-        (size,) = struct.unpack_from("<Q", rest)
-        frames.append(rest[16 : 16 + size])
-        rest = rest[16 + size :]
+    out, frames = path.read_bytes()[:12], frames_of(path)
     checksum = xxhash.xxh3_64_intdigest(out)
     for frame in change(frames):
         checksum = xxhash.xxh3_64_intdigest(frame, checksum)
@@ -104,3 +99,10 @@ def test_a_checkpoint_from_inside_the_start_goes_on_until_it_settles(tmp_path):
     said = adlda("train", stored / "posts.txt", out=run, resume=True, ranks=2).stderr
     assert "resuming inside the start" in said and "had settled" in said
     assert counts(run) == stored_counts(stored / "resumed.counts")
+
+
+def test_an_update_with_its_history_opens(tmp_path):
+    stored = DATA / "sections/history"
+    row = json_lines(adlda("infer", stored / "model.adlda", "-", stdin="t6w0 t6w1").stdout)[0]
+    assert row["added_by"][0][0] == row["topics"][0][0] == 6
+    assert "very text" in refusal("train", stored / "day.txt", from_=stored / "model.adlda", out=tmp_path / "run")

@@ -1,16 +1,67 @@
 // A library to preload, for faults that no test machine has of its own.
 #include <dlfcn.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <new>
+
+namespace {
+
+template <class Function>
+Function* original(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+/// Raises FAULT_SIGNAL at call number FAULT_COUNT of the kind FAULT_CALL, so that a stop comes at a chosen
+/// moment.
+void count_call(const char* kind) {
+  static long calls = 0;
+  const char* const chosen = std::getenv("FAULT_CALL");
+  if (chosen == nullptr || std::strcmp(chosen, kind) != 0 || gettid() != getpid()) return;
+  if (std::strcmp(program_invocation_short_name, "adlda") != 0) return;
+  if (++calls == std::atol(std::getenv("FAULT_COUNT"))) std::raise(std::atoi(std::getenv("FAULT_SIGNAL")));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
+extern "C" int poll(pollfd* requests, nfds_t count, int patience) {
+  if (count == 1 && patience > 0) count_call("read");
+  return original<decltype(poll)>("poll")(requests, count, patience);
+}
+
+extern "C" int fsync(int descriptor) {
+  count_call("save");
+  return original<decltype(fsync)>("fsync")(descriptor);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+/// Training looks at the clock in every step.
+std::chrono::steady_clock::time_point std::chrono::steady_clock::now() noexcept {
+  count_call("clock");
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time_point(seconds(time.tv_sec) + nanoseconds(time.tv_nsec));
+}
+
+/// As an MPI library without support for threads.
+extern "C" int MPI_Init_thread(int* argc, char*** argv, int wanted,
+                               int* given) {  // NOLINT(*-identifier-naming)
+  const int result = original<decltype(MPI_Init_thread)>("MPI_Init_thread")(argc, argv, wanted, given);
+  if (std::getenv("FAULT_NO_THREADS") != nullptr) *given = 0;
+  return result;
+}
 
 /// As on NFS or Lustre without locks.
 extern "C" int flock(int descriptor, int operation) {
   const char* const error = std::getenv("FAULT_FLOCK_ERRNO");
-  if (error == nullptr)
-    return reinterpret_cast<int (*)(int, int)>(dlsym(RTLD_NEXT, "flock"))(descriptor, operation);
+  if (error == nullptr) return original<decltype(flock)>("flock")(descriptor, operation);
   errno = std::atoi(error);
   return -1;
 }

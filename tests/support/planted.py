@@ -15,6 +15,14 @@ def posts(count, themes=range(6), words=30, length=(4, 30), seed=1):
     return lines
 
 
+def counted_posts(count, themes):
+    """In PLDA's format, with 60 tokens each. The commonest theme has `themes` times the posts of the rarest."""
+    generator, lines = random.Random(1), []
+    for theme in generator.choices(range(themes), [1 / (rank + 1) for rank in range(themes)], k=count):
+        lines.append(" ".join(f"t{theme}w{word} 10" for word in generator.sample(range(30), 6)))
+    return lines
+
+
 def dated_posts():
     """Five days of February 2020. On the last, theme 2 bursts."""
     rows = [(f"2020-02-{day}", post) for day in range(10, 15) for post in posts(200, seed=day)]

@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ADLDA_BUILD", ROOT / "build"))
 ADLDA = BUILD / "adlda"
 DATA = ROOT / "tests/data"
+HAS_ARROW = "ADLDA_WITH_ARROW" in (BUILD / "compile_commands.json").read_text()
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1"]
 # Spares a fifth of a second at each start, in which Open MPI looks for network cards, and a second after an error.
 os.environ.update(OMPI_MCA_pml="ob1", OMPI_MCA_odls_base_sigkill_timeout="0")
@@ -122,3 +123,13 @@ def preload(monkeypatch, **variables):
     monkeypatch.setenv("LD_PRELOAD", str(BUILD / "tests/libfaults.so"))
     for name, value in variables.items():
         monkeypatch.setenv(name, str(value))
+
+
+def frames_of(path):
+    """Those of a stored file, by the layout that docs/files.md gives."""
+    rest, frames = path.read_bytes()[12:], []
+    while rest:
+        size = int.from_bytes(rest[:8], "little")
+        frames.append(rest[16 : 16 + size])
+        rest = rest[16 + size :]
+    return frames

@@ -1,12 +1,11 @@
 """The deep start, and the rule that ends a run whose sweeps were not given."""
 
 import os
-import random
 import signal
 import time
 
 import pytest
-from planted import theme_of
+from planted import counted_posts, theme_of
 from programs import (
     adlda,
     checkpoints,
@@ -27,10 +26,7 @@ DEEP = {"topics": THEMES, "shards": 3, "threads": 1, "sweeps": 2}
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
     """Just enough tokens for a deep start. Some themes are twenty times as common as others."""
-    generator, lines = random.Random(1), []
-    for theme in generator.choices(range(THEMES), [1 / (rank + 1) for rank in range(THEMES)], k=70_000):
-        lines.append(" ".join(f"t{theme}w{word} 10" for word in generator.sample(range(30), 6)))
-    return write(tmp_path_factory.mktemp("large") / "posts.plda", lines)
+    return write(tmp_path_factory.mktemp("large") / "posts.plda", counted_posts(70_000, THEMES))
 
 
 @pytest.fixture(scope="module")

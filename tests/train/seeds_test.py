@@ -68,3 +68,25 @@ def test_a_lacking_seed_is_warned_of(corpus, tmp_path):
 )
 def test_bad_seeds_are_refused(lines, flags, cause, corpus, tmp_path):
     assert cause in refusal("train", corpus, out=tmp_path / "run", seeds=write(tmp_path / "s.txt", lines), **flags)
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "ai: machine learning, robots\nsport: football goal",
+        'ai: "machine learning" robots\nsport: football、goal',
+        "---\n# Mine\nai: [machine learning, 'robots']\nsport: [football, goal]  # More to come",
+        'ai:\n  - machine learning\n  - "robots"\n"sport":\n- football\n- goal',
+        '{\n "ai": ["machine learning",\n "robots"], "sport": "football goal"}',
+    ],
+)
+def test_seeds_in_any_form_give_the_same_model_and_a_phrase_is_one_word(tmp_path, listed):
+    posts = write(tmp_path / "posts.txt", ["Machine learning moves robots", "A football goal", "Washing machine"] * 9)
+    plain = write(tmp_path / "plain", ["ai: machine learning, robots", "sport: football, goal"])
+    models = [
+        train(posts, tmp_path / f"{seeds.name}.run", seeds=seeds, tokenizer="words", sweeps=5)
+        for seeds in (plain, write(tmp_path / "other", [listed]))
+    ]
+    assert model_bytes(models[0]) == model_bytes(models[1]) and "machine learning" in top_words(models[1], 3)[0]
+    spaced = adlda("train", posts, out=tmp_path / "spaced", seeds=plain, sweeps=5)
+    assert "lacks" not in spaced.stderr  # Split at spaces, it has the phrase's words.

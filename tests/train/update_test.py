@@ -147,3 +147,27 @@ def test_the_first_releases_models_are_updated_and_its_updates_resumed(tmp_path)
         old / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old / "run", resume=True, sweeps=25
     )
     assert adlda("export", run, to="counts", out="-").stdout == (stored / "resumed.counts").read_text()
+
+
+def test_a_share_above_one_and_the_same_text_twice_are_refused(run, tmp_path):
+    lines = planted.posts(300, seed=7)
+    day, shuffled = write(tmp_path / "day.txt", lines), write(tmp_path / "shuffled.txt", lines[::-1])
+    assert "from 0 to 1" in refusal("train", day, from_=run, keep=50, out=tmp_path / "a")
+    first = train(day, tmp_path / "first", from_=run, sweeps=5)
+    assert "count twice" in refusal("train", shuffled, from_=first, out=tmp_path / "a", ranks=2)
+    second = train(write(tmp_path / "other.txt", lines[1:]), tmp_path / "second", from_=first, sweeps=5)
+    train(day, tmp_path / "third", from_=second, sweeps=5)
+
+
+def test_two_updates_of_one_parent_are_told_apart(run, tmp_path):
+    def update(name, parent, theme):
+        day = write(tmp_path / f"{name}.txt", planted.posts(600, seed=theme) + planted.posts(150, [theme]))
+        model = train(day, tmp_path / name, from_=parent, new_topics=1, sweeps=20)
+        adlda("infer", model, day, out=tmp_path / f"{name}.jsonl")
+        return model
+
+    cats, dogs = update("cats", run, 7), update("dogs", run, 8)
+    later = update("later", cats, 9)
+    assert "topic 6 of their own" in refusal("recommend", for_=tmp_path / "later.jsonl", from_=tmp_path / "dogs.jsonl")
+    assert not adlda("recommend", for_=tmp_path / "later.jsonl", from_=tmp_path / "cats.jsonl").stderr
+    assert "two branches" in adlda("diff", dogs, later).stderr and not adlda("diff", cats, later).stderr
