@@ -34,8 +34,8 @@ constexpr std::string_view element_names =
     "script"
     " section select small source spacer span strike strong style sub summary sup svg table tbody td template"
     " textarea tfoot th thead time title tr track tt u ul var video wbr xmp ";
-/// Search pages put these round the part of a word that matched.
-constexpr std::string_view inline_names = " em b strong font mark wbr ";
+/// These part no words: search pages put the first six round the part of a word that matched.
+constexpr std::string_view inline_names = " em b strong font mark wbr script style ";
 /// The parser adds the first three of its own accord, and the last wraps the text.
 constexpr std::string_view implied_names = " html head body post ";
 
