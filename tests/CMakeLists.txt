@@ -10,7 +10,7 @@ else()
   target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2WithMain)
 endif()
 
-set(unit_folders base text corpus gibbs mixture model variational api)
+set(unit_folders base io text corpus counts gibbs mixture model variational api)
 add_executable(unit_tests)
 adlda_add_folders(unit_tests ${unit_folders})
 target_link_libraries(unit_tests PRIVATE test_support)

@@ -5,7 +5,7 @@
 
 #include "base/signals.h"
 #include "cli/console.h"
-#include "cli/options.h"
+#include "cli/flags.h"
 #include "cli/program.h"
 #include "run/cluster.h"
 

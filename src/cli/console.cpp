@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "base/file.h"
+#include "io/file.h"
 
 namespace adlda {
 

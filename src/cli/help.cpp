@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "text/white_space.h"
+#include "base/white_space.h"
 
 namespace adlda {
 namespace {

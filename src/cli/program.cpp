@@ -5,8 +5,8 @@
 #include <csignal>
 #include <optional>
 
-#include "base/file_guard.h"
 #include "base/machine.h"
+#include "io/file_guard.h"
 
 #include "mpi_world.h"
 

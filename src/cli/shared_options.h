@@ -1,10 +1,10 @@
 #pragma once
 
-#include "cli/options.h"
-#include "corpus/read_options.h"
+#include "cli/flags.h"
 #include "jobs/inference.h"
 #include "jobs/training.h"
 #include "model/priors.h"
+#include "records/input.h"
 #include "trends/timeline.h"
 
 // The flags that several commands have.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
-#include "corpus/limits.h"
+#include "io/limits.h"
 
 namespace adlda {
 namespace {

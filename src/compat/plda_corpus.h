@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compat/line_warnings.h"
-#include "corpus/line_reader.h"
-#include "corpus/record.h"
+#include "io/line_reader.h"
+#include "records/record.h"
 #include "text/vocabulary.h"
 
 namespace adlda {

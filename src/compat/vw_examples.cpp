@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "corpus/formats/formats.h"
-#include "corpus/limits.h"
+#include "io/limits.h"
+#include "records/formats/formats.h"
 
 namespace adlda {
 namespace {

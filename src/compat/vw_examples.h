@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compat/line_warnings.h"
-#include "corpus/line_reader.h"
 #include "corpus/terms.h"
+#include "io/line_reader.h"
 #include "model/exchange/vw_rows.h"
 
 namespace adlda {

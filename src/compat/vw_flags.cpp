@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
-#include "base/file_guard.h"
 #include "cli/help.h"
 #include "cli/shared_options.h"
+#include "io/file_guard.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
 

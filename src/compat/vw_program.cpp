@@ -5,13 +5,13 @@
 
 #include <cmath>
 
-#include "base/file_guard.h"
 #include "base/machine.h"
 #include "base/signals.h"
 #include "base/strings.h"
 #include "cli/program.h"
 #include "compat/vw_examples.h"
 #include "compat/vw_flags.h"
+#include "io/file_guard.h"
 #include "model/exchange/vw_model.h"
 #include "model/model_file.h"
 #include "variational/online_lda.h"

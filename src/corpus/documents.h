@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "base/file.h"
 #include "corpus/terms.h"
+#include "io/file.h"
 
 namespace adlda {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/framed_file.h"
-#include "corpus/record.h"
 #include "corpus/terms.h"
+#include "io/framed_file.h"
+#include "records/record.h"
 
 // A prepared corpus holds records that are tokenised but not yet filtered, pooled or weighted, and the
 // settings for doing so. It therefore goes the same way as its source, and gives the same model.

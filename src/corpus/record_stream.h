@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "base/communicator.h"
-#include "corpus/record.h"
 #include "corpus/source.h"
-#include "corpus/times.h"
+#include "records/record.h"
+#include "records/times.h"
 
 namespace adlda {
 

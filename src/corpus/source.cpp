@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "corpus/decoding.h"
-#include "corpus/file_records.h"
 #include "corpus/prepared.h"
-#include "corpus/read_ahead.h"
+#include "io/decoding.h"
+#include "records/file_records.h"
+#include "records/read_ahead.h"
 
 namespace adlda {
 namespace {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include "corpus/file_list.h"
-#include "corpus/read_options.h"
-#include "corpus/record.h"
 #include "corpus/text_settings.h"
+#include "io/file_list.h"
+#include "records/input.h"
+#include "records/record.h"
 
 namespace adlda {
 

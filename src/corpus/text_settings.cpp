@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "corpus/word_lists.h"
 #include "text/stop_words.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

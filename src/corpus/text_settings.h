@@ -4,7 +4,7 @@
 #include <string>
 #include <tuple>
 
-#include "base/framed_file.h"
+#include "io/framed_file.h"
 #include "text/tokenizer.h"
 
 namespace adlda {

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "base/hash.h"
-#include "corpus/record_spool.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "records/record_spool.h"
 #include "text/word_finder.h"
 
 namespace adlda {

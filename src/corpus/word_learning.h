@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/communicator.h"
-#include "corpus/record.h"
+#include "records/record.h"
 #include "text/tokenizer.h"
 
 namespace adlda {

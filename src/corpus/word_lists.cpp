@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
-#include "corpus/limits.h"
-#include "corpus/line_reader.h"
-#include "text/quoted_words.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
+#include "io/limits.h"
+#include "io/line_reader.h"
+#include "records/quoted_words.h"
 
 namespace adlda {
 namespace {

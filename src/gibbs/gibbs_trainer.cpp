@@ -3,9 +3,9 @@
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "gibbs/dirichlet_multinomial.h"
-#include "gibbs/learning.h"
-#include "gibbs/mending.h"
-#include "gibbs/start.h"
+#include "gibbs/init/split_merge.h"
+#include "gibbs/init/subsample_initializer.h"
+#include "gibbs/prior_learning.h"
 #include "gibbs/stored_chain.h"
 
 namespace adlda {

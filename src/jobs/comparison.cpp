@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "base/file_guard.h"
 #include "base/strings.h"
-#include "corpus/file_list.h"
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
 #include "evaluate/choice_of_topics.h"
+#include "io/file_guard.h"
+#include "io/file_list.h"
 #include "jobs/preparation.h"
 #include "model/model_file.h"
 #include "report/page.h"

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "corpus/line_reader.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "evaluate/perplexity.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
+#include "io/line_reader.h"
 
 namespace adlda {
 

@@ -5,9 +5,9 @@
 
 #include <charconv>
 
-#include "base/extensions.h"
 #include "base/strings.h"
 #include "corpus/in_order.h"
+#include "io/extensions.h"
 #include "model/lineage.h"
 #include "model/npy.h"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/file.h"
+#include "io/file.h"
 #include "model/curation.h"
 #include "model/lineage.h"
 #include "model/topic_mix.h"

@@ -1,7 +1,7 @@
 #include "jobs/preparation.h"
 
-#include "base/extensions.h"
 #include "corpus/prepared.h"
+#include "io/extensions.h"
 
 namespace adlda {
 

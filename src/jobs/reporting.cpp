@@ -1,9 +1,9 @@
 #include "jobs/reporting.h"
 
-#include "base/extensions.h"
-#include "corpus/record_spool.h"
+#include "io/extensions.h"
 #include "jobs/inference.h"
 #include "model/model_file.h"
+#include "records/record_spool.h"
 #include "run/metrics.h"
 
 namespace adlda {

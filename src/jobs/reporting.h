@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/communicator.h"
-#include "corpus/read_options.h"
+#include "records/input.h"
 #include "report/report.h"
 
 namespace adlda {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/file_guard.h"
 #include "base/strings.h"
+#include "io/file_guard.h"
 
 namespace adlda {
 namespace {

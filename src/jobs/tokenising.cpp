@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "corpus/corpus.h"
-#include "corpus/record_spool.h"
 #include "jobs/preparation.h"
 #include "model/model_file.h"
+#include "records/record_spool.h"
 
 namespace adlda {
 namespace {

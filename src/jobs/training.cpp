@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/file_guard.h"
 #include "base/strings.h"
 #include "corpus/held_out.h"
+#include "io/file_guard.h"
 #include "jobs/mix_file.h"
 #include "jobs/training_mixes.h"
 #include "model/model_file.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/communicator.h"
-#include "corpus/read_options.h"
 #include "model/exchange/arrays.h"
+#include "records/input.h"
 
 namespace adlda {
 

@@ -1,6 +1,6 @@
 #include "model/model_file.h"
 
-#include "base/file_guard.h"
+#include "io/file_guard.h"
 
 namespace adlda {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "base/communicator.h"
-#include "base/framed_file.h"
-#include "corpus/own_files.h"
+#include "io/framed_file.h"
+#include "io/own_files.h"
 #include "model/topic_model.h"
 
 namespace adlda {

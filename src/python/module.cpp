@@ -6,11 +6,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "base/file.h"
+#include "cli/results_json.h"
 #include "corpus/held_out.h"
+#include "io/file.h"
 #include "jobs/difference.h"
 #include "jobs/preparation.h"
-#include "jobs/results_json.h"
 #include "jobs/training_alone.h"
 #include "jobs/trending.h"
 #include "model/model_file.h"

@@ -6,10 +6,10 @@
 
 #include <cmath>
 
-#include "corpus/file_records.h"
-#include "corpus/formats/columns.h"
-#include "corpus/limits.h"
-#include "text/white_space.h"
+#include "base/white_space.h"
+#include "io/limits.h"
+#include "records/file_records.h"
+#include "records/formats/columns.h"
 
 namespace adlda {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "corpus/read_options.h"
 #include "python/call.h"
+#include "records/input.h"
 
 // Python's documents cross to the work a batch at a time, as the bytes of their records.
 namespace adlda {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "recommend/bound_index.h"
+#include "recommend/duplicate_chains.h"
 #include "recommend/profiles.h"
-#include "recommend/twins.h"
 
 namespace adlda {
 

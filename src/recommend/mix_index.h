@@ -3,9 +3,9 @@
 #include <functional>
 
 #include "recommend/bound_index.h"
+#include "recommend/duplicate_chains.h"
 #include "recommend/mixes.h"
-#include "recommend/shortlist.h"
-#include "recommend/twins.h"
+#include "recommend/top_matches.h"
 
 namespace adlda {
 

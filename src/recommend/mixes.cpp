@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/hash.h"
-#include "corpus/line_reader.h"
+#include "base/white_space.h"
+#include "io/line_reader.h"
 #include "recommend/json_id.h"
-#include "text/white_space.h"
 
 namespace adlda {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "base/strings.h"
-#include "corpus/file_list.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
+#include "io/file_list.h"
 
 namespace adlda {
 namespace {

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "base/communicator.h"
-#include "corpus/log_rows.h"
+#include "records/log_rows.h"
 #include "text/vocabulary.h"
 
 #pragma once

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
 #include "corpus/record_stream.h"
+#include "io/file.h"
 #include "model/inferencer.h"
 #include "model/topic_model.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "recommend/candidates.h"
-#include "recommend/shortlist.h"
+#include "recommend/top_matches.h"
 
 namespace adlda {
 

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "base/unicode.h"
 #include "evaluate/review.h"
 #include "report/page.h"
 #include "report/topic_map.h"
-#include "text/unicode.h"
 
 namespace adlda {
 namespace {

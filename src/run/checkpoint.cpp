@@ -10,7 +10,7 @@
 #include <boost/serialization/version.hpp>
 #include <sstream>
 
-#include "base/file_guard.h"
+#include "io/file_guard.h"
 
 // New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)

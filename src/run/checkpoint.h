@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/framed_file.h"
 #include "base/stopwatch.h"
+#include "io/framed_file.h"
 #include "run/run_folder.h"
 #include "train/session.h"
 

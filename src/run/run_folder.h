@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/errors.h"
-#include "base/file.h"
-#include "corpus/own_files.h"
+#include "io/file.h"
+#include "io/own_files.h"
 
 namespace adlda {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {

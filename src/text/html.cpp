@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 #include "text/word_breaker.h"
 
 namespace adlda {

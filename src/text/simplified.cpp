@@ -12,7 +12,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {

@@ -1,11 +1,11 @@
 #include "text/tokenizer.h"
 
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "text/html.h"
 #include "text/learned_words.h"
 #include "text/simplified.h"
-#include "text/unicode.h"
 #include "text/weibo_markup.h"
-#include "text/white_space.h"
 #include "text/word_breaker.h"
 
 namespace adlda {

@@ -4,9 +4,9 @@
 #include <array>
 #include <string_view>
 
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "text/weibo_labels.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

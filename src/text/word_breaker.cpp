@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {

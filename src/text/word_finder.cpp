@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "text/learned_words.h"
 #include "text/stop_words.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

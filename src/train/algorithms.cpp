@@ -2,7 +2,7 @@
 
 #include "gibbs/gibbs_inferencer.h"
 #include "gibbs/gibbs_trainer.h"
-#include "gibbs/start_plan.h"
+#include "gibbs/init/init_plan.h"
 #include "mixture/mixture_inferencer.h"
 #include "mixture/mixture_trainer.h"
 #include "variational/variational_inferencer.h"

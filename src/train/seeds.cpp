@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "base/strings.h"
+#include "base/white_space.h"
 #include "counts/document_changes.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/json.h"
-#include "corpus/limits.h"
-#include "corpus/line_reader.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
+#include "io/limits.h"
+#include "io/line_reader.h"
 
 namespace adlda {
 namespace {

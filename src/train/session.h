@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "train/algorithms.h"
+#include "train/convergence.h"
 #include "train/observer.h"
-#include "train/settling.h"
-#include "train/update.h"
+#include "update/update.h"
 
 namespace adlda {
 

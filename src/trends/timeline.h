@@ -8,7 +8,7 @@
 
 #include "base/communicator.h"
 #include "base/names.h"
-#include "corpus/times.h"
+#include "records/times.h"
 
 namespace adlda {
 

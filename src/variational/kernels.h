@@ -44,7 +44,5 @@ struct VariationalKernels {
 };
 
 VariationalKernels vector_kernels(Simd simd);
-/// The same in plain loops over Boost's digamma, for the tests to hold the others against.
-VariationalKernels reference_kernels();
 
 }  // namespace adlda

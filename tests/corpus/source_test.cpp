@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/file_guard.h"
+#include "io/file_guard.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 

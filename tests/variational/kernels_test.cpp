@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "variational/document_fit.h"
-
 #include "support/catch.h"
+#include "variational/document_fit.h"
+#include "variational/reference_kernels.h"
 
 namespace adlda {
 

@@ -1,12 +1,12 @@
 #include <boost/algorithm/string/split.hpp>
 
+#include "base/white_space.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "corpus/own_files.h"
+#include "io/own_files.h"
 #include "jobs/comparison.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

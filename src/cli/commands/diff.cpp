@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "cli/results_json.h"
 #include "cli/topic_table.h"
 #include "jobs/difference.h"
-#include "jobs/results_json.h"
 #include "model/model_file.h"
 
 namespace adlda {

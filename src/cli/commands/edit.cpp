@@ -1,9 +1,9 @@
-#include "base/extensions.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
 #include "cli/command.h"
+#include "io/extensions.h"
 #include "model/editing.h"
 #include "model/model_file.h"
-#include "text/unicode.h"
-#include "text/white_space.h"
 
 namespace adlda {
 namespace {

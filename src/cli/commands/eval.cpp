@@ -1,9 +1,9 @@
 #include "cli/command.h"
+#include "cli/results_json.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
 #include "corpus/held_out.h"
 #include "evaluate/review.h"
-#include "jobs/results_json.h"
 #include "model/model_file.h"
 
 namespace adlda {

@@ -1,6 +1,6 @@
-#include "base/extensions.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
+#include "io/extensions.h"
 #include "jobs/visualisation.h"
 #include "model/exchange/arrays.h"
 #include "model/exchange/counts_text.h"

@@ -1,6 +1,6 @@
-#include "base/extensions.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
+#include "io/extensions.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"

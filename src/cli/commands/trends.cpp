@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "cli/results_json.h"
 #include "cli/shared_options.h"
 #include "cli/topic_table.h"
-#include "jobs/results_json.h"
 #include "jobs/trending.h"
 #include "model/model_file.h"
 #include "trends/bursts.h"

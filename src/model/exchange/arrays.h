@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "io/file.h"
 #include "model/topic_model.h"
 
 // The model as dense arrays, for Python.

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "base/strings.h"
-#include "text/white_space.h"
+#include "base/white_space.h"
 
 namespace adlda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "io/file.h"
 #include "model/exchange/import_options.h"
 
 // `word TAB topic TAB count` for each cell that is not 0.

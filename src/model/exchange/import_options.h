@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "corpus/line_reader.h"
+#include "io/line_reader.h"
 #include "model/topic_model.h"
 
 namespace adlda {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/white_space.h"
 #include "model/exchange/counts_text.h"
-#include "text/white_space.h"
 
 namespace adlda {
 

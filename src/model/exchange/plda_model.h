@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "io/file.h"
 #include "model/exchange/import_options.h"
 
 // The model of PLDA and ompi-lda: for each word a line with the word, a tab, and K counts between spaces.

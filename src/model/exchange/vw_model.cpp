@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
-#include "text/white_space.h"
+#include "base/white_space.h"
 
 namespace adlda {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "io/file.h"
 #include "model/exchange/import_options.h"
 #include "model/exchange/vw_rows.h"
 

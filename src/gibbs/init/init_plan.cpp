@@ -1,0 +1,103 @@
+#include "gibbs/init/init_plan.h"
+
+#include <bit>
+#include <cmath>
+
+namespace adlda {
+namespace {
+
+// The least that each kind of start needs.
+constexpr double min_tokens_per_topic = 250;  // In any stage.
+constexpr double min_raised_tokens = 1e6;
+constexpr double min_deep_tokens = 4e6;
+constexpr double min_deep_tokens_per_topic = 2500;
+// The most, for a document on average. Long ones make topics of shared words, which form no sooner for
+// either.
+constexpr double max_raised_length = 256;
+constexpr double max_deep_length = 64;
+// Topics are mended on the smallest sample that has this much.
+constexpr double min_mended_tokens = 800'000;
+constexpr double min_mended_tokens_per_topic = 16'000;
+
+double mean_length(const CorpusTotals& corpus) {
+  return corpus.tokens / static_cast<double>(corpus.documents - corpus.empty_documents);
+}
+
+/// None if the corpus has no room for them.
+std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics) {
+  const double tokens = corpus.tokens;
+  const double per_topic = tokens / static_cast<double>(num_topics);
+  if (tokens < min_deep_tokens || per_topic < min_deep_tokens_per_topic) return {};
+  if (mean_length(corpus) > max_deep_length) return {};
+  const double room = std::min(tokens / min_mended_tokens, per_topic / min_mended_tokens_per_topic);
+  const std::uint64_t mended = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
+  constexpr std::uint64_t max_stage_sweeps = 100;
+  std::vector<Stage> stages{
+      {4 * mended, 30, 0}, {2 * mended, 10, 0}, {mended, std::min(35 * mended, max_stage_sweeps), 0, true}};
+  for (std::uint64_t one_in = mended / 2; one_in > 1; one_in /= 2)
+    stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == mended / 2});
+  stages.back().learns = true;
+  return stages;
+}
+
+/// Under a large beta a word enters other topics easily, and they form in far fewer sweeps.
+double raised_beta(double tokens_per_word_and_topic) {
+  return 0.1 * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
+}
+
+/// In a small corpus, topics whose Vβ pseudo-counts rival their tokens stay less coherent for good.
+double lowered_beta(double tokens_per_word_and_topic, double beta) {
+  return std::min(0.25 * tokens_per_word_and_topic, beta);
+}
+
+/// Without mending, a raised beta would mislead the priors that are learned after it.
+bool raises_light_beta(const CorpusTotals& corpus, const TrainerSetup& setup) {
+  const double per_topic = corpus.tokens / static_cast<double>(setup.priors.num_topics());
+  return setup.has_free_topics && !setup.learned.alpha && !setup.learned.beta &&
+         corpus.tokens >= min_raised_tokens && per_topic >= 4 * min_tokens_per_topic &&
+         mean_length(corpus) <= max_raised_length;
+}
+
+}  // namespace
+
+bool starts_deep(const CorpusTotals& corpus, const TrainerSetup& setup) {
+  return setup.has_free_topics && setup.learned.alpha &&
+         !deep_stages(corpus, setup.priors.num_topics()).empty();
+}
+
+double mended_share(const CorpusTotals& corpus, std::size_t num_topics) {
+  double share = 0;
+  for (const Stage& stage : deep_stages(corpus, num_topics))
+    share = stage.mends ? 1 / static_cast<double>(stage.one_in) : share;
+  return share;
+}
+
+StartPlan plan_start(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup) {
+  const Priors& priors = setup.priors;
+  if (setup.warm_start) return {{{1, 5, priors.beta}}, priors.alpha};
+
+  const double per_topic = corpus.tokens / static_cast<double>(priors.num_topics());
+  const bool is_deep = starts_deep(corpus, setup);
+  const bool raises_beta = is_deep || raises_light_beta(corpus, setup);
+  StartPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
+  if (is_deep) {
+    plan.stages = deep_stages(corpus, priors.num_topics());
+    // Likewise a large alpha keeps documents open to other topics.
+    const double raised_alpha = std::min(0.05, 50 / static_cast<double>(priors.num_topics()));
+    for (double& alpha : plan.alpha) alpha = std::max(alpha, raised_alpha);
+  } else if (raises_beta) {
+    plan.stages = {{4, 30, 0}, {2, 15, 0}, {1, 8, 0}};
+  }
+  std::erase_if(plan.stages, [&](const Stage& stage) {
+    return per_topic < min_tokens_per_topic * static_cast<double>(stage.one_in);
+  });
+  for (Stage& stage : plan.stages) {
+    const auto one_in = static_cast<double>(stage.one_in);
+    const double density = per_topic / one_in / static_cast<double>(num_words);
+    stage.beta = std::max(raises_beta ? raised_beta(density) : lowered_beta(density, priors.beta),
+                          priors.beta / one_in);
+  }
+  return plan;
+}
+
+}  // namespace adlda

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "io/file.h"
+
+namespace adlda {
+
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+  /// The next bytes, valid until the next call; none at the end. It waits for no more than the first byte.
+  virtual std::string_view next() = 0;
+};
+
+/// The contents of `file`, decompressed if they are gzip, zstd, bzip2 or xz. `file` must outlive the result.
+/// A truncated or corrupt stream is an InputError.
+std::unique_ptr<ByteStream> decompressed(File& file);
+
+}  // namespace adlda

@@ -1,0 +1,142 @@
+#include "io/file_list.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "base/json.h"
+#include "corpus/prepared.h"
+#include "io/file.h"
+#include "io/file_guard.h"
+#include "io/own_files.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What Hadoop and Spark leave beside a job's parts. Another name that starts with _ may well be data.
+bool is_job_mark(const std::string& name) {
+  constexpr std::array marks{"_SUCCESS",        "_temporary", "_metadata",  "_common_metadata",
+                             "_spark_metadata", "_logs",      "_delta_log", "_change_data"};
+  return std::ranges::count(marks, name) > 0 || name.starts_with("_committed_") ||
+         name.starts_with("_started_") || name.ends_with("_$folder$");
+}
+
+/// Hidden files, Excel's lock files, and what is being written.
+bool is_no_data(const fs::path& entry) {
+  const std::string name = entry.filename();
+  return name.starts_with('.') || name.starts_with("~$") || name.ends_with(AtomicFile::draft_extension) ||
+         name.ends_with("._COPYING_") || (is_same_file("/dev/stdout", entry) && fs::is_empty(entry));
+}
+
+std::vector<fs::path> sorted_entries(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> entries(fs::directory_iterator(folder, error), {});
+  if (error)
+    throw PathError(error.value(), fmt::format("{}: {}", folder.string(), error.message()),
+                    "check its permissions");
+  std::ranges::sort(entries);
+  return entries;
+}
+
+/// Lists one file or folder that was named.
+class FileLister {
+ public:
+  FileLister(const ReadOptions& read, Messages& messages) : read_(read), messages_(messages) {}
+
+  void append(const fs::path& path, std::vector<std::string>& files) {
+    std::error_code error;
+    if (path != "-" && !fs::exists(path, error)) {
+      throw PathError(
+          error ? error.value() : ENOENT,
+          fmt::format("{}: {}", path.string(), error ? error.message() : "no such file or folder"),
+          "check the path; on a cluster it is read on the first host");
+    }
+    if (!seen_.insert(fs::canonical(path, error)).second && !error) return;  // A link has led here before.
+    if (path == "-" || !fs::is_directory(path)) return files.push_back(path);
+    if (fs::is_directory(path / "_delta_log", error)) read_delta_log(path / "_delta_log");
+    for (const fs::path& entry : sorted_entries(path)) {
+      if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry) ||
+          dropped_.contains(entry.filename()))
+        continue;
+      if (is_own_folder(entry) || fs::equivalent(entry, read_.skipped_folder, error)) {
+        pass_over(entry);
+      } else {
+        append(entry, files);
+      }
+    }
+  }
+
+  /// A prepared corpus beside text was most likely made from it.
+  void drop_prepared_beside_text(std::vector<std::string>& files) const {
+    const auto prepared =
+        std::ranges::stable_partition(files, [](const std::string& file) { return !is_prepared(file); });
+    if (prepared.empty() || prepared.size() == files.size()) return;
+    messages_.warn(fmt::format(
+        "{} is not read, since it is a prepared corpus beside text; name it if it holds other text",
+        prepared[0]));
+    files.erase(prepared.begin(), prepared.end());
+  }
+
+ private:
+  /// What else lies in a run's folder is likelier to be a result than text.
+  void pass_over(const fs::path& folder) {
+    std::vector<std::string> others;
+    append(folder, others);
+    std::erase_if(others, [](const fs::path& file) {
+      return file.filename() == compared_training_name || file.filename() == compared_test_name;
+    });
+    if (others.empty()) return;
+    messages_.warn(fmt::format("{} is not read, since it lies in the folder of a run; name it if it is text",
+                               others[0]));
+  }
+
+  /// A Delta table keeps the parts that it has replaced, until it is vacuumed. Their names are unique.
+  void read_delta_log(const fs::path& log) {
+    for (const fs::path& commit : sorted_entries(log)) {
+      std::ifstream actions(commit);
+      for (std::string line; commit.extension() == ".json" && std::getline(actions, line);) {
+        Json action = Json::parse(line, nullptr, false);
+        for (const char* const kind : {"add", "remove"}) {
+          if (!action.contains(kind) || !action[kind].contains("path") || !action[kind]["path"].is_string())
+            continue;
+          const fs::path part = fs::path(action[kind]["path"].get<std::string>()).filename();
+          *kind == 'a' ? void(dropped_.erase(part)) : void(dropped_.insert(part));
+        }
+      }
+    }
+  }
+
+  const ReadOptions& read_;
+  Messages& messages_;
+  std::set<fs::path> seen_;
+  std::set<fs::path> dropped_;
+};
+
+}  // namespace
+
+std::vector<ListedFile> list_files(const ReadOptions& read, Messages& messages) {
+  std::vector<ListedFile> files;
+  for (const std::string& named : read.paths) {
+    if (read.supplied.contains(named)) {
+      files.push_back({named, named, true});
+      continue;
+    }
+    std::vector<std::string> paths;
+    FileLister lister(read, messages);
+    lister.append(named, paths);
+    lister.drop_prepared_beside_text(paths);
+    for (const std::string& path : paths) {
+      FileGuard::reads(path);
+      files.push_back({path, path == named ? path : fs::path(path).lexically_relative(named).string()});
+    }
+  }
+  return files;
+}
+
+}  // namespace adlda

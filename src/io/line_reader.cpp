@@ -1,0 +1,128 @@
+#include "io/line_reader.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/white_space.h"
+#include "io/decoding.h"
+#include "io/limits.h"
+#include "records/record.h"
+
+namespace adlda {
+namespace {
+
+std::unique_ptr<File> open_text(const std::string& path) {
+  auto file = std::make_unique<File>(File::input(path));
+  if (path != "-" && std::filesystem::is_directory(path))
+    throw InputError(path + " is a folder", "name a file");
+  return file;
+}
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path, std::string encoding, std::string_view encoding_flag)
+    : file_(open_text(path)),
+      encoding_(std::move(encoding)),
+      encoding_flag_(encoding_flag),
+      stream_(decoded(decompressed(*file_), encoding_, file_->name())),
+      place_{file_->name(), 0} {}
+
+bool LineReader::refill() {
+  if (!ended_) chunk_ = stream_->next();
+  ended_ = chunk_.empty();
+  // Lines end with CR alone only in a file that starts with hardly any LF. Elsewhere a stray CR is white
+  // space inside a post, and ending a line at it would shift every row after it.
+  if (!std::exchange(started_, true) && chunk_.find('\r') < std::min(chunk_.find('\n'), chunk_.size()) - 1 &&
+      std::ranges::count(chunk_, '\r') > 3 * std::ranges::count(chunk_, '\n') && !file_->would_block()) {
+    line_end_ = '\r';
+  }
+  return !ended_;
+}
+
+std::optional<std::string_view> LineReader::next_unchecked() {
+  spanning_.clear();
+  ++place_.line;
+  std::size_t end = 0;
+  while ((end = chunk_.find(line_end_)) == std::string_view::npos) {
+    if (spanning_.size() + chunk_.size() > max_record_bytes) {
+      throw InputError(place_,
+                       fmt::format("the line is longer than the limit of {} MiB", max_record_bytes >> 20),
+                       "put each document on a line of its own");
+    }
+    spanning_.append(std::exchange(chunk_, {}));
+    if (!refill()) break;
+  }
+  std::string_view line = chunk_.substr(0, end);
+  if (!ended_) chunk_.remove_prefix(end + 1);
+  if (!spanning_.empty()) line = spanning_.append(line);
+  while (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // On any line, for files joined by cat.
+  if (ended_ && line.empty()) {
+    --place_.line;
+    return std::nullopt;
+  }
+  if (line.ends_with('\r')) line.remove_suffix(1);
+
+  if (place_.line == 1 && line.starts_with("ADLDA") && line.find('\0') != std::string_view::npos) {
+    throw InputError(place_, "this is a model, checkpoint or prepared corpus of adlda, and not text",
+                     "name a text file, or a prepared corpus that is neither compressed nor piped");
+  }
+  if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
+    throw InputError(place_, "the lines end with CR at first and with LF here",
+                     "save the file with one kind of line end");
+  }
+  return line;
+}
+
+void LineReader::check(std::string_view text, const FileLine& at) const {
+  if (!encoding_.empty() && !simdjson::validate_utf8(text)) {
+    throw BadRecord(at, fmt::format("the line is not valid {}", encoding_),
+                    fmt::format("save the file as UTF-8, or name its encoding with {0}, such as {0} gb18030",
+                                encoding_flag_));
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw BadRecord(
+        at,
+        "the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",
+        fmt::format("remove the byte, or pass {} utf-16le", encoding_flag_));
+  }
+}
+
+std::optional<std::string_view> LineReader::next() {
+  const auto line = next_unchecked();
+  if (line) check(*line, place_);
+  return line;
+}
+
+std::string_view LineReader::peek() {
+  if (chunk_.empty()) refill();
+  return chunk_;
+}
+
+void LineReader::skip(std::size_t bytes) {
+  place_.line += static_cast<std::uint64_t>(std::ranges::count(chunk_.substr(0, bytes), line_end_));
+  chunk_.remove_prefix(bytes);
+}
+
+bool LineReader::next_fields(std::vector<std::string_view>& fields) {
+  while (const auto line = next()) {
+    split_fields(*line, fields);
+    if (!fields.empty()) return true;
+  }
+  return false;
+}
+
+bool LineReader::ready() const {
+  // Blank lines do not count: most formats skip them, and would then wait with an answer still owed.
+  const std::size_t text = chunk_.find_first_not_of(" \t\r\n");
+  return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos ||
+         !file_->would_block();
+}
+
+void LineReader::fail(std::string_view cause, std::string_view remedy) const {
+  throw BadRecord(place_, cause, remedy);
+}
+
+}  // namespace adlda

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.h"
+#include "io/byte_stream.h"
+
+namespace adlda {
+
+/// The lines of any text file that adlda reads: decompressed, as valid UTF-8, and without line ends or
+/// byte-order marks.
+class LineReader {
+ public:
+  /// In place of an encoding: the bytes are taken as they are, unless they start with a byte-order mark.
+  static constexpr const char* any_bytes = "";
+
+  /// "-" is standard input.
+  explicit LineReader(const std::string& path, std::string encoding = "UTF-8",
+                      std::string_view encoding_flag = "--encoding");
+
+  /// Valid until the next call.
+  std::optional<std::string_view> next();
+  /// `next` in two steps, for a reader whose records span lines. `check` throws BadRecord.
+  std::optional<std::string_view> next_unchecked();
+  void check(std::string_view text, const FileLine& at) const;
+  /// For a reader that does not go by lines: the bytes ahead, unchecked, and none only at the end.
+  std::string_view peek();
+  /// Passes over the first of them. `place` is then the line before the one that they end in.
+  void skip(std::size_t bytes);
+  /// The white-space-separated fields of the next line that has any; false at the end.
+  bool next_fields(std::vector<std::string_view>& fields);
+
+  /// False if `next` would have to wait for the writer of a pipe.
+  bool ready() const;
+
+  /// The line that `next` gave last.
+  const FileLine& place() const { return place_; }
+  /// Throws BadRecord.
+  [[noreturn]] void fail(std::string_view cause, std::string_view remedy) const;
+
+ private:
+  bool refill();
+
+  std::unique_ptr<File> file_;
+  std::string encoding_;
+  std::string_view encoding_flag_;
+  std::unique_ptr<ByteStream> stream_;
+  FileLine place_;
+  std::string_view chunk_;
+  std::string spanning_;  // A line that does not lie within one chunk.
+  char line_end_ = '\n';
+  bool started_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace adlda

@@ -1,0 +1,46 @@
+#include "io/own_files.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "io/file.h"
+
+namespace adlda {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string head_of(const fs::path& file) {
+  std::error_code missing;
+  return fs::is_regular_file(file, missing) ? File(file, O_RDONLY).read_at(0, 512) : "";
+}
+
+bool is_run(const fs::path& folder) { return head_of(folder / metrics_file_name).starts_with("{\"sweep\":"); }
+
+/// Users, too, may keep a training.corpus and a test.corpus side by side, but not beside compared runs.
+bool is_comparison(const fs::path& folder) {
+  std::error_code missing;
+  if (!fs::exists(folder / compared_training_name, missing)) return false;
+  const auto is_compared_run = [](const fs::directory_entry& entry) {
+    return entry.path().filename().string().find("-k") != std::string::npos && is_run(entry);
+  };
+  return fs::exists(folder / comparison_json_name, missing) ||
+         std::any_of(fs::directory_iterator(folder, missing), {}, is_compared_run);
+}
+
+}  // namespace
+
+bool is_own_file(const fs::path& file) {
+  const std::string name = file.filename();
+  if (name == compared_training_name || name == compared_test_name || name == comparison_json_name)
+    return is_comparison(file.parent_path());
+  const std::string head = head_of(file);
+  if (name == metrics_file_name) return head.empty() || is_run(file.parent_path());
+  return head.starts_with(model_magic) || head.starts_with(checkpoint_magic) ||
+         (head.starts_with("<!DOCTYPE html>") && head.find("<title>adlda: ") != std::string::npos);
+}
+
+bool is_own_folder(const fs::path& folder) { return is_run(folder) || is_comparison(folder); }
+
+}  // namespace adlda

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "records/input.h"
+#include "records/record.h"
+#include "text/tokenizer.h"
+
+namespace adlda {
+
+/// Looks at a file's first records, and warns if they plainly call for another flag.
+class FormatHints {
+ public:
+  FormatHints(std::string path, Format format, const ReadOptions& read, TokenizerKind tokenizer,
+              Messages& messages);
+
+  void look_at(const Record& record);
+  /// Warns at most once of each thing, however often it is called.
+  void conclude();
+
+ private:
+  void look_at_text(std::string_view text);
+  void look_at_first_line(std::string_view line);
+  void suggest(std::string_view looks, std::string_view format);
+
+  std::string path_;
+  bool read_as_tokens_;
+  std::string text_column_;
+  TokenizerKind tokenizer_;
+  Messages& messages_;
+  std::vector<std::string_view> fields_;
+  bool concluded_ = false;
+  std::size_t records_ = 0;
+  std::size_t texts_ = 0;
+  std::size_t pair_lines_ = 0;
+  std::size_t json_lines_ = 0;
+  std::size_t vw_lines_ = 0;
+  std::size_t ldac_lines_ = 0;
+  std::size_t ideographs_ = 0;
+  std::size_t ideographs_in_long_tokens_ = 0;
+  std::string rounded_id_;
+};
+
+}  // namespace adlda

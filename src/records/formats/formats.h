@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+
+#include "io/file_list.h"
+#include "io/line_reader.h"
+#include "records/input.h"
+#include "records/record.h"
+
+namespace adlda {
+
+/// The base of all text formats.
+class TextFormat : public RecordReader {
+ public:
+  explicit TextFormat(LineReader lines) : lines_(std::move(lines)) {}
+  bool ready() const override { return lines_.ready(); }
+
+ protected:
+  /// A count or weight: a number from 0 to `max_count`.
+  double count_from(std::string_view field) const;
+  /// A whole number from `first` to `last`. `what` names it in a message.
+  std::uint64_t number_from(std::string_view field, std::string_view what, std::uint64_t first,
+                            std::uint64_t last) const;
+  /// A record's id or group.
+  std::string_view name_from(std::string_view field) const;
+
+  LineReader lines_;
+  std::vector<std::string_view> fields_;
+};
+
+using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOptions& options,
+                                                 Messages& messages);
+OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
+    open_tsv, open_jsonl, open_json;
+std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const ReadOptions& options);
+std::unique_ptr<RecordReader> open_parquet(const std::string& path, const ReadOptions& options);
+
+/// The tag in what precedes a VW example's first bar: the last word, if it starts with ' or touches the bar.
+std::string_view vw_tag(std::string_view head);
+
+Format format_of(const std::string& path, const ReadOptions& options);
+bool has_columns(Format format);
+std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
+                                          Messages& messages);
+
+}  // namespace adlda

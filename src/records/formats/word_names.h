@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "io/line_reader.h"
+#include "records/input.h"
+
+namespace adlda {
+
+/// The words behind the ids of the `ldac`, `uci` and `mm` formats. Without --vocabulary, a word is its id.
+class WordNames {
+ public:
+  /// The file has one word a line, or is a gensim dictionary: `id TAB word TAB frequency`, with ids from 0.
+  WordNames(const ReadOptions& options, std::uint64_t first_id);
+
+  /// Refuses a list with one line more than the header of `corpus` announces: a title would shift every word.
+  void check_size(std::uint64_t announced, const LineReader& corpus) const;
+
+  /// Valid until the next call. `corpus` is blamed for an id that the vocabulary lacks.
+  std::string_view word(std::uint64_t id, const LineReader& corpus);
+
+ private:
+  std::string file_;
+  std::uint64_t first_id_;
+  std::unordered_map<std::uint64_t, std::string> words_;
+  bool is_dictionary_ = false;
+  std::string digits_;
+};
+
+}  // namespace adlda

@@ -1,0 +1,129 @@
+#include "records/log_rows.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "base/white_space.h"
+#include "io/file_list.h"
+#include "io/limits.h"
+#include "records/formats/formats.h"
+#include "records/formats/table_rows.h"
+
+namespace adlda {
+namespace {
+
+const std::map<LogColumn, std::vector<std::string>> column_names{
+    {LogColumn::user, {"user", "user_id", "userid", "uid", "query", "query_id", "用户", "用户id"}},
+    {LogColumn::item,
+     {"item", "item_id", "itemid", "items", "post", "post_id", "article_id", "news_id", "candidate"}},
+    {LogColumn::mark, {"label", "click", "clicked", "is_click", "is_clicked", "clk", "点击", "是否点击"}}};
+
+/// The one that most of the first lines have: a tab, and so on, or "::". Empty for white space.
+std::string_view separator_in(std::string_view head) {
+  constexpr std::size_t lines_looked_at = 100;
+  std::vector<std::string_view> lines;
+  for (std::size_t end = 0; !head.empty() && lines.size() < lines_looked_at;
+       head.remove_prefix(std::min(head.size(), end + 1))) {
+    end = std::min(head.size(), head.find_first_of("\r\n"));
+    if (!trim(head.substr(0, end)).empty()) lines.push_back(trim(head.substr(0, end)));
+  }
+  const auto lines_with = [&](std::string_view separator) {
+    return std::ranges::count_if(
+        lines, [&](std::string_view line) { return line.find(separator) != std::string_view::npos; });
+  };
+  const std::string_view best =
+      std::ranges::max(std::array<std::string_view, 6>{"\t", "\x01", "::", ";", ",", "|"}, {}, lines_with);
+  return 2 * lines_with(best) > lines_with(" ") ? best : "";
+}
+
+void read_table_rows(LineReader& lines, Messages& messages, const VisitRow& visit) {
+  const std::string_view separator = separator_in(lines.peek());
+  Cells cells;
+  if (separator.size() == 1) {
+    TableRows rows(lines, separator[0], quoting_under(separator[0], {}), max_columns, {}, messages);
+    while (rows.next(cells)) visit(cells);
+    return;
+  }
+  std::vector<std::string_view> fields;
+  while (const auto line = lines.next()) {
+    const std::string spaced =
+        separator.empty() ? std::string(*line) : boost::replace_all_copy(std::string(*line), separator, " ");
+    split_fields(spaced, fields);
+    if (!fields.empty()) visit(Cells(fields.begin(), fields.end()));
+  }
+}
+
+std::string id_text(simdjson::dom::element id) {
+  return id.is_string() ? std::string(id.get_string().value()) : simdjson::minify(id);
+}
+
+void read_earlier_output(LineReader& lines, const VisitRow& visit) {
+  simdjson::dom::parser parser;
+  visit(Cells{"user", "item"});
+  while (const auto line = lines.next()) {
+    if (trim(*line).empty()) continue;
+    try {
+      const simdjson::dom::element list = parser.parse(line->data(), line->size());
+      for (const simdjson::dom::element match : list["matches"].get_array())
+        visit(Cells{id_text(list["id"]), id_text(match["id"])});
+    } catch (const simdjson::simdjson_error& error) {
+      lines.fail(fmt::format("the line is not one that recommend writes ({})", error.what()),
+                 "give its output alone");
+    }
+  }
+}
+
+ReadOptions options_for_keys() {
+  ReadOptions options;
+  for (const auto& [column, field] : {std::pair(LogColumn::item, &Record::text),
+                                      {LogColumn::user, &Record::id},
+                                      {LogColumn::mark, &Record::group}}) {
+    for (const std::string& name : column_names.at(column)) options.other_columns.emplace_back(name, field);
+  }
+  return options;
+}
+
+void read_records(RecordReader& reader, const std::string& path, const VisitRow& visit) {
+  visit(Cells{"user", "item", "label"});
+  bool has_user = false;
+  for (Record record; reader.next(record); record.clear()) {
+    has_user |= !record.id.empty();
+    visit(Cells{record.id, record.text, record.group});
+  }
+  if (!has_user) throw InputError(path + " has no column of users", "name its columns user and item");
+}
+
+}  // namespace
+
+LogColumn log_column_named(std::string_view name) {
+  std::string folded = fold(trim(name));
+  std::ranges::replace(folded, ' ', '_');
+  for (const auto& [column, names] : column_names) {
+    if (std::ranges::count(names, folded) > 0) return column;
+  }
+  return LogColumn::other;
+}
+
+void read_log_rows(const std::string& path, const std::string& encoding, Messages& messages,
+                   const VisitRow& visit) {
+  const ReadOptions keys = options_for_keys();
+  if (format_of(path, {}) == Format::parquet) return read_records(*open_parquet(path, keys), path, visit);
+  LineReader lines(path, encoding);
+  std::string_view head = lines.peek();
+  if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
+  head = trim(head);
+  if (!head.starts_with('{') && !(head.starts_with('[') && trim(head.substr(1)).starts_with('{')))
+    return read_table_rows(lines, messages, visit);
+  if (head.substr(0, head.find('\n')).find("\"matches\"") != std::string_view::npos)
+    return read_earlier_output(lines, visit);
+  read_records(*open_json(std::move(lines), keys, messages), path, visit);
+}
+
+}  // namespace adlda

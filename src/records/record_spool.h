@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/file.h"
+#include "records/record.h"
+
+namespace adlda {
+
+/// Records that are kept to be read again, since a pipe cannot be. All but the last few go to a temporary
+/// file.
+class RecordSpool final : public RecordReader {
+ public:
+  /// All are added before any is read.
+  void add(const Record& record);
+  bool next(Record& record) override;
+
+ private:
+  std::optional<File> file_;
+  std::vector<std::uint64_t> block_starts_{0};
+  Bytes last_block_;
+  std::size_t blocks_read_ = 0;
+  Bytes block_;
+  ByteReader rest_{std::string_view()};
+};
+
+}  // namespace adlda

@@ -1,0 +1,66 @@
+#include "train/convergence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/aligned.h"
+
+namespace adlda {
+namespace {
+
+// In nats a token, for `interval` sweeps. After a light start, topics go on to form for long, and slowly.
+constexpr double deep_min_gain = 0.02;
+constexpr double light_min_gain = 0.001;
+/// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
+constexpr double large_corpus = 1e7;
+constexpr double fewest_sweeps = 2 * Settling::interval;
+constexpr double fewest_sweeps_of_smallest = 200;
+// Before there is a gain to go by.
+constexpr std::uint64_t usual_deep_sweeps = 40;
+constexpr std::uint64_t usual_light_sweeps = 500;
+
+}  // namespace
+
+Settling::Settling(double tokens, bool starts_deep) {
+  const double size = std::min(tokens / large_corpus, 1.0);
+  min_gain_ = size * (starts_deep ? size * deep_min_gain : light_min_gain);
+  min_sweeps_ = static_cast<std::uint64_t>(std::min(fewest_sweeps / size, fewest_sweeps_of_smallest));
+  usual_sweeps_ = starts_deep ? static_cast<std::uint64_t>(usual_deep_sweeps / (size * std::sqrt(size)))
+                              : usual_light_sweeps;
+}
+
+Settling::Settling(std::string_view stored) {
+  ByteReader in(stored);
+  min_gain_ = in.fixed<double>();
+  min_sweeps_ = in.varint();
+  usual_sweeps_ = in.varint();
+  likelihoods_ = in.array<double>();
+  if (!(min_gain_ > 0) || min_sweeps_ < 2 * interval) throw MalformedBytes();
+}
+
+void Settling::write(Bytes& out) const {
+  put_fixed(out, min_gain_);
+  put_varint(out, min_sweeps_);
+  put_varint(out, usual_sweeps_);
+  put_array(out, likelihoods_);
+}
+
+/// The mean over the last quarter of the run, or the last half where the likelihood is noisy.
+double Settling::gain() const {
+  const bool is_noisy = static_cast<double>(min_sweeps_) > fewest_sweeps;
+  const std::size_t looks = std::max<std::size_t>(likelihoods_.size() / (is_noisy ? 2 : 4), 1);
+  return (likelihoods_.back() - likelihoods_[likelihoods_.size() - 1 - looks]) / static_cast<double>(looks);
+}
+
+std::uint64_t Settling::expected_sweeps() const {
+  if (likelihoods_.size() < 2) return usual_sweeps_;
+  if (has_settled()) return sweeps();
+  constexpr double power = 1.4;  // Gains shrink about as this power of the sweep.
+  constexpr double max_ratio = 1e6;
+  const double ratio = gain() > min_gain_ ? std::min(gain() / min_gain_, max_ratio) : 1;
+  const auto expected =
+      static_cast<std::uint64_t>(static_cast<double>(sweeps()) * std::pow(ratio, 1 / power));
+  return round_up(std::max({expected, min_sweeps_, sweeps() + 1}), interval);
+}
+
+}  // namespace adlda

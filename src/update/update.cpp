@@ -1,0 +1,235 @@
+#include "update/update.h"
+
+#include <cmath>
+
+#include "base/random.h"
+#include "update/new_topics.h"
+#include "update/pruning.h"
+
+namespace adlda {
+namespace {
+
+/// A small topic holds its words as firmly as an average one, up to so many times its own counts.
+constexpr double max_anchor_weight = 8;
+/// Every topic's prior has at least this share of the new text's tokens for an average topic.
+constexpr double anchor_share_of_text = 1;
+/// A topic stops forgetting at this share of an average one's counts.
+constexpr double least_share_of_average = 0.25;
+/// The part of alpha that is spread evenly, so that no topic is too unlikely to come back.
+constexpr double even_share_of_alpha = 0.5;
+constexpr double least_alpha_sum = 0.05;
+/// Where V beta is more than this share of an average topic's counts, small topics are mostly smoothing, and
+/// one large topic takes all. Beta is then lowered.
+constexpr double most_smoothing = 0.5;
+constexpr double least_lowered_beta = 0.01;
+/// A model grows only while it has fewer cells than so many updates bring. Otherwise one that forgets little
+/// would grow for months.
+constexpr std::size_t updates_of_room = 3;
+
+double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
+/// `counts` with each topic's times its weight, then those of `added`, whose topics come after them.
+ModelCounts weighted(const ModelCounts& counts, std::span<const double> weights, std::size_t num_topics,
+                     const ModelCounts& added = ModelCounts()) {
+  ModelCounts result(num_topics);
+  result.reserve(counts.num_cells() + added.num_cells());
+  std::vector<TopicCount> scaled;
+  counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    scaled.clear();
+    for (const TopicCount cell : row) {
+      if (weights[to_index(cell.topic)] > 0)
+        scaled.push_back({cell.topic, cell.count * weights[to_index(cell.topic)]});
+    }
+    for (const TopicCount cell : added.of_word(word))
+      scaled.push_back({topic_at(counts.num_topics() + to_index(cell.topic)), cell.count});
+    result.add_word(scaled);
+  });
+  return result;
+}
+
+/// A rare word that its topic never had. Such words gather in the topic that is least in use.
+bool is_stray(WordId word, TopicCount cell, const ModelCounts& earlier) {
+  return cell.count < 2 && to_index(cell.topic) < earlier.num_topics() && earlier.at(word, cell.topic) == 0;
+}
+
+/// A topic with a weight above `keep` has stopped forgetting, and takes no strays: they would wash its
+/// meaning out.
+void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const double> weights, double keep,
+            const RowVisitor& visit) {
+  std::vector<TopicCount> sum;
+  trainer.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    sum.assign(row.begin(), row.end());
+    std::erase_if(sum, [&](TopicCount cell) {
+      return is_stray(word, cell, earlier) && weights[to_index(cell.topic)] > keep;
+    });
+    for (const TopicCount cell : earlier.of_word(word))
+      sum.push_back({cell.topic, weights[to_index(cell.topic)] * cell.count});
+    collect_row(sum);
+    visit(word, sum);
+  });
+}
+
+}  // namespace
+
+Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings)
+    : corpus_(corpus),
+      settings_(settings),
+      lineage_{earlier.line(),
+               earlier.lineage ? earlier.lineage->updates + 1 : 1,
+               {},
+               earlier.lineage ? earlier.lineage->history : std::vector<UpdateRecord>()},
+      earlier_(earlier.num_topics()),
+      earlier_shares_(earlier.topic_shares()),
+      own_frequencies_(corpus.lexicon.document_frequencies),
+      earlier_tokens_(sum_of(earlier.counts.topic_totals())),
+      keep_(settings.keep) {
+  earlier_.reserve(earlier.counts.num_cells());
+  for (std::size_t word = 0; word < corpus.lexicon.size(); ++word) {
+    const auto id = earlier.lexicon.words.find(corpus.lexicon.words[word_at(word)]);
+    earlier_.add_word(id ? earlier.counts.of_word(*id) : std::span<const TopicCount>());
+    if (id) own_frequencies_[word] -= earlier.lexicon.document_frequencies[to_index(*id)];
+  }
+  // No more is forgotten than the new text brings.
+  if (settings.update && settings.update->adapts_keep)
+    keep_ = std::max(keep_, 1 - corpus.totals.tokens / earlier_tokens_);
+}
+
+Lineage Update::lineage() const {
+  Lineage lineage = lineage_;
+  const std::uint64_t text = corpus_.totals.text_hash;
+  lineage.history.push_back({combine(settings_.earlier_fingerprint, text, settings_.seed,
+                                     fingerprint_of(corpus_.lexicon.words, found_.rows())),
+                             text, earlier_.num_topics()});
+  return lineage;
+}
+
+// The word prior and the warm start are each a copy of the earlier counts. The model is held twice while it
+// is pruned. A variational trainer can fill every cell of the new text's words.
+std::uint64_t Update::memory_needed(bool has_whole_counts) const {
+  const std::size_t num_topics =
+      earlier_.num_topics() + (settings_.update ? settings_.update->new_topics : 0);
+  std::uint64_t cells = 0;
+  earlier_.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    const std::uint64_t documents = own_frequencies_[to_index(word)];
+    cells += std::min(num_topics, row.size() + (has_whole_counts || documents == 0 ? documents : num_topics));
+  });
+  return 2 * earlier_.num_cells() * sizeof(TopicCount) + cells * 2 * sizeof(TopicCount);
+}
+
+double Update::beta_from(double earlier) const {
+  if (!settings_.update) return earlier;
+  const double average =
+      (keep_ * earlier_tokens_ + corpus_.totals.tokens) / static_cast<double>(earlier_.num_topics());
+  return std::min(earlier, std::max(least_lowered_beta,
+                                    most_smoothing * average / static_cast<double>(corpus_.lexicon.size())));
+}
+
+void Update::inherit_priors(const Priors& earlier, TrainerSetup& setup) const {
+  // Beta is only one part of each word's prior, so it cannot be learned here.
+  if (std::exchange(setup.learned.beta, false)) setup.priors.beta = beta_from(earlier.beta);
+  if (!setup.learned.alpha) return;
+  setup.priors.alpha = earlier.alpha;
+  if (!settings_.update) return;
+  // Learned again and again from its last value, alpha would starve the small topics for good.
+  setup.learned.alpha = false;
+  const double sum = std::max(earlier.alpha_sum(), least_alpha_sum);
+  const double even = even_share_of_alpha / static_cast<double>(earlier.num_topics());
+  for (std::size_t k = 0; k < earlier.num_topics(); ++k)
+    setup.priors.alpha[k] =
+        std::min(max_prior, sum * (even + (1 - even_share_of_alpha) * earlier_shares_[k]));
+}
+
+std::vector<double> Update::anchor_weights() const {
+  const double anchor = std::max(keep_ * earlier_tokens_,
+                                 std::min(1.0, 2 * keep_) * anchor_share_of_text * corpus_.totals.tokens) /
+                        static_cast<double>(earlier_.num_topics());
+  const double most = max_anchor_weight * std::max(1.0, corpus_.totals.tokens / earlier_tokens_);
+  std::vector<double> weights;
+  for (const double total : earlier_.topic_totals())
+    weights.push_back(total > 0 ? std::max(keep_, std::min(most, anchor / total)) : 0);
+  return weights;
+}
+
+void Update::add_new_topics(TrainerSetup& setup, MergeMethod method, Workers workers) {
+  if (!settings_.update || settings_.update->new_topics == 0) return;
+  std::vector<double> weights = anchor_weights();
+  // So firm that not even an event that is much of the text can take a topic over.
+  for (std::size_t k = 0; k < weights.size(); ++k)
+    weights[k] =
+        std::max({weights[k], 1.0, corpus_.totals.tokens / 2 / std::max(1.0, earlier_.topic_totals()[k])});
+  found_ = find_new_topics(
+      {corpus_, own_frequencies_, earlier_, weighted(earlier_, weights, earlier_.num_topics()), setup},
+      settings_.update->new_topics, method, workers);
+  std::vector<double>& alpha = setup.priors.alpha;
+  const double mean =
+      settings_.alpha > 0 ? settings_.alpha : setup.priors.alpha_sum() / static_cast<double>(alpha.size());
+  alpha.resize(alpha.size() + found_.num_topics(), mean);
+}
+
+void Update::save(Bytes& out) const {
+  put_varint(out, found_.num_topics());
+  found_.for_each_row([&](WordId, std::span<const TopicCount> row) { put_row(out, row); });
+}
+
+void Update::restore(std::string_view saved) {
+  ByteReader in(saved);
+  found_ = ModelCounts(in.below(max_topics));
+  append_rows(in, found_);
+}
+
+void Update::guide(TrainerSetup& setup) {
+  if (!settings_.update) {
+    setup.word_prior = {&earlier_, keep_};
+    setup.warm_start = {&earlier_, std::max(keep_, 1.0)};
+    return;
+  }
+  std::vector<double> weights = anchor_weights();
+  word_prior_ = weighted(earlier_, weights, setup.priors.num_topics(), found_);
+  // All of the counts, however few are to stay, so that topics keep their numbers.
+  for (double& weight : weights) weight = std::max(weight, 1.0);
+  warm_start_ = weighted(earlier_, weights, setup.priors.num_topics(), found_);
+  setup.word_prior = {&word_prior_, 1};
+  setup.warm_start = {&warm_start_, 1};
+}
+
+void Update::for_each_row(const Trainer& trainer, const RowVisitor& visit) const {
+  add_up(trainer, earlier_, std::vector(earlier_.num_topics(), keep_), keep_, visit);
+}
+
+std::vector<double> Update::carried_weights(std::span<const double> latest_tokens) const {
+  std::vector<double> weights(earlier_.num_topics(), keep_);
+  if (!settings_.update) return weights;
+  const double average =
+      (keep_ * earlier_tokens_ + corpus_.totals.tokens) / static_cast<double>(latest_tokens.size());
+  const double least = std::min(1.0, 2 * keep_) * least_share_of_average * average;
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    const double total = earlier_.topic_totals()[k];
+    if (total > 0) weights[k] = std::max(keep_, std::min(1.0, (least - latest_tokens[k]) / total));
+  }
+  return weights;
+}
+
+TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
+  std::vector<double>& latest_tokens = head.lineage.emplace(lineage()).latest_tokens;
+  latest_tokens.resize(head.num_topics());
+  std::size_t own_cells = 0;
+  trainer.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    for (const TopicCount cell : row) {
+      latest_tokens[to_index(cell.topic)] += is_stray(word, cell, earlier_) ? 0 : cell.count;
+      own_cells += cell.count >= least_count ? 1 : 0;
+    }
+  });
+  const std::vector<double> weights = carried_weights(latest_tokens);
+  std::size_t num_cells = 0;  // Counted first, since growing would hold the cells up to three times.
+  add_up(trainer, earlier_, weights, keep_,
+         [&](WordId, std::span<const TopicCount> row) { num_cells += row.size(); });
+  head.counts.reserve(num_cells);
+  add_up(trainer, earlier_, weights, keep_,
+         [&](WordId, std::span<const TopicCount> row) { head.counts.add_word(row); });
+  if (!settings_.update) return head;
+  return shed(std::move(head), settings_.update->adapts_keep
+                                   ? std::max(earlier_.num_cells(), updates_of_room * own_cells)
+                                   : SIZE_MAX);
+}
+
+}  // namespace adlda
