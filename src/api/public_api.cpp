@@ -51,7 +51,7 @@ class Callbacks final : public TrainingObserver, public Messages {
   void on_sweep(TrainingSession& session, const SweepReport& report) override {
     if (!options_.on_sweep) return;
     options_.on_sweep(report.sweep,
-                      session.ending() == Ending::settled ? report.sweep : session.settings().sweeps);
+                      session.ending() == Ending::converged ? report.sweep : session.settings().sweeps);
   }
   void warn(const std::string& text) override {
     if (options_.on_warning) return options_.on_warning(text);

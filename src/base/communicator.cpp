@@ -35,7 +35,7 @@ void stop_if_requested(Workers workers, const std::string& when) {
   if (stop_requested(workers)) throw StoppedOnRequest(when);
 }
 
-void together(Communicator& ranks, const std::function<void()>& step) {
+void run_on_all_ranks(Communicator& ranks, const std::function<void()>& step) {
   if (ranks.size() == 1) return step();
   Bytes error;  // Its kind, then its message.
   try {
@@ -57,8 +57,8 @@ void together(Communicator& ranks, const std::function<void()>& step) {
   }
 }
 
-void on_root(Communicator& ranks, const std::function<void()>& step) {
-  together(ranks, [&] {
+void run_on_root(Communicator& ranks, const std::function<void()>& step) {
+  run_on_all_ranks(ranks, [&] {
     if (ranks.is_root()) step();
   });
 }

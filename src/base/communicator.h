@@ -97,8 +97,8 @@ bool stop_requested(Workers workers);
 void stop_if_requested(Workers workers, const std::string& when);
 
 /// Runs `step`, which must not communicate, on every rank. If it throws on any, all throw the first error.
-void together(Communicator& ranks, const std::function<void()>& step);
+void run_on_all_ranks(Communicator& ranks, const std::function<void()>& step);
 /// The same for a step that only rank 0 takes.
-void on_root(Communicator& ranks, const std::function<void()>& step);
+void run_on_root(Communicator& ranks, const std::function<void()>& step);
 
 }  // namespace adlda

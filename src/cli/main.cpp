@@ -78,7 +78,7 @@ int run_command(Command& command, const Arguments& arguments, Communicator& rank
 int run(const std::vector<std::string>& words, Communicator& ranks, Console& console) {
   const Commands commands = all_commands();
   Invocation invocation;
-  together(ranks, [&] { invocation = understand(words, commands); });
+  run_on_all_ranks(ranks, [&] { invocation = understand(words, commands); });
   // doctor reports differing builds with all else that it finds.
   if (words[0] != "doctor") check_ranks_agree(ranks, settings_of(invocation));
   if (invocation.answer) {
@@ -92,7 +92,8 @@ int run(const std::vector<std::string>& words, Communicator& ranks, Console& con
   }
   int status = exit_done;
   SingleProcess alone;
-  on_root(ranks, [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });
+  run_on_root(ranks,
+              [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });
   return status;
 }
 

@@ -76,7 +76,7 @@ void check_ranks_agree(Communicator& ranks, const Settings& settings) {
     put_string(mine, value);
   }
   const std::vector<Bytes> all = gather(ranks, mine);
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     for (std::size_t rank = 1; rank < all.size(); ++rank) {
       ByteReader in(all[rank]);
       const std::string who = fmt::format("rank {} on {}", rank, in.string());

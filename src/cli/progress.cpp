@@ -40,18 +40,18 @@ void Progress::note(const std::string& text) {
 void Progress::on_start(TrainingSession& session) {
   const RunSettings& settings = session.settings();
   const std::uint64_t sweeps_done = session.sweeps_done();
-  const Start* const start = session.trainer().start();
-  start_work_before_ = start != nullptr ? start->work_done() : 0;
+  const Initializer* const initializer = session.trainer().initializer();
+  init_work_before_ = initializer != nullptr ? initializer->work_done() : 0;
   tokens_ = session.corpus().totals.tokens;
   sweep_seconds_ = 0;
   has_logged_ = false;
   since_start_.lap();
   since_line_.lap();
   note(fmt::format("{}, {}, {}{}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
-                   session.ends_when_settled() ? "at most " : "", counted(settings.sweeps, "sweep"),
-                   sweeps_done > 0          ? fmt::format("; resuming after sweep {}", sweeps_done)
-                   : start_work_before_ > 0 ? "; resuming inside the start"
-                                            : ""));
+                   session.stops_at_convergence() ? "at most " : "", counted(settings.sweeps, "sweep"),
+                   sweeps_done > 0         ? fmt::format("; resuming after sweep {}", sweeps_done)
+                   : init_work_before_ > 0 ? "; resuming inside the start"
+                                           : ""));
 }
 
 std::string Progress::pace(double sweeps_left) const {
@@ -70,10 +70,10 @@ void Progress::show(const std::string& line) {
   since_status_.lap();
 }
 
-void Progress::on_start_step(TrainingSession& session, const Start& start, bool /*stops*/) {
-  const double done = start.work_done();
-  const double left = start.work_left();
-  sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - start_work_before_);
+void Progress::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*stops*/) {
+  const double done = initializer.work_done();
+  const double left = initializer.work_left();
+  sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - init_work_before_);
   const std::string line = fmt::format("start {:3.0f}% {}", 100 * done / (done + left),
                                        pace(left + static_cast<double>(session.expected_sweeps())));
   since_line_.seconds() > unscored_interval ? log(line) : show(line);
@@ -86,7 +86,7 @@ void Progress::on_sweep(TrainingSession& session, const SweepReport& report) {
   const std::uint64_t sweeps = session.expected_sweeps();
   const bool is_end = report.sweep == sweeps;
   std::string line = fmt::format("sweep {:>{}}/{}{}", report.sweep, std::to_string(sweeps).size(),
-                                 session.ends_when_settled() && !is_end ? "~" : "", sweeps);
+                                 session.stops_at_convergence() && !is_end ? "~" : "", sweeps);
   if (report.sweep > 1 || is_end) line += ' ' + pace(static_cast<double>(sweeps - report.sweep));
   const double silence = since_line_.seconds();
   if (report.quality ? has_logged_ && silence < scored_interval && !is_end : silence < unscored_interval)

@@ -19,7 +19,7 @@ class Progress final : public TrainingObserver, public Messages {
   void note(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
   void on_start(TrainingSession& session) override;
-  void on_start_step(TrainingSession& session, const Start& start, bool stops) override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
@@ -30,8 +30,8 @@ class Progress final : public TrainingObserver, public Messages {
   Console& console_;
   ProgressStyle style_;
   double tokens_ = 0;
-  double sweep_seconds_ = 0;      // A moving average.
-  double start_work_before_ = 0;  // That of the run that this one resumes.
+  double sweep_seconds_ = 0;     // A moving average.
+  double init_work_before_ = 0;  // That of the run that this one resumes.
   bool has_logged_ = false;
   Stopwatch since_start_;
   Stopwatch since_line_;

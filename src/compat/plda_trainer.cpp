@@ -33,7 +33,7 @@ class PldaTraining final : public TrainingObserver {
   void run() {
     std::optional<AtomicFile> file;
     std::unique_ptr<RecordReader> reader;
-    on_root(ranks_, [&] {
+    run_on_root(ranks_, [&] {
       file.emplace(flags_.model_file);
       reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_);
     });
@@ -49,7 +49,7 @@ class PldaTraining final : public TrainingObserver {
     if (one_line_) console_.summary(fmt::format("Use {} threads.\n", threads.size()));
     if (!averages_) console_.summary("Training data loaded\n");
     session.run({this});
-    on_root(ranks_, [&] { write_model(session.corpus().lexicon.words, *file); });
+    run_on_root(ranks_, [&] { write_model(session.corpus().lexicon.words, *file); });
   }
 
   void on_sweep(TrainingSession& session, const SweepReport& report) override {
@@ -140,7 +140,7 @@ int run_plda_trainer(PldaProgram program, const std::vector<std::string>& words)
     if (program == PldaProgram::mpi_lda) check_launcher(true, console);
     check_ranks_agree(ranks, {{"the command line", fmt::to_string(fmt::join(words, " "))}});
     PldaFlags flags;
-    together(ranks, [&] { flags = parse_plda_flags(program, words, console); });
+    run_on_all_ranks(ranks, [&] { flags = parse_plda_flags(program, words, console); });
     PldaTraining(program, flags, ranks, console).run();
     return exit_done;
   };

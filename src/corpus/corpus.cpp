@@ -55,7 +55,7 @@ class Loader {
  private:
   void on_threads(const std::function<void(std::size_t)>& step) {
     stop_if_requested(workers_, "while reading");
-    together(workers_.ranks, [&] {
+    run_on_all_ranks(workers_.ranks, [&] {
       workers_.threads.for_each(vocabularies_.size(), [&](std::size_t thread, std::size_t) { step(thread); });
     });
   }
@@ -163,7 +163,7 @@ class Loader {
     }
     std::vector<Bytes> parts = gather(workers_.ranks, std::move(mine));
     Bytes agreed;
-    on_root(workers_.ranks, [&] {
+    run_on_root(workers_.ranks, [&] {
       Lexicon found{{}, {}, records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0)};
       for (const Bytes& part : std::exchange(parts, {})) {
         for (ByteReader in(part); !in.done();) {

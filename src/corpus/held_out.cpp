@@ -29,7 +29,7 @@ Corpus load_held_out(const ReadOptions& read, const TextOptions& text, const Tex
                      Workers workers, Messages& messages) {
   RecordStream records(read, text, inherited, workers, messages);
   Corpus corpus = load_as_counted(records, workers);
-  together(workers.ranks, [&] {
+  run_on_all_ranks(workers.ranks, [&] {
     if (corpus.lexicon.size() > 0) return;
     throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(read.paths, ", ")),
                      "check the file and --format");

@@ -17,7 +17,7 @@ void gather_in_order(const Sharding& sharding, Communicator& ranks, std::uint64_
       put_string(mine, data);
     }
     const std::vector<Bytes> parts = gather(ranks, std::move(mine));
-    on_root(ranks, [&] {
+    run_on_root(ranks, [&] {
       std::vector<ByteReader> readers(parts.begin(), parts.end());
       Bytes piece;
       for (std::uint64_t document = first; document < end; ++document) {
@@ -33,7 +33,7 @@ void scatter_in_order(const Sharding& sharding, Communicator& ranks, std::uint64
                       const std::function<void(std::uint64_t document, std::string_view data)>& accept) {
   for (std::uint64_t next = 0; next < num_documents; next = broadcast_value(ranks, next)) {
     std::vector<Bytes> parts(ranks.size());
-    on_root(ranks, [&] {
+    run_on_root(ranks, [&] {
       const Bytes piece = next_piece();
       for (ByteReader in(piece); !in.done(); ++next) {
         if (next == num_documents) throw MalformedBytes();
@@ -43,7 +43,7 @@ void scatter_in_order(const Sharding& sharding, Communicator& ranks, std::uint64
       }
     });
     const Bytes mine = scatter(ranks, std::move(parts));
-    together(ranks, [&] {
+    run_on_all_ranks(ranks, [&] {
       for (ByteReader in(mine); !in.done();) {
         const std::uint64_t document = in.varint();
         accept(document, in.string());

@@ -11,7 +11,7 @@ RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, con
                            Workers workers, Messages& messages)
     : workers_(workers), ranks_(workers.ranks), messages_(&messages) {
   Bytes message;
-  on_root(ranks_, [&] {
+  run_on_root(ranks_, [&] {
     ListWatch given;
     auto source = std::make_unique<Source>(read, text, inherited, messages, given, workers.threads.size());
     put_sections(message, source->settings().sections());
@@ -87,7 +87,7 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
   return count > 0;
 }
 
-void RecordStream::warn_of_idle_lists() {
+void RecordStream::warn_of_unused_lists() {
   for (const ListWatch::List& list : watch_->lists) {
     if (any_rank(ranks_, list.applies)) continue;
     messages_->warn(list.words.size() == 0 ? list.name + " has no words"
@@ -102,10 +102,10 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   stop_if_requested(workers_, "while reading");
   std::vector<Bytes> parts(ranks_.size());
   bool any = false;
-  on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
+  run_on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
   if (!any_rank(ranks_, any)) {
     *known_breaks_ = {};
-    warn_of_idle_lists();
+    warn_of_unused_lists();
     return false;
   }
   batch_ = scatter(ranks_, std::move(parts));
@@ -127,7 +127,7 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
   std::vector<RecordView> records;
   for (std::uint64_t document = 0; next_batch(rank_of, records);) {
     Bytes mine;
-    together(ranks_, [&] {
+    run_on_all_ranks(ranks_, [&] {
       std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
       workers_.threads.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
         Bytes result;
@@ -151,7 +151,7 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
     const bool to_all = consumers == Consumers::all_ranks;
     const std::vector<Bytes> parts =
         to_all ? ranks_.all_gather(std::move(mine)) : gather(ranks_, std::move(mine));
-    (to_all ? together : on_root)(ranks_, [&] {
+    (to_all ? run_on_all_ranks : run_on_root)(ranks_, [&] {
       std::vector<ByteReader> readers(parts.begin(), parts.end());
       std::vector<std::string_view> results;
       for (; !readers[rank_of(document)].done(); ++document) {

@@ -92,7 +92,7 @@ class RecordStream {
 
  private:
   bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
-  void warn_of_idle_lists();
+  void warn_of_unused_lists();
 
   Workers workers_;
   Communicator& ranks_;

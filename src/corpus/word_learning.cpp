@@ -50,7 +50,7 @@ Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, Workers workers
   Record record;
   for (bool more = true; more; more = broadcast_value(workers.ranks, more)) {
     stop_if_requested(workers, "while reading");
-    on_root(workers.ranks, [&] {
+    run_on_root(workers.ranks, [&] {
       for (std::size_t count = 0; count < std::size_t{1} << 16 && (count == 0 || reader->ready()); ++count) {
         record.clear();
         more = reader->next(record);
@@ -82,7 +82,7 @@ std::vector<Bytes> on_each_text(const std::vector<std::string_view>& texts, cons
                                 Workers workers, Step step) {
   stop_if_requested(workers, "while learning words");
   std::vector<Bytes> results(divide_up(texts.size(), texts_for_each_task));
-  together(workers.ranks, [&] {
+  run_on_all_ranks(workers.ranks, [&] {
     std::vector<std::optional<Tokenizer>> tokenizers(workers.threads.size());
     workers.threads.for_each(results.size(), [&](std::size_t task, std::size_t worker) {
       if (!tokenizers[worker]) tokenizers[worker].emplace(settings);
@@ -158,7 +158,7 @@ std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, 
   }
   std::vector<Bytes> parts = gather(workers.ranks, std::move(mine));
   Bytes learned;
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     WordFinder finder;
     for (const Bytes& part : std::exchange(parts, {})) {
       for_each_run(part, [&](std::span<const std::string_view> pieces) { finder.add_run(pieces); });

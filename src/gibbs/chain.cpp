@@ -12,7 +12,7 @@ Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Til
       scratch_(workers.threads.size(), SamplerScratch(tiling.num_topics)),
       counts_(tiling),
       merger_(method, workers) {
-  together(workers.ranks, [&] {
+  run_on_all_ranks(workers.ranks, [&] {
     std::vector<std::optional<Shard>> built(documents.size());
     workers.threads.for_each(documents.size(), [&](std::size_t local, std::size_t) {
       built[local].emplace(documents[local], tiling, Shard::default_longest_short(tiling.num_topics));

@@ -19,14 +19,15 @@ class GibbsTrainer final : public Trainer {
   GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
                Messages& messages)
       : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {
-    pilot_.emplace(plan_start(corpus.totals, corpus.lexicon.size(), setup_), corpus, setup_, method, workers);
+    initializer_.emplace(plan_initialization(corpus.totals, corpus.lexicon.size(), setup_), corpus, setup_,
+                         method, workers);
   }
 
-  Start* start() override { return pilot_ ? &*pilot_ : nullptr; }
+  Initializer* initializer() override { return initializer_ ? &*initializer_ : nullptr; }
 
   SweepCost sweep(std::uint64_t number) override {
     const Stopwatch clock;
-    if (!chain_) finish_start();
+    if (!chain_) finish_initialization();
     double merge_seconds = chain_->sweep(setup_, combine(setup_.seed, number)).merge_seconds;
     histograms_.reset();
     const Stopwatch learning;
@@ -63,19 +64,19 @@ class GibbsTrainer final : public Trainer {
   }
 
   void restore(const std::function<Bytes()>& read) override {
-    pilot_.reset();
+    initializer_.reset();
     chain_.emplace(corpus_.shards, corpus_.sharding,
                    Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
     restore_chain(*chain_, corpus_, {}, workers_.ranks, read);
   }
 
  private:
-  void finish_start() {
-    chain_.emplace(pilot_->finish(setup_.priors));
-    pilot_.reset();
+  void finish_initialization() {
+    chain_.emplace(initializer_->finish(setup_.priors));
+    initializer_.reset();
     const bool has_tokens =
         any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::num_tokens));
-    together(workers_.ranks, [&] {
+    run_on_all_ranks(workers_.ranks, [&] {
       if (has_tokens) return;
       throw InputError(
           "nothing to train on: all weights were rounded to 0, as Gibbs sampling takes whole counts",
@@ -98,7 +99,7 @@ class GibbsTrainer final : public Trainer {
   MergeMethod method_;
   Workers workers_;
   Messages& messages_;
-  std::optional<Pilot> pilot_;  // Until there is a chain.
+  std::optional<SubsampleInitializer> initializer_;  // Until there is a chain.
   std::optional<Chain> chain_;
   std::optional<ChainHistograms> histograms_;  // Of the last sweep, once something has needed them.
 };
@@ -111,14 +112,14 @@ std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup s
 }
 
 std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads,
-                           bool may_mend) {
+                           bool may_split_merge) {
   const auto topics = static_cast<double>(num_topics);
   const auto longest_short = static_cast<double>(Shard::default_longest_short(num_topics));
   const auto num_words = static_cast<double>(corpus.lexicon.size());
   // The sampler's scratch, and the histograms that the priors are learned from.
   auto bytes = static_cast<double>(num_threads * num_topics * 2 * sizeof(SamplerScratch::Topic) +
                                    tallying_memory(num_topics, num_threads));
-  const double mended = may_mend ? mended_share(corpus.totals, num_topics) : 0;
+  const double split_merge_size = may_split_merge ? split_merge_share(corpus.totals, num_topics) : 0;
   for (const Documents& shard : corpus.shards) {
     double tokens = 0;
     double chain = 0;
@@ -131,7 +132,7 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::si
                                                     : topics * (length <= UINT8_MAX ? 1 : 2);
       chain += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;
     });
-    bytes += std::max(chain, mended * (chain + mending_bytes_per_token * tokens));
+    bytes += std::max(chain, split_merge_size * (chain + split_merge_bytes_per_token * tokens));
     bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
   }
   // A word has no more cells than topics, and seldom as many as half its documents.

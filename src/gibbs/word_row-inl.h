@@ -106,16 +106,17 @@ class WordRow {
     }
     // Each change leaves a rounding error in proportion to the word's mass, which can dwarf what remains once
     // it is closed. Summing afresh at this bound keeps the worst case near 10^-4 of the remainder.
-    wear_ += tree_.total() * static_cast<float>(static_cast<int>(
-                                 std::min<std::size_t>(num_tokens + num_touched_, max_changes_counted)));
-    refresh_touched(wear_ > max_wear * closed_mass_);
+    rounding_error_bound_ += tree_.total() * static_cast<float>(static_cast<int>(std::min<std::size_t>(
+                                                 num_tokens + num_touched_, max_changes_counted)));
+    refresh_touched(rounding_error_bound_ > max_rounding_error * closed_mass_);
     num_touched_ = 0;
     return out;
   }
 
  private:
-  static constexpr float max_wear = 4000;
-  static constexpr std::size_t max_changes_counted = 1 << 20;  // Far past `max_wear`, and within an int.
+  static constexpr float max_rounding_error = 4000;
+  static constexpr std::size_t max_changes_counted =
+      1 << 20;  // Far past `max_rounding_error`, and within an int.
   /// Summing the tree afresh costs as much as this many changes, and one more for every so many topics.
   static constexpr std::size_t rebuild_base_cost = 4;
   static constexpr std::size_t topics_per_change = 16;
@@ -134,7 +135,7 @@ class WordRow {
     if (afresh || num_touched_ > rebuild_base_cost + num_topics_ / topics_per_change) {
       for (std::size_t i = 0; i < num_touched_; ++i) q_[touched_[i]] = q_with(touched_[i], 0);
       tree_.assign_products(alpha_, q_);
-      wear_ = 0;
+      rounding_error_bound_ = 0;
     } else {
       for (std::size_t i = 0; i < num_touched_; ++i) set_q(touched_[i], q_with(touched_[i], 0));
     }
@@ -149,7 +150,7 @@ class WordRow {
   std::size_t num_touched_ = 0;
   WeightTree<levels> tree_;
   float closed_mass_ = 0;
-  float wear_ = 0;
+  float rounding_error_bound_ = 0;
 };
 
 }  // namespace adlda::HWY_NAMESPACE

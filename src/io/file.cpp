@@ -22,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class Call>
-ssize_t despite_signals(Call call) {
+ssize_t retry_on_eintr(Call call) {
   ssize_t result = call();
   while (result < 0 && errno == EINTR) result = call();
   return result;
@@ -173,7 +173,7 @@ std::size_t File::read_some(std::span<char> buffer) {
   for (pollfd request{descriptor_, POLLIN, 0}; ::poll(&request, 1, patience_ms) <= 0;) {
     if (stop_signalled) throw StoppedOnRequest("while reading");
   }
-  const ssize_t got = despite_signals([&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
+  const ssize_t got = retry_on_eintr([&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
   if (got < 0) fail("read");
   return static_cast<std::size_t>(got);
 }
@@ -182,7 +182,7 @@ std::string File::read_at(std::uint64_t offset, std::size_t size) const {
   std::string bytes(size, '\0');
   std::size_t done = 0;
   while (done < size) {
-    const ssize_t got = despite_signals(
+    const ssize_t got = retry_on_eintr(
         [&] { return ::pread(descriptor_, &bytes[done], size - done, static_cast<off_t>(offset + done)); });
     if (got < 0) fail("read");
     if (got == 0) break;
@@ -194,7 +194,7 @@ std::string File::read_at(std::uint64_t offset, std::size_t size) const {
 
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t put = despite_signals([&] { return ::write(descriptor_, bytes.data(), bytes.size()); });
+    const ssize_t put = retry_on_eintr([&] { return ::write(descriptor_, bytes.data(), bytes.size()); });
     if (put < 0) fail("write");
     bytes.remove_prefix(static_cast<std::size_t>(put));
   }

@@ -102,7 +102,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
   std::optional<RunFolder> folder;
   const std::string prepared = std::filesystem::path(shared.out) / compared_training_name;
   const std::string prepared_test = std::filesystem::path(shared.out) / compared_test_name;
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     folder.emplace(shared.out, true, false, messages);
     if (is_prepared(prepared)) shared.text.resumed = PreparedReader(prepared).settings().sections();
     FileGuard::release(prepared);
@@ -117,7 +117,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
   prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages,
                  shared.test_file.empty() ? prepared_test : "");
   TextSettings text;
-  on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
+  run_on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
   if (!shared.test_file.empty())
     prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
   shared.test_file = prepared_test;
@@ -139,7 +139,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     if (helps_choose(run)) topics_found.emplace_back(model);
     run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
                                          : most_similar(runs[0].top_topics, run.evaluation.topics);
-    on_root(workers.ranks, [&] {
+    run_on_root(workers.ranks, [&] {
       for (const SweepReport& sweep : read_metrics(train.out)) {
         run.seconds += sweep.cost.sample_seconds + sweep.cost.merge_seconds;
         if (sweep.quality) run.curve.emplace_back(run.seconds, sweep.quality->coherence.npmi);
@@ -157,7 +157,7 @@ std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Clu
     run.good_topics = count_good_topics(load_model(again.out, workers.ranks), result.scores, topics_found);
   }
   recommend_topics(runs);
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     write_whole(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
     write_whole(folder->path() / comparison_page_name,
                 make_page(PageKind::comparison, comparison_json(runs)));

@@ -13,10 +13,10 @@ std::vector<TopicChange> diff_models(const TopicModel& before, const std::string
         "name the older model first");
   }
   // The first release's updates do not know their line, so this cannot be an error.
-  if (before.line() != after.line())
+  if (before.lineage_id() != after.lineage_id())
     messages.warn(fmt::format("{} is not known to be an update of {}, so a topic's number may mean nothing",
                               after_name, before_name));
-  if (before.line() == after.line() && before.lineage && after.lineage) {
+  if (before.lineage_id() == after.lineage_id() && before.lineage && after.lineage) {
     const std::vector<UpdateRecord>& earlier = before.lineage->history;
     const std::vector<UpdateRecord>& later = after.lineage->history;
     const auto [ours, theirs] = std::ranges::mismatch(earlier, later);

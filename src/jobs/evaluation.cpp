@@ -64,7 +64,7 @@ void warn_of_missing_words(const Evaluation& result, const Corpus& text, Message
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
                            std::size_t num_words, Communicator& ranks) {
   Bytes message;
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     LineReader lines(path, encoding);
     for (std::vector<std::string_view> words; lines.next_fields(words);) {
       if (words.size() < 2)

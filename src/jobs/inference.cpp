@@ -34,7 +34,7 @@ void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const M
         layout.format(record.name(), mix, row, record.error);
       },
       [&](std::span<const std::string_view> rows) { file->write(rows); });
-  on_root(workers.ranks, [&] { file->commit(); });
+  run_on_root(workers.ranks, [&] { file->commit(); });
 }
 
 /// A group's last record may be the input's last, so all are read before any is answered.
@@ -124,9 +124,9 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
 void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
                    const std::string& out, double min_share, Workers workers, Messages& messages) {
   const MixLayout layout(out, model.num_topics(), min_share,
-                         model.lineage.value_or(Lineage{model.line(), 0, {}}), model.curation);
+                         model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.curation);
   std::optional<MixFile> file;
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     reserve_mix_file(out, messages);
     file.emplace(out, layout);
   });
@@ -144,7 +144,7 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
 
 std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& records,
                                  std::size_t expected_rows, Workers workers, Messages& messages) {
-  constexpr std::int64_t telling_tokens = 200;  // A service's one odd post is no fault.
+  constexpr std::int64_t min_tokens_for_warning = 200;  // A service's one odd post is no fault.
   const TopicModel& model = inferrer.model();
   const std::size_t row_bytes = model.num_topics() * sizeof(double);
   const std::vector<double> prior = prior_shares(model);
@@ -166,7 +166,7 @@ std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& reco
           std::memcpy(&matrix[matrix.size() - prior.size()], row.data(), row_bytes);
         }
       });
-  warn_of_unknown_tokens(tallies, telling_tokens, model, workers.ranks, messages);
+  warn_of_unknown_tokens(tallies, min_tokens_for_warning, model, workers.ranks, messages);
   return matrix;
 }
 

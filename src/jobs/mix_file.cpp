@@ -40,7 +40,7 @@ MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min
       num_topics_(num_topics),
       min_share_(min_share),
       lineage_(std::move(lineage)),
-      line_(line_name(lineage_.root)),
+      lineage_name_(lineage_name(lineage_.root)),
       curation_(std::move(curation)) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
@@ -136,7 +136,7 @@ void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& co
         for (ByteReader in(piece); !in.done();) rows.push_back(in.string());
         file_on_root->write(rows);
       });
-  on_root(ranks, [&] { file_on_root->commit(); });
+  run_on_root(ranks, [&] { file_on_root->commit(); });
 }
 
 }  // namespace adlda

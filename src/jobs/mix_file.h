@@ -36,7 +36,7 @@ class MixLayout {
   std::size_t num_topics_;
   double min_share_;
   Lineage lineage_;
-  std::string line_;
+  std::string lineage_name_;
   Curation curation_;
 };
 

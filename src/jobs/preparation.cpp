@@ -34,7 +34,7 @@ std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, c
   RecordStream records(read, text, inherited, workers, messages);
   std::optional<PreparedWriter> file;
   std::optional<PreparedWriter> held;
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     warn_if_misnamed(out, "a prepared corpus", {}, messages);
     file.emplace(out, records.settings(), records.group_column());
     if (!held_out.empty()) held.emplace(held_out, records.settings(), "");
@@ -46,7 +46,7 @@ std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, c
     ++number;
     (is_held ? held : file)->add(record.id, is_held ? "" : record.group, record.counted);
   });
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     if (held) held->commit();
     file->commit();
   });

@@ -43,20 +43,19 @@ void recommend(const RecommendOptions& options, ThreadPool& threads,
   const bool same_file =
       same_name || (queries.size() == other.size() && queries.fingerprint() == other.fingerprint());
 
-  auto lines_of_models = queries.lines;
-  lines_of_models.insert(candidates.lines.begin(), candidates.lines.end());
-  if (lines_of_models.size() > 1) {
-    messages.warn(
-        fmt::format("the mixes of {} and {} come from unrelated models ({}), whose topic numbers mean "
-                    "different things; infer all with one model, or with its updates",
-                    options.queries_file, options.candidates_file,
-                    excerpt(fmt::to_string(fmt::join(lines_of_models, ", ")))));
+  auto lineages = queries.lines;
+  lineages.insert(candidates.lines.begin(), candidates.lines.end());
+  if (lineages.size() > 1) {
+    messages.warn(fmt::format(
+        "the mixes of {} and {} come from unrelated models ({}), whose topic numbers mean "
+        "different things; infer all with one model, or with its updates",
+        options.queries_file, options.candidates_file, excerpt(fmt::to_string(fmt::join(lineages, ", ")))));
   }
 
   auto origins = queries.origins;
   origins.insert(candidates.origins.begin(), candidates.origins.end());
   const auto clash = std::ranges::adjacent_find(origins, {}, [](const auto& origin) { return origin.first; });
-  if (clash != origins.end() && lines_of_models.size() == 1) {
+  if (clash != origins.end() && lineages.size() == 1) {
     throw InputError(
         fmt::format("the mixes of {} and {} come from two updates that each added a topic {} of their own",
                     options.queries_file, options.candidates_file, clash->first),

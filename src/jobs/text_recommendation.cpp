@@ -55,7 +55,7 @@ class TextRecommender {
       for (const std::string_view answer : answers) take(ByteReader(answer), lines);
       write(lines);
     });
-    on_root(workers_.ranks, [&] { conclude(); });
+    run_on_root(workers_.ranks, [&] { conclude(); });
     return result_;
   }
 
@@ -67,7 +67,7 @@ class TextRecommender {
   PairLog log_of(const std::string& path) const {
     if (options_.supplied_pairs.contains(path)) return options_.supplied_pairs.at(path);
     PairLog log;
-    on_root(workers_.ranks, [&] { log = PairLog::read(path, options_.read.encoding, messages_); });
+    run_on_root(workers_.ranks, [&] { log = PairLog::read(path, options_.read.encoding, messages_); });
     return log;
   }
 
@@ -110,7 +110,7 @@ class TextRecommender {
     RecordStream records = open(path, options_.candidate_group);
     candidate_group_ = records.group_column();
     std::optional<PostGroups> groups;
-    together(workers_.ranks, [&] { groups.emplace(); });
+    run_on_all_ranks(workers_.ranks, [&] { groups.emplace(); });
     std::size_t num_features = 0;
     has_times_ = read_posts(records, options_.excerpt_characters, RecordStream::Consumers::all_ranks,
                             [&](const Post& post, std::string_view bytes) {
@@ -118,7 +118,7 @@ class TextRecommender {
                               groups->add(post, bytes);
                               num_features += post.known.size() + post.unknown.size() + post.topics.size();
                             });
-    together(workers_.ranks, [&] {
+    run_on_all_ranks(workers_.ranks, [&] {
       if (num_features == 0)
         throw InputError(path + " has no words to match", "check the file, --format and --text-column");
       candidates_.emplace(*groups, profiler_, num_features);
@@ -142,7 +142,7 @@ class TextRecommender {
   }
 
   void check_times() const {
-    on_root(workers_.ranks, [&] {
+    run_on_root(workers_.ranks, [&] {
       if (options_.half_life && !has_times_)
         throw InputError(fmt::format("neither the candidates nor any profile's posts have the column {}",
                                      excerpt(options_.read.time_column)),
@@ -167,7 +167,7 @@ class TextRecommender {
     }
     // A group's last post may be the input's last, so all are read before any is answered.
     std::optional<PostGroups> groups;
-    on_root(workers_.ranks, [&] { groups.emplace(); });
+    run_on_root(workers_.ranks, [&] { groups.emplace(); });
     has_times_ |= read_posts(queries, 0, RecordStream::Consumers::root,
                              [&](const Post& post, std::string_view bytes) { groups->add(post, bytes); });
     check_times();

@@ -44,7 +44,7 @@ class FilteredTokens {
   }
 
   void print() {
-    on_root(ranks_, [&] {
+    run_on_root(ranks_, [&] {
       std::vector<Bytes> lines;  // From the document `first` on.
       std::size_t first = 0;
       const auto flush = [&] {

@@ -27,7 +27,7 @@ class TrainingJob {
 
   /// All that can be wrong with the input shows before the long work, and before any result is touched.
   TrainingResult run(TrainingObserver& progress) {
-    on_root(ranks_, [&] {
+    run_on_root(ranks_, [&] {
       folder_.emplace(options_.out, options_.resume, options_.take_over, messages_);
       FileGuard::reserve(folder_->model_path());
       FileGuard::reserve(folder_->path() / metrics_file_name);
@@ -41,7 +41,8 @@ class TrainingJob {
     if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.
     describe_text(session);
     if (stored_)
-      together(ranks_, [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
+      run_on_all_ranks(ranks_,
+                       [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
     if (!options_.skip_memory_check) check_memory(session.memory_needed(), ranks_, messages_);
     if (stored_) edits_in_folder(session);  // A model that is not this run's shows before the long work.
     if (stored_) checkpoints.restore(*stored_, session);
@@ -55,7 +56,7 @@ class TrainingJob {
     write_results(session);
     TrainingResult result{session.top_words(), {}, {}, session.curation(), session.sweeps_done(),
                           session.ending()};
-    if (earlier_) on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
+    if (earlier_) run_on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
     result.scores = session.score(result.topics);
     return result;
   }
@@ -66,7 +67,7 @@ class TrainingJob {
     const TopicModel* const earlier = earlier_ ? &*earlier_ : nullptr;
     const ModelOptions model = model_options_of(options_, ranks_);
     RunSettings settings;
-    together(ranks_, [&] { settings = settings_for(model, earlier); });
+    run_on_all_ranks(ranks_, [&] { settings = settings_for(model, earlier); });
 
     TextOptions text = text_options_of(options_, settings, earlier);
     if (stored_) text.resumed = stored_->sections;
@@ -122,7 +123,7 @@ class TrainingJob {
   /// The names, merges and hidden topics of the model that this run is about to replace, if it was edited.
   std::optional<Curation> edits_in_folder(const TrainingSession& session) const {
     Bytes message;
-    on_root(ranks_, [&] {
+    run_on_root(ranks_, [&] {
       const std::filesystem::path path = folder_->model_path();
       if (!std::filesystem::exists(path)) return;
       TopicModel held;
@@ -152,7 +153,7 @@ class TrainingJob {
   }
 
   void write_results(TrainingSession& session) const {
-    on_root(ranks_, [&] {
+    run_on_root(ranks_, [&] {
       folder_->check_owner();
       std::optional<ModelWriter> writer;
       session.visit_model([&](const TopicModel& head) { writer.emplace(folder_->model_path(), head); },

@@ -38,7 +38,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Wor
   const MixLayout layout(path, priors.num_topics(), default_min_share, session.lineage(), session.curation());
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
-  on_root(workers.ranks, [&] { file.emplace(path, layout); });
+  run_on_root(workers.ranks, [&] { file.emplace(path, layout); });
 
   std::optional<TopicModel> model;
   std::optional<MixInferrer> inferrer;

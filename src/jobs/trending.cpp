@@ -16,7 +16,7 @@ Timeline follow_topics(const TopicModel& model, RecordStream& records, Period pe
       },
       [](std::span<const std::string_view>) {});
   timeline.sum_on_root(workers.ranks);
-  on_root(workers.ranks, [&] {
+  run_on_root(workers.ranks, [&] {
     if (std::ranges::any_of(timeline.rows(), [](const auto& row) { return row.second.with_topics > 0; }))
       return;
     throw InputError("no record has both a time and a word that the model knows",

@@ -17,7 +17,8 @@ constexpr double least_log_ratio = -700;
 class MixtureInferencer final : public Inferencer {
  public:
   explicit MixtureInferencer(const TopicModel& model)
-      : weights_(telling_weights(model.counts.rows(), model.num_topics())), gains_(model.num_topics()) {
+      : weights_(informativeness_weights(model.counts.rows(), model.num_topics())),
+        gains_(model.num_topics()) {
     const MixturePriors priors;
     masses_ = topic_masses(model.counts.rows(), weights_, priors.word, model.num_topics());
     std::vector<TopicCount> gains;

@@ -14,10 +14,10 @@ namespace adlda {
 namespace {
 
 /// From this sweep on all weights are larger, so that documents settle in their likeliest topics.
-constexpr std::uint64_t first_cold_sweep = mixture_default_sweeps - 9;
-constexpr float cold_factor = 4;
+constexpr std::uint64_t first_annealed_sweep = mixture_default_sweeps - 9;
+constexpr float annealing_factor = 4;
 /// A shorter run skips ahead to this sweep, so that its model has the cold sweeps and ten before them.
-constexpr std::uint64_t first_finishing_sweep = first_cold_sweep - 10;
+constexpr std::uint64_t first_finishing_sweep = first_annealed_sweep - 10;
 
 // A checkpoint's first piece.
 constexpr std::string_view lda_stage = "lda";
@@ -37,15 +37,15 @@ class MixtureTrainer final : public Trainer {
     for (const Documents& shard : corpus.shards) topics_.emplace_back(shard.size(), no_topic());
   }
 
-  Start* start() override { return lda_ ? lda_->start() : nullptr; }
+  Initializer* initializer() override { return lda_ ? lda_->initializer() : nullptr; }
 
   SweepCost sweep(std::uint64_t number) override {
     if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
     Stopwatch clock;
     if (lda_) take_over();
-    std::vector<float> weights = telling_weights(all_counts(), num_topics());
-    if (number >= first_cold_sweep) {
-      for (float& weight : weights) weight *= cold_factor;
+    std::vector<float> weights = informativeness_weights(all_counts(), num_topics());
+    if (number >= first_annealed_sweep) {
+      for (float& weight : weights) weight *= annealing_factor;
     }
     const MixtureInput input{all_counts(), sizes_, weights, {}, setup_.closed_topics};
     const Assignments before = topics_;
@@ -85,7 +85,7 @@ class MixtureTrainer final : public Trainer {
 
   void save(const std::function<void(const Bytes&)>& write) override {
     constexpr std::size_t documents_per_piece = 1 << 18;
-    on_root(workers_.ranks, [&] { write(Bytes(lda_ ? lda_stage : mixture_stage)); });
+    run_on_root(workers_.ranks, [&] { write(Bytes(lda_ ? lda_stage : mixture_stage)); });
     if (lda_) return lda_->save(write);
     gather_in_order(
         corpus_.sharding, workers_.ranks, corpus_.totals.documents, documents_per_piece,
@@ -98,7 +98,7 @@ class MixtureTrainer final : public Trainer {
 
   void restore(const std::function<Bytes()>& read) override {
     Bytes stage;
-    on_root(workers_.ranks, [&] { stage = read(); });
+    run_on_root(workers_.ranks, [&] { stage = read(); });
     workers_.ranks.broadcast(stage);
     if (stage == lda_stage) return lda_->restore(read);
     lda_.reset();
@@ -108,7 +108,7 @@ class MixtureTrainer final : public Trainer {
                        topic_of(document) = ByteReader(data).fixed<TopicId>();
                        if (topic_of(document) > no_topic()) throw MalformedBytes();
                      });
-    together(workers_.ranks, [&] {
+    run_on_all_ranks(workers_.ranks, [&] {
       for (std::size_t local = 0; local < topics_.size(); ++local) {
         corpus_.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
           if (terms.empty() != (topics_[local][index] == no_topic())) throw MalformedBytes();

@@ -55,7 +55,7 @@ void empty_merged_topics(TopicModel& model) {
 
 TopicModel edited(TopicModel model, const Edits& edits) {
   // The numbers keep their meaning, so the model stays in its line.
-  if (!model.lineage) model.lineage = {model.line(), 0, std::vector<double>(model.num_topics())};
+  if (!model.lineage) model.lineage = {model.lineage_id(), 0, std::vector<double>(model.num_topics())};
   Curation& curation = model.curation;
   for (const std::vector<std::size_t>& group : edits.merges) {
     for (const std::size_t topic : group)

@@ -36,6 +36,6 @@ std::uint64_t fingerprint_of(const Vocabulary& words,
   return hash | 1;
 }
 
-std::string line_name(std::uint64_t root) { return fmt::format("m{:08x}", root >> 32); }
+std::string lineage_name(std::uint64_t root) { return fmt::format("m{:08x}", root >> 32); }
 
 }  // namespace adlda

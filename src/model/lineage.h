@@ -39,6 +39,6 @@ std::uint64_t fingerprint_of(const Vocabulary& words,
                              const std::function<void(const RowVisitor&)>& for_each_row);
 
 /// A line of models as mixes name it.
-std::string line_name(std::uint64_t root);
+std::string lineage_name(std::uint64_t root);
 
 }  // namespace adlda

@@ -93,7 +93,7 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
   std::optional<FramedReader> file;
   std::optional<TopicModel> model;
   Bytes message;
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     checked_rules(file.emplace(model_in(path), model_kind));
     put_sections(message, file->sections());
   });
@@ -102,10 +102,10 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
   const Sections sections = read_sections(in);
   for (bool ended = false; !ended;) {
     Bytes frame;
-    on_root(ranks, [&] { frame = file->next().value_or(""); });
+    run_on_root(ranks, [&] { frame = file->next().value_or(""); });
     ranks.broadcast(frame);
     ended = frame.empty();
-    together(ranks, [&] {
+    run_on_all_ranks(ranks, [&] {
       try {
         if (model) {
           ByteReader rows(frame);

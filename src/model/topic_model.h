@@ -31,7 +31,7 @@ struct TopicModel {
     return fingerprint_of(lexicon.words, [&](const RowVisitor& visit) { counts.for_each_row(visit); });
   }
   /// The same for all models whose topic numbers go back to one training.
-  std::uint64_t line() const { return lineage ? lineage->root : fingerprint(); }
+  std::uint64_t lineage_id() const { return lineage ? lineage->root : fingerprint(); }
 
   /// n_k + V beta: what a topic's smoothed counts sum to.
   double topic_mass(TopicId topic) const {

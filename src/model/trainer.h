@@ -36,9 +36,9 @@ struct SweepCost {
 };
 
 /// Work before the first sweep, in steps between which it can be watched, stopped and saved.
-class Start {
+class Initializer {
  public:
-  virtual ~Start() = default;
+  virtual ~Initializer() = default;
 
   // Both count sweeps over the whole corpus.
   virtual double work_done() const = 0;
@@ -59,7 +59,7 @@ class Trainer {
   virtual ~Trainer() = default;
 
   /// Null if it has no start in steps, and after the first sweep.
-  virtual Start* start() { return nullptr; }
+  virtual Initializer* initializer() { return nullptr; }
   /// Collective. Sweeps are numbered from 1, and the first needs the start to have no work left.
   virtual SweepCost sweep(std::uint64_t number) = 0;
   /// Collective. After the last checkpoint: makes the next of the sweeps without which a run that has done

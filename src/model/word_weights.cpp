@@ -13,7 +13,7 @@ constexpr double least_divergence = 1e-4;
 
 }  // namespace
 
-std::vector<float> telling_weights(const Rows& rows, std::size_t num_topics) {
+std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_topics) {
   std::vector<double> shares(num_topics);
   rows([&](WordId, std::span<const TopicCount> row) {
     for (const TopicCount cell : row) shares[to_index(cell.topic)] += cell.count;

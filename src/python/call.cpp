@@ -119,20 +119,19 @@ void Call::set_progress(double share, std::string status) {
 
 void Call::on_start(TrainingSession& /*session*/) { set_progress(0, "starting"); }
 
-void Call::on_start_step(TrainingSession& session, const Start& start, bool /*stops*/) {
-  start_work_ = start.work_done();
+void Call::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*stops*/) {
+  init_work_ = initializer.work_done();
   set_progress(
-      start_work_ / (start_work_ + start.work_left() + static_cast<double>(session.expected_sweeps())),
+      init_work_ / (init_work_ + initializer.work_left() + static_cast<double>(session.expected_sweeps())),
       "starting");
 }
 
 void Call::on_sweep(TrainingSession& session, const SweepReport& report) {
   const std::uint64_t sweeps = session.expected_sweeps();
   if (report.quality) quality_ = fmt::format(", NPMI {:.3f}", report.quality->coherence.npmi);
-  set_progress(
-      (start_work_ + static_cast<double>(report.sweep)) / (start_work_ + static_cast<double>(sweeps)),
-      fmt::format("sweep {}/{}{}{}", report.sweep, session.ends_when_settled() && !report.is_last ? "~" : "",
-                  sweeps, quality_));
+  set_progress((init_work_ + static_cast<double>(report.sweep)) / (init_work_ + static_cast<double>(sweeps)),
+               fmt::format("sweep {}/{}{}{}", report.sweep,
+                           session.stops_at_convergence() && !report.is_last ? "~" : "", sweeps, quality_));
 }
 
 }  // namespace adlda

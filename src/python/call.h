@@ -43,7 +43,7 @@ class Call final : public Messages, public TrainingObserver, public std::enable_
 
   void warn(const std::string& text) override;
   void on_start(TrainingSession& session) override;
-  void on_start_step(TrainingSession& session, const Start& start, bool stops) override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
@@ -58,7 +58,7 @@ class Call final : public Messages, public TrainingObserver, public std::enable_
   std::size_t num_threads_;
   bool is_brief_;  // Then a thread would cost more than the work, which the caller's does.
   std::atomic<bool> has_left_ = false;
-  double start_work_ = 0;  // In sweeps.
+  double init_work_ = 0;  // In sweeps.
   std::string quality_;
 
   std::mutex mutex_;

@@ -34,12 +34,12 @@ Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t
   label_starts_.reserve(groups.size());
   pack(groups, profiler);
   groups = {};
-  twins_.emplace(
+  duplicates_.emplace(
       size(), [&](std::size_t index) { return as_chars((*this)[index]); },
       [&](std::size_t index) { return freshness(index); });
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
   bounds_.emplace(size(), num_features_, [&](std::size_t index, const BoundIndex::AddValue& add) {
-    if (!twins_->is_first(index)) return;
+    if (!duplicates_->is_first(index)) return;
     for (const Feature feature : (*this)[index])
       add(feature.id, std::min(1.0, feature.value() * freshness(index)));
   });

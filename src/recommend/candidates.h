@@ -27,7 +27,7 @@ class Candidates {
   /// K if it has none.
   TopicId main_topic(std::size_t index) const { return main_topics_[index]; }
   std::size_t of_record(std::uint64_t record) const {
-    return record < of_record_.size() ? of_record_[record] : Twins::none;
+    return record < of_record_.size() ? of_record_[record] : DuplicateChains::none;
   }
 
   /// How many are dated far ahead of all the others. They count as the newest of those.
@@ -37,7 +37,7 @@ class Candidates {
 
   std::size_t num_topics() const { return num_topics_; }
   std::size_t num_features() const { return num_features_; }
-  const Twins& twins() const { return *twins_; }
+  const DuplicateChains& duplicates() const { return *duplicates_; }
   const BoundIndex& bounds() const { return *bounds_; }
 
  private:
@@ -56,7 +56,7 @@ class Candidates {
   std::vector<float> freshness_;
   std::vector<TopicId> main_topics_;
   std::vector<std::uint32_t> of_record_;
-  std::optional<Twins> twins_;
+  std::optional<DuplicateChains> duplicates_;
   std::optional<BoundIndex> bounds_;
 };
 

@@ -6,8 +6,9 @@
 
 namespace adlda {
 
-Twins::Twins(std::size_t size, const std::function<std::string_view(std::size_t)>& bytes_of,
-             const std::function<double(std::size_t)>& priority)
+DuplicateChains::DuplicateChains(std::size_t size,
+                                 const std::function<std::string_view(std::size_t)>& bytes_of,
+                                 const std::function<double(std::size_t)>& priority)
     : is_first_(size, true), next_(size, none) {
   struct [[gnu::packed]] Key {
     std::uint64_t hash;

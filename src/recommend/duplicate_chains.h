@@ -16,13 +16,13 @@ std::string_view as_chars(std::span<const T> values) {
 
 /// Chains of candidates with the same vector. Only a chain's first is indexed, or a search would have to
 /// score every one of them, since no bound tells them from the best.
-class Twins {
+class DuplicateChains {
  public:
   static constexpr std::size_t none = UINT32_MAX;
 
   /// A chain is in the order of descending `priority`, then in the candidates' own.
-  Twins(std::size_t size, const std::function<std::string_view(std::size_t)>& bytes_of,
-        const std::function<double(std::size_t)>& priority);
+  DuplicateChains(std::size_t size, const std::function<std::string_view(std::size_t)>& bytes_of,
+                  const std::function<double(std::size_t)>& priority);
 
   bool is_first(std::size_t index) const { return is_first_[index]; }
   std::size_t next(std::size_t index) const { return next_[index]; }

@@ -10,14 +10,14 @@ constexpr double near_copy_cosine = 0.7;
 /// Two texts are one story if both have this part of the shorter one's words,
 constexpr double story_part = 0.6;
 /// with as much surprise in them as in so many words that only one document has.
-constexpr double story_surprise = 2;
+constexpr double story_normalized_idf = 2;
 
 }  // namespace
 
 bool ListedStories::add_if_new(std::span<const Feature> words) {
   struct Overlap {
     double cosine = 0;
-    double surprise = 0;
+    double normalized_idf = 0;
     std::size_t words = 0;
   };
   double square = 0;
@@ -27,13 +27,13 @@ bool ListedStories::add_if_new(std::span<const Feature> words) {
   for (const Feature word : words) {
     const auto found = by_word_.find(std::uint32_t{word.id});
     if (found == by_word_.end()) continue;
-    const double surprise = profiler_.surprise(word.id);
+    const double normalized_idf = profiler_.normalized_idf(word.id);
     for (const auto& [listed, value] : found->second) {
       Overlap& overlap = overlaps[listed];
-      overlap = {overlap.cosine + value * word.value() * scale, overlap.surprise + surprise,
+      overlap = {overlap.cosine + value * word.value() * scale, overlap.normalized_idf + normalized_idf,
                  overlap.words + 1};
       const bool is_one_story =
-          overlap.surprise >= story_surprise &&
+          overlap.normalized_idf >= story_normalized_idf &&
           static_cast<double>(overlap.words) >=
               story_part * static_cast<double>(std::min(words.size(), lengths_[listed]));
       if (overlap.cosine >= near_copy_cosine || is_one_story) return false;

@@ -6,11 +6,11 @@ namespace adlda {
 
 MixIndex::MixIndex(const Mixes& mixes)
     : mixes_(mixes),
-      twins_(
+      duplicates_(
           mixes.size(), [&](std::size_t index) { return as_chars(mixes[index]); },
           [](std::size_t) { return 0; }),
       bounds_(mixes.size(), max_topics, [&](std::size_t index, const BoundIndex::AddValue& add) {
-        if (!twins_.is_first(index)) return;
+        if (!duplicates_.is_first(index)) return;
         for (const MixEntry entry : mixes[index]) add(to_index(entry.topic), entry.root);
       }) {}
 
@@ -21,7 +21,7 @@ std::vector<std::vector<Match>> MixIndex::top(std::span<const Query> queries, st
     for (const MixEntry entry : query.mix) values.emplace_back(to_index(entry.topic), double{entry.root});
     scans.emplace_back(bounds_, values);
   }
-  std::vector<Shortlist> lists(queries.size(), Shortlist(limit));
+  std::vector<TopMatches> lists(queries.size(), TopMatches(limit));
   alignas(64) BoundIndex::Bounds bounds{};
   std::vector<double> query_roots(max_topics);
   for (std::size_t first = 0; first < mixes_.size(); first += BoundIndex::block_size) {
@@ -31,7 +31,8 @@ std::vector<std::vector<Match>> MixIndex::top(std::span<const Query> queries, st
         Match match{candidate, 0};
         for (const MixEntry entry : mixes_[candidate])
           match.score += entry.root * query_roots[to_index(entry.topic)];
-        for (; match.index != Twins::none && lists[i].wants(match); match.index = twins_.next(match.index)) {
+        for (; match.index != DuplicateChains::none && lists[i].wants(match);
+             match.index = duplicates_.next(match.index)) {
           if (queries[i].allows(match.index)) lists[i].add(match);
         }
         return scans[i].bound_for(lists[i].least_score());
@@ -40,7 +41,7 @@ std::vector<std::vector<Match>> MixIndex::top(std::span<const Query> queries, st
     }
   }
   std::vector<std::vector<Match>> matches(queries.size());
-  std::ranges::transform(lists, matches.begin(), &Shortlist::sorted);
+  std::ranges::transform(lists, matches.begin(), &TopMatches::sorted);
   return matches;
 }
 

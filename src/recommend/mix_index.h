@@ -26,7 +26,7 @@ class MixIndex {
 
  private:
   const Mixes& mixes_;
-  Twins twins_;
+  DuplicateChains duplicates_;
   BoundIndex bounds_;
 };
 

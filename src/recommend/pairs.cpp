@@ -186,7 +186,7 @@ Pairs PairLog::resolve(const ForEachId& candidates, Messages& messages) const {
 
 Pairs PairLog::pairs(const ForEachId& candidates, Communicator& ranks, Messages& messages) const {
   Bytes message;
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     for (const auto& [query, items] : name_.empty() ? Pairs() : resolve(candidates, messages)) {
       put_string(message, query);
       put_varint(message, items.size());

@@ -15,10 +15,10 @@ constexpr std::size_t most_words = 300;
 constexpr double topic_power = 0.7;
 constexpr double word_power = 0.8;
 /// A query's words are weighted by their rarity again: a shared name says more than many common words.
-constexpr double query_rarity_power = 1.5;
+constexpr double query_idf_power = 1.5;
 /// Common words with less of a query cost most of a search, and decide nothing.
 constexpr double least_query_value = 0.03;
-constexpr double common_word_surprise = 0.4;
+constexpr double common_word_normalized_idf = 0.4;
 constexpr double least_interest = 0.15;
 constexpr double seconds_in_day = 86'400;
 
@@ -95,14 +95,13 @@ void Profiler::learn(const Post& post) {
   ++num_documents_;
 }
 
-double Profiler::rarity(WordId word) const {
+double Profiler::idf(WordId word) const {
   return 1 + std::log(std::max(1.0, static_cast<double>(1 + num_documents_) /
                                         static_cast<double>(1 + frequencies_[to_index(word)])));
 }
 
-double Profiler::surprise(std::size_t word_feature) const {
-  return (rarity(word_at(word_feature - num_topics())) - 1) /
-         std::log(static_cast<double>(1 + num_documents_));
+double Profiler::normalized_idf(std::size_t word_feature) const {
+  return (idf(word_at(word_feature - num_topics())) - 1) / std::log(static_cast<double>(1 + num_documents_));
 }
 
 double Profiler::decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const {
@@ -150,17 +149,17 @@ void Profiler::add_words(std::span<const Post> posts, std::span<const double> we
   std::vector<Term> sum = pooled(posts, weights, word_power, [&](const Post& post) {
     std::vector<Term> terms = terms_of(post);
     for (Term& term : terms)
-      term.weight = (term.weight > 1 ? 1 + std::log(term.weight) : term.weight) * rarity(term.word);
+      term.weight = (term.weight > 1 ? 1 + std::log(term.weight) : term.weight) * idf(term.word);
     return terms;
   });
   if (side == Side::query) {
-    for (Term& term : sum) term.weight *= std::pow(rarity(term.word), query_rarity_power);
+    for (Term& term : sum) term.weight *= std::pow(idf(term.word), query_idf_power);
   }
   make_unit(sum, most_words);
   for (const Term& term : sum) {
     const std::size_t word = to_index(term.word);
     if (side == Side::candidate || term.weight >= least_query_value ||
-        surprise(num_topics() + word) >= common_word_surprise)
+        normalized_idf(num_topics() + word) >= common_word_normalized_idf)
       add_feature(profile, num_topics() + word, term.weight * (word < shown_.size() ? shown_[word] : 1));
   }
 }

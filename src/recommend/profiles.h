@@ -46,11 +46,11 @@ class Profiler {
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
   std::string_view spelling(std::size_t word_feature) const;
   /// How unlikely a text is to have the word by chance: 0 for a word in all documents, and 1 for one in one.
-  double surprise(std::size_t word_feature) const;
+  double normalized_idf(std::size_t word_feature) const;
 
  private:
   std::vector<Term> terms_of(const Post& post) const;
-  double rarity(WordId word) const;
+  double idf(WordId word) const;
   void add_topics(std::span<const Post> posts, std::span<const double> weights, Profile& profile) const;
   void add_words(std::span<const Post> posts, std::span<const double> weights, Side side,
                  Profile& profile) const;

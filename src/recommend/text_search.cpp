@@ -13,11 +13,13 @@ constexpr std::size_t pool_factor = 6;
 
 }  // namespace
 
-void TextSearch::offer(std::size_t first_twin, double likeness, Pool& pool, const TextQuery& query) const {
-  for (std::size_t twin = first_twin; twin != Twins::none; twin = candidates_.twins().next(twin)) {
-    const Match match{twin, likeness * candidates_.freshness(twin)};
+void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& pool,
+                       const TextQuery& query) const {
+  for (std::size_t duplicate = first_duplicate; duplicate != DuplicateChains::none;
+       duplicate = candidates_.duplicates().next(duplicate)) {
+    const Match match{duplicate, similarity * candidates_.freshness(duplicate)};
     if (!pool.best.wants(match)) return;
-    if (!query.allows(twin)) continue;
+    if (!query.allows(duplicate)) continue;
     pool.best.add(match);
     if (query.repeats == RepeatedMatches::drop) return;
   }
@@ -34,15 +36,15 @@ void TextSearch::fill(std::vector<Pool>& pools, const TextQuery& query) {
   alignas(64) BoundIndex::Bounds bounds{};
   for (std::size_t first = 0; first < candidates_.size(); first += BoundIndex::block_size) {
     scan.visit(first, bounds, [&](std::size_t candidate, std::uint16_t bound) {
-      double likeness = 0;
+      double similarity = 0;
       std::uint16_t least_bound = UINT16_MAX;
       for (Pool& pool : pools) {
         if (bound >= pool.least_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
-          if (likeness == 0) {
+          if (similarity == 0) {
             for (const Feature feature : candidates_[candidate])
-              likeness += feature.value() * values_[feature.id];
+              similarity += feature.value() * values_[feature.id];
           }
-          offer(candidate, likeness, pool, query);
+          offer(candidate, similarity, pool, query);
           pool.least_bound = scan.bound_for(pool.best.least_score());
         }
         least_bound = std::min(least_bound, pool.least_bound);
@@ -83,9 +85,9 @@ std::vector<Match> TextSearch::top(const TextQuery& query) {
     std::vector<Pool> pools;
     for (const auto& [topic, part] : query.profile.interests) {
       const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(query.top));
-      if (places > 0 && query.topic_weight > 0) pools.push_back({topic, places, Shortlist(room * places)});
+      if (places > 0 && query.topic_weight > 0) pools.push_back({topic, places, TopMatches(room * places)});
     }
-    pools.push_back({std::nullopt, query.top, Shortlist(room * query.top)});
+    pools.push_back({std::nullopt, query.top, TopMatches(room * query.top)});
     fill(pools, query);
     if (auto chosen = choose(pools, query)) return std::move(*chosen);
   }

@@ -35,12 +35,12 @@ class TextSearch {
   struct Pool {
     std::optional<TopicId> topic;
     std::size_t places;
-    Shortlist best;
+    TopMatches best;
     std::uint16_t least_bound = 1;
   };
 
   void fill(std::vector<Pool>& pools, const TextQuery& query);
-  void offer(std::size_t first_twin, double likeness, Pool& pool, const TextQuery& query) const;
+  void offer(std::size_t first_duplicate, double similarity, Pool& pool, const TextQuery& query) const;
   std::optional<std::vector<Match>> choose(std::span<const Pool> pools, const TextQuery& query) const;
 
   const Candidates& candidates_;

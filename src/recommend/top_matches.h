@@ -17,9 +17,9 @@ struct Match {
 };
 
 /// The best few of the matches that it is given.
-class Shortlist {
+class TopMatches {
  public:
-  explicit Shortlist(std::size_t limit) : limit_(limit) {}
+  explicit TopMatches(std::size_t limit) : limit_(limit) {}
 
   bool is_full() const { return heap_.size() == limit_; }
   bool wants(const Match& match) const { return !is_full() || match.is_better_than(heap_.front()); }

@@ -52,8 +52,8 @@ namespace {
 
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
-constexpr std::array checkpoint_sections =
-    text_sections_and(update_section, seeds_section, new_topics_section, start_section, settling_section);
+constexpr std::array checkpoint_sections = text_sections_and(
+    update_section, seeds_section, new_topics_section, initialization_section, convergence_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 Sections sections_of(const TrainingSession& session) {
@@ -137,7 +137,7 @@ Bytes Checkpoints::newest_header() {
 
 std::optional<CheckpointHeader> Checkpoints::find_newest() {
   Bytes frame;
-  on_root(ranks_, [&] { frame = newest_header(); });
+  run_on_root(ranks_, [&] { frame = newest_header(); });
   ranks_.broadcast(frame);
   if (frame.empty()) return std::nullopt;
   CheckpointHeader header = decode_header(frame);
@@ -152,7 +152,7 @@ std::optional<CheckpointHeader> Checkpoints::find_newest() {
 
 void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& session) {
   std::optional<FramedReader> file;
-  on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
+  run_on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
   session.restore(header.sweeps_done, header.priors, header.sections, [&] { return file->expect(); });
 }
 
@@ -162,7 +162,7 @@ bool Checkpoints::is_time() {
                   since_saving_.seconds() > std::max(checkpoint_seconds, saving_seconds_ / max_saving_share));
 }
 
-void Checkpoints::on_start_step(TrainingSession& session, const Start& /*start*/, bool stops) {
+void Checkpoints::on_init_step(TrainingSession& session, const Initializer& /*initializer*/, bool stops) {
   if (stops || is_time()) save(session);
 }
 
@@ -176,7 +176,7 @@ void Checkpoints::save(TrainingSession& session) {
                                 session.sweeps_done(), session.trainer().priors()};
   std::optional<FramedWriter> file;
   std::filesystem::path path;
-  on_root(ranks_, [&] {
+  run_on_root(ranks_, [&] {
     folder_->check_owner();
     // A checkpoint must not count sweeps whose lines a crash could lose.
     File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
@@ -186,7 +186,7 @@ void Checkpoints::save(TrainingSession& session) {
     file.emplace(path, checkpoint_kind, sections_of(session)).write(encode_header(header));
   });
   session.save([&](const Bytes& piece) { file->write(piece); });
-  on_root(ranks_, [&] {
+  run_on_root(ranks_, [&] {
     folder_->commit(file->finish());
     for (const std::filesystem::path& other : folder_->checkpoints()) {
       if (other != path && other != last_good_) std::filesystem::remove(other);

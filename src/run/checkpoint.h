@@ -31,7 +31,7 @@ class Checkpoints final : public TrainingObserver {
   void restore(const CheckpointHeader& header, TrainingSession& session);
 
   void on_start(TrainingSession& /*session*/) override { since_saving_.lap(); }
-  void on_start_step(TrainingSession& session, const Start& start, bool stops) override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:

@@ -12,7 +12,7 @@
 namespace adlda {
 
 Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
-  together(ranks, [&] {
+  run_on_all_ranks(ranks, [&] {
     if (ranks.allows_threads() || (threads = threads.value_or(1)) == 1) return;
     throw InputError("this MPI library was built without support for threads",
                      "use one thread for each rank, and a rank for each core");

@@ -18,7 +18,7 @@ void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Message
     put_varint(mine, limit.available);
   }
   const std::vector<Bytes> by_rank = gather(ranks, mine);
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     struct Demand {
       double needed = 0;
       double available = 0;

@@ -41,11 +41,11 @@ File reopen_metrics(const RunFolder& folder, std::uint64_t sweeps_done) {
 }  // namespace
 
 void Metrics::on_start(TrainingSession& session) {
-  on_root(ranks_, [&] { file_ = reopen_metrics(*folder_, session.sweeps_done()); });
+  run_on_root(ranks_, [&] { file_ = reopen_metrics(*folder_, session.sweeps_done()); });
 }
 
 void Metrics::on_sweep(TrainingSession& /*session*/, const SweepReport& report) {
-  on_root(ranks_, [&] {
+  run_on_root(ranks_, [&] {
     folder_->check_owner();
     file_->write(metrics_line(report));
   });

@@ -18,16 +18,16 @@ constexpr Family gibbs_family{
     .has_whole_counts = true,
     .takes_seeds = true,
     .inference = InferenceMethod::gibbs,
-    .starts_deep = starts_deep,
+    .has_deep_init = has_deep_init,
     .make_trainer =
         [](const TrainerParts& parts) {
           return make_gibbs_trainer(parts.corpus, parts.setup, parts.merge, parts.workers, parts.messages);
         },
     .memory =
         [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
-          const bool may_mend = settings.algorithm == Algorithm::gibbs && settings.alpha == 0 &&
-                                settings.earlier_fingerprint == 0;
-          return gibbs_memory(corpus, settings.topics, num_threads, may_mend);
+          const bool may_split_merge = settings.algorithm == Algorithm::gibbs && settings.alpha == 0 &&
+                                       settings.earlier_fingerprint == 0;
+          return gibbs_memory(corpus, settings.topics, num_threads, may_split_merge);
         }};
 
 constexpr Family batch_vb_family{

@@ -41,7 +41,7 @@ struct Family {
   bool has_one_topic = false;  // For each document, which a mix would say too little of: all are inferred.
   InferenceMethod inference;
   /// Null for one whose start is always the same, and whose default sweeps are always made in full.
-  bool (*starts_deep)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
+  bool (*has_deep_init)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
   /// About the most that this rank's trainer will need beyond the corpus.
   std::uint64_t (*memory)(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads);

@@ -13,7 +13,7 @@ constexpr double deep_min_gain = 0.02;
 constexpr double light_min_gain = 0.001;
 /// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
 constexpr double large_corpus = 1e7;
-constexpr double fewest_sweeps = 2 * Settling::interval;
+constexpr double fewest_sweeps = 2 * ConvergenceTest::interval;
 constexpr double fewest_sweeps_of_smallest = 200;
 // Before there is a gain to go by.
 constexpr std::uint64_t usual_deep_sweeps = 40;
@@ -21,15 +21,15 @@ constexpr std::uint64_t usual_light_sweeps = 500;
 
 }  // namespace
 
-Settling::Settling(double tokens, bool starts_deep) {
+ConvergenceTest::ConvergenceTest(double tokens, bool has_deep_init) {
   const double size = std::min(tokens / large_corpus, 1.0);
-  min_gain_ = size * (starts_deep ? size * deep_min_gain : light_min_gain);
+  min_gain_ = size * (has_deep_init ? size * deep_min_gain : light_min_gain);
   min_sweeps_ = static_cast<std::uint64_t>(std::min(fewest_sweeps / size, fewest_sweeps_of_smallest));
-  usual_sweeps_ = starts_deep ? static_cast<std::uint64_t>(usual_deep_sweeps / (size * std::sqrt(size)))
-                              : usual_light_sweeps;
+  usual_sweeps_ = has_deep_init ? static_cast<std::uint64_t>(usual_deep_sweeps / (size * std::sqrt(size)))
+                                : usual_light_sweeps;
 }
 
-Settling::Settling(std::string_view stored) {
+ConvergenceTest::ConvergenceTest(std::string_view stored) {
   ByteReader in(stored);
   min_gain_ = in.fixed<double>();
   min_sweeps_ = in.varint();
@@ -38,7 +38,7 @@ Settling::Settling(std::string_view stored) {
   if (!(min_gain_ > 0) || min_sweeps_ < 2 * interval) throw MalformedBytes();
 }
 
-void Settling::write(Bytes& out) const {
+void ConvergenceTest::write(Bytes& out) const {
   put_fixed(out, min_gain_);
   put_varint(out, min_sweeps_);
   put_varint(out, usual_sweeps_);
@@ -46,15 +46,15 @@ void Settling::write(Bytes& out) const {
 }
 
 /// The mean over the last quarter of the run, or the last half where the likelihood is noisy.
-double Settling::gain() const {
+double ConvergenceTest::gain() const {
   const bool is_noisy = static_cast<double>(min_sweeps_) > fewest_sweeps;
   const std::size_t looks = std::max<std::size_t>(likelihoods_.size() / (is_noisy ? 2 : 4), 1);
   return (likelihoods_.back() - likelihoods_[likelihoods_.size() - 1 - looks]) / static_cast<double>(looks);
 }
 
-std::uint64_t Settling::expected_sweeps() const {
+std::uint64_t ConvergenceTest::expected_sweeps() const {
   if (likelihoods_.size() < 2) return usual_sweeps_;
-  if (has_settled()) return sweeps();
+  if (has_converged()) return sweeps();
   constexpr double power = 1.4;  // Gains shrink about as this power of the sweep.
   constexpr double max_ratio = 1e6;
   const double ratio = gain() > min_gain_ ? std::min(gain() / min_gain_, max_ratio) : 1;

@@ -7,19 +7,19 @@
 namespace adlda {
 
 /// The rule that ends a run whose sweeps were not given. It sees only the chain's likelihood.
-class Settling {
+class ConvergenceTest {
  public:
   /// It looks after every so many sweeps.
   static constexpr std::uint64_t interval = 10;
 
-  Settling(double tokens, bool starts_deep);
+  ConvergenceTest(double tokens, bool has_deep_init);
   /// What `write` stored, so that a run ends by the rule that it began with.
-  explicit Settling(std::string_view stored);
+  explicit ConvergenceTest(std::string_view stored);
   void write(Bytes& out) const;
 
   void record(double log_likelihood_per_token) { likelihoods_.push_back(log_likelihood_per_token); }
   /// Whether the last sweeps have added too little to go on.
-  bool has_settled() const { return sweeps() >= min_sweeps_ && gain() < min_gain_; }
+  bool has_converged() const { return sweeps() >= min_sweeps_ && gain() < min_gain_; }
   /// The sweep after which it will probably say so.
   std::uint64_t expected_sweeps() const;
 

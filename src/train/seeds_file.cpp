@@ -137,7 +137,7 @@ void read_line(std::string_view line, const LineReader& lines, Categories& categ
 
 Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks) {
   Bytes message;
-  on_root(ranks, [&] {
+  run_on_root(ranks, [&] {
     Categories categories;
     LineReader lines(path, encoding, "--list-encoding");
     while (const auto whole = lines.next()) {

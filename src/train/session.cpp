@@ -55,22 +55,22 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
   if (earlier != nullptr) {
     update_.emplace(*earlier, corpus_, settings).inherit_priors(earlier->priors, setup_);
     curation_ = earlier->curation;
-    together(workers.ranks, [&] {
+    run_on_all_ranks(workers.ranks, [&] {
       if (!update_->repeats_text() || settings.may_repeat_text) return;
       throw InputError(
           options_.corpus_name + " is the very text of this model's last update, and would count twice",
           "give new text, or update the model before it");
     });
   }
-  together(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
+  run_on_all_ranks(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
   for (const auto& [topic, said] : curation_.topics) {
     if (!said.merged_into) continue;
     setup_.closed_topics.push_back(topic_at(topic));
     setup_.priors.alpha[topic] = min_prior;
   }
-  setup_.has_free_topics = family_.starts_deep != nullptr && !update_ && curation_.topics.empty();
-  if (family_.starts_deep != nullptr && !settings.sweeps_were_given)
-    settling_.emplace(corpus_.totals.tokens, family_.starts_deep(corpus_.totals, setup_));
+  setup_.has_free_topics = family_.has_deep_init != nullptr && !update_ && curation_.topics.empty();
+  if (family_.has_deep_init != nullptr && !settings.sweeps_were_given)
+    convergence_.emplace(corpus_.totals.tokens, family_.has_deep_init(corpus_.totals, setup_));
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
 
@@ -94,13 +94,13 @@ void TrainingSession::make_trainer() {
 Sections TrainingSession::sections() const {
   Sections sections = corpus_.settings.sections();
   if (setup_.priors.num_topics() > settings_.topics) update_->save(sections[std::string(new_topics_section)]);
-  if (sweeps_done_ == 0) sections.emplace(start_section, Bytes());
-  if (settling_) settling_->write(sections[std::string(settling_section)]);
+  if (sweeps_done_ == 0) sections.emplace(initialization_section, Bytes());
+  if (convergence_) convergence_->write(sections[std::string(convergence_section)]);
   return sections;
 }
 
 void TrainingSession::save(const std::function<void(const Bytes&)>& write) {
-  sweeps_done_ == 0 ? trainer_->start()->save(write) : trainer_->save(write);
+  sweeps_done_ == 0 ? trainer_->initializer()->save(write) : trainer_->save(write);
 }
 
 void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
@@ -110,22 +110,24 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
   // A run that was given its sweeps, or that began before there was a rule, makes them all.
-  const auto rule = sections.find(settling_section);
-  settling_ = settling_ && rule != sections.end() ? std::optional(Settling(rule->second)) : std::nullopt;
+  const auto rule = sections.find(convergence_section);
+  convergence_ =
+      convergence_ && rule != sections.end() ? std::optional(ConvergenceTest(rule->second)) : std::nullopt;
   make_trainer();
   if (sweeps_done > 0) return trainer_->restore(read);
-  if (trainer_->start() == nullptr) throw MalformedBytes();
-  trainer_->start()->restore(read);
+  if (trainer_->initializer() == nullptr) throw MalformedBytes();
+  trainer_->initializer()->restore(read);
 }
 
-SweepReport TrainingSession::run_start(std::initializer_list<TrainingObserver*> observers) {
+SweepReport TrainingSession::initialize(std::initializer_list<TrainingObserver*> observers) {
   SweepReport report;
-  for (Start* const start = trainer_->start(); start != nullptr && start->work_left() > 0;) {
+  for (Initializer* const initializer = trainer_->initializer();
+       initializer != nullptr && initializer->work_left() > 0;) {
     const std::uint64_t sent_before = workers_.ranks.bytes_sent();
-    report.cost += start->step();
+    report.cost += initializer->step();
     report.merge_bytes += workers_.ranks.bytes_sent() - sent_before;
     const bool stops = stop_requested(workers_);
-    for (TrainingObserver* observer : observers) observer->on_start_step(*this, *start, stops);
+    for (TrainingObserver* observer : observers) observer->on_init_step(*this, *initializer, stops);
     if (stops) throw StoppedOnRequest("before the first sweep");
   }
   return report;
@@ -137,9 +139,9 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
     make_trainer();
   }
   for (TrainingObserver* observer : observers) observer->on_start(*this);
-  SweepReport of_start = run_start(observers);
+  SweepReport of_initialization = initialize(observers);
   while (!is_done()) {
-    SweepReport report = sweep(std::exchange(of_start, {}));
+    SweepReport report = sweep(std::exchange(of_initialization, {}));
     const bool stops = !report.is_last && stop_requested(workers_);
     report.is_last |= stops;
     for (TrainingObserver* observer : observers) observer->on_sweep(*this, report);
@@ -159,9 +161,9 @@ SweepReport TrainingSession::sweep(SweepReport report) {
   report.cost += trainer_->sweep(sweeps_done_ + 1);
   report.sweep = ++sweeps_done_;
   report.merge_bytes = std::ranges::max(all_gather_values(ranks, ranks.bytes_sent() - sent_before));
-  if (settling_ && sweeps_done_ % Settling::interval == 0) {
+  if (convergence_ && sweeps_done_ % ConvergenceTest::interval == 0) {
     const Stopwatch clock;
-    settling_->record(broadcast_value(ranks, trainer_->log_likelihood_per_token()));
+    convergence_->record(broadcast_value(ranks, trainer_->log_likelihood_per_token()));
     report.cost.merge_seconds += clock.seconds();
   }
   report.is_last = is_done();
@@ -207,11 +209,11 @@ TopicModel TrainingSession::model() const {
   return model;
 }
 
-void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& start,
+void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& initializer,
                                   const RowVisitor& visit) const {
   const bool needs_copy = update_ || is_edited_;
   const TopicModel whole_or_head = needs_copy ? model() : model_head();
-  start(whole_or_head);
+  initializer(whole_or_head);
   needs_copy ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
 }
 

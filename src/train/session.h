@@ -11,11 +11,11 @@
 namespace adlda {
 
 constexpr std::string_view new_topics_section = "new-topics";
-constexpr std::string_view start_section = "start";
-constexpr std::string_view settling_section = "settling";
+constexpr std::string_view initialization_section = "start";
+constexpr std::string_view convergence_section = "settling";
 
 /// Why a run is done.
-enum class Ending { all_sweeps, settled, unsettled };
+enum class Ending { all_sweeps, converged, unconverged };
 
 /// What has no effect on the model.
 struct SessionOptions {
@@ -59,12 +59,12 @@ class TrainingSession {
   const Corpus& corpus() const { return corpus_; }
   std::uint64_t sweeps_done() const { return sweeps_done_; }
   /// Whether the run ends when its likelihood settles, if that is before the settings' sweeps.
-  bool ends_when_settled() const { return settling_.has_value(); }
+  bool stops_at_convergence() const { return convergence_.has_value(); }
   Ending ending() const {
-    return !settling_ ? Ending::all_sweeps : has_settled() ? Ending::settled : Ending::unsettled;
+    return !convergence_ ? Ending::all_sweeps : has_converged() ? Ending::converged : Ending::unconverged;
   }
   std::uint64_t expected_sweeps() const {
-    return settling_ ? std::min(settings_.sweeps, settling_->expected_sweeps()) : settings_.sweeps;
+    return convergence_ ? std::min(settings_.sweeps, convergence_->expected_sweeps()) : settings_.sweeps;
   }
   Trainer& trainer() { return *trainer_; }
 
@@ -77,7 +77,8 @@ class TrainingSession {
   TopicModel model() const;
   /// Hands over the same in parts, with no copy of the counts where none is needed: all but the counts, then
   /// each row.
-  void visit_model(const std::function<void(const TopicModel& head)>& start, const RowVisitor& visit) const;
+  void visit_model(const std::function<void(const TopicModel& head)>& initializer,
+                   const RowVisitor& visit) const;
   /// That of the model, even if it is no update.
   Lineage lineage() const;
   WordLists top_words() const;
@@ -88,12 +89,12 @@ class TrainingSession {
  private:
   void make_trainer();
   TopicModel model_head() const;
-  SweepReport run_start(std::initializer_list<TrainingObserver*> observers);
+  SweepReport initialize(std::initializer_list<TrainingObserver*> observers);
   /// `report` has what the start took, if this is the first.
   SweepReport sweep(SweepReport report);
-  bool has_settled() const { return settling_ && settling_->has_settled(); }
+  bool has_converged() const { return convergence_ && convergence_->has_converged(); }
   void finish();
-  bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_settled(); }
+  bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_converged(); }
 
   RunSettings settings_;
   const Family& family_;
@@ -107,7 +108,7 @@ class TrainingSession {
   bool is_edited_ = false;
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
-  std::optional<Settling> settling_;
+  std::optional<ConvergenceTest> convergence_;
   std::uint64_t sweeps_done_ = 0;
 };
 

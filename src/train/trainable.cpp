@@ -16,7 +16,7 @@ void check_word_totals(const Corpus& corpus, Communicator& ranks) {
     });
   }
   ranks.allreduce_sum(totals);
-  together(ranks, [&] {
+  run_on_all_ranks(ranks, [&] {
     const auto most = std::ranges::max_element(totals);
     if (*most <= INT32_MAX) return;
     throw InputError(
@@ -30,7 +30,7 @@ void check_word_totals(const Corpus& corpus, Communicator& ranks) {
 
 void check_trainable(const Corpus& corpus, const std::string& name, const Family& family,
                      Communicator& ranks) {
-  together(ranks, [&] {
+  run_on_all_ranks(ranks, [&] {
     if (corpus.totals.documents > corpus.totals.empty_documents) return;
     throw InputError(
         fmt::format("{}: nothing to train on: {}", name,

@@ -68,7 +68,7 @@ void Timeline::sum_on_root(Communicator& ranks) {
       put_array(mine, sent.mapped().sums);
     }
     const std::vector<Bytes> all = gather(ranks, std::move(mine));
-    on_root(ranks, [&] {
+    run_on_root(ranks, [&] {
       for (const Bytes& theirs : all) {
         for (ByteReader in(theirs); !in.done();) {
           Row& row = row_at(in.fixed<LocalTime>());

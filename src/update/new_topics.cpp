@@ -10,8 +10,8 @@ namespace {
 
 /// Spares beyond those that may stay, for noise to settle in.
 constexpr std::size_t extra_spares = 5;
-constexpr std::uint64_t scouting_sweeps = 80;
-constexpr std::uint64_t max_scouted_documents = 200'000;
+constexpr std::uint64_t trial_sweeps = 80;
+constexpr std::uint64_t max_trial_documents = 200'000;
 /// A spare is judged by so many of its leading words.
 constexpr std::size_t judged_words = 10;
 /// A word surges if it is so many times as common as it was. One that is so many more marks a post by itself.
@@ -25,26 +25,26 @@ constexpr double least_evidence = 40;
 constexpr double max_affinity = 0.55;
 
 /// The spares' counts, and each word's tokens in the scouted text.
-struct Scouting {
+struct Trial {
   ModelCounts counts;
   std::vector<double> word_tokens;
 };
 
-std::vector<Documents> scouted_sample(const NewText& text, Workers workers) {
+std::vector<Documents> trial_sample(const NewText& text, Workers workers) {
   const Corpus& corpus = text.corpus;
   std::vector<Documents> sample(corpus.shards.size());
   workers.threads.for_each(sample.size(), [&](std::size_t local, std::size_t) {
     corpus.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
       if (combine(text.setup.seed, corpus.sharding.document_at(local, index)) % corpus.totals.documents <
-          max_scouted_documents)
+          max_trial_documents)
         sample[local].add(terms);
     });
   });
   return sample;
 }
 
-Scouting scout(const NewText& text, std::span<const Documents> sample, std::size_t num_topics,
-               MergeMethod method, Workers workers) {
+Trial run_trial(const NewText& text, std::span<const Documents> sample, std::size_t num_topics,
+                MergeMethod method, Workers workers) {
   const Corpus& corpus = text.corpus;
   const std::size_t num_earlier = text.anchors.num_topics();
   ModelCounts prior(num_topics);
@@ -53,24 +53,24 @@ Scouting scout(const NewText& text, std::span<const Documents> sample, std::size
   setup.priors.alpha.resize(num_topics, setup.priors.alpha_sum() / static_cast<double>(num_earlier));
   setup.word_prior = {&prior, 1};
   Chain chain(sample, corpus.sharding, {corpus.lexicon.size(), num_topics}, method, workers);
-  for (std::uint64_t sweep = 0; sweep < scouting_sweeps; ++sweep) {
+  for (std::uint64_t sweep = 0; sweep < trial_sweeps; ++sweep) {
     stop_if_requested(workers, "while looking for new topics");
     chain.sweep(setup, combine(setup.seed, num_topics, sweep));
   }
 
-  Scouting scouting{ModelCounts(num_topics - num_earlier), {}};
+  Trial trial{ModelCounts(num_topics - num_earlier), {}};
   std::vector<TopicCount> spares;
   chain.counts().for_each_row([&](WordId, std::span<const TopicCount> row) {
     spares.clear();
-    double& tokens = scouting.word_tokens.emplace_back();
+    double& tokens = trial.word_tokens.emplace_back();
     for (const TopicCount cell : row) {
       tokens += cell.count;
       if (to_index(cell.topic) >= num_earlier)
         spares.push_back({topic_at(to_index(cell.topic) - num_earlier), cell.count});
     }
-    scouting.counts.add_word(spares);
+    trial.counts.add_word(spares);
   });
-  return scouting;
+  return trial;
 }
 
 struct Surge {
@@ -81,7 +81,7 @@ struct Surge {
 
 /// A spare's leading words that surge. A word's documents stand for its tokens, so that one post that repeats
 /// a word is no event.
-std::vector<Surge> surges_of(TopicId spare, std::span<const WordId> leading, const Scouting& scouting,
+std::vector<Surge> surges_of(TopicId spare, std::span<const WordId> leading, const Trial& trial,
                              const NewText& text) {
   const std::span<const double> totals = text.earlier.topic_totals();
   const double all_before = std::accumulate(totals.begin(), totals.end(), 0.0);
@@ -96,9 +96,8 @@ std::vector<Surge> surges_of(TopicId spare, std::span<const WordId> leading, con
     const auto term = [&](double count, double all) {
       return count > 0 ? count * std::log(count / (rate * all)) : 0;
     };
-    const double evidence = (term(now, all_now) + term(before, all_before)) *
-                            scouting.counts.at(word, spare) /
-                            std::max(1.0, scouting.word_tokens[to_index(word)]);
+    const double evidence = (term(now, all_now) + term(before, all_before)) * trial.counts.at(word, spare) /
+                            std::max(1.0, trial.word_tokens[to_index(word)]);
     if (now >= least_surge * usual && evidence >= least_evidence_of_word)
       surges.push_back({word, evidence, now >= least_marking_surge * usual});
   }
@@ -169,14 +168,14 @@ double largest_affinity(std::span<const std::int64_t> tokens, double total, cons
 
 ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod method, Workers workers) {
   const Vocabulary& words = text.corpus.lexicon.words;
-  const std::vector<Documents> sample = scouted_sample(text, workers);
-  const Scouting scouting = scout(
+  const std::vector<Documents> sample = trial_sample(text, workers);
+  const Trial trial = run_trial(
       text, sample, std::min(max_topics, text.earlier.num_topics() + most + extra_spares), method, workers);
-  const TopWords top = find_top_words([&](const RowVisitor& visit) { scouting.counts.for_each_row(visit); },
-                                      words, scouting.counts.num_topics(), judged_words);
+  const TopWords top = find_top_words([&](const RowVisitor& visit) { trial.counts.for_each_row(visit); },
+                                      words, trial.counts.num_topics(), judged_words);
   std::vector<std::vector<Surge>> spares(top.size());
   for (std::size_t spare = 0; spare < top.size(); ++spare)
-    spares[spare] = surges_of(topic_at(spare), top[spare], scouting, text);
+    spares[spare] = surges_of(topic_at(spare), top[spare], trial, text);
 
   std::vector<std::vector<bool>> taken;
   taken.reserve(sample.size());
@@ -189,7 +188,7 @@ ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod m
         tokens_of_event(event, sample, taken, words.size(), workers.ranks);
     // Most of its posts may belong to a plainer event.
     const WordId strongest = std::ranges::max(event, {}, &Surge::evidence).word;
-    if (2 * static_cast<double>(tokens[to_index(strongest)]) < scouting.word_tokens[to_index(strongest)])
+    if (2 * static_cast<double>(tokens[to_index(strongest)]) < trial.word_tokens[to_index(strongest)])
       continue;
     if (largest_affinity(tokens, std::accumulate(tokens.begin(), tokens.end(), 0.0), text.earlier) >
         max_affinity)

@@ -12,7 +12,7 @@ constexpr double least_share_of_largest = 0.02;
 
 /// By topic, the least count that stays.
 std::vector<double> thresholds(const ModelCounts& counts, std::size_t max_cells) {
-  double threshold = least_count;
+  double threshold = min_kept_count;
   if (counts.num_cells() > max_cells) {
     std::vector<double> all;
     all.reserve(counts.num_cells());
@@ -21,7 +21,7 @@ std::vector<double> thresholds(const ModelCounts& counts, std::size_t max_cells)
     });
     const auto last_to_go = all.end() - static_cast<std::ptrdiff_t>(max_cells) - 1;
     std::ranges::nth_element(all, last_to_go);
-    threshold = std::clamp(std::nextafter(*last_to_go, 2.0), least_count, 1.0);
+    threshold = std::clamp(std::nextafter(*last_to_go, 2.0), min_kept_count, 1.0);
   }
   std::vector<double> by_topic(counts.num_topics());
   counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
@@ -43,7 +43,7 @@ void forget_learned_words(TokenizerSettings& tokenizer, const Vocabulary& known)
 
 }  // namespace
 
-TopicModel shed(TopicModel model, std::size_t max_cells) {
+TopicModel prune_counts(TopicModel model, std::size_t max_cells) {
   const ModelCounts counts = std::exchange(model.counts, ModelCounts(model.num_topics()));
   const Lexicon lexicon = std::exchange(model.lexicon, {{}, {}, model.lexicon.num_documents});
   const std::vector<double> least = thresholds(counts, max_cells);

@@ -5,10 +5,10 @@
 namespace adlda {
 
 /// About the size of beta, beside which a smaller count changes little.
-constexpr double least_count = 0.02;
+constexpr double min_kept_count = 0.02;
 
-/// `model` without its counts below `least_count`, and without its smallest below 1 that are past
+/// `model` without its counts below `min_kept_count`, and without its smallest below 1 that are past
 /// `max_cells`. Each topic keeps its total. Words that are left without counts go too.
-TopicModel shed(TopicModel model, std::size_t max_cells);
+TopicModel prune_counts(TopicModel model, std::size_t max_cells);
 
 }  // namespace adlda

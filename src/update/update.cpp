@@ -74,7 +74,7 @@ void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const 
 Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings)
     : corpus_(corpus),
       settings_(settings),
-      lineage_{earlier.line(),
+      lineage_{earlier.lineage_id(),
                earlier.lineage ? earlier.lineage->updates + 1 : 1,
                {},
                earlier.lineage ? earlier.lineage->history : std::vector<UpdateRecord>()},
@@ -216,7 +216,7 @@ TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
   trainer.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     for (const TopicCount cell : row) {
       latest_tokens[to_index(cell.topic)] += is_stray(word, cell, earlier_) ? 0 : cell.count;
-      own_cells += cell.count >= least_count ? 1 : 0;
+      own_cells += cell.count >= min_kept_count ? 1 : 0;
     }
   });
   const std::vector<double> weights = carried_weights(latest_tokens);
@@ -227,9 +227,9 @@ TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
   add_up(trainer, earlier_, weights, keep_,
          [&](WordId, std::span<const TopicCount> row) { head.counts.add_word(row); });
   if (!settings_.update) return head;
-  return shed(std::move(head), settings_.update->adapts_keep
-                                   ? std::max(earlier_.num_cells(), updates_of_room * own_cells)
-                                   : SIZE_MAX);
+  return prune_counts(std::move(head), settings_.update->adapts_keep
+                                           ? std::max(earlier_.num_cells(), updates_of_room * own_cells)
+                                           : SIZE_MAX);
 }
 
 }  // namespace adlda

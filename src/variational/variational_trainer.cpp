@@ -95,13 +95,13 @@ class VariationalTrainer final : public Trainer {
   }
 
   void save(const std::function<void(const Bytes&)>& write) override {
-    on_root(workers_.ranks, [&] { lda_.topics().save(write); });
+    run_on_root(workers_.ranks, [&] { lda_.topics().save(write); });
   }
 
   void restore(const std::function<Bytes()>& read) override {
     lda_.topics().restore([&] {
       Bytes piece;
-      on_root(workers_.ranks, [&] { piece = read(); });
+      run_on_root(workers_.ranks, [&] { piece = read(); });
       workers_.ranks.broadcast(piece);
       return piece;
     });

@@ -18,8 +18,8 @@ TEST_CASE("after every merge the counts equal a recount, dense or sparse", "[cou
   setup.simd = supported_simd().back();
 
   const auto started = [&](MergeMethod method) {
-    Pilot pilot(plan_start(corpus.totals, corpus.lexicon.size(), setup), corpus, setup, method,
-                alone.workers());
+    SubsampleInitializer pilot(plan_initialization(corpus.totals, corpus.lexicon.size(), setup), corpus,
+                               setup, method, alone.workers());
     while (pilot.work_left() > 0) pilot.step();
     return pilot.finish(setup.priors);
   };

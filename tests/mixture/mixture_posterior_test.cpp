@@ -165,7 +165,7 @@ TEST_CASE("a word that every topic has tells nothing, and the weights' mean is 1
   counts.add_word(std::vector<TopicCount>{{topic_at(0), 50}, {topic_at(1), 50}});
   counts.add_word(std::vector<TopicCount>{{topic_at(0), 50}});
   counts.add_word(std::vector<TopicCount>{{topic_at(1), 50}});
-  const std::vector<float> weights = telling_weights(counts.rows(), 2);
+  const std::vector<float> weights = informativeness_weights(counts.rows(), 2);
   CHECK(weights[0] < 0.001);
   CHECK(std::abs(weights[1] - 2) < 0.001);
   CHECK(weights[1] == weights[2]);

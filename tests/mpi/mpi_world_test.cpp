@@ -42,7 +42,7 @@ TEST_CASE("an error on one rank is thrown on all") {
   const auto fail_on_last = [] {
     if (world().rank() == 2) throw InputError("cause", "remedy");
   };
-  CHECK_THROWS_MATCHES(together(world(), fail_on_last), InputError,
+  CHECK_THROWS_MATCHES(run_on_all_ranks(world(), fail_on_last), InputError,
                        Catch::Matchers::Message("cause; remedy"));
 }
 

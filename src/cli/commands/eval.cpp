@@ -40,7 +40,7 @@ class EvalCommand final : public Command {
  private:
   Evaluation score_model(Context& context) {
     read_.paths = context.operands_from(1);
-    together(context.workers.ranks, [&] {
+    run_on_all_ranks(context.workers.ranks, [&] {
       if (read_.paths.empty())
         throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
     });

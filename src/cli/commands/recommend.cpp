@@ -68,7 +68,7 @@ class RecommendCommand final : public Command {
   int run(Context& context) override {
     const auto write = [&](std::string_view lines) { context.console.result(lines); };
     if (context.operands.empty()) {
-      on_root(context.workers.ranks, [&] {
+      run_on_root(context.workers.ranks, [&] {
         if (!text_flag_.empty())
           throw InputError(fmt::format("--{} is for text, and so needs a MODEL", text_flag_),
                            "name one after `recommend`");
@@ -76,7 +76,7 @@ class RecommendCommand final : public Command {
       });
       return exit_done;
     }
-    together(context.workers.ranks, [&] { check_flags(); });
+    run_on_all_ranks(context.workers.ranks, [&] { check_flags(); });
     for (std::string* group : {&recommend_.query_group, &recommend_.candidate_group}) {
       if (group->empty()) *group = recommend_.read.group_column;
     }

@@ -90,9 +90,9 @@ class TrainCommand final : public Command {
   static constexpr std::size_t faded_topics_shown = 10;
 
   static std::string_view why(Ending ending) {
-    return ending == Ending::settled     ? "the likelihood had settled"
-           : ending == Ending::unsettled ? "the limit; a larger --sweeps may gain more"
-                                         : "all that were to be made";
+    return ending == Ending::converged     ? "the likelihood had settled"
+           : ending == Ending::unconverged ? "the limit; a larger --sweeps may gain more"
+                                           : "all that were to be made";
   }
 
   /// Ten topics spread evenly from the best to the worst, so that they give a fair picture.

@@ -16,8 +16,8 @@ constexpr double min_deep_tokens_per_topic = 2500;
 constexpr double max_raised_length = 256;
 constexpr double max_deep_length = 64;
 // Topics are mended on the smallest sample that has this much.
-constexpr double min_mended_tokens = 800'000;
-constexpr double min_mended_tokens_per_topic = 16'000;
+constexpr double min_split_merge_tokens = 800'000;
+constexpr double min_split_merge_tokens_per_topic = 16'000;
 
 double mean_length(const CorpusTotals& corpus) {
   return corpus.tokens / static_cast<double>(corpus.documents - corpus.empty_documents);
@@ -29,13 +29,14 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
   const double per_topic = tokens / static_cast<double>(num_topics);
   if (tokens < min_deep_tokens || per_topic < min_deep_tokens_per_topic) return {};
   if (mean_length(corpus) > max_deep_length) return {};
-  const double room = std::min(tokens / min_mended_tokens, per_topic / min_mended_tokens_per_topic);
-  const std::uint64_t mended = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
+  const double room = std::min(tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
+  const std::uint64_t split_merge_size = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
   constexpr std::uint64_t max_stage_sweeps = 100;
-  std::vector<Stage> stages{
-      {4 * mended, 30, 0}, {2 * mended, 10, 0}, {mended, std::min(35 * mended, max_stage_sweeps), 0, true}};
-  for (std::uint64_t one_in = mended / 2; one_in > 1; one_in /= 2)
-    stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == mended / 2});
+  std::vector<Stage> stages{{4 * split_merge_size, 30, 0},
+                            {2 * split_merge_size, 10, 0},
+                            {split_merge_size, std::min(35 * split_merge_size, max_stage_sweeps), 0, true}};
+  for (std::uint64_t one_in = split_merge_size / 2; one_in > 1; one_in /= 2)
+    stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == split_merge_size / 2});
   stages.back().learns = true;
   return stages;
 }
@@ -60,26 +61,26 @@ bool raises_light_beta(const CorpusTotals& corpus, const TrainerSetup& setup) {
 
 }  // namespace
 
-bool starts_deep(const CorpusTotals& corpus, const TrainerSetup& setup) {
+bool has_deep_init(const CorpusTotals& corpus, const TrainerSetup& setup) {
   return setup.has_free_topics && setup.learned.alpha &&
          !deep_stages(corpus, setup.priors.num_topics()).empty();
 }
 
-double mended_share(const CorpusTotals& corpus, std::size_t num_topics) {
+double split_merge_share(const CorpusTotals& corpus, std::size_t num_topics) {
   double share = 0;
   for (const Stage& stage : deep_stages(corpus, num_topics))
-    share = stage.mends ? 1 / static_cast<double>(stage.one_in) : share;
+    share = stage.splits_and_merges ? 1 / static_cast<double>(stage.one_in) : share;
   return share;
 }
 
-StartPlan plan_start(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup) {
+InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup) {
   const Priors& priors = setup.priors;
   if (setup.warm_start) return {{{1, 5, priors.beta}}, priors.alpha};
 
   const double per_topic = corpus.tokens / static_cast<double>(priors.num_topics());
-  const bool is_deep = starts_deep(corpus, setup);
+  const bool is_deep = has_deep_init(corpus, setup);
   const bool raises_beta = is_deep || raises_light_beta(corpus, setup);
-  StartPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
+  InitPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
   if (is_deep) {
     plan.stages = deep_stages(corpus, priors.num_topics());
     // Likewise a large alpha keeps documents open to other topics.

@@ -7,7 +7,7 @@
 namespace adlda {
 
 /// Rounded far above the last bit, in which the hosts' mathematical libraries may differ.
-inline double steady_log(double x) { return std::round(std::log(x) * 0x1p20) * 0x1p-20; }
+inline double portable_log(double x) { return std::round(std::log(x) * 0x1p20) * 0x1p-20; }
 
 /// How well a topic predicts each of its tokens from all the others. Unlike the likelihood of the counts, it
 /// does not reward a topic merely for being small.
@@ -30,7 +30,7 @@ class LeaveOneOut {
  private:
   static double term(std::uint64_t count, double prior) {
     const auto n = static_cast<double>(count);
-    return count == 0 ? 0 : n * steady_log(n - 1 + prior);
+    return count == 0 ? 0 : n * portable_log(n - 1 + prior);
   }
 
   double beta_;

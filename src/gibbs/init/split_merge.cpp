@@ -37,8 +37,8 @@ std::vector<double> moved_alpha(std::span<const double> alpha, std::span<const T
 
 }  // namespace
 
-void mend_topics(Chain& chain, std::span<const Documents> documents, const Sharding& sharding, double beta,
-                 std::vector<double>* alpha, std::uint64_t seed, Workers workers) {
+void split_merge_topics(Chain& chain, std::span<const Documents> documents, const Sharding& sharding,
+                        double beta, std::vector<double>* alpha, std::uint64_t seed, Workers workers) {
   const Tiling tiling = chain.counts().tiling;
   const LeaveOneOut measure(beta, tiling.num_words);
   TopicGroups groups(chain, documents, sharding, workers);

@@ -8,10 +8,10 @@ namespace adlda {
 /// halves of the topics that gain most by a split. Single tokens would take hundreds of sweeps to make such a
 /// change. `documents` are the chain's, and all their tokens have topics. `alpha`, unless null, follows the
 /// topics.
-void mend_topics(Chain& chain, std::span<const Documents> documents, const Sharding& sharding, double beta,
-                 std::vector<double>* alpha, std::uint64_t seed, Workers workers);
+void split_merge_topics(Chain& chain, std::span<const Documents> documents, const Sharding& sharding,
+                        double beta, std::vector<double>* alpha, std::uint64_t seed, Workers workers);
 
 /// About the most that it takes for each token, on top of the chain.
-constexpr double mending_bytes_per_token = 12;
+constexpr double split_merge_bytes_per_token = 12;
 
 }  // namespace adlda

@@ -20,7 +20,7 @@ constexpr std::size_t groups_per_refresh = 16;
 Splitter::Splitter(const LeaveOneOut& measure, std::size_t num_words)
     : measure_(measure), numbers_(num_words) {
   for (int count = 0; count < tabled_counts; ++count)
-    small_logs_.push_back(static_cast<float>(steady_log(count + smoothing)));
+    small_logs_.push_back(static_cast<float>(portable_log(count + smoothing)));
 }
 
 Split Splitter::split(std::span<const std::uint32_t> groups, std::uint64_t seed) {
@@ -66,7 +66,7 @@ void Splitter::count(std::size_t group, std::size_t side, int change) {
 }
 
 double Splitter::log_count(std::uint32_t count) const {
-  return count < small_logs_.size() ? small_logs_[count] : steady_log(count + smoothing);
+  return count < small_logs_.size() ? small_logs_[count] : portable_log(count + smoothing);
 }
 
 /// The log of how much likelier the other side's counts make the words than the rest of their own side's.
@@ -91,8 +91,8 @@ void Splitter::improve(std::span<std::uint8_t> sides, bool weighs_sizes) {
   for (std::size_t group = 0; group < sides.size(); ++group) {
     if (group % groups_per_refresh == 0) {
       masses = {tokens_[0] + prior, tokens_[1] + prior};
-      per_token = steady_log(masses[0] / masses[1]);
-      per_group = weighs_sizes ? steady_log((groups_[1] + 1.0) / (groups_[0] + 1.0)) : 0;
+      per_token = portable_log(masses[0] / masses[1]);
+      per_group = weighs_sizes ? portable_log((groups_[1] + 1.0) / (groups_[0] + 1.0)) : 0;
     }
     const std::size_t own = sides[group];
     const std::span<const std::uint32_t> words = words_of(group);

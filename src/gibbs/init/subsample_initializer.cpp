@@ -14,38 +14,38 @@ namespace {
 /// Sweeps between mendings, and between the steps that learn alpha.
 constexpr std::uint64_t interval = 5;
 /// What a mending costs, in sweeps.
-constexpr double mending_work = 2;
+constexpr double split_merge_work = 2;
 
 double work_of(std::uint64_t sweeps, const Stage& stage) {
-  const std::uint64_t mendings = stage.mends && sweeps > 0 ? (sweeps - 1) / interval : 0;
-  return (static_cast<double>(sweeps) + mending_work * static_cast<double>(mendings)) /
+  const std::uint64_t split_merges = stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / interval : 0;
+  return (static_cast<double>(sweeps) + split_merge_work * static_cast<double>(split_merges)) /
          static_cast<double>(stage.one_in);
 }
 
 }  // namespace
 
-Pilot::Pilot(StartPlan plan, const Corpus& corpus, const TrainerSetup& setup, MergeMethod method,
-             Workers workers)
+SubsampleInitializer::SubsampleInitializer(InitPlan plan, const Corpus& corpus, const TrainerSetup& setup,
+                                           MergeMethod method, Workers workers)
     : stages_(std::move(plan.stages)), corpus_(corpus), setup_(setup), method_(method), workers_(workers) {
   setup_.priors.alpha = std::move(plan.alpha);
   if (setup.warm_start) setup_.word_prior = setup.warm_start;
 }
 
-double Pilot::work_done() const {
+double SubsampleInitializer::work_done() const {
   double work = 0;
   for (std::size_t at = 0; at < stages_.size() && at <= stage_; ++at)
     work += work_of(at < stage_ ? stages_[at].sweeps : sweeps_done_, stages_[at]);
   return work;
 }
 
-double Pilot::work_left() const {
+double SubsampleInitializer::work_left() const {
   double work = 0;
   for (std::size_t at = stage_; at < stages_.size(); ++at)
     work += work_of(stages_[at].sweeps, stages_[at]) - work_of(at == stage_ ? sweeps_done_ : 0, stages_[at]);
   return work;
 }
 
-SweepCost Pilot::step() {
+SweepCost SubsampleInitializer::step() {
   const Stopwatch clock;
   if (!chain_) {
     chain_.emplace(unplaced_chain(stages_.front().one_in));
@@ -60,9 +60,9 @@ SweepCost Pilot::step() {
   if (sweeps_done_ > 0 && sweeps_done_ % interval == 0) {
     const bool learns_alpha = stage.learns && setup_.learned.alpha;
     if (learns_alpha && sweeps_done_ > interval) learn({.alpha = true});
-    if (stage.mends) {
-      mend_topics(*chain_, documents(stage.one_in), corpus_.sharding, stage.beta,
-                  learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
+    if (stage.splits_and_merges) {
+      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, stage.beta,
+                         learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
     }
   }
   const double merge_seconds = chain_->sweep(setup_, seed).merge_seconds;
@@ -70,11 +70,11 @@ SweepCost Pilot::step() {
   return {clock.seconds() - merge_seconds, merge_seconds};
 }
 
-void Pilot::learn(LearnedPriors which) {
+void SubsampleInitializer::learn(LearnedPriors which) {
   learn_priors(*chain_, tally_chain(*chain_, workers_), which, setup_.priors, workers_.ranks);
 }
 
-Chain Pilot::finish(Priors& priors) {
+Chain SubsampleInitializer::finish(Priors& priors) {
   if (!chain_) return unplaced_chain(1);
   const Stage& last = stages_.back();
   if (last.learns) {
@@ -86,11 +86,11 @@ Chain Pilot::finish(Priors& priors) {
   return std::move(*chain_);
 }
 
-std::span<const Documents> Pilot::documents(std::uint64_t one_in) const {
+std::span<const Documents> SubsampleInitializer::documents(std::uint64_t one_in) const {
   return one_in == 1 ? corpus_.shards : sample_;
 }
 
-Chain Pilot::unplaced_chain(std::uint64_t one_in) {
+Chain SubsampleInitializer::unplaced_chain(std::uint64_t one_in) {
   const DocumentSample sample{setup_.seed, one_in};
   sample_ = std::vector<Documents>(one_in == 1 ? 0 : corpus_.shards.size());
   workers_.threads.for_each(sample_.size(), [&](std::size_t local, std::size_t) {
@@ -106,7 +106,7 @@ Chain Pilot::unplaced_chain(std::uint64_t one_in) {
 }
 
 /// Those of each shard's documents, one after the other.
-std::vector<std::vector<TopicId>> Pilot::topics_by_shard() {
+std::vector<std::vector<TopicId>> SubsampleInitializer::topics_by_shard() {
   std::vector<std::vector<TopicId>> kept(chain_->shards().size());
   workers_.threads.for_each(kept.size(), [&](std::size_t local, std::size_t) {
     Shard& shard = chain_->shards()[local];
@@ -120,7 +120,7 @@ std::vector<std::vector<TopicId>> Pilot::topics_by_shard() {
   return kept;
 }
 
-void Pilot::grow_sample(std::uint64_t one_in) {
+void SubsampleInitializer::grow_sample(std::uint64_t one_in) {
   const DocumentSample before{setup_.seed, stages_[stage_].one_in};
   const DocumentSample now{setup_.seed, one_in};
   const std::vector<std::vector<TopicId>> kept = topics_by_shard();
@@ -144,24 +144,24 @@ void Pilot::grow_sample(std::uint64_t one_in) {
 }
 
 // The stages are stored too, so that a run goes on as it began even if later runs are planned otherwise.
-void Pilot::save(const std::function<void(const Bytes&)>& write) {
+void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) {
   Bytes state;
   put_varint(state, stages_.size());
   for (const Stage& stage : stages_) {
     put_varint(state, stage.one_in);
     put_varint(state, stage.sweeps);
     put_fixed(state, stage.beta);
-    put_varint(state, stage.mends ? 1 : 0);
+    put_varint(state, stage.splits_and_merges ? 1 : 0);
     put_varint(state, stage.learns ? 1 : 0);
   }
   put_array(state, setup_.priors.alpha);
   put_varint(state, stage_);
   put_varint(state, sweeps_done_);
-  on_root(workers_.ranks, [&] { write(state); });
+  run_on_root(workers_.ranks, [&] { write(state); });
   save_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, write);
 }
 
-void Pilot::read_state(const Bytes& state) {
+void SubsampleInitializer::read_state(const Bytes& state) {
   ByteReader in(state);
   stages_.resize(in.count());
   std::uint64_t before = 0;
@@ -180,11 +180,11 @@ void Pilot::read_state(const Bytes& state) {
   sweeps_done_ = in.below(stages_[stage_].sweeps + 1);
 }
 
-void Pilot::restore(const std::function<Bytes()>& read) {
+void SubsampleInitializer::restore(const std::function<Bytes()>& read) {
   Bytes state;
-  on_root(workers_.ranks, [&] { state = read(); });
+  run_on_root(workers_.ranks, [&] { state = read(); });
   workers_.ranks.broadcast(state);
-  together(workers_.ranks, [&] { read_state(state); });
+  run_on_all_ranks(workers_.ranks, [&] { read_state(state); });
   chain_.emplace(unplaced_chain(stages_[stage_].one_in));
   restore_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, read);
 }

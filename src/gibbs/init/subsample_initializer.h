@@ -7,9 +7,10 @@ namespace adlda {
 
 /// Lets topics form on ever larger samples of the documents, where sweeps are cheap. A step is one sweep over
 /// a sample. If the setup has a warm start, that guides all of them.
-class Pilot final : public Start {
+class SubsampleInitializer final : public Initializer {
  public:
-  Pilot(StartPlan plan, const Corpus& corpus, const TrainerSetup& setup, MergeMethod method, Workers workers);
+  SubsampleInitializer(InitPlan plan, const Corpus& corpus, const TrainerSetup& setup, MergeMethod method,
+                       Workers workers);
 
   double work_done() const override;
   double work_left() const override;

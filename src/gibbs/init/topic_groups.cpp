@@ -12,7 +12,7 @@ TopicGroups::TopicGroups(Chain& chain, std::span<const Documents> documents, con
       workers_(workers),
       num_topics_(chain.counts().tiling.num_topics),
       shards_(documents.size()) {
-  together(workers.ranks, [&] {
+  run_on_all_ranks(workers.ranks, [&] {
     workers.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t) {
       shards_[local] = list(chain.shards()[local], documents[local]);
     });
@@ -101,7 +101,7 @@ std::vector<std::int64_t> TopicGroups::split(std::span<const std::size_t> pools,
   std::vector<std::vector<std::uint32_t>> words(num_topics_);
   const std::vector<Part> parts = collect(pools, words);
   std::vector<Split> splits(num_topics_);
-  together(workers_.ranks, [&] {
+  run_on_all_ranks(workers_.ranks, [&] {
     std::vector<Unshared<Splitter>> splitters(workers_.threads.size(),
                                               {measure, chain_.counts().tiling.num_words});
     workers_.threads.for_each(num_topics_, [&](std::size_t pool, std::size_t worker) {

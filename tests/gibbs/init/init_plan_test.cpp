@@ -16,8 +16,8 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
   setup.learned = {true, true};
   setup.simd = supported_simd().back();
   const auto outcome = [&](bool breaks) {
-    std::optional<Pilot> pilot;
-    const StartPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3)};
+    std::optional<SubsampleInitializer> pilot;
+    const InitPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3)};
     pilot.emplace(plan, corpus, setup, MergeMethod::automatic, alone.workers());
     const double work = pilot->work_left();
     while (pilot->work_left() > 0) {
@@ -27,8 +27,7 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
       std::deque<Bytes> pieces;
       pilot->save([&](const Bytes& piece) { pieces.push_back(piece); });
       // The stored plan must take the place of any other.
-      pilot.emplace(StartPlan{{}, setup.priors.alpha}, corpus, setup, MergeMethod::automatic,
-                    alone.workers());
+      pilot.emplace(InitPlan{{}, setup.priors.alpha}, corpus, setup, MergeMethod::automatic, alone.workers());
       pilot->restore([&] {
         Bytes piece = std::move(pieces.front());
         pieces.pop_front();
