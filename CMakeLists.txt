@@ -30,6 +30,7 @@ endif()
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/folders.cmake)
 include(scripts/cmake/assets.cmake)
+include(scripts/cmake/notices.cmake)
 
 add_library(adlda_library STATIC)
 add_library(adlda::adlda ALIAS adlda_library)

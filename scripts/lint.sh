@@ -18,6 +18,9 @@ clang-format --dry-run --Werror "${cpp_files[@]}"
 shellcheck --external-sources "${shell_files[@]}"
 ruff format --check --quiet
 ruff check --quiet
+# A page's scripts share their names, so they are checked as the page joins them.
+(cd src/report/assets && cat page.js labels.js timeline.js report.js | quick-lint-js --stdin &&
+  cat page.js comparison.js | quick-lint-js --stdin)
 mypy --strict --ignore-missing-imports benchmarks src/python/adlda
 
 # Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.

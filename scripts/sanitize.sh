@@ -1,6 +1,6 @@
 #!/bin/bash
-# The unit tests and the programs under the address and undefined-behaviour sanitizers, and the unit tests under the
-# thread sanitizer.
+# The unit tests and the programs under the address and undefined-behaviour sanitizers, and the unit tests and the
+# Python binding under the thread sanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -22,6 +22,9 @@ pytest=("${fixed[@]}" build/test-python/bin/pytest -m 'not slow and not memory' 
 unset ASAN_OPTIONS UBSAN_OPTIONS
 
 # No race depends on the instruction set, so one is enough.
-build build/sanitize-thread "${options[@]}" -DCMAKE_CXX_FLAGS='-O1 -DHWY_COMPILE_ONLY_STATIC' -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread
+build build/sanitize-thread "${options[@]}" -DCMAKE_CXX_FLAGS='-O1 -DHWY_COMPILE_ONLY_STATIC' -DADLDA_PROGRAMS=OFF -DADLDA_SANITIZE=thread \
+  -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/test-python/bin/python"
 # The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.
 "${fixed[@]}" ctest --test-dir build/sanitize-thread --output-on-failure --parallel "$(nproc)" --exclude-regex draws
+"${fixed[@]}" env LD_PRELOAD="$(g++ -print-file-name=libtsan.so) $(g++ -print-file-name=libstdc++.so)" \
+  PYTHONPATH=build/sanitize-thread/python OPENBLAS_NUM_THREADS=1 build/test-python/bin/python tests/python/races.py

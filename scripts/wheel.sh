@@ -25,7 +25,7 @@ fi
 PATH=$work/tools/bin:$PATH
 pip install --quiet 'auditwheel>=6,<7' 'build>=1,<2' 'patchelf>=0.14'
 
-# Arrow, if it were found, would bring a hundred megabytes for what pandas reads anyway.
+# Arrow, if it were found, would bring a hundred megabytes for what the package reads through pyarrow.
 python -m build --sdist --wheel --outdir "$work/built" -Ccmake.define.CMAKE_DISABLE_FIND_PACKAGE_Parquet=ON >&2
 auditwheel repair --wheel-dir "$out" "$work"/built/*.whl
 cp "$work"/built/*.tar.gz "$out"

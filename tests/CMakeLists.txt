@@ -10,7 +10,7 @@ else()
   target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2WithMain)
 endif()
 
-set(unit_folders base io text corpus counts gibbs mixture model variational api)
+set(unit_folders base io text corpus counts gibbs mixture model variational recommend train run api)
 add_executable(unit_tests)
 adlda_add_folders(unit_tests ${unit_folders})
 target_link_libraries(unit_tests PRIVATE test_support)
@@ -34,6 +34,23 @@ add_library(faults MODULE support/faults.cpp)
 target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 add_executable(variational_probe variational/probe_main.cpp)
 target_link_libraries(variational_probe PRIVATE adlda_internal)
+
+# Debian 12 has no Arrow, but pyarrow's wheel holds its headers and libraries. The reader that is built with them takes
+# the place of the library's in a second program.
+if(ADLDA_PYTHON AND NOT Parquet_FOUND)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "import pyarrow; print(pyarrow.__path__[0], end='')"
+                  OUTPUT_VARIABLE pyarrow ERROR_QUIET)
+endif()
+if(pyarrow)
+  file(GLOB arrow_libraries ${pyarrow}/libarrow.so.* ${pyarrow}/libparquet.so.*)
+  add_executable(adlda_with_arrow ../src/cli/main.cpp ../src/records/formats/parquet.cpp)
+  target_compile_definitions(adlda_with_arrow PRIVATE ADLDA_WITH_ARROW)
+  target_include_directories(adlda_with_arrow SYSTEM PRIVATE ${pyarrow}/include)
+  target_link_libraries(adlda_with_arrow PRIVATE adlda_cli simdjson::simdjson ${arrow_libraries})
+endif()
+
+add_executable(sweep_benchmark ../benchmarks/sweep_main.cpp)
+target_link_libraries(sweep_benchmark PRIVATE adlda_internal)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../README.md)
 file(READ ../README.md readme)

@@ -26,6 +26,7 @@ install(FILES ${PROJECT_BINARY_DIR}/adlda.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/
 install(FILES ${PROJECT_BINARY_DIR}/adlda.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME adlda)
 install(FILES README.md CHANGELOG.md hostfile.example TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+adlda_install_notices(${CMAKE_INSTALL_DOCDIR}/notices)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -10,13 +10,18 @@ list(FILTER nanobind_library INCLUDE REGEX "^nanobind")
 target_compile_options(${nanobind_library} PRIVATE -w) # Our warnings are for our code.
 adlda_add_folders(_core src/python)
 target_link_libraries(_core PRIVATE adlda_internal)
-target_compile_definitions(_core PRIVATE ADLDA_PACKAGE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(_core PRIVATE ADLDA_PACKAGE_VERSION="${PROJECT_VERSION}"
+                           ADLDA_HAS_ARROW=$<BOOL:${Parquet_FOUND}>)
 # The library's symbols must not meet those of another module with the same dependencies.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 
 if(SKBUILD)
   set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries from conda.
   install(TARGETS _core DESTINATION adlda)
+  adlda_install_notices(adlda/notices)
+  file(GLOB_RECURSE nanobind_notice ${nanobind_ROOT}/../../nanobind-*/LICENSE)
+  install(FILES ${nanobind_notice} DESTINATION adlda/notices RENAME nanobind.txt)
+  install(FILES ${nanobind_ROOT}/../ext/robin_map/LICENSE DESTINATION adlda/notices RENAME robin_map.txt OPTIONAL)
   return()
 endif()
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY python/adlda)

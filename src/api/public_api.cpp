@@ -4,9 +4,8 @@
 #include <iostream>
 
 #include "adlda/adlda.h"
-#include "api/named_value.h"
 #include "jobs/inference.h"
-#include "jobs/training_alone.h"
+#include "jobs/training.h"
 #include "model/model_file.h"
 #include "model/top_words.h"
 
@@ -36,11 +35,20 @@ class StringReader final : public RecordReader {
   std::size_t next_ = 0;
 };
 
-template <class Number>
-std::optional<Number> positive(std::string_view field, std::optional<Number> value, double most) {
-  if (!value || (*value > 0 && static_cast<double>(*value) <= most)) return value;
-  throw InputError(fmt::format("{} is {}", field, *value),
-                   fmt::format("give a number above 0 and at most {}", most));
+/// An option is named as its field of TrainingOptions is, or else by its id.
+std::string spelt_as_fields(std::string_view message) {
+  return spell_options(message, [](std::string_view id, std::string_view value) {
+    return fmt::format("{}{}{}", id, value.empty() ? "" : " ", value);
+  });
+}
+
+template <class Work>
+auto with_plain_errors(Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(spelt_as_fields(error.what()));
+  }
 }
 
 /// Hands what a session says to the caller's functions.
@@ -54,37 +62,37 @@ class Callbacks final : public TrainingObserver, public Messages {
                       session.ending() == Ending::converged ? report.sweep : session.settings().sweeps);
   }
   void warn(const std::string& text) override {
-    if (options_.on_warning) return options_.on_warning(text);
-    std::cerr << "adlda: warning: " + text + '\n';
+    if (options_.on_warning) return options_.on_warning(spelt_as_fields(text));
+    std::cerr << "adlda: warning: " + spelt_as_fields(text) + '\n';
   }
 
  private:
   const TrainingOptions& options_;
 };
 
-TopicModel train_on(ReadOptions read, const TrainingOptions& options) {
-  TrainOptions train;
-  train.read = std::move(read);
-  ModelOptions& model = train.model;
-  model.algorithm = named_value<Algorithm>("algorithm", options.algorithm);
-  model.topics = positive("topics", std::optional(options.topics), max_topics);
-  model.sweeps = positive("sweeps", options.sweeps, max_sweeps);
-  model.alpha = positive("alpha", options.alpha, max_prior);
-  model.beta = positive("beta", options.beta, max_prior);
-  model.shards = positive("shards", options.shards, max_shards);
-  model.seed = options.seed;
-  TextOptions& text = train.text;
-  text.tokenizer = named_value<TokenizerKind>("tokenizer", options.tokenizer);
-  text.weighting = named_value<Weighting>("weighting", options.weighting);
+TopicModel train_on(Input input, const TrainingOptions& options) {
+  const auto set_if_given = [&](const auto& option, const auto& value) {
+    if (value) input.set(option, *value);
+  };
+  input.add(opt::algorithm, opt::algorithm.parse(options.algorithm));
+  input.set(opt::topics, options.topics);
+  input.set(opt::seed, options.seed);
+  set_if_given(opt::sweeps, options.sweeps);
+  set_if_given(opt::alpha, options.alpha);
+  set_if_given(opt::beta, options.beta);
+  set_if_given(opt::shards, options.shards);
+  set_if_given(opt::threads, options.threads);
   // A default must not contradict what a prepared corpus says.
-  if (text.tokenizer == TokenizerKind::spaces) text.tokenizer.reset();
-  if (text.weighting == Weighting::tf) text.weighting.reset();
+  if (options.tokenizer != TrainingOptions().tokenizer)
+    input.add(opt::tokenizer, opt::tokenizer.parse(options.tokenizer));
+  if (options.weighting != TrainingOptions().weighting)
+    input.add(opt::weighting, opt::weighting.parse(options.weighting));
 
   SingleProcess alone;
   Callbacks callbacks(options);
-  const Cluster cluster(alone, positive("threads", options.threads, max_threads));
+  const Cluster cluster(alone, input[opt::threads]);
   ThreadPool threads(cluster.total_threads());
-  return train_alone(train, nullptr, {alone, threads, options.stop}, callbacks, callbacks).model;
+  return *run_training(input, {}, cluster, {alone, threads, options.stop}, callbacks, callbacks).model;
 }
 
 }  // namespace
@@ -98,16 +106,16 @@ struct Model::State {
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
-  ReadOptions read;
-  read.paths = {"the corpus"};
-  read.supplied[read.paths[0]] = [&](const auto&...) { return std::make_unique<StringReader>(documents); };
-  return Model(std::make_shared<State>(train_on(std::move(read), options)));
+  Input input;
+  input.paths = {"the corpus"};
+  input.supplied[input.paths[0]].open = [&] { return std::make_unique<StringReader>(documents); };
+  return Model(std::make_shared<State>(with_plain_errors([&] { return train_on(input, options); })));
 }
 
 Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
-  ReadOptions read;
-  read.paths.assign(corpus.begin(), corpus.end());
-  return Model(std::make_shared<State>(train_on(std::move(read), options)));
+  Input input;
+  input.paths.assign(corpus.begin(), corpus.end());
+  return Model(std::make_shared<State>(with_plain_errors([&] { return train_on(input, options); })));
 }
 
 Model Model::load(const std::filesystem::path& path) {
@@ -119,16 +127,11 @@ void Model::save(const std::filesystem::path& path) const { save_model(state_->m
 std::size_t Model::num_topics() const { return state_->model.num_topics(); }
 
 std::vector<Topic> Model::topics(std::size_t words) const {
-  const TopicModel& model = state_->model;
-  const TopWords top = words > 0 ? find_top_words(model, words) : TopWords(num_topics());
-  const std::vector<double> shares = model.topic_shares();
-  const ShownCounts shown(model);
   std::vector<Topic> topics;
-  for (std::size_t topic = 0; topic < top.size(); ++topic) {
-    topics.push_back({shares[topic], model.priors.alpha[topic], {}});
-    for (const WordId word : top[topic])
-      topics.back().words.push_back(
-          {std::string(model.lexicon.words[word]), shown.probability(model, word, topic_at(topic))});
+  for (const TopicSummary& topic : summarize_topics(state_->model, words)) {
+    topics.push_back({topic.share, topic.alpha, {}});
+    for (std::size_t i = 0; i < topic.words.size(); ++i)
+      topics.back().words.push_back({topic.words[i], topic.probabilities[i]});
   }
   return topics;
 }

@@ -12,12 +12,27 @@ struct FileLine {
   std::uint64_t line = 0;
 };
 
-/// A fault that the user can mend: in a file, an option or a folder. Programs exit with 2.
+/// A fault that the user can correct: in a file, an option or a folder. Programs exit with 2.
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& message) : std::runtime_error(message) {}
   InputError(std::string_view cause, std::string_view remedy);
   InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
+};
+
+/// A fault of one record, after which its reader can go on to the next.
+class BadRecord : public InputError {
+ public:
+  BadRecord(const FileLine& at, std::string_view cause, std::string_view remedy)
+      : InputError(at, cause, remedy), remedy_size_(remedy.size()) {}
+
+  std::string_view place_and_cause() const {
+    const std::string_view message = what();
+    return message.substr(0, message.size() - remedy_size_ - 2);
+  }
+
+ private:
+  std::size_t remedy_size_;
 };
 
 /// A path that the system refuses, with its `errno`.

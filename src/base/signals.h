@@ -1,6 +1,6 @@
-#include <atomic>
-
 #pragma once
+
+#include <atomic>
 
 namespace adlda {
 

@@ -1,19 +1,22 @@
-#pragma once
-
-#include <atomic>
-#include <memory>
-
+#include "base/json.h"
 #include "base/signals.h"
+#include "base/strings.h"
+#include "base/thread_pool.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/program.h"
+#include "model/model_file.h"
+#include "options/table.h"
+#include "records/input.h"
 #include "run/cluster.h"
+
+#pragma once
 
 namespace adlda {
 
 /// What a command runs with.
 struct Context {
-  std::vector<std::string> operands;
+  Input input;  // Its paths are the operands.
   Workers workers;
   const Cluster& cluster;
   Console& console;
@@ -21,51 +24,41 @@ struct Context {
   /// For a command that saves and stops on a signal.
   Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop_signalled}; }
 
-  /// The operands from the `first`-th on.
-  std::vector<std::string> operands_from(std::size_t first) const {
-    return {operands.begin() + static_cast<std::ptrdiff_t>(std::min(first, operands.size())), operands.end()};
+  /// Takes the first operand out of the paths.
+  std::string take_operand() {
+    std::string first = input.paths.at(0);
+    input.paths.erase(input.paths.begin());
+    return first;
   }
+  TopicModel take_model() { return load_model(take_operand(), workers.ranks); }
 };
 
 /// Under mpirun, a command that has no use for ranks runs on rank 0 alone. `one_job` uses ranks too, and is
 /// refused where its processes would each work alone.
 enum class Parallelism { none, threads, ranks, one_job };
 
-struct CommandInfo {
+struct Command {
   std::string_view name;
   std::string_view operands;
   std::string_view summary;
   std::string_view example;
-  std::size_t min_operands = 0;
+  std::size_t min_operands = 1;
   std::size_t max_operands = SIZE_MAX;
-  Parallelism parallelism = Parallelism::none;
-};
-
-class Command {
- public:
-  virtual ~Command() = default;
-  virtual CommandInfo info() const = 0;
-  /// Bound to this command's own variables.
-  virtual Options options() = 0;
+  Parallelism parallelism = Parallelism::ranks;
+  OptionGroups groups;
   /// Returns the exit status.
-  virtual int run(Context& context) = 0;
-
-  /// `options`, and those that all commands of its kind have.
-  Options all_options();
-  std::optional<std::size_t> threads() const { return threads_; }
-
- private:
-  std::optional<std::size_t> threads_;
+  int (*run)(Context& context);
 };
 
-using Commands = std::vector<std::unique_ptr<Command>>;
-
-using MakeCommand = std::unique_ptr<Command>();
-MakeCommand make_inspect, make_tokenize, make_prepare, make_train, make_topics, make_eval, make_edit,
-    make_infer, make_recommend, make_compare, make_diff, make_trends, make_report, make_doctor, make_export,
-    make_import;
+using MakeCommand = Command();
+MakeCommand inspect_command, tokenize_command, prepare_command, train_command, topics_command, eval_command,
+    edit_command, infer_command, recommend_command, compare_command, diff_command, trends_command,
+    report_command, doctor_command, export_command, import_command;
 
 /// In the order of the help.
-Commands all_commands();
+inline constexpr std::array all_commands{
+    inspect_command, tokenize_command, prepare_command,   train_command,   topics_command, eval_command,
+    edit_command,    infer_command,    recommend_command, compare_command, diff_command,   trends_command,
+    report_command,  doctor_command,   export_command,    import_command};
 
 }  // namespace adlda

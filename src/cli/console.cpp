@@ -4,11 +4,15 @@
 #include <utility>
 
 #include "io/file.h"
+#include "options/option.h"
 
 namespace adlda {
 
 void Console::say(const std::string& text) {
-  if (speaks_) std::fputs(((std::exchange(status_shown_, false) ? "\r\033[K" : "") + text).c_str(), stderr);
+  if (speaks_)
+    std::fputs(
+        ((std::exchange(status_shown_, false) ? "\r\033[K" : "") + spell_options(text, as_flag)).c_str(),
+        stderr);
 }
 
 void Console::note(const std::string& text) { say(text + '\n'); }

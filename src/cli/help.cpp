@@ -32,15 +32,17 @@ std::string wrapped(std::string_view text, std::size_t indent) {
   return lines;
 }
 
-std::string spelling(const Option& option) {
-  return "--" + option.name + (option.value_name.empty() ? "" : " " + option.value_name);
+std::string description(const OptionSpec& option) {
+  std::string text(option.help);
+  if (option.default_value) text += fmt::format(" (default {})", option.text_of(*option.default_value));
+  return option.is_list && option.kind == OptionSpec::Kind::text ? text + "; may be repeated" : text;
 }
 
-std::string usage_of(Command& command) {
-  std::string usage = fmt::format("adlda {}", command.info().name);
-  if (!command.info().operands.empty()) usage.append(" ").append(command.info().operands);
-  for (const Option& option : command.options()) {
-    if (option.is_required) usage.append(" ").append(spelling(option));
+std::string usage_of(const Command& command) {
+  std::string usage =
+      fmt::format("adlda {}{}{}", command.name, command.operands.empty() ? "" : " ", command.operands);
+  for (const OptionSpec* option : options_in(command.groups)) {
+    if (option->use == Use::required) usage += ' ' + flag_with_value(*option);
   }
   return usage + " [flags]";
 }
@@ -54,10 +56,10 @@ std::string troff(std::string_view plain) {
 
 }  // namespace
 
-std::string overview(const Commands& commands) {
+std::string overview() {
   std::string text = fmt::format("adlda: {}\n\nUsage: [mpirun ...] adlda COMMAND ...\n\n", tagline);
-  for (const auto& command : commands)
-    text += fmt::format("  {:<11}{}", command->info().name, wrapped(command->info().summary, 13));
+  for (MakeCommand* make : all_commands)
+    text += fmt::format("  {:<11}{}", make().name, wrapped(make().summary, 13));
   return text + fmt::format(
                     "\n{}\n`adlda COMMAND --help` gives a command's flags, and `adlda --version` the "
                     "build.\nExit status: {}\n\n"
@@ -65,49 +67,61 @@ std::string overview(const Commands& commands) {
                     wrapped(corpus_note, 0), status_note);
 }
 
-std::string flag_table(const Options& options) {
-  std::string text;
-  for (const Option& option : options) {
-    const std::string flag = spelling(option);
-    text += fmt::format("  {:<23}{}{}", flag, flag.size() > 22 ? "\n" + std::string(25, ' ') : "",
-                        wrapped(option.help, 25));
+std::string flag_table(const OptionGroups& groups, Use rarest) {
+  std::vector<std::pair<std::string_view, std::string>> sections;
+  for (const OptionGroup* group : groups) {
+    for (const OptionSpec* option : group->options) {
+      if (option->use > rarest) continue;
+      auto section =
+          std::ranges::find(sections, group->heading, [](const auto& entry) { return entry.first; });
+      if (section == sections.end()) section = sections.emplace(section, group->heading, "");
+      const std::string flag = flag_with_value(*option);
+      section->second +=
+          fmt::format("  {:<23}{}{}", flag, flag.size() > 22 ? "\n" + std::string(25, ' ') : "",
+                      wrapped(description(*option), 25));
+    }
   }
+  std::string text;
+  for (const auto& [heading, lines] : sections) text += fmt::format("\n{}:\n{}", heading, lines);
   return text;
 }
 
-std::string help_of(Command& command) {
-  return fmt::format("Usage: {}\n\n{}\n{}\nExample:\n  {}\n", usage_of(command),
-                     wrapped(command.info().summary, 0), flag_table(command.all_options()),
-                     command.info().example);
+std::string help_of(const Command& command, Use rarest) {
+  const std::string flags = flag_table(command.groups, rarest);
+  return fmt::format(
+      "Usage: {}\n\n{}{}{}\nExample:\n  {}\n", usage_of(command), wrapped(command.summary, 0), flags,
+      flags == flag_table(command.groups) ? "" : "\n--help-all shows the other flags.\n", command.example);
 }
 
-std::string manual_page(const Commands& commands) {
+std::string manual_page() {
   std::string page = fmt::format(
       ".TH ADLDA 1 \"\" \"adlda {}\"\n.SH NAME\nadlda \\- {}\n.SH SYNOPSIS\n[mpirun ...] adlda COMMAND "
       "...\n.SH DESCRIPTION\n{}\n.SH COMMANDS\n",
       build_name(), tagline, troff(corpus_note));
-  for (const auto& command : commands) {
-    page += fmt::format(".SS {}\n{}\n.PP\n{}\n", command->info().name, troff(usage_of(*command)),
-                        troff(command->info().summary));
-    for (const Option& option : command->all_options())
-      page += fmt::format(".TP\n.B {}\n{}\n", troff(spelling(option)), troff(option.help));
-    page += fmt::format(".PP\nExample: {}\n", troff(command->info().example));
+  for (MakeCommand* make : all_commands) {
+    const Command command = make();
+    page +=
+        fmt::format(".SS {}\n{}\n.PP\n{}\n", command.name, troff(usage_of(command)), troff(command.summary));
+    for (const OptionSpec* option : options_in(command.groups))
+      page += fmt::format(".TP\n.B {}\n{}\n", troff(flag_with_value(*option)), troff(description(*option)));
+    page += fmt::format(".PP\nExample: {}\n", troff(command.example));
   }
   return page + fmt::format(".SH EXIT STATUS\n{}\n.SH SEE ALSO\nmpirun(1)\n", status_note);
 }
 
-std::string bash_completion(const Commands& commands) {
+std::string bash_completion() {
   std::string names;
   std::string cases;
-  for (const auto& command : commands) {
-    const std::string_view name = command->info().name;
+  for (MakeCommand* make : all_commands) {
+    const Command command = make();
+    const std::string_view name = command.name;
     names.append(name) += ' ';
-    std::string flags;
-    for (const Option& option : command->all_options()) {
-      flags += fmt::format("--{} ", option.name);
-      if (!option.choices.empty())
+    std::string flags = "--help --help-all ";
+    for (const OptionSpec* option : options_in(command.groups)) {
+      flags += fmt::format("--{} ", option->id);
+      if (!option->choices.empty())
         cases +=
-            fmt::format("    {}:--{}:*) words='{}' ;;\n", name, option.name, fmt::join(option.choices, " "));
+            fmt::format("    {}:--{}:*) words='{}' ;;\n", name, option->id, fmt::join(option->choices, " "));
     }
     cases += fmt::format("    {}:*:-*) words='{}' ;;\n", name, flags);
   }

@@ -1,15 +1,17 @@
-#pragma once
-
 #include "cli/command.h"
 
-// The option tables as text.
+#pragma once
+
 namespace adlda {
 
-std::string overview(const Commands& commands);
-std::string flag_table(const Options& options);
-std::string help_of(Command& command);
+// The tables of commands and options as text.
+
+std::string overview();
+/// The options under their headings. `rarest` says which are shown.
+std::string flag_table(const OptionGroups& groups, Use rarest = Use::rare);
+std::string help_of(const Command& command, Use rarest);
 /// In troff.
-std::string manual_page(const Commands& commands);
-std::string bash_completion(const Commands& commands);
+std::string manual_page();
+std::string bash_completion();
 
 }  // namespace adlda

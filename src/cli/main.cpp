@@ -6,22 +6,21 @@
 namespace adlda {
 namespace {
 
-std::optional<std::string> answer_without_command(const std::vector<std::string>& words,
-                                                  const Commands& commands) {
+std::optional<std::string> answer_without_command(const std::vector<std::string>& words) {
   if (words.size() != 1) return std::nullopt;
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return overview(commands);
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return overview();
   if (words[0] == "--version") return "adlda " + build_name() + '\n';
-  if (words[0] == "--man-page") return manual_page(commands);
-  if (words[0] == "--bash-completion") return bash_completion(commands);
+  if (words[0] == "--man-page") return manual_page();
+  if (words[0] == "--bash-completion") return bash_completion();
   return std::nullopt;
 }
 
-Command& find_command(const std::vector<std::string>& words, const Commands& commands) {
+Command find_command(const std::vector<std::string>& words) {
   if (words.empty()) throw InputError("no command was given", "`adlda --help` lists them");
   std::vector<std::string> names;
-  for (const auto& command : commands) {
-    if (command->info().name == words[0]) return *command;
-    names.emplace_back(command->info().name);
+  for (MakeCommand* make : all_commands) {
+    if (make().name == words[0]) return make();
+    names.emplace_back(make().name);
   }
   const auto meant = closest_name(words[0], names);
   throw InputError(fmt::format("unknown command {}", excerpt(words[0])),
@@ -29,71 +28,65 @@ Command& find_command(const std::vector<std::string>& words, const Commands& com
 }
 
 struct Invocation {
-  Command* command = nullptr;
-  Arguments arguments;
-  std::optional<std::string> answer;  // In place of running the command.
+  Command command{};
+  CommandLine line{};
+  std::optional<std::string> answer{};  // In place of running the command.
 };
 
-Invocation understand(std::vector<std::string> words, const Commands& commands) {
-  if (auto answer = answer_without_command(words, commands)) return {nullptr, {}, answer};
+Invocation understand(std::vector<std::string> words) {
+  if (auto answer = answer_without_command(words)) return {.answer = answer};
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
-  Command& command = find_command(words, commands);
+  const Command command = find_command(words);
+  if (std::ranges::count(words, "--help-all") > 0) return {.answer = help_of(command, Use::rare)};
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0)
-    return {nullptr, {}, help_of(command)};
+    return {.answer = help_of(command, Use::common)};
 
-  const Options options = command.all_options();
-  Arguments arguments = split_arguments({words.begin() + 1, words.end()}, options);
-  const CommandInfo info = command.info();
-  if (arguments.operands.size() > info.max_operands) {
-    throw InputError(
-        fmt::format("{} is one argument too many", excerpt(arguments.operands[info.max_operands])),
-        fmt::format("for example: {}", info.example));
-  }
-  if (arguments.operands.size() < info.min_operands) {
-    throw InputError(fmt::format("{} needs {}", info.name, info.operands),
-                     fmt::format("for example: {}", info.example));
-  }
-  apply_flags(arguments, options);
-  return {&command, std::move(arguments), std::nullopt};
+  const CommandLine line = parse_command_line({words.begin() + 1, words.end()}, command.groups);
+  const std::string remedy = fmt::format("for example: {}", command.example);
+  if (line.operands.size() > command.max_operands)
+    throw InputError(excerpt(line.operands[command.max_operands]) + " is one argument too many", remedy);
+  if (line.operands.size() < command.min_operands)
+    throw InputError(fmt::format("{} needs {}", command.name, command.operands), remedy);
+  check_required(line.options, command.groups);
+  return {command, line};
 }
 
 std::map<std::string, std::string> settings_of(const Invocation& invocation) {
   std::map<std::string, std::string> settings{
-      {"the command", invocation.command != nullptr ? std::string(invocation.command->info().name) : ""},
-      {"the list of files", fmt::to_string(fmt::join(invocation.arguments.operands, " "))}};
-  for (const auto& [name, value] : invocation.arguments.flags) {
-    if (name != "threads") settings["--" + name] = value;  // Hosts differ, and threads change no result.
+      {"the command", std::string(invocation.command.name)},
+      {"the list of files", fmt::to_string(fmt::join(invocation.line.operands, " "))}};
+  for (const auto& [id, value] : invocation.line.typed) {
+    if (id != opt::threads.id) settings[as_flag(id)] = value;  // Hosts differ, and threads change no result.
   }
-  for (const auto& [name, value] : invocation.arguments.repeated) settings["--" + name] += " " + value;
   return settings;
 }
 
-int run_command(Command& command, const Arguments& arguments, Communicator& ranks, Console& console) {
-  const Cluster cluster(ranks, command.info().parallelism == Parallelism::none ? 1 : command.threads());
+int run_command(const Command& command, const CommandLine& line, Communicator& ranks, Console& console) {
+  const Cluster cluster(ranks, command.parallelism == Parallelism::none ? 1 : line.options[opt::threads]);
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
-  Context context{arguments.operands, {ranks, threads}, cluster, console};
+  Context context{{line.options, line.operands}, {ranks, threads}, cluster, console};
+  // So that every rank infers alike. Training chooses for itself, since a checkpoint has a say.
+  if (command.parallelism == Parallelism::ranks) context.input.set(opt::simd, cluster.common_simd());
   return command.run(context);
 }
 
 int run(const std::vector<std::string>& words, Communicator& ranks, Console& console) {
-  const Commands commands = all_commands();
   Invocation invocation;
-  run_on_all_ranks(ranks, [&] { invocation = understand(words, commands); });
+  run_on_all_ranks(ranks, [&] { invocation = understand(words); });
   // doctor reports differing builds with all else that it finds.
   if (words[0] != "doctor") check_ranks_agree(ranks, settings_of(invocation));
   if (invocation.answer) {
     console.result(*invocation.answer);
     return exit_done;
   }
-  if (const Parallelism parallelism = invocation.command->info().parallelism;
-      parallelism >= Parallelism::ranks) {
-    check_launcher(parallelism == Parallelism::one_job, console);
-    return run_command(*invocation.command, invocation.arguments, ranks, console);
+  const Command& command = invocation.command;
+  if (command.parallelism >= Parallelism::ranks) {
+    check_launcher(command.parallelism == Parallelism::one_job, console);
+    return run_command(command, invocation.line, ranks, console);
   }
   int status = exit_done;
   SingleProcess alone;
-  run_on_root(ranks,
-              [&] { status = run_command(*invocation.command, invocation.arguments, alone, console); });
+  run_on_root(ranks, [&] { status = run_command(command, invocation.line, alone, console); });
   return status;
 }
 

@@ -50,7 +50,7 @@ void Progress::on_start(TrainingSession& session) {
   note(fmt::format("{}, {}, {}{}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
                    session.stops_at_convergence() ? "at most " : "", counted(settings.sweeps, "sweep"),
                    sweeps_done > 0         ? fmt::format("; resuming after sweep {}", sweeps_done)
-                   : init_work_before_ > 0 ? "; resuming inside the start"
+                   : init_work_before_ > 0 ? "; resuming during initialization"
                                            : ""));
 }
 
@@ -74,7 +74,7 @@ void Progress::on_init_step(TrainingSession& session, const Initializer& initial
   const double done = initializer.work_done();
   const double left = initializer.work_left();
   sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - init_work_before_);
-  const std::string line = fmt::format("start {:3.0f}% {}", 100 * done / (done + left),
+  const std::string line = fmt::format("initializing {:3.0f}% {}", 100 * done / (done + left),
                                        pace(left + static_cast<double>(session.expected_sweeps())));
   since_line_.seconds() > unscored_interval ? log(line) : show(line);
 }

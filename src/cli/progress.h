@@ -1,15 +1,12 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include "base/stopwatch.h"
 #include "cli/console.h"
 #include "train/session.h"
 
 namespace adlda {
-
-enum class ProgressStyle { automatic, live, lines, none };
-constexpr std::array<std::string_view, 4> names_of(ProgressStyle /*tag*/) {
-  return {"auto", "live", "lines", "none"};
-}
 
 /// A line for an evaluated sweep every few seconds, as a log wants it; on a terminal also a live one below.
 class Progress final : public TrainingObserver, public Messages {

@@ -13,21 +13,23 @@ namespace adlda {
 namespace {
 
 void infer_as_plda(const PldaFlags& flags, Messages& messages) {
-  const TopicModel model =
-      import_plda(flags.model_file, {std::nullopt, flags.alpha, flags.beta, {}, LineReader::any_bytes});
-  const auto inferencer =
-      make_gibbs_inferencer(model, {1, flags.burn_in, flags.iterations - flags.burn_in, 0}, flags.seed);
+  Options priors;
+  priors.set(opt::import_alpha, flags[plda::alpha]);
+  priors.set(opt::import_beta, flags[plda::beta]);
+  const TopicModel model = import_plda(flags[plda::model_file], priors, /*takes_any_bytes=*/true);
+  const auto inferencer = make_gibbs_inferencer(
+      model, {1, flags[plda::burn_in], flags.iterations - flags[plda::burn_in], 0}, flags[plda::seed]);
   SingleProcess alone;
-  ThreadPool threads(flags.threads);
-  RecordStream records(std::make_unique<PldaCorpusReader>(flags.inference_data_file, nullptr, messages), {},
-                       {alone, threads});
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
-  AtomicFile file(flags.inference_result_file);
+  ThreadPool threads(flags[plda::threads]);
+  RecordStream records(
+      {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, messages)},
+      {alone, threads});
+  AtomicFile file(flags[plda::inference_result_file]);
   records.map(
       16 * model.num_topics(),
-      [&](const RecordView& record, std::size_t worker, Bytes& row) {
+      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
         std::vector<Term> terms;
-        record.for_each_word(tokenizers[worker], [&](std::string_view word, double count) {
+        record.for_each_word(tokenizer, [&](std::string_view word, double count) {
           if (const auto id = model.lexicon.words.find(word)) terms.push_back({*id, count});
         });
         collect(terms);

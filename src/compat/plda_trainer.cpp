@@ -24,28 +24,31 @@ class PldaTraining final : public TrainingObserver {
  public:
   PldaTraining(PldaProgram program, const PldaFlags& flags, Communicator& ranks, Console& console)
       : averages_(program == PldaProgram::lda),
-        one_line_(flags.is_ompi && averages_),
+        one_line_(flags.is_ompi() && averages_),
         flags_(flags),
         ranks_(ranks),
         console_(console),
-        sums_(flags.num_topics) {}
+        sums_(flags[plda::num_topics]) {}
 
   void run() {
     std::optional<AtomicFile> file;
     std::unique_ptr<RecordReader> reader;
     run_on_root(ranks_, [&] {
-      file.emplace(flags_.model_file);
-      reader = std::make_unique<PldaCorpusReader>(flags_.training_data_file, &seen_, console_);
+      file.emplace(flags_[plda::model_file]);
+      reader = std::make_unique<PldaCorpusReader>(flags_[plda::training_data_file], &seen_, console_);
     });
-    const Cluster cluster(ranks_, flags_.threads);
-    ThreadPool threads(flags_.threads);
-    RecordStream records(std::move(reader), {}, {ranks_, threads});
+    const Cluster cluster(ranks_, flags_[plda::threads]);
+    ThreadPool threads(flags_[plda::threads]);
+    const Workers workers{ranks_, threads};
+    const RunSettings settings =
+        resolve_settings(model_options(), {}, nullptr, cluster.resources(), console_);
+    RecordStream records({std::move(reader)}, workers);
     TrainingSession session(
-        records, resolve_settings(model_options(), nullptr, nullptr, cluster.resources(), console_), nullptr,
-        {.corpus_name = flags_.training_data_file, .keep_documents = flags_.likelihood}, {ranks_, threads},
-        console_);
+        load_corpus(records, {.num_shards = settings.shards}, workers), settings, {},
+        {.corpus_name = flags_[plda::training_data_file], .keep_documents = flags_.prints_likelihood()},
+        workers, console_);
     Messages silence;
-    if (!flags_.skips_memory_check) check_memory(session.memory_needed(), ranks_, silence);
+    if (!is_true(flags_[plda::no_memory_check])) check_memory(session.memory_needed(), ranks_, silence);
     if (one_line_) console_.summary(fmt::format("Use {} threads.\n", threads.size()));
     if (!averages_) console_.summary("Training data loaded\n");
     session.run({this});
@@ -53,24 +56,24 @@ class PldaTraining final : public TrainingObserver {
   }
 
   void on_sweep(TrainingSession& session, const SweepReport& report) override {
-    if (ranks_.is_root() && (averages_ ? report.sweep >= flags_.burn_in + 2 : report.is_last))
+    if (ranks_.is_root() && (averages_ ? report.sweep >= flags_[plda::burn_in] + 2 : report.is_last))
       add_counts(session);
     if (report.is_last) return;
     std::string likelihood;
-    if (flags_.likelihood)
+    if (flags_.prints_likelihood())
       likelihood =
           (one_line_ ? "log-likelihood: " : "\nLoglikelihood: ") + six_digits(log_likelihood(session));
     console_.summary(fmt::format("Iteration {} ...{}\n", report.sweep - 1, likelihood));
   }
 
  private:
-  ModelOptions model_options() const {
-    ModelOptions options;
-    options.topics = flags_.num_topics;
-    options.sweeps = flags_.iterations + 1;
-    options.alpha = flags_.alpha;
-    options.beta = flags_.beta;
-    options.seed = flags_.seed;
+  Options model_options() const {
+    Options options;
+    options.set(opt::topics, flags_[plda::num_topics]);
+    options.set(opt::sweeps, flags_.iterations + 1);
+    options.set(opt::alpha, flags_[plda::alpha]);
+    options.set(opt::beta, flags_[plda::beta]);
+    options.set(opt::seed, flags_[plda::seed]);
     return options;
   }
 
@@ -78,7 +81,7 @@ class PldaTraining final : public TrainingObserver {
   double log_likelihood(TrainingSession& session) {
     const TopicModel model = session.model();
     double sum = 0;
-    std::vector<double> counts(flags_.num_topics);
+    std::vector<double> counts(flags_[plda::num_topics]);
     for (std::size_t local = 0; local < session.corpus().shards.size(); ++local) {
       const NextDocument next = session.trainer().document_topics(local);
       session.corpus().shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
@@ -92,7 +95,7 @@ class PldaTraining final : public TrainingObserver {
   }
 
   void add_counts(const TrainingSession& session) {
-    ModelCounts next(flags_.num_topics);
+    ModelCounts next(flags_[plda::num_topics]);
     std::vector<TopicCount> row;
     session.for_each_row([&](WordId word, std::span<const TopicCount> counts) {
       row.assign(counts.begin(), counts.end());
@@ -107,13 +110,13 @@ class PldaTraining final : public TrainingObserver {
     std::vector<std::string_view> words;
     for (std::size_t word = 0; word < seen_.size(); ++word) words.push_back(seen_[word_at(word)]);
     if (!averages_) std::ranges::sort(words);
-    const auto num_summed = static_cast<double>(averages_ ? flags_.iterations - flags_.burn_in : 1);
+    const auto num_summed = static_cast<double>(averages_ ? flags_.iterations - flags_[plda::burn_in] : 1);
     for (const std::string_view word : words) {
       std::vector<TopicCount> row;
       if (const auto id = trained.find(word))
         row.assign(sums_.of_word(*id).begin(), sums_.of_word(*id).end());
       for (TopicCount& cell : row) cell.count /= num_summed;
-      file.write(plda_row(word, row, flags_.num_topics, averages_ ? six_digits : exact_count));
+      file.write(plda_row(word, row, flags_[plda::num_topics], averages_ ? six_digits : exact_count));
     }
     file.commit();
   }

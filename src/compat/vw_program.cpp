@@ -28,8 +28,9 @@ StartingCounts vw_start(const VwFlags& flags) {
     };
   }
   // VW's own generator, so that the topics come out as they would there.
-  const double scale = 200 * flags.corpus_documents / static_cast<double>(flags.topics * flags.rows.size());
-  return [scale, stride = std::bit_ceil(2 * flags.topics + 1)](WordId row, std::span<float> values) {
+  const double scale =
+      200 * flags[vw::corpus_documents] / static_cast<double>(flags[vw::topics] * flags.rows.size());
+  return [scale, stride = std::bit_ceil(2 * flags[vw::topics] + 1)](WordId row, std::span<float> values) {
     std::uint64_t state = to_index(row) * stride;
     for (float& value : values) {
       state = 0xEECE66D5DEECE66D * state + 2147483647;
@@ -44,9 +45,12 @@ class VwLearner {
   explicit VwLearner(const VwFlags& flags)
       : flags_(flags),
         lda_(flags.rows.size(),
-             {{std::vector(flags.topics, flags.alpha), flags.rho}, {}, 0, supported_simd().back()},
-             {static_cast<float>(flags.epsilon), 10'000, 1e-10F}, {alone_, one_thread_}) {
-    if (!flags.predictions.empty()) predictions_.emplace(flags.predictions);
+             {{std::vector(flags[vw::topics], flags[vw::alpha]), flags[vw::rho]},
+              {},
+              0,
+              supported_simd().back()},
+             {static_cast<float>(flags[vw::epsilon]), 10'000, 1e-10F}, {alone_, one_thread_}) {
+    if (flags.has(vw::predictions)) predictions_.emplace(flags[vw::predictions]);
     lda_.topics().start_from(vw_start(flags), one_thread_);
   }
 
@@ -54,7 +58,7 @@ class VwLearner {
     put_terms(minibatch_[0], terms);
     tags_.emplace_back(tag);
     has_words_ |= !terms.empty();
-    if (tags_.size() == flags_.minibatch) end_minibatch();
+    if (tags_.size() == flags_[vw::minibatch]) end_minibatch();
   }
 
   void end_minibatch() {
@@ -65,11 +69,11 @@ class VwLearner {
             fmt::format("{:g}{}{}\n", fmt::join(fit.gamma(), " "), tag->empty() ? "" : " ", *tag));
       ++tag;
     };
-    if (flags_.test_only || !has_words_) {
+    if (flags_[vw::test_only] || !has_words_) {
       lda_.fit(minibatch_, predict);
     } else {
-      const StepSchedule schedule{flags_.power_t, flags_.initial_t, flags_.learning_rate};
-      lda_.update(minibatch_, schedule.step(++updates_), flags_.corpus_documents, predict);
+      const StepSchedule schedule{flags_[vw::power_t], flags_[vw::initial_t], flags_[vw::learning_rate]};
+      lda_.update(minibatch_, schedule.step(++updates_), flags_[vw::corpus_documents], predict);
     }
     minibatch_[0].clear();
     tags_.clear();
@@ -85,8 +89,9 @@ class VwLearner {
   }
 
   TopicModel model() const {
-    TopicModel model{Algorithm::online_vb, {}, {}, lda_.priors(), ModelCounts(flags_.topics), flags_.kept};
-    lda_.topics().for_each_row(flags_.rho, [&](WordId row, std::span<const TopicCount> counts) {
+    TopicModel model{Algorithm::online_vb, {}, {}, lda_.priors(), ModelCounts(flags_[vw::topics]),
+                     flags_.kept};
+    lda_.topics().for_each_row(flags_[vw::rho], [&](WordId row, std::span<const TopicCount> counts) {
       model.lexicon.add(std::to_string(to_index(row)), 0);
       model.counts.add_word(counts);
     });
@@ -121,23 +126,24 @@ bool next_example(VwExamples& examples, VwLearner& learner, std::string& tag, st
 std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& messages) {
   const auto end_pass = [&](std::size_t pass) {
     learner.end_minibatch();
-    if (flags.save_per_pass && !flags.final_regressor.empty())
-      save_model(learner.model(), fmt::format("{}.{}", flags.final_regressor, pass));
+    if (flags[vw::save_per_pass] && flags.has(vw::final_regressor))
+      save_model(learner.model(), fmt::format("{}.{}", flags[vw::final_regressor], pass));
   };
-  VwExamples examples(flags.data, flags.rows, messages);
+  VwExamples examples(flags[vw::data], flags.rows, messages);
   Documents cache(Storage::disk);
   Bytes tags;
   std::uint64_t num_examples = 0;
   std::vector<Term> terms;
-  for (std::string tag; num_examples != flags.max_examples && next_example(examples, learner, tag, terms);
+  for (std::string tag;
+       num_examples != flags[vw::max_examples] && next_example(examples, learner, tag, terms);
        ++num_examples) {
     learner.add(tag, terms);
-    if (flags.passes == 1) continue;
+    if (flags[vw::passes] == 1) continue;
     cache.add(terms);
     put_string(tags, tag);
   }
   end_pass(0);
-  for (std::size_t pass = 1; pass < flags.passes; ++pass) {
+  for (std::size_t pass = 1; pass < flags[vw::passes]; ++pass) {
     ByteReader next_tag(tags);
     cache.for_each(
         [&](std::size_t, const std::vector<Term>& cached) { learner.add(next_tag.string(), cached); });
@@ -148,38 +154,40 @@ std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& me
 
 void learn_as_vw(const VwFlags& flags, Messages& messages) {
   const bool writes_model =
-      !flags.readable_model.empty() || !flags.invert_hash.empty() || !flags.final_regressor.empty();
+      flags.has(vw::readable_model) || flags.has(vw::invert_hash) || flags.has(vw::final_regressor);
   const auto needed = static_cast<double>(
-      flags.rows.size() * (64 + flags.topics * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
+      flags.rows.size() *
+      (64 + flags[vw::topics] * (sizeof(float) + (writes_model ? sizeof(TopicCount) : 0))));
   if (needed > static_cast<double>(available_memory())) {
     throw InputError(fmt::format("the model needs {}, more than is available", as_size(needed)),
                      "lower -b or --lda");
   }
-  for (const std::string& path : {flags.readable_model, flags.invert_hash, flags.final_regressor}) {
+  for (const std::string& path :
+       {flags[vw::readable_model], flags[vw::invert_hash], flags[vw::final_regressor]}) {
     if (!path.empty() && !is_same_file("/dev/stdout", path))
-      AtomicFile::reserve(path, path == flags.final_regressor ? model_magic : "");
+      AtomicFile::reserve(path, path == flags[vw::final_regressor] ? model_magic : "");
   }
 
   VwLearner learner(flags);
   const std::uint64_t num_examples = make_passes(flags, learner, messages);
   if (num_examples == 0 && (!flags.initial || flags.names_cache)) {
-    throw InputError(flags.data + " holds no examples",
+    throw InputError(flags[vw::data] + " holds no examples",
                      "give the text with -d; VW's cache files are not read");
   }
   learner.commit_predictions();
   if (writes_model) {
     const TopicModel model = learner.model();
-    if (!flags.final_regressor.empty()) save_model(model, flags.final_regressor);
-    for (const std::string& path : {flags.readable_model, flags.invert_hash}) {
+    if (flags.has(vw::final_regressor)) save_model(model, flags[vw::final_regressor]);
+    for (const std::string& path : {flags[vw::readable_model], flags[vw::invert_hash]}) {
       if (path.empty()) continue;
       AtomicFile readable(path);
       export_vw(model, std::nullopt, readable, messages);
       readable.commit();
     }
   }
-  if (!flags.quiet)
-    messages.note(
-        fmt::format("finished run\nnumber of examples = {}\npasses used = {}", num_examples, flags.passes));
+  if (!flags[vw::quiet])
+    messages.note(fmt::format("finished run\nnumber of examples = {}\npasses used = {}", num_examples,
+                              flags[vw::passes]));
 }
 
 }  // namespace

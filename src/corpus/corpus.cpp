@@ -19,7 +19,7 @@ struct alignas(128) ThreadVocabulary {
 
 struct alignas(128) TokenisedShard {
   Documents documents;
-  std::vector<Bytes> pools;  // With --group-by: the records of each document so far.
+  std::vector<Bytes> pools;  // Where records are pooled: the records of each document so far.
   std::vector<DocumentLabel> labels;
 };
 

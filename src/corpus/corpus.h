@@ -35,7 +35,8 @@ struct Corpus {
   std::vector<Documents> shards;                   // This rank's. Their terms are collected and weighted.
   std::vector<std::vector<DocumentLabel>> labels;  // By shard and document, if they were asked for.
 
-  /// With --distinct a copy keeps its place in `shards`, as an empty document. By shard and document.
+  /// Where copies count once, a copy keeps its place in `shards`, as an empty document. By shard and
+  /// document.
   std::vector<std::vector<bool>> is_copy{};
   /// With `labels`: each shard's copies, as counts.
   std::vector<Documents> copies{};

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "options/table.h"
+
 namespace adlda {
 
-ReadOptions held_out(ReadOptions training, const std::string& file) {
+Input held_out(Input training, const std::string& file) {
   training.paths = {file};
-  training.group_column.clear();
+  training.clear(opt::group_by);
+  for (const OptionGroup* group : {&opt::tokenizing, &opt::filters, &opt::weights}) training.clear(*group);
+  training.stop_words = training.whole_words = {};
   return training;
 }
 
@@ -25,14 +29,13 @@ Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) 
   return load_corpus(records, load, workers);
 }
 
-Corpus load_held_out(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                     Workers workers, Messages& messages) {
-  RecordStream records(read, text, inherited, workers, messages);
+Corpus load_held_out(const Input& input, const TextSettings* inherited, Workers workers, Messages& messages) {
+  RecordStream records = RecordStream::open(input, {inherited}, workers, messages);
   Corpus corpus = load_as_counted(records, workers);
   run_on_all_ranks(workers.ranks, [&] {
     if (corpus.lexicon.size() > 0) return;
-    throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(read.paths, ", ")),
-                     "check the file and --format");
+    throw InputError(fmt::format("{}: no words to score the topics against", fmt::join(input.paths, ", ")),
+                     fmt::format("check the file and {}", opt::format));
   });
   return corpus;
 }

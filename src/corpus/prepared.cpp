@@ -3,11 +3,9 @@
 namespace adlda {
 namespace {
 
-constexpr FileKind prepared_kind{"ADLDAcor", "prepared corpus", 2, text_sections};
+constexpr FileKind prepared_kind{prepared_magic, "prepared corpus", 2, text_sections};
 
 }  // namespace
-
-bool is_prepared(const std::filesystem::path& path) { return FramedReader::is_kind(path, prepared_kind); }
 
 PreparedWriter::PreparedWriter(const std::filesystem::path& path, const TextSettings& settings,
                                std::string_view group_column)
@@ -36,7 +34,7 @@ void PreparedWriter::commit() {
 }
 
 PreparedReader::PreparedReader(const std::filesystem::path& path) : file_(path, prepared_kind) {
-  checked_rules(file_);
+  check_rules_known(file_);
   const Bytes header = file_.expect();
   ByteReader in(header);
   settings_ = TextSettings::read(in, file_.sections());

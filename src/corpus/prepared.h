@@ -2,13 +2,12 @@
 
 #include "corpus/terms.h"
 #include "io/framed_file.h"
+#include "io/own_files.h"
 #include "records/record.h"
 
 // A prepared corpus holds records that are tokenised but not yet filtered, pooled or weighted, and the
 // settings for doing so. It therefore goes the same way as its source, and gives the same model.
 namespace adlda {
-
-bool is_prepared(const std::filesystem::path& path);
 
 class PreparedWriter {
  public:

@@ -4,54 +4,52 @@
 
 #include "base/aligned.h"
 #include "corpus/word_learning.h"
+#include "options/table.h"
 
 namespace adlda {
 
-RecordStream::RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                           Workers workers, Messages& messages)
-    : workers_(workers), ranks_(workers.ranks), messages_(&messages) {
-  Bytes message;
-  run_on_root(ranks_, [&] {
-    ListWatch given;
-    auto source = std::make_unique<Source>(read, text, inherited, messages, given, workers.threads.size());
-    put_sections(message, source->settings().sections());
-    source->settings().write(message);
-    put_string(message, source->group_column());
-    put_fixed(message, source->is_to_learn_from());
-    for (const ListWatch::List& list : given.lists) {
-      put_string(message, list.name);
-      list.words.write(message);
-    }
-    reader_ = std::move(source);
+RecordStream RecordStream::open(const Input& input, const Inheritance& inherited, Workers workers,
+                                Messages& messages) {
+  RecordStream stream({}, workers);
+  Source& source = stream.source_;
+  stream.messages_ = &messages;
+  if (!input.paths.empty() && input.supplied.contains(input.paths[0]))
+    stream.columns_ = input.supplied.at(input.paths[0]).columns;
+  run_on_root(workers.ranks, [&] {
+    source = open_source(input, inherited, workers.threads.size(), *stream.watch_, messages);
   });
+  if (workers.ranks.size() > 1) stream.share_settings();
+  if (source.learns_words)
+    source.reader =
+        learn_words(std::move(source.reader), source.settings.tokenizer, *stream.known_breaks_, workers);
+  return stream;
+}
+
+void RecordStream::share_settings() {
+  Bytes message;
+  put_sections(message, settings().sections());
+  settings().write(message);
+  put_string(message, source_.group_column);
+  put_fixed(message, source_.learns_words);
+  for (const ListWatch::List& list : watch_->lists) {
+    put_string(message, list.name);
+    list.words.write(message);
+  }
   ranks_.broadcast(message);
+  if (ranks_.is_root()) return;
   ByteReader in(message);
   const Sections sections = read_sections(in);
-  settings_ = TextSettings::read(in, sections);
-  group_column_ = in.string();
-  const auto learns = in.fixed<bool>();
+  source_ = {nullptr, TextSettings::read(in, sections), std::string(in.string()), in.fixed<bool>()};
   while (!in.done()) {
     const std::string name(in.string());
     watch_->lists.emplace_back(name, Vocabulary::read(in));
   }
-  if (learns) reader_ = learn_words(std::move(reader_), settings_.tokenizer, *known_breaks_, workers);
-}
-
-RecordStream::RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers,
-                           std::string group_column)
-    : workers_(workers),
-      ranks_(workers.ranks),
-      reader_(std::move(reader)),
-      settings_(std::move(settings)),
-      group_column_(std::move(group_column)) {
-  if (settings_.tokenizer.learns_words)
-    reader_ = learn_words(std::move(reader_), settings_.tokenizer, *known_breaks_, workers);
 }
 
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
   while (tokenizers.size() < workers_.threads.size())
-    tokenizers.emplace_back(settings_.tokenizer, watch_->lists.empty() ? nullptr : watch_.get(),
+    tokenizers.emplace_back(settings().tokenizer, watch_->lists.empty() ? nullptr : watch_.get(),
                             known_breaks_.get());
   return tokenizers;
 }
@@ -70,16 +68,17 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
   Record record;
   std::size_t count = 0;
   for (std::size_t bytes = 0; !ended_ && bytes < max_bytes && count < max_batch_records_; ++count) {
-    if (count > 0 && !reader_->ready()) break;
+    if (count > 0 && !source_.reader->ready()) break;
     record.clear();
     try {
-      ended_ = !reader_->next(record);
+      ended_ = !source_.reader->next(record);
     } catch (const InputError&) {
       deferred_ = std::current_exception();
       return true;
     }
     if (ended_) break;
-    const std::uint64_t document = numbers_.of(grouped() ? std::string_view(record.group) : "");
+    const std::uint64_t document =
+        numbers_.of(grouped() && !is_mapping_ ? std::string_view(record.group) : "");
     Bytes& part = parts[rank_of(document)];
     put_varint(part, document);
     bytes += record.write(part);
@@ -90,10 +89,12 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
 void RecordStream::warn_of_unused_lists() {
   for (const ListWatch::List& list : watch_->lists) {
     if (any_rank(ranks_, list.applies)) continue;
-    messages_->warn(list.words.size() == 0 ? list.name + " has no words"
-                                           : fmt::format("{} has no effect: the text has none of its words, "
-                                                         "such as {}; check its form and --list-encoding",
-                                                         list.name, excerpt(list.words[word_at(0)])));
+    messages_->warn(
+        list.words.size() == 0
+            ? list.name + " has no words"
+            : fmt::format(
+                  "{} has no effect: the text has none of its words, such as {}; check its form and {}",
+                  list.name, excerpt(list.words[word_at(0)]), opt::list_encoding));
   }
 }
 
@@ -111,15 +112,16 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   batch_ = scatter(ranks_, std::move(parts));
   records.clear();
   for (ByteReader in(batch_); !in.done();) {
-    records.push_back(
-        {in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(), in.string()});
+    records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
+                       in.string(), columns_.get()});
   }
   return true;
 }
 
 void RecordStream::map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
                        Consumers consumers) {
-  group_column_.clear();
+  std::vector<Tokenizer> tokenizers = make_tokenizers();
+  is_mapping_ = true;
   max_batch_records_ =
       std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
   const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
@@ -136,7 +138,8 @@ void RecordStream::map(std::size_t result_bytes, const Transform& transform, con
           result.clear();
           bool failed = false;
           try {
-            transform(records[i], worker, result);
+            records[i].worker = worker;
+            transform(records[i], tokenizers[worker], result);
           } catch (const InputError& error) {
             failed = true;
             result = fmt::format("document {}: {}", excerpt(records[i].name()), error.what());

@@ -20,6 +20,9 @@ struct RecordView {
   std::string_view time_bytes{};
   std::string_view error{};
 
+  const std::vector<std::string>* columns = nullptr;  // For a row of a count matrix.
+  std::size_t worker = 0;                             // The thread that `map` gives it to.
+
   std::optional<LocalTime> time() const {
     return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<LocalTime>(time_bytes.data()));
   }
@@ -29,17 +32,24 @@ struct RecordView {
     return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
   }
 
-  /// Calls `visit(word, count)` for each word that is no stop word.
+  /// Calls `visit(word, count)` for each of the counted words.
+  template <class Visit>
+  void for_each_count(Visit visit) const {
+    for (ByteReader in(counted); !in.done();) {
+      const std::string_view word =
+          columns != nullptr ? std::string_view(columns->at(in.varint())) : in.string();
+      visit(word, in.amount());
+    }
+  }
+  /// The same for those and the text's tokens, without stop words.
   template <class Visit>
   void for_each_word(Tokenizer& tokenizer, Visit visit) const {
     if (!text.empty()) {
       for (const std::string_view token : tokenizer.tokens(text)) visit(token, 1.0);
     }
-    for (ByteReader in(counted); !in.done();) {
-      const std::string_view word = in.string();
-      const double count = in.amount();
+    for_each_count([&](std::string_view word, double count) {
       if (!tokenizer.is_stop_word(word)) visit(word, count);
-    }
+    });
   }
 };
 
@@ -59,17 +69,17 @@ class DocumentNumbers {
 /// Records on their way from rank 0, which alone reads them, to all ranks, a bounded batch at a time.
 class RecordStream {
  public:
-  /// Collective. Rank 0 opens the files, and all ranks get the settings. Where words are to be learned,
-  /// the whole input is read for that first.
-  RecordStream(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-               Workers workers, Messages& messages);
-  /// For records that come from no file of a known format. `reader` matters only on rank 0.
-  RecordStream(std::unique_ptr<RecordReader> reader, TextSettings settings, Workers workers,
-               std::string group_column = {});
+  /// Collective. Rank 0 opens the files, and all ranks get the settings. Where words are to be learned, the
+  /// whole input is read for that first.
+  static RecordStream open(const Input& input, const Inheritance& inherited, Workers workers,
+                           Messages& messages);
+  /// The source's reader matters only on rank 0.
+  RecordStream(Source source, Workers workers)
+      : workers_(workers), ranks_(workers.ranks), source_(std::move(source)) {}
 
-  const TextSettings& settings() const { return settings_; }
-  const std::string& group_column() const { return group_column_; }
-  bool grouped() const { return !group_column_.empty(); }
+  const TextSettings& settings() const { return source_.settings; }
+  const std::string& group_column() const { return source_.group_column; }
+  bool grouped() const { return !source_.group_column.empty(); }
   /// A tokenizer for each thread.
   std::vector<Tokenizer> make_tokenizers() const;
 
@@ -81,7 +91,7 @@ class RecordStream {
   /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
   /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled. If one fails, the
   /// results of those before it are consumed first.
-  using Transform = std::function<void(const RecordView&, std::size_t worker, Bytes& result)>;
+  using Transform = std::function<void(const RecordView&, Tokenizer& own_tokenizer, Bytes& result)>;
   using Consume = std::function<void(std::span<const std::string_view> results)>;
   enum class Consumers { root, all_ranks };
   void map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
@@ -91,19 +101,20 @@ class RecordStream {
   std::uint64_t num_documents() const { return numbers_.size(); }
 
  private:
+  void share_settings();
   bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
   void warn_of_unused_lists();
 
   Workers workers_;
   Communicator& ranks_;
-  std::unique_ptr<RecordReader> reader_;
-  TextSettings settings_;
+  Source source_;
+  std::shared_ptr<const std::vector<std::string>> columns_;
   std::unique_ptr<ListWatch> watch_ = std::make_unique<ListWatch>();
   std::unique_ptr<KnownBreaks> known_breaks_ = std::make_unique<KnownBreaks>();
   Messages* messages_ = nullptr;
-  std::string group_column_;
   std::size_t max_batch_records_ = 1 << 16;
   DocumentNumbers numbers_;
+  bool is_mapping_ = false;  // Each record is then a document of its own.
   bool ended_ = false;
   std::exception_ptr deferred_;  // Met after the last batch's records.
   Bytes batch_;

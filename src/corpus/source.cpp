@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <utility>
+#include <deque>
 
 #include "base/strings.h"
 #include "corpus/prepared.h"
@@ -24,83 +23,129 @@ bool is_worth_a_thread(const ListedFile& file) {
   return file.path != "-" && std::filesystem::file_size(file.path, error) >= min_bytes && !error;
 }
 
-}  // namespace
+class JoinedFiles final : public RecordReader {
+ public:
+  JoinedFiles(Input input, std::vector<ListedFile> files, RecordRules rules, std::size_t num_threads,
+              Messages& messages)
+      : input_(std::move(input)),
+        files_(std::move(files)),
+        rules_(rules),
+        max_open_(std::min(num_threads, max_files_ahead)),
+        messages_(messages) {}
 
-Source::Source(ReadOptions read, const TextOptions& text, const TextSettings* inherited, Messages& messages,
-               ListWatch& watch, std::size_t num_threads)
-    : options_(std::move(read)), messages_(messages), max_open_(std::min(num_threads, max_files_ahead)) {
-  check_encoding(options_.encoding);
-  files_ = list_files(options_, messages);
-
-  std::optional<TextSettings> base;
-  if (inherited != nullptr) base = *inherited;
-  for (const ListedFile& file : files_) {
-    if (!file.is_supplied && is_prepared(file.path))
-      adopt_prepared(file.path, base, inherited == nullptr || text.extends);
+  bool next(Record& record) override {
+    if (open_.empty()) open_files();
+    while (!open_.empty()) {
+      if (open_.front()->next(record)) {
+        if (!record.error.empty() && ++num_bad_records_ == 1) first_bad_record_ = record.error;
+        return true;
+      }
+      record.clear();
+      open_.pop_front();
+      open_files();
+    }
+    if (const std::uint64_t count = std::exchange(num_bad_records_, 0); count > 0)
+      messages_.warn(fmt::format("{} could not be read, and {} empty; the first is {}",
+                                 counted(count, "record"), count == 1 ? "is" : "are", first_bad_record_));
+    return false;
   }
-  settings_ = resolve_text_settings(text, base ? &*base : nullptr, messages, &watch);
-  is_to_learn_from_ = settings_.tokenizer.learns_words && !text.resumed && (!base || text.extends) &&
-                      num_prepared_ < files_.size();
-}
+  bool ready() const override { return open_.empty() || open_.front()->ready(); }
 
-void Source::adopt_prepared(const std::string& path, std::optional<TextSettings>& inherited, bool may_grow) {
-  if (options_.needs_times && !options_.time_column.empty())
+ private:
+  void open_files() {
+    while (num_opened_ < files_.size() && open_.size() < max_open_) {
+      const ListedFile& file = files_[num_opened_];
+      const bool has_thread = max_open_ > 1 && files_.size() > 1 && is_worth_a_thread(file);
+      if (!has_thread && !open_.empty()) return;  // Its messages must wait for its turn.
+      const auto open = [this, &file,
+                         is_first = num_opened_++ == 0](Messages& messages) -> std::unique_ptr<RecordReader> {
+        if (!input_.supplied.contains(file.path) &&
+            (is_prepared(file.path) || file.path.ends_with(".corpus")))
+          return std::make_unique<PreparedReader>(file.path);
+        return open_file(file, is_first, input_, rules_, messages);
+      };
+      open_.push_back(has_thread ? read_ahead(open, max_bytes_ahead, messages_) : open(messages_));
+    }
+  }
+
+  Input input_;
+  std::vector<ListedFile> files_;
+  RecordRules rules_;
+  std::size_t max_open_;
+  Messages& messages_;
+  std::size_t num_opened_ = 0;
+  std::deque<std::unique_ptr<RecordReader>> open_;  // The one that is being read, and those that read ahead.
+  std::uint64_t num_bad_records_ = 0;
+  std::string first_bad_record_;
+};
+
+void check_grouping(const std::string& path, const PreparedReader& prepared, const Input& input) {
+  if (input.needs_times && input.has(opt::time_column))
     throw InputError(path + " is a prepared corpus, which holds no times",
                      "give the table that it was made from");
-  const PreparedReader reader(path);
-  if (++num_prepared_ == 1 && group_column().empty()) options_.group_column = reader.group_column();
-  if (ascii_lower(group_column()) != ascii_lower(reader.group_column())) {
-    throw InputError(fmt::format("{} was not prepared {}", path,
-                                 group_column().empty() ? "without --group-by, as the others were"
-                                                        : "with --group-by " + group_column()),
-                     "prepare it again in that way");
-  }
-  if (!inherited) inherited = reader.settings();
-  TokenizerSettings& ours = inherited->tokenizer;
-  const TokenizerSettings& theirs = reader.settings().tokenizer;
-  Vocabulary learned = ours.learned_words;
-  learned.extend(theirs.learned_words);
+  if (ascii_lower(input[opt::group_by]) == ascii_lower(prepared.group_column())) return;
+  throw InputError(
+      input.has(opt::group_by)
+          ? fmt::format("{} was not prepared with {}", path, opt::group_by.set_to(input[opt::group_by]))
+          : fmt::format("{} was not prepared without {}, as the others were", path, opt::group_by),
+      "prepare it again in that way");
+}
+
+void adopt_learned_words(const std::string& path, const TokenizerSettings& theirs, TokenizerSettings& ours,
+                         bool may_grow, Messages& messages) {
   if (ours.kind != theirs.kind) {
-    messages_.warn(
+    return messages.warn(
         fmt::format("{} was prepared with the tokenizer `{}`, but `{}` is in use here; prepare it again if "
                     "its words do not match",
                     path, name_of(theirs.kind), name_of(ours.kind)));
-  } else if (learned.size() > theirs.learned_words.size()) {
-    messages_.warn(fmt::format(
+  }
+  Vocabulary learned = ours.learned_words;
+  learned.extend(theirs.learned_words);
+  if (const std::size_t lacking = learned.size() - theirs.learned_words.size(); lacking > 0) {
+    messages.warn(fmt::format(
         "{} was prepared without {} that {} in use here, so it may have them in pieces; give the text itself",
-        path, counted(learned.size() - theirs.learned_words.size(), "learned word"),
-        learned.size() == theirs.learned_words.size() + 1 ? "is" : "are"));
+        path, counted(lacking, "learned word"), lacking == 1 ? "is" : "are"));
   }
-  if (may_grow && ours.kind == theirs.kind) ours.learned_words = std::move(learned);
+  if (may_grow) ours.learned_words = std::move(learned);
 }
 
-void Source::open_files() {
-  while (num_opened_ < files_.size() && open_.size() < max_open_) {
-    const ListedFile& file = files_[num_opened_];
-    const bool has_thread = max_open_ > 1 && files_.size() > 1 && is_worth_a_thread(file);
-    if (!has_thread && !open_.empty()) return;  // Its messages must wait for its turn.
-    const auto open = [this, &file, is_first = num_opened_++ == 0](Messages& messages) {
-      return open_records(file, is_first, options_, settings_.tokenizer, messages);
-    };
-    open_.push_back(has_thread ? read_ahead(open, max_bytes_ahead, messages_) : open(messages_));
-  }
-}
+}  // namespace
 
-bool Source::next(Record& record) {
-  if (open_.empty()) open_files();
-  while (!open_.empty()) {
-    if (open_.front()->next(record)) {
-      if (!record.error.empty() && ++num_bad_records_ == 1) first_bad_record_ = record.error;
-      return true;
+Source open_source(Input input, Inheritance inherited, std::size_t num_threads, ListWatch& watch,
+                   Messages& messages) {
+  check_encoding(input[opt::encoding]);
+  const bool is_supplied = !input.paths.empty() && input.supplied.contains(input.paths[0]);
+  std::vector<ListedFile> files;
+  if (is_supplied) files.push_back({input.paths[0], input.paths[0]});
+  if (!is_supplied) files = list_files(input.paths, messages, input[opt::run_folder]);
+
+  // Where nothing is inherited, the first prepared corpus gives the settings.
+  const bool may_grow = inherited.settings == nullptr || inherited.may_grow;
+  TextSettings base;
+  std::size_t num_prepared = 0;
+  for (const ListedFile& file : files) {
+    if (is_supplied || !is_prepared(file.path)) continue;
+    const PreparedReader prepared(file.path);
+    if (++num_prepared == 1) {
+      base = inherited.settings != nullptr ? *inherited.settings : prepared.settings();
+      inherited.settings = &base;
+      if (!input.has(opt::group_by) && !prepared.group_column().empty())
+        input.set(opt::group_by, prepared.group_column());
     }
-    record.clear();
-    open_.pop_front();
-    open_files();
+    check_grouping(file.path, prepared, input);
+    adopt_learned_words(file.path, prepared.settings().tokenizer, base.tokenizer, may_grow, messages);
   }
-  if (const std::uint64_t count = std::exchange(num_bad_records_, 0); count > 0)
-    messages_.warn(fmt::format("{} could not be read, and {} empty; the first is {}",
-                               counted(count, "record"), count == 1 ? "is" : "are", first_bad_record_));
-  return false;
+
+  Source source;
+  source.settings = resolve_text_settings(input, inherited, messages, &watch);
+  source.group_column = input[opt::group_by];
+  const TokenizerSettings& tokenizer = source.settings.tokenizer;
+  source.learns_words = tokenizer.learns_words && !inherited.resumed &&
+                        (inherited.settings == nullptr || inherited.may_grow) && num_prepared < files.size();
+  source.reader = std::make_unique<JoinedFiles>(
+      std::move(input), std::move(files), RecordRules{tokenizer.kind, tokenizer.rules.reads_any_word_list},
+      num_threads, messages);
+  return source;
 }
 
 }  // namespace adlda

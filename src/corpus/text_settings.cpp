@@ -5,24 +5,25 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "corpus/word_lists.h"
+#include "options/table.h"
 #include "text/stop_words.h"
 
 namespace adlda {
 namespace {
 
-std::uint64_t rules_in(const Sections& sections) {
+std::uint64_t rules_number_in(const Sections& sections) {
   const auto found = sections.find(rules_section);
-  return found == sections.end() ? first_rules : ByteReader(found->second).varint();
+  return found == sections.end() ? 1 : std::max<std::uint64_t>(1, ByteReader(found->second).varint());
 }
 
-/// What has no section is as in the first release.
+/// A missing section means what files did before there was one.
 void apply_sections(const Sections& sections, TextSettings& settings) {
   const auto reader_of = [&](std::string_view name) {
     const auto found = sections.find(name);
     return found == sections.end() ? std::nullopt : std::optional(ByteReader(found->second));
   };
   TokenizerSettings& tokenizer = settings.tokenizer;
-  tokenizer.rules = rules_in(sections);
+  tokenizer.rules = tokenizer_rules.at(rules_number_in(sections) - 1);
   auto learned = reader_of(learned_words_section);
   tokenizer.learns_words = learned && learned->below(2) == 1;
   tokenizer.learned_words = learned ? Vocabulary::read(*learned) : Vocabulary();
@@ -32,57 +33,60 @@ void apply_sections(const Sections& sections, TextSettings& settings) {
   settings.distinct = sections.contains(distinct_section);
 }
 
-TextSettings new_settings(const TextOptions& options) {
+TextSettings new_settings(const Input& input, const std::optional<Sections>& resumed) {
   TextSettings settings;
   TokenizerSettings& tokenizer = settings.tokenizer;
-  tokenizer.kind = options.tokenizer.value_or(TokenizerKind::spaces);
-  if (options.resumed) tokenizer.rules = rules_in(*options.resumed);
+  tokenizer.kind = input[opt::tokenizer].value_or(TokenizerKind::spaces);
+  if (resumed) tokenizer.rules = tokenizer_rules.at(rules_number_in(*resumed) - 1);
   if (tokenizer.kind == TokenizerKind::spaces) return settings;
   tokenizer.learns_words = tokenizer.drops_single_characters = true;
-  if (!options.keep_function_words) {
+  if (!input[opt::keep_function_words]) {
     tokenizer.add_stop_words(english_stop_words());
     tokenizer.add_stop_words(chinese_stop_words());
   }
   return settings;
 }
 
-constexpr std::string_view agreeing_remedy = "leave the flag out, or start again from the text";
+constexpr std::string_view agreeing_remedy = "leave it out, or start again from the text";
 
-void check_agrees(const TextOptions& options, const TokenizerSettings& inherited) {
-  if (options.tokenizer.value_or(inherited.kind) != inherited.kind) {
-    throw InputError(
-        fmt::format("--tokenizer {} is not `{}`, which the model or prepared corpus was made with",
-                    name_of(*options.tokenizer), name_of(inherited.kind)),
-        agreeing_remedy);
+void check_agrees(const Input& input, const TokenizerSettings& inherited, bool may_grow) {
+  if (input[opt::tokenizer].value_or(inherited.kind) != inherited.kind) {
+    throw InputError(fmt::format("{} {} is not `{}`, which the model or prepared corpus was made with",
+                                 opt::tokenizer, name_of(*input[opt::tokenizer]), name_of(inherited.kind)),
+                     agreeing_remedy);
   }
-  if (options.keep_function_words && inherited.kind != TokenizerKind::spaces) {
+  if (input[opt::keep_function_words] && inherited.kind != TokenizerKind::spaces) {
     std::vector<std::string_view> built_in;
     split_fields(english_stop_words(), built_in);
     if (std::ranges::all_of(built_in,
                             [&](std::string_view word) { return inherited.stop_words.contains(fold(word)); }))
-      throw InputError("the model or prepared corpus was made without --keep-function-words",
-                       agreeing_remedy);
+      throw InputError(
+          fmt::format("the model or prepared corpus was made without {}", opt::keep_function_words),
+          agreeing_remedy);
   }
-  if (options.extends) return;
+  if (may_grow) return;
   const bool has_learned = inherited.learns_words || inherited.learned_words.size() > 0;
-  if (options.learn_words && (options.learn_words == LearnWords::on) != has_learned)
-    throw InputError("the model or prepared corpus was made with another --learn-words", agreeing_remedy);
-  if (options.single_characters &&
-      (options.single_characters == SingleCharacters::drop) != inherited.drops_single_characters)
-    throw InputError("the model or prepared corpus was made with another --single-characters",
+  if (input[opt::learn_words] && (input[opt::learn_words] == LearnWords::on) != has_learned)
+    throw InputError(fmt::format("the model or prepared corpus was made with another {}", opt::learn_words),
                      agreeing_remedy);
+  if (input[opt::single_characters] &&
+      (input[opt::single_characters] == SingleCharacters::drop) != inherited.drops_single_characters)
+    throw InputError(
+        fmt::format("the model or prepared corpus was made with another {}", opt::single_characters),
+        agreeing_remedy);
 }
 
-void apply_word_flags(const TextOptions& options, TokenizerSettings& tokenizer) {
-  if (tokenizer.kind == TokenizerKind::spaces &&
-      (!options.dictionary_files.empty() || options.learn_words == LearnWords::on)) {
-    throw InputError(fmt::format("{} has no effect on the tokenizer `spaces`",
-                                 options.dictionary_files.empty() ? "--learn-words" : "--dictionary"),
-                     "add --tokenizer words or weibo");
-  }
-  if (options.learn_words) tokenizer.learns_words = options.learn_words == LearnWords::on;
-  if (options.single_characters)
-    tokenizer.drops_single_characters = options.single_characters == SingleCharacters::drop;
+void apply_word_options(const Input& input, TokenizerSettings& tokenizer) {
+  const auto refuse_for_spaces = [&](const OptionSpec& option, bool applies) {
+    if (!applies || tokenizer.kind != TokenizerKind::spaces) return;
+    throw InputError(fmt::format("{} has no effect on the tokenizer `spaces`", option),
+                     fmt::format("add {} or weibo", opt::tokenizer.set_to("words")));
+  };
+  refuse_for_spaces(opt::dictionary, input.has(opt::dictionary));
+  refuse_for_spaces(opt::learn_words, input[opt::learn_words] == LearnWords::on);
+  if (input[opt::learn_words]) tokenizer.learns_words = input[opt::learn_words] == LearnWords::on;
+  if (input[opt::single_characters])
+    tokenizer.drops_single_characters = input[opt::single_characters] == SingleCharacters::drop;
 }
 
 void keep_whole(const std::vector<std::string>& words, TokenizerSettings& tokenizer) {
@@ -96,39 +100,42 @@ void keep_whole(const std::vector<std::string>& words, TokenizerSettings& tokeni
   tokenizer.dictionary.extend(entries);
 }
 
-void read_lists(const TextOptions& options, bool may_grow, TokenizerSettings& tokenizer, Messages& messages,
-                ListWatch& watch) {
-  const WordListReader reader(tokenizer, options.list_encoding,
-                              options.resumed && tokenizer.rules == first_rules, messages);
+void read_lists(const Input& input, const Inheritance& inherited, TokenizerSettings& tokenizer,
+                Messages& messages, ListWatch& watch) {
+  const bool may_grow = inherited.settings == nullptr || inherited.may_grow;
+  // A resumed run must read its lists as it did, to find its corpus again.
+  const WordListReader reader(tokenizer, input[opt::list_encoding],
+                              !inherited.resumed || tokenizer.rules.reads_any_word_list, messages);
   Dictionary given;
-  for (const std::string& file : options.dictionary_files)
-    watch.lists.emplace_back("--dictionary " + file,
+  for (const std::string& file : input[opt::dictionary])
+    watch.lists.emplace_back(fmt::format("{} ", opt::dictionary) + file,
                              reader.read_dictionary(file, given, tokenizer.kept_characters));
   if (tokenizer.dictionary.extend(given) && !may_grow)
-    throw InputError("--dictionary has words that the model or prepared corpus was made without",
-                     agreeing_remedy);
-  if (may_grow) keep_whole(options.whole_words, tokenizer);
-  for (const std::string& word : options.stop_words) tokenizer.add_stop_words(word);
-  for (const std::string& file : options.stop_words_files)
+    throw InputError(
+        fmt::format("{} has words that the model or prepared corpus was made without", opt::dictionary),
+        agreeing_remedy);
+  if (may_grow) keep_whole(input.whole_words, tokenizer);
+  for (const std::string& word : input.stop_words) tokenizer.add_stop_words(word);
+  for (const std::string& file : input[opt::stopwords])
     tokenizer.stop_words.extend(
-        watch.lists.emplace_back("--stopwords " + file, reader.stop_words(file)).words);
+        watch.lists.emplace_back(fmt::format("{} ", opt::stopwords) + file, reader.stop_words(file)).words);
 }
 
 }  // namespace
 
-TextSettings resolve_text_settings(const TextOptions& options, const TextSettings* inherited,
-                                   Messages& messages, ListWatch* watch) {
-  if (inherited != nullptr) check_agrees(options, inherited->tokenizer);
-  TextSettings settings = inherited != nullptr ? *inherited : new_settings(options);
-  if (options.resumed) apply_sections(*options.resumed, settings);
-  apply_word_flags(options, settings.tokenizer);
+TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,
+                                   ListWatch* watch) {
+  if (inherited.settings != nullptr) check_agrees(input, inherited.settings->tokenizer, inherited.may_grow);
+  TextSettings settings =
+      inherited.settings != nullptr ? *inherited.settings : new_settings(input, inherited.resumed);
+  if (inherited.resumed) apply_sections(*inherited.resumed, settings);
+  apply_word_options(input, settings.tokenizer);
   ListWatch unwatched;
-  read_lists(options, inherited == nullptr || options.extends, settings.tokenizer, messages,
-             watch != nullptr ? *watch : unwatched);
-  settings.distinct |= options.distinct;
-  settings.weighting = options.weighting.value_or(settings.weighting);
-  settings.min_documents = options.min_documents.value_or(settings.min_documents);
-  settings.max_share = options.max_share.value_or(settings.max_share);
+  read_lists(input, inherited, settings.tokenizer, messages, watch != nullptr ? *watch : unwatched);
+  settings.distinct |= input[opt::distinct];
+  settings.weighting = input[opt::weighting].value_or(settings.weighting);
+  settings.min_documents = input[opt::min_docs].value_or(settings.min_documents);
+  settings.max_share = input[opt::max_share].value_or(settings.max_share);
   return settings;
 }
 
@@ -141,7 +148,7 @@ void TextSettings::write(Bytes& out) const {
 
 Sections TextSettings::sections() const {
   Sections sections;
-  put_varint(sections[std::string(rules_section)], tokenizer.rules);
+  put_varint(sections[std::string(rules_section)], tokenizer.rules.number);
   if (tokenizer.learns_words || tokenizer.learned_words.size() > 0) {
     Bytes& learned = sections[std::string(learned_words_section)];
     put_varint(learned, tokenizer.learns_words ? 1 : 0);
@@ -161,11 +168,9 @@ TextSettings TextSettings::read(ByteReader& in, const Sections& sections) {
   return settings;
 }
 
-std::uint64_t checked_rules(const FramedReader& file) {
-  const std::uint64_t rules = rules_in(file.sections());
-  if (rules > current_rules)
-    throw LaterVersion(file.name(), fmt::format("version {} of the rules of tokenising", rules));
-  return rules;
+void check_rules_known(const FramedReader& file) {
+  if (const std::uint64_t number = rules_number_in(file.sections()); number > tokenizer_rules.size())
+    throw LaterVersion(file.name(), fmt::format("version {} of the rules of tokenizing", number));
 }
 
 }  // namespace adlda

@@ -7,6 +7,7 @@
 #include "base/white_space.h"
 #include "io/limits.h"
 #include "io/line_reader.h"
+#include "options/table.h"
 #include "records/quoted_words.h"
 
 namespace adlda {
@@ -51,7 +52,7 @@ std::size_t word_size(const Fields& fields, std::string_view line) {
 }  // namespace
 
 std::vector<std::string> WordListReader::entries(const std::string& path, bool& is_array) const {
-  LineReader lines(path, encoding_, "--list-encoding");
+  LineReader lines(path, encoding_, opt::list_encoding);
   std::string whole;
   std::vector<std::string> found;
   while (const auto line = lines.next()) {
@@ -60,7 +61,7 @@ std::vector<std::string> WordListReader::entries(const std::string& path, bool& 
       lines.fail(fmt::format("the word list is past the limit of {} MiB", max_list_bytes >> 20),
                  "check that it is one");
   }
-  auto array = as_first_release_ ? std::nullopt : quoted_words(whole);
+  auto array = reads_any_form_ ? quoted_words(whole) : std::nullopt;
   is_array = array.has_value();
   return is_array ? std::move(*array) : std::move(found);
 }
@@ -88,9 +89,9 @@ Vocabulary WordListReader::read_dictionary(const std::string& path, Dictionary& 
     ++place.line;
     split_fields(entry, fields);
     if (fields.empty()) continue;
-    const std::size_t size = is_array            ? fields.size()
-                             : as_first_release_ ? jieba_word_size(fields)
-                                                 : word_size(fields, trim(entry));
+    const std::size_t size = is_array          ? fields.size()
+                             : reads_any_form_ ? word_size(fields, trim(entry))
+                                               : jieba_word_size(fields);
     const std::string word =
         tokenizer_.folded({fields[0].data(), fields[size - 1].data() + fields[size - 1].size()});
     std::optional<double> frequency;

@@ -10,12 +10,12 @@ namespace adlda {
 /// Reads the user's stop lists and dictionaries, with the words folded as `tokenizer` folds text.
 class WordListReader {
  public:
-  /// `as_first_release`: without the forms that it did not know, so that its checkpoints find their corpus.
-  WordListReader(const TokenizerSettings& tokenizer, std::string encoding, bool as_first_release,
+  /// Without `reads_any_form`, it knows no JSON, and only jieba's form of a dictionary.
+  WordListReader(const TokenizerSettings& tokenizer, std::string encoding, bool reads_any_form,
                  Messages& messages)
       : tokenizer_(tokenizer),
         encoding_(std::move(encoding)),
-        as_first_release_(as_first_release),
+        reads_any_form_(reads_any_form),
         messages_(messages) {}
 
   /// Words between white space, or a JSON array.
@@ -31,7 +31,7 @@ class WordListReader {
 
   const TokenizerSettings& tokenizer_;
   std::string encoding_;
-  bool as_first_release_;
+  bool reads_any_form_;
   Messages& messages_;
 };
 

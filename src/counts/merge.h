@@ -1,15 +1,11 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include "base/communicator.h"
-#include "base/names.h"
 #include "counts/tile_sum.h"
 
 namespace adlda {
-
-enum class MergeMethod { automatic, dense, sparse };
-constexpr std::array<std::string_view, 3> names_of(MergeMethod /*tag*/) {
-  return {"auto", "dense", "sparse"};
-}
 
 /// The allreduce of AD-LDA: adds every shard's changes to every rank's counts.
 class Merger {

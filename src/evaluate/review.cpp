@@ -136,9 +136,9 @@ std::string Review::edit_command(const std::string& model_path) const {
   if (duplicates.empty() && filler.empty()) return {};
   std::string command = "adlda edit " + shell_word(model_path);
   for (const std::vector<std::size_t>& group : duplicates)
-    command += fmt::format(" --merge {}", fmt::join(group, ","));
-  if (!filler.empty()) command += fmt::format(" --hide {}", fmt::join(filler, ","));
-  return command + " --out edited.adlda";
+    command += fmt::format(" {} {}", as_flag(opt::merge_topics.id), fmt::join(group, ","));
+  if (!filler.empty()) command += fmt::format(" {} {}", as_flag(opt::hide.id), fmt::join(filler, ","));
+  return command + ' ' + as_flag(opt::out.id, "edited.adlda");
 }
 
 }  // namespace adlda

@@ -7,6 +7,7 @@
 #include "gibbs/init/subsample_initializer.h"
 #include "gibbs/prior_learning.h"
 #include "gibbs/stored_chain.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -80,12 +81,13 @@ class GibbsTrainer final : public Trainer {
       if (has_tokens) return;
       throw InputError(
           "nothing to train on: all weights were rounded to 0, as Gibbs sampling takes whole counts",
-          "scale the weights up, or use --algorithm online-vb or batch-vb");
+          fmt::format("scale the weights up, or use {} or batch-vb", opt::algorithm.set_to("online-vb")));
     });
     if (any_rank(workers_.ranks, std::ranges::any_of(chain_->shards(), &Shard::was_rounded))) {
       messages_.warn(
-          "Gibbs sampling takes whole counts, so fractional weights were rounded up or down without bias; "
-          "--algorithm online-vb and batch-vb use them as they are");
+          fmt::format("Gibbs sampling takes whole counts, so fractional weights were rounded up or down "
+                      "without bias; {} and batch-vb use them as they are",
+                      opt::algorithm.set_to("online-vb")));
     }
   }
 

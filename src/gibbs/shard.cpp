@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "options/table.h"
+
 namespace adlda {
 namespace {
 
@@ -75,7 +77,7 @@ class ShardBuilder {
     if (end >= ShortToken::max_groups) {
       throw InputError(fmt::format("a shard has {} tokens, past the limit of {}", num_slots,
                                    ShortToken::max_groups * ShortToken::group_size),
-                       "use more --shards");
+                       fmt::format("use more {}", opt::shards));
     }
     shard_.slots.assign(num_slots, topic_at(shard_.tiling.num_topics));
     for (Shard::Document& document : shard_.documents) {

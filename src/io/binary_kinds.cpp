@@ -26,7 +26,7 @@ constexpr std::string_view export_text = "save its text as CSV or JSON Lines";
 /// Each magic is long enough, or has a byte that text has not, so that no post can start with it.
 constexpr std::array binary_kinds{
     BinaryKind{"PAR1\x15", "Parquet",
-               "name the file itself, neither compressed nor piped, and leave --format out"},
+               "name the file itself, neither compressed nor piped, and name no other format"},
     BinaryKind{"PK\x03\x04", "a workbook or a zip archive", "save it as CSV, or unpack it"},
     BinaryKind{"\xD0\xCF\x11\xE0", "a workbook or another Office file", "save it as CSV"},
     BinaryKind{"ustar\0"sv, "a tar archive", unpack, 257},

@@ -265,4 +265,10 @@ void AtomicFile::commit() {
   File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // The new name, too, must last.
 }
 
+void write_file(const std::filesystem::path& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 }  // namespace adlda

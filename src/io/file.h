@@ -88,4 +88,7 @@ class AtomicFile {
   std::string buffer_;
 };
 
+/// Replaces a file by `text`, as an AtomicFile does.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
 }  // namespace adlda

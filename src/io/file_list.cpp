@@ -6,10 +6,10 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <set>
 
 #include "base/json.h"
-#include "corpus/prepared.h"
 #include "io/file.h"
 #include "io/file_guard.h"
 #include "io/own_files.h"
@@ -47,7 +47,8 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
 /// Lists one file or folder that was named.
 class FileLister {
  public:
-  FileLister(const ReadOptions& read, Messages& messages) : read_(read), messages_(messages) {}
+  FileLister(std::string own_output, Messages& messages)
+      : own_output_(std::move(own_output)), messages_(messages) {}
 
   void append(const fs::path& path, std::vector<std::string>& files) {
     std::error_code error;
@@ -64,7 +65,7 @@ class FileLister {
       if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry) ||
           dropped_.contains(entry.filename()))
         continue;
-      if (is_own_folder(entry) || fs::equivalent(entry, read_.skipped_folder, error)) {
+      if (is_own_folder(entry) || fs::equivalent(entry, own_output_, error)) {
         pass_over(entry);
       } else {
         append(entry, files);
@@ -74,13 +75,12 @@ class FileLister {
 
   /// A prepared corpus beside text was most likely made from it.
   void drop_prepared_beside_text(std::vector<std::string>& files) const {
-    const auto prepared =
-        std::ranges::stable_partition(files, [](const std::string& file) { return !is_prepared(file); });
-    if (prepared.empty() || prepared.size() == files.size()) return;
+    const auto prepared = std::stable_partition(files.begin(), files.end(), std::not_fn(is_prepared));
+    if (prepared == files.end() || prepared == files.begin()) return;
     messages_.warn(fmt::format(
         "{} is not read, since it is a prepared corpus beside text; name it if it holds other text",
-        prepared[0]));
-    files.erase(prepared.begin(), prepared.end());
+        *prepared));
+    files.erase(prepared, files.end());
   }
 
  private:
@@ -112,7 +112,7 @@ class FileLister {
     }
   }
 
-  const ReadOptions& read_;
+  std::string own_output_;
   Messages& messages_;
   std::set<fs::path> seen_;
   std::set<fs::path> dropped_;
@@ -120,18 +120,15 @@ class FileLister {
 
 }  // namespace
 
-std::vector<ListedFile> list_files(const ReadOptions& read, Messages& messages) {
+std::vector<ListedFile> list_files(const std::vector<std::string>& paths, Messages& messages,
+                                   const std::string& own_output) {
   std::vector<ListedFile> files;
-  for (const std::string& named : read.paths) {
-    if (read.supplied.contains(named)) {
-      files.push_back({named, named, true});
-      continue;
-    }
-    std::vector<std::string> paths;
-    FileLister lister(read, messages);
-    lister.append(named, paths);
-    lister.drop_prepared_beside_text(paths);
-    for (const std::string& path : paths) {
+  for (const std::string& named : paths) {
+    std::vector<std::string> found;
+    FileLister lister(own_output, messages);
+    lister.append(named, found);
+    lister.drop_prepared_beside_text(found);
+    for (const std::string& path : found) {
       FileGuard::reads(path);
       files.push_back({path, path == named ? path : fs::path(path).lexically_relative(named).string()});
     }

@@ -9,7 +9,6 @@
 #include "base/white_space.h"
 #include "io/decoding.h"
 #include "io/limits.h"
-#include "records/record.h"
 
 namespace adlda {
 namespace {
@@ -23,10 +22,10 @@ std::unique_ptr<File> open_text(const std::string& path) {
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path, std::string encoding, std::string_view encoding_flag)
+LineReader::LineReader(const std::string& path, std::string encoding, const OptionSpec& encoding_option)
     : file_(open_text(path)),
       encoding_(std::move(encoding)),
-      encoding_flag_(encoding_flag),
+      encoding_option_(&encoding_option),
       stream_(decoded(decompressed(*file_), encoding_, file_->name())),
       place_{file_->name(), 0} {}
 
@@ -79,14 +78,14 @@ std::optional<std::string_view> LineReader::next_unchecked() {
 void LineReader::check(std::string_view text, const FileLine& at) const {
   if (!encoding_.empty() && !simdjson::validate_utf8(text)) {
     throw BadRecord(at, fmt::format("the line is not valid {}", encoding_),
-                    fmt::format("save the file as UTF-8, or name its encoding with {0}, such as {0} gb18030",
-                                encoding_flag_));
+                    fmt::format("save the file as UTF-8, or name its encoding with {}, such as {}",
+                                *encoding_option_, encoding_option_->set_to("gb18030")));
   }
   if (text.find('\0') != std::string_view::npos) {
     throw BadRecord(
         at,
         "the line holds a NUL byte, so the file is not plain text, or is UTF-16 without a byte-order mark",
-        fmt::format("remove the byte, or pass {} utf-16le", encoding_flag_));
+        fmt::format("remove the byte, or pass {}", encoding_option_->set_to("utf-16le")));
   }
 }
 

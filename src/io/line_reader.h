@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "io/byte_stream.h"
+#include "options/table.h"
 
 namespace adlda {
 
@@ -20,7 +21,7 @@ class LineReader {
 
   /// "-" is standard input.
   explicit LineReader(const std::string& path, std::string encoding = "UTF-8",
-                      std::string_view encoding_flag = "--encoding");
+                      const OptionSpec& encoding_option = opt::encoding);
 
   /// Valid until the next call.
   std::optional<std::string_view> next();
@@ -47,7 +48,7 @@ class LineReader {
 
   std::unique_ptr<File> file_;
   std::string encoding_;
-  std::string_view encoding_flag_;
+  const OptionSpec* encoding_option_;  // For messages.
   std::unique_ptr<ByteStream> stream_;
   FileLine place_;
   std::string_view chunk_;

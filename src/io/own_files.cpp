@@ -31,6 +31,8 @@ bool is_comparison(const fs::path& folder) {
 
 }  // namespace
 
+bool is_prepared(const fs::path& file) { return head_of(file).starts_with(prepared_magic); }
+
 bool is_own_file(const fs::path& file) {
   const std::string name = file.filename();
   if (name == compared_training_name || name == compared_test_name || name == comparison_json_name)

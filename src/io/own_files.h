@@ -15,6 +15,9 @@ constexpr std::string_view compared_test_name = "test.corpus";
 constexpr std::string_view comparison_json_name = "comparison.json";
 constexpr std::string_view comparison_page_name = "comparison.html";
 
+constexpr std::string_view prepared_magic = "ADLDAcor";
+bool is_prepared(const std::filesystem::path& file);
+
 /// Whether adlda wrote the file for another use than as a corpus: a model, a page, or a part of a run or a
 /// comparison.
 bool is_own_file(const std::filesystem::path& file);

@@ -43,30 +43,33 @@ WordLists most_similar(const WordLists& wanted, const WordLists& topics) {
   return found;
 }
 
-TrainOptions options_for(const ComparedRun& run, const TrainOptions& shared, const std::string& prepared) {
-  TrainOptions train = shared;
-  train.read.paths = {prepared};
-  train.text = {};
-  train.text.weighting = run.weighting;
-  train.model.algorithm = run.algorithm;
-  train.model.topics = run.topics;
-  train.out = std::filesystem::path(shared.out) / run.name;
-  train.resume = true;
+Input input_for(const ComparedRun& run, Input input) {
+  const std::filesystem::path folder = input[opt::run_folder];
+  input.paths = {folder / compared_training_name};
+  input.clear(opt::tokenizing);
+  input.clear(opt::filters);
+  input.set(opt::weighting, run.weighting);
+  input.set(opt::algorithm, run.algorithm);
+  input.set(opt::topics, run.topics);
+  input.set(opt::run_folder, folder / run.name);
+  input.set(opt::resume, true);
   if (family_of(run.algorithm).has_minibatches) {
-    train.eval_every = shared.eval_every.value_or(1);  // It makes few passes.
+    input.set(opt::eval_every, input.given(opt::eval_every).value_or(1));  // It makes few passes.
   } else {
-    train.model.minibatch.reset();
-    train.model.kappa = train.model.tau0 = std::nullopt;
+    for (const OptionSpec* option :
+         std::array<const OptionSpec*, 3>{&opt::minibatch, &opt::kappa, &opt::tau0})
+      input.clear(*option);
   }
-  return train;
+  return input;
 }
 
-std::vector<ComparedRun> combinations(const CompareOptions& options, Weighting own_weighting) {
+std::vector<ComparedRun> combinations(Options options, Weighting own_weighting) {
+  if (!options.has(opt::weightings)) options.set(opt::weightings, own_weighting);
+  const std::vector usual{Algorithm::gibbs, Algorithm::batch_vb, Algorithm::online_vb};
   std::vector<ComparedRun> runs;
-  for (const std::size_t topics : options.topics) {
-    for (const Algorithm algorithm : options.algorithms) {
-      for (const Weighting weighting :
-           options.weightings.empty() ? std::vector{own_weighting} : options.weightings) {
+  for (const std::size_t topics : options[opt::compared_topics]) {
+    for (const Algorithm algorithm : options.has(opt::algorithms) ? options[opt::algorithms] : usual) {
+      for (const Weighting weighting : options[opt::weightings]) {
         ComparedRun& run = runs.emplace_back();
         run.name = fmt::format("{}-{}-k{}", name_of(algorithm), name_of(weighting), topics);
         run.algorithm = algorithm;
@@ -88,79 +91,81 @@ void recommend_topics(std::vector<ComparedRun>& runs) {
   std::ranges::find(runs, choice.topics, &ComparedRun::topics)->recommendation = choice.reason;
 }
 
-void write_whole(const std::filesystem::path& path, std::string_view text) {
-  AtomicFile file(path);
-  file.write(text);
-  file.commit();
+/// Tokenizes the text once for all runs, and returns the held-out part. A comparison that resumes does this
+/// again, so that each run's checkpoint can tell a changed corpus.
+Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
+  const std::filesystem::path folder = input[opt::run_folder];
+  const std::string training = folder / compared_training_name;
+  const std::string test = folder / compared_test_name;
+  const Input own_test = held_out(input, input[opt::test]);
+  Inheritance inherited;
+  run_on_root(workers.ranks, [&] {
+    if (is_prepared(training)) inherited.resumed = PreparedReader(training).settings().sections();
+    FileGuard::release(training);
+    for (const auto name :
+         {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
+      FileGuard::reserve(folder / name);
+    if (input.has(opt::test)) list_files(own_test.paths, messages);  // Before anything is replaced.
+  });
+  prepare_corpus(input, inherited, training, workers, messages, input.has(opt::test) ? "" : test);
+  TextSettings text;
+  run_on_root(workers.ranks, [&] { text = PreparedReader(training).settings(); });
+  if (input.has(opt::test)) prepare_corpus(own_test, {&text}, test, workers, messages);
+  input.set(opt::test, test);
+  return load_held_out(held_out(input, test), &text, workers, messages);
+}
+
+void read_times(const std::string& folder, ComparedRun& run) {
+  for (const SweepReport& sweep : read_metrics(folder)) {
+    run.seconds += sweep.cost.sample_seconds + sweep.cost.merge_seconds;
+    if (sweep.quality) run.curve.emplace_back(run.seconds, sweep.quality->coherence.npmi);
+  }
 }
 
 }  // namespace
 
-std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Cluster& cluster,
-                                        Workers workers, TrainingObserver& progress, Messages& messages) {
-  TrainOptions shared = options.shared;
+std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Workers workers,
+                                        TrainingObserver& progress, Messages& messages) {
   std::optional<RunFolder> folder;
-  const std::string prepared = std::filesystem::path(shared.out) / compared_training_name;
-  const std::string prepared_test = std::filesystem::path(shared.out) / compared_test_name;
-  run_on_root(workers.ranks, [&] {
-    folder.emplace(shared.out, true, false, messages);
-    if (is_prepared(prepared)) shared.text.resumed = PreparedReader(prepared).settings().sections();
-    FileGuard::release(prepared);
-    for (const auto name :
-         {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
-      FileGuard::reserve(folder->path() / name);
-    if (!shared.test_file.empty())
-      list_files(held_out(shared.read, shared.test_file), messages);  // Before anything is replaced.
-  });
-  // Tokenised once for all runs, and anew on resuming, so that each run's checkpoint can tell a changed
-  // corpus.
-  prepare_corpus(shared.read, shared.text, nullptr, prepared, workers, messages,
-                 shared.test_file.empty() ? prepared_test : "");
-  TextSettings text;
-  run_on_root(workers.ranks, [&] { text = PreparedReader(prepared).settings(); });
-  if (!shared.test_file.empty())
-    prepare_corpus(held_out(shared.read, shared.test_file), {}, &text, prepared_test, workers, messages);
-  shared.test_file = prepared_test;
-  const Corpus test = load_held_out(held_out(shared.read, shared.test_file), {}, &text, workers, messages);
-
-  std::vector<ComparedRun> runs = combinations(options, test.settings.weighting);
+  run_on_root(workers.ranks, [&] { folder.emplace(input[opt::run_folder], true, false, messages); });
+  const Corpus test = prepare_text(input, workers, messages);
+  std::vector<ComparedRun> runs = combinations(input, test.settings.weighting);
   const auto helps_choose = [&](const ComparedRun& run) {
-    return options.topics.size() > 1 && run.algorithm == runs[0].algorithm &&
+    return input[opt::compared_topics].size() > 1 && run.algorithm == runs[0].algorithm &&
            run.weighting == runs[0].weighting;
   };
+  Options scoring;
+  scoring.set(opt::simd, cluster.common_simd());
+
   std::vector<TopicVectors> topics_found;
   for (ComparedRun& run : runs) {
     messages.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
-    const TrainOptions train = options_for(run, shared, prepared);
-    run_training(train, cluster, workers, progress, messages);
-    const TopicModel model = load_model(train.out, workers.ranks);
-    run.evaluation =
-        evaluate_model(model, test, default_scored_words, {.simd = cluster.common_simd()}, workers);
+    const Input own = input_for(run, input);
+    run_training(own, {}, cluster, workers, progress, messages);
+    const TopicModel model = load_model(own[opt::run_folder], workers.ranks);
+    run.evaluation = evaluate_model(model, test, scoring, workers);
     if (helps_choose(run)) topics_found.emplace_back(model);
     run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
                                          : most_similar(runs[0].top_topics, run.evaluation.topics);
-    run_on_root(workers.ranks, [&] {
-      for (const SweepReport& sweep : read_metrics(train.out)) {
-        run.seconds += sweep.cost.sample_seconds + sweep.cost.merge_seconds;
-        if (sweep.quality) run.curve.emplace_back(run.seconds, sweep.quality->coherence.npmi);
-      }
-    });
+    run_on_root(workers.ranks, [&] { read_times(own[opt::run_folder], run); });
   }
+
   for (ComparedRun& run : runs) {
     if (!helps_choose(run)) continue;
     messages.note(fmt::format("\n{} again, with another seed", run.name));
-    TrainOptions again = options_for(run, shared, prepared);
-    again.out += "-again";
-    again.model.seed = again.model.seed.value_or(RunSettings().seed) + 1;
-    again.test_file.clear();  // A small text lacks many pairs of words, and more of them as K grows.
-    const TrainingResult result = run_training(again, cluster, workers, progress, messages);
-    run.good_topics = count_good_topics(load_model(again.out, workers.ranks), result.scores, topics_found);
+    Input again = input_for(run, input);
+    again.set(opt::run_folder, again[opt::run_folder] + "-again");
+    again.set(opt::seed, again[opt::seed] + 1);
+    again.clear(opt::test);  // A small text lacks many pairs of words, and more of them as K grows.
+    const TrainingResult result = run_training(again, {}, cluster, workers, progress, messages);
+    run.good_topics =
+        count_good_topics(load_model(again[opt::run_folder], workers.ranks), result.scores, topics_found);
   }
   recommend_topics(runs);
+
   run_on_root(workers.ranks, [&] {
-    write_whole(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
-    write_whole(folder->path() / comparison_page_name,
-                make_page(PageKind::comparison, comparison_json(runs)));
+    write_file(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
+    write_file(folder->path() / comparison_page_name, make_page(PageKind::comparison, comparison_json(runs)));
   });
   return runs;
 }

@@ -5,13 +5,6 @@
 
 namespace adlda {
 
-struct CompareOptions {
-  TrainOptions shared;  // Its `out` gets a folder for each run.
-  std::vector<std::size_t> topics;
-  std::vector<Algorithm> algorithms{Algorithm::gibbs, Algorithm::batch_vb, Algorithm::online_vb};
-  std::vector<Weighting> weightings;  // If empty, the corpus's own.
-};
-
 struct ComparedRun {
   std::string name;
   Algorithm algorithm{};
@@ -28,8 +21,8 @@ struct ComparedRun {
 
 /// Collective. Trains and scores every combination, going on from whatever the folder holds, and writes
 /// comparison.json and comparison.html there. Throws StoppedOnRequest. The times are on rank 0.
-std::vector<ComparedRun> run_comparison(const CompareOptions& options, const Cluster& cluster,
-                                        Workers workers, TrainingObserver& progress, Messages& messages);
+std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Workers workers,
+                                        TrainingObserver& progress, Messages& messages);
 
 Json comparison_json(const std::vector<ComparedRun>& runs);
 

@@ -12,7 +12,7 @@ std::vector<TopicChange> diff_models(const TopicModel& before, const std::string
         fmt::format("{} has fewer topics than {}, so it is no update of it", after_name, before_name),
         "name the older model first");
   }
-  // The first release's updates do not know their line, so this cannot be an error.
+  // Updates stored in format 1 do not record their lineage, so this cannot be an error.
   if (before.lineage_id() != after.lineage_id())
     messages.warn(fmt::format("{} is not known to be an update of {}, so a topic's number may mean nothing",
                               after_name, before_name));

@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "corpus/held_out.h"
 #include "evaluate/perplexity.h"
 #include "io/line_reader.h"
 
@@ -20,6 +21,8 @@ std::vector<std::size_t> Evaluation::weakest_few() const {
   order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
   return order;
 }
+
+namespace {
 
 Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation) {
   Evaluation result;
@@ -38,14 +41,6 @@ Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers,
   return result;
 }
 
-Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
-                          const InferenceOptions& inference, Workers workers) {
-  Evaluation result = evaluate_lists(spelt_out(find_top_words(model, num_words), model.lexicon.words), text,
-                                     workers, model.curation);
-  result.perplexity = perplexity(model, *make_inferencer(model, inference), text, workers);
-  return result;
-}
-
 void warn_of_missing_words(const Evaluation& result, const Corpus& text, Messages& messages) {
   std::size_t listed = 0;
   std::size_t missing = 0;
@@ -61,6 +56,7 @@ void warn_of_missing_words(const Evaluation& result, const Corpus& text, Message
       missing, listed));
 }
 
+/// Collective. A topic on each line, cut to `num_words`, and with its case folded if `tokenizer` does so.
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
                            std::size_t num_words, Communicator& ranks) {
   Bytes message;
@@ -89,6 +85,34 @@ WordLists read_topic_words(const std::string& path, const std::string& encoding,
     for (std::string& word : topics.emplace_back(in.varint())) word = in.string();
   }
   return topics;
+}
+
+}  // namespace
+
+Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Options& options,
+                          Workers workers) {
+  Evaluation result =
+      evaluate_lists(spelt_out(find_top_words(model, options[opt::scored_words]), model.lexicon.words), text,
+                     workers, model.curation);
+  result.perplexity = perplexity(model, *make_inferencer(model, options), text, workers);
+  return result;
+}
+
+Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  const Corpus text = load_held_out(input, &model.text, workers, messages);
+  Evaluation result = evaluate_model(model, text, input, workers);
+  result.review = review_topics(model, result.scores);
+  warn_of_missing_words(result, text, messages);
+  return result;
+}
+
+Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& messages) {
+  const Corpus text = load_held_out(input, nullptr, workers, messages);
+  WordLists topics = read_topic_words(input[opt::topic_words], input[opt::encoding],
+                                      text.settings.tokenizer.kind, input[opt::scored_words], workers.ranks);
+  Evaluation result = evaluate_lists(std::move(topics), text, workers, {});
+  warn_of_missing_words(result, text, messages);
+  return result;
 }
 
 Json measures_json(const Coherence& scores) {

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "evaluate/coherence.h"
+#include "evaluate/review.h"
 #include "jobs/inference.h"
 
 namespace adlda {
@@ -15,6 +16,7 @@ struct Evaluation {
   double diversity = 0;
   std::optional<double> perplexity;
   Curation curation;
+  Review review;  // Only of a model.
 
   /// The numbers of the topics that are shown, from the lowest NPMI to the highest.
   std::vector<std::size_t> weakest_shown() const;
@@ -22,16 +24,13 @@ struct Evaluation {
   std::vector<std::size_t> weakest_few() const;
 };
 
-// Both are collective, and take text from `load_held_out`.
-Evaluation evaluate_lists(WordLists topics, const Corpus& text, Workers workers, Curation curation = {});
-Evaluation evaluate_model(const TopicModel& model, const Corpus& text, std::size_t num_words,
-                          const InferenceOptions& inference, Workers workers);
-
-void warn_of_missing_words(const Evaluation& result, const Corpus& text, Messages& messages);
-
-/// Collective. Another tool's topics, one a line, cut to `num_words`, and folded if `tokenizer` folds.
-WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
-                           std::size_t num_words, Communicator& ranks);
+/// Collective. Scores a model on the text of `input`, and points out topics to merge or hide.
+Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
+/// Collective. The same for another tool's topics, which are lists of words in a file.
+Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& messages);
+/// Collective. Only the scores, on text from `load_held_out`.
+Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Options& options,
+                          Workers workers);
 
 // Objects with the measures by name.
 Json measures_json(const Coherence& scores);

@@ -9,6 +9,7 @@
 #include "base/aligned.h"
 #include "corpus/held_out.h"
 #include "jobs/mix_file.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -25,12 +26,11 @@ using Tallies = std::vector<Unshared<TokenTally>>;
 
 void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const MixLayout& layout,
                      MixFile* file, Workers workers, Tallies& tallies) {
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
       layout.typical_row_bytes(),
-      [&](const RecordView& record, std::size_t worker, Bytes& row) {
-        const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
-        tallies[worker].add(mix);
+      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
+        const TopicMix mix = inferrer.of_record(record, tokenizer);
+        tallies[record.worker].add(mix);
         layout.format(record.name(), mix, row, record.error);
       },
       [&](std::span<const std::string_view> rows) { file->write(rows); });
@@ -77,10 +77,11 @@ void warn_of_unknown_tokens(const Tallies& tallies, std::int64_t fewest, const T
     tokens = {tokens[0] + std::llround(tally.known), tokens[1] + std::llround(tally.unknown)};
   ranks.allreduce_sum(tokens);
   if (tokens[1] <= std::max(tokens[0], fewest)) return;
-  messages.warn(fmt::format(
-      "{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; check "
-      "--format and --encoding, and that the text is like the training text",
-      100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind)));
+  messages.warn(
+      fmt::format("{}% of the tokens are unknown to the model, which splits text with the tokenizer `{}`; "
+                  "check {} and {}, and that the text is like the training text",
+                  100 * tokens[1] / (tokens[0] + tokens[1]), name_of(model.text.tokenizer.kind), opt::format,
+                  opt::encoding));
 }
 
 /// What to expect of a document of which nothing is known. A mixture's alpha is only that of its start.
@@ -121,9 +122,10 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
   return mix;
 }
 
-void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
-                   const std::string& out, double min_share, Workers workers, Messages& messages) {
-  const MixLayout layout(out, model.num_topics(), min_share,
+void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  const std::string out = input[opt::mix_file];
+  const MixLayout layout(out, model.num_topics(), input[opt::min_share],
                          model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.curation);
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] {
@@ -131,7 +133,7 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
     file.emplace(out, layout);
   });
 
-  const MixInferrer inferrer(model, options);
+  const MixInferrer inferrer(model, input);
   Tallies tallies(workers.threads.size());
   if (records.grouped()) {
     infer_pooled(records, model, inferrer, layout, file ? &*file : nullptr, workers, tallies);
@@ -142,21 +144,21 @@ void run_inference(const TopicModel& model, RecordStream& records, const Inferen
   warn_of_unknown_tokens(tallies, 0, model, workers.ranks, messages);
 }
 
-std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& records,
-                                 std::size_t expected_rows, Workers workers, Messages& messages) {
+std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input, std::size_t expected_rows,
+                                 Workers workers, Messages& messages) {
   constexpr std::int64_t min_tokens_for_warning = 200;  // A service's one odd post is no fault.
   const TopicModel& model = inferrer.model();
+  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   const std::size_t row_bytes = model.num_topics() * sizeof(double);
   const std::vector<double> prior = prior_shares(model);
   std::vector<double> matrix;
   matrix.reserve(expected_rows * model.num_topics());
   Tallies tallies(workers.threads.size());
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
       row_bytes,
-      [&](const RecordView& record, std::size_t worker, Bytes& row) {
-        const TopicMix mix = inferrer.of_record(record, tokenizers[worker]);
-        tallies[worker].add(mix);
+      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
+        const TopicMix mix = inferrer.of_record(record, tokenizer);
+        tallies[record.worker].add(mix);
         row.assign(reinterpret_cast<const char*>((mix.shares.empty() ? prior : mix.shares).data()),
                    row_bytes);
       },

@@ -12,7 +12,7 @@ namespace adlda {
 /// Takes a document from its text to its mix, on the model's own tokenizer and weighting. Thread-safe.
 class MixInferrer {
  public:
-  MixInferrer(const TopicModel& model, const InferenceOptions& options)
+  MixInferrer(const TopicModel& model, const Options& options)
       : model_(model), inferencer_(make_inferencer(model, options)) {}
 
   const TopicModel& model() const { return model_; }
@@ -27,12 +27,12 @@ class MixInferrer {
   std::unique_ptr<Inferencer> inferencer_;
 };
 
-/// Collective. Writes a row for each record, in order, to `out`, or to standard output if that is empty.
-void run_inference(const TopicModel& model, RecordStream& records, const InferenceOptions& options,
-                   const std::string& out, double min_share, Workers workers, Messages& messages);
+/// Collective. Writes a row for each record, in order, to the file that the options name or to standard
+/// output.
+void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
 
 /// In one process. A row of shares for each record; one with no known word has the prior's.
-std::vector<double> infer_matrix(const MixInferrer& inferrer, RecordStream& records,
-                                 std::size_t expected_rows, Workers workers, Messages& messages);
+std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input, std::size_t expected_rows,
+                                 Workers workers, Messages& messages);
 
 }  // namespace adlda

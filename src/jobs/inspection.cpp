@@ -15,9 +15,8 @@ std::uint64_t Inspection::length_quantile(double share) const {
   return 0;
 }
 
-Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
-                          Workers workers, Messages& messages) {
-  RecordStream records(read, text, nullptr, workers, messages);
+Inspection inspect_corpus(const Input& input, bool with_lengths, Workers workers, Messages& messages) {
+  RecordStream records = RecordStream::open(input, {}, workers, messages);
   LoadOptions load = shard_for_each_thread(workers);
   load.count_copies = true;
   const Corpus corpus = load_corpus(records, load, workers);

@@ -16,14 +16,13 @@ struct Inspection {
   std::uint64_t length_quantile(double share) const;
 
   CorpusTotals totals;
-  std::uint64_t counted_documents = 0;  // Without the copies that --distinct leaves out.
+  std::uint64_t counted_documents = 0;  // Without the copies that are left out.
   std::size_t vocabulary = 0;
   std::vector<Word> commonest;
   std::map<std::uint64_t, std::uint64_t> lengths;  // Documents by their rounded number of tokens.
 };
 
 /// Collective. The corpus as training would see it.
-Inspection inspect_corpus(const ReadOptions& read, const TextOptions& text, bool with_lengths,
-                          Workers workers, Messages& messages);
+Inspection inspect_corpus(const Input& input, bool with_lengths, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -87,7 +87,7 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
   row += ']';
   if (!shown.empty() && !curation_.of(shown[0].second).name.empty())
     row += R"(, "category": )" + json_string(curation_.of(shown[0].second).name);
-  if (!shown.empty()) row.append(R"(, "model": ")").append(line_) += '"';
+  if (!shown.empty()) row.append(R"(, "model": ")").append(lineage_name_) += '"';
   std::vector<std::string> origins;
   for (const auto& [negated, topic] : shown) {
     if (const auto update = lineage_.origin_of(topic))

@@ -10,8 +10,6 @@
 
 namespace adlda {
 
-constexpr double default_min_share = 0.01;
-
 /// How topic mixes are written: JSON Lines, or a dense matrix if the file's name ends in .csv or .npy.
 class MixLayout {
  public:

@@ -6,14 +6,13 @@
 namespace adlda {
 
 void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep) {
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
       1,
-      [&](const RecordView& record, std::size_t worker, Bytes& result) {
+      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
         Record counted;
         counted.id = record.id;
         counted.group = record.group;
-        record.for_each_word(tokenizers[worker],
+        record.for_each_word(tokenizer,
                              [&](std::string_view word, double count) { counted.add(word, count); });
         counted.write(result);
       },
@@ -27,11 +26,10 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
       });
 }
 
-std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                             const std::string& out, Workers workers, Messages& messages,
-                             const std::string& held_out) {
+std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, const std::string& out,
+                             Workers workers, Messages& messages, const std::string& held_out) {
   constexpr std::uint64_t held_one_in = 10;
-  RecordStream records(read, text, inherited, workers, messages);
+  RecordStream records = RecordStream::open(input, inherited, workers, messages);
   std::optional<PreparedWriter> file;
   std::optional<PreparedWriter> held;
   run_on_root(workers.ranks, [&] {

@@ -6,9 +6,8 @@ namespace adlda {
 
 /// Collective. Tokenises the records on all workers and stores them. Returns their number, on rank 0.
 /// With `held_out`, a fixed tenth of them goes to that file instead, unpooled.
-std::uint64_t prepare_corpus(const ReadOptions& read, const TextOptions& text, const TextSettings* inherited,
-                             const std::string& out, Workers workers, Messages& messages,
-                             const std::string& held_out = {});
+std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, const std::string& out,
+                             Workers workers, Messages& messages, const std::string& held_out = {});
 
 /// Collective. Tokenises all records, and hands each to `keep` on rank 0 with its words counted, in order.
 void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep);

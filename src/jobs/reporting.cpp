@@ -3,6 +3,7 @@
 #include "io/extensions.h"
 #include "jobs/inference.h"
 #include "model/model_file.h"
+#include "options/table.h"
 #include "records/record_spool.h"
 #include "run/metrics.h"
 
@@ -20,11 +21,10 @@ class ReportSurvey {
         timeline_(period, model.num_topics()) {}
 
   void read(RecordStream& records) {
-    std::vector<Tokenizer> tokenizers = records.make_tokenizers();
     records.map(
         1,
-        [&](const RecordView& record, std::size_t worker, Bytes& result) {
-          look_at(record, tokenizers[worker], timeline_, result);
+        [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
+          look_at(record, tokenizer, timeline_, result);
         },
         [&](std::span<const std::string_view> results) {
           for (const std::string_view result : results) keep(ByteReader(result));
@@ -35,13 +35,15 @@ class ReportSurvey {
     }
   }
 
-  void add_to(ReportFacts& facts) {
+  ReportFacts facts() {
+    ReportFacts facts;
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
                                 ScoringText(known, workers_));
     facts.typical = std::move(typical_);
     if (!timeline_.rows().empty()) facts.bursts = shown_bursts(facts.timeline.emplace(std::move(timeline_)));
+    return facts;
   }
 
  private:
@@ -131,36 +133,30 @@ class ReportSurvey {
 
 }  // namespace
 
-void survey_corpus(const TopicModel& model, const ReportOptions& options, ReportFacts& facts, Workers workers,
-                   Messages& messages) {
-  RecordStream records(options.read, {}, &model.text, workers, messages);
+ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
-  ReportSurvey survey(model, options.period, options.typical, workers);
+  ReportSurvey survey(model, input[opt::period], TypicalDocuments(input[opt::listed_documents]), workers);
   survey.read(records);
-  survey.add_to(facts);
+  return survey.facts();
 }
 
-void write_report(const ReportOptions& options, Workers workers, Messages& messages) {
-  const ReadOptions& read = options.read;
-  if (read.paths.empty() && !read.time_column.empty())
-    throw InputError("--time-column needs a corpus", "name one after the model");
-  const TopicModel model = load_model(options.model);
-  AtomicFile file(options.out);
-  warn_if_misnamed(options.out, "an HTML page", {".html", ".htm"}, messages);
-  ReportFacts facts;
-  facts.model_path = options.model;
-  facts.title = options.title;
-  facts.language = options.language;
-  std::filesystem::path folder = options.model;
+std::string make_report(const TopicModel& model, const std::string& model_path, const Input& input,
+                        Workers workers, Messages& messages) {
+  if (input.paths.empty() && input.has(opt::time_column))
+    throw InputError(fmt::format("{} needs a corpus", opt::time_column), "name one after the model");
+  ReportFacts facts = input.paths.empty() ? ReportFacts() : survey_corpus(model, input, workers, messages);
+  facts.model_path = model_path.empty() ? model_file_name : model_path;
+  facts.title = input[opt::title];
+  facts.language = input[opt::language];
+  std::filesystem::path folder = model_path;
   if (folder.filename() == model_file_name) folder.remove_filename();
-  for (const SweepReport& sweep : read_metrics(folder)) {
+  for (const SweepReport& sweep : model_path.empty() ? std::vector<SweepReport>() : read_metrics(folder)) {
     if (sweep.quality)
       facts.curve.push_back(
           {sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
   }
-  if (!read.paths.empty()) survey_corpus(model, options, facts, workers, messages);
-  file.write(report_page(model, facts));
-  file.commit();
+  return report_page(model, facts);
 }
 
 }  // namespace adlda

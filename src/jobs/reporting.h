@@ -6,21 +6,14 @@
 
 namespace adlda {
 
-struct ReportOptions {
-  std::string model;
-  ReadOptions read;  // With no paths, the page has no scores and no documents.
-  std::string out;
-  Period period = Period::day;
-  std::string title;
-  std::optional<Language> language;
-  TypicalDocuments typical;  // Empty: it says how many to keep.
-};
-
 // Both are for one process.
 
-/// Adds to `facts` the scores, typical documents and timeline of the options' corpus.
-void survey_corpus(const TopicModel& model, const ReportOptions& options, ReportFacts& facts, Workers workers,
-                   Messages& messages);
-void write_report(const ReportOptions& options, Workers workers, Messages& messages);
+/// The scores, typical documents and timeline of the text of `input`.
+ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
+
+/// The page. Without text it has no scores or documents. The folder of `model_path`, if there is one, gives
+/// the curve of training.
+std::string make_report(const TopicModel& model, const std::string& model_path, const Input& input,
+                        Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -1,38 +1,23 @@
-#pragma once
+#include <map>
 
-#include <functional>
-
-#include "jobs/recommendation.h"
+#include "recommend/lists.h"
 #include "recommend/truth.h"
-#include "train/algorithms.h"
+#include "records/input.h"
+
+#pragma once
 
 namespace adlda {
 
-struct TextRecommendOptions {
-  RecommendOptions sides;
-  ReadOptions read;            // Of both.
-  bool is_one_source = false;  // Whether supplied records stand on both sides, under two names.
-  std::string query_group;
-  std::string candidate_group;
-  double topic_weight = default_topic_weight;
-  RepeatedMatches repeats = RepeatedMatches::drop;
-  std::optional<double> half_life;
-  std::size_t excerpt_characters = 0;
-  std::string truth_file;
+/// What a program can give to recommending beside its options.
+struct RecommendingExtras {
+  bool is_one_source = false;  // Whether the same supplied records stand on both sides, under two names.
   std::map<std::string, PairLog>
-      supplied_pairs;  // By the name that stands for the file of exclusions or truth.
-  InferenceOptions inference{.sweeps =
-                                 6};  // Few, since inference takes most of the time and topics weigh little.
+      logs{};  // By the name that stands for the file of exclusions or of the truth.
 };
 
-struct TruthResult {
-  std::uint64_t queries = 0;
-  std::vector<ListQuality> by_weight;  // Ascending.
-};
-
-/// Collective. Hands `write` a JSON line for each query on rank 0, in order and as they come. With a truth
-/// file it writes nothing, and returns the lists' quality there.
-TruthResult recommend_from_text(const TopicModel& model, const TextRecommendOptions& options, Workers workers,
-                                const std::function<void(std::string_view)>& write, Messages& messages);
+/// Collective. Hands each query's list to `visit` on rank 0. Where a truth is given, it returns the lists'
+/// quality there instead.
+TruthResult recommend_from_text(const TopicModel& model, Input input, const RecommendingExtras& extras,
+                                Workers workers, const ListsVisitor& visit, Messages& messages);
 
 }  // namespace adlda

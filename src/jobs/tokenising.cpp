@@ -37,7 +37,7 @@ class FilteredTokens {
     });
     TextSettings settings = records.settings();
     settings.tokenizer.learns_words = false;
-    RecordStream counted(std::move(to_load), std::move(settings), workers, group_column);
+    RecordStream counted({std::move(to_load), std::move(settings), group_column}, workers);
     corpus_.emplace(
         load_corpus(counted, {.storage = Storage::disk}, workers));  // One shard, which is rank 0's.
     is_grouped_ = counted.grouped();
@@ -81,22 +81,20 @@ class FilteredTokens {
 
 }  // namespace
 
-void print_tokens(const ReadOptions& read, const TextOptions& text, const std::string& model_path,
-                  Workers workers, Messages& messages) {
+void print_tokens(const Input& input, Workers workers, Messages& messages) {
   std::optional<TextSettings> inherited;
-  if (!model_path.empty()) {
+  if (input.has(opt::model)) {
     inherited = TextSettings{
-        load_model(model_path, workers.ranks).text.tokenizer};  // Its filters were for its own corpus.
+        load_model(input[opt::model], workers.ranks).text.tokenizer};  // Its filters were for its own corpus.
   }
-  RecordStream records(read, text, inherited ? &*inherited : nullptr, workers, messages);
+  RecordStream records = RecordStream::open(input, {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
   if (records.grouped() || settings.distinct || settings.min_documents > 1 || settings.max_share < 1)
     return FilteredTokens(records, workers).print();
-  std::vector<Tokenizer> tokenizers = records.make_tokenizers();
   records.map(
       1,
-      [&](const RecordView& record, std::size_t worker, Bytes& line) {
-        record.for_each_word(tokenizers[worker],
+      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& line) {
+        record.for_each_word(tokenizer,
                              [&](std::string_view word, double count) { append_token(line, word, count); });
       },
       print_lines);

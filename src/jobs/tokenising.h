@@ -7,8 +7,7 @@
 namespace adlda {
 
 /// Collective. Writes each document's tokens on a line of standard output, between spaces: as training would
-/// see them, or as the model at `model_path` does, known to it or not.
-void print_tokens(const ReadOptions& read, const TextOptions& text, const std::string& model_path,
-                  Workers workers, Messages& messages);
+/// see them, or as the model that the options name does, known to it or not.
+void print_tokens(const Input& input, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -9,6 +9,7 @@
 #include "jobs/mix_file.h"
 #include "jobs/training_mixes.h"
 #include "model/model_file.h"
+#include "options/table.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
 #include "run/metrics.h"
@@ -20,87 +21,140 @@ namespace {
 
 constexpr double notable_share_of_copies = 0.05;
 
+/// Without held-out text, topics are scored on about this many training documents.
+constexpr std::uint64_t scoring_sample = 100'000;
+
+void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
+  const std::size_t learned = corpus.settings.tokenizer.learned_words.size();
+  if (learned > 0) messages.note(counted(learned, "learned word") + " kept whole");
+  const double share =
+      static_cast<double>(corpus.totals.copies) / static_cast<double>(corpus.totals.documents);
+  const std::string copies =
+      fmt::format("{} of the documents ({:.0f}%) copy an earlier one, wholly or nearly",
+                  with_commas(corpus.totals.copies), 100 * share);
+  if (corpus.settings.distinct) {
+    messages.note(copies + ", and are left out");
+  } else if (share > notable_share_of_copies) {
+    messages.warn(copies +
+                  fmt::format("; reposts and spam take topics of their own, unless {} counts them once",
+                              opt::distinct));
+  }
+}
+
 class TrainingJob {
  public:
-  TrainingJob(const TrainOptions& options, const Cluster& cluster, Workers workers, Messages& messages)
-      : options_(options), cluster_(cluster), workers_(workers), ranks_(workers.ranks), messages_(messages) {}
+  TrainingJob(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers, Messages& messages)
+      : input_(std::move(input)),
+        extras_(std::move(extras)),
+        cluster_(cluster),
+        workers_(workers),
+        ranks_(workers.ranks),
+        messages_(messages) {}
 
   /// All that can be wrong with the input shows before the long work, and before any result is touched.
   TrainingResult run(TrainingObserver& progress) {
-    run_on_root(ranks_, [&] {
-      folder_.emplace(options_.out, options_.resume, options_.take_over, messages_);
-      FileGuard::reserve(folder_->model_path());
-      FileGuard::reserve(folder_->path() / metrics_file_name);
-      reserve_mix_file(options_.document_topics_file, messages_);
-    });
-    const RunFolder* const folder = folder_ ? &*folder_ : nullptr;
-    Checkpoints checkpoints(folder, options_.checkpoint_every, ranks_, messages_);
-    if (options_.resume) stored_ = checkpoints.find_newest();
+    if (has_folder()) open_folder();
+    read_model_and_seeds();
+    RunSettings settings;
+    run_on_all_ranks(ranks_, [&] { settings = choose_settings(); });
+    SessionOptions options{fmt::to_string(fmt::join(input_.paths, ", ")), input_[opt::merge]};
+    Corpus corpus = read_corpus(settings, options);
 
-    TrainingSession session = open_session();
+    TrainingSession session(std::move(corpus), settings, extras_, std::move(options), workers_, messages_);
     if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.
     describe_text(session);
     if (stored_)
       run_on_all_ranks(ranks_,
                        [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
-    if (!options_.skip_memory_check) check_memory(session.memory_needed(), ranks_, messages_);
-    if (stored_) edits_in_folder(session);  // A model that is not this run's shows before the long work.
-    if (stored_) checkpoints.restore(*stored_, session);
+    if (!input_[opt::no_memory_check]) check_memory(session.memory_needed(), ranks_, messages_);
 
-    Metrics metrics(folder, ranks_);
-    session.run({&metrics, &progress, &checkpoints});
+    has_folder() ? train_in_folder(session, progress) : session.run({&progress});
+    return result_of(session);
+  }
+
+ private:
+  bool has_folder() const { return input_.has(opt::run_folder); }
+  bool evaluates() const { return has_folder() || input_.has(opt::eval_every); }
+
+  void open_folder() {
+    run_on_root(ranks_, [&] {
+      folder_.emplace(input_[opt::run_folder], input_[opt::resume], input_[opt::take_over], messages_);
+      FileGuard::reserve(folder_->model_path());
+      FileGuard::reserve(folder_->path() / metrics_file_name);
+      reserve_mix_file(input_[opt::doc_topics], messages_);
+    });
+    checkpoints_.emplace(folder_ ? &*folder_ : nullptr, input_[opt::checkpoint_every], ranks_, messages_);
+    if (input_[opt::resume]) stored_ = checkpoints_->find_newest();
+  }
+
+  void read_model_and_seeds() {
+    if (input_.has(opt::from)) extras_.earlier = &earlier_.emplace(load_model(input_[opt::from], ranks_));
+    if (input_.has(opt::seeds))
+      extras_.seeds = read_seeds(input_[opt::seeds], input_[opt::list_encoding], ranks_);
+  }
+
+  /// Also gives `session` the text to score the topics on.
+  Corpus read_corpus(const RunSettings& settings, SessionOptions& session) {
+    const TopicModel* const earlier = extras_.earlier;
+    Inheritance inherited{earlier != nullptr ? &earlier->text : nullptr, earlier != nullptr};
+    if (stored_) inherited.resumed = stored_->sections;
+    std::ranges::copy(seed_words(settings.seeds), std::back_inserter(input_.whole_words));
+    RecordStream records = RecordStream::open(input_, inherited, workers_, messages_);
+    if (input_.has(opt::test))
+      session.scoring_text.emplace(
+          load_held_out(held_out(input_, input_[opt::test]), &records.settings(), workers_, messages_),
+          workers_);
+    Corpus corpus = load_corpus(records,
+                                {.num_shards = settings.shards,
+                                 .storage = family_of(settings.algorithm).storage,
+                                 .keep_names = input_.has(opt::doc_topics),
+                                 .count_copies = evaluates() && !stored_,
+                                 .earlier = earlier != nullptr ? &earlier->lexicon : nullptr},
+                                workers_);
+    if (evaluates()) session.eval_every = input_[opt::eval_every];
+    if (evaluates() && !session.scoring_text) session.scoring_text.emplace(corpus, workers_, scoring_sample);
+    return corpus;
+  }
+
+  void train_in_folder(TrainingSession& session, TrainingObserver& progress) {
+    if (stored_) {
+      edits_in_folder(session);  // A model that is not this run's shows before the long work.
+      checkpoints_->restore(*stored_, session);
+    }
+    Metrics metrics(folder_ ? &*folder_ : nullptr, ranks_);
+    session.run({&metrics, &progress, &*checkpoints_});
     if (std::optional<Curation> edits = edits_in_folder(session)) {
       messages_.note(folder_ ? "the edits of " + folder_->model_path().string() + " are kept" : "");
       session.keep_edits(std::move(*edits));
     }
     write_results(session);
+  }
+
+  TrainingResult result_of(const TrainingSession& session) const {
     TrainingResult result{session.top_words(), {}, {}, session.curation(), session.sweeps_done(),
                           session.ending()};
     if (earlier_) run_on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
-    result.scores = session.score(result.topics);
+    if (evaluates()) result.scores = session.score(result.topics);
+    if (!has_folder()) result.model = session.model();
     return result;
   }
 
- private:
-  TrainingSession open_session() {
-    if (!options_.earlier_model.empty()) earlier_ = load_model(options_.earlier_model, ranks_);
-    const TopicModel* const earlier = earlier_ ? &*earlier_ : nullptr;
-    const ModelOptions model = model_options_of(options_, ranks_);
-    RunSettings settings;
-    run_on_all_ranks(ranks_, [&] { settings = settings_for(model, earlier); });
-
-    TextOptions text = text_options_of(options_, settings, earlier);
-    if (stored_) text.resumed = stored_->sections;
-    RecordStream records(options_.read, text, earlier != nullptr ? &earlier->text : nullptr, workers_,
-                         messages_);
-    SessionOptions session{.corpus_name = fmt::to_string(fmt::join(options_.read.paths, ", ")),
-                           .merge = options_.merge,
-                           .eval_every = options_.eval_every.value_or(default_eval_every),
-                           .keep_names = !options_.document_topics_file.empty(),
-                           .count_copies = !stored_};
-    if (!options_.test_file.empty()) {
-      session.held_out.emplace(load_held_out(held_out(options_.read, options_.test_file), {},
-                                             &records.settings(), workers_, messages_),
-                               workers_);
-    }
-    return {records, settings, earlier, std::move(session), workers_, messages_};
-  }
-
-  RunSettings settings_for(const ModelOptions& model, const TopicModel* earlier) const {
-    RunSettings settings = resolve_settings(model, stored_ ? &stored_->settings : nullptr, earlier,
+  RunSettings choose_settings() const {
+    RunSettings settings = resolve_settings(input_, extras_, stored_ ? &stored_->settings : nullptr,
                                             cluster_.resources(), messages_);
     if (stored_ && stored_->sweeps_done > settings.sweeps) {
-      throw InputError(fmt::format("--sweeps is {}, but the run has already done {}", settings.sweeps,
+      throw InputError(fmt::format("{} is {}, but the run has already done {}", opt::sweeps, settings.sweeps,
                                    stored_->sweeps_done),
                        "give the number of sweeps in all, or leave it out");
     }
+    if (!has_folder()) return settings;
     messages_.note(fmt::format("{}, {}, {}", cluster_.describe(), counted(settings.shards, "shard"),
                                name_of(settings.simd)));
     for (const std::string& warning : cluster_.crowding()) messages_.warn(warning);
     if (settings.shards < cluster_.total_threads()) {
-      messages_.warn(
-          fmt::format("only {} of the {} threads have a shard to sample; --shards {} would use all",
-                      settings.shards, cluster_.total_threads(), cluster_.total_threads()));
+      messages_.warn(fmt::format("only {} of the {} threads have a shard to sample; {} {} would use all",
+                                 settings.shards, cluster_.total_threads(), opt::shards,
+                                 cluster_.total_threads()));
     }
     return settings;
   }
@@ -111,13 +165,13 @@ class TrainingJob {
                                with_commas(session.corpus().totals.empty_documents),
                                counted(size.tokens, "token"), counted(size.words, "word")));
     describe_words_and_copies(session.corpus(), messages_);
+    if (!evaluates()) return;
     const std::uint64_t scored = session.scoring_text().num_documents();
     const bool is_sample =
-        options_.test_file.empty() &&
+        !input_.has(opt::test) &&
         scored + (session.corpus().settings.distinct ? session.corpus().totals.copies : 0) < size.documents;
     messages_.note(fmt::format("PMI is over {} {} of the {} text", is_sample ? "a sample of" : "all",
-                               counted(scored, "document"),
-                               options_.test_file.empty() ? "training" : "test"));
+                               counted(scored, "document"), !input_.has(opt::test) ? "training" : "test"));
   }
 
   /// The names, merges and hidden topics of the model that this run is about to replace, if it was edited.
@@ -160,55 +214,26 @@ class TrainingJob {
                           [&](WordId, std::span<const TopicCount> row) { writer->add_word(row); });
       folder_->commit(writer->finish());
     });
-    if (!options_.document_topics_file.empty())
-      write_training_mixes(options_.document_topics_file, session, workers_);
+    if (input_.has(opt::doc_topics)) write_training_mixes(input_[opt::doc_topics], session, workers_);
   }
 
-  const TrainOptions& options_;
+  Input input_;
+  TrainingExtras extras_;
   const Cluster& cluster_;
   Workers workers_;
   Communicator& ranks_;
   Messages& messages_;
   std::optional<RunFolder> folder_;  // Rank 0's.
+  std::optional<Checkpoints> checkpoints_;
   std::optional<CheckpointHeader> stored_;
   std::optional<TopicModel> earlier_;
 };
 
 }  // namespace
 
-ModelOptions model_options_of(const TrainOptions& options, Communicator& ranks) {
-  ModelOptions model = options.model;
-  if (!options.seeds_file.empty())
-    model.seeds = read_seeds(options.seeds_file, options.text.list_encoding, ranks);
-  return model;
-}
-
-TextOptions text_options_of(const TrainOptions& options, const RunSettings& settings,
-                            const TopicModel* earlier) {
-  TextOptions text = options.text;
-  text.extends = earlier != nullptr;
-  std::ranges::copy(seed_words(settings.seeds), std::back_inserter(text.whole_words));
-  return text;
-}
-
-void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
-  const std::size_t learned = corpus.settings.tokenizer.learned_words.size();
-  if (learned > 0) messages.note(counted(learned, "learned word") + " kept whole");
-  const double share =
-      static_cast<double>(corpus.totals.copies) / static_cast<double>(corpus.totals.documents);
-  const std::string copies =
-      fmt::format("{} of the documents ({:.0f}%) copy an earlier one, wholly or nearly",
-                  with_commas(corpus.totals.copies), 100 * share);
-  if (corpus.settings.distinct) {
-    messages.note(copies + ", and are left out");
-  } else if (share > notable_share_of_copies) {
-    messages.warn(copies + "; reposts and spam take topics of their own, unless --distinct counts them once");
-  }
-}
-
-TrainingResult run_training(const TrainOptions& options, const Cluster& cluster, Workers workers,
+TrainingResult run_training(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers,
                             TrainingObserver& progress, Messages& messages) {
-  return TrainingJob(options, cluster, workers, messages).run(progress);
+  return TrainingJob(std::move(input), std::move(extras), cluster, workers, messages).run(progress);
 }
 
 }  // namespace adlda

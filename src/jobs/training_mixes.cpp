@@ -35,7 +35,8 @@ class DocumentCursor {
 void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const MixLayout layout(path, priors.num_topics(), default_min_share, session.lineage(), session.curation());
+  const MixLayout layout(path, priors.num_topics(), Options()[opt::min_share], session.lineage(),
+                         session.curation());
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] { file.emplace(path, layout); });
@@ -44,7 +45,9 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Wor
   std::optional<MixInferrer> inferrer;
   std::optional<WordMap> model_ids;
   if (corpus.settings.distinct || infers_all) {
-    inferrer.emplace(model.emplace(session.model()), InferenceOptions{.simd = session.settings().simd});
+    Options options;
+    options.set(opt::simd, session.settings().simd);
+    inferrer.emplace(model.emplace(session.model()), options);
     model_ids.emplace(corpus.lexicon.words, model->lexicon.words);
   }
   std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());

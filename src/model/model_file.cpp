@@ -1,6 +1,7 @@
 #include "model/model_file.h"
 
 #include "io/file_guard.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -24,8 +25,10 @@ std::filesystem::path model_in(const std::filesystem::path& path) {
   std::error_code missing;
   if (!std::filesystem::is_directory(path, missing)) return path;
   if (!std::filesystem::exists(path / model_file_name, missing)) {
-    throw InputError(path.string() + " holds no " + std::string(model_file_name),
-                     "name a model, or the folder of a run that has finished (train --resume finishes one)");
+    throw InputError(
+        path.string() + " holds no " + std::string(model_file_name),
+        fmt::format("name a model, or the folder of a run that has finished (train {} finishes one)",
+                    opt::resume));
   }
   FileGuard::reads(path / metrics_file_name);  // A run that is named as a model stays whole.
   return path / model_file_name;
@@ -94,7 +97,7 @@ TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
   std::optional<TopicModel> model;
   Bytes message;
   run_on_root(ranks, [&] {
-    checked_rules(file.emplace(model_in(path), model_kind));
+    check_rules_known(file.emplace(model_in(path), model_kind));
     put_sections(message, file->sections());
   });
   ranks.broadcast(message);

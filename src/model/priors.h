@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "options/table.h"
+
 namespace adlda {
 
 /// The Dirichlet priors: alpha on a document's topics, for each topic; beta on a topic's words, for each
@@ -23,7 +25,6 @@ struct LearnedPriors {
   bool beta = false;
 };
 
-constexpr double max_prior = 1e6;
 /// Kernels work in single precision, so they take a smaller prior as this. Learning stops here too.
 constexpr double min_prior = 1e-12;
 inline float kernel_prior(double prior) { return static_cast<float>(std::max(prior, min_prior)); }

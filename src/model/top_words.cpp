@@ -121,4 +121,19 @@ std::vector<std::string> topic_names(const TopicModel& model) {
   return names;
 }
 
+std::vector<TopicSummary> summarize_topics(const TopicModel& model, std::size_t num_words) {
+  const TopWords top = num_words > 0 ? find_top_words(model, num_words) : TopWords(model.num_topics());
+  const WordLists words = spelt_out(top, model.lexicon.words);
+  const std::vector<double> shares = model.topic_shares();
+  const std::vector<std::string> names = topic_names(model);
+  const ShownCounts shown(model);
+  std::vector<TopicSummary> topics;
+  for (std::size_t k = 0; k < top.size(); ++k) {
+    topics.push_back({names[k], model.curation.of(k), shares[k], model.priors.alpha[k], words[k], {}});
+    for (const WordId word : top[k])
+      topics[k].probabilities.push_back(shown.probability(model, word, topic_at(k)));
+  }
+  return topics;
+}
+
 }  // namespace adlda

@@ -47,4 +47,15 @@ WordLists spelt_out(const TopWords& top, const Vocabulary& words);
 /// By topic, the user's name for it, or else three words that are frequent in it and rare in the others.
 std::vector<std::string> topic_names(const TopicModel& model);
 
+/// A topic as it is listed.
+struct TopicSummary {
+  std::string name;  // As `topic_names` gives it.
+  CuratedTopic edits;
+  double share;
+  double alpha;
+  std::vector<std::string> words;     // The likeliest first,
+  std::vector<double> probabilities;  // and p(word | topic) of each.
+};
+std::vector<TopicSummary> summarize_topics(const TopicModel& model, std::size_t num_words);
+
 }  // namespace adlda

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include "corpus/terms.h"
 #include "model/curation.h"
 #include "model/lineage.h"
@@ -7,11 +9,6 @@
 #include "model/priors.h"
 
 namespace adlda {
-
-enum class Algorithm { gibbs, batch_vb, online_vb, mixture };
-constexpr std::array<std::string_view, 4> names_of(Algorithm /*tag*/) {
-  return {"gibbs", "batch-vb", "online-vb", "mixture"};
-}
 
 /// A trained model, with all that inference needs.
 struct TopicModel {

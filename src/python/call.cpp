@@ -22,12 +22,6 @@ std::size_t threads_for(int jobs) {
 
 }  // namespace
 
-nb::str to_str(std::string_view text) {
-  PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
-  if (decoded == nullptr) throw nb::python_error();
-  return nb::steal<nb::str>(decoded);
-}
-
 Call::Call(nb::handle host) : host_(host), is_brief_(nb::cast<bool>(host.attr("is_brief"))) {
   num_threads_ = is_brief_ ? 1 : std::min(threads_for(nb::cast<int>(host.attr("n_jobs"))), max_threads);
 }
@@ -77,7 +71,7 @@ bool Call::serve() {
     std::tie(request, share, status) = std::tie(request_, share_, status_);
   }
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  host_.attr("show")(share, to_str(status));
+  host_.attr("show")(share, to_message(status));
   if (request == nullptr) return true;
   (*request)(host_);
   const std::lock_guard lock(mutex_);
@@ -108,7 +102,7 @@ void Call::ask(const Request& request) {
 }
 
 void Call::warn(const std::string& text) {
-  ask([&](nb::handle host) { host.attr("warn")(to_str(text)); });
+  ask([&](nb::handle host) { host.attr("warn")(to_message(text)); });
 }
 
 void Call::set_progress(double share, std::string status) {
@@ -117,13 +111,13 @@ void Call::set_progress(double share, std::string status) {
   status_ = std::move(status);
 }
 
-void Call::on_start(TrainingSession& /*session*/) { set_progress(0, "starting"); }
+void Call::on_start(TrainingSession& /*session*/) { set_progress(0, "initializing"); }
 
 void Call::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*stops*/) {
   init_work_ = initializer.work_done();
   set_progress(
       init_work_ / (init_work_ + initializer.work_left() + static_cast<double>(session.expected_sweeps())),
-      "starting");
+      "initializing");
 }
 
 void Call::on_sweep(TrainingSession& session, const SweepReport& report) {

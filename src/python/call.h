@@ -8,14 +8,10 @@
 #include <optional>
 
 #include "base/communicator.h"
+#include "python/request.h"
 #include "train/observer.h"
 
 namespace adlda {
-
-namespace nb = nanobind;
-
-/// Any bytes as a Python string: a message may quote a file that is not UTF-8.
-nb::str to_str(std::string_view text);
 
 /// One call from Python. Its work runs on a thread of its own, which touches no Python object. The caller's
 /// thread waits without the GIL, and does all that needs it: reading the documents, warnings, the progress

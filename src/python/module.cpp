@@ -1,21 +1,25 @@
-// adlda._core: each function runs one job. All take the call's host, and those with options a dictionary of
-// them.
+// adlda._core: each function runs one job. All take the call's host, and those with options or text a
+// Request.
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "cli/results_json.h"
-#include "corpus/held_out.h"
 #include "io/file.h"
 #include "jobs/difference.h"
+#include "jobs/evaluation.h"
+#include "jobs/inference.h"
 #include "jobs/preparation.h"
-#include "jobs/training_alone.h"
+#include "jobs/reporting.h"
+#include "jobs/training.h"
 #include "jobs/trending.h"
+#include "model/editing.h"
 #include "model/model_file.h"
-#include "python/arguments.h"
 #include "python/packing.h"
+#include "python/results.h"
 
 namespace adlda {
 namespace {
@@ -29,7 +33,7 @@ class SharedModel {
   const TopicModel* operator->() const { return &state_->model; }
   /// It is as large as the model, so it is made only when it is needed.
   const MixInferrer& inferrer() const {
-    std::call_once(state_->made, [&] { state_->inferrer.emplace(state_->model, InferenceOptions{}); });
+    std::call_once(state_->made, [&] { state_->inferrer.emplace(state_->model, Options()); });
     return *state_->inferrer;
   }
 
@@ -52,55 +56,75 @@ Matrix to_matrix(std::vector<double> values, std::size_t num_columns) {
   return Matrix(kept->data(), {kept->size() / num_columns, num_columns}, owner);
 }
 
-// The work of a call captures by value, as `Call::run` asks.
-
-auto fit(nb::handle host, const nb::dict& given, const SharedModel* earlier) {
+/// Runs `work(request, workers, call)` as a Call. It must capture by value, as `Call::run` asks.
+template <class Work>
+auto run_job(nb::handle host, Request request, Work work) {
   const auto call = std::make_shared<Call>(host);
-  return call->run([=, options = train_arguments(given, *call),
-                    from = earlier != nullptr ? std::optional(*earlier) : std::nullopt](Workers workers) {
-    TrainedModel trained = train_alone(options, from ? &**from : nullptr, workers, *call, *call);
-    std::vector<double> npmi(trained.scores.size());
-    std::ranges::transform(trained.scores, npmi.begin(), &Coherence::npmi);
-    return std::tuple(SharedModel(std::move(trained.model)), std::move(npmi), trained.sweeps);
-  });
+  for (auto& [name, records] : request.supplied)
+    records.open = [&call = *call, name = name, input = Input{request}] {
+      return open_batches(call, name, input);
+    };
+  return call->run([=](Workers workers) { return work(request, workers, *call); });
 }
 
-std::uint64_t prepare(nb::handle host, const nb::dict& given, const std::filesystem::path& path) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, read = read_arguments(given, *call), text = text_arguments(given)](Workers workers) {
-    return prepare_corpus(read, text, nullptr, path, workers, *call);
+/// For work that needs no options and no threads.
+template <class Work>
+auto run_task(nb::handle host, Work work) {
+  return std::make_shared<Call>(host)->run([=](Workers) { return work(); });
+}
+
+auto fit(nb::handle host, const Request& given, const SharedModel* earlier) {
+  return run_job(
+      host, given,
+      [from = earlier != nullptr ? std::optional(*earlier) : std::nullopt](Request request, Workers workers,
+                                                                           Call& call) {
+        if (from) request.training.earlier = &**from;
+        if (!request.has(opt::eval_every)) request.set(opt::eval_every, max_sweeps);  // Only after the last.
+        TrainingResult result = run_training(
+            request, request.training, Cluster(workers.ranks, workers.threads.size()), workers, call, call);
+        return std::tuple(SharedModel(std::move(*result.model)), std::move(result.scores), result.sweeps);
+      });
+}
+
+std::uint64_t prepare(nb::handle host, const Request& given, const std::filesystem::path& path) {
+  return run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    return prepare_corpus(request, {}, path, workers, call);
   });
 }
 
 SharedModel load(nb::handle host, const std::filesystem::path& path) {
-  return std::make_shared<Call>(host)->run([=](Workers) { return SharedModel(load_model(path)); });
+  return run_task(host, [=] { return SharedModel(load_model(path)); });
 }
 
 void save(nb::handle host, const SharedModel& model, const std::filesystem::path& path) {
-  std::make_shared<Call>(host)->run([=](Workers) {
+  run_task(host, [=] {
     save_model(*model, path);
     return true;
   });
 }
 
 void save_page(nb::handle host, const std::string& page, const std::filesystem::path& path) {
-  std::make_shared<Call>(host)->run([=](Workers) {
-    AtomicFile file(path);
-    file.write(page);
-    file.commit();
+  run_task(host, [=] {
+    write_file(path, page);
     return true;
   });
 }
 
-SharedModel edit(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  return std::make_shared<Call>(host)->run(
-      [=, edits = edit_arguments(given)](Workers) { return SharedModel(edited(*model, edits)); });
+SharedModel edit(nb::handle host, const SharedModel& model, nb::handle names, nb::handle merges,
+                 nb::handle hidden, nb::handle shown) {
+  const Edits edits{
+      cast_or_refuse<decltype(Edits::names)>(names, "name", "a dictionary of topics' numbers and names"),
+      cast_or_refuse<decltype(Edits::merges)>(merges, "merge",
+                                              "a list of groups of topics' numbers, such as [(3, 9)]"),
+      cast_or_refuse<decltype(Edits::hidden)>(hidden, "hide", "a list of topics' numbers"),
+      cast_or_refuse<decltype(Edits::shown)>(shown, "show", "a list of topics' numbers")};
+  return run_task(host, [=] { return SharedModel(edited(*model, edits)); });
 }
 
 /// Counts plus beta, for the columns that `words` name.
 Matrix components(nb::handle host, const SharedModel& model, const std::vector<std::string>& words) {
   if (words.empty()) throw InputError("a matrix needs a column");
-  const auto fill = [=](Workers) {
+  const auto fill = [=] {
     std::vector<double> values(model->num_topics() * words.size(), model->priors.beta);
     for (std::size_t column = 0; column < words.size(); ++column) {
       const auto word = model->lexicon.words.find(words[column]);
@@ -110,150 +134,114 @@ Matrix components(nb::handle host, const SharedModel& model, const std::vector<s
     }
     return values;
   };
-  return to_matrix(std::make_shared<Call>(host)->run(fill), words.size());
+  return to_matrix(run_task(host, fill), words.size());
 }
 
-Matrix transform(nb::handle host, const nb::dict& given, const SharedModel& model,
-                 std::size_t expected_rows) {
-  const auto call = std::make_shared<Call>(host);
-  const auto infer = [=, read = read_arguments(given, *call)](Workers workers) {
-    RecordStream records(read, {}, &model->text, workers, *call);
-    return infer_matrix(model.inferrer(), records, expected_rows, workers, *call);
+Matrix transform(nb::handle host, const Request& given, const SharedModel& model, std::size_t expected_rows) {
+  const auto infer = [=](const Request& request, Workers workers, Call& call) {
+    return infer_matrix(model.inferrer(), request, expected_rows, workers, call);
   };
-  return to_matrix(call->run(infer), model->num_topics());
+  return to_matrix(run_job(host, given, infer), model->num_topics());
 }
 
-WordLists tokenize(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, read = read_arguments(given, *call)](Workers workers) {
-    RecordStream records(read, {}, &model->text, workers, *call);
-    WordLists documents;
-    map_to_counted(records, [&](const Record& record) {
-      std::vector<std::string>& tokens = documents.emplace_back();
-      for (ByteReader in(record.counted); !in.done();) {
-        const std::string word(in.string());
-        tokens.insert(tokens.end(), static_cast<std::size_t>(std::ceil(in.amount())), word);
-      }
-    });
-    return documents;
+/// For the jobs that take a model and text.
+template <auto job>
+auto on_text(nb::handle host, const Request& given, const SharedModel& model) {
+  return run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    return job(*model, request, workers, call);
   });
 }
 
-// These return JSON, and `report` its page.
-
-std::string topics(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  return std::make_shared<Call>(host)->run([=, words = words_argument(given, 1, 1e9)](Workers) {
-    return topics_json(*model, find_top_words(*model, words));
-  });
-}
-
-std::string evaluate(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run(
-      [=, read = read_arguments(given, *call), words = words_argument(given, 2, 200)](Workers workers) {
-        const Corpus text = load_held_out(read, {}, &model->text, workers, *call);
-        const Evaluation result = evaluate_model(*model, text, words, {}, workers);
-        warn_of_missing_words(result, text, *call);
-        return evaluation_json(result, review_topics(*model, result.scores), "");
-      });
-}
-
-std::string diff(nb::handle host, const SharedModel& before, const SharedModel& after) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run(
-      [=](Workers) { return changes_json(diff_models(*before, "this model", *after, "`newer`", *call)); });
-}
-
-std::string trends(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, options = report_arguments(given, *call)](Workers workers) {
-    RecordStream records(options.read, {}, &model->text, workers, *call);
-    return timeline_json(follow_topics(*model, records, options.period, {}, workers, *call), *model);
-  });
-}
-
-std::string typical(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, options = report_arguments(given, *call)](Workers workers) {
-    ReportFacts facts;
-    survey_corpus(*model, options, facts, workers, *call);
-    Json rows = Json::array();
-    for (std::size_t topic = 0; topic < facts.typical.size(); ++topic) {
-      for (const TypicalDocument& document : facts.typical[topic].best())
-        rows.push_back({topic, document.id, document.share, document.text});
+WordLists tokenize(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  WordLists documents;
+  map_to_counted(records, [&](const Record& record) {
+    std::vector<std::string>& tokens = documents.emplace_back();
+    for (ByteReader in(record.counted); !in.done();) {
+      const std::string word(in.string());
+      tokens.insert(tokens.end(), static_cast<std::size_t>(std::ceil(in.amount())), word);
     }
-    return json_text(rows);
   });
+  return documents;
 }
 
-std::string report(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, options = report_arguments(given, *call)](Workers workers) {
-    ReportFacts facts;
-    facts.model_path = model_file_name;
-    facts.title = options.title;
-    facts.language = options.language;
-    if (!options.read.paths.empty()) survey_corpus(*model, options, facts, workers, *call);
-    return report_page(*model, facts);
-  });
+auto topics(const TopicModel& model, const Input& input, Workers /*workers*/, Messages& /*messages*/) {
+  return summarize_topics(model, input[opt::listed_words]);
 }
 
-/// JSON Lines: the matches, or with a truth the quality at each weight.
-std::string recommend_texts(nb::handle host, const nb::dict& given, const SharedModel& model) {
-  const auto call = std::make_shared<Call>(host);
-  return call->run([=, options = recommend_arguments(given, *call)](Workers workers) {
-    std::string lines;
-    const TruthResult result = recommend_from_text(
-        *model, options, workers, [&](std::string_view more) { lines += more; }, *call);
-    if (options.truth_file.empty()) return lines;
-    for (const ListQuality& row : result.by_weight)
-      lines += json_text({row.topic_weight, row.recall, row.ndcg});
-    return lines;
+auto typical(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  std::vector<std::vector<TypicalDocument>> by_topic;
+  for (const TypicalDocuments& documents : survey_corpus(model, input, workers, messages).typical)
+    by_topic.push_back(documents.best());
+  return by_topic;
+}
+
+std::string report(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+  return make_report(model, {}, input, workers, messages);
+}
+
+/// The lists, or with a truth their quality at each weight.
+auto recommend(const TopicModel& model, Request request, Workers workers, Messages& messages) {
+  request.set(opt::queries, request.paths.at(0));
+  request.set(opt::candidates, request.paths.at(1));
+  std::vector<RecommendedList> lists;
+  const auto keep = [&](std::span<const RecommendedList> more) {
+    lists.insert(lists.end(), more.begin(), more.end());
+  };
+  const TruthResult result =
+      recommend_from_text(model, request, request.recommending, workers, keep, messages);
+  return std::pair(std::move(lists), result.by_weight);
+}
+
+auto diff(nb::handle host, const SharedModel& before, const SharedModel& after) {
+  return run_job(host, {}, [=](const Request&, Workers, Call& call) {
+    return diff_models(*before, "this model", *after, "`newer`", call);
   });
 }
 
 /// What is not the input's fault is the system's, such as a full disk.
-void translate(const std::exception_ptr& thrown, void* input_error) {
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const PathError& error) {
-    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), to_str(error.what())).ptr());
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), to_message(error.what())).ptr());
   } catch (const InputError& error) {
-    PyErr_SetObject(static_cast<PyObject*>(input_error), to_str(error.what()).ptr());
+    PyErr_SetObject(PyExc_ValueError, to_message(error.what()).ptr());
   } catch (const std::runtime_error& error) {
-    PyErr_SetObject(PyExc_OSError, to_str(error.what()).ptr());
+    PyErr_SetObject(PyExc_OSError, to_message(error.what()).ptr());
   }
 }
 
 void define_model(nb::module_& module) {
   nb::class_<SharedModel>(module, "Model")
-      .def_prop_ro("algorithm", [](const SharedModel& model) { return to_str(name_of(model->algorithm)); })
-      .def_prop_ro("tokenizer",
-                   [](const SharedModel& model) { return to_str(name_of(model->text.tokenizer.kind)); })
+      .def_prop_ro("algorithm", [](const SharedModel& model) { return name_of(model->algorithm); })
+      .def_prop_ro("tokenizer", [](const SharedModel& model) { return name_of(model->text.tokenizer.kind); })
       .def_prop_ro("num_topics", [](const SharedModel& model) { return model->num_topics(); })
       .def_prop_ro("alpha", [](const SharedModel& model) { return model->priors.alpha; })
       .def_prop_ro("beta", [](const SharedModel& model) { return model->priors.beta; })
       .def("words", [](const SharedModel& model) {
         nb::list words;
         for (std::size_t word = 0; word < model->lexicon.size(); ++word)
-          words.append(to_str(model->lexicon.words[word_at(word)]));
+          words.append(model->lexicon.words[word_at(word)]);
         return words;
       });
 }
 
 void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);  // A daemon thread may still hold a model at exit.
-  PyObject* const input_error = PyErr_NewException("adlda._core.InputError", PyExc_ValueError, nullptr);
-  module.attr("InputError") = nb::handle(input_error);
   module.attr("version") = ADLDA_PACKAGE_VERSION;
-  nb::register_exception_translator(translate, input_error);
+  module.attr("has_arrow") = ADLDA_HAS_ARROW != 0;
+  nb::register_exception_translator(translate);
   define_model(module);
   define_packing(module);
+  define_request(module);
+  define_results(module);
   module.def("fit", fit, nb::arg(), nb::arg(), nb::arg().none());
   module.def("prepare", prepare).def("load", load).def("save", save).def("edit", edit).def("diff", diff);
-  module.def("components", components).def("transform", transform).def("tokenize", tokenize);
-  module.def("topics", topics).def("evaluate", evaluate).def("trends", trends).def("typical", typical);
-  module.def("save_page", save_page).def("report", report).def("recommend", recommend_texts);
+  module.def("components", components).def("transform", transform).def("save_page", save_page);
+  module.def("tokenize", on_text<tokenize>).def("topics", on_text<topics>).def("typical", on_text<typical>);
+  module.def("evaluate", on_text<run_evaluation>).def("trends", on_text<follow_topics>);
+  module.def("report", on_text<report>).def("recommend", on_text<recommend>);
 }
 
 }  // namespace

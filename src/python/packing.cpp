@@ -8,7 +8,7 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "records/file_records.h"
+#include "options/table.h"
 #include "records/formats/columns.h"
 
 namespace adlda {
@@ -98,21 +98,23 @@ nb::bytes pack_texts(const std::string& name, std::size_t first, const nb::tuple
 template <class T>
 using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-/// Rows in SciPy's CSR form, and the words of their columns.
+/// Rows in SciPy's CSR form.
 nb::bytes pack_counts(const std::string& name, std::size_t first, const nb::tuple& labels,
                       const Array<std::int64_t>& starts, const Array<std::int64_t>& columns,
-                      const Array<double>& counts, const nb::list& words) {
+                      const Array<double>& counts, std::size_t num_columns) {
   Packer packer(name, first, labels);
   for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
     for (auto at = static_cast<std::size_t>(starts(row)); at < static_cast<std::size_t>(starts(row + 1));
          ++at) {
       if (at >= std::min(columns.size(), counts.size()) ||
-          static_cast<std::size_t>(columns(at)) >= words.size())
+          static_cast<std::size_t>(columns(at)) >= num_columns)
         throw InputError(name + " is a malformed sparse matrix", "see what its check_format() says");
       if (!(counts(at) >= 0 && counts(at) <= max_count))
         throw InputError(fmt::format("document {} of {} has the count {}", first + row, name, counts(at)),
                          fmt::format("give counts from 0 to {}", max_count));
-      packer.record().add(packer.utf8(words[static_cast<std::size_t>(columns(at))]), counts(at));
+      if (counts(at) == 0) continue;
+      put_varint(packer.record().counted, static_cast<std::size_t>(columns(at)));
+      put_amount(packer.record().counted, counts(at));
     }
     packer.finish_record();
   }
@@ -121,9 +123,8 @@ nb::bytes pack_counts(const std::string& name, std::size_t first, const nb::tupl
 
 class BatchReader final : public RecordReader {
  public:
-  BatchReader(Call& call, const std::string& name, const ReadOptions& options)
-      : call_(call), place_{name, 0} {
-    if (!options.time_column.empty()) time_column_ = wanted_columns(options).back();
+  BatchReader(Call& call, const std::string& name, const Input& input) : call_(call), place_{name, 0} {
+    if (input.has(opt::time_column)) time_column_ = wanted_columns(input).back();
     call.ask([&](nb::handle host) { handle_ = nb::cast<std::size_t>(host.attr("open")(name)); });
   }
 
@@ -158,12 +159,8 @@ void define_packing(nb::module_& module) {
   module.def("pack_texts", pack_texts).def("pack_counts", pack_counts);
 }
 
-OpenSupplied batches_of(Call& call, std::string name) {
-  return [&call, name = std::move(name)](const ReadOptions& options, const TokenizerSettings& tokenizer,
-                                         Messages& messages) {
-    return as_table_rows(std::make_unique<BatchReader>(call, name, options), name, options, tokenizer,
-                         messages);
-  };
+std::unique_ptr<RecordReader> open_batches(Call& call, const std::string& name, const Input& input) {
+  return std::make_unique<BatchReader>(call, name, input);
 }
 
 }  // namespace adlda

@@ -45,18 +45,15 @@ std::vector<std::vector<Match>> MixIndex::top(std::span<const Query> queries, st
   return matches;
 }
 
-std::vector<TopicId> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
-                                   std::size_t limit) {
-  std::vector<std::pair<double, TopicId>> parts;
+std::vector<std::size_t> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
+                                       std::size_t limit) {
+  TopMatches parts(limit);
   for (const MixEntry first : a) {
     for (const MixEntry second : b) {
-      if (first.topic == second.topic) parts.emplace_back(-first.root * second.root, TopicId{first.topic});
+      if (first.topic == second.topic) parts.add({to_index(first.topic), first.root * second.root});
     }
   }
-  std::ranges::sort(parts);
-  std::vector<TopicId> topics;
-  for (std::size_t i = 0; i < std::min(limit, parts.size()); ++i) topics.push_back(parts[i].second);
-  return topics;
+  return parts.sorted_indices();
 }
 
 }  // namespace adlda

@@ -31,7 +31,7 @@ class MixIndex {
 };
 
 /// The topics that add most to the two mixes' score, the largest first.
-std::vector<TopicId> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
-                                   std::size_t limit);
+std::vector<std::size_t> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
+                                       std::size_t limit);
 
 }  // namespace adlda

@@ -1,8 +1,10 @@
 #include "recommend/mixes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -47,8 +49,9 @@ Mixes read_mixes(const std::string& path) {
         }
         if (share > 0) entries.push_back({topic_at(topic), std::sqrt(share)});
       }
-      if (std::string_view name; mix["model"].get(name) == simdjson::SUCCESS && !mixes.lines.contains(name))
-        mixes.lines.emplace(name);
+      if (std::string_view name;
+          mix["model"].get(name) == simdjson::SUCCESS && !mixes.lineages.contains(name))
+        mixes.lineages.emplace(name);
       if (simdjson::dom::array added; mix["added_by"].get(added) == simdjson::SUCCESS) {
         for (const simdjson::dom::element pair : added)
           mixes.origins.emplace(pair.at(0).get_uint64().value(), pair.at(1).get_string().value());
@@ -61,6 +64,25 @@ Mixes read_mixes(const std::string& path) {
     }
   }
   return mixes;
+}
+
+void check_comparable(const Mixes& first, const Mixes& second, std::string_view names, Messages& messages) {
+  auto lineages = first.lineages;
+  lineages.insert(second.lineages.begin(), second.lineages.end());
+  if (lineages.size() > 1) {
+    return messages.warn(
+        fmt::format("the mixes of {} come from unrelated models ({}), whose topic numbers mean different "
+                    "things; infer all with one model, or with its updates",
+                    names, excerpt(fmt::to_string(fmt::join(lineages, ", ")))));
+  }
+  auto origins = first.origins;
+  origins.insert(second.origins.begin(), second.origins.end());
+  const auto clash = std::ranges::adjacent_find(origins, {}, [](const auto& origin) { return origin.first; });
+  if (clash == origins.end() || lineages.empty()) return;
+  throw InputError(
+      fmt::format("the mixes of {} come from two updates that each added a topic {} of their own", names,
+                  clash->first),
+      "infer again, with the model in use, those of the update that was abandoned");
 }
 
 }  // namespace adlda

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.h"
 #include "base/ids.h"
 
 namespace adlda {
@@ -28,8 +29,8 @@ class Mixes {
 
   void add(std::string id, std::span<const MixEntry> entries);
 
-  /// The lines of models that the mixes name.
-  std::set<std::string, std::less<>> lines;
+  /// The lineages of the models that made the mixes.
+  std::set<std::string, std::less<>> lineages;
   /// The topics that updates have added, each with the update that the mixes name for it.
   std::set<std::pair<std::uint64_t, std::string>> origins;
 
@@ -41,5 +42,9 @@ class Mixes {
 
 /// Reads the JSON Lines that `infer` writes.
 Mixes read_mixes(const std::string& path);
+
+/// Warns of mixes from unrelated models, and refuses those from two updates that gave one number to different
+/// topics. `names` are their files', for messages.
+void check_comparable(const Mixes& first, const Mixes& second, std::string_view names, Messages& messages);
 
 }  // namespace adlda

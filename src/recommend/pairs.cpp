@@ -70,9 +70,8 @@ std::string plain_id(std::string_view id) {
 
 PairLog PairLog::read(const std::string& path, const std::string& encoding, Messages& messages) {
   PairLog log(path);
-  ReadOptions files;
-  if (!path.empty()) files.paths = {path};
-  for (const ListedFile& file : list_files(files, messages))
+  if (path.empty()) return log;
+  for (const ListedFile& file : list_files({path}, messages))
     read_log_rows(file.path, encoding, messages, std::bind_front(&PairLog::add_row, &log));
   return log;
 }

@@ -1,3 +1,5 @@
+#pragma once
+
 #include <functional>
 #include <string>
 #include <unordered_map>
@@ -6,8 +8,6 @@
 #include "base/communicator.h"
 #include "records/log_rows.h"
 #include "text/vocabulary.h"
-
-#pragma once
 
 namespace adlda {
 

@@ -1,22 +1,27 @@
 #include "recommend/posts.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
 
 /// Smaller shares are mostly the prior's.
 constexpr double least_post_share = 0.02;
+/// About the size of a post. It bounds a batch, which then takes little memory beside the candidates.
+constexpr std::size_t post_bytes = 2048;
 constexpr std::size_t max_posts = 4'000'000'000;
 
 std::string excerpt_of(const RecordView& record, std::size_t characters) {
   std::string words;
-  for (ByteReader in(record.counted); !in.done() && words.size() / 4 <= characters; in.amount())
-    words.append(in.string()) += ' ';
+  record.for_each_count([&](std::string_view word, double) {
+    if (words.size() / 4 <= characters) words.append(word) += ' ';
+  });
   const std::string_view text = record.text.empty() ? words : record.text;
   std::size_t end = 0;
   for (; characters > 0 && end < text.size(); --characters) end += first_character(text.substr(end)).size;
@@ -45,8 +50,7 @@ Post::Post(std::string_view bytes) {
   }
 }
 
-void put_post(const RecordView& record, Tokenizer& tokenizer, const TopicModel& model,
-              const Inferencer& inferencer, std::size_t excerpt_characters, Bytes& out) {
+void PostReader::put_post(const RecordView& record, Tokenizer& tokenizer, Bytes& out) const {
   put_varint(out, record.document);
   put_string(out, record.name());
   put_fixed(out, !record.group.empty());
@@ -79,6 +83,27 @@ void put_post(const RecordView& record, Tokenizer& tokenizer, const TopicModel& 
     put_fixed(out, topic_at(topic));
     put_fixed(out, static_cast<float>(shares[topic]));
   }
+}
+
+bool PostReader::read(RecordStream& records, RecordStream::Consumers consumers,
+                      const std::function<void(const Post&, std::string_view)>& keep) const {
+  std::optional<bool> has_times;
+  records.map(
+      post_bytes, std::bind_front(&PostReader::put_post, this),
+      [&](std::span<const std::string_view> results) {
+        for (const std::string_view bytes : results) {
+          const Post post(bytes);
+          keep(post, bytes);
+          if (post.known.empty() && post.unknown.empty()) continue;
+          if (std::exchange(has_times, post.time.has_value()) != !post.time) continue;
+          throw InputError(
+              fmt::format("some records have a time and others none, as record {} and the one before it",
+                          post.record + 1),
+              fmt::format("give each its {}", opt::time_column));
+        }
+      },
+      consumers);
+  return has_times.value_or(false);
 }
 
 void PostGroups::add(const Post& post, std::string_view bytes) {

@@ -26,9 +26,18 @@ struct Post {
   std::vector<std::pair<TopicId, float>> topics;             // The larger shares.
 };
 
-/// Tokenises a record, infers its topics, and appends the bytes of its Post.
-void put_post(const RecordView& record, Tokenizer& tokenizer, const TopicModel& model,
-              const Inferencer& inferencer, std::size_t excerpt_characters, Bytes& out);
+/// Turns records into posts: tokenizes them, and infers their topics.
+struct PostReader {
+  /// Appends the bytes of the record's Post.
+  void put_post(const RecordView& record, Tokenizer& tokenizer, Bytes& out) const;
+  /// Collective. Calls `keep` with each post and its bytes. Returns whether the posts have times.
+  bool read(RecordStream& records, RecordStream::Consumers consumers,
+            const std::function<void(const Post&, std::string_view)>& keep) const;
+
+  const TopicModel& model;
+  const Inferencer& inferencer;
+  std::size_t excerpt_characters = 0;
+};
 
 /// Posts in a temporary file, to be read back group by group. A post without a group is one of its own.
 class PostGroups {

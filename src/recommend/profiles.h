@@ -41,6 +41,7 @@ class Profiler {
   /// What is left of something from `time` at `now`.
   double decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const;
 
+  const TopicModel& model() const { return model_; }
   std::optional<double> half_life() const { return half_life_; }
   std::size_t num_topics() const { return model_.num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }

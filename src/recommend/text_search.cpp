@@ -95,17 +95,13 @@ std::vector<Match> TextSearch::top(const TextQuery& query) {
 
 std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
                                          std::size_t first, std::size_t end, std::size_t limit) {
-  std::vector<std::pair<double, std::size_t>> parts;
+  TopMatches parts(limit);
   for (const Feature feature : b) {
     if (feature.id < first || feature.id >= end) continue;
     const auto same = std::ranges::partition_point(a, [&](Feature other) { return other.id < feature.id; });
-    if (same != a.end() && same->id == feature.id)
-      parts.emplace_back(-same->value() * feature.value(), std::size_t{feature.id});
+    if (same != a.end() && same->id == feature.id) parts.add({feature.id, same->value() * feature.value()});
   }
-  std::ranges::sort(parts);
-  std::vector<std::size_t> ids;
-  for (std::size_t i = 0; i < std::min(limit, parts.size()); ++i) ids.push_back(parts[i].second);
-  return ids;
+  return parts.sorted_indices();
 }
 
 }  // namespace adlda

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include <functional>
 #include <vector>
 
@@ -7,11 +9,6 @@
 #include "recommend/top_matches.h"
 
 namespace adlda {
-
-enum class RepeatedMatches { drop, keep };
-constexpr std::array<std::string_view, 2> names_of(RepeatedMatches /*tag*/) { return {"drop", "keep"}; }
-
-constexpr double default_topic_weight = 0.15;
 
 struct TextQuery {
   const Profile& profile;

@@ -41,6 +41,12 @@ class TopMatches {
     return matches;
   }
 
+  std::vector<std::size_t> sorted_indices() const {
+    std::vector<std::size_t> indices;
+    for (const Match& match : sorted()) indices.push_back(match.index);
+    return indices;
+  }
+
  private:
   std::size_t limit_;
   std::vector<Match> heap_;  // The worst in front.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "options/option.h"
 #include "recommend/pairs.h"
 #include "recommend/text_search.h"
 
@@ -15,14 +16,29 @@ struct ListQuality {
   double ndcg = 0;
 };
 
-/// Words alone, topics alone, `own`, and enough between them to find the best.
-std::vector<double> weights_to_try(double own);
+struct TruthResult {
+  std::uint64_t queries = 0;
+  std::vector<ListQuality> by_weight;  // Ascending.
+};
 
-/// One query's part of those means. `truth` is not empty.
-ListQuality judge_list(std::span<const Match> list, const Candidates& candidates,
-                       const std::unordered_set<std::string>& truth, std::size_t top);
+/// Measures lists against the pairs that were really chosen, at several weights of the topics.
+class TruthTally {
+ public:
+  /// Leaves out the items that are no candidates, with a warning.
+  TruthTally(Pairs truth, const Candidates& candidates, const Options& options, Messages& messages);
 
-/// Takes the ids that no candidate has out of `truth`, and returns them.
-std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates);
+  /// On any rank and thread. Appends a query's part of the means, if it chose anything.
+  void judge(std::string_view id, TextQuery query, TextSearch& search, Bytes& out) const;
+  // On rank 0.
+  void add(std::string_view id, ByteReader judged);
+  TruthResult finish(Messages& messages);
+
+ private:
+  Pairs truth_;
+  const Candidates& candidates_;
+  std::string file_;
+  TruthResult sums_;
+  std::unordered_set<std::string> seen_;
+};
 
 }  // namespace adlda

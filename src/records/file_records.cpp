@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "corpus/prepared.h"
 #include "records/format_hints.h"
 #include "records/formats/formats.h"
 #include "records/quoted_words.h"
@@ -14,11 +13,11 @@ namespace {
 class FileRecords final : public RecordReader {
  public:
   FileRecords(std::unique_ptr<RecordReader> reader, const std::string& name, Format format, bool gives_hints,
-              const ReadOptions& options, const TokenizerSettings& tokenizer, Messages& messages)
-      : bad_records_(options.bad_records),
+              const Input& input, RecordRules rules, Messages& messages)
+      : bad_records_(input[opt::bad_records]),
         reader_(std::move(reader)),
-        has_word_lists_(has_columns(format) && tokenizer.rules > first_rules) {
-    if (gives_hints) hints_.emplace(name, format, options, tokenizer.kind, messages);
+        has_word_lists_(has_columns(format) && rules.unwraps_word_lists) {
+    if (gives_hints) hints_.emplace(name, format, input, rules.tokenizer, messages);
   }
 
   bool next(Record& record) override {
@@ -32,7 +31,8 @@ class FileRecords final : public RecordReader {
       record.text.clear();
       record.counted.clear();
       record.time.clear();
-      record.error = bad.place_and_cause();
+      record.error =
+          spell_options(bad.place_and_cause(), [](std::string_view id, auto) { return std::string(id); });
       return true;
     }
     if (has_word_lists_) {
@@ -53,22 +53,18 @@ class FileRecords final : public RecordReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_records(const ListedFile& file, bool is_first, const ReadOptions& options,
-                                           const TokenizerSettings& tokenizer, Messages& messages) {
-  if (file.is_supplied) return options.supplied.at(file.path)(options, tokenizer, messages);
-  if (is_prepared(file.path) || file.path.ends_with(".corpus"))
-    return std::make_unique<PreparedReader>(file.path);
-  const Format format = format_of(file.path, options);
+std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, const Input& input,
+                                        RecordRules rules, Messages& messages) {
+  if (input.supplied.contains(file.path)) {
+    const SuppliedRecords& supplied = input.supplied.at(file.path);
+    if (!supplied.is_table) return supplied.open();
+    return std::make_unique<FileRecords>(supplied.open(), file.path, Format::csv, true, input, rules,
+                                         messages);
+  }
+  const Format format = format_of(file.path, input);
   // One warning for each of a million small files would help nobody.
-  return std::make_unique<FileRecords>(open_format(format, file, options, messages), file.path, format,
-                                       format != Format::files || is_first, options, tokenizer, messages);
-}
-
-std::unique_ptr<RecordReader> as_table_rows(std::unique_ptr<RecordReader> rows, const std::string& name,
-                                            const ReadOptions& options, const TokenizerSettings& tokenizer,
-                                            Messages& messages) {
-  return std::make_unique<FileRecords>(std::move(rows), name, Format::csv, true, options, tokenizer,
-                                       messages);
+  return std::make_unique<FileRecords>(open_format(format, file, input, messages), file.path, format,
+                                       format != Format::files || is_first, input, rules, messages);
 }
 
 }  // namespace adlda

@@ -3,19 +3,19 @@
 #include <memory>
 
 #include "io/file_list.h"
-#include "records/record.h"
-#include "text/tokenizer.h"
+#include "records/input.h"
 
 namespace adlda {
 
-/// One file's records, whatever its format. Under --bad-records empty, one that cannot be read has only its
-/// `error`. `is_first` of the files that are read together.
-std::unique_ptr<RecordReader> open_records(const ListedFile& file, bool is_first, const ReadOptions& options,
-                                           const TokenizerSettings& tokenizer, Messages& messages);
+/// What reading needs to know of the tokenizer.
+struct RecordRules {
+  TokenizerKind tokenizer;
+  bool unwraps_word_lists;  // Whether a cell such as ['a', 'b'] is its words.
+};
 
-/// Supplied records, with the same treatment and warnings as if they had been saved as a table.
-std::unique_ptr<RecordReader> as_table_rows(std::unique_ptr<RecordReader> rows, const std::string& name,
-                                            const ReadOptions& options, const TokenizerSettings& tokenizer,
-                                            Messages& messages);
+/// One file's records, whatever its format, or those that are supplied under its name. Where bad records are
+/// let through, one that cannot be read has only its `error`. `is_first` of the files that are read together.
+std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, const Input& input,
+                                        RecordRules rules, Messages& messages);
 
 }  // namespace adlda

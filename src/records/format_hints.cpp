@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "options/table.h"
 #include "records/formats/table_header.h"
 
 namespace adlda {
@@ -34,18 +35,18 @@ std::size_t count_ideographs(std::string_view token) {
 
 }  // namespace
 
-FormatHints::FormatHints(std::string path, Format format, const ReadOptions& read, TokenizerKind tokenizer,
+FormatHints::FormatHints(std::string path, Format format, const Input& input, TokenizerKind tokenizer,
                          Messages& messages)
     : path_(std::move(path)),
       read_as_tokens_(format == Format::tokens),
-      text_column_(read.text_column),
+      text_column_(input[opt::text_column]),
       tokenizer_(tokenizer),
       messages_(messages) {}
 
 void FormatHints::suggest(std::string_view looks, std::string_view format) {
   if (!read_as_tokens_) return;
-  messages_.warn(
-      fmt::format("{} looks like {}, but is read as plain tokens; pass --format {}", path_, looks, format));
+  messages_.warn(fmt::format("{} looks like {}, but is read as plain tokens; pass {}", path_, looks,
+                             opt::format.set_to(format)));
 }
 
 void FormatHints::look_at_first_line(std::string_view line) {
@@ -89,9 +90,11 @@ void FormatHints::conclude() {
   if (nearly_all(vw_lines_)) suggest("Vowpal Wabbit examples", "vw");
   if (nearly_all(ldac_lines_)) suggest("LDA-C", "ldac");
   if (tokenizer_ == TokenizerKind::spaces && 2 * ideographs_in_long_tokens_ > ideographs_) {
-    messages_.warn(path_ +
-                   " looks like unsegmented Chinese, but is split only at spaces; train with "
-                   "--tokenizer words, or --tokenizer weibo for posts");
+    messages_.warn(
+        path_ +
+        fmt::format(
+            " looks like unsegmented Chinese, but is split only at spaces; train with {}, or {} for posts",
+            opt::tokenizer.set_to("words"), opt::tokenizer.set_to("weibo")));
   }
   if (!rounded_id_.empty()) {
     messages_.warn(

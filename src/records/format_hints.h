@@ -5,14 +5,13 @@
 
 #include "records/input.h"
 #include "records/record.h"
-#include "text/tokenizer.h"
 
 namespace adlda {
 
-/// Looks at a file's first records, and warns if they plainly call for another flag.
+/// Looks at a file's first records, and warns if they plainly call for another option.
 class FormatHints {
  public:
-  FormatHints(std::string path, Format format, const ReadOptions& read, TokenizerKind tokenizer,
+  FormatHints(std::string path, Format format, const Input& input, TokenizerKind tokenizer,
               Messages& messages);
 
   void look_at(const Record& record);

@@ -80,14 +80,14 @@ void read_earlier_output(LineReader& lines, const VisitRow& visit) {
   }
 }
 
-ReadOptions options_for_keys() {
-  ReadOptions options;
+Input input_for_keys() {
+  Input input;
   for (const auto& [column, field] : {std::pair(LogColumn::item, &Record::text),
                                       {LogColumn::user, &Record::id},
                                       {LogColumn::mark, &Record::group}}) {
-    for (const std::string& name : column_names.at(column)) options.other_columns.emplace_back(name, field);
+    for (const std::string& name : column_names.at(column)) input.other_columns.emplace_back(name, field);
   }
-  return options;
+  return input;
 }
 
 void read_records(RecordReader& reader, const std::string& path, const VisitRow& visit) {
@@ -113,7 +113,7 @@ LogColumn log_column_named(std::string_view name) {
 
 void read_log_rows(const std::string& path, const std::string& encoding, Messages& messages,
                    const VisitRow& visit) {
-  const ReadOptions keys = options_for_keys();
+  const Input keys = input_for_keys();
   if (format_of(path, {}) == Format::parquet) return read_records(*open_parquet(path, keys), path, visit);
   LineReader lines(path, encoding);
   std::string_view head = lines.peek();

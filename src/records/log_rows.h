@@ -1,11 +1,11 @@
+#pragma once
+
 #include <functional>
 #include <span>
 #include <string>
 
 #include "base/errors.h"
 #include "records/input.h"
-
-#pragma once
 
 namespace adlda {
 

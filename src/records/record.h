@@ -13,9 +13,9 @@ struct Record {
   std::string id;  // Empty if the file gives none.
   std::string group;
   std::string text;
-  Bytes counted;
+  Bytes counted;      // Words with counts: spelt out by `add`, or as a count matrix's column numbers.
   Bytes time;         // A LocalTime, if there is a time column.
-  std::string error;  // Why it could not be read, under --bad-records empty.
+  std::string error;  // Why it could not be read, where bad records are let through.
 
   void add(std::string_view word, double count) {
     if (count == 0) return;
@@ -37,21 +37,6 @@ struct Record {
 
   static constexpr std::array fields{&Record::id,      &Record::group, &Record::text,
                                      &Record::counted, &Record::time,  &Record::error};
-};
-
-/// A fault of one record, after which its reader can go on to the next.
-class BadRecord : public InputError {
- public:
-  BadRecord(const FileLine& at, std::string_view cause, std::string_view remedy)
-      : InputError(at, cause, remedy), remedy_size_(remedy.size()) {}
-
-  std::string_view place_and_cause() const {
-    const std::string_view message = what();
-    return message.substr(0, message.size() - remedy_size_ - 2);
-  }
-
- private:
-  std::size_t remedy_size_;
 };
 
 /// What every format implements.

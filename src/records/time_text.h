@@ -1,10 +1,10 @@
+#pragma once
+
 #include <ctime>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
-
-#pragma once
 
 namespace adlda {
 

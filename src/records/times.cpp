@@ -11,6 +11,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "options/table.h"
 #include "records/time_text.h"
 
 namespace adlda {
@@ -18,13 +19,15 @@ namespace {
 
 namespace chrono = std::chrono;
 
+constexpr std::string_view time_spellings =
+    "2020-02-12T08:05:00+08:00 (ISO 8601), 2020/2/12 8:05 PM, 2020年2月12日 or Unix time";
 constexpr int first_year = 1000;
 constexpr std::size_t max_time_bytes = 200;
 constexpr std::string_view spreadsheet_format = "spreadsheet";
 constexpr chrono::local_days spreadsheet_epoch{chrono::year(1899) / 12 / 30};
 
 UnreadTime unreadable() {
-  return {"cannot be read", fmt::format("write it as {}, or give its --time-format", time_spellings)};
+  return {"cannot be read", fmt::format("write it as {}, or give its {}", time_spellings, opt::time_format)};
 }
 
 absl::TimeZone zone_named(const std::string& name) {
@@ -38,7 +41,7 @@ absl::TimeZone zone_named(const std::string& name) {
   const bool is_name = !(name.size() == 3 && name.ends_with("ST")) && !name.starts_with('/') &&
                        name.find_first_of(".:") == std::string::npos;
   if (is_name && absl::LoadTimeZone(name, &zone)) return zone;
-  throw InputError(fmt::format("--time-zone {} is not known, or is ambiguous", excerpt(name)),
+  throw InputError(fmt::format("{} {} is not known, or is ambiguous", opt::time_zone, excerpt(name)),
                    "use a name such as Asia/Shanghai, or an offset such as +08:00");
 }
 
@@ -53,10 +56,10 @@ const std::map<std::string_view, int> zone_offsets{
 
 class TimeParser::State {
  public:
-  explicit State(const TimeOptions& options)
-      : options_(options), zone_(zone_named(options.zone)), pattern_(options.format) {
+  explicit State(const Options& options)
+      : options_(options), zone_(zone_named(options[opt::time_zone])), pattern_(options[opt::time_format]) {
     if (!pattern_.empty() && pattern_ != spreadsheet_format && pattern_.find('%') == std::string::npos)
-      throw InputError(fmt::format("--time-format {} is no pattern", excerpt(pattern_)),
+      throw InputError(fmt::format("{} {} is no pattern", opt::time_format, excerpt(pattern_)),
                        "write it as '%m/%d/%Y %I:%M:%S %p'");
     // strptime knows no fraction, and passes over a zone's name. Both are read after any pattern.
     for (const std::string_view tail : {"%Z", "%z", "Z", " ", ".%f"}) {
@@ -103,15 +106,18 @@ class TimeParser::State {
       throw UnreadTime{"was rounded by a spreadsheet", "export that column as text"};
     const std::string digits = fmt::format("{:.0f}", std::floor(number));
     if (digits.size() == 5)
-      throw UnreadTime{"looks like a spreadsheet's serial number of a day",
-                       "pass --time-format spreadsheet, or save the column as dates"};
+      throw UnreadTime{
+          "looks like a spreadsheet's serial number of a day",
+          fmt::format("pass {}, or save the column as dates", opt::time_format.set_to("spreadsheet"))};
     if (digits.size() == 4 && text.size() > 4 && !text.ends_with(".0"))
-      throw UnreadTime{"is ambiguous: it may be a month or a fraction of a year", "pass --time-format %Y.%m"};
+      throw UnreadTime{"is ambiguous: it may be a month or a fraction of a year",
+                       fmt::format("pass {}", opt::time_format.set_to("%Y.%m"))};
     const std::optional<LocalTime> packed =
         pattern_.empty() && number == std::floor(number) ? from_packed(digits) : std::nullopt;
     const std::optional<LocalTime> unix_time = from_unix(number, digits.size());
     if (packed && unix_time && is_possible(*packed) && is_possible(*unix_time))
-      throw UnreadTime{"is ambiguous: it may be Unix time or a date", "pass --time-format %s, or %Y%m%d%H"};
+      throw UnreadTime{"is ambiguous: it may be Unix time or a date",
+                       fmt::format("pass {}, or %Y%m%d%H", opt::time_format.set_to("%s"))};
     if (packed && (!unix_time || is_possible(*packed))) return *packed;
     if (unix_time) return *unix_time;
     throw number == 0 ? UnreadTime{"is one that no post can have", "correct it"} : unreadable();
@@ -128,7 +134,8 @@ class TimeParser::State {
   std::optional<LocalTime> from_packed(const std::string& digits) {
     const std::size_t size = digits.size();
     if (size == 6)
-      throw UnreadTime{"is ambiguous: it may be a month or a day", "pass --time-format %Y%m, or %y%m%d"};
+      throw UnreadTime{"is ambiguous: it may be a month or a day",
+                       fmt::format("pass {}, or %y%m%d", opt::time_format.set_to("%Y%m"))};
     if ((size % 2 == 1 && size != 17) || size < 4 || size == 16 || size > 17 ||
         (size > 8 && !digits.starts_with("19") && !digits.starts_with("20")))
       return std::nullopt;
@@ -147,8 +154,9 @@ class TimeParser::State {
     const bool fits = text.take({pattern.c_str()}) && text.take_time_of_day();
     text.take_zone();
     if (!fits || !text.is_done())
-      throw UnreadTime{fmt::format("does not fit --time-format {}", excerpt(options_.format)),
-                       "correct one of them"};
+      throw UnreadTime{
+          fmt::format("does not fit {} {}", opt::time_format, excerpt(options_[opt::time_format])),
+          "correct one of them"};
     return placed(text);
   }
 
@@ -202,7 +210,7 @@ class TimeParser::State {
     } else if (day_first.fields.tm_mon != month_first.fields.tm_mon) {
       if (!is_day_first_)
         throw UnreadTime{"is ambiguous: its day or its month may come first",
-                         "pass --time-format, such as %d/%m/%Y or %m/%d/%Y"};
+                         fmt::format("pass {}, such as %d/%m/%Y or %m/%d/%Y", opt::time_format)};
       text = *is_day_first_ ? day_first : month_first;
     }
     return true;
@@ -211,7 +219,7 @@ class TimeParser::State {
   static void check_whole_year(const std::tm& fields) {
     if (fields.tm_year != TimeText::unset && fields.tm_year + 1900 < 100 && fields.tm_year + 1900 > 1)
       throw UnreadTime{"is ambiguous, as it has no whole year",
-                       "pass --time-format, such as %y-%m-%d or %m/%d/%y"};
+                       fmt::format("pass {}, such as %y-%m-%d or %m/%d/%y", opt::time_format)};
   }
 
   static chrono::year_month_day date_of(const std::tm& fields) {
@@ -222,16 +230,15 @@ class TimeParser::State {
     std::tm& fields = text.fields;
     check_whole_year(fields);
     if (fields.tm_year == TimeText::unset) {
-      if (!options_.year) throw UnreadTime{"has no year", "pass --year"};
-      fields.tm_year = *options_.year - 1900;
+      if (!options_[opt::year]) throw UnreadTime{"has no year", fmt::format("pass {}", opt::year)};
+      fields.tm_year = *options_[opt::year] - 1900;
     }
     if (!date_of(fields).ok()) throw unreadable();
     const LocalTime written = chrono::local_days(date_of(fields)) +
                               chrono::seconds((fields.tm_hour * 60 + fields.tm_min) * 60 + fields.tm_sec +
                                               static_cast<int>(text.fraction_seconds));
     const bool has_zone = fields.tm_gmtoff != TimeText::unset || !text.zone_name.empty();
-    if (!has_zone || (options_.zone.empty() && options_.keeps_own_clock && is_zone(text.zone_name)))
-      return written;
+    if (!has_zone || (keeps_own_clock_ && is_zone(text.zone_name))) return written;
     return in_zone(written.time_since_epoch() - (text.zone_name.empty()
                                                      ? chrono::seconds(fields.tm_gmtoff)
                                                      : offset_of(text.zone_name, written)));
@@ -251,11 +258,16 @@ class TimeParser::State {
     if (const auto known = zone_offsets.find(name); known != zone_offsets.end())
       return chrono::hours(known->second);
     if (!is_zone(name)) throw unreadable();
-    throw UnreadTime{"has a zone that is unknown or ambiguous",
-                     "name the zone that it stands for with --time-zone, such as Asia/Shanghai"};
+    throw UnreadTime{
+        "has a zone that is unknown or ambiguous",
+        fmt::format("name the zone that it stands for with {}, such as Asia/Shanghai", opt::time_zone)};
   }
 
-  TimeOptions options_;
+  Options options_;
+  /// A time with an offset falls on its own local day. Hours and ages need one clock for all, which is then
+  /// UTC.
+  bool keeps_own_clock_ =
+      !options_.has(opt::time_zone) && !options_.has(opt::half_life) && options_[opt::period] != Period::hour;
   absl::TimeZone zone_;
   std::string pattern_;
   /// Scheduled posts may lie a little ahead.
@@ -266,7 +278,7 @@ class TimeParser::State {
   std::optional<LocalTime> last_time_;
 };
 
-TimeParser::TimeParser(const TimeOptions& options) : state_(std::make_unique<State>(options)) {}
+TimeParser::TimeParser(const Options& options) : state_(std::make_unique<State>(options)) {}
 
 TimeParser::~TimeParser() = default;
 

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include "evaluate/coherence.h"
 #include "report/typical.h"
 #include "trends/bursts.h"
 
 namespace adlda {
-
-enum class Language { en, zh };
-constexpr std::array<std::string_view, 2> names_of(Language /*tag*/) { return {"en", "zh"}; }
 
 struct ShownBurst {
   Burst burst;

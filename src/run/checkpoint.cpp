@@ -8,9 +8,11 @@
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
 #include <boost/serialization/version.hpp>
+#include <cmath>
 #include <sstream>
 
 #include "io/file_guard.h"
+#include "options/table.h"
 
 // New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)
@@ -56,9 +58,16 @@ constexpr std::array checkpoint_sections = text_sections_and(
     update_section, seeds_section, new_topics_section, initialization_section, convergence_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
+/// Those of an update whose checkpoint has no section for them.
+constexpr UpdateRules sectionless_update{.max_anchor_weight = 0,
+                                         .least_share_of_average = 0,
+                                         .most_smoothing = HUGE_VAL,
+                                         .relearns_alpha = true,
+                                         .prunes = false};
+
 Sections sections_of(const TrainingSession& session) {
   Sections sections = session.sections();
-  if (const std::optional<UpdateSettings>& update = session.settings().update) {
+  if (const auto& update = session.settings().update; update && update != sectionless_update) {
     Bytes& out = sections[std::string(update_section)];
     put_varint(out, update->adapts_keep ? 1 : 0);
     put_varint(out, update->new_topics);
@@ -71,6 +80,7 @@ Sections sections_of(const TrainingSession& session) {
 void read_settings(const Sections& sections, RunSettings& settings) {
   if (const auto found = sections.find(seeds_section); found != sections.end())
     settings.seeds = Curation::read(found->second, settings.topics);
+  if (settings.earlier_fingerprint != 0) settings.update = sectionless_update;
   if (const auto found = sections.find(update_section); found != sections.end()) {
     ByteReader in(found->second);
     settings.update = {in.below(2) == 1, in.below(max_topics)};
@@ -115,7 +125,7 @@ Bytes Checkpoints::newest_header() {
     try {
       FramedReader file(path, checkpoint_kind);
       Bytes header = file.expect();
-      checked_rules(file);
+      check_rules_known(file);
       found_sections_ = file.sections();
       check_understood(header, file.name());
       while (file.next()) {
@@ -130,7 +140,7 @@ Bytes Checkpoints::newest_header() {
   }
   if (!files.empty() || std::filesystem::exists(folder_->model_path())) {
     throw InputError(folder_->path().string() + " holds a run, but no intact checkpoint to resume from",
-                     "restore one from a backup, or train into another --out");
+                     fmt::format("restore one from a backup, or train into another {}", opt::run_folder));
   }
   return {};
 }

@@ -74,13 +74,12 @@ std::vector<std::string> Cluster::crowding() const {
     const bool pinned = rank.cores.size() < std::min(rank.threads, rank.host_cores);
     by_host.emplace(
         rank.host,
-        pinned
-            ? fmt::format(
-                  "rank {} on {} is pinned to {}, which its {} threads share; pass --bind-to none to mpirun",
-                  index, rank.host, counted(rank.cores.size(), "core"), rank.threads)
-            : fmt::format("{} runs more threads than it has cores, so some share one; lower --threads or its "
-                          "number of ranks",
-                          rank.host));
+        pinned ? fmt::format("rank {} on {} is pinned to {}, which its {} threads share; pass {} to mpirun",
+                             index, rank.host, counted(rank.cores.size(), "core"), rank.threads,
+                             as_flag("bind-to", "none"))
+               : fmt::format("{} runs more threads than it has cores, so some share one; lower {} or its "
+                             "number of ranks",
+                             rank.host, opt::threads));
   }
   std::vector<std::string> warnings;
   warnings.reserve(by_host.size());

@@ -7,6 +7,7 @@
 
 #include "base/machine.h"
 #include "base/strings.h"
+#include "options/table.h"
 
 namespace adlda {
 
@@ -37,8 +38,8 @@ void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Message
                                          as_size(demand.needed), place, as_size(demand.available));
     if (demand.needed > demand.available)
       throw InputError(
-          need,
-          "use more hosts, fewer topics, or --min-docs to drop rare words; or try it with --no-memory-check");
+          need, fmt::format("use more hosts, fewer topics, or {} to drop rare words; or try it with {}",
+                            opt::min_docs, opt::no_memory_check));
     messages.note(need);
   });
 }

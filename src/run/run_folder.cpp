@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "base/machine.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -50,12 +51,13 @@ bool may_be_alive(const std::string& owner) {
 
 RunFolder::RunFolder(fs::path path, bool resume, bool take_over, Messages& messages)
     : path_(std::move(path)) {
-  if (take_over && !resume) throw InputError("--take-over goes with --resume", "add that flag");
+  if (take_over && !resume)
+    throw InputError(fmt::format("{} goes with {}", opt::take_over, opt::resume), "add that too");
   std::error_code error;
   created_ = fs::create_directories(path_, error);
   if (error)
     throw InputError(fmt::format("{}: cannot make the folder: {}", path_.string(), error.message()),
-                     "choose another --out");
+                     fmt::format("choose another {}", opt::run_folder));
   lock(take_over, messages);
   try {
     check_contents(resume);
@@ -80,10 +82,10 @@ bool RunFolder::try_lock(bool take_over, Messages& messages) {
   const std::string reason = system_reason();
   const bool is_free = !may_be_alive(lock_->read_at(0, max_owner_bytes));
   if (is_free || !take_over) {
-    messages.warn(fmt::format(
-        "{} cannot be locked ({}), so only the name in its {} keeps a second run out; after a crash on "
-        "another host, resume with --take-over",
-        path_.string(), reason, lock_name));
+    messages.warn(
+        fmt::format("{} cannot be locked ({}), so only the name in its {} keeps a second run out; after a "
+                    "crash on another host, resume with {}",
+                    path_.string(), reason, lock_name, opt::take_over));
   }
   return is_free;
 }
@@ -95,7 +97,8 @@ void RunFolder::lock(bool take_over, Messages& messages) {
     if (!take_over) {
       throw InputError(
           fmt::format("{} is in use by another run ({})", path_.string(), lock_->read_at(0, max_owner_bytes)),
-          "wait for it, stop it, or pass --resume --take-over if it has lost its mpirun");
+          fmt::format("wait for it, stop it, or pass {} {} if it has lost its mpirun", opt::resume,
+                      opt::take_over));
     }
     fs::remove(path_ / lock_name);
   }
@@ -127,8 +130,9 @@ void RunFolder::commit(AtomicFile& file) const {
 /// Metrics alone are no run: they are all that is left of one that died before its first checkpoint.
 void RunFolder::check_contents(bool resume) const {
   if (!resume && (fs::exists(model_path()) || !checkpoints().empty()))
-    throw InputError(path_.string() + " already holds a run",
-                     "pass --resume to continue it, or choose another --out");
+    throw InputError(
+        path_.string() + " already holds a run",
+        fmt::format("pass {} to continue it, or choose another {}", opt::resume, opt::run_folder));
   const fs::path metrics = path_ / metrics_file_name;
   if (checkpoints().empty() && fs::exists(metrics) && !is_own_file(metrics))
     throw InputError(metrics.string() + " is not a run's, and would be replaced", "write to another place");

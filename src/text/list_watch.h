@@ -12,8 +12,8 @@ namespace adlda {
 class ListWatch {
  public:
   struct List {
-    List(std::string flag_and_file, Vocabulary listed)
-        : name(std::move(flag_and_file)), words(std::move(listed)) {}
+    List(std::string option_and_file, Vocabulary listed)
+        : name(std::move(option_and_file)), words(std::move(listed)) {}
     std::string name;
     Vocabulary words;
     std::atomic<bool> applies = false;

@@ -13,7 +13,7 @@ namespace adlda {
 std::string TokenizerSettings::folded(std::string_view word) const {
   if (kind == TokenizerKind::spaces) return std::string(word);
   std::string text = fold(word);
-  if (kind == TokenizerKind::weibo && rules > first_rules) simplify(text);
+  if (kind == TokenizerKind::weibo && rules.cleans_posts) simplify(text);
   return text;
 }
 
@@ -49,9 +49,9 @@ Tokenizer::~Tokenizer() = default;
 
 std::string_view Tokenizer::wording(std::string_view text) {
   const bool is_post = settings_.kind == TokenizerKind::weibo;
-  folded_ = is_post && settings_.rules > first_rules ? settings_.folded(without_html(text))
-                                                     : settings_.folded(text);
-  if (is_post) blank_weibo_markup(folded_, settings_.rules);
+  folded_ =
+      is_post && settings_.rules.cleans_posts ? settings_.folded(without_html(text)) : settings_.folded(text);
+  if (is_post) blank_weibo_markup(folded_, settings_.rules.labels);
   return folded_;
 }
 

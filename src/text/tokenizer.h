@@ -1,35 +1,40 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/names.h"
 #include "text/dictionary.h"
 #include "text/known_breaks.h"
 #include "text/list_watch.h"
 #include "text/vocabulary.h"
+#include "text/weibo_labels.h"
 
 namespace adlda {
 
-enum class TokenizerKind { spaces, words, weibo };
-constexpr std::array<std::string_view, 3> names_of(TokenizerKind /*tag*/) {
-  return {"spaces", "words", "weibo"};
-}
-
-/// The rules are all that a tokenizer does and no setting says. Changing what one gives for any text takes a
-/// new number, and files that were made with an old one keep it.
-constexpr std::uint64_t first_rules = 1;
-constexpr std::uint64_t current_rules = 2;
+/// All that a tokenizer does and no option says. A stored file names its rules by number, and goes on under
+/// them, so a change to what any text gives takes a new row below.
+struct TokenizerRules {
+  std::uint64_t number;
+  bool cleans_posts;         // Whether `weibo` removes HTML and simplifies traditional characters.
+  bool reads_any_word_list;  // Lists in a table's cells and in JSON, and dictionaries in other forms than
+                             // jieba's.
+  std::span<const WeiboLabel> labels;
+};
+inline constexpr std::array tokenizer_rules{
+    TokenizerRules{1, false, false, std::span(weibo_labels).first(num_first_labels)},
+    TokenizerRules{2, true, true, weibo_labels}};
 
 /// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
 struct TokenizerSettings {
   TokenizerKind kind = TokenizerKind::spaces;
   Vocabulary stop_words;
   Dictionary dictionary;
-  std::uint64_t rules = current_rules;
+  TokenizerRules rules = tokenizer_rules.back();
   bool learns_words = false;  // From the text that a model is trained or updated on.
   Vocabulary learned_words;
   bool drops_single_characters = false;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "options/table.h"
 
 namespace adlda {
 
@@ -44,7 +45,7 @@ WordId Vocabulary::add(std::string_view word) {
   if (slot.id != vacant) return WordId{slot.id};
   if (size() == max_words)
     throw InputError("there are more distinct words than the limit of 2^29",
-                     "check --format and --tokenizer");
+                     fmt::format("check {} and {}", opt::format, opt::tokenizer));
   slot = {key, static_cast<std::uint32_t>(size())};
   letters_.append(word);
   starts_.push_back(letters_.size());

@@ -16,41 +16,42 @@ struct WeiboLabel {
   };
 
   std::string_view text;
-  std::uint64_t since_rules;
   Place place = Place::anywhere;
 };
 
 /// The first that matches is taken, so a label comes before its own beginning.
 inline constexpr std::array weibo_labels{
-    WeiboLabel{"o网页链接", 1},
-    WeiboLabel{"网页链接", 1},
-    WeiboLabel{"收起全文d", 1},
-    WeiboLabel{"收起全文", 1},
-    WeiboLabel{"展开全文c", 1},
-    WeiboLabel{"展开全文", 1},
-    WeiboLabel{"转发微博", 1},
-    WeiboLabel{"轉發微博", 1},
-    WeiboLabel{"分享图片", 1},
-    WeiboLabel{"查看图片", 1},
-    WeiboLabel{"的微博视频", 1},
-    WeiboLabel{"的秒拍视频", 1},
-    WeiboLabel{"回复@", 1, WeiboLabel::Place::before_mention},
-    WeiboLabel{"展开c", 2},
-    WeiboLabel{"收起d", 2},
-    WeiboLabel{"超话", 2},
-    WeiboLabel{"分享视频", 2},
-    WeiboLabel{"查看动图", 2},
-    WeiboLabel{"评论配图", 2},
-    WeiboLabel{"图片评论", 2},
-    WeiboLabel{"显示地图", 2},
-    WeiboLabel{"的微博直播", 2},
-    WeiboLabel{"的微博投票", 2},
-    WeiboLabel{"转发理由:", 2},
-    WeiboLabel{"转发内容:", 2},
-    WeiboLabel{"原始用户:", 2, WeiboLabel::Place::before_name},
-    WeiboLabel{"全文", 2, WeiboLabel::Place::end_of_post},
-    WeiboLabel{"展开", 2, WeiboLabel::Place::end_of_post},
+    WeiboLabel{"o网页链接"},
+    WeiboLabel{"网页链接"},
+    WeiboLabel{"收起全文d"},
+    WeiboLabel{"收起全文"},
+    WeiboLabel{"展开全文c"},
+    WeiboLabel{"展开全文"},
+    WeiboLabel{"转发微博"},
+    WeiboLabel{"轉發微博"},
+    WeiboLabel{"分享图片"},
+    WeiboLabel{"查看图片"},
+    WeiboLabel{"的微博视频"},
+    WeiboLabel{"的秒拍视频"},
+    WeiboLabel{"回复@", WeiboLabel::Place::before_mention},
+    WeiboLabel{"展开c"},
+    WeiboLabel{"收起d"},
+    WeiboLabel{"超话"},
+    WeiboLabel{"分享视频"},
+    WeiboLabel{"查看动图"},
+    WeiboLabel{"评论配图"},
+    WeiboLabel{"图片评论"},
+    WeiboLabel{"显示地图"},
+    WeiboLabel{"的微博直播"},
+    WeiboLabel{"的微博投票"},
+    WeiboLabel{"转发理由:"},
+    WeiboLabel{"转发内容:"},
+    WeiboLabel{"原始用户:", WeiboLabel::Place::before_name},
+    WeiboLabel{"全文", WeiboLabel::Place::end_of_post},
+    WeiboLabel{"展开", WeiboLabel::Place::end_of_post},
 };
+/// Those up to 回复@ are all that the first rules of tokenizing have.
+constexpr std::size_t num_first_labels = 13;
 
 /// What follows the user's name in a video's credit, "L<user>的微博视频".
 inline constexpr std::array<std::string_view, 3> weibo_video_credits{"的微博视频", "的秒拍视频",

@@ -6,7 +6,6 @@
 
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "text/weibo_labels.h"
 
 namespace adlda {
 namespace {
@@ -97,10 +96,10 @@ constexpr std::array<bool, 256> may_start_label = [] {
   return table;
 }();
 
-std::size_t label_size(std::string_view before, std::string_view text, std::uint64_t rules) {
+std::size_t label_size(std::string_view before, std::string_view text, std::span<const WeiboLabel> labels) {
   if (text.size() < 3 || !may_start_label[static_cast<std::uint8_t>(text[2])]) return 0;
-  for (const WeiboLabel& label : weibo_labels) {
-    if (text[0] != label.text[0] || label.since_rules > rules || !text.starts_with(label.text)) continue;
+  for (const WeiboLabel& label : labels) {
+    if (text[0] != label.text[0] || !text.starts_with(label.text)) continue;
     const std::string_view after = text.substr(label.text.size());
     switch (label.place) {
       case WeiboLabel::Place::anywhere:
@@ -120,7 +119,7 @@ std::size_t label_size(std::string_view before, std::string_view text, std::uint
 
 }  // namespace
 
-void blank_weibo_markup(std::string& folded, std::uint64_t rules) {
+void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels) {
   const std::string_view trimmed = trim(folded);
   const auto end = static_cast<std::size_t>(trimmed.data() + trimmed.size() - folded.data());
   for (std::size_t at = 0; at < end;) {
@@ -130,10 +129,10 @@ void blank_weibo_markup(std::string& folded, std::uint64_t rules) {
     std::size_t size = 0;
     if (static_cast<std::uint8_t>(rest[0]) >=
         0x80) {  // Most of a post, and all other markup starts in ASCII.
-      size = label_size({folded.data(), at}, rest, rules);
+      size = label_size({folded.data(), at}, rest, labels);
     } else if (!inside_word || rest.starts_with("http")) {
       size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),
-                       label_size({folded.data(), at}, rest, rules)});
+                       label_size({folded.data(), at}, rest, labels)});
     }
     std::fill_n(&folded[at], size, ' ');
     at += size > 0 ? size : first_character(rest).size;

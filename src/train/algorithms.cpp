@@ -97,12 +97,13 @@ InferenceSchedule schedule_for(std::optional<std::size_t> averaged_sweeps) {
 
 const Family& family_of(Algorithm algorithm) { return families.at(static_cast<std::size_t>(algorithm)); }
 
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options) {
-  switch (options.method.value_or(family_of(model.algorithm).inference)) {
+std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Options& options) {
+  switch (options[opt::method].value_or(family_of(model.algorithm).inference)) {
     case InferenceMethod::gibbs:
-      return make_gibbs_inferencer(model, schedule_for(options.sweeps), options.seed);
+      return make_gibbs_inferencer(model, schedule_for(options[opt::inference_sweeps]),
+                                   options[opt::inference_seed]);
     case InferenceMethod::variational:
-      return make_variational_inferencer(model, options.simd.value_or(supported_simd().back()));
+      return make_variational_inferencer(model, options[opt::simd].value_or(supported_simd().back()));
     case InferenceMethod::mixture:
       return make_mixture_inferencer(model);
   }

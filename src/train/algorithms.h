@@ -9,18 +9,6 @@
 
 namespace adlda {
 
-enum class InferenceMethod { gibbs, variational, mixture };
-constexpr std::array<std::string_view, 3> names_of(InferenceMethod /*tag*/) {
-  return {"gibbs", "variational", "mixture"};
-}
-
-struct InferenceOptions {
-  std::optional<InferenceMethod> method{};  // Otherwise that of the model's algorithm.
-  std::uint64_t seed = 1;
-  std::optional<Simd> simd{};           // Otherwise the best that this processor has.
-  std::optional<std::size_t> sweeps{};  // For Gibbs: how many are averaged, over all chains.
-};
-
 /// What a trainer is made from. The corpus, and the counts that `setup` points to, must outlive it.
 struct TrainerParts {
   const RunSettings& settings;
@@ -49,7 +37,7 @@ struct Family {
 
 const Family& family_of(Algorithm algorithm);
 
-/// `model` must outlive the result.
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceOptions& options);
+/// By the options of inference, and that for the instruction set. `model` must outlive the result.
+std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Options& options);
 
 }  // namespace adlda

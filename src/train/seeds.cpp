@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -9,6 +10,7 @@
 #include "base/strings.h"
 #include "base/white_space.h"
 #include "counts/document_changes.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -70,7 +72,7 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
     if (said.merged_into) {
       throw InputError(fmt::format("the category {} would steer topic {}, which is merged into {}",
                                    excerpt(category.name), topic, to_index(*said.merged_into)),
-                       "leave --seeds out: the model has its own");
+                       fmt::format("leave {} out: the model has its own", opt::seeds));
     }
     said.name = category.name;
     said.seeds.clear();
@@ -87,8 +89,8 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
                     lacking.size() == said.seeds.size() ? "every seed" : counted(lacking.size(), "seed"),
                     excerpt(category.name), fmt::join(lacking, ", "));
     if (lacking.size() == said.seeds.size())
-      throw InputError(lack,
-                       "choose words that `adlda tokenize` shows, and that --min-docs and --max-share leave");
+      throw InputError(lack, fmt::format("choose words that the tokenizer gives, and that {} and {} leave",
+                                         opt::min_docs, opt::max_share));
     if (!lacking.empty()) messages.warn(lack);
   }
 }

@@ -10,6 +10,7 @@
 #include "base/white_space.h"
 #include "io/limits.h"
 #include "io/line_reader.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -139,7 +140,7 @@ Curation read_seeds(const std::string& path, const std::string& encoding, Commun
   Bytes message;
   run_on_root(ranks, [&] {
     Categories categories;
-    LineReader lines(path, encoding, "--list-encoding");
+    LineReader lines(path, encoding, opt::list_encoding);
     while (const auto whole = lines.next()) {
       const std::string_view line = trim(*whole);
       if (line.empty() || line == "---" || line == "#" || line.starts_with("# ")) continue;

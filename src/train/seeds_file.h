@@ -1,9 +1,9 @@
+#pragma once
+
 #include <string>
 
 #include "base/communicator.h"
 #include "model/curation.h"
-
-#pragma once
 
 namespace adlda {
 

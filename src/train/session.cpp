@@ -5,14 +5,12 @@
 
 #include "base/stopwatch.h"
 #include "model/editing.h"
+#include "options/table.h"
 #include "train/seeds.h"
 #include "train/trainable.h"
 
 namespace adlda {
 namespace {
-
-/// Without held-out text, topics are scored on about this many training documents.
-constexpr std::uint64_t scoring_sample = 100'000;
 
 /// The priors that a new run starts from, and which of them it learns.
 TrainerSetup starting_setup(const RunSettings& settings) {
@@ -29,39 +27,21 @@ TrainerSetup starting_setup(const RunSettings& settings) {
 
 }  // namespace
 
-TrainingSession::TrainingSession(RecordStream& records, const RunSettings& settings,
-                                 const TopicModel* earlier, SessionOptions options, Workers workers,
-                                 Messages& messages)
+TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, const TrainingExtras& extras,
+                                 SessionOptions options, Workers workers, Messages& messages)
     : settings_(settings),
       family_(family_of(settings.algorithm)),
       options_(std::move(options)),
       workers_(workers),
       messages_(messages),
-      corpus_(load_corpus(records,
-                          {.num_shards = settings.shards,
-                           .storage = family_.storage,
-                           .keep_names = options_.keep_names,
-                           .count_copies = options_.count_copies,
-                           .earlier = earlier != nullptr ? &earlier->lexicon : nullptr},
-                          workers)),
+      corpus_(std::move(corpus)),
       setup_(starting_setup(settings)) {
   check_trainable(corpus_, options_.corpus_name, family_, workers.ranks);
   if (options_.merge != MergeMethod::automatic && !family_.has_whole_counts) {
-    messages.warn(
-        fmt::format("--merge {} has no effect on {}, which always sums the rows of a minibatch's words",
-                    name_of(options_.merge), name_of(settings.algorithm)));
+    messages.warn(fmt::format("{} has no effect on {}, which always sums the rows of a minibatch's words",
+                              opt::merge.set_to(name_of(options_.merge)), name_of(settings.algorithm)));
   }
-  if (options_.eval_every && !options_.held_out) options_.held_out.emplace(corpus_, workers, scoring_sample);
-  if (earlier != nullptr) {
-    update_.emplace(*earlier, corpus_, settings).inherit_priors(earlier->priors, setup_);
-    curation_ = earlier->curation;
-    run_on_all_ranks(workers.ranks, [&] {
-      if (!update_->repeats_text() || settings.may_repeat_text) return;
-      throw InputError(
-          options_.corpus_name + " is the very text of this model's last update, and would count twice",
-          "give new text, or update the model before it");
-    });
-  }
+  if (extras.earlier != nullptr) start_from(*extras.earlier, extras.may_repeat_text);
   run_on_all_ranks(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
   for (const auto& [topic, said] : curation_.topics) {
     if (!said.merged_into) continue;
@@ -72,6 +52,20 @@ TrainingSession::TrainingSession(RecordStream& records, const RunSettings& setti
   if (family_.has_deep_init != nullptr && !settings.sweeps_were_given)
     convergence_.emplace(corpus_.totals.tokens, family_.has_deep_init(corpus_.totals, setup_));
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
+}
+
+void TrainingSession::start_from(const TopicModel& earlier, bool may_repeat_text) {
+  update_.emplace(earlier, corpus_,
+                  UpdateSetup{*settings_.update, settings_.keep, settings_.alpha,
+                              settings_.earlier_fingerprint, settings_.seed});
+  run_on_all_ranks(workers_.ranks, [&] {
+    if (!update_->repeats_text() || may_repeat_text) return;
+    throw InputError(
+        options_.corpus_name + " is the very text of this model's last update, and would count twice",
+        "give new text, or update the model before it");
+  });
+  update_->inherit_priors(earlier.priors, setup_);
+  curation_ = earlier.curation;
 }
 
 std::uint64_t TrainingSession::memory_needed() const {

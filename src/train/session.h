@@ -22,19 +22,16 @@ struct SessionOptions {
   std::string corpus_name = "the corpus";  // For messages.
   MergeMethod merge = MergeMethod::automatic;
   std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
-  std::optional<ScoringText> held_out{};      // If empty, a sample of the corpus scores the topics.
-  bool keep_names = false;                    // Of the documents, in the corpus's labels.
-  bool count_copies = false;                  // In the corpus's totals.
+  std::optional<ScoringText> scoring_text{};  // The text that the topics are then scored on.
   bool keep_documents = false;                // Even once the trainer has its own copy.
 };
 
-/// The one training loop, from records to a model. It knows no folder, flag or terminal. The constructor,
+/// The one training loop, from a corpus to a model. It knows no folder, flag or terminal. The constructor,
 /// `restore`, `run` and `score` are collective.
 class TrainingSession {
  public:
-  /// Reads the corpus. `earlier` is the model to update, if any, and is not needed afterwards. Throws
-  /// StoppedOnRequest.
-  TrainingSession(RecordStream& records, const RunSettings& settings, const TopicModel* earlier,
+  /// The earlier model of `extras` is not needed afterwards.
+  TrainingSession(Corpus corpus, const RunSettings& settings, const TrainingExtras& extras,
                   SessionOptions options, Workers workers, Messages& messages);
   TrainingSession(const TrainingSession&) = delete;
   TrainingSession& operator=(const TrainingSession&) = delete;
@@ -69,7 +66,7 @@ class TrainingSession {
   Trainer& trainer() { return *trainer_; }
 
   // For a session that evaluates.
-  const ScoringText& scoring_text() const { return *options_.held_out; }
+  const ScoringText& scoring_text() const { return *options_.scoring_text; }
   std::vector<Coherence> score(const WordLists& topics) const { return score_topics(topics, scoring_text()); }
 
   /// The counts as they stand, by the corpus's word ids.
@@ -88,6 +85,7 @@ class TrainingSession {
 
  private:
   void make_trainer();
+  void start_from(const TopicModel& earlier, bool may_repeat_text);
   TopicModel model_head() const;
   SweepReport initialize(std::initializer_list<TrainingObserver*> observers);
   /// `report` has what the start took, if this is the first.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "options/table.h"
+
 namespace adlda {
 namespace {
 
@@ -22,7 +24,7 @@ void check_word_totals(const Corpus& corpus, Communicator& ranks) {
     throw InputError(
         fmt::format("the word {} has {} tokens, past the limit of {}",
                     excerpt(corpus.lexicon.words[word_at(most - totals.begin())]), *most, INT32_MAX),
-        "drop it with --stopwords or --max-share, or scale the counts down");
+        fmt::format("drop it with {} or {}, or scale the counts down", opt::stopwords, opt::max_share));
   });
 }
 
@@ -35,7 +37,8 @@ void check_trainable(const Corpus& corpus, const std::string& name, const Family
     throw InputError(
         fmt::format("{}: nothing to train on: {}", name,
                     corpus.totals.documents == 0 ? "there are no documents" : "no document has a word"),
-        "check the file, --format, and the filters --min-docs, --max-share and --stopwords");
+        fmt::format("check the file, {}, and the filters {}, {} and {}", opt::format, opt::min_docs,
+                    opt::max_share, opt::stopwords));
   });
   if (family.has_whole_counts) check_word_totals(corpus, ranks);
 }

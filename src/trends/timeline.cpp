@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -39,7 +40,7 @@ Timeline::Row& Timeline::row_at(LocalTime start) {
   if (!rows_.contains(start) && (rows_.size() + 1) * num_topics_ > max_timeline_cells) {
     throw InputError(
         fmt::format("the periods times the topics are past the limit of {}", with_commas(max_timeline_cells)),
-        "choose a longer --period");
+        fmt::format("choose a longer {}", opt::period));
   }
   Row& row = rows_[start];
   row.sums.resize(num_topics_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/choices.h"
+
 #include <map>
 #include <memory>
 #include <mutex>
@@ -7,15 +9,9 @@
 #include <vector>
 
 #include "base/communicator.h"
-#include "base/names.h"
 #include "records/times.h"
 
 namespace adlda {
-
-enum class Period { hour, day, week, month, year };
-constexpr std::array<std::string_view, 5> names_of(Period /*tag*/) {
-  return {"hour", "day", "week", "month", "year"};
-}
 
 /// Weeks start on Monday.
 LocalTime start_of(Period period, LocalTime time);

@@ -9,18 +9,11 @@
 namespace adlda {
 namespace {
 
-/// A small topic holds its words as firmly as an average one, up to so many times its own counts.
-constexpr double max_anchor_weight = 8;
 /// Every topic's prior has at least this share of the new text's tokens for an average topic.
 constexpr double anchor_share_of_text = 1;
-/// A topic stops forgetting at this share of an average one's counts.
-constexpr double least_share_of_average = 0.25;
 /// The part of alpha that is spread evenly, so that no topic is too unlikely to come back.
 constexpr double even_share_of_alpha = 0.5;
 constexpr double least_alpha_sum = 0.05;
-/// Where V beta is more than this share of an average topic's counts, small topics are mostly smoothing, and
-/// one large topic takes all. Beta is then lowered.
-constexpr double most_smoothing = 0.5;
 constexpr double least_lowered_beta = 0.01;
 /// A model grows only while it has fewer cells than so many updates bring. Otherwise one that forgets little
 /// would grow for months.
@@ -71,9 +64,9 @@ void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const 
 
 }  // namespace
 
-Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings)
+Update::Update(const TopicModel& earlier, const Corpus& corpus, const UpdateSetup& setup)
     : corpus_(corpus),
-      settings_(settings),
+      setup_(setup),
       lineage_{earlier.lineage_id(),
                earlier.lineage ? earlier.lineage->updates + 1 : 1,
                {},
@@ -82,7 +75,7 @@ Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSetting
       earlier_shares_(earlier.topic_shares()),
       own_frequencies_(corpus.lexicon.document_frequencies),
       earlier_tokens_(sum_of(earlier.counts.topic_totals())),
-      keep_(settings.keep) {
+      keep_(setup.keep) {
   earlier_.reserve(earlier.counts.num_cells());
   for (std::size_t word = 0; word < corpus.lexicon.size(); ++word) {
     const auto id = earlier.lexicon.words.find(corpus.lexicon.words[word_at(word)]);
@@ -90,14 +83,13 @@ Update::Update(const TopicModel& earlier, const Corpus& corpus, const RunSetting
     if (id) own_frequencies_[word] -= earlier.lexicon.document_frequencies[to_index(*id)];
   }
   // No more is forgotten than the new text brings.
-  if (settings.update && settings.update->adapts_keep)
-    keep_ = std::max(keep_, 1 - corpus.totals.tokens / earlier_tokens_);
+  if (setup.rules.adapts_keep) keep_ = std::max(keep_, 1 - corpus.totals.tokens / earlier_tokens_);
 }
 
 Lineage Update::lineage() const {
   Lineage lineage = lineage_;
   const std::uint64_t text = corpus_.totals.text_hash;
-  lineage.history.push_back({combine(settings_.earlier_fingerprint, text, settings_.seed,
+  lineage.history.push_back({combine(setup_.earlier_fingerprint, text, setup_.seed,
                                      fingerprint_of(corpus_.lexicon.words, found_.rows())),
                              text, earlier_.num_topics()});
   return lineage;
@@ -106,8 +98,7 @@ Lineage Update::lineage() const {
 // The word prior and the warm start are each a copy of the earlier counts. The model is held twice while it
 // is pruned. A variational trainer can fill every cell of the new text's words.
 std::uint64_t Update::memory_needed(bool has_whole_counts) const {
-  const std::size_t num_topics =
-      earlier_.num_topics() + (settings_.update ? settings_.update->new_topics : 0);
+  const std::size_t num_topics = earlier_.num_topics() + setup_.rules.new_topics;
   std::uint64_t cells = 0;
   earlier_.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     const std::uint64_t documents = own_frequencies_[to_index(word)];
@@ -117,11 +108,10 @@ std::uint64_t Update::memory_needed(bool has_whole_counts) const {
 }
 
 double Update::beta_from(double earlier) const {
-  if (!settings_.update) return earlier;
   const double average =
       (keep_ * earlier_tokens_ + corpus_.totals.tokens) / static_cast<double>(earlier_.num_topics());
-  return std::min(earlier, std::max(least_lowered_beta,
-                                    most_smoothing * average / static_cast<double>(corpus_.lexicon.size())));
+  return std::min(earlier, std::max(least_lowered_beta, setup_.rules.most_smoothing * average /
+                                                            static_cast<double>(corpus_.lexicon.size())));
 }
 
 void Update::inherit_priors(const Priors& earlier, TrainerSetup& setup) const {
@@ -129,7 +119,7 @@ void Update::inherit_priors(const Priors& earlier, TrainerSetup& setup) const {
   if (std::exchange(setup.learned.beta, false)) setup.priors.beta = beta_from(earlier.beta);
   if (!setup.learned.alpha) return;
   setup.priors.alpha = earlier.alpha;
-  if (!settings_.update) return;
+  if (setup_.rules.relearns_alpha) return;
   // Learned again and again from its last value, alpha would starve the small topics for good.
   setup.learned.alpha = false;
   const double sum = std::max(earlier.alpha_sum(), least_alpha_sum);
@@ -143,7 +133,7 @@ std::vector<double> Update::anchor_weights() const {
   const double anchor = std::max(keep_ * earlier_tokens_,
                                  std::min(1.0, 2 * keep_) * anchor_share_of_text * corpus_.totals.tokens) /
                         static_cast<double>(earlier_.num_topics());
-  const double most = max_anchor_weight * std::max(1.0, corpus_.totals.tokens / earlier_tokens_);
+  const double most = setup_.rules.max_anchor_weight * std::max(1.0, corpus_.totals.tokens / earlier_tokens_);
   std::vector<double> weights;
   for (const double total : earlier_.topic_totals())
     weights.push_back(total > 0 ? std::max(keep_, std::min(most, anchor / total)) : 0);
@@ -151,7 +141,7 @@ std::vector<double> Update::anchor_weights() const {
 }
 
 void Update::add_new_topics(TrainerSetup& setup, MergeMethod method, Workers workers) {
-  if (!settings_.update || settings_.update->new_topics == 0) return;
+  if (setup_.rules.new_topics == 0) return;
   std::vector<double> weights = anchor_weights();
   // So firm that not even an event that is much of the text can take a topic over.
   for (std::size_t k = 0; k < weights.size(); ++k)
@@ -159,10 +149,10 @@ void Update::add_new_topics(TrainerSetup& setup, MergeMethod method, Workers wor
         std::max({weights[k], 1.0, corpus_.totals.tokens / 2 / std::max(1.0, earlier_.topic_totals()[k])});
   found_ = find_new_topics(
       {corpus_, own_frequencies_, earlier_, weighted(earlier_, weights, earlier_.num_topics()), setup},
-      settings_.update->new_topics, method, workers);
+      setup_.rules.new_topics, method, workers);
   std::vector<double>& alpha = setup.priors.alpha;
-  const double mean =
-      settings_.alpha > 0 ? settings_.alpha : setup.priors.alpha_sum() / static_cast<double>(alpha.size());
+  const double mean = setup_.given_alpha > 0 ? setup_.given_alpha
+                                             : setup.priors.alpha_sum() / static_cast<double>(alpha.size());
   alpha.resize(alpha.size() + found_.num_topics(), mean);
 }
 
@@ -178,11 +168,6 @@ void Update::restore(std::string_view saved) {
 }
 
 void Update::guide(TrainerSetup& setup) {
-  if (!settings_.update) {
-    setup.word_prior = {&earlier_, keep_};
-    setup.warm_start = {&earlier_, std::max(keep_, 1.0)};
-    return;
-  }
   std::vector<double> weights = anchor_weights();
   word_prior_ = weighted(earlier_, weights, setup.priors.num_topics(), found_);
   // All of the counts, however few are to stay, so that topics keep their numbers.
@@ -198,10 +183,9 @@ void Update::for_each_row(const Trainer& trainer, const RowVisitor& visit) const
 
 std::vector<double> Update::carried_weights(std::span<const double> latest_tokens) const {
   std::vector<double> weights(earlier_.num_topics(), keep_);
-  if (!settings_.update) return weights;
   const double average =
       (keep_ * earlier_tokens_ + corpus_.totals.tokens) / static_cast<double>(latest_tokens.size());
-  const double least = std::min(1.0, 2 * keep_) * least_share_of_average * average;
+  const double least = std::min(1.0, 2 * keep_) * setup_.rules.least_share_of_average * average;
   for (std::size_t k = 0; k < weights.size(); ++k) {
     const double total = earlier_.topic_totals()[k];
     if (total > 0) weights[k] = std::max(keep_, std::min(1.0, (least - latest_tokens[k]) / total));
@@ -226,8 +210,8 @@ TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
   head.counts.reserve(num_cells);
   add_up(trainer, earlier_, weights, keep_,
          [&](WordId, std::span<const TopicCount> row) { head.counts.add_word(row); });
-  if (!settings_.update) return head;
-  return prune_counts(std::move(head), settings_.update->adapts_keep
+  if (!setup_.rules.prunes) return head;
+  return prune_counts(std::move(head), setup_.rules.adapts_keep
                                            ? std::max(earlier_.num_cells(), updates_of_room * own_cells)
                                            : SIZE_MAX);
 }

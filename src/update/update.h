@@ -1,17 +1,44 @@
 #pragma once
 
+#include "corpus/corpus.h"
 #include "counts/merge.h"
+#include "model/topic_model.h"
 #include "model/trainer.h"
-#include "train/settings.h"
 
 namespace adlda {
+
+/// How an update forgets and holds on. A checkpoint goes on under the rules that it began with.
+struct UpdateRules {
+  bool adapts_keep = false;    // Whether it forgets less where the new text is small.
+  std::size_t new_topics = 0;  // At most.
+  /// A small topic's counts guide the sampler as firmly as an average one's, up to so many times their own
+  /// weight.
+  double max_anchor_weight = 8;
+  /// A topic stops forgetting at this share of an average one's counts.
+  double least_share_of_average = 0.25;
+  /// Where V beta is more than this share of an average topic's counts, small topics are mostly smoothing,
+  /// and one large topic takes all. Beta is then lowered.
+  double most_smoothing = 0.5;
+  bool relearns_alpha = false;
+  bool prunes = true;
+
+  bool operator==(const UpdateRules&) const = default;
+};
+
+struct UpdateSetup {
+  UpdateRules rules;
+  double keep;
+  double given_alpha;  // 0 if there is none.
+  std::uint64_t earlier_fingerprint;
+  std::uint64_t seed;
+};
 
 /// What an earlier model gives to training on new text, and the model that the two make. docs/updates.md
 /// gives the rules and their reasons.
 class Update {
  public:
   /// `corpus` has all of `earlier`'s words, and must outlive this. `earlier` need not.
-  Update(const TopicModel& earlier, const Corpus& corpus, const RunSettings& settings);
+  Update(const TopicModel& earlier, const Corpus& corpus, const UpdateSetup& setup);
 
   /// Whole once the new topics are known.
   Lineage lineage() const;
@@ -22,7 +49,7 @@ class Update {
   /// About the most that it will take beyond what it has now.
   std::uint64_t memory_needed(bool has_whole_counts) const;
 
-  /// Sets the priors of `setup` that the flags leave open.
+  /// Sets the priors of `setup` that the options leave open.
   void inherit_priors(const Priors& earlier, TrainerSetup& setup) const;
   /// Collective. Adds to `setup` a topic for each thing in the text that no earlier topic covers.
   void add_new_topics(TrainerSetup& setup, MergeMethod method, Workers workers);
@@ -43,7 +70,7 @@ class Update {
   std::vector<double> carried_weights(std::span<const double> latest_tokens) const;
 
   const Corpus& corpus_;
-  RunSettings settings_;
+  UpdateSetup setup_;
   Lineage lineage_;
   ModelCounts earlier_;  // By the corpus's word ids.
   std::vector<double> earlier_shares_;

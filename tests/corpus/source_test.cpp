@@ -24,13 +24,13 @@ TEST_CASE("parts that are read side by side under a guard come in their order", 
     folder.write(fmt::format("part-{:02}.{}", part, kind), text);
   }
   const FileGuard guard;
-  ReadOptions read;
+  Input read;
   read.paths = {folder / ""};
   Messages silence;
   ListWatch watch;
-  Source source(read, {}, nullptr, silence, watch, 4);
+  const Source source = open_source(read, {}, 4, watch, silence);
   std::size_t in_place = 0;
-  for (Record record; source.next(record); record.clear()) {
+  for (Record record; source.reader->next(record); record.clear()) {
     const std::string_view word = record.text.empty() ? ByteReader(record.counted).string() : record.text;
     in_place += word == fmt::format("word{}", in_place) ? 1 : 0;
   }

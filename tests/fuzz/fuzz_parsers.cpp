@@ -13,6 +13,7 @@
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
+#include "options/table.h"
 #include "recommend/mixes.h"
 #include "recommend/pairs.h"
 #include "train/seeds_file.h"
@@ -29,29 +30,31 @@ void drain(RecordReader& reader) {
 
 Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> quoting = {}) {
   return [=](const std::string& path) {
-    ReadOptions options;
+    Input options;
     options.paths = {path};
-    options.format = format;
-    options.no_header = no_header;
-    options.quoting = quoting;
-    options.bad_records = BadRecords::empty;
-    if (no_header) options.text_column = "1";
-    if (format == Format::json) options.id_column = "user.id";
+    options.set(opt::format, format);
+    options.set(opt::no_header, no_header);
+    if (quoting) options.set(opt::quoting, *quoting);
+    options.set(opt::bad_records, BadRecords::empty);
+    if (no_header) options.set(opt::text_column, "1");
+    if (format == Format::json) options.set(opt::id_column, "user.id");
     Messages silence;
     ListWatch watch;
-    Source source(options, {}, nullptr, silence, watch);
-    drain(source);
+    drain(*open_source(options, {}, 1, watch, silence).reader);
   };
 }
 
-void tokenise_with_itself(const std::string& path) {
-  TextOptions options;
-  options.tokenizer = TokenizerKind::weibo;
-  options.keep_function_words = true;
+void tokenize_with_itself(const std::string& path) {
+  Input options;
+  options.set(opt::tokenizer, TokenizerKind::weibo);
+  options.set(opt::keep_function_words, true);
   Messages silence;
-  for (const std::vector<std::string>& lists : {std::vector<std::string>(), {path}}) {
-    options.dictionary_files = options.stop_words_files = lists;
-    const TextSettings settings = resolve_text_settings(options, nullptr, silence);
+  for (const bool has_lists : {false, true}) {
+    if (has_lists) {
+      options.set(opt::dictionary, path);
+      options.set(opt::stopwords, path);
+    }
+    const TextSettings settings = resolve_text_settings(options, {}, silence);
     Tokenizer tokenizer(settings.tokenizer);
     LineReader lines(path);
     while (const auto line = lines.next()) tokenizer.tokens(*line);
@@ -69,14 +72,17 @@ void read_as_old_tools(const std::string& path) {
 }
 
 void read_times(const std::string& path) {
-  TimeParser placed({.zone = "Asia/Shanghai", .format = {}, .year = 2020});
+  Options options;
+  options.set(opt::time_zone, "Asia/Shanghai");
+  options.set(opt::year, 2020);
+  TimeParser placed(options);
   LineReader lines(path);
   while (const auto line = lines.next()) {
     const std::size_t tab = std::min(line->size(), line->find('\t'));
     try {
-      tab == line->size()
-          ? placed.parse(*line)
-          : TimeParser({{}, std::string(line->substr(tab + 1)), {}, true}).parse(line->substr(0, tab));
+      Options own;
+      if (tab + 1 < line->size()) own.set(opt::time_format, std::string(line->substr(tab + 1)));
+      own.has(opt::time_format) ? TimeParser(own).parse(line->substr(0, tab)) : placed.parse(*line);
     } catch (const UnreadTime&) {
     }
   }
@@ -94,17 +100,16 @@ void read_as_pairs(const std::string& path) {
 }
 
 /// The whole way from raw posts to a corpus, learning words and looking for copies included.
-void tokenise_posts(const std::string& path) {
+void tokenize_posts(const std::string& path) {
   Messages silence;
   SingleProcess alone;
   ThreadPool threads(1);
-  ReadOptions read;
+  Input read;
   read.paths = {path};
-  read.bad_records = BadRecords::empty;
-  TextOptions text;
-  text.tokenizer = TokenizerKind::weibo;
-  text.distinct = true;
-  RecordStream records(read, text, nullptr, {alone, threads}, silence);
+  read.set(opt::bad_records, BadRecords::empty);
+  read.set(opt::tokenizer, TokenizerKind::weibo);
+  read.set(opt::distinct, true);
+  RecordStream records = RecordStream::open(read, {}, {alone, threads}, silence);
   load_corpus(records, {}, {alone, threads});
 }
 
@@ -125,8 +130,8 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"times", {read_times}},
     {"seeds", {read_as_seeds}},
     {"json", {reader_of(Format::json)}},
-    {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenise_with_itself}},
-    {"posts", {tokenise_posts}},
+    {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenize_with_itself}},
+    {"posts", {tokenize_posts}},
     {"imports",
      {[](const std::string& path) { import_counts(path, {}); },
       [](const std::string& path) { import_plda(path, {}); },

@@ -165,7 +165,7 @@ except KeyboardInterrupt:
         [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as job:
         try:
-            assert job.stderr.readline().startswith("fit ")
+            assert job.stderr.read(5) == "\nfit:"
             time.sleep(1)
             job.send_signal(signal.SIGINT)
             assert next_line(job.stdout) == "(1, 2)\n" and job.wait(30) == 0
@@ -185,4 +185,4 @@ def test_a_terminal_gets_a_bar_and_a_log_none():
         while True:
             shown += os.read(ours, 1 << 16).decode()
     os.close(ours)
-    assert "\rfit 100% [####" in shown and shown.count("\n") == 1 and max(map(len, shown.split("\r"))) < 80
+    assert "\rfit: 100%|" in shown and shown.count("\n") == 1 and max(map(len, shown.split("\r"))) < 80

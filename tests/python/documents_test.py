@@ -191,9 +191,20 @@ def test_what_is_no_documents_is_refused(documents, error, said):
 
 def test_a_files_faults_name_arguments_and_not_flags(tmp_path):
     table = write(tmp_path / "posts.csv", ["content,user", "a --sweeps b,c"])
-    with pytest.raises(ValueError, match="choose one with `text_column`; pandas") as raised:
+    with pytest.raises(ValueError, match="choose one with `text_column`, or by number with `no_header`") as raised:
         LDA().fit(table)
     assert "--" not in str(raised.value)
     assert LDA(text_column="content", max_iter=1).fit(table).vocabulary_ == ["--sweeps", "a", "b"]
     with pytest.raises(ValueError, match="lacks every seed of the category 'x': '--sweeps', '5'"):
         LDA(seeds={"x": ["--sweeps 5"]}).fit(["a b"])
+
+
+def test_parquet_parts_are_read_as_their_table_is(tmp_path):
+    texts = ["goal match team", "bank rate stock", None, "match goal"] * 20
+    for part in range(2):
+        table = pd.DataFrame({"likes": 1, "Text": texts[part * 40 : part * 40 + 40]})
+        table.to_parquet(tmp_path / f"part-{part}.parquet")
+    (tmp_path / "_SUCCESS").touch()
+    model = LDA(2, max_iter=5).fit(tmp_path)
+    assert np.array_equal(model.components_, LDA(2, max_iter=5).fit(texts).components_)
+    assert model.recommend(["bank"], tmp_path / "part-0.parquet", top=1)["id"].tolist() == ["2"]

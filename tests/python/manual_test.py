@@ -82,4 +82,4 @@ def test_a_notebook_shows_the_bar_the_topics_and_the_report(stored, monkeypatch,
         kernel.shutdown_kernel(now=True)
     table, report = (output["data"]["text/html"] for output in outputs if "data" in output)
     assert "<th>words</th>" in table and report.startswith("<iframe")
-    assert any("\rfit 100%" in output.get("text", "") for output in outputs)
+    assert any("\rfit: 100%" in output.get("text", "") for output in outputs)

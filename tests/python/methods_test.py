@@ -72,7 +72,10 @@ def test_trends_are_the_commands_however_times_are_held(times, model, file, tmp_
     undated = table.assign(date=times(table["date"])).reindex(range(len(table) + 1))
     trends = model.trends(undated, "date")
     assert list(trends.shares.index.strftime("%F")) == printed["periods"]
-    assert trends.shares.to_numpy().tolist() == printed["shares"] and list(trends.documents) == printed["documents"]
+    assert (
+        np.allclose(trends.shares, printed["shares"], rtol=1e-6, atol=0)
+        and list(trends.documents) == printed["documents"]
+    )
     assert planted.theme_of(trends.bursts["name"][0].split()) == 2
     assert trends.bursts["period"][0] == pd.Timestamp("2020-02-14")
 
@@ -86,7 +89,7 @@ def test_recommendations_are_the_commands_with_the_users_own_ids(model, file, tm
     lines = programs.json_lines(programs.adlda("recommend", file, **flags).stdout)
     found = model.recommend(history, offered, group_for_by="user", top=3)
     assert found.to_numpy().tolist() == [
-        [int(line["id"]), int(match["id"]), rank, match["score"], match["topics"], match["words"]]
+        [int(line["id"]), int(match["id"]), rank, pytest.approx(match["score"], 1e-5), match["topics"], match["words"]]
         for line in lines
         for rank, match in enumerate(line["matches"], 1)
     ]

@@ -171,7 +171,7 @@ def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, r
         next(line for line in job.stderr if "training needs" in line)
         job.send_signal(signal.SIGUSR1)
         assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()
-    assert "inside the start" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks, **earlier).stderr
+    assert "during initialization" in adlda("train", posts, out=run, resume=True, ranks=3 - ranks, **earlier).stderr
     assert sweeps_logged(run) == 2
     assert model_bytes(run) == model_bytes(train(posts, tmp_path / "unbroken", **settings))
 

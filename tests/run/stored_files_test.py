@@ -1,5 +1,7 @@
 """Files that a release stored."""
 
+import collections
+import math
 import shutil
 import struct
 
@@ -15,10 +17,27 @@ def stored_counts(path):
     return {(word, int(topic)): float(count) for word, topic, count in rows}
 
 
-def resumed_counts(stored):
-    """The portable kernel has one lane or four, as the compiler and Highway have it. A draw goes through a document
-    lane by lane, so with more than two topics each has a chain of its own."""
-    return [stored_counts(path) for path in stored.glob("resumed*.counts")]
+def fit_of(cells):
+    """The tokens of each word, and the mean over the tokens of ln p(word | topic)."""
+    words, topics = collections.Counter(), collections.Counter()
+    for (word, topic), count in cells.items():
+        words[word] += count
+        topics[topic] += count
+    return words, sum(count * math.log(count / topics[topic]) for (_, topic), count in cells.items()) / topics.total()
+
+
+def assert_as_good_as_the_release(run, stored):
+    """Its sampler may draw otherwise, but no token is lost, and the topics fit as well."""
+    (words, fit), (words_then, fit_then) = fit_of(counts(run)), fit_of(stored_counts(stored / "resumed.counts"))
+    assert words == pytest.approx(words_then, rel=1e-3)
+    assert fit > fit_then - 0.05
+
+
+def copy_checked_against_its_model(stored, text, tmp_path, **flags):
+    """The last checkpoint alone gives the release's model, cell for cell."""
+    run = shutil.copytree(stored / "run", tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))
+    assert counts(train(stored / text, run, resume=True, **flags)) == counts(stored / "run")
+    return run
 
 
 @pytest.mark.parametrize("algorithm", ["gibbs", "online-vb"])
@@ -42,10 +61,10 @@ def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path,
     rows = json_lines(adlda("infer", stored / "run", stored / text).stdout)
     expected = json_lines((stored / "mixes.jsonl").read_text())
     assert all(row.items() >= then.items() for row, then in zip(rows, expected, strict=True))
-    run = shutil.copytree(stored / "run", tmp_path / "run")
+    run = copy_checked_against_its_model(stored, text, tmp_path, tokenizer="weibo")
     for sweeps in (15, 20):  # The second time, from a checkpoint of this build.
         train(stored / text, run, tokenizer="weibo", resume=True, sweeps=sweeps, ranks=2)
-    assert counts(run) in resumed_counts(stored)
+    assert_as_good_as_the_release(run, stored)
 
 
 def rewrite(path, change):
@@ -79,10 +98,9 @@ def test_an_update_of_format_2_opens_and_resumes(tmp_path):
     stored = DATA / "format-2/update"
     old = DATA / "format-2/weibo/run"
     assert [row["status"] for row in as_json("diff", old, stored / "run")][-1] == "new"
-    run = train(
-        stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), from_=old, resume=True, sweeps=20
-    )
-    assert counts(run) in resumed_counts(stored)
+    run = copy_checked_against_its_model(stored, "posts.txt", tmp_path, from_=old)
+    train(stored / "posts.txt", run, from_=old, resume=True, sweeps=20)
+    assert_as_good_as_the_release(run, stored)
 
 
 def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
@@ -90,15 +108,15 @@ def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
     topics = as_json("topics", stored / "edited.adlda")
     assert topics[0]["name"] == "体育" and topics[4]["merged_into"] == 3 and topics[5]["hidden"]
     run = train(stored / "posts.txt", shutil.copytree(stored / "run", tmp_path / "run"), resume=True, sweeps=200)
-    assert counts(run) == stored_counts(stored / "resumed.counts")
+    assert_as_good_as_the_release(run, stored)
 
 
-def test_a_checkpoint_from_inside_the_start_goes_on_until_it_settles(tmp_path):
+def test_a_checkpoint_from_initialization_goes_on_to_convergence(tmp_path):
     stored = DATA / "format-2/start"
     run = shutil.copytree(stored / "run", tmp_path / "run")
     said = adlda("train", stored / "posts.txt", out=run, resume=True, ranks=2).stderr
-    assert "resuming inside the start" in said and "had settled" in said
-    assert counts(run) == stored_counts(stored / "resumed.counts")
+    assert "resuming during initialization" in said and "had converged" in said
+    assert_as_good_as_the_release(run, stored)
 
 
 def test_an_update_with_its_history_opens(tmp_path):

@@ -11,15 +11,15 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ADLDA_BUILD", ROOT / "build"))
 ADLDA = BUILD / "adlda"
 DATA = ROOT / "tests/data"
-HAS_ARROW = "ADLDA_WITH_ARROW" in (BUILD / "compile_commands.json").read_text()
+HAS_ARROW = "Parquet_DIR:PATH=/" in (BUILD / "CMakeCache.txt").read_text()
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1"]
 # Spares a fifth of a second at each start, in which Open MPI looks for network cards, and a second after an error.
 os.environ.update(OMPI_MCA_pml="ob1", OMPI_MCA_odls_base_sigkill_timeout="0")
 
 
-def command(*words, ranks=1, program=ADLDA, **flags):
+def command(*words, ranks=1, program=None, **flags):
     """Keyword arguments become flags: eval_every=1, resume=True."""
-    line = [*(MPIRUN + ["-np", ranks] if ranks > 1 else []), program, *words]
+    line = [*(MPIRUN + ["-np", ranks] if ranks > 1 else []), program or ADLDA, *words]
     for name, value in flags.items():
         line += ["--" + name.strip("_").replace("_", "-")] + ([] if value is True else [value])
     return [str(word) for word in line]

@@ -72,7 +72,7 @@ def test_a_run_ends_when_it_has_settled_whatever_its_ranks_and_breaks(corpus, tm
     whole, broken, settings = tmp_path / "whole", tmp_path / "broken", {"topics": 6, "shards": 2, "threads": 1}
     said = adlda("train", corpus, out=whole, **settings).stderr.splitlines()
     sweeps = sweeps_logged(whole)
-    assert said[-1] == f"training ended after {sweeps} sweeps: the likelihood had settled" and sweeps < 500
+    assert said[-1] == f"training ended after {sweeps} sweeps: the likelihood had converged" and sweeps < 500
     assert all(len(line) <= 80 for line in said if "tokens/s" in line)
     assert "npmi" in metrics(whole)[-1]
     assert model_bytes(train(corpus, tmp_path / "given", sweeps=sweeps, **settings)) == model_bytes(whole)

@@ -1,5 +1,5 @@
+#include "base/json.h"
 #include "cli/command.h"
-#include "cli/results_json.h"
 #include "cli/topic_table.h"
 #include "jobs/difference.h"
 #include "model/model_file.h"
@@ -7,34 +7,41 @@
 namespace adlda {
 namespace {
 
-class DiffCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {"diff",
-            "OLD NEW",
-            "Show which topics are new, changed or faded between two models of one line of updates.",
-            "adlda diff run-monday run-tuesday",
-            2,
-            2};
+std::string as_json(const std::vector<TopicChange>& changes) {
+  Json rows = Json::array();
+  for (const TopicChange& change : changes) {
+    rows.push_back({{"topic", change.topic},
+                    {"status", name_of(change.status)},
+                    {"distance", change.distance},
+                    {"share_before", change.share_before},
+                    {"share_after", change.share_after},
+                    {"words_before", change.words_before},
+                    {"words_after", change.words_after}});
   }
+  return json_text(rows);
+}
 
-  Options options() override { return {switch_option("json", "write JSON, with every topic", json_)}; }
-
-  int run(Context& context) override {
-    const std::vector<std::string>& paths = context.operands;
-    const TopicModel before = load_model(paths[0]);
-    const TopicModel after = load_model(paths[1]);
-    const std::vector<TopicChange> changes = diff_models(before, paths[0], after, paths[1], context.console);
-    context.console.result(json_ ? changes_json(changes) : change_table(changes, SIZE_MAX));
-    return exit_done;
-  }
-
- private:
-  bool json_ = false;
-};
+int diff_main(Context& context) {
+  const std::vector<std::string>& paths = context.input.paths;
+  const TopicModel before = load_model(paths[0]);
+  const std::vector<TopicChange> changes =
+      diff_models(before, paths[0], load_model(paths[1]), paths[1], context.console);
+  context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, SIZE_MAX));
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_diff() { return std::make_unique<DiffCommand>(); }
+Command diff_command() {
+  return {.name = "diff",
+          .operands = "OLD NEW",
+          .summary = "Show which topics are new, changed or faded in a model that is an update of another.",
+          .example = "adlda diff run-monday run-tuesday",
+          .min_operands = 2,
+          .max_operands = 2,
+          .parallelism = Parallelism::none,
+          .groups = {&opt::json_output},
+          .run = diff_main};
+}
 
 }  // namespace adlda

@@ -23,70 +23,49 @@ std::vector<std::size_t> topic_numbers(std::string_view text, std::string_view f
   return numbers;
 }
 
-class EditCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {"edit",
-            "MODEL",
-            "Name, merge and hide topics, in a new model. No topic's number changes.",
-            "adlda edit run --name 7=Football --merge 3,9 --hide 12 --out edited.adlda",
-            1,
-            1};
+Edits parse_edits(const Options& options) {
+  Edits edits;
+  for (const std::string_view text : options[opt::name]) {
+    const std::size_t sign = text.find('=');
+    if (sign == std::string_view::npos || !is_utf8(text))
+      throw InputError("--name takes a topic's number, an equals sign and UTF-8 text",
+                       "write it as --name 7=Football");
+    edits.names.emplace_back(topic_number(text.substr(0, sign), "name", "7=Football"),
+                             trim(text.substr(sign + 1)));
   }
-
-  Options options() override {
-    return {list_option("name", "N=TEXT", "a topic's name; without TEXT it has its distinctive words again",
-                        names_),
-            list_option("merge", "N,N[,...]", "these topics become the first, and the others stay empty",
-                        merges_),
-            list_option("hide", "N[,...]",
-                        "these still absorb their words, but are in no mix or recommendation", hidden_),
-            list_option("show", "N[,...]", "undoes --hide", shown_),
-            text_option("out", "MODEL", "the new model's file", out_).required()};
+  for (const std::string& text : options[opt::merge_topics]) {
+    const std::vector<std::size_t>& group = edits.merges.emplace_back(topic_numbers(text, "merge"));
+    if (std::ranges::adjacent_find(group, std::not_equal_to{}) == group.end())
+      throw InputError(fmt::format("--merge {} names fewer than two topics", excerpt(text)),
+                       "write it as --merge 3,9");
   }
+  for (const std::string& text : options[opt::hide])
+    std::ranges::copy(topic_numbers(text, "hide"), std::back_inserter(edits.hidden));
+  for (const std::string& text : options[opt::show])
+    std::ranges::copy(topic_numbers(text, "show"), std::back_inserter(edits.shown));
+  return edits;
+}
 
-  int run(Context& context) override {
-    const Edits edits = parsed();
-    const TopicModel model = edited(load_model(context.operands[0]), edits);
-    warn_if_misnamed(out_, "a model", {}, context.console);
-    save_model(model, out_);
-    context.console.note("wrote " + out_);
-    return exit_done;
-  }
-
- private:
-  Edits parsed() const {
-    Edits edits;
-    for (const std::string_view text : names_) {
-      const std::size_t sign = text.find('=');
-      if (sign == std::string_view::npos || !is_utf8(text))
-        throw InputError("--name takes a topic's number, an equals sign and UTF-8 text",
-                         "write it as --name 7=Football");
-      edits.names.emplace_back(topic_number(text.substr(0, sign), "name", "7=Football"),
-                               trim(text.substr(sign + 1)));
-    }
-    for (const std::string& text : merges_) {
-      const std::vector<std::size_t>& group = edits.merges.emplace_back(topic_numbers(text, "merge"));
-      if (std::ranges::adjacent_find(group, std::not_equal_to{}) == group.end())
-        throw InputError(fmt::format("--merge {} names fewer than two topics", excerpt(text)),
-                         "write it as --merge 3,9");
-    }
-    for (const std::string& text : hidden_)
-      std::ranges::copy(topic_numbers(text, "hide"), std::back_inserter(edits.hidden));
-    for (const std::string& text : shown_)
-      std::ranges::copy(topic_numbers(text, "show"), std::back_inserter(edits.shown));
-    return edits;
-  }
-
-  std::vector<std::string> names_;
-  std::vector<std::string> merges_;
-  std::vector<std::string> hidden_;
-  std::vector<std::string> shown_;
-  std::string out_;
-};
+int edit_main(Context& context) {
+  const Edits edits = parse_edits(context.input);
+  const TopicModel model = edited(context.take_model(), edits);
+  warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
+  save_model(model, context.input[opt::out]);
+  context.console.note("wrote " + context.input[opt::out]);
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_edit() { return std::make_unique<EditCommand>(); }
+Command edit_command() {
+  return {.name = "edit",
+          .operands = "MODEL",
+          .summary = "Name, merge and hide topics, in a new model. No topic's number changes.",
+          .example = "adlda edit run --name 7=Football --merge 3,9 --hide 12 --out edited.adlda",
+          .max_operands = 1,
+          .parallelism = Parallelism::none,
+          .groups = {&opt::editing, &opt::file_output},
+          .run = edit_main};
+}
 
 }  // namespace adlda

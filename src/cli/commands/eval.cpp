@@ -1,6 +1,4 @@
 #include "cli/command.h"
-#include "cli/results_json.h"
-#include "cli/shared_options.h"
 #include "cli/topic_table.h"
 #include "corpus/held_out.h"
 #include "evaluate/review.h"
@@ -9,95 +7,68 @@
 namespace adlda {
 namespace {
 
-class EvalCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {"eval",
-            "MODEL CORPUS...",
-            "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.",
-            "adlda eval run held-out.txt",
-            1,
-            SIZE_MAX,
-            Parallelism::ranks};
-  }
+std::string as_text(const Evaluation& result) {
+  std::vector<std::size_t> all(result.topics.size());
+  std::iota(all.begin(), all.end(), 0);
+  const Coherence& mean = result.mean;
+  return fmt::format(
+      "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       "
+      "{:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
+      topic_table(result.topics, result.scores, all, result.curation), mean.pmi, mean.pmi_median, mean.npmi,
+      mean.npmi_median, mean.umass, result.diversity,
+      result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "",
+      fmt::join(result.weakest_few(), ", "));
+}
 
-  Options options() override {
-    return Options{
-               number_option("words", "N", "top words of each topic to score", num_words_, {2, 200}),
-               switch_option("json", "write JSON", json_),
-               text_option("topic-words", "FILE",
-                           "score another tool's topics, one a line, in place of MODEL", topic_words_file_)} +
-           inference_options(inference_) + reading_options(read_) + tokenizer_options(text_);
-  }
+std::string advice(const Review& review, const std::string& edit_command) {
+  std::string text;
+  for (const std::vector<std::size_t>& group : review.duplicates)
+    text += fmt::format("duplicates  {}\n", fmt::join(group, ", "));
+  if (!review.filler.empty()) text += fmt::format("filler      {}\n", fmt::join(review.filler, ", "));
+  return text.empty() ? text : fmt::format("{}\nIf you agree, this mends them:\n{}\n", text, edit_command);
+}
 
-  int run(Context& context) override {
-    const Evaluation result = topic_words_file_.empty() ? score_model(context) : score_lists(context);
-    context.console.result(json_ ? evaluation_json(result, review_, edit_command_)
-                                 : as_text(result) + advice());
-    return exit_done;
+std::string as_json(const Evaluation& result, const std::string& edit_command) {
+  Json all = measures_json(result);
+  all["weakest"] = result.weakest_few();
+  all["duplicates"] = result.review.duplicates;
+  all["filler"] = result.review.filler;
+  all["edit"] = edit_command.empty() ? Json() : Json(edit_command);
+  for (std::size_t topic = 0; topic < result.topics.size(); ++topic) {
+    Json entry{{"topic", topic}};
+    entry.update(measures_json(result.scores[topic]));
+    entry["words"] = result.topics[topic];
+    all["topics"].push_back(std::move(entry));
   }
+  return json_text(all);
+}
 
- private:
-  Evaluation score_model(Context& context) {
-    read_.paths = context.operands_from(1);
-    run_on_all_ranks(context.workers.ranks, [&] {
-      if (read_.paths.empty())
-        throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
-    });
-    const TopicModel model = load_model(context.operands[0], context.workers.ranks);
-    const Corpus text = load_held_out(read_, text_, &model.text, context.workers, context.console);
-    inference_.simd = context.cluster.common_simd();
-    Evaluation result = evaluate_model(model, text, num_words_, inference_, context.workers);
-    review_ = review_topics(model, result.scores);
-    edit_command_ = review_.edit_command(context.operands[0]);
-    warn_of_missing_words(result, text, context.console);
-    return result;
-  }
-
-  Evaluation score_lists(Context& context) {
-    read_.paths = context.operands;
-    const Corpus text = load_held_out(read_, text_, nullptr, context.workers, context.console);
-    Evaluation result =
-        evaluate_lists(read_topic_words(topic_words_file_, read_.encoding, text.settings.tokenizer.kind,
-                                        num_words_, context.workers.ranks),
-                       text, context.workers);
-    warn_of_missing_words(result, text, context.console);
-    return result;
-  }
-
-  static std::string as_text(const Evaluation& result) {
-    std::vector<std::size_t> all(result.topics.size());
-    std::iota(all.begin(), all.end(), 0);
-    const Coherence& mean = result.mean;
-    return fmt::format(
-        "{}\nPMI         {:.3f} (median {:.3f})\nNPMI        {:.3f} (median {:.3f})\nUMass       "
-        "{:.3f}\ndiversity   {:.3f}\n{}weakest     {}\n",
-        topic_table(result.topics, result.scores, all, result.curation), mean.pmi, mean.pmi_median, mean.npmi,
-        mean.npmi_median, mean.umass, result.diversity,
-        result.perplexity ? fmt::format("perplexity  {:.1f}\n", *result.perplexity) : "",
-        fmt::join(result.weakest_few(), ", "));
-  }
-
-  std::string advice() const {
-    std::string text;
-    for (const std::vector<std::size_t>& group : review_.duplicates)
-      text += fmt::format("duplicates  {}\n", fmt::join(group, ", "));
-    if (!review_.filler.empty()) text += fmt::format("filler      {}\n", fmt::join(review_.filler, ", "));
-    return text.empty() ? text : fmt::format("{}\nIf you agree, this mends them:\n{}\n", text, edit_command_);
-  }
-
-  Review review_;
-  std::string edit_command_;
-  ReadOptions read_;
-  TextOptions text_;
-  InferenceOptions inference_;
-  std::string topic_words_file_;
-  std::size_t num_words_ = default_scored_words;
-  bool json_ = false;
-};
+int eval_main(Context& context) {
+  const bool has_model = !context.input.has(opt::topic_words);
+  const std::string path = has_model ? context.take_operand() : "";
+  run_on_all_ranks(context.workers.ranks, [&] {
+    if (context.input.paths.empty())
+      throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
+  });
+  const Evaluation result = has_model ? run_evaluation(load_model(path, context.workers.ranks), context.input,
+                                                       context.workers, context.console)
+                                      : evaluate_word_lists(context.input, context.workers, context.console);
+  const std::string edit_command = result.review.edit_command(path);
+  context.console.result(context.input[opt::json] ? as_json(result, edit_command)
+                                                  : as_text(result) + advice(result.review, edit_command));
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_eval() { return std::make_unique<EvalCommand>(); }
+Command eval_command() {
+  return {.name = "eval",
+          .operands = "MODEL CORPUS...",
+          .summary = "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.",
+          .example = "adlda eval run held-out.txt",
+          .groups = {&opt::reading, &opt::tokenizing, &opt::scoring, &opt::inference, &opt::json_output,
+                     &opt::threading},
+          .run = eval_main};
+}
 
 }  // namespace adlda

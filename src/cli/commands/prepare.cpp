@@ -1,44 +1,26 @@
 #include "cli/command.h"
-#include "cli/shared_options.h"
 #include "jobs/preparation.h"
 
 namespace adlda {
 namespace {
 
-class PrepareCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {"prepare",
-            "CORPUS...",
-            "Tokenise a corpus once, into a file that every command takes as its CORPUS.",
-            "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus",
-            1,
-            SIZE_MAX,
-            Parallelism::ranks};
-  }
-
-  Options options() override {
-    return Options{text_option("out", "FILE.corpus", "the prepared corpus", out_).required()} +
-           reading_options(read_) + tokenizer_options(text_) + filter_options(text_) +
-           Options{weighting_option(text_)};
-  }
-
-  int run(Context& context) override {
-    read_.paths = context.operands;
-    const std::uint64_t records =
-        prepare_corpus(read_, text_, nullptr, out_, context.workers, context.console);
-    context.console.note(fmt::format("wrote {} to {}", counted(records, "record"), out_));
-    return exit_done;
-  }
-
- private:
-  ReadOptions read_;
-  TextOptions text_;
-  std::string out_;
-};
+int prepare_main(Context& context) {
+  const std::uint64_t records =
+      prepare_corpus(context.input, {}, context.input[opt::out], context.workers, context.console);
+  context.console.note(fmt::format("wrote {} to {}", counted(records, "record"), context.input[opt::out]));
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_prepare() { return std::make_unique<PrepareCommand>(); }
+Command prepare_command() {
+  return {.name = "prepare",
+          .operands = "CORPUS...",
+          .summary = "Tokenize a corpus once, into a file that every command takes as its CORPUS.",
+          .example = "adlda prepare posts.csv --tokenizer weibo --min-docs 5 --out posts.corpus",
+          .groups = {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::file_output,
+                     &opt::threading},
+          .run = prepare_main};
+}
 
 }  // namespace adlda

@@ -1,46 +1,34 @@
 #include "cli/command.h"
-#include "cli/shared_options.h"
+#include "io/file.h"
 #include "jobs/reporting.h"
 
 namespace adlda {
 namespace {
 
-class ReportCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {"report",
-            "MODEL [CORPUS...]",
-            "Write one HTML page to explore the topics. A corpus adds each topic's PMI and typical "
-            "documents, and --time-column what is rising.",
-            "adlda report run held-out.txt --out topics.html",
-            1,
-            SIZE_MAX,
-            Parallelism::threads};
-  }
-
-  Options options() override {
-    return Options{
-               text_option("out", "FILE.html", "the page", report_.out).required(),
-               text_option("title", "TEXT", "of the page", report_.title),
-               choice_option("language", "of its labels (default: that of the topics)", report_.language)} +
-           time_options(report_.read, report_.period) + reading_options(report_.read);
-  }
-
-  int run(Context& context) override {
-    report_.read.paths = context.operands_from(1);
-    report_.read.times.keeps_own_clock = report_.period != Period::hour;
-    report_.model = context.operands[0];
-    write_report(report_, context.workers, context.console);
-    context.console.note("wrote " + report_.out);
-    return exit_done;
-  }
-
- private:
-  ReportOptions report_;
-};
+int report_main(Context& context) {
+  const std::string path = context.take_operand();
+  const TopicModel model = load_model(path);
+  AtomicFile file(context.input[opt::out]);
+  warn_if_misnamed(context.input[opt::out], "an HTML page", {".html", ".htm"}, context.console);
+  file.write(make_report(model, path, context.input, context.workers, context.console));
+  file.commit();
+  context.console.note("wrote " + context.input[opt::out]);
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_report() { return std::make_unique<ReportCommand>(); }
+Command report_command() {
+  return {
+      .name = "report",
+      .operands = "MODEL [CORPUS...]",
+      .summary =
+          "Write one HTML page to explore the topics. A corpus adds each topic's scores and typical "
+          "documents, and a column of times adds what is rising.",
+      .example = "adlda report run held-out.txt --out topics.html",
+      .parallelism = Parallelism::threads,
+      .groups = {&opt::file_output, &opt::page, &opt::reading, &opt::times, &opt::periods, &opt::threading},
+      .run = report_main};
+}
 
 }  // namespace adlda

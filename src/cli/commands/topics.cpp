@@ -1,49 +1,54 @@
+#include "base/json.h"
 #include "cli/command.h"
-#include "cli/results_json.h"
 #include "cli/topic_table.h"
 #include "model/model_file.h"
 
 namespace adlda {
 namespace {
 
-class TopicsCommand final : public Command {
- public:
-  CommandInfo info() const override {
-    return {
-        "topics", "MODEL", "List a model's topics with their likeliest words.", "adlda topics run --words 15",
-        1,        1};
+std::string as_json(const std::vector<TopicSummary>& topics) {
+  Json rows = Json::array();
+  for (const TopicSummary& topic : topics) {
+    Json words = Json::array();
+    for (std::size_t i = 0; i < topic.words.size(); ++i)
+      words.push_back({{"word", topic.words[i]}, {"probability", topic.probabilities[i]}});
+    rows.push_back({{"topic", rows.size()},
+                    {"name", topic.name},
+                    {"hidden", topic.edits.is_hidden},
+                    {"share", topic.share},
+                    {"alpha", topic.alpha},
+                    {"words", std::move(words)}});
+    if (topic.edits.merged_into) rows.back()["merged_into"] = to_index(*topic.edits.merged_into);
   }
+  return json_text(rows);
+}
 
-  Options options() override {
-    return {number_option("words", "N", "for each topic", num_words_, {1, 1e9}),
-            switch_option("json", "write JSON", json_)};
-  }
+std::string as_text(const std::vector<TopicSummary>& topics) {
+  std::string table = "topic   share  words\n";
+  for (std::size_t k = 0; k < topics.size(); ++k)
+    table += fmt::format("{:5} {:6.2f}%  {}\n", k, 100 * topics[k].share,
+                         labelled(topics[k].edits, topics[k].words));
+  return table;
+}
 
-  int run(Context& context) override {
-    const TopicModel model = load_model(context.operands[0]);
-    const TopWords top = find_top_words(model, num_words_);
-    context.console.result(json_ ? topics_json(model, top) : as_text(model, top));
-    return exit_done;
-  }
-
- private:
-  static std::string as_text(const TopicModel& model, const TopWords& top) {
-    const std::vector<double> shares = model.topic_shares();
-    const WordLists words = spelt_out(top, model.lexicon.words);
-    std::string table = "topic   share  words\n";
-    for (std::size_t topic = 0; topic < top.size(); ++topic) {
-      table += fmt::format("{:5} {:6.2f}%  {}\n", topic, 100 * shares[topic],
-                           labelled(model.curation.of(topic), words[topic]));
-    }
-    return table;
-  }
-
-  std::size_t num_words_ = default_scored_words;
-  bool json_ = false;
-};
+int topics_main(Context& context) {
+  const std::vector<TopicSummary> topics =
+      summarize_topics(context.take_model(), context.input[opt::listed_words]);
+  context.console.result(context.input[opt::json] ? as_json(topics) : as_text(topics));
+  return exit_done;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_topics() { return std::make_unique<TopicsCommand>(); }
+Command topics_command() {
+  return {.name = "topics",
+          .operands = "MODEL",
+          .summary = "List a model's topics with their likeliest words.",
+          .example = "adlda topics run --words 15",
+          .max_operands = 1,
+          .parallelism = Parallelism::none,
+          .groups = {&opt::listing, &opt::json_output},
+          .run = topics_main};
+}
 
 }  // namespace adlda

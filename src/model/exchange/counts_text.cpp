@@ -20,12 +20,12 @@ void export_counts(const TopicModel& model, AtomicFile& file) {
   });
 }
 
-TopicModel import_counts(const std::string& path, const ImportOptions& options) {
-  LineReader lines(path, options.encoding);
+TopicModel import_counts(const std::string& path, const Options& options) {
+  LineReader lines(path, options[opt::import_encoding]);
   TopicModel model;
   std::vector<std::vector<TopicCount>> rows;
   std::unordered_set<std::uint64_t> seen;
-  std::size_t num_topics = options.topics.value_or(0);
+  std::size_t num_topics = options[opt::import_topics].value_or(0);
   for (std::vector<std::string_view> fields; lines.next_fields(fields);) {
     if (fields.size() < 3)
       lines.fail("the line has fewer than three fields", "write `word TAB topic TAB count`");
@@ -36,9 +36,9 @@ TopicModel import_counts(const std::string& path, const ImportOptions& options) 
     const auto topic = parse_number<std::size_t>(topic_field);
     if (word.find('\t') != std::string_view::npos)
       lines.fail("the line has more than three fields", "write `word TAB topic TAB count`");
-    if (!topic || *topic >= options.topics.value_or(max_topics)) {
+    if (!topic || *topic >= options[opt::import_topics].value_or(max_topics)) {
       lines.fail(fmt::format("{} is not a topic below {}", excerpt(topic_field),
-                             options.topics.value_or(max_topics)),
+                             options[opt::import_topics].value_or(max_topics)),
                  "write `word TAB topic TAB count`, with topics from 0");
     }
     model.lexicon.add(word, 0);

@@ -7,7 +7,7 @@
 namespace adlda {
 
 void export_counts(const TopicModel& model, AtomicFile& file);
-TopicModel import_counts(const std::string& path, const ImportOptions& options);
+TopicModel import_counts(const std::string& path, const Options& options);
 
 /// Whole counts as integers, and others with the digits that give the same double back.
 std::string exact_count(double count);

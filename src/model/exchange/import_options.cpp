@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
+#include "options/table.h"
 
 namespace adlda {
 
@@ -15,16 +16,17 @@ double model_count_from(std::string_view field, const LineReader& lines) {
   return *count;
 }
 
-void finish_import(TopicModel& model, const ImportOptions& options, const LineReader& lines) {
+void finish_import(TopicModel& model, const Options& options, const LineReader& lines) {
   const std::size_t num_topics = model.counts.num_topics();
   if (model.lexicon.size() == 0)
     throw InputError(lines.place().file + " holds no model", "check the file and its format");
-  if (num_topics > max_topics || num_topics != options.topics.value_or(num_topics)) {
-    throw InputError(fmt::format("{} has {} topics", lines.place().file, num_topics),
-                     fmt::format("the limit is {}, and --topics must agree with the file", max_topics));
+  if (num_topics > max_topics || num_topics != options[opt::import_topics].value_or(num_topics)) {
+    throw InputError(
+        fmt::format("{} has {} topics", lines.place().file, num_topics),
+        fmt::format("the limit is {}, and {} must agree with the file", max_topics, opt::import_topics));
   }
-  model.priors = {std::vector(num_topics, options.alpha.value_or(assumed_alpha)),
-                  options.beta.value_or(assumed_beta)};
+  model.priors = {std::vector(num_topics, options[opt::import_alpha].value_or(assumed_alpha)),
+                  options[opt::import_beta].value_or(assumed_beta)};
 }
 
 }  // namespace adlda

@@ -5,17 +5,9 @@
 
 #include "io/line_reader.h"
 #include "model/topic_model.h"
+#include "options/table.h"
 
 namespace adlda {
-
-/// What other tools' model files do not say.
-struct ImportOptions {
-  std::optional<std::size_t> topics;
-  std::optional<double> alpha;
-  std::optional<double> beta;
-  std::string vocabulary_file;
-  std::string encoding = "UTF-8";
-};
 
 constexpr double assumed_alpha = 0.1;
 constexpr double assumed_beta = 0.01;
@@ -24,6 +16,6 @@ constexpr double assumed_beta = 0.01;
 double model_count_from(std::string_view field, const LineReader& lines);
 
 /// Gives an imported model its priors, once its counts are whole. `lines` is blamed for one without any.
-void finish_import(TopicModel& model, const ImportOptions& options, const LineReader& lines);
+void finish_import(TopicModel& model, const Options& options, const LineReader& lines);
 
 }  // namespace adlda

@@ -29,8 +29,8 @@ void export_plda(const TopicModel& model, AtomicFile& file) {
   });
 }
 
-TopicModel import_plda(const std::string& path, const ImportOptions& options) {
-  LineReader lines(path, options.encoding);
+TopicModel import_plda(const std::string& path, const Options& options, bool takes_any_bytes) {
+  LineReader lines(path, takes_any_bytes ? LineReader::any_bytes : options[opt::import_encoding]);
   TopicModel model;
   std::vector<std::string_view> fields;
   std::vector<TopicCount> row;

@@ -10,6 +10,6 @@ std::string plda_row(std::string_view word, std::span<const TopicCount> row, std
                      std::string (*format_count)(double));
 
 void export_plda(const TopicModel& model, AtomicFile& file);
-TopicModel import_plda(const std::string& path, const ImportOptions& options);
+TopicModel import_plda(const std::string& path, const Options& options, bool takes_any_bytes = false);
 
 }  // namespace adlda

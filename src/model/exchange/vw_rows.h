@@ -5,8 +5,6 @@
 
 namespace adlda {
 
-constexpr std::size_t max_vw_bits = 29;
-
 /// Which row of a Vowpal Wabbit model a feature has. Its models hold no words, so this is part of their
 /// format.
 struct VwRows {

@@ -1,15 +1,18 @@
-"""An estimator's parameters in the plain forms that the library takes. It checks their types and ranges itself."""
+"""An estimator's parameters, put into a request. The library checks their types and ranges."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from adlda import _core
 from adlda._columns import label, names_of, values_of
 from adlda._documents import Source, path_of
 
-Given = dict[str, Any]
+#: The options of the library that `LDA` takes, with their defaults.
+DEFAULTS = {name: default for name, default, _ in _core.parameters("LDA")}
+_READING = [name for name, _, _ in _core.parameters("") if name != "group_by"]  # Only training pools.
 
 _LEARNING_METHODS = {"batch": "batch-vb", "online": "online-vb"}
 _DEFAULT_TOPICS = 10
@@ -32,33 +35,28 @@ def listed(value: Any, argument: str) -> list[Any]:
     return list(values_of(column))
 
 
-def _word_list(value: Any, argument: str) -> Given:
+def _set_word_list(request: _core.Request, argument: str, value: Any) -> None:
     """A path, or a collection of words and `Path`s."""
-    if value is None:
-        return {}
     if _is_path(value):
-        return {argument: None, f"{argument}_files": [path_of(value, argument)]}
+        return request.set(argument, path_of(value, argument))
     if isinstance(value, Iterable) and iter(value) is value:
         raise TypeError(f"{argument} must be a list, as an iterator would be empty the next time")
     items = sorted(value, key=str) if isinstance(value, set | frozenset) else listed(value, argument)
-    files = [path_of(item) for item in items if isinstance(item, os.PathLike)]
-    return {argument: [item for item in items if not isinstance(item, os.PathLike)], f"{argument}_files": files}
+    for path in (item for item in items if isinstance(item, os.PathLike)):
+        request.set(argument, path_of(path))
+    return request.set_words(argument, [item for item in items if not isinstance(item, os.PathLike)])
 
 
-def _seeds(seeds: Any) -> Given:
-    if seeds is None:
-        return {}
+def _set_seeds(request: _core.Request, argument: str, seeds: Any) -> None:
     if _is_path(seeds):
-        return {"seeds": None, "seeds_file": path_of(seeds)}
+        return request.set(argument, path_of(seeds))
     if not isinstance(seeds, Mapping):
         raise TypeError(
             f"seeds must be a path, or a dictionary of names and lists of words, not {type(seeds).__name__}"
         )
-    return {
-        "seeds": [
-            (name, words.split() if isinstance(words, str) else listed(words, "seeds")) for name, words in seeds.items()
-        ]
-    }
+    return request.set_seeds(
+        [(name, words.split() if isinstance(words, str) else listed(words, "seeds")) for name, words in seeds.items()]
+    )
 
 
 def _algorithm(parameters: Mapping[str, Any]) -> Any:
@@ -87,50 +85,67 @@ def listed_vocabulary(vocabulary: Any) -> list[str] | None:
     return spelt
 
 
-def reading_arguments(parameters: Mapping[str, Any], sources: Sequence[Source]) -> Given:
-    given = {name: parameters[name] for name in ("format", "encoding", "text_column", "id_column")}
+def request_for(job: str, parameters: Mapping[str, Any], sources: Sequence[Source], **options: Any) -> _core.Request:
+    """With the estimator's `parameters` that say how files are read. An option that is None keeps its default."""
+    request = _core.Request(job)
+    for source in sources:
+        if source.paths is None:
+            request.supply(source.name, source.words)
+        for path in source.paths or ():
+            request.add_path(path)
     if _is_path(parameters["vocabulary"]):
         if any(source.words is not None for source in sources):
             raise TypeError("for a count matrix, vocabulary must be a list of words, not a path")
-        given["vocabulary_file"] = path_of(parameters["vocabulary"])
-    return given | {
-        "paths": [path for source in sources for path in source.paths or [source.name]],
-        "supplied": [source.name for source in sources if source.paths is None],
-    }
+        request.set("vocabulary", path_of(parameters["vocabulary"]))
+    for name, value in ({name: parameters[name] for name in _READING} | options).items():
+        if value is not None and name != "vocabulary":
+            _SETTERS.get(name, _core.Request.set)(
+                request, name, value.item() if isinstance(value, np.generic) else value
+            )
+    return request
 
 
-def training_arguments(parameters: Mapping[str, Any], earlier_algorithm: str | None = None) -> Given:
+def training_options(parameters: Mapping[str, Any], earlier_algorithm: str | None = None) -> dict[str, Any]:
     """With `earlier_algorithm` they are for an update, whose model has its topics and seeds already."""
-    given = {name: value.item() if isinstance(value, np.generic) else value for name, value in parameters.items()}
-    given |= {"algorithm": _algorithm(parameters)} | _seeds(parameters["seeds"])
-    given |= _word_list(parameters["stopwords"], "stopwords") | _word_list(parameters["dictionary"], "dictionary")
+    options = {name: parameters[name] for name in DEFAULTS} | {"algorithm": _algorithm(parameters)}
+    if parameters["evaluate_every"] not in (-1, 0):
+        options["evaluate_every"] = parameters["evaluate_every"]
     if earlier_algorithm is not None:
-        given |= dict.fromkeys(["n_components", "seeds", "seeds_file"])
-    elif parameters["n_components"] is None and parameters["seeds"] is None:
-        given["n_components"] = _DEFAULT_TOPICS
-    if given["dictionary"] and earlier_algorithm is None and parameters["tokenizer"] in (None, "spaces"):
+        options |= dict.fromkeys(["n_components", "seeds"])
+    elif options["n_components"] is None and options["seeds"] is None:
+        options["n_components"] = _DEFAULT_TOPICS
+    has_dictionary = isinstance(options["dictionary"], Collection) and len(options["dictionary"]) > 0
+    if has_dictionary and earlier_algorithm is None and options["tokenizer"] in (None, "spaces"):
         raise ValueError('dictionary has no effect on the tokenizer "spaces"; add tokenizer="words" or "weibo"')
-    if isinstance(given["random_state"], np.random.RandomState):
-        given["random_state"] = given["random_state"].randint(2**31)
-    if (given["algorithm"] or earlier_algorithm) != "online-vb":  # scikit-learn passes over them too.
-        given |= dict.fromkeys(["batch_size", "learning_decay", "learning_offset"])
-    return given
+    if isinstance(options["random_state"], np.random.RandomState):
+        options["random_state"] = options["random_state"].randint(2**31)
+    if (options["algorithm"] or earlier_algorithm) != "online-vb":  # scikit-learn passes over them too.
+        options |= dict.fromkeys(["batch_size", "learning_decay", "learning_offset"])
+    return options
 
 
 def _cell(value: Any) -> str:
     return " ".join(map(label, value)) if isinstance(value, list | tuple | set | np.ndarray) else label(value)
 
 
-def pair_arguments(pairs: Any, argument: str) -> Given:
+def _set_pairs(request: _core.Request, argument: str, pairs: Any) -> None:
     """A path, pairs of ids, or a table that is laid out as such a file would be."""
-    if pairs is None:
-        return {}
     if _is_path(pairs):
-        return {f"{argument}_file": path_of(pairs)}
+        return request.set(argument, path_of(pairs))
     if (names := names_of(pairs)) is not None:
         columns = (map(_cell, values_of(pairs[name])) for name in names)
-        return {argument: [list(map(str, names)), *zip(*columns, strict=True)]}
+        return request.set_pairs(argument, [list(map(str, names)), *zip(*columns, strict=True)])
     rows = [listed(pair, f"each of {argument}") for pair in listed(pairs, argument)]
     if any(len(pair) != 2 for pair in rows):
         raise ValueError(f"{argument} must hold pairs: a query's id, then a candidate's")
-    return {argument: [("user", "item"), *((label(query), _cell(items)) for query, items in rows)]}
+    return request.set_pairs(argument, [("user", "item"), *((label(query), _cell(items)) for query, items in rows)])
+
+
+#: For the options that are files on a command line, and may be given as their contents here.
+_SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
+    "stopwords": _set_word_list,
+    "dictionary": _set_word_list,
+    "seeds": _set_seeds,
+    "exclude": _set_pairs,
+    "truth": _set_pairs,
+}

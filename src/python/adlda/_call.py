@@ -7,12 +7,11 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from adlda import _core
+from tqdm import tqdm
+
 from adlda._documents import Source
-from adlda._messages import reworded
-from adlda._progress import Progress
 
 Result = TypeVar("Result")
 
@@ -36,6 +35,22 @@ def _leave_if_exiting() -> None:
         raise SystemExit
 
 
+def _progress_bar(title: str, verbose: int | None) -> "tqdm[NoReturn]":
+    """With `verbose` None it shows only where someone is watching, and not for a quick call."""
+    is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return tqdm(
+        desc=title,
+        total=1,
+        disable=sys.stderr is None or not (is_watched if verbose is None else verbose),
+        delay=1 if verbose is None else 0,
+        mininterval=0.2 if is_watched else 10,
+        miniters=0,
+        ncols=79,
+        nrows=24,  # Left to tqdm, a terminal that tells no size would show nothing.
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}",
+    )
+
+
 class Host:
     """What the library asks for while it works, always on the caller's thread."""
 
@@ -50,24 +65,25 @@ class Host:
         self.n_jobs, self.is_brief = n_jobs, is_brief
         self._sources = {source.name: source for source in sources}
         self._streams: list[Iterator[tuple[int, bytes]]] = []
-        self._progress = Progress(title, verbose)
+        self._title, self._verbose = title, verbose
+        self._bar = _progress_bar(title, verbose) if verbose else None  # Otherwise a quick call needs none.
         self._documents = 0
         # The others do more than go through their documents once.
         self._expected = sources[0].size if title in ("transform", "tokenize", "trends") else None
 
     def run(self, job: Callable[..., Result], *arguments: Any) -> Result:
-        is_done = False
         _in_calls[self] = threading.current_thread()
         try:
             _leave_if_exiting()
             result = job(self, *arguments)
-            is_done = True
+            if self._bar is not None:
+                self._bar.n = 1
+                self._bar.set_postfix_str("done", refresh=False)
             return result
-        except _core.InputError as error:
-            raise ValueError(reworded(str(error))) from None
         finally:
             del _in_calls[self]
-            self._progress.close(is_done)
+            if self._bar is not None:
+                self._bar.close()
 
     def open(self, name: str) -> int:
         self._streams.append(self._sources[name].batches())
@@ -83,13 +99,17 @@ class Host:
         if not status:
             share = self._documents / self._expected if self._expected else 0
             status = f"{self._documents:,} documents" if self._documents else "reading"
-        self._progress.show(share, status)
+        if self._bar is None:
+            self._bar = _progress_bar(self._title, self._verbose)
+        self._bar.set_postfix_str(status, refresh=False)
+        self._bar.update(share - self._bar.n)
 
     def warn(self, text: str) -> None:
         """The warning points at the user's line."""
-        self._progress.end_line()
+        if self._bar is not None and self._bar.n > 0:
+            self._bar.clear()
         level = 1
         frame: FrameType | None = sys._getframe()
         while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("adlda", "sklearn", "joblib"):
             frame, level = frame.f_back, level + 1
-        warnings.warn(reworded(text), stacklevel=level)
+        warnings.warn(text, stacklevel=level)

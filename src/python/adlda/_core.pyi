@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -5,12 +6,21 @@ from numpy.typing import NDArray
 
 from adlda._call import Host
 
-_Given: TypeAlias = dict[str, Any]
 _Labels: TypeAlias = tuple[list[str], list[str], list[str]]
 
 version: str
+has_arrow: bool
 
-class InputError(ValueError): ...
+class Request:
+    def __init__(self, job: str, /) -> None: ...
+    def set(self, name: str, value: object, /) -> None: ...
+    def set_seeds(self, categories: list[tuple[str, list[str]]], /) -> None: ...
+    def set_words(self, name: str, words: list[str], /) -> None: ...
+    def set_pairs(self, name: str, rows: list[Sequence[str]], /) -> None: ...
+    def add_path(self, path: str, /) -> None: ...
+    def supply(self, name: str, columns: list[str] | None, /) -> None: ...
+    def allow_repeated_text(self) -> None: ...
+    def mark_one_source(self) -> None: ...
 
 class Model:
     algorithm: str
@@ -20,6 +30,74 @@ class Model:
     beta: float
     def words(self) -> list[str]: ...
 
+class TopicSummary:
+    name: str
+    share: float
+    words: list[str]
+    is_shown: bool
+
+class Coherence:
+    pmi: float
+    pmi_median: float
+    npmi: float
+    npmi_median: float
+    umass: float
+
+class Review:
+    duplicates: list[list[int]]
+    filler: list[int]
+
+class Evaluation:
+    topics: list[list[str]]
+    scores: list[Coherence]
+    mean: Coherence
+    diversity: float
+    perplexity: float | None
+    review: Review
+
+class TopicChange:
+    topic: int
+    status: str
+    distance: float
+    share_before: float
+    share_after: float
+    words_before: list[str]
+    words_after: list[str]
+
+class TypicalDocument:
+    id: str
+    share: float
+    text: str
+
+class Burst:
+    topic: int
+    score: float
+    share: float
+    usual_share: float
+
+class Trends:
+    periods: list[str]
+    documents: list[int]
+    shares: list[list[float]]
+    bursts: list[tuple[str, Burst]]
+    names: list[str]
+
+class Recommendation:
+    id: str
+    score: float
+    topics: list[int]
+    words: list[str]
+
+class RecommendedList:
+    query: str
+    matches: list[Recommendation]
+
+class ListQuality:
+    topic_weight: float
+    recall: float
+    ndcg: float
+
+def parameters(job: str, /) -> list[tuple[str, Any, str]]: ...
 def pack_texts(name: str, first: int, labels: _Labels, documents: list[Any], pandas_missing: object, /) -> bytes: ...
 def pack_counts(
     name: str,
@@ -28,22 +106,22 @@ def pack_counts(
     starts: NDArray[np.int64],
     columns: NDArray[np.int64],
     counts: NDArray[np.float64],
-    words: list[str],
+    num_columns: int,
     /,
 ) -> bytes: ...
-def fit(host: Host, given: _Given, earlier: Model | None, /) -> tuple[Model, list[float], int]: ...
-def prepare(host: Host, given: _Given, path: str, /) -> int: ...
+def fit(host: Host, request: Request, earlier: Model | None, /) -> tuple[Model, list[Coherence], int]: ...
+def prepare(host: Host, request: Request, path: str, /) -> int: ...
 def load(host: Host, path: str, /) -> Model: ...
 def save(host: Host, model: Model, path: str, /) -> None: ...
 def save_page(host: Host, page: str, path: str, /) -> None: ...
-def edit(host: Host, given: _Given, model: Model, /) -> Model: ...
+def edit(host: Host, model: Model, names: object, merges: object, hidden: object, shown: object, /) -> Model: ...
 def components(host: Host, model: Model, words: list[str], /) -> NDArray[np.float64]: ...
-def transform(host: Host, given: _Given, model: Model, expected_rows: int, /) -> NDArray[np.float64]: ...
-def tokenize(host: Host, given: _Given, model: Model, /) -> list[list[str]]: ...
-def topics(host: Host, given: _Given, model: Model, /) -> str: ...
-def evaluate(host: Host, given: _Given, model: Model, /) -> str: ...
-def diff(host: Host, before: Model, after: Model, /) -> str: ...
-def trends(host: Host, given: _Given, model: Model, /) -> str: ...
-def typical(host: Host, given: _Given, model: Model, /) -> str: ...
-def report(host: Host, given: _Given, model: Model, /) -> str: ...
-def recommend(host: Host, given: _Given, model: Model, /) -> str: ...
+def transform(host: Host, request: Request, model: Model, expected_rows: int, /) -> NDArray[np.float64]: ...
+def tokenize(host: Host, request: Request, model: Model, /) -> list[list[str]]: ...
+def topics(host: Host, request: Request, model: Model, /) -> list[TopicSummary]: ...
+def evaluate(host: Host, request: Request, model: Model, /) -> Evaluation: ...
+def diff(host: Host, before: Model, after: Model, /) -> list[TopicChange]: ...
+def trends(host: Host, request: Request, model: Model, /) -> Trends: ...
+def typical(host: Host, request: Request, model: Model, /) -> list[list[TypicalDocument]]: ...
+def report(host: Host, request: Request, model: Model, /) -> str: ...
+def recommend(host: Host, request: Request, model: Model, /) -> tuple[list[RecommendedList], list[ListQuality]]: ...

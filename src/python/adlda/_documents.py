@@ -138,7 +138,7 @@ def _count_source(X: Any, name: str, column_words: ColumnWords, labels: Callable
             # A copy first: a slice may be the caller's own matrix, which converting would sort in place.
             rows = scipy.sparse.csr_array(counts[first : first + BATCH].copy(), dtype=np.float64)
             starts, columns = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)
-            yield rows.shape[0], _core.pack_counts(name, first, own, starts, columns, rows.data, words)
+            yield rows.shape[0], _core.pack_counts(name, first, own, starts, columns, rows.data, len(words))
 
     return Source(name, batches=batches, size=counts.shape[0], words=words)
 
@@ -198,12 +198,40 @@ def _texts_in(X: Any, name: str, layout: Layout) -> Any:
     return X[names[0]] if len(names) == 1 else find(X, layout.text_column, "text_column", name)
 
 
+def _parquet_parts(paths: list[str]) -> list[Path]:
+    """The files of `paths` in the library's order, if all are Parquet. Spark's marks and hidden files do not count."""
+    found = [file for path in map(Path, paths) for file in (sorted(path.rglob("[!._]*")) if path.is_dir() else [path])]
+    files = [file for file in found if not file.is_dir()]
+    return files if all(file.suffix.lower() == ".parquet" for file in files) else []
+
+
+def _read_parquet(files: list[Path], layout: Layout) -> Any:
+    """For a build without Arrow, such as the wheel. It reads only the wanted columns, and ids as text."""
+    try:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    except ImportError:
+        raise ValueError(f"{files[0]} is Parquet, which needs pyarrow; pip install pyarrow") from None
+    id_column = layout.id_column or "id"
+    wanted = {name.casefold() for name in (layout.text_column, id_column, layout.group[1], layout.time_column) if name}
+    parts = []
+    for file in map(pq.ParquetFile, files):
+        part = file.read([name for name in file.schema_arrow.names if {name.casefold()} & wanted] or None)
+        parts.append(part.rename_columns([name.casefold() for name in part.column_names]))
+    table = pa.concat_tables(parts, promote_options="permissive")
+    find(table, layout.text_column, "text_column", str(files[0]))
+    ids = find(table, id_column, "id_column", str(files[0]), layout.id_column is not None)
+    spelt = (pa.array(np.arange(1, len(table) + 1)) if ids is None else ids).cast(pa.string())
+    return table.drop_columns([] if ids is None else [id_column.casefold()]).append_column(id_column, spelt)
+
+
 def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> Source:
     """Nothing is read from an iterator yet."""
-    if isinstance(X, os.PathLike):
-        return Source(name, [path_of(X)])
-    if isinstance(X, list | tuple) and X and isinstance(X[0], os.PathLike):
-        return Source(name, [path_of(path, f"each of {name}") for path in X])
+    if isinstance(X, os.PathLike) or (isinstance(X, list | tuple) and X and isinstance(X[0], os.PathLike)):
+        paths = [path_of(path, f"each of {name}") for path in ([X] if isinstance(X, os.PathLike) else X)]
+        if _core.has_arrow or not (parts := _parquet_parts(paths)):
+            return Source(name, paths)
+        X = _read_parquet(parts, layout)
     is_matrix = _is_matrix(X, layout)
     if not is_matrix and (isinstance(X, str | bytes | Mapping) or not (isinstance(X, Iterable) or names_of(X))):
         hint = "; put one document in a list, or name a file by a pathlib.Path" if isinstance(X, str) else ""

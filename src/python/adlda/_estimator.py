@@ -1,9 +1,10 @@
 """The part of `LDA` that scikit-learn knows: parameters, fitting, transforming and pickling."""
 
 import functools
+import inspect
 import os
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -14,7 +15,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from adlda import _core
-from adlda._arguments import listed_vocabulary, reading_arguments, training_arguments
+from adlda._arguments import DEFAULTS, listed_vocabulary, request_for, training_options
 from adlda._call import Host
 from adlda._columns import names_of
 from adlda._documents import Layout, Source, source_of
@@ -27,6 +28,12 @@ _DERIVED = ("components_", "vocabulary_")
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    n_jobs: int | None
+    verbose: int | None
+    vocabulary: Any
+    text_column: str
+    id_column: str | None
+    group_by: str | None
     _model: _core.Model
     _npmi: list[float]  # By topic, on a sample of the training text.
     _columns: list[str] | None  # The words of the count matrix that it was fitted on.
@@ -35,41 +42,17 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         self,
         n_components: int | None = None,
         *,
-        doc_topic_prior: float | None = None,
-        topic_word_prior: float | None = None,
-        max_iter: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
         verbose: int | None = None,
         evaluate_every: int = -1,
-        algorithm: str | None = None,
         learning_method: str | None = None,
-        learning_decay: float | None = None,
-        learning_offset: float | None = None,
-        batch_size: int | None = None,
-        seeds: Mapping[str, Iterable[str]] | FilePath | None = None,
-        shards: int | None = None,
-        simd: str | None = None,
-        tokenizer: str | None = None,
-        learn_words: bool | None = None,
-        single_characters: str | None = None,
-        keep_function_words: bool = False,
-        dictionary: Iterable[str] | FilePath | None = None,
-        stopwords: Iterable[str] | FilePath | None = None,
-        list_encoding: str = "UTF-8",
-        min_docs: int | None = None,
-        max_share: float | None = None,
-        distinct: bool = False,
-        weighting: str | None = None,
-        vocabulary: Iterable[Any] | FilePath | None = None,
-        text_column: str = "text",
-        id_column: str | None = None,
-        group_by: str | None = None,
-        format: str | None = None,
-        encoding: str = "UTF-8",
+        **options: Any,
     ) -> None:
+        if unknown := options.keys() - DEFAULTS:
+            raise TypeError(f"LDA() got an unexpected keyword argument {min(unknown)!r}")
         # scikit-learn asks that each is kept as it is, and checked only when it is used.
-        self.__dict__.update((name, value) for name, value in locals().items() if name != "self")
+        self.__dict__.update(DEFAULTS | options, n_components=n_components, n_jobs=n_jobs, verbose=verbose)
+        self.evaluate_every, self.learning_method = evaluate_every, learning_method
 
     def fit(self, X: Documents, y: object = None) -> Self:
         """Learns the topics of X, and returns this estimator. If it fails or is interrupted, nothing has changed."""
@@ -205,23 +188,38 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         wanted = Layout(self.text_column, self.id_column, **layout)
         return source_of(X, name, wanted, self._known_columns)
 
-    def _reading(self, sources: Sequence[Source], **more: Any) -> dict[str, Any]:
-        return reading_arguments(vars(self), sources) | more
+    def _request(self, job: str, sources: Sequence[Source], **options: Any) -> _core.Request:
+        return request_for(job, vars(self), sources, **options)
 
     def _fit(self, X: Documents, source: Source) -> Self:
-        given = self._reading([source]) | training_arguments(vars(self))
-        model, npmi, self.n_iter_ = self._host("fit", source).run(_core.fit, given, None)
+        request = self._request("fit", [source], **training_options(vars(self)))
+        model, scores, self.n_iter_ = self._host("fit", source).run(_core.fit, request, None)
         if source.words is not None:
             validate_data(self, X, skip_check_array=True)
-        return self._adopt(model, npmi, source.words)
+        return self._adopt(model, [score.npmi for score in scores], source.words)
 
-    def _update(self, X: Documents, **more: Any) -> Self:
+    def _update(self, X: Documents, is_epoch: bool = False, **options: Any) -> Self:
         source = self._source(X, group=("group_by", self.group_by))
-        given = self._reading([source]) | training_arguments(vars(self), self._model.algorithm) | more
-        model, npmi, self.n_iter_ = self._host("update", source).run(_core.fit, given, self._model)
-        return self._adopt(model, npmi, source.words)
+        request = self._request("fit", [source], **training_options(vars(self), self._model.algorithm), **options)
+        if is_epoch:
+            request.allow_repeated_text()
+        model, scores, self.n_iter_ = self._host("update", source).run(_core.fit, request, self._model)
+        return self._adopt(model, [score.npmi for score in scores], source.words)
 
     def _transform(self, source: Source) -> NDArray[np.float64]:
         return self._host("transform", source).run(
-            _core.transform, self._reading([source]), self._model, source.size or 0
+            _core.transform, self._request("transform", [source]), self._model, source.size or 0
         )
+
+
+def _with_options(signature: inspect.Signature) -> inspect.Signature:
+    """scikit-learn, `help` and notebooks learn an estimator's parameters from its signature."""
+    own = list(signature.parameters.values())[:-1]
+    more = (name for name in DEFAULTS if name not in signature.parameters)
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return signature.replace(
+        parameters=own + [inspect.Parameter(name, keyword, default=DEFAULTS[name]) for name in more]
+    )
+
+
+vars(Estimator.__init__)["__signature__"] = _with_options(inspect.signature(Estimator.__init__))

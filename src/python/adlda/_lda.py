@@ -1,8 +1,7 @@
 """`LDA`: the estimator, with all that one does with a model."""
 
 import copy
-import dataclasses
-import json
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
@@ -11,13 +10,17 @@ import pandas as pd
 from sklearn.utils import estimator_html_repr
 
 from adlda import _core
-from adlda._arguments import listed, listed_vocabulary, pair_arguments, training_arguments
-from adlda._call import Host
+from adlda._arguments import listed, listed_vocabulary, training_options
+from adlda._call import Host, Result
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
 from adlda._results import Evaluation, Report, Trends
 
 _TOPICS_SHOWN = 20
+
+
+def _table(results: Iterable[object], *fields: str) -> pd.DataFrame:
+    return pd.DataFrame([[getattr(result, field) for field in fields] for result in results], columns=list(fields))
 
 
 class LDA(Estimator):
@@ -27,60 +30,21 @@ class LDA(Estimator):
     with a `text_column`, or `Path`s of files and folders. None and NaN are empty documents. A parameter that is None
     has the default of its flag in `adlda train`, and the same documents and parameters give that command's model.
 
+    Beyond what a command line can say: `n_components` is 10 unless `seeds` give it. `seeds` may be a dictionary such
+    as ``{"sport": ["足球", "比赛"]}``, `dictionary` and `stopwords` lists of words, and `random_state` a RandomState.
+    `vocabulary` may list the words of a count matrix's columns, which are otherwise its columns' names or numbers.
+
     Parameters
     ----------
-    n_components : int
-        The number of topics: by default one for each category of `seeds`, or else 10.
-    doc_topic_prior, topic_word_prior : float
-        Alpha and beta. One that is given stays fixed, and one that is left out is learned.
-    max_iter : int
-        Sweeps over the documents. Left out, Gibbs sampling ends once it has settled.
-    random_state : int or RandomState
-        The seed, 1 by default.
     n_jobs : int
         Threads, by default one for each core. -2 is all cores but one.
     verbose : int
         0 hides the progress bar, and 1 shows it even in a log. By default it shows in terminals and notebooks.
     evaluate_every : int
         If above 0, the bar gets the topics' NPMI after every so many sweeps.
-    algorithm : {"gibbs", "mixture", "online-vb", "batch-vb"}
-        The mixture gives each document one topic, which suits categories.
     learning_method : {"online", "batch"}
-        scikit-learn's names for the last two.
-    learning_decay, learning_offset, batch_size
-        Kappa, tau0 and the minibatch, for "online-vb" alone.
-    seeds : dict or path
-        Names with their words, such as ``{"sport": ["足球", "比赛"]}``, which name and steer the first topics.
-    shards : int
-        Parts that are sampled apart, by default one for each thread. Give it to get the same model on any `n_jobs`.
-    simd : str
-        The instruction set, by default the best that the processor has.
-    tokenizer : {"spaces", "words", "weibo"}
-        "spaces", the default, splits at white space. "words" breaks raw text, Chinese too, and drops punctuation and
-        function words. "weibo" also drops links, mentions and emoticon codes. Lists of tokens are taken as they are.
-    learn_words : bool
-        Whether names and slang that the documents show to be one word are kept whole. On for "words" and "weibo".
-    single_characters : {"drop", "keep"}
-        What becomes of lone Chinese characters. "words" and "weibo" drop them.
-    keep_function_words : bool
-        Leaves the built-in stop lists out.
-    dictionary, stopwords : list of words, or path
-        Words to keep whole, and words to drop. `list_encoding` is that of their files.
-    min_docs : int
-        Drops words that are in fewer documents.
-    max_share : float
-        Drops words that are in a larger share of the documents.
-    distinct : bool
-        Copies and near-copies of a document count once.
-    weighting : {"tf", "binary", "tfidf"}
-        How counts become weights.
-    vocabulary : list of words
-        Those of a count matrix's columns, such as a vectorizer's `get_feature_names_out()`. Without it, a word is its
-        column's name or number. For a file of word ids, it is the path of the file of words.
-    text_column, id_column, group_by : str
-        Columns of a table. Training takes all rows with one value of `group_by` as one document.
-    format, encoding : str
-        Of files. By default the format is told by the extension.
+        scikit-learn's names for the algorithms "online-vb" and "batch-vb".
+    OPTIONS
 
     Attributes
     ----------
@@ -102,25 +66,24 @@ class LDA(Estimator):
         NPMI is on X if it is given, and else on a sample of the training text. A model's file does not hold that, so
         without X it is NaN for a loaded model, and for a topic that others were merged into.
         """
-        topics = json.loads(Host().run(_core.topics, {"words": words}, self._fitted()))
+        topics = self._ask("topics", _core.topics, words=words)
         npmi = self._npmi if X is None else self.evaluate(X).topics["npmi"].tolist()
         rows = {
-            row["topic"]: (row["topic"], row["name"], row["share"], score, [entry["word"] for entry in row["words"]])
-            for row, score in zip(topics, npmi, strict=True)
-            if not row["hidden"] and "merged_into" not in row
+            k: (k, topic.name, topic.share, npmi[k], topic.words) for k, topic in enumerate(topics) if topic.is_shown
         }
         return pd.DataFrame(rows.values(), index=list(rows), columns=["topic", "name", "share", "npmi", "words"])
 
     def tokenize(self, X: Documents) -> list[list[str]]:
         """Each document's tokens as the model sees them, those that it does not know included."""
-        source = self._source(X)
-        return self._host("tokenize", source).run(_core.tokenize, self._reading([source]), self._model)
+        return self._ask("tokenize", _core.tokenize, self._source(X))
 
     def evaluate(self, X: Documents, *, words: int = 10) -> Evaluation:
         """Scores the topics' top `words` on X, which should be held-out text, and points out what to `edit`."""
-        scores = json.loads(self._ask("evaluate", _core.evaluate, self._source(X), words=words))
-        scores |= {"topics": pd.DataFrame(scores["topics"]), "perplexity": scores["perplexity"] or math.nan}
-        return Evaluation(**{field.name: scores[field.name] for field in dataclasses.fields(Evaluation)})
+        found = self._ask("evaluate", _core.evaluate, self._source(X), words=words)
+        topics = _table(found.scores, "pmi", "pmi_median", "npmi", "npmi_median", "umass").assign(words=found.topics)
+        mean, review = found.mean, found.review
+        scores = mean.pmi, mean.pmi_median, mean.npmi, mean.umass, found.diversity, found.perplexity or math.nan
+        return Evaluation(*scores, review.duplicates, review.filler, topics.reset_index(names="topic"))
 
     def perplexity(self, X: Documents) -> float:
         """How well half of each document predicts its other half; lower is better. It is not scikit-learn's bound."""
@@ -133,7 +96,8 @@ class LDA(Estimator):
     def typical(self, X: Documents, *, top: int = 4) -> pd.DataFrame:
         """Each topic's most typical documents in X, without near-copies: topic, id, share and the start of the text."""
         source = self._source(X, wants_ids=True)
-        rows = json.loads(self._ask("typical", _core.typical, source, top=top))
+        by_topic = self._ask("typical", _core.typical, source, top=top)
+        rows = [(topic, each.id, each.share, each.text) for topic, best in enumerate(by_topic) for each in best]
         table = pd.DataFrame(rows, columns=["topic", "id", "share", "text"])
         return table.assign(id=source.own_ids(table["id"].tolist()))
 
@@ -154,19 +118,8 @@ class LDA(Estimator):
         if X is None and time_column is not None:
             raise ValueError("time_column needs X, a table")
         sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
-        return Report(
-            self._ask(
-                "report",
-                _core.report,
-                *sources,
-                period=period,
-                title=title,
-                language=language,
-                time_format=time_format,
-                year=year,
-                **times,
-            )
-        )
+        times |= {"period": period, "time_format": time_format, "year": year}
+        return Report(self._ask("report", _core.report, *sources, title=title, language=language, **times))
 
     def edit(
         self,
@@ -183,13 +136,8 @@ class LDA(Estimator):
         if name is not None and not hasattr(name, "items"):
             raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
         groups = [listed(group, "each group of merge") for group in listed(merge, "merge")]
-        given = {
-            "name": [] if name is None else list(name.items()),
-            "merge": groups,
-            "hide": listed(hide, "hide"),
-            "show": listed(show, "show"),
-        }
-        model = Host().run(_core.edit, given, self._fitted())
+        names = [] if name is None else list(name.items())
+        model = Host().run(_core.edit, self._fitted(), names, groups, listed(hide, "hide"), listed(show, "show"))
         merged = {topic for group in groups for topic in group}
         npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
         return copy.copy(self)._adopt(model, npmi, self._columns)
@@ -205,7 +153,10 @@ class LDA(Estimator):
         """How each topic differs in `newer`, an update of this model. Its status is same, changed, new or faded."""
         if not isinstance(newer, LDA):
             raise TypeError(f"newer must be an LDA, not {type(newer).__name__}")
-        return pd.DataFrame(json.loads(Host().run(_core.diff, self._fitted(), newer._fitted())))
+        changes = Host().run(_core.diff, self._fitted(), newer._fitted())
+        return _table(
+            changes, "topic", "status", "distance", "share_before", "share_after", "words_before", "words_after"
+        )
 
     def trends(
         self,
@@ -224,24 +175,16 @@ class LDA(Estimator):
         if not isinstance(time_column, str):
             raise TypeError(f"time_column must be the name of a column, not {type(time_column).__name__}")
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
-        found = json.loads(
-            self._ask(
-                "trends",
-                _core.trends,
-                self._source(X, **times),
-                period=period,
-                time_format=time_format,
-                year=year,
-                **times,
-            )
-        )
-        periods = pd.to_datetime(found["periods"]).rename("period")
-        bursts = pd.DataFrame(found["bursts"], columns=["period", "topic", "score", "share", "usual_share"])
-        bursts.insert(2, "name", [found["names"][topic] for topic in bursts["topic"]])
+        source = self._source(X, **times)
+        found = self._ask("trends", _core.trends, source, period=period, time_format=time_format, year=year, **times)
+        periods = pd.to_datetime(found.periods).rename("period")
+        bursts = _table([burst for _, burst in found.bursts], "topic", "score", "share", "usual_share")
+        bursts.insert(0, "period", pd.to_datetime([name for name, _ in found.bursts]))
+        bursts.insert(2, "name", bursts["topic"].map(dict(enumerate(found.names))))
         return Trends(
-            pd.DataFrame(found["shares"], index=periods, dtype=float).rename_axis(columns="topic"),
-            pd.Series(found["documents"], index=periods, name="documents"),
-            bursts.assign(period=pd.to_datetime(bursts["period"])),
+            pd.DataFrame(found.shares, index=periods, dtype=float).rename_axis(columns="topic"),
+            pd.Series(found.documents, index=periods, name="documents"),
+            bursts,
         )
 
     def recommend(
@@ -284,8 +227,6 @@ class LDA(Estimator):
         truth
             Pairs that were really chosen. The table is then the lists' recall and nDCG at each topic_weight.
         """
-        if (half_life is None) != (time_column is None):
-            raise ValueError("half_life and time_column have no effect without each other; give both, or neither")
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
         layout = times | {"wants_ids": True, "needs_times": False}
         asking = self._source(queries, "queries", group=("group_for_by", group_for_by), **layout)
@@ -294,17 +235,20 @@ class LDA(Estimator):
             raise ValueError("queries and candidates must each be one path, which may be a folder")
         if queries is candidates and asking.is_once:
             raise ValueError("queries and candidates are one iterator, which can be read only once; give a list")
-        given = times | pair_arguments(exclude, "exclude") | pair_arguments(truth, "truth")
-        given |= {"time_format": time_format, "year": year}
-        given |= {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
-        given |= {"group_for_by": group_for_by, "group_from_by": group_from_by, "is_one_source": queries is candidates}
-        lines = map(json.loads, self._ask("recommend", _core.recommend, asking, offered, **given).split("\n")[:-1])
+        options = times | {"time_format": time_format, "year": year, "exclude": exclude, "truth": truth}
+        options |= {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
+        request = self._request(
+            "recommend", [asking, offered], group_for_by=group_for_by, group_from_by=group_from_by, **options
+        )
+        if queries is candidates:
+            request.mark_one_source()
+        lists, qualities = self._host("recommend", asking, offered).run(_core.recommend, request, self._model)
         if truth is not None:
-            return pd.DataFrame(lines, columns=["topic_weight", "recall", "ndcg"])
+            return _table(qualities, "topic_weight", "recall", "ndcg")
         rows = [
-            (line["id"], match["id"], rank, float(match["score"]), match["topics"], match["words"])
-            for line in lines
-            for rank, match in enumerate(line["matches"], 1)
+            (each.query, match.id, rank, match.score, match.topics, match.words)
+            for each in lists
+            for rank, match in enumerate(each.matches, 1)
         ]
         table = pd.DataFrame(rows, columns=["query", "id", "rank", "score", "topics", "words"])
         return table.assign(query=asking.own_ids(table["query"].tolist()), id=offered.own_ids(table["id"].tolist()))
@@ -316,11 +260,11 @@ class LDA(Estimator):
     def prepare(self, X: Documents, path: FilePath) -> None:
         """Tokenises X as `fit` would, into a prepared corpus for ``mpirun adlda train``. It needs no fitted model."""
         source = self._training_source(X, wants_ids=True)
-        given = self._reading([source]) | training_arguments(vars(self))
-        self._host("prepare", source).run(_core.prepare, given, path_of(path))
+        request = self._request("fit", [source], **training_options(vars(self)))
+        self._host("prepare", source).run(_core.prepare, request, path_of(path))
 
-    def _ask(self, title: str, job: Callable[..., str], /, *sources: Source, **given: Any) -> str:
-        return self._host(title, *sources).run(job, self._reading(sources, **given), self._fitted())
+    def _ask(self, name: str, job: Callable[..., Result], /, *sources: Source, **options: Any) -> Result:
+        return self._host(name, *sources).run(job, self._request(name, sources, **options), self._fitted())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
@@ -333,6 +277,11 @@ class LDA(Estimator):
         largest = topics.nlargest(_TOPICS_SHOWN, "share").assign(words=lambda table: table["words"].str.join(" "))
         table = largest.to_html(index=False, na_rep="", formatters={"share": "{:.1%}".format, "npmi": "{:.2f}".format})
         return f"<p>LDA: the largest {len(largest)} of {len(topics)} topics</p>{table}"
+
+
+LDA.__doc__ = inspect.cleandoc(LDA.__doc__ or "").replace(
+    "OPTIONS", "\n".join(f"{name} : {description}" for name, _, description in _core.parameters("LDA"))
+)
 
 
 def load(path: FilePath, **parameters: Any) -> LDA:

@@ -6,37 +6,39 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
 
 LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at) {
   if (trim(value).empty())
-    throw BadRecord(at, "the record has no time", "give it one, or pass --bad-records empty");
+    throw BadRecord(at, "the record has no time",
+                    fmt::format("give it one, or pass {}", opt::bad_records.set_to("empty")));
   try {
     return times.parse(value);
   } catch (const UnreadTime& unread) {
     throw BadRecord(at, fmt::format("the time {} {}", excerpt(value), unread.cause),
-                    unread.remedy + "; or pass --bad-records empty");
+                    unread.remedy + fmt::format("; or pass {}", opt::bad_records.set_to("empty")));
   }
 }
 
 }  // namespace
 
-std::vector<WantedColumn> wanted_columns(const ReadOptions& options) {
-  if (!options.other_columns.empty()) {
+std::vector<WantedColumn> wanted_columns(const Input& input) {
+  if (!input.other_columns.empty()) {
     std::vector<WantedColumn> others;
-    for (const auto& [name, field] : options.other_columns) others.push_back({name, "", false, field});
+    for (const auto& [name, field] : input.other_columns) others.push_back({name, nullptr, false, field});
     return others;
   }
-  std::vector<WantedColumn> columns{{options.text_column, "--text-column", true, &Record::text},
-                                    {options.id_column.empty() ? "id" : options.id_column, "--id-column",
-                                     !options.id_column.empty(), &Record::id}};
-  if (!options.group_column.empty())
-    columns.push_back({options.group_column, "--group-by", true, &Record::group});
-  if (!options.time_column.empty())
-    columns.push_back({options.time_column, "--time-column", options.needs_times, &Record::time,
-                       std::make_shared<TimeParser>(options.times)});
+  std::vector<WantedColumn> columns{
+      {input[opt::text_column], &opt::text_column, true, &Record::text},
+      {input.given(opt::id_column).value_or("id"), &opt::id_column, input.has(opt::id_column), &Record::id}};
+  if (input.has(opt::group_by))
+    columns.push_back({input[opt::group_by], &opt::group_by, true, &Record::group});
+  if (input.has(opt::time_column))
+    columns.push_back({input[opt::time_column], &opt::time_column, input.needs_times, &Record::time,
+                       std::make_shared<TimeParser>(input)});
   return columns;
 }
 
@@ -52,7 +54,7 @@ std::string_view checked_name(std::string_view field, const FileLine& at) {
   if (field.size() > max_name_bytes) {
     throw BadRecord(
         at, fmt::format("the id or group {} is past the limit of {} bytes", excerpt(field), max_name_bytes),
-        "check --id-column and --group-by");
+        fmt::format("check {} and {}", opt::id_column, opt::group_by));
   }
   return trim(field);
 }

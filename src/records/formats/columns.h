@@ -9,17 +9,17 @@
 
 namespace adlda {
 
-/// A column that the flags ask for, of a table, JSON or Parquet.
+/// A column that the options ask for, of a table, JSON or Parquet.
 struct WantedColumn {
   std::string name;
-  std::string_view flag;
+  const OptionSpec* option;  // The one that names it.
   bool is_required;
   std::string Record::*field;
   std::shared_ptr<TimeParser> times{};  // For the time column.
 };
 
 /// The text comes first.
-std::vector<WantedColumn> wanted_columns(const ReadOptions& options);
+std::vector<WantedColumn> wanted_columns(const Input& input);
 
 /// Puts a column's value into `record`. Throws BadRecord for an id or a group past the limit, and for a time
 /// that is none.

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "io/binary_kinds.h"
 #include "io/limits.h"
+#include "options/table.h"
 #include "records/formats/columns.h"
 
 namespace adlda {
@@ -15,7 +16,8 @@ double TextFormat::count_from(std::string_view field) const {
   const auto count = parse_number<double>(field);
   if (!count || !std::isfinite(*count) || *count < 0) {
     lines_.fail(fmt::format("{} is not a count", excerpt(field)),
-                "write a finite number that is not negative, such as 2 or 0.5, or check --format");
+                fmt::format("write a finite number that is not negative, such as 2 or 0.5, or check {}",
+                            opt::format));
   }
   if (*count > max_count) {
     lines_.fail(fmt::format("the count {} is past the limit of {:.0f}", excerpt(field), max_count),
@@ -30,7 +32,7 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
   if (!number || *number < first || *number > last) {
     lines_.fail(fmt::format("{} {} is not a whole number from {} to the limit of {}", what, excerpt(field),
                             first, last),
-                "correct it, or check --format");
+                fmt::format("correct it, or check {}", opt::format));
   }
   return *number;
 }
@@ -39,8 +41,8 @@ std::string_view TextFormat::name_from(std::string_view field) const {
   return checked_name(field, lines_.place());
 }
 
-Format format_of(const std::string& path, const ReadOptions& options) {
-  if (options.format) return *options.format;
+Format format_of(const std::string& path, const Input& input) {
+  if (input[opt::format]) return *input[opt::format];
   std::filesystem::path name = ascii_lower(std::filesystem::path(path).filename().string());
   for (const char* compression : {".gz", ".zst", ".bz2", ".xz"}) {
     if (name.extension() == compression) name = name.stem();
@@ -64,26 +66,26 @@ bool has_columns(Format format) {
          format == Format::json || format == Format::parquet;
 }
 
-std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
+std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const Input& input,
                                           Messages& messages) {
-  const bool needs_times = options.needs_times && !options.time_column.empty();
-  if (!has_columns(format) && (needs_times || !options.group_column.empty())) {
-    throw InputError(fmt::format("{} is read as {}, which has no columns for {}", file.path, name_of(format),
-                                 needs_times ? "--time-column" : "--group-by"),
-                     "give a table or JSON Lines, with --format if its name does not tell");
-  }
-  if (!has_columns(format) && (options.no_header || options.separator || options.quoting)) {
+  const bool needs_times = input.needs_times && input.has(opt::time_column);
+  if (!has_columns(format) && (needs_times || input.has(opt::group_by))) {
     throw InputError(
-        fmt::format("{} is read as {}, on which --no-header, --separator and --quoting have no effect",
-                    file.path, name_of(format)),
-        "add --format csv or --format tsv");
+        fmt::format("{} is read as {}, which has no columns for {}", file.path, name_of(format),
+                    needs_times ? opt::time_column : opt::group_by),
+        fmt::format("give a table or JSON Lines, with {} if its name does not tell", opt::format));
   }
-  if (format == Format::files) return open_whole_file(file, options);
-  if (format == Format::parquet) return open_parquet(file.path, options);
+  if (!has_columns(format) && (input[opt::no_header] || input[opt::separator] || input[opt::quoting])) {
+    throw InputError(fmt::format("{} is read as {}, on which {}, {} and {} have no effect", file.path,
+                                 name_of(format), opt::no_header, opt::separator, opt::quoting),
+                     fmt::format("add {} or {}", opt::format.set_to("csv"), opt::format.set_to("tsv")));
+  }
+  if (format == Format::files) return open_whole_file(file, input);
+  if (format == Format::parquet) return open_parquet(file.path, input);
   constexpr std::array openers{open_tokens, open_plda, open_vw,  open_ldac,  open_uci, open_matrix_market,
                                open_mallet, open_csv,  open_tsv, open_jsonl, open_json};
   static_assert(openers.size() == static_cast<std::size_t>(Format::files));
-  return openers.at(static_cast<std::size_t>(format))(LineReader(file.path, options.encoding), options,
+  return openers.at(static_cast<std::size_t>(format))(LineReader(file.path, input[opt::encoding]), input,
                                                       messages);
 }
 

@@ -28,19 +28,18 @@ class TextFormat : public RecordReader {
   std::vector<std::string_view> fields_;
 };
 
-using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const ReadOptions& options,
-                                                 Messages& messages);
+using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const Input& input, Messages& messages);
 OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
     open_tsv, open_jsonl, open_json;
-std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const ReadOptions& options);
-std::unique_ptr<RecordReader> open_parquet(const std::string& path, const ReadOptions& options);
+std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input);
+std::unique_ptr<RecordReader> open_parquet(const std::string& path, const Input& input);
 
 /// The tag in what precedes a VW example's first bar: the last word, if it starts with ' or touches the bar.
 std::string_view vw_tag(std::string_view head);
 
-Format format_of(const std::string& path, const ReadOptions& options);
+Format format_of(const std::string& path, const Input& input);
 bool has_columns(Format format);
-std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const ReadOptions& options,
+std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const Input& input,
                                           Messages& messages);
 
 }  // namespace adlda

@@ -5,6 +5,7 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 #include "records/formats/formats.h"
 #include "records/formats/json_record.h"
 
@@ -63,8 +64,8 @@ std::vector<std::string_view> arrays_of_objects(std::string_view object) {
 /// JSON Lines, or with `any_layout` also arrays of records, indented objects, and one object round an array.
 class JsonReader final : public TextFormat {
  public:
-  JsonReader(LineReader lines, const ReadOptions& options, bool any_layout)
-      : TextFormat(std::move(lines)), parser_(options), by_lines_(!any_layout) {}
+  JsonReader(LineReader lines, const Input& input, bool any_layout)
+      : TextFormat(std::move(lines)), parser_(input), by_lines_(!any_layout) {}
 
   bool next(Record& record) override {
     if (by_lines_) return next_line(record);
@@ -174,7 +175,8 @@ class JsonReader final : public TextFormat {
           place_,
           "the text column is in more than one place of this object, so it is not clear which are the "
           "records",
-          "give one array alone, as `jq -c '.KEY[]'` does, or pass --format jsonl for the object itself");
+          fmt::format("give one array alone, as `jq -c '.KEY[]'` does, or pass {} for the object itself",
+                      opt::format.set_to("jsonl")));
     }
     wrapped_line_ = place_.line + static_cast<std::uint64_t>(
                                       std::count(std::as_const(value_).data(), arrays[0].data(), '\n'));
@@ -195,14 +197,12 @@ class JsonReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_jsonl(LineReader lines, const ReadOptions& options,
-                                         Messages& /*messages*/) {
-  return std::make_unique<JsonReader>(std::move(lines), options, false);
+std::unique_ptr<RecordReader> open_jsonl(LineReader lines, const Input& input, Messages& /*messages*/) {
+  return std::make_unique<JsonReader>(std::move(lines), input, false);
 }
 
-std::unique_ptr<RecordReader> open_json(LineReader lines, const ReadOptions& options,
-                                        Messages& /*messages*/) {
-  return std::make_unique<JsonReader>(std::move(lines), options, true);
+std::unique_ptr<RecordReader> open_json(LineReader lines, const Input& input, Messages& /*messages*/) {
+  return std::make_unique<JsonReader>(std::move(lines), input, true);
 }
 
 }  // namespace adlda

@@ -10,6 +10,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -38,8 +39,8 @@ void blank_half_pairs(std::string& text) {
 
 class JsonRecordParser::State {
  public:
-  explicit State(const ReadOptions& options) {
-    for (WantedColumn& wanted : wanted_columns(options)) {
+  explicit State(const Input& input) {
+    for (WantedColumn& wanted : wanted_columns(input)) {
       wanted.name = fold(wanted.name);
       columns_.push_back({wanted});
     }
@@ -51,7 +52,8 @@ class JsonRecordParser::State {
       read_document(text);
     } catch (const simdjson::simdjson_error& error) {
       fail(fmt::format("the record is not a valid JSON object ({})", error.what()),
-           "mend it; for JSON that is not one object on each line, pass --format json");
+           fmt::format("mend it; for JSON that is not one object on each line, pass {}",
+                       opt::format.set_to("json")));
     }
     for (const Column& column : columns_) {
       if (column.depth != not_found) fill_column(column.wanted, column.value, at, record);
@@ -60,8 +62,8 @@ class JsonRecordParser::State {
       if (column.depth != not_found || !column.wanted.is_required) continue;
       fail(fmt::format("the object has no key {}, only [{}]", excerpt(column.wanted.name),
                        fmt::join(keys_, ", ")),
-           fmt::format("choose one with {}, write null for a missing value, or pass --bad-records empty",
-                       column.wanted.flag));
+           fmt::format("choose one with {}, write null for a missing value, or pass {}",
+                       *column.wanted.option, opt::bad_records.set_to("empty")));
     }
   }
 
@@ -100,7 +102,8 @@ class JsonRecordParser::State {
     read_object(document.get_object(), "", 1);
     if (document.current_location().error() != simdjson::OUT_OF_BOUNDS)
       fail("more follows the JSON object",
-           "write one object on each line, with no comma after it, or pass --format json");
+           fmt::format("write one object on each line, with no comma after it, or pass {}",
+                       opt::format.set_to("json")));
   }
 
   void read_object(json::object object, const std::string& prefix, int depth) {
@@ -182,7 +185,7 @@ class JsonRecordParser::State {
   std::string padded_;
 };
 
-JsonRecordParser::JsonRecordParser(const ReadOptions& options) : state_(std::make_unique<State>(options)) {}
+JsonRecordParser::JsonRecordParser(const Input& input) : state_(std::make_unique<State>(input)) {}
 JsonRecordParser::~JsonRecordParser() = default;
 
 void JsonRecordParser::parse(std::string_view object, const FileLine& at, Record& record) {

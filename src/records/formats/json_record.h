@@ -9,7 +9,7 @@ namespace adlda {
 /// Makes records of JSON objects. Their keys are the columns, and a dotted name reaches into nested ones.
 class JsonRecordParser {
  public:
-  explicit JsonRecordParser(const ReadOptions& options);
+  explicit JsonRecordParser(const Input& input);
   ~JsonRecordParser();
 
   /// Throws BadRecord, with the id filled in if there was one.

@@ -10,8 +10,7 @@ namespace {
 /// Blei's LDA-C: `N id:count id:count ...`, with N pairs and ids from 0.
 class LdacReader final : public TextFormat {
  public:
-  LdacReader(LineReader lines, const ReadOptions& options)
-      : TextFormat(std::move(lines)), names_(options, 0) {}
+  LdacReader(LineReader lines, const Input& input) : TextFormat(std::move(lines)), names_(input, 0) {}
 
   bool next(Record& record) override {
     if (!lines_.next_fields(fields_)) return false;
@@ -36,9 +35,8 @@ class LdacReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_ldac(LineReader lines, const ReadOptions& options,
-                                        Messages& /*messages*/) {
-  return std::make_unique<LdacReader>(std::move(lines), options);
+std::unique_ptr<RecordReader> open_ldac(LineReader lines, const Input& input, Messages& /*messages*/) {
+  return std::make_unique<LdacReader>(std::move(lines), input);
 }
 
 }  // namespace adlda

@@ -1,3 +1,4 @@
+#include "options/table.h"
 #include "records/formats/formats.h"
 
 namespace adlda {
@@ -17,7 +18,8 @@ class MalletReader final : public TextFormat {
     };
     skip_commas(label);
     if (label == fields_.size()) {
-      lines_.fail("the line has a name but no label", "write `name label text`, or pass --format tokens");
+      lines_.fail("the line has a name but no label",
+                  fmt::format("write `name label text`, or pass {}", opt::format.set_to("tokens")));
     }
     record.id = name_from(fields_[0]);
     std::size_t text = label + 1;
@@ -30,8 +32,7 @@ class MalletReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_mallet(LineReader lines, const ReadOptions& /*options*/,
-                                          Messages& /*messages*/) {
+std::unique_ptr<RecordReader> open_mallet(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
   return std::make_unique<MalletReader>(std::move(lines));
 }
 

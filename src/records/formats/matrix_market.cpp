@@ -7,8 +7,7 @@ namespace {
 /// Matrix Market's coordinate form, with documents as rows.
 class MatrixMarketReader final : public TriplesReader {
  public:
-  MatrixMarketReader(LineReader lines, const ReadOptions& options)
-      : TriplesReader(std::move(lines), options) {
+  MatrixMarketReader(LineReader lines, const Input& input) : TriplesReader(std::move(lines), input) {
     next_header_line();
     const auto is = [&](std::size_t field, std::string_view word) {
       return ascii_lower(fields_[field]) == word;
@@ -29,9 +28,9 @@ class MatrixMarketReader final : public TriplesReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_matrix_market(LineReader lines, const ReadOptions& options,
+std::unique_ptr<RecordReader> open_matrix_market(LineReader lines, const Input& input,
                                                  Messages& /*messages*/) {
-  return std::make_unique<MatrixMarketReader>(std::move(lines), options);
+  return std::make_unique<MatrixMarketReader>(std::move(lines), input);
 }
 
 }  // namespace adlda

@@ -1,3 +1,4 @@
+#include "options/table.h"
 #include "records/formats/formats.h"
 
 #ifdef ADLDA_WITH_ARROW
@@ -49,7 +50,7 @@ void add_leaves(const parquet::arrow::SchemaField& field, std::set<int>& leaves)
 /// Only the columns that are asked for are read, a batch of rows at a time.
 class ParquetReader final : public RecordReader {
  public:
-  ParquetReader(const std::string& path, const ReadOptions& options) : place_{path, 0} {
+  ParquetReader(const std::string& path, const Input& input) : place_{path, 0} {
     parquet::ReaderProperties properties;
     properties.enable_buffered_stream();
     properties.set_buffer_size(read_buffer_bytes);
@@ -68,8 +69,8 @@ class ParquetReader final : public RecordReader {
     }
     std::vector<int> row_groups(static_cast<std::size_t>(file_->num_row_groups()));
     std::iota(row_groups.begin(), row_groups.end(), 0);
-    batches_ = checked(file_->GetRecordBatchReader(row_groups, choose_leaves(options)));
-    for (const WantedColumn& column : wanted_columns(options)) {
+    batches_ = checked(file_->GetRecordBatchReader(row_groups, choose_leaves(input)));
+    for (const WantedColumn& column : wanted_columns(input)) {
       std::vector<int> found = path_to(batches_->schema()->fields(), fold(column.name));
       if (!found.empty()) columns_.emplace_back(column, std::move(found));
     }
@@ -93,7 +94,7 @@ class ParquetReader final : public RecordReader {
         throw BadRecord(place_,
                         fmt::format("this row's {} is not UTF-8, or is longer than the limit of {} MiB",
                                     excerpt(column.name), max_record_bytes >> 20),
-                        "mend it, or pass --bad-records empty");
+                        fmt::format("mend it, or pass {}", opt::bad_records.set_to("empty")));
       }
       fill_column(column, text, place_, record);
     }
@@ -113,17 +114,17 @@ class ParquetReader final : public RecordReader {
     return std::move(result).ValueUnsafe();
   }
 
-  std::vector<int> choose_leaves(const ReadOptions& options) const {
+  std::vector<int> choose_leaves(const Input& input) const {
     std::shared_ptr<arrow::Schema> schema;
     check(file_->GetSchema(&schema));
     std::set<int> leaves;
-    for (const WantedColumn& column : wanted_columns(options)) {
+    for (const WantedColumn& column : wanted_columns(input)) {
       const std::vector<int> path = path_to(schema->fields(), fold(column.name));
       if (!path.empty()) add_leaves(file_->manifest().schema_fields[path[0]], leaves);
       if (!path.empty() || !column.is_required) continue;
       throw InputError(fmt::format("{}: no column is named {}, only {}", place_.file, excerpt(column.name),
                                    shortened(fmt::to_string(fmt::join(schema->field_names(), ", ")), 1000)),
-                       fmt::format("choose one with {}", column.flag));
+                       fmt::format("choose one with {}", *column.option));
     }
     return {leaves.begin(), leaves.end()};
   }
@@ -168,18 +169,17 @@ class ParquetReader final : public RecordReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_parquet(const std::string& path, const ReadOptions& options) {
+std::unique_ptr<RecordReader> open_parquet(const std::string& path, const Input& input) {
   if (!std::filesystem::is_regular_file(path))
     throw InputError("Parquet is read from its end, so it cannot come through a pipe", "name the file");
-  return std::make_unique<ParquetReader>(path, options);
+  return std::make_unique<ParquetReader>(path, input);
 }
 
 }  // namespace adlda
 
 #else
 
-std::unique_ptr<adlda::RecordReader> adlda::open_parquet(const std::string& path,
-                                                         const ReadOptions& /*options*/) {
+std::unique_ptr<adlda::RecordReader> adlda::open_parquet(const std::string& path, const Input& /*input*/) {
   throw InputError(path + " is Parquet, and this build has no Apache Arrow to read it",
                    "build with `ADLDA_CONDA=1 scripts/quickstart.sh`, or save it as CSV or JSON Lines");
 }

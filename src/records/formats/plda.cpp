@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/white_space.h"
+#include "options/table.h"
 #include "records/formats/formats.h"
 
 namespace adlda {
@@ -21,7 +22,8 @@ class PldaReader final : public TextFormat {
     for (std::size_t i = 0; i < fields_.size(); i += 2) {
       if (i + 1 == fields_.size()) {
         lines_.fail(fmt::format("the word {} has no count", excerpt(fields_[i])),
-                    "write `word count` pairs, or pass --format tokens for plain words");
+                    fmt::format("write `word count` pairs, or pass {} for plain words",
+                                opt::format.set_to("tokens")));
       }
       record.add(fields_[i], count_from(fields_[i + 1]));
     }
@@ -31,8 +33,7 @@ class PldaReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_plda(LineReader lines, const ReadOptions& /*options*/,
-                                        Messages& /*messages*/) {
+std::unique_ptr<RecordReader> open_plda(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
   return std::make_unique<PldaReader>(std::move(lines));
 }
 

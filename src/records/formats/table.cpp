@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "base/white_space.h"
+#include "options/table.h"
 #include "records/formats/columns.h"
 #include "records/formats/formats.h"
 #include "records/formats/table_header.h"
@@ -12,29 +13,29 @@ namespace {
 /// CSV and TSV.
 class TableReader final : public TextFormat {
  public:
-  TableReader(LineReader lines, const ReadOptions& options, std::string_view separators, Messages& messages)
+  TableReader(LineReader lines, const Input& input, std::string_view separators, Messages& messages)
       : TextFormat(std::move(lines)) {
-    if (options.separator)
-      separators = separator_bytes.substr(static_cast<std::size_t>(*options.separator), 1);
+    if (input[opt::separator])
+      separators = separator_bytes.substr(static_cast<std::size_t>(*input[opt::separator]), 1);
     std::vector<std::string> first_lines;
     const std::optional<TableHeader> header =
-        options.no_header ? numbered_header(lines_, separators, options.quoting, first_lines)
-                          : find_header(lines_, options.text_column, separators, first_lines);
+        input[opt::no_header] ? numbered_header(lines_, separators, input[opt::quoting], first_lines)
+                              : find_header(lines_, input[opt::text_column], separators, first_lines);
     if (!header) return;
     if (!header->titles.empty()) {
       messages.warn(fmt::format("{}:{}: this is taken for the header, so the {} above it {} not read: {}",
                                 header->place.file, header->place.line, counted(header->titles.size(), "row"),
                                 header->titles.size() == 1 ? "is" : "are", excerpt(header->titles[0])));
     }
-    choose_columns(*header, options);
-    has_header_ = !options.no_header;
-    has_nulls_ = options.no_header || header->separator == hive_separator;
+    choose_columns(*header, input);
+    has_header_ = !input[opt::no_header];
+    has_nulls_ = input[opt::no_header] || header->separator == hive_separator;
     names_ = header->names;
     // Rows may leave out cells at their end only where the header, too, names nothing.
     named_columns_ = names_.size();
     while (trim(names_[named_columns_ - 1]).empty()) --named_columns_;
-    rows_.emplace(lines_, header->separator, quoting_under(header->separator, options.quoting), names_.size(),
-                  first_lines, messages);
+    rows_.emplace(lines_, header->separator, quoting_under(header->separator, input[opt::quoting]),
+                  names_.size(), first_lines, messages);
   }
 
   bool ready() const override { return !rows_ || rows_->ready(); }
@@ -51,19 +52,19 @@ class TableReader final : public TextFormat {
   }
 
  private:
-  void choose_columns(const TableHeader& header, const ReadOptions& options) {
-    for (WantedColumn& column : wanted_columns(options)) {
-      if (options.no_header && column.is_required && !header.has(column.name)) {
-        if (header.names.size() > 1 || column.name != ReadOptions().text_column) {
+  void choose_columns(const TableHeader& header, const Input& input) {
+    for (WantedColumn& column : wanted_columns(input)) {
+      if (input[opt::no_header] && column.is_required && !header.has(column.name)) {
+        if (header.names.size() > 1 || column.name != Options()[opt::text_column]) {
           throw InputError(header.place,
-                           fmt::format("with --no-header the columns are 1 to {}, and none is {}",
+                           fmt::format("with {} the columns are 1 to {}, and none is {}", opt::no_header,
                                        header.names.size(), excerpt(column.name)),
-                           fmt::format("give {} a number", column.flag));
+                           fmt::format("give {} a number", *column.option));
         }
         column.name = "1";
       }
       const auto index =
-          column.is_required ? header.required(column.name, column.flag) : header.column(column.name);
+          column.is_required ? header.required(column.name, *column.option) : header.column(column.name);
       if (index) columns_.emplace_back(column, *index);
     }
   }
@@ -101,12 +102,12 @@ class TableReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_csv(LineReader lines, const ReadOptions& options, Messages& messages) {
-  return std::make_unique<TableReader>(std::move(lines), options, ",;\t|\x01", messages);
+std::unique_ptr<RecordReader> open_csv(LineReader lines, const Input& input, Messages& messages) {
+  return std::make_unique<TableReader>(std::move(lines), input, ",;\t|\x01", messages);
 }
 
-std::unique_ptr<RecordReader> open_tsv(LineReader lines, const ReadOptions& options, Messages& messages) {
-  return std::make_unique<TableReader>(std::move(lines), options, "\t,;|\x01", messages);
+std::unique_ptr<RecordReader> open_tsv(LineReader lines, const Input& input, Messages& messages) {
+  return std::make_unique<TableReader>(std::move(lines), input, "\t,;|\x01", messages);
 }
 
 }  // namespace adlda

@@ -10,6 +10,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -78,15 +79,16 @@ std::optional<std::size_t> TableHeader::column(std::string_view name) const {
   return found - names.begin();
 }
 
-std::size_t TableHeader::required(std::string_view name, std::string_view flag) const {
+std::size_t TableHeader::required(std::string_view name, const OptionSpec& option) const {
   if (const auto found = column(name)) return *found;
   std::vector<std::string> shown;
   for (const std::string& cell : names) {
     if (shown.size() < 40) shown.push_back(excerpt(trim(cell)));
   }
-  throw InputError(
-      place, fmt::format("no column is named {}, only {}", excerpt(name), fmt::join(shown, ", ")),
-      fmt::format("choose one with {}, or by number with --no-header if there is no header row", flag));
+  throw InputError(place,
+                   fmt::format("no column is named {}, only {}", excerpt(name), fmt::join(shown, ", ")),
+                   fmt::format("choose one with {}, or by number with {} if there is no header row", option,
+                               opt::no_header));
 }
 
 std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_column,
@@ -114,7 +116,7 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
     if (filled_cells(*line) > 0) titles.push_back(title);
     if (filled_cells(*line) > filled_cells(widest)) widest = std::move(*line);
   }
-  if (!widest.names.empty()) widest.required(text_column, "--text-column");
+  if (!widest.names.empty()) widest.required(text_column, opt::text_column);
   return std::nullopt;
 }
 
@@ -130,7 +132,7 @@ std::optional<TableHeader> numbered_header(LineReader& lines, std::string_view s
   if (text.find(header.separator) == std::string::npos &&
       text.find_first_of(separators) != std::string::npos) {
     lines.fail("with no header, this row does not show what separates the cells",
-               fmt::format("pass --separator with one of {}", fmt::join(names_of(Separator{}), ", ")));
+               fmt::format("pass {} with one of {}", opt::separator, fmt::join(names_of(Separator{}), ", ")));
   }
   const std::size_t width = width_of_first_row(
       lines, header.separator, quoting_under(header.separator, quoting), first_lines = {text});

@@ -14,8 +14,8 @@ struct TableHeader {
   bool has(std::string_view name) const;
   /// Throws if two columns have the name.
   std::optional<std::size_t> column(std::string_view name) const;
-  /// As `column`, but also throws if there is none. `flag` chooses another.
-  std::size_t required(std::string_view name, std::string_view flag) const;
+  /// As `column`, but also throws if there is none. `option` chooses another.
+  std::size_t required(std::string_view name, const OptionSpec& option) const;
 };
 
 /// Finds the first line that names the text column under any of the separators; the lines above it are

@@ -7,6 +7,7 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 #include "records/record.h"
 
 namespace adlda {
@@ -147,7 +148,8 @@ std::size_t TableRows::read_quoted(Cells& cells) {
       QuotedRow(separator_, Quoting::backslash, escaped).feed(ahead_[0]) == QuotedRow::State::complete &&
       escaped.size() == num_columns_) {
     refuse_quotes("a quote in this row follows a backslash, as Spark writes it",
-                  "pass --quoting backslash, or else --quoting standard");
+                  fmt::format("pass {}, or else {}", opt::quoting.set_to("backslash"),
+                              opt::quoting.set_to("standard")));
   }
   // Spreadsheets quote TSV, but databases and scripts do not, and a post may well begin with a quote.
   const bool may_be_unquoted = !quoting_ && separator_ == '\t' && is_whole_row(ahead_[0]);
@@ -170,8 +172,8 @@ std::size_t TableRows::read_quoted(Cells& cells) {
   refuse_quotes(state == QuotedRow::State::open
                     ? "a quote that opens here is not closed within the limit of a record"
                     : "the quotes in the row that starts here do not pair up",
-                "put such a cell in quotes, and double each quote inside it; or pass --quoting backslash or "
-                "--quoting none");
+                fmt::format("put such a cell in quotes, and double each quote inside it; or pass {} or {}",
+                            opt::quoting.set_to("backslash"), opt::quoting.set_to("none")));
 }
 
 /// For lines that are one quoted row, and also whole rows without quoting. A cell seldom has a tab on many
@@ -179,10 +181,10 @@ std::size_t TableRows::read_quoted(Cells& cells) {
 std::size_t TableRows::choose_reading(std::size_t num_lines) {
   const bool is_one_row = num_lines == 2 || num_columns_ == 1;
   if (!std::exchange(has_warned_, true)) {
-    messages_.warn(fmt::format(
-        "{}:{}: the {} lines from here are taken as {}; if they are not, pass --quoting {}", place_.file,
-        place_.line, num_lines, is_one_row ? "one row with a quoted cell" : "rows whose quotes are text",
-        is_one_row ? "none" : "standard"));
+    messages_.warn(fmt::format("{}:{}: the {} lines from here are taken as {}; if they are not, pass {}",
+                               place_.file, place_.line, num_lines,
+                               is_one_row ? "one row with a quoted cell" : "rows whose quotes are text",
+                               opt::quoting.set_to(is_one_row ? "none" : "standard")));
   }
   return is_one_row ? num_lines : 0;
 }

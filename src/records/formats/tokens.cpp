@@ -1,3 +1,4 @@
+#include "options/table.h"
 #include "records/formats/formats.h"
 
 namespace adlda {
@@ -26,11 +27,11 @@ bool is_hive_table(std::string_view head) {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_tokens(LineReader lines, const ReadOptions& options,
-                                          Messages& /*messages*/) {
-  if (!options.format && is_hive_table(lines.peek())) {
+std::unique_ptr<RecordReader> open_tokens(LineReader lines, const Input& input, Messages& /*messages*/) {
+  if (!input[opt::format] && is_hive_table(lines.peek())) {
     throw InputError(lines.place().file + " has \\x01 between its cells, as Hive's tables do",
-                     "pass --format tsv --no-header, and the text's number from 1 as --text-column");
+                     fmt::format("pass {} {}, and the text's number from 1 as {}", opt::format.set_to("tsv"),
+                                 opt::no_header, opt::text_column));
   }
   return std::make_unique<TokensReader>(std::move(lines));
 }

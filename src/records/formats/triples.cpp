@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/limits.h"
+#include "options/table.h"
 
 namespace adlda {
 
@@ -21,7 +22,7 @@ void TriplesReader::set_triples(std::string_view field) {
 
 void TriplesReader::next_header_line() {
   if (!lines_.next_fields(fields_))
-    lines_.fail("the file ends inside its header", "check the file and --format");
+    lines_.fail("the file ends inside its header", fmt::format("check the file and {}", opt::format));
 }
 
 void TriplesReader::read_triple() {

@@ -13,8 +13,7 @@ class TriplesReader : public TextFormat {
   bool next(Record& record) override;
 
  protected:
-  TriplesReader(LineReader lines, const ReadOptions& options)
-      : TextFormat(std::move(lines)), names_(options, 1) {}
+  TriplesReader(LineReader lines, const Input& input) : TextFormat(std::move(lines)), names_(input, 1) {}
 
   /// The header's three numbers, which a subclass finds and sets in its constructor.
   void set_documents(std::string_view field);

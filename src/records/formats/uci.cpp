@@ -6,7 +6,7 @@ namespace {
 /// UCI's Bag of Words: the numbers of documents, words and triples on a line each, then the triples.
 class UciReader final : public TriplesReader {
  public:
-  UciReader(LineReader lines, const ReadOptions& options) : TriplesReader(std::move(lines), options) {
+  UciReader(LineReader lines, const Input& input) : TriplesReader(std::move(lines), input) {
     set_documents(header_number());
     set_words(header_number());
     set_triples(header_number());
@@ -25,8 +25,8 @@ class UciReader final : public TriplesReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_uci(LineReader lines, const ReadOptions& options, Messages& /*messages*/) {
-  return std::make_unique<UciReader>(std::move(lines), options);
+std::unique_ptr<RecordReader> open_uci(LineReader lines, const Input& input, Messages& /*messages*/) {
+  return std::make_unique<UciReader>(std::move(lines), input);
 }
 
 }  // namespace adlda

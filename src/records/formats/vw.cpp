@@ -2,6 +2,7 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "options/table.h"
 #include "records/formats/formats.h"
 
 namespace adlda {
@@ -23,7 +24,7 @@ class VwReader final : public TextFormat {
     std::size_t bar = line->find('|');
     if (bar == std::string_view::npos) {
       lines_.fail("the line has no '|', so none of it would be read as words",
-                  "write `| word word:2`, or pass --format tokens");
+                  fmt::format("write `| word word:2`, or pass {}", opt::format.set_to("tokens")));
     }
     record.id = name_from(vw_tag(line->substr(0, bar)));
     while (bar != std::string_view::npos) {
@@ -69,8 +70,7 @@ std::string_view vw_tag(std::string_view head) {
   return head.ends_with(fields.back()) ? fields.back() : std::string_view();
 }
 
-std::unique_ptr<RecordReader> open_vw(LineReader lines, const ReadOptions& /*options*/,
-                                      Messages& /*messages*/) {
+std::unique_ptr<RecordReader> open_vw(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
   return std::make_unique<VwReader>(std::move(lines));
 }
 

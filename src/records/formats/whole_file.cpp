@@ -12,8 +12,8 @@ namespace {
 /// A file that is one document.
 class WholeFileReader final : public TextFormat {
  public:
-  WholeFileReader(const ListedFile& file, const ReadOptions& options)
-      : TextFormat(LineReader(file.path, options.encoding)), name_(file.name) {}
+  WholeFileReader(const ListedFile& file, const Input& input)
+      : TextFormat(LineReader(file.path, input[opt::encoding])), name_(file.name) {}
 
   bool next(Record& record) override {
     if (std::exchange(is_read_, true)) return false;
@@ -36,8 +36,8 @@ class WholeFileReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const ReadOptions& options) {
-  return std::make_unique<WholeFileReader>(file, options);
+std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input) {
+  return std::make_unique<WholeFileReader>(file, input);
 }
 
 }  // namespace adlda

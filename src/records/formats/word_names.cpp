@@ -4,13 +4,14 @@
 
 #include "base/strings.h"
 #include "base/white_space.h"
+#include "options/table.h"
 
 namespace adlda {
 
-WordNames::WordNames(const ReadOptions& options, std::uint64_t first_id)
-    : file_(options.vocabulary_file), first_id_(first_id) {
+WordNames::WordNames(const Input& input, std::uint64_t first_id)
+    : file_(input[opt::vocabulary]), first_id_(first_id) {
   if (file_.empty()) return;
-  LineReader lines(file_, options.encoding);
+  LineReader lines(file_, input[opt::encoding]);
   while (const auto line = lines.next()) {
     const std::string_view text = trim(*line);
     if (text.empty()) continue;
@@ -45,7 +46,7 @@ std::string_view WordNames::word(std::uint64_t id, const LineReader& corpus) {
   const auto found = words_.find(id - first_id_);
   if (found == words_.end()) {
     corpus.fail(fmt::format("word id {} is not in {}, which has {} words", id, file_, words_.size()),
-                "give the --vocabulary that belongs to this corpus");
+                fmt::format("give the {} that belongs to this corpus", opt::vocabulary));
   }
   return found->second;
 }

@@ -8,11 +8,11 @@
 
 namespace adlda {
 
-/// The words behind the ids of the `ldac`, `uci` and `mm` formats. Without --vocabulary, a word is its id.
+/// The words behind the ids of the `ldac`, `uci` and `mm` formats. Without a vocabulary, a word is its id.
 class WordNames {
  public:
   /// The file has one word a line, or is a gensim dictionary: `id TAB word TAB frequency`, with ids from 0.
-  WordNames(const ReadOptions& options, std::uint64_t first_id);
+  WordNames(const Input& input, std::uint64_t first_id);
 
   /// Refuses a list with one line more than the header of `corpus` announces: a title would shift every word.
   void check_size(std::uint64_t announced, const LineReader& corpus) const;

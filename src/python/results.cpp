@@ -1,0 +1,80 @@
+#include "python/results.h"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "jobs/difference.h"
+#include "jobs/evaluation.h"
+#include "jobs/text_recommendation.h"
+#include "jobs/trending.h"
+#include "report/typical.h"
+
+namespace adlda {
+
+namespace nb = nanobind;
+
+void define_results(nb::module_& module) {
+  nb::class_<TopicSummary>(module, "TopicSummary")
+      .def_ro("name", &TopicSummary::name)
+      .def_ro("share", &TopicSummary::share)
+      .def_ro("words", &TopicSummary::words)
+      .def_prop_ro("is_shown", [](const TopicSummary& topic) {
+        return !topic.edits.is_hidden && !topic.edits.merged_into;
+      });
+  nb::class_<Coherence>(module, "Coherence")
+      .def_ro("pmi", &Coherence::pmi)
+      .def_ro("pmi_median", &Coherence::pmi_median)
+      .def_ro("npmi", &Coherence::npmi)
+      .def_ro("npmi_median", &Coherence::npmi_median)
+      .def_ro("umass", &Coherence::umass);
+  nb::class_<Review>(module, "Review")
+      .def_ro("duplicates", &Review::duplicates)
+      .def_ro("filler", &Review::filler);
+  nb::class_<Evaluation>(module, "Evaluation")
+      .def_ro("topics", &Evaluation::topics)
+      .def_ro("scores", &Evaluation::scores)
+      .def_ro("mean", &Evaluation::mean)
+      .def_ro("diversity", &Evaluation::diversity)
+      .def_ro("perplexity", &Evaluation::perplexity)
+      .def_ro("review", &Evaluation::review);
+  nb::class_<TopicChange>(module, "TopicChange")
+      .def_ro("topic", &TopicChange::topic)
+      .def_ro("distance", &TopicChange::distance)
+      .def_ro("share_before", &TopicChange::share_before)
+      .def_ro("share_after", &TopicChange::share_after)
+      .def_ro("words_before", &TopicChange::words_before)
+      .def_ro("words_after", &TopicChange::words_after)
+      .def_prop_ro("status", [](const TopicChange& change) { return name_of(change.status); });
+  nb::class_<TypicalDocument>(module, "TypicalDocument")
+      .def_ro("id", &TypicalDocument::id)
+      .def_ro("share", &TypicalDocument::share)
+      .def_ro("text", &TypicalDocument::text);
+  nb::class_<Burst>(module, "Burst")
+      .def_ro("topic", &Burst::topic)
+      .def_ro("score", &Burst::score)
+      .def_ro("share", &Burst::share)
+      .def_ro("usual_share", &Burst::usual_share);
+  nb::class_<Trends>(module, "Trends")
+      .def_ro("periods", &Trends::periods)
+      .def_ro("documents", &Trends::documents)
+      .def_ro("shares", &Trends::shares)
+      .def_ro("bursts", &Trends::bursts)
+      .def_ro("names", &Trends::names);
+  nb::class_<Recommendation>(module, "Recommendation")
+      .def_ro("id", &Recommendation::id)
+      .def_ro("score", &Recommendation::score)
+      .def_ro("topics", &Recommendation::topics)
+      .def_ro("words", &Recommendation::words);
+  nb::class_<RecommendedList>(module, "RecommendedList")
+      .def_ro("query", &RecommendedList::query)
+      .def_ro("matches", &RecommendedList::matches);
+  nb::class_<ListQuality>(module, "ListQuality")
+      .def_ro("topic_weight", &ListQuality::topic_weight)
+      .def_ro("recall", &ListQuality::recall)
+      .def_ro("ndcg", &ListQuality::ndcg);
+}
+
+}  // namespace adlda
