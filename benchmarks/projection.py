@@ -4,6 +4,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -50,7 +51,11 @@ def fit(bench: Bench, runs: dict[int, tuple[Path, Path]]) -> SweepModel:
         for ranks in all_ranks
     }
     sent = {key: median_of("merge_bytes", run, WARM_SWEEPS) for key, run in done.items()}
-    law = least_squares(lambda law: [np.log(merge_bytes(law, *key) / sent[key]) for key in sent], [3, 1, 5, 0.7]).x
+
+    def errors(law: Any) -> list[float]:
+        return [float(np.log(merge_bytes(law, *key) / sent[key])) for key in sent]
+
+    law = least_squares(errors, [3, 1, 5, 0.7]).x
     table(
         f"Weibo, K = 1000, a shard on each rank. Changes grow as posts^{law[1]:.2f}, counts as posts^{law[3]:.2f}.",
         ["posts", "ranks", "`merge_bytes`, MB", "the model's"],

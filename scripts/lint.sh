@@ -7,6 +7,10 @@ source scripts/packages.sh
 install_packages "${BUILD_PACKAGES[@]}" catch2 "${PYTHON_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
 python_environment build/lint-python scripts/lint-requirements.txt
 PATH=$PWD/build/lint-python/bin:$PATH
+if [[ ! -x build/biome/bin/biome ]]; then # Debian 12's ESLint is too old for the report's JavaScript.
+  conda=$(find_conda) || { echo "Install micromamba, mamba or conda first." >&2; exit 2; }
+  "$conda" create --yes --quiet --prefix "$PWD/build/biome" --override-channels --channel conda-forge biome=2.4 >&2
+fi
 mapfile -t cpp_files < <(git ls-files '*.cpp' '*.h')
 mapfile -t shell_files < <(git ls-files '*.sh' .ci/run scripts/adlda-launch)
 
@@ -19,8 +23,10 @@ shellcheck --external-sources "${shell_files[@]}"
 ruff format --check --quiet
 ruff check --quiet
 # A page's scripts share their names, so they are checked as the page joins them.
-(cd src/report/assets && cat page.js labels.js timeline.js report.js | quick-lint-js --stdin &&
-  cat page.js comparison.js | quick-lint-js --stdin)
+(cd src/report/assets && cat page.js labels.js timeline.js report.js) >build/biome/report.js
+(cd src/report/assets && cat page.js comparison.js) >build/biome/comparison.js
+cp scripts/biome.json build/biome
+(cd build/biome && bin/biome lint --error-on-warnings report.js comparison.js)
 mypy --strict --ignore-missing-imports benchmarks src/python/adlda
 
 # Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.

@@ -15,7 +15,7 @@ TEST_PACKAGES=(
 )
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
   g++-aarch64-linux-gnu debootstrap default-jre-headless)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck quick-lint-js git)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
 BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" python3-jieba zstd time git libarchive-dev libcsv-dev) # The last two build commit cc4c385.
 
 as_root() {

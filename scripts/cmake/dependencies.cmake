@@ -25,7 +25,7 @@ endforeach()
 
 set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
                        nlohmann_json::nlohmann_json ICU::i18n ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
-                       adlda::xxhash LibXml2::LibXml2 absl::time)
+                       adlda::xxhash LibXml2::LibXml2 absl::strings absl::time)
 
 # Optional, since Debian 12 lacks it. -DCMAKE_DISABLE_FIND_PACKAGE_Parquet=ON leaves it out.
 find_package(Parquet CONFIG QUIET)

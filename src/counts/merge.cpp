@@ -90,8 +90,8 @@ void Merger::merge_dense(const Round& round) {
   });
 }
 
-/// Tile i of a round belongs to rank i mod R. Element i - i mod R + r of the result is what rank r sent for
-/// it.
+/// Sends the changes of each tile to its owner: tile i of a round belongs to rank i mod R. Returns what this
+/// rank has received, by owned tile and then by sender.
 std::vector<std::string_view> Merger::send_to_owners(const Round& round, std::vector<Bytes>& received) {
   Communicator& ranks = workers_.ranks;
   workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {

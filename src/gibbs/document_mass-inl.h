@@ -57,7 +57,7 @@ class ShortDocument {
   HWY_INLINE float own_count() const { return static_cast<float>(static_cast<int>(own_count_)); }
   /// The sum over all other topics.
   HWY_INLINE float others() const { return others_; }
-  /// How much was subtracted to get `others`.
+  /// How much was subtracted to get `others`, which tells how much precision was lost.
   static HWY_INLINE float cancelled() { return 0; }
 
   HWY_INLINE std::size_t find(float target) const {

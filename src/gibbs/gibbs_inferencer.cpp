@@ -88,7 +88,7 @@ class DocumentChain {
   }
 
   /// Adds each token's conditional to the sums if `averaged`. Rare words go first: they say most about the
-  /// topic, and so give a better start.
+  /// topic, and so place the others better.
   void sweep(bool averaged) {
     std::uint32_t* topic = topics_.data();
     for (std::size_t i = terms_.size(); i-- > 0;) {

@@ -12,7 +12,7 @@
 namespace adlda {
 namespace {
 
-/// The priors are learned after every so many sweeps.
+/// The sweeps between updates of the priors, as is usual with MALLET's optimize-interval.
 constexpr std::uint64_t learning_interval = 10;
 
 class GibbsTrainer final : public Trainer {
@@ -128,8 +128,8 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::si
     shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
       const double length = total_weight(terms);
       tokens += length;
-      // A short document is padded by half a group, and a long one has a row. The start holds half of the
-      // topics twice.
+      // A short document is padded by half a group, and a long one has a row. While a sample grows, half of
+      // the tokens' topics are held twice.
       const double layout = length <= longest_short ? sizeof(TopicId) * ShortToken::group_size / 2.0
                                                     : topics * (length <= UINT8_MAX ? 1 : 2);
       chain += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;

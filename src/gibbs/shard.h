@@ -31,8 +31,8 @@ class ShortToken {
   std::uint8_t position_ = 0;
 };
 
-/// n_dk for long documents, as dense rows with the narrowest counts that their lengths allow. The rows are
-/// numbered through the three arrays.
+/// n_dk for long documents, as dense rows with the narrowest counts that their lengths allow. Row numbers run
+/// through the narrow rows, then the medium ones, then the wide ones.
 struct DenseRows {
   static constexpr std::size_t row_multiple = 16;
 

@@ -3,6 +3,8 @@
 //   stay      its own topic, which is the commonest outcome and writes nothing;
 //   document  n_dk q_k for the other topics (document_mass-inl.h);
 //   prior     alpha_k q_k for the other topics (word_row-inl.h).
+// Splitting the sum is SparseLDA's idea (Yao, Mimno and McCallum, 2009). Going word by word, with a tree for
+// the prior's part, is that of F+LDA (Yu, Hsieh, Yun, Vishwanathan and Dhillon, 2015).
 #include "gibbs/tuned_sampler.h"
 
 #include <utility>
@@ -20,13 +22,14 @@ HWY_BEFORE_NAMESPACE();
 namespace adlda::HWY_NAMESPACE {
 namespace {
 
-/// A draw is made plainly once the mass that was subtracted is this many times what remains.
+/// A float has seven digits. Once the subtracted mass is this many times what remains, only four are left,
+/// and the draw is made without subtractions.
 constexpr float max_cancellation = 1000;
-/// How many tokens ahead a document is fetched.
+/// How many tokens ahead a document is fetched: far enough that the draws between cover a miss of the cache.
 constexpr std::size_t short_prefetch_distance = 12;
 constexpr std::size_t long_prefetch_distance = 8;
 static_assert(std::max(short_prefetch_distance, long_prefetch_distance) <= Shard::lookahead);
-/// Of a long document's row. The processor's own prefetcher follows on from there.
+/// The part of a long document's row that is fetched. The processor's own prefetcher follows on from there.
 constexpr std::size_t max_prefetched_bytes = 256;
 constexpr std::size_t topic_id_bits = 8 * sizeof(TopicId);
 

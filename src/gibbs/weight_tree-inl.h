@@ -18,8 +18,9 @@ namespace adlda::HWY_NAMESPACE {
 constexpr std::size_t fanout_bits = 5;
 constexpr std::size_t fanout = std::size_t{1} << fanout_bits;
 
-/// Weights to draw from, in a wide tree. A node holds the sum of the weights before each of its children, so
-/// on each level a change is one masked vector addition and a search one vector comparison, with no branch.
+/// Weights to draw from, in a wide form of F+LDA's binary tree of sums. A node holds the sum of the weights
+/// before each of its children, so on each level a change is one masked vector addition and a search one
+/// vector comparison, with no branch.
 template <std::size_t levels>
 class WeightTree {
  public:

@@ -114,6 +114,7 @@ class WordRow {
   }
 
  private:
+  /// In units of a float's precision; see `close`.
   static constexpr float max_rounding_error = 4000;
   static constexpr std::size_t max_changes_counted =
       1 << 20;  // Far past `max_rounding_error`, and within an int.

@@ -15,6 +15,7 @@ namespace adlda {
 // G: the gamma function; m_k, n_wk: the documents of topic k, and those of them with word w;
 // T_k: the sum over w of u_w (n_wk + b). With weights of 1 this is the Dirichlet-multinomial mixture.
 
+/// Both are empirical, from clustering short texts with known labels.
 struct MixturePriors {
   double size = 50;   // a: strong, so that no topic takes all.
   double word = 0.3;  // b

@@ -12,7 +12,7 @@ namespace adlda {
 ///
 /// A draw adds up the gains of the document's words, in the topics that have them. Only topics whose upper
 /// bound comes near the best get their exact weight. The others share one bound, and a draw that falls in it
-/// is settled by rejection.
+/// is decided by rejection sampling.
 class MixtureSampler {
  public:
   /// A topic is passed over if its bound is below e^-`margin` / K of the best weight. No margin changes what

@@ -13,10 +13,11 @@
 namespace adlda {
 namespace {
 
-/// From this sweep on all weights are larger, so that documents settle in their likeliest topics.
+/// From this sweep on all weights are larger, which anneals the chain: documents end in their likeliest
+/// topics.
 constexpr std::uint64_t first_annealed_sweep = mixture_default_sweeps - 9;
 constexpr float annealing_factor = 4;
-/// A shorter run skips ahead to this sweep, so that its model has the cold sweeps and ten before them.
+/// A shorter run skips ahead to this sweep, so that its model has the annealed sweeps and ten before them.
 constexpr std::uint64_t first_finishing_sweep = first_annealed_sweep - 10;
 
 // A checkpoint's first piece.

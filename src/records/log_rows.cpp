@@ -1,11 +1,11 @@
 #include "records/log_rows.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 #include "base/strings.h"
@@ -53,8 +53,7 @@ void read_table_rows(LineReader& lines, Messages& messages, const VisitRow& visi
   }
   std::vector<std::string_view> fields;
   while (const auto line = lines.next()) {
-    const std::string spaced =
-        separator.empty() ? std::string(*line) : boost::replace_all_copy(std::string(*line), separator, " ");
+    const std::string spaced = absl::StrReplaceAll(std::string(*line), {{std::string(separator), " "}});
     split_fields(spaced, fields);
     if (!fields.empty()) visit(Cells(fields.begin(), fields.end()));
   }

@@ -26,9 +26,9 @@ struct Family {
   bool has_minibatches;   // And so a step size, and few passes.
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
   bool takes_seeds = false;
-  bool has_one_topic = false;  // For each document, which a mix would say too little of: all are inferred.
+  bool has_one_topic = false;  // For each document. Its training mixes are then inferred.
   InferenceMethod inference;
-  /// Null for one whose start is always the same, and whose default sweeps are always made in full.
+  /// Whether initialization makes split-merge moves. Null for an algorithm that never stops at convergence.
   bool (*has_deep_init)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
   /// About the most that this rank's trainer will need beyond the corpus.

@@ -8,14 +8,15 @@
 namespace adlda {
 namespace {
 
-// In nats a token, for `interval` sweeps. After a light start, topics go on to form for long, and slowly.
+// The gain in log-likelihood, in nats a token over `interval` sweeps, below which a run has converged. Both
+// are empirical. Without split-merge moves in the initialization, topics keep improving slowly for long.
 constexpr double deep_min_gain = 0.02;
 constexpr double light_min_gain = 0.001;
 /// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
 constexpr double large_corpus = 1e7;
 constexpr double fewest_sweeps = 2 * ConvergenceTest::interval;
 constexpr double fewest_sweeps_of_smallest = 200;
-// Before there is a gain to go by.
+// For the estimate of the time left, until there is a gain to go by.
 constexpr std::uint64_t usual_deep_sweeps = 40;
 constexpr std::uint64_t usual_light_sweeps = 500;
 

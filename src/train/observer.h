@@ -29,7 +29,8 @@ class TrainingObserver {
  public:
   virtual ~TrainingObserver() = default;
   virtual void on_start(TrainingSession& /*session*/) {}
-  /// After each step of the trainer's start, if it has one. `stops` if the run stops here on request.
+  /// After each step of the trainer's initialization, if it has one. `stops` if the run stops here on
+  /// request.
   virtual void on_init_step(TrainingSession& /*session*/, const Initializer& /*initializer*/,
                             bool /*stops*/) {}
   virtual void on_sweep(TrainingSession& /*session*/, const SweepReport& /*report*/) {}

@@ -203,11 +203,11 @@ TopicModel TrainingSession::model() const {
   return model;
 }
 
-void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& initializer,
+void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& take_head,
                                   const RowVisitor& visit) const {
   const bool needs_copy = update_ || is_edited_;
   const TopicModel whole_or_head = needs_copy ? model() : model_head();
-  initializer(whole_or_head);
+  take_head(whole_or_head);
   needs_copy ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
 }
 

@@ -40,22 +40,22 @@ class TrainingSession {
   /// `run`.
   std::uint64_t memory_needed() const;
 
-  /// Goes on from what `save` wrote after that sweep, or inside the start if it is 0. `read` is called on
-  /// rank 0.
+  /// Goes on from what `save` wrote after that sweep, or during initialization if it is 0. `read` is called
+  /// on rank 0.
   void restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
                const std::function<Bytes()>& read);
-  /// Collective. The trainer's state, or its start's. `write` is called on rank 0.
+  /// Collective. The trainer's state, or its initializer's. `write` is called on rank 0.
   void save(const std::function<void(const Bytes&)>& write);
   /// What a checkpoint needs beside the settings and the trainer's state.
   Sections sections() const;
   /// Makes the sweeps that are left. A request to stop throws StoppedOnRequest, once the observers have seen
-  /// the sweep, or the step of the start, that is under way.
+  /// the sweep, or the step of initialization, that is under way.
   void run(std::initializer_list<TrainingObserver*> observers);
 
   const RunSettings& settings() const { return settings_; }
   const Corpus& corpus() const { return corpus_; }
   std::uint64_t sweeps_done() const { return sweeps_done_; }
-  /// Whether the run ends when its likelihood settles, if that is before the settings' sweeps.
+  /// Whether the run ends when its likelihood converges, if that is before the settings' sweeps.
   bool stops_at_convergence() const { return convergence_.has_value(); }
   Ending ending() const {
     return !convergence_ ? Ending::all_sweeps : has_converged() ? Ending::converged : Ending::unconverged;
@@ -74,7 +74,7 @@ class TrainingSession {
   TopicModel model() const;
   /// Hands over the same in parts, with no copy of the counts where none is needed: all but the counts, then
   /// each row.
-  void visit_model(const std::function<void(const TopicModel& head)>& initializer,
+  void visit_model(const std::function<void(const TopicModel& head)>& take_head,
                    const RowVisitor& visit) const;
   /// That of the model, even if it is no update.
   Lineage lineage() const;
@@ -88,7 +88,7 @@ class TrainingSession {
   void start_from(const TopicModel& earlier, bool may_repeat_text);
   TopicModel model_head() const;
   SweepReport initialize(std::initializer_list<TrainingObserver*> observers);
-  /// `report` has what the start took, if this is the first.
+  /// `report` has what initialization took, if this is the first sweep.
   SweepReport sweep(SweepReport report);
   bool has_converged() const { return convergence_ && convergence_->has_converged(); }
   void finish();

@@ -6,16 +6,17 @@
 namespace adlda {
 namespace {
 
-// The least that each kind of start needs.
+// These limits are empirical: they mark where each plan stopped paying in held-out perplexity and NPMI, on
+// posts, news and papers. First, the least that each kind of plan needs.
 constexpr double min_tokens_per_topic = 250;  // In any stage.
 constexpr double min_raised_tokens = 1e6;
 constexpr double min_deep_tokens = 4e6;
 constexpr double min_deep_tokens_per_topic = 2500;
-// The most, for a document on average. Long ones make topics of shared words, which form no sooner for
-// either.
+// The longest mean document. Topics of long documents share many words, and neither raised priors nor
+// split-merge moves make them form sooner.
 constexpr double max_raised_length = 256;
 constexpr double max_deep_length = 64;
-// Topics are mended on the smallest sample that has this much.
+// Split-merge moves work on the smallest sample that has this much.
 constexpr double min_split_merge_tokens = 800'000;
 constexpr double min_split_merge_tokens_per_topic = 16'000;
 
@@ -23,7 +24,7 @@ double mean_length(const CorpusTotals& corpus) {
   return corpus.tokens / static_cast<double>(corpus.documents - corpus.empty_documents);
 }
 
-/// None if the corpus has no room for them.
+/// The stages of a plan with split-merge moves, or none if the corpus is too small for one.
 std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics) {
   const double tokens = corpus.tokens;
   const double per_topic = tokens / static_cast<double>(num_topics);
@@ -51,7 +52,7 @@ double lowered_beta(double tokens_per_word_and_topic, double beta) {
   return std::min(0.25 * tokens_per_word_and_topic, beta);
 }
 
-/// Without mending, a raised beta would mislead the priors that are learned after it.
+/// Without split-merge moves, a raised beta would mislead the priors that are learned after it.
 bool raises_light_beta(const CorpusTotals& corpus, const TrainerSetup& setup) {
   const double per_topic = corpus.tokens / static_cast<double>(setup.priors.num_topics());
   return setup.has_free_topics && !setup.learned.alpha && !setup.learned.beta &&

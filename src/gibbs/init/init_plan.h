@@ -4,13 +4,13 @@
 
 namespace adlda {
 
-/// Some sweeps over one document in `one_in`, among them all of the stage before.
+/// Sweeps over a sample of one document in `one_in`. The sample includes that of the stage before.
 struct Stage {
   std::uint64_t one_in;
   std::uint64_t sweeps;
   double beta;
-  bool splits_and_merges = false;  // The topics, every few sweeps.
-  bool learns = false;             // Those priors that the run learns: alpha as often, and beta at the end.
+  bool splits_and_merges = false;  // Whether split-merge moves are made every few sweeps.
+  bool learns = false;             // Whether it learns alpha as it goes and beta at its end, if the run does.
 };
 
 struct InitPlan {
@@ -18,13 +18,13 @@ struct InitPlan {
   std::vector<double> alpha;  // Until a stage learns it.
 };
 
-/// docs/sampler.md says why it is as it is.
+/// The stages before the first sweep. docs/sampler.md gives the reasons for each kind of plan.
 InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup);
 
-/// Whether that plan mends the topics, and so leaves little for the sweeps to do.
+/// Whether that plan has split-merge moves, and so leaves little for the sweeps to do.
 bool has_deep_init(const CorpusTotals& corpus, const TrainerSetup& setup);
 
-/// The largest share of the corpus that free topics would be mended on. It may be 0.
+/// The largest share of the corpus that split-merge moves would work on. It may be 0.
 double split_merge_share(const CorpusTotals& corpus, std::size_t num_topics);
 
 }  // namespace adlda

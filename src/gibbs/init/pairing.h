@@ -7,7 +7,7 @@
 namespace adlda {
 
 struct TopicPair {
-  double loss;  // Of making them one.
+  double loss;  // In log-likelihood, if they are merged.
   std::uint32_t first;
   std::uint32_t second;
 };

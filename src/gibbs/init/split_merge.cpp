@@ -12,7 +12,7 @@ namespace {
 /// Pairs that are joined, as a share of the topics. Most are then split again, along a better line.
 constexpr double joined_share = 0.3;
 
-/// Those that are left once `pools` has joined some, the greatest gain first.
+/// The topics that are left after the merges in `pools`, by descending gain from a split.
 std::vector<std::size_t> by_gain(std::span<const std::size_t> pools, std::span<const std::int64_t> gains) {
   std::vector<std::size_t> order;
   for (std::size_t k = 0; k < pools.size(); ++k) {
@@ -22,7 +22,7 @@ std::vector<std::size_t> by_gain(std::span<const std::size_t> pools, std::span<c
   return order;
 }
 
-/// A topic's alpha goes where its groups go, and no side gets none.
+/// Divides each topic's alpha as its documents are divided, smoothed so that neither half gets 0.
 std::vector<double> moved_alpha(std::span<const double> alpha, std::span<const TopicGroups::Halves> halves,
                                 std::span<const std::int64_t> sizes,
                                 std::span<const std::int64_t> second_sizes) {

@@ -7,7 +7,9 @@
 namespace adlda {
 namespace {
 
-constexpr double smoothing = 0.1;
+/// The mixture's beta. Like the numbers of passes it is empirical; a rough split is enough, since sweeps
+/// follow.
+constexpr double side_beta = 0.1;
 constexpr int passes = 5;
 /// While the sides are still alike, the larger would draw all groups to it.
 constexpr int passes_without_sizes = 2;
@@ -20,7 +22,7 @@ constexpr std::size_t groups_per_refresh = 16;
 Splitter::Splitter(const LeaveOneOut& measure, std::size_t num_words)
     : measure_(measure), numbers_(num_words) {
   for (int count = 0; count < tabled_counts; ++count)
-    small_logs_.push_back(static_cast<float>(portable_log(count + smoothing)));
+    small_logs_.push_back(static_cast<float>(portable_log(count + side_beta)));
 }
 
 Split Splitter::split(std::span<const std::uint32_t> groups, std::uint64_t seed) {
@@ -66,7 +68,7 @@ void Splitter::count(std::size_t group, std::size_t side, int change) {
 }
 
 double Splitter::log_count(std::uint32_t count) const {
-  return count < small_logs_.size() ? small_logs_[count] : portable_log(count + smoothing);
+  return count < small_logs_.size() ? small_logs_[count] : portable_log(count + side_beta);
 }
 
 /// The log of how much likelier the other side's counts make the words than the rest of their own side's.
@@ -84,7 +86,7 @@ double Splitter::affinity(std::span<const std::uint32_t> words, std::size_t own_
 
 /// Moves each group to the side whose other groups predict it better.
 void Splitter::improve(std::span<std::uint8_t> sides, bool weighs_sizes) {
-  const double prior = smoothing * static_cast<double>(counts_.size());
+  const double prior = side_beta * static_cast<double>(counts_.size());
   std::array<double, 2> masses{};
   double per_token = 0;  // Both are what side 1 has over side 0.
   double per_group = 0;

@@ -11,9 +11,9 @@
 namespace adlda {
 namespace {
 
-/// Sweeps between mendings, and between the steps that learn alpha.
+/// Sweeps between split-merge moves, and between the steps that learn alpha.
 constexpr std::uint64_t interval = 5;
-/// What a mending costs, in sweeps.
+/// What a split-merge move costs, in sweeps. Only the estimate of the time left uses it.
 constexpr double split_merge_work = 2;
 
 double work_of(std::uint64_t sweeps, const Stage& stage) {
@@ -105,7 +105,7 @@ Chain SubsampleInitializer::unplaced_chain(std::uint64_t one_in) {
           workers_};
 }
 
-/// Those of each shard's documents, one after the other.
+/// For each shard, the topics of its tokens, document by document.
 std::vector<std::vector<TopicId>> SubsampleInitializer::topics_by_shard() {
   std::vector<std::vector<TopicId>> kept(chain_->shards().size());
   workers_.threads.for_each(kept.size(), [&](std::size_t local, std::size_t) {

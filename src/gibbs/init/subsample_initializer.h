@@ -6,7 +6,7 @@
 namespace adlda {
 
 /// Lets topics form on ever larger samples of the documents, where sweeps are cheap. A step is one sweep over
-/// a sample. If the setup has a warm start, that guides all of them.
+/// a sample. In an update, the earlier model's counts are added to beta in every stage.
 class SubsampleInitializer final : public Initializer {
  public:
   SubsampleInitializer(InitPlan plan, const Corpus& corpus, const TrainerSetup& setup, MergeMethod method,
@@ -19,8 +19,8 @@ class SubsampleInitializer final : public Initializer {
   void restore(const std::function<Bytes()>& read) override;
 
   /// Collective, once no work is left. A chain over the whole corpus, where the tokens that no sample had are
-  /// without a topic: the first sweep places each given all that went before. Those of `priors` that the
-  /// start has learned are replaced.
+  /// without a topic: the first sweep places each given all that went before. Those of `priors` that a stage
+  /// has learned are replaced.
   Chain finish(Priors& priors);
 
  private:

@@ -129,7 +129,7 @@ def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterato
 
 def _count_source(X: Any, name: str, column_words: ColumnWords, labels: Callable[[], Iterator[Labels]]) -> Source:
     counts = check_array(X, accept_sparse="csr", input_name=name)
-    if (counts.data if scipy.sparse.issparse(counts) else counts).min(initial=0) < 0:
+    if (counts if isinstance(counts, np.ndarray) else counts.data).min(initial=0) < 0:
         raise ValueError(f"Negative values in data passed to LDA: {name} must hold counts")
     words = column_words(X, counts.shape[1])
 

@@ -80,7 +80,8 @@ class LDA(Estimator):
     def evaluate(self, X: Documents, *, words: int = 10) -> Evaluation:
         """Scores the topics' top `words` on X, which should be held-out text, and points out what to `edit`."""
         found = self._ask("evaluate", _core.evaluate, self._source(X), words=words)
-        topics = _table(found.scores, "pmi", "pmi_median", "npmi", "npmi_median", "umass").assign(words=found.topics)
+        topics = _table(found.scores, "pmi", "pmi_median", "npmi", "npmi_median", "umass")
+        topics["words"] = pd.Series(found.topics)
         mean, review = found.mean, found.review
         scores = mean.pmi, mean.pmi_median, mean.npmi, mean.umass, found.diversity, found.perplexity or math.nan
         return Evaluation(*scores, review.duplicates, review.filler, topics.reset_index(names="topic"))
