@@ -109,17 +109,10 @@ class ByteReader {
   std::string_view string() { return take(varint()); }
 
   template <class T>
-  void append_array(std::vector<T>& values) {
-    const std::string_view bytes = take(count() * sizeof(T));
-    const std::size_t start = values.size();
-    values.resize(start + bytes.size() / sizeof(T));
-    bytes.copy(reinterpret_cast<char*>(values.data() + start), bytes.size());
-  }
-
-  template <class T>
   std::vector<T> array() {
-    std::vector<T> values;
-    append_array(values);
+    const std::string_view bytes = take(count() * sizeof(T));
+    std::vector<T> values(bytes.size() / sizeof(T));
+    bytes.copy(reinterpret_cast<char*>(values.data()), bytes.size());
     return values;
   }
 

@@ -1,16 +1,15 @@
 #include "base/unicode.h"
 
+#include <simdjson.h>
 #include <unicode/bytestream.h>
 #include <unicode/errorcode.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include <simdjson.h>
 #include <boost/algorithm/string/replace.hpp>
 #include <stdexcept>
 
 namespace adlda {
-
 namespace {
 
 /// Putting a run of combining marks in order takes quadratic time, so a run is cut after so many characters.
@@ -29,6 +28,11 @@ std::size_t size_of_piece(std::string_view text, const icu::Normalizer2& normali
 }
 
 }  // namespace
+
+void check_icu(UErrorCode status, const char* action) {
+  if (U_FAILURE(status) != 0)
+    throw std::runtime_error(std::string("ICU cannot ") + action + ": " + u_errorName(status));
+}
 
 std::string fold(std::string_view text) {
   icu::ErrorCode status;

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <unicode/utf8.h>
+#include <unicode/utypes.h>
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace adlda {
+
+/// Throws "ICU cannot <action>" if `status` is a failure.
+void check_icu(UErrorCode status, const char* action);
 
 /// Folds case and width (Unicode's NFKC_Casefold), and makes typographic apostrophes plain.
 std::string fold(std::string_view text);

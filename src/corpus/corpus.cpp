@@ -1,7 +1,6 @@
 #include "corpus/corpus.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "base/hash.h"
 #include "base/random.h"
@@ -17,7 +16,7 @@ struct alignas(128) ThreadVocabulary {
   std::uint64_t text_hash = 0;
 };
 
-struct alignas(128) TokenisedShard {
+struct alignas(128) TokenizedShard {
   Documents documents;
   std::vector<Bytes> pools;  // Where records are pooled: the records of each document so far.
   std::vector<DocumentLabel> labels;
@@ -31,15 +30,15 @@ class Loader {
         workers_(workers),
         corpus_{Sharding(options.num_shards, workers.ranks), records.settings(), {}, {}, {}, {}},
         vocabularies_(std::min(workers.threads.size(), corpus_.sharding.num_local())) {
-    while (tokenised_.size() < corpus_.sharding.num_local())
-      tokenised_.push_back({Documents(options.storage), {}, {}});
+    while (tokenized_.size() < corpus_.sharding.num_local())
+      tokenized_.push_back({Documents(options.storage), {}, {}});
   }
 
   Corpus load() {
-    tokenise();
+    tokenize();
     on_threads([&](std::size_t thread) {
-      for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size())
-        pool_records(tokenised_[shard]);
+      for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size())
+        pool_records(tokenized_[shard]);
     });
     if (options_.count_copies || leaves_out_copies()) look_for_copies();
     on_threads([&](std::size_t thread) { count_words(thread); });
@@ -60,7 +59,7 @@ class Loader {
     });
   }
 
-  void tokenise() {
+  void tokenize() {
     const Sharding& sharding = corpus_.sharding;
     std::vector<Tokenizer> tokenizers = records_.make_tokenizers();
     std::vector<RecordView> batch;
@@ -94,7 +93,7 @@ class Loader {
   }
 
   void keep(const RecordView& record, std::span<const Term> terms) {
-    TokenisedShard& shard = tokenised_[corpus_.sharding.local_shard_of(record.document)];
+    TokenizedShard& shard = tokenized_[corpus_.sharding.local_shard_of(record.document)];
     const std::size_t index = corpus_.sharding.index_in_shard(record.document);
     if (options_.keep_names && index == shard.labels.size()) shard.labels.push_back({record.name()});
     if (!records_.grouped()) return shard.documents.add(terms);
@@ -102,7 +101,7 @@ class Loader {
     put_terms(shard.pools[index], terms);
   }
 
-  static void pool_records(TokenisedShard& shard) {
+  static void pool_records(TokenizedShard& shard) {
     std::vector<Term> terms;
     for (const Bytes& pool : std::exchange(shard.pools, {})) {
       terms.clear();
@@ -114,12 +113,12 @@ class Loader {
   bool leaves_out_copies() const { return corpus_.settings.distinct && !options_.as_counted; }
 
   Sketches sketch_documents(std::uint64_t seed, const DocumentFlags* only) {
-    Sketches sketches(tokenised_.size());
+    Sketches sketches(tokenized_.size());
     on_threads([&](std::size_t thread) {
       Sketcher sketcher(vocabularies_[thread].words, seed);
-      for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size()) {
-        sketches[shard].resize(tokenised_[shard].documents.size());
-        tokenised_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+      for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size()) {
+        sketches[shard].resize(tokenized_[shard].documents.size());
+        tokenized_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
           if (only == nullptr || (*only)[shard][index]) sketches[shard][index] = sketcher.of(terms);
         });
       }
@@ -141,8 +140,8 @@ class Loader {
     frequencies.resize(vocabularies_[thread].words.size());
     std::vector<std::uint64_t> last_seen(frequencies.size());
     std::uint64_t document = 0;
-    for (std::size_t shard = thread; shard < tokenised_.size(); shard += vocabularies_.size()) {
-      tokenised_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+    for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size()) {
+      tokenized_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
         if (corpus_.is_left_out(shard, index)) return;
         ++document;
         for (const Term& term : terms) {
@@ -209,15 +208,15 @@ class Loader {
 
   Sums finish_shard(std::size_t shard, const WordMap& agreed_ids) {
     const Weighting weighting = options_.as_counted ? Weighting::tf : corpus_.settings.weighting;
-    const Documents provisional = std::move(tokenised_[shard].documents);
+    const Documents provisional = std::move(tokenized_[shard].documents);
     Documents finished(options_.storage);
     Sums sums{};
     provisional.for_each([&](std::size_t index, std::vector<Term>& terms) {
       const double unknown = agreed_ids.translate(terms);
       collect(terms);
       if (options_.keep_names) {
-        tokenised_[shard].labels[index].known = total_weight(terms);
-        tokenised_[shard].labels[index].unknown = unknown;
+        tokenized_[shard].labels[index].known = total_weight(terms);
+        tokenized_[shard].labels[index].unknown = unknown;
       }
       const bool is_left_out = corpus_.is_left_out(shard, index);
       if (is_left_out && options_.keep_names) corpus_.copies[shard].add(terms);
@@ -240,16 +239,16 @@ class Loader {
   }
 
   void finish_documents() {
-    corpus_.shards.resize(tokenised_.size());
-    corpus_.copies.resize(tokenised_.size());
-    std::vector<Sums> by_shard(tokenised_.size());
+    corpus_.shards.resize(tokenized_.size());
+    corpus_.copies.resize(tokenized_.size());
+    std::vector<Sums> by_shard(tokenized_.size());
     on_threads([&](std::size_t index) {
       const WordMap agreed_ids(std::exchange(vocabularies_[index], {}).words, corpus_.lexicon.words);
-      for (std::size_t shard = index; shard < tokenised_.size(); shard += vocabularies_.size()) {
+      for (std::size_t shard = index; shard < tokenized_.size(); shard += vocabularies_.size()) {
         by_shard[shard] = finish_shard(shard, agreed_ids);
       }
     });
-    for (TokenisedShard& shard : tokenised_) corpus_.labels.push_back(std::move(shard.labels));
+    for (TokenizedShard& shard : tokenized_) corpus_.labels.push_back(std::move(shard.labels));
 
     Sums sums{};
     for (const Sums& part : by_shard) std::ranges::transform(sums, part, sums.begin(), std::plus{});
@@ -265,7 +264,7 @@ class Loader {
   Workers workers_;
   Corpus corpus_;
   std::vector<ThreadVocabulary> vocabularies_;
-  std::vector<TokenisedShard> tokenised_;
+  std::vector<TokenizedShard> tokenized_;
 };
 
 }  // namespace

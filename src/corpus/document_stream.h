@@ -23,8 +23,7 @@ class DocumentStream {
   std::optional<RandomStream> random_;
   std::vector<std::size_t> blocks_;  // Those still to come, the next one last.
   Bytes window_;
-  std::vector<std::pair<std::size_t, std::size_t>>
-      places_;  // Start and size in the window, the next one last.
+  std::vector<std::pair<std::size_t, std::size_t>> places_;  // Offset and size in the window, next one last.
 };
 
 }  // namespace adlda

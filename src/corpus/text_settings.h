@@ -1,7 +1,5 @@
 #pragma once
 
-#include "options/choices.h"
-
 #include <optional>
 #include <string>
 #include <tuple>

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "base/unicode.h"
 #include "io/binary_kinds.h"
 
 namespace adlda {
@@ -67,8 +68,7 @@ class DecodingStream final : public ByteStream {
                    &pivot_read_, &pivot_write_, pivot_.end(), 0, static_cast<UBool>(last), &status);
     input_ = {in, static_cast<std::size_t>(in_end - in)};
     if (status == U_BUFFER_OVERFLOW_ERROR) return;
-    if (U_FAILURE(status) != 0)
-      throw std::runtime_error(std::string("ICU cannot convert text: ") + u_errorName(status));
+    check_icu(status, "convert text");
     ended_ = last;
   }
 

@@ -115,7 +115,6 @@ File::File(const fs::path& path, int flags, std::string name)
                   "check the path and its permissions");
 }
 
-File File::standard_input() { return duplicate(STDIN_FILENO, "standard input"); }
 File File::standard_output() { return duplicate(STDOUT_FILENO, "standard output"); }
 
 File File::duplicate(int descriptor, std::string name) {
@@ -125,7 +124,7 @@ File File::duplicate(int descriptor, std::string name) {
 }
 
 File File::input(const fs::path& path) {
-  File file = path == "-" ? standard_input() : File(path, O_RDONLY);
+  File file = path == "-" ? duplicate(STDIN_FILENO, "standard input") : File(path, O_RDONLY);
   FileGuard::reads(path);
   return file;
 }

@@ -19,7 +19,6 @@ class File {
  public:
   /// `flags` as for open(2). Failing to open is an InputError; failing later is not.
   File(const std::filesystem::path& path, int flags, std::string name = {});
-  static File standard_input();
   static File standard_output();
   /// To read what a user named; "-" is standard input. See FileGuard.
   static File input(const std::filesystem::path& path);

@@ -87,7 +87,7 @@ FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& ki
   }
   const Bytes header = file_.read_at(0, header_size);
   if (header.size() < header_size) damaged("it is truncated");
-  version_ = ByteReader(std::string_view(header).substr(kind.magic.size())).fixed<std::uint32_t>();
+  version_ = load_fixed<std::uint32_t>(&header[kind.magic.size()]);
   offset_ = header_size;
   checksum_ = hash_bytes(header);
   check_version();

@@ -1,6 +1,7 @@
 #include "model/editing.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/errors.h"

@@ -26,8 +26,7 @@ Lineage Lineage::read(ByteReader& in) {
   return lineage;
 }
 
-std::uint64_t fingerprint_of(const Vocabulary& words,
-                             const std::function<void(const RowVisitor&)>& for_each_row) {
+std::uint64_t fingerprint_of(const Vocabulary& words, const Rows& for_each_row) {
   std::uint64_t hash = 1;
   for_each_row([&](WordId word, std::span<const TopicCount> row) {
     hash = hash_bytes({reinterpret_cast<const char*>(row.data()), row.size_bytes()},

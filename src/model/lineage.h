@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,8 +34,7 @@ struct Lineage {
 };
 
 /// Of a model's words and counts. Never 0.
-std::uint64_t fingerprint_of(const Vocabulary& words,
-                             const std::function<void(const RowVisitor&)>& for_each_row);
+std::uint64_t fingerprint_of(const Vocabulary& words, const Rows& for_each_row);
 
 /// A line of models as mixes name it.
 std::string lineage_name(std::uint64_t root);

@@ -1,7 +1,10 @@
 #include "model/top_words.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <cmath>
+
 #include "model/word_weights.h"
 
 namespace adlda {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "options/choices.h"
-
 #include "corpus/terms.h"
 #include "model/curation.h"
 #include "model/lineage.h"
 #include "model/model_counts.h"
 #include "model/priors.h"
+#include "options/choices.h"
 
 namespace adlda {
 
@@ -24,9 +23,7 @@ struct TopicModel {
 
   std::size_t num_topics() const { return priors.num_topics(); }
 
-  std::uint64_t fingerprint() const {
-    return fingerprint_of(lexicon.words, [&](const RowVisitor& visit) { counts.for_each_row(visit); });
-  }
+  std::uint64_t fingerprint() const { return fingerprint_of(lexicon.words, counts.rows()); }
   /// The same for all models whose topic numbers go back to one training.
   std::uint64_t lineage_id() const { return lineage ? lineage->root : fingerprint(); }
 

@@ -8,10 +8,8 @@
 #include <array>
 #include <map>
 
-#include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "io/file_list.h"
 #include "io/limits.h"
 #include "records/formats/formats.h"
 #include "records/formats/table_rows.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <clocale>
-#include <cstdlib>
+#include <cstring>
 
 #include "base/strings.h"
 
@@ -34,10 +34,6 @@ bool TimeText::take(std::initializer_list<const char*> patterns) {
   });
 }
 
-void TimeText::skip(std::string_view characters) {
-  while (*at_ != '\0' && characters.find(*at_) != std::string_view::npos) ++at_;
-}
-
 bool TimeText::take_word(std::initializer_list<std::string_view> words) {
   skip(" ");
   const auto found = std::ranges::find_if(
@@ -58,8 +54,7 @@ bool TimeText::take_time_of_day() {
     is_afternoon = take_word({"下午", "晚上"});
     skip(" ");
     if (!is_digit(*at_)) return !is_morning && !is_afternoon;
-    const std::size_t digits = std::string_view(at_).find_first_not_of("0123456789");
-    const std::size_t packed = std::min(digits, std::string_view(at_).size());
+    const std::size_t packed = std::strspn(at_, "0123456789");
     if (take({"24:00:00", "24:00", "240000"})) {
       fields.tm_hour = 24;
     } else if (take({"%H:%M:%S", "%H时%M分%S秒", "%H点%M分%S秒"}) || (packed == 6 && take({"%H%M%S"}))) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstring>
 #include <ctime>
 #include <initializer_list>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,7 +20,7 @@ class TimeText {
   bool take_time_of_day();
   /// An offset, or a zone's abbreviation, if one follows.
   void take_zone();
-  void skip(std::string_view characters);
+  void skip(const char* characters) { at_ += std::strspn(at_, characters); }
   bool is_done() const { return *at_ == '\0'; }
 
   static constexpr int unset = -10'000;

@@ -21,19 +21,14 @@ constexpr std::size_t max_tags_at_once = 200;
 /// libxml2's own table ends at HTML 4.
 constexpr std::string_view element_names =
     " a abbr acronym address applet area article aside audio b base basefont bdi bdo bgsound big blink "
-    "blockquote body"
-    " br button canvas caption center cite code col colgroup data datalist dd del desc details dfn dir div "
-    "dl dt em"
-    " embed fieldset figcaption figure font footer foreignobject form frame frameset h1 h2 h3 h4 h5 h6 head "
-    "header"
-    " hgroup hr html i iframe image img input ins isindex kbd keygen label legend li link listing main "
-    "malignmark map"
-    " mark marquee math menu menuitem meta meter mglyph mi mn mo ms mtext multicol nav nextid nobr noembed "
-    "noframes"
-    " noscript object ol optgroup option output p param plaintext pre progress q rb rp rt rtc ruby s samp "
-    "script"
-    " section select small source spacer span strike strong style sub summary sup svg table tbody td template"
-    " textarea tfoot th thead time title tr track tt u ul var video wbr xmp ";
+    "blockquote body br button canvas caption center cite code col colgroup data datalist dd del desc "
+    "details dfn dir div dl dt em embed fieldset figcaption figure font footer foreignobject form frame "
+    "frameset h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe image img input ins isindex kbd keygen "
+    "label legend li link listing main malignmark map mark marquee math menu menuitem meta meter mglyph mi "
+    "mn mo ms mtext multicol nav nextid nobr noembed noframes noscript object ol optgroup option output p "
+    "param plaintext pre progress q rb rp rt rtc ruby s samp script section select small source spacer span "
+    "strike strong style sub summary sup svg table tbody td template textarea tfoot th thead time title tr "
+    "track tt u ul var video wbr xmp ";
 /// These part no words: search pages put the first six round the part of a word that matched.
 constexpr std::string_view inline_names = " em b strong font mark wbr script style ";
 /// The parser adds the first three of its own accord, and the last wraps the text.

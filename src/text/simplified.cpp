@@ -10,7 +10,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <stdexcept>
 
 #include "base/unicode.h"
 
@@ -33,7 +32,7 @@ class SimplifiedForms {
     const icu::LocalUConverterPointer standard(ucnv_open("GB2312", status));
     const icu::LocalUSetPointer simplified(uset_openEmpty());
     ucnv_getUnicodeSet(standard.getAlias(), simplified.getAlias(), UCNV_ROUNDTRIP_SET, status);
-    check(status);
+    check_icu(status, "simplify characters");
     for (char32_t code = first_ideograph; code <= last_ideograph; ++code) {
       if (uset_contains(simplified.getAlias(), static_cast<UChar32>(code)) != 0)
         forms_[code - first_ideograph] = code;
@@ -47,17 +46,12 @@ class SimplifiedForms {
   }
 
  private:
-  static void check(const icu::ErrorCode& status) {
-    if (status.isFailure() != 0)
-      throw std::runtime_error(std::string("ICU cannot simplify characters: ") + status.errorName());
-  }
-
   char32_t transliterated(char32_t code) {
     const std::scoped_lock lock(mutex_);
     icu::ErrorCode status;
     if (!transliterator_)
       transliterator_.reset(icu::Transliterator::createInstance("Hant-Hans", UTRANS_FORWARD, status));
-    check(status);
+    check_icu(status, "simplify characters");
     icu::UnicodeString text(static_cast<UChar32>(code));
     transliterator_->transliterate(text);
     return text.length() == 1 && is_common_ideograph(text[0]) ? text[0] : code;

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "options/choices.h"
-
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "options/choices.h"
 #include "text/dictionary.h"
 #include "text/known_breaks.h"
 #include "text/list_watch.h"

@@ -127,8 +127,7 @@ void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels)
     const bool inside_word =
         at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;
-    if (static_cast<std::uint8_t>(rest[0]) >=
-        0x80) {  // Most of a post, and all other markup starts in ASCII.
+    if (static_cast<std::uint8_t>(rest[0]) >= 0x80) {  // All other markup starts in ASCII.
       size = label_size({folded.data(), at}, rest, labels);
     } else if (!inside_word || rest.starts_with("http")) {
       size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),

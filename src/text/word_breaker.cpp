@@ -2,26 +2,16 @@
 
 #include <unicode/errorcode.h>
 
-#include <stdexcept>
-
 #include "base/unicode.h"
 
 namespace adlda {
-namespace {
-
-void check_breaker(const icu::ErrorCode& status) {
-  if (status.isFailure() != 0)
-    throw std::runtime_error(std::string("ICU cannot break words: ") + status.errorName());
-}
-
-}  // namespace
 
 WordBreaker::WordBreaker() {
   icu::ErrorCode status;
   // The POSIX rules also break at a full stop or a colon between letters, as in "end.Start".
   boundaries_.reset(icu::BreakIterator::createWordInstance(icu::Locale("en_US_POSIX"), status));
   text_.adoptInstead(utext_openUTF8(nullptr, "", 0, status));
-  check_breaker(status);
+  check_icu(status, "break words");
 }
 
 void WordBreaker::append_words(std::string_view text, std::vector<std::string_view>& words) {
@@ -33,7 +23,7 @@ void WordBreaker::append_words(std::string_view text, std::vector<std::string_vi
   icu::ErrorCode status;
   utext_openUTF8(text_.getAlias(), text.data(), static_cast<std::int64_t>(text.size()), status);
   boundaries_->setText(text_.getAlias(), status);
-  check_breaker(status);
+  check_icu(status, "break words");
   for (int start = 0, end = 0; (end = boundaries_->next()) != icu::BreakIterator::DONE; start = end) {
     // ICU counts '@' as a letter, to keep e-mail addresses whole; here it is punctuation.
     std::string_view word = text.substr(start, end - start);

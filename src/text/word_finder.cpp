@@ -112,8 +112,7 @@ bool is_particle(std::string_view piece) {
 struct Candidate {
   std::size_t bytes;
   std::vector<std::string_view> pieces;
-  auto operator<=>(const Candidate&) const =
-      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
+  auto operator<=>(const Candidate&) const = default;  // NOLINT(*-use-nullptr): clang-tidy 14 misreads it.
 };
 
 /// Words that are whole already, such as 新冠 and 肺炎, are not joined into a phrase.

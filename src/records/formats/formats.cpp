@@ -8,7 +8,6 @@
 #include "io/binary_kinds.h"
 #include "io/limits.h"
 #include "options/table.h"
-#include "records/formats/columns.h"
 
 namespace adlda {
 
@@ -35,10 +34,6 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
                 fmt::format("correct it, or check {}", opt::format));
   }
   return *number;
-}
-
-std::string_view TextFormat::name_from(std::string_view field) const {
-  return checked_name(field, lines_.place());
 }
 
 Format format_of(const std::string& path, const Input& input) {

@@ -21,8 +21,6 @@ class TextFormat : public RecordReader {
   /// A whole number from `first` to `last`. `what` names it in a message.
   std::uint64_t number_from(std::string_view field, std::string_view what, std::uint64_t first,
                             std::uint64_t last) const;
-  /// A record's id or group.
-  std::string_view name_from(std::string_view field) const;
 
   LineReader lines_;
   std::vector<std::string_view> fields_;

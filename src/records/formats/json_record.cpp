@@ -71,8 +71,7 @@ class JsonRecordParser::State {
     try {
       Record unused;
       parse(text, {}, unused);
-    } catch (
-        const BadRecord&) {  // NOLINT(bugprone-empty-catch): reading it as a record will say what is wrong.
+    } catch (const BadRecord&) {  // NOLINT(bugprone-empty-catch): `parse` reports it later.
     }
     return columns_[0].depth != not_found;
   }

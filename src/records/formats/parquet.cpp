@@ -10,7 +10,6 @@
 #include <fmt/ranges.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
-#include <simdjson.h>
 
 #include <cmath>
 #include <numeric>
@@ -90,7 +89,7 @@ class ParquetReader final : public RecordReader {
         value = std::shared_ptr(static_cast<const arrow::StructScalar&>(*value).value[path[level]]);
       std::string text = text_of(*value, column, true);
       if (value->is_valid && spark_times_.contains(fold(column.name))) text += 'Z';
-      if (text.size() > max_record_bytes || !simdjson::validate_utf8(text)) {
+      if (text.size() > max_record_bytes || !is_utf8(text)) {
         throw BadRecord(place_,
                         fmt::format("this row's {} is not UTF-8, or is longer than the limit of {} MiB",
                                     excerpt(column.name), max_record_bytes >> 20),

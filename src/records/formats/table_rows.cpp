@@ -8,7 +8,6 @@
 #include "base/white_space.h"
 #include "io/limits.h"
 #include "options/table.h"
-#include "records/record.h"
 
 namespace adlda {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include <simdjson.h>
 
 #include <utility>
 
+#include "base/unicode.h"
 #include "io/limits.h"
 #include "records/formats/formats.h"
 
@@ -17,7 +17,7 @@ class WholeFileReader final : public TextFormat {
 
   bool next(Record& record) override {
     if (std::exchange(is_read_, true)) return false;
-    if (!simdjson::validate_utf8(name_))
+    if (!is_utf8(name_))
       lines_.fail("the file's name, which is its id, is not valid UTF-8", "rename it");
     record.id = name_;
     while (const auto line = lines_.next()) {
