@@ -1,11 +1,11 @@
 #include "base/white_space.h"
 
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
+
+#include "base/unicode.h"
 
 namespace adlda {
 namespace {
@@ -24,11 +24,8 @@ bool is_candidate(char byte) { return may_start_space[static_cast<unsigned char>
 std::size_t leading_space(std::string_view text) {
   if (text.empty() || !is_candidate(text[0])) return 0;
   if (U8_IS_SINGLE(text[0])) return 1;
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  std::size_t length = 0;
-  UChar32 character = 0;
-  U8_NEXT(bytes, length, text.size(), character);
-  return u_isUWhiteSpace(character) != 0 ? length : 0;
+  const Character first = first_character(text);
+  return u_isUWhiteSpace(static_cast<UChar32>(first.code)) != 0 ? first.size : 0;
 }
 
 void split_fields(std::string_view text, std::vector<std::string_view>& fields) {

@@ -1,8 +1,5 @@
 #include "corpus/copies.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "base/hash.h"
 
 namespace adlda {
@@ -133,9 +130,9 @@ DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, con
     num_local += std::ssize(shard) - std::ranges::count_if(shard, &Sketch::empty);
   }
   if (is_copy.empty()) is_copy = in_crowd;
-  const std::size_t for_each_rank = static_cast<std::size_t>(sum_over(ranks, num_local)) / ranks.size();
+  const std::size_t documents_per_rank = static_cast<std::size_t>(sum_over(ranks, num_local)) / ranks.size();
   const auto num_slices = static_cast<std::uint32_t>(
-      std::min(max_slices, std::bit_floor(1 + for_each_rank / documents_per_slice)));
+      std::min(max_slices, std::bit_floor(1 + documents_per_rank / documents_per_slice)));
 
   for (std::size_t band = 0; band < Sketch::num_bands; ++band) {
     stop_if_requested(workers, "while looking for copies");

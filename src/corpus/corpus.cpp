@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/hash.h"
-#include "base/random.h"
 #include "corpus/copies.h"
 
 namespace adlda {

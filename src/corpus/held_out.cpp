@@ -1,9 +1,6 @@
 #include "corpus/held_out.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include "options/table.h"
 
 namespace adlda {
 

@@ -1,10 +1,6 @@
 #include "corpus/record_stream.h"
 
-#include <fmt/format.h>
-
-#include "base/aligned.h"
 #include "corpus/word_learning.h"
-#include "options/table.h"
 
 namespace adlda {
 

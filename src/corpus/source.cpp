@@ -1,9 +1,5 @@
 #include "corpus/source.h"
 
-#include <fmt/format.h>
-
-#include <deque>
-
 #include "base/strings.h"
 #include "corpus/prepared.h"
 #include "io/decoding.h"

@@ -1,11 +1,7 @@
 #include "corpus/terms.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "base/random.h"
 
 namespace adlda {
 namespace {

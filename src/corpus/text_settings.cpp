@@ -1,11 +1,8 @@
 #include "corpus/text_settings.h"
 
-#include <fmt/format.h>
-
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "corpus/word_lists.h"
-#include "options/table.h"
 #include "text/stop_words.h"
 
 namespace adlda {

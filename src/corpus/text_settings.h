@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <tuple>
 
 #include "io/framed_file.h"

@@ -1,7 +1,5 @@
 #include "io/byte_stream.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 #include <vector>
 

@@ -1,6 +1,5 @@
 #include "io/line_reader.h"
 
-#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

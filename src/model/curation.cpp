@@ -13,40 +13,40 @@ const CuratedTopic& Curation::of(std::size_t topic) const {
 
 void Curation::apply(std::span<double> shares) const {
   if (shares.empty()) return;
-  for (const auto& [topic, said] : topics) {
-    if (said.merged_into) shares[to_index(*said.merged_into)] += std::exchange(shares[topic], 0);
+  for (const auto& [topic, curated] : topics) {
+    if (curated.merged_into) shares[to_index(*curated.merged_into)] += std::exchange(shares[topic], 0);
   }
   double hidden = 0;
-  for (const auto& [topic, said] : topics) hidden += said.is_hidden ? std::exchange(shares[topic], 0) : 0;
+  for (const auto& [topic, curated] : topics) hidden += curated.is_hidden ? std::exchange(shares[topic], 0) : 0;
   if (hidden == 0) return;
   const double rest = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share = rest > 0 ? share / rest : 0;
 }
 
 void Curation::write(Bytes& out) const {
-  for (const auto& [topic, said] : topics) {
+  for (const auto& [topic, curated] : topics) {
     put_varint(out, topic);
-    put_string(out, said.name);
-    put_varint(out, said.seeds.size());
-    for (const std::string& word : said.seeds) put_string(out, word);
-    put_varint(out, said.is_hidden ? 1 : 0);
-    put_varint(out, said.merged_into ? to_index(*said.merged_into) + 1 : 0);
+    put_string(out, curated.name);
+    put_varint(out, curated.seeds.size());
+    for (const std::string& word : curated.seeds) put_string(out, word);
+    put_varint(out, curated.is_hidden ? 1 : 0);
+    put_varint(out, curated.merged_into ? to_index(*curated.merged_into) + 1 : 0);
   }
 }
 
 Curation Curation::read(std::string_view bytes, std::size_t num_topics) {
   Curation curation;
   for (ByteReader in(bytes); !in.done();) {
-    CuratedTopic& said = curation.topics[in.below(num_topics)];
-    said.name = in.string();
-    said.seeds.resize(in.count());
-    for (std::string& word : said.seeds) word = in.string();
-    said.is_hidden = in.below(2) == 1;
+    CuratedTopic& curated = curation.topics[in.below(num_topics)];
+    curated.name = in.string();
+    curated.seeds.resize(in.count());
+    for (std::string& word : curated.seeds) word = in.string();
+    curated.is_hidden = in.below(2) == 1;
     if (const std::size_t target = in.below(num_topics + 1); target > 0)
-      said.merged_into = topic_at(target - 1);
+      curated.merged_into = topic_at(target - 1);
   }
-  for (const auto& [topic, said] : curation.topics) {
-    if (said.merged_into && curation.of(to_index(*said.merged_into)).merged_into) throw MalformedBytes();
+  for (const auto& [topic, curated] : curation.topics) {
+    if (curated.merged_into && curation.of(to_index(*curated.merged_into)).merged_into) throw MalformedBytes();
   }
   return curation;
 }

@@ -1,15 +1,9 @@
 #include "model/editing.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "base/errors.h"
-
 namespace adlda {
 namespace {
 
-std::size_t living_number(const TopicModel& model, std::size_t topic) {
+std::size_t surviving_topic(const TopicModel& model, std::size_t topic) {
   if (topic >= model.num_topics()) {
     throw InputError(fmt::format("the model has no topic {}", topic),
                      fmt::format("its topics are 0 to {}", model.num_topics() - 1));
@@ -23,8 +17,8 @@ void merge_topic(Curation& curation, std::size_t from, std::size_t into) {
   CuratedTopic& kept = curation.topics[into];
   if (kept.name.empty()) kept.name = gone.name;
   kept.seeds.insert(kept.seeds.end(), gone.seeds.begin(), gone.seeds.end());
-  for (auto& [topic, said] : curation.topics) {
-    if (said.merged_into == topic_at(from)) said.merged_into = topic_at(into);
+  for (auto& [topic, curated] : curation.topics) {
+    if (curated.merged_into == topic_at(from)) curated.merged_into = topic_at(into);
   }
 }
 
@@ -32,10 +26,10 @@ void merge_topic(Curation& curation, std::size_t from, std::size_t into) {
 
 void empty_merged_topics(TopicModel& model) {
   bool has_merged = false;
-  for (const auto& [topic, said] : model.curation.topics) {
-    if (!said.merged_into) continue;
+  for (const auto& [topic, curated] : model.curation.topics) {
+    if (!curated.merged_into) continue;
     has_merged = true;
-    const std::size_t into = to_index(*said.merged_into);
+    const std::size_t into = to_index(*curated.merged_into);
     std::vector<double>& alpha = model.priors.alpha;
     alpha[into] = std::min(max_prior, alpha[into] + (std::exchange(alpha[topic], min_prior) - min_prior));
     alpha[into] = std::max(alpha[into], min_prior);
@@ -48,7 +42,7 @@ void empty_merged_topics(TopicModel& model) {
   before.for_each_row([&](WordId, std::span<const TopicCount> row) {
     moved.clear();
     for (const TopicCount cell : row)
-      moved.push_back({topic_at(living_number(model, to_index(cell.topic))), cell.count});
+      moved.push_back({topic_at(surviving_topic(model, to_index(cell.topic))), cell.count});
     collect_row(moved);
     model.counts.add_word(moved);
   });
@@ -60,11 +54,11 @@ TopicModel edited(TopicModel model, const Edits& edits) {
   Curation& curation = model.curation;
   for (const std::vector<std::size_t>& group : edits.merges) {
     for (const std::size_t topic : group)
-      merge_topic(curation, living_number(model, topic), living_number(model, group[0]));
+      merge_topic(curation, surviving_topic(model, topic), surviving_topic(model, group[0]));
   }
-  for (const auto& [topic, name] : edits.names) curation.topics[living_number(model, topic)].name = name;
-  for (const std::size_t topic : edits.shown) curation.topics[living_number(model, topic)].is_hidden = false;
-  for (const std::size_t topic : edits.hidden) curation.topics[living_number(model, topic)].is_hidden = true;
+  for (const auto& [topic, name] : edits.names) curation.topics[surviving_topic(model, topic)].name = name;
+  for (const std::size_t topic : edits.shown) curation.topics[surviving_topic(model, topic)].is_hidden = false;
+  for (const std::size_t topic : edits.hidden) curation.topics[surviving_topic(model, topic)].is_hidden = true;
   std::erase_if(curation.topics, [](const auto& entry) { return entry.second == CuratedTopic(); });
   empty_merged_topics(model);
 

@@ -1,7 +1,6 @@
 #include "model/model_file.h"
 
 #include "io/file_guard.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {

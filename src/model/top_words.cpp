@@ -1,6 +1,5 @@
 #include "model/top_words.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -115,9 +114,9 @@ std::vector<std::string> topic_names(const TopicModel& model) {
   std::vector<std::string> names;
   for (const auto& list :
        spelt_out(find_top_words(distinctive, words, model.num_topics(), words_in_name), words)) {
-    const CuratedTopic& said = model.curation.of(names.size());
-    names.push_back(!said.name.empty() ? said.name
-                    : said.merged_into ? fmt::format("(merged into {})", to_index(*said.merged_into))
+    const CuratedTopic& curated = model.curation.of(names.size());
+    names.push_back(!curated.name.empty() ? curated.name
+                    : curated.merged_into ? fmt::format("(merged into {})", to_index(*curated.merged_into))
                     : model.counts.topic_totals()[names.size()] == 0 ? "(empty)"
                                                                      : fmt::to_string(fmt::join(list, " ")));
   }

@@ -1,6 +1,5 @@
 #include "records/file_records.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "records/format_hints.h"

@@ -1,13 +1,10 @@
 #include "records/format_hints.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "options/table.h"
 #include "records/formats/table_header.h"
 
 namespace adlda {

@@ -1,12 +1,9 @@
 #include "records/log_rows.h"
 
 #include <absl/strings/str_replace.h>
-#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 
 #include "base/unicode.h"
 #include "base/white_space.h"
@@ -120,7 +117,7 @@ void read_log_rows(const std::string& path, const std::string& encoding, Message
     return read_table_rows(lines, messages, visit);
   if (head.substr(0, head.find('\n')).find("\"matches\"") != std::string_view::npos)
     return read_earlier_output(lines, visit);
-  read_records(*open_json(std::move(lines), keys, messages), path, visit);
+  read_records(*open_json(Format::json, std::move(lines), keys), path, visit);
 }
 
 }  // namespace adlda

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <clocale>
-#include <cstring>
 
 #include "base/strings.h"
 

@@ -1,7 +1,6 @@
 #include "records/times.h"
 
 #include <absl/time/time.h>
-#include <fmt/format.h>
 
 #include <cmath>
 #include <map>
@@ -11,7 +10,6 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "options/table.h"
 #include "records/time_text.h"
 
 namespace adlda {

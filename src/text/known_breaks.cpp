@@ -1,7 +1,5 @@
 #include "text/known_breaks.h"
 
-#include <bit>
-
 #include "base/unicode.h"
 #include "text/word_breaker.h"
 

@@ -1,7 +1,5 @@
 #include "text/vocabulary.h"
 
-#include <utility>
-
 #include "base/hash.h"
 #include "options/table.h"
 

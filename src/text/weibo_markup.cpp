@@ -1,8 +1,6 @@
 #include "text/weibo_markup.h"
 
 #include <algorithm>
-#include <array>
-#include <string_view>
 
 #include "base/unicode.h"
 #include "base/white_space.h"

@@ -1,9 +1,5 @@
 #include "model/exchange/arrays.h"
 
-#include <fmt/format.h>
-
-#include <utility>
-
 #include "base/json.h"
 #include "model/npy.h"
 

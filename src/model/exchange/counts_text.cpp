@@ -1,11 +1,8 @@
 #include "model/exchange/counts_text.h"
 
-#include <fmt/format.h>
-
 #include <unordered_set>
 
 #include "base/strings.h"
-#include "base/white_space.h"
 
 namespace adlda {
 

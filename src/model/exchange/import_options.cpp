@@ -1,9 +1,6 @@
 #include "model/exchange/import_options.h"
 
-#include <fmt/format.h>
-
 #include "base/strings.h"
-#include "options/table.h"
 
 namespace adlda {
 

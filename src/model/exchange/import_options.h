@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "io/line_reader.h"
 #include "model/topic_model.h"
 #include "options/table.h"

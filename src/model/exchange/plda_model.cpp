@@ -1,7 +1,5 @@
 #include "model/exchange/plda_model.h"
 
-#include <fmt/format.h>
-
 #include "base/white_space.h"
 #include "model/exchange/counts_text.h"
 

@@ -1,6 +1,5 @@
 #include "model/exchange/vw_model.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/strings.h"

@@ -1,12 +1,9 @@
 #include "records/formats/columns.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {

@@ -1,13 +1,10 @@
 #include "records/formats/formats.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "base/strings.h"
 #include "io/binary_kinds.h"
 #include "io/limits.h"
-#include "options/table.h"
 
 namespace adlda {
 
@@ -77,11 +74,11 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
   }
   if (format == Format::files) return open_whole_file(file, input);
   if (format == Format::parquet) return open_parquet(file.path, input);
-  constexpr std::array openers{open_tokens, open_plda, open_vw,  open_ldac,  open_uci, open_matrix_market,
-                               open_mallet, open_csv,  open_tsv, open_jsonl, open_json};
-  static_assert(openers.size() == static_cast<std::size_t>(Format::files));
-  return openers.at(static_cast<std::size_t>(format))(LineReader(file.path, input[opt::encoding]), input,
-                                                      messages);
+  LineReader lines(file.path, input[opt::encoding]);
+  if (format == Format::csv || format == Format::tsv) return open_table(format, std::move(lines), input, messages);
+  if (format == Format::jsonl || format == Format::json) return open_json(format, std::move(lines), input);
+  if (format == Format::uci || format == Format::mm) return open_triples(format, std::move(lines), input);
+  return open_line_format(format, std::move(lines), input);
 }
 
 }  // namespace adlda

@@ -26,9 +26,10 @@ class TextFormat : public RecordReader {
   std::vector<std::string_view> fields_;
 };
 
-using OpenFormat = std::unique_ptr<RecordReader>(LineReader lines, const Input& input, Messages& messages);
-OpenFormat open_tokens, open_plda, open_vw, open_ldac, open_uci, open_matrix_market, open_mallet, open_csv,
-    open_tsv, open_jsonl, open_json;
+std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, const Input& input);
+std::unique_ptr<RecordReader> open_triples(Format format, LineReader lines, const Input& input);
+std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input, Messages& messages);
+std::unique_ptr<RecordReader> open_json(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input);
 std::unique_ptr<RecordReader> open_parquet(const std::string& path, const Input& input);
 

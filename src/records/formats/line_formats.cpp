@@ -1,5 +1,4 @@
 // The formats that have one document on each line and no header.
-#include <fmt/format.h>
 
 #include "base/white_space.h"
 #include "io/limits.h"
@@ -161,7 +160,11 @@ class VwReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_tokens(LineReader lines, const Input& input, Messages& /*messages*/) {
+std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, const Input& input) {
+  if (format == Format::plda) return std::make_unique<PldaReader>(std::move(lines));
+  if (format == Format::vw) return std::make_unique<VwReader>(std::move(lines));
+  if (format == Format::ldac) return std::make_unique<LdacReader>(std::move(lines), input);
+  if (format == Format::mallet) return std::make_unique<MalletReader>(std::move(lines));
   if (!input[opt::format] && is_hive_table(lines.peek())) {
     throw InputError(lines.place().file + " has \\x01 between its cells, as Hive's tables do",
                      fmt::format("pass {} {}, and the text's number from 1 as {}", opt::format.set_to("tsv"),
@@ -170,28 +173,12 @@ std::unique_ptr<RecordReader> open_tokens(LineReader lines, const Input& input, 
   return std::make_unique<TokensReader>(std::move(lines));
 }
 
-std::unique_ptr<RecordReader> open_plda(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
-  return std::make_unique<PldaReader>(std::move(lines));
-}
-
-std::unique_ptr<RecordReader> open_ldac(LineReader lines, const Input& input, Messages& /*messages*/) {
-  return std::make_unique<LdacReader>(std::move(lines), input);
-}
-
-std::unique_ptr<RecordReader> open_mallet(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
-  return std::make_unique<MalletReader>(std::move(lines));
-}
-
 std::string_view vw_tag(std::string_view head) {
   std::vector<std::string_view> fields;
   split_fields(head, fields);
   if (fields.empty()) return {};
   if (fields.back().starts_with('\'')) return fields.back().substr(1);
   return head.ends_with(fields.back()) ? fields.back() : std::string_view();
-}
-
-std::unique_ptr<RecordReader> open_vw(LineReader lines, const Input& /*input*/, Messages& /*messages*/) {
-  return std::make_unique<VwReader>(std::move(lines));
 }
 
 }  // namespace adlda

@@ -1,4 +1,3 @@
-#include "options/table.h"
 #include "records/formats/formats.h"
 
 #ifdef ADLDA_WITH_ARROW
@@ -6,7 +5,6 @@
 #include <arrow/array.h>
 #include <arrow/record_batch.h>
 #include <arrow/scalar.h>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
@@ -14,7 +12,6 @@
 #include <cmath>
 #include <numeric>
 #include <set>
-#include <span>
 
 #include "base/unicode.h"
 #include "io/limits.h"

@@ -1,8 +1,6 @@
-#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "base/white_space.h"
-#include "options/table.h"
 #include "records/formats/columns.h"
 #include "records/formats/formats.h"
 #include "records/formats/table_header.h"
@@ -102,12 +100,9 @@ class TableReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_csv(LineReader lines, const Input& input, Messages& messages) {
-  return std::make_unique<TableReader>(std::move(lines), input, ",;\t|\x01", messages);
-}
-
-std::unique_ptr<RecordReader> open_tsv(LineReader lines, const Input& input, Messages& messages) {
-  return std::make_unique<TableReader>(std::move(lines), input, "\t,;|\x01", messages);
+std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input, Messages& messages) {
+  const std::string_view separators = format == Format::csv ? ",;\t|\x01" : "\t,;|\x01";
+  return std::make_unique<TableReader>(std::move(lines), input, separators, messages);
 }
 
 }  // namespace adlda

@@ -1,6 +1,5 @@
 #include "records/formats/table_header.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -10,7 +9,6 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {

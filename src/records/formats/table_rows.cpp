@@ -1,13 +1,10 @@
 #include "records/formats/table_rows.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {

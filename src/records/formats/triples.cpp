@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "io/limits.h"
@@ -104,13 +103,8 @@ class TriplesReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_uci(LineReader lines, const Input& input, Messages& /*messages*/) {
-  return std::make_unique<TriplesReader>(std::move(lines), input, Format::uci);
-}
-
-std::unique_ptr<RecordReader> open_matrix_market(LineReader lines, const Input& input,
-                                                 Messages& /*messages*/) {
-  return std::make_unique<TriplesReader>(std::move(lines), input, Format::mm);
+std::unique_ptr<RecordReader> open_triples(Format format, LineReader lines, const Input& input) {
+  return std::make_unique<TriplesReader>(std::move(lines), input, format);
 }
 
 }  // namespace adlda

@@ -1,10 +1,7 @@
 #include "records/formats/word_names.h"
 
-#include <fmt/format.h>
-
 #include "base/strings.h"
 #include "base/white_space.h"
-#include "options/table.h"
 
 namespace adlda {
 
