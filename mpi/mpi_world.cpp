@@ -42,7 +42,7 @@ struct Round {
 class MpiWorld final : public Communicator {
  public:
   explicit MpiWorld(std::size_t piece_bytes) : piece_bytes_(piece_bytes) {
-    // If mpirun dies, as of a closed pipe, its ranks have about a second left, which may be enough to save.
+    // If mpirun dies (of a closed pipe, say), its ranks get about a second, which may be enough to save.
     ::prctl(PR_SET_PDEATHSIG, SIGUSR1);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -53,7 +53,7 @@ class MpiWorld final : public Communicator {
   MpiWorld(const MpiWorld&) = delete;
   MpiWorld& operator=(const MpiWorld&) = delete;
   ~MpiWorld() override {
-    // mpirun kills all ranks once one exits with an error, so none leaves before rank 0 has had its say.
+    // mpirun kills all ranks once one exits with an error, so none may exit before rank 0 has printed it.
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
   }
@@ -114,7 +114,7 @@ class MpiWorld final : public Communicator {
   }
 
  private:
-  /// The bytes for each rank in one round, so that the offsets, too, stay within a piece.
+  /// Bytes per rank in one round, chosen so that the offsets also stay below `piece_bytes_`.
   std::uint64_t step() const { return std::max<std::uint64_t>(1, piece_bytes_ / size()); }
 
   template <class T>
@@ -124,7 +124,7 @@ class MpiWorld final : public Communicator {
       const auto count = static_cast<int>(std::min(piece, values.size() - start));
       MPI_Allreduce(MPI_IN_PLACE, &values[start], count, type, MPI_SUM, MPI_COMM_WORLD);
     }
-    bytes_sent_ += 2 * values.size_bytes() * (size() - 1) / size();  // As a ring does it: the least possible.
+    bytes_sent_ += 2 * values.size_bytes() * (size() - 1) / size();  // Assumes a ring, the optimum.
   }
 
   std::size_t piece_bytes_;

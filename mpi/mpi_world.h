@@ -13,14 +13,14 @@ constexpr std::size_t default_piece_bytes = std::size_t{64} << 20;
 /// Whether Open MPI's mpirun, or `srun --mpi=pmix`, started this process.
 bool started_by_launcher();
 
-/// The variable, with its value, that shows this process to be one of several that another launcher started.
+/// "NAME=value" of the environment variable that shows an unsupported launcher started several processes.
 std::optional<std::string> foreign_launcher();
 
 /// The ranks of the launcher that started this process, or this process alone if none did.
 /// Destroying the result finalizes MPI.
 std::unique_ptr<Communicator> join_world(std::size_t piece_bytes = default_piece_bytes);
 
-/// Ends all ranks, for an error that the others cannot know of.
+/// Aborts all ranks, after an error that only this rank has seen.
 [[noreturn]] void abort_world(int status);
 
 }  // namespace adlda

@@ -47,7 +47,7 @@ void put_array(Bytes& out, const Array& values) {
   out.append(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes());
 }
 
-/// A number that is not negative, without loss: small whole ones take one byte.
+/// Writes a non-negative number exactly. Small integers take one byte.
 inline void put_amount(Bytes& out, double amount) {
   if (amount < 0x1p53 && amount == static_cast<double>(static_cast<std::int64_t>(amount))) {
     put_varint(out, static_cast<std::uint64_t>(amount) + 2);
@@ -60,7 +60,6 @@ inline void put_amount(Bytes& out, double amount) {
   }
 }
 
-/// Bytes that do not hold what their reader expects.
 class MalformedBytes : public InputError {
  public:
   MalformedBytes() : InputError("stored data is malformed", "use a file that adlda wrote") {}
@@ -70,7 +69,7 @@ class MalformedBytes : public InputError {
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
-  explicit ByteReader(Bytes&&) = delete;  // It would outlive them.
+  explicit ByteReader(Bytes&&) = delete;  // The reader would outlive the temporary.
 
   bool done() const { return rest_.empty(); }
   std::string_view rest() const { return rest_; }
@@ -98,7 +97,7 @@ class ByteReader {
     return value;
   }
 
-  /// A number of items that follow, each of one byte or more.
+  /// Reads the length of a list. Each item takes at least a byte, which bounds the length.
   std::size_t count() { return below(rest_.size()); }
 
   template <class T>

@@ -11,7 +11,7 @@
 
 namespace adlda {
 
-/// The ranks of a job. All but `rank` and `size` is collective: every rank calls it, in the same order.
+/// The ranks of a job. Communication is collective: every rank makes the same calls in the same order.
 class Communicator {
  public:
   virtual ~Communicator() = default;
@@ -51,7 +51,7 @@ class SingleProcess final : public Communicator {
 struct Workers {
   Communicator& ranks;
   ThreadPool& threads;
-  /// Set on any rank, it asks all to stop. Null, on all ranks alike, for a job that cannot be stopped.
+  /// Setting it on any rank asks all to stop. Null (on every rank) if the job cannot be stopped.
   const std::atomic<bool>* stop = nullptr;
 };
 
@@ -79,7 +79,7 @@ T broadcast_value(Communicator& ranks, const T& value) {
   return ByteReader(message).fixed<T>();
 }
 
-/// Marks an exception that all ranks throw at the same point, so that they can end in good order.
+/// Marks an exception that all ranks throw at the same point, so that they can exit without MPI_Abort.
 class KnownToAllRanks {
  public:
   virtual ~KnownToAllRanks() = default;

@@ -12,7 +12,7 @@ struct FileLine {
   std::uint64_t line = 0;
 };
 
-/// A fault that the user can correct: in a file, an option or a folder. Programs exit with 2.
+/// An error that the user can correct, in a file, an option or a folder. Programs exit with status 2.
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& message) : std::runtime_error(message) {}
@@ -20,7 +20,7 @@ class InputError : public std::runtime_error {
   InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
 };
 
-/// A fault of one record, after which its reader can go on to the next.
+/// An error in one record, after which the reader can continue with the next.
 class BadRecord : public InputError {
  public:
   BadRecord(const FileLine& at, std::string_view cause, std::string_view remedy)
@@ -49,13 +49,12 @@ class PathError : public InputError {
 /// UTF-8 `text`, cut after a whole character and marked with "..." if it has more than `max_bytes`.
 std::string shortened(std::string_view text, std::size_t max_bytes);
 
-/// `text` in quotes, cut short and without control characters, fit to stand in a message.
+/// `text` quoted, shortened and without control characters, for use in a message.
 std::string excerpt(std::string_view text);
 
-/// What `errno` says, in words.
 std::string system_reason();
 
-/// Where the library sends what people should read. The default drops it.
+/// Receives the library's notes and warnings for the user. The default discards them.
 class Messages {
  public:
   virtual ~Messages() = default;

@@ -13,7 +13,7 @@ constexpr std::size_t to_index(TopicId topic) { return static_cast<std::size_t>(
 constexpr WordId word_at(std::size_t index) { return static_cast<WordId>(index); }
 constexpr TopicId topic_at(std::size_t index) { return static_cast<TopicId>(index); }
 
-/// What the packing of documents leaves room for.
+/// `put_terms` packs a word id and three more bits into 32 bits.
 constexpr std::size_t max_words = std::size_t{1} << 29;
 
 /// One less than a TopicId can hold: the sampler marks "no topic" with the number K.

@@ -5,13 +5,13 @@
 
 namespace adlda {
 
-/// For all JSON but the rows that are written for each document. Keys keep their order.
+/// Keys keep their order. Per-document output rows use `json_string` instead, for speed.
 using Json = nlohmann::ordered_json;
 
 /// `number` with at most this many significant digits. A whole one is written without a fraction.
 Json rounded(double number, int digits = 17);
 
-/// On one line, with its line end.
+/// `value` on one line, ending in a newline.
 std::string json_text(const Json& value);
 
 }  // namespace adlda

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-/// The number after the word `label` in one of the kernel's tables, or its first if there is no label.
+/// The number after the word `label` in a /proc or /sys file, or the first number if there is no label.
 std::optional<std::uint64_t> kernel_figure(const std::filesystem::path& path, std::string_view label = {}) {
   std::ifstream table(path);
   for (std::string word; !label.empty() && word != label && table >> word;) {
@@ -29,8 +29,7 @@ std::optional<std::uint64_t> kernel_figure(const std::filesystem::path& path, st
 
 std::uint64_t room_under(std::uint64_t limit, std::uint64_t used) { return limit - std::min(limit, used); }
 
-/// The folders of the process's control group and of all above it, under version 2 and under version 1's
-/// `controller`.
+/// The folders of the process's cgroup and its ancestors, for cgroup v2 and for v1's `controller`.
 std::vector<std::filesystem::path> control_groups(const std::filesystem::path& root,
                                                   const std::string& controller) {
   std::vector<std::filesystem::path> folders;
@@ -82,7 +81,7 @@ std::vector<MemoryLimit> memory_limits(const std::filesystem::path& root) {
   std::vector<MemoryLimit> limits{
       {"", kernel_figure(root / "proc/meminfo", "MemAvailable:").value_or(unlimited / 1024) * 1024}};
   for (const std::filesystem::path& group : control_groups(root, "memory")) {
-    // Cached files count towards a group's use too, but give way.
+    // The page cache also counts towards a cgroup's usage, but can be reclaimed, so it is left out.
     for (const auto& [file, used] :
          {std::pair("memory.max", "anon"), std::pair("memory.limit_in_bytes", "total_rss")}) {
       if (const auto limit = kernel_figure(group / file))

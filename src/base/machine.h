@@ -13,8 +13,7 @@ std::string host_name();
 /// The processors that the process may be scheduled on.
 std::vector<int> allowed_cores();
 
-/// How many cores' worth of time the process can get: fewer than `allowed_cores` under a control group's
-/// quota.
+/// The number of usable cores: fewer than `allowed_cores` under a cgroup CPU quota.
 std::size_t core_budget(const std::filesystem::path& root = "/");
 
 /// One limit on the memory that the process can still take.
@@ -23,10 +22,10 @@ struct MemoryLimit {
   std::uint64_t available;
 };
 
-/// The host's, that of `ulimit -v`, and those of the process's control group and all above it, as containers,
-/// Slurm and systemd set them. `root` holds proc and sys.
+/// The limits of the host, of `ulimit -v`, and of the process's cgroup and its ancestors (set by containers,
+/// Slurm and systemd). `root` is the folder that contains proc and sys.
 std::vector<MemoryLimit> memory_limits(const std::filesystem::path& root = "/");
-/// The least of them.
+/// The smallest of those limits.
 std::uint64_t available_memory();
 
 }  // namespace adlda

@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-// An enum that users spell out declares `names_of(Enum)`: its names in the order of its values.
+// An enum that users can name declares `names_of(Enum)`, which lists its names in the order of its values.
 
 template <class Enum>
 std::string_view name_of(Enum value) {

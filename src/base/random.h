@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// SplitMix64's output function: every bit of the input reaches every bit of the result.
+/// SplitMix64's output function: every input bit affects every output bit.
 constexpr std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
   bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
@@ -21,7 +21,7 @@ constexpr std::uint64_t combine(Numbers... numbers) {
   return scramble(key);
 }
 
-/// SplitMix64 (Steele, Lea and Flood, 2014). Unlike <random>'s distributions, it is the same everywhere.
+/// SplitMix64 (Steele, Lea and Flood, 2014). Unlike <random>'s distributions, it gives portable results.
 class RandomStream {
  public:
   explicit RandomStream(std::uint64_t seed) : state_(seed) {}

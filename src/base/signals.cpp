@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array ending_signals{SIGTERM, SIGINT, SIGHUP, SIGXCPU};
 
-std::array<std::atomic<const char*>, 16> open_drafts{};  // No command has half as many at once.
+std::array<std::atomic<const char*>, 16> open_drafts{};  // Over twice what any command has open.
 
 void clean_up_and_end(int signal) {
   for (const std::atomic<const char*>& draft : open_drafts) {
@@ -20,13 +20,13 @@ void clean_up_and_end(int signal) {
   std::raise(signal);
 }
 
-/// Only Ctrl-C escalates: Slurm and mpirun both send SIGTERM, so one request can arrive twice.
+/// Only a second Ctrl-C kills: Slurm and mpirun both send SIGTERM, so one stop request can arrive twice.
 void request_stop(int signal) {
   stop_signalled = true;
   if (signal == SIGINT) std::signal(SIGINT, clean_up_and_end);
 }
 
-/// A signal that is ignored stays so, as SIGHUP is under nohup.
+/// An ignored signal stays ignored, such as SIGHUP under nohup.
 void handle_unless_ignored(int signal, void (*handler)(int)) {
   struct sigaction before {};
   ::sigaction(signal, nullptr, &before);

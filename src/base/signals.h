@@ -4,7 +4,7 @@
 
 namespace adlda {
 
-// What a program does about signals. The library installs no handler by itself.
+// Signal handling for programs. The library installs no handler by itself.
 
 /// Set once a signal has asked for a stop. A global, since a handler can reach nothing else.
 inline std::atomic<bool> stop_signalled = false;
@@ -16,7 +16,7 @@ void stop_on_signals();
 /// From now on a signal that ends the process first removes the files of all `RemovedOnSignal`s.
 void clean_up_on_signals();
 
-/// Marks a draft for that. `path` must outlive it.
+/// Registers an unfinished file for that removal. `path` must outlive this object.
 class RemovedOnSignal {
  public:
   explicit RemovedOnSignal(const char* path);

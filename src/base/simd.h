@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// The instruction sets that kernels are built for, from the plainest. `portable` runs on every processor.
+/// The instruction sets that kernels are built for, narrowest first. `portable` runs on every processor.
 enum class Simd { portable, sse4, avx2, avx512 };
 constexpr std::array<std::string_view, 4> names_of(Simd /*tag*/) {
   return {"portable", "sse4", "avx2", "avx512"};
@@ -17,7 +17,7 @@ std::vector<Simd> supported_simd();
 
 }  // namespace adlda
 
-/// The build of a Highway kernel for one instruction set. Highway's own dispatch would be process-wide.
+/// Selects a Highway kernel's version for one instruction set. Highway's own dispatch is process-wide.
 #define ADLDA_KERNEL_FOR(simd, kernel)                                                                    \
   std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{&HWY_STATIC_DISPATCH(kernel),                     \
                                                         HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \

@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-/// The number that `text` spells, with nothing before or after it but a plus sign.
+/// Parses the whole of `text` as a number. A leading plus sign is allowed.
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
@@ -29,7 +29,7 @@ std::string counted(std::uint64_t number, std::string_view noun);
 /// 1500000 as "1.5 MB".
 std::string as_size(double bytes);
 
-/// `text` as a JSON string, quotes included: for the rows of each document, where base/json.h would be slow.
+/// `text` as a quoted JSON string. For per-document output rows, where base/json.h would be slow.
 std::string json_string(std::string_view text);
 
 }  // namespace adlda

@@ -22,7 +22,7 @@ class ThreadPool {
 
   std::size_t size() const { return helpers_.size() + 1; }
 
-  /// Runs `task` for items 0 to count - 1, each on whichever worker is free. Rethrows an exception of theirs.
+  /// Runs `task` for items 0 to count - 1, each on whichever worker is free. Rethrows if a task throws.
   void for_each(std::size_t count, const Task& task);
 
  private:
@@ -42,7 +42,7 @@ class ThreadPool {
   std::vector<std::thread> helpers_;
 };
 
-/// A worker's own state, on cache lines that no other worker writes to.
+/// Per-worker state, aligned to prevent false sharing.
 template <class T>
 struct alignas(128) Unshared : T {
   using T::T;

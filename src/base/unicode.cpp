@@ -12,8 +12,8 @@
 namespace adlda {
 namespace {
 
-/// Putting a run of combining marks in order takes quadratic time, so a run is cut after so many characters.
-/// No writing system comes near: Unicode's stream-safe text (UAX #15) allows 30.
+/// Normalization sorts a run of combining marks in quadratic time, so runs are cut at this length. Real text
+/// stays far below it: Unicode's stream-safe format (UAX #15) allows 30.
 constexpr std::size_t max_combining_run = 256;
 
 std::size_t size_of_piece(std::string_view text, const icu::Normalizer2& normalizer) {
@@ -36,7 +36,7 @@ void check_icu(UErrorCode status, const char* action) {
 
 std::string fold(std::string_view text) {
   icu::ErrorCode status;
-  // ICU guards its first call too, but where the thread sanitizer cannot see it.
+  // ICU's own initialization is thread-safe too, but ThreadSanitizer cannot see that.
   static const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
@@ -53,7 +53,7 @@ std::string fold(std::string_view text) {
 bool is_letter(char32_t code) { return u_isUAlphabetic(static_cast<UChar32>(code)) != 0; }
 
 bool is_ideograph(char32_t code) {
-  if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Nearly all that occur.
+  if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Fast path for the common ones.
   return u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC) != 0;
 }
 

@@ -10,7 +10,7 @@
 namespace adlda {
 namespace {
 
-/// The first bytes of all white space in UTF-8. Chinese characters have none of them, so skip the decoding.
+/// The bytes that can start white space in UTF-8. No Chinese character does, so those are never decoded.
 constexpr std::array<bool, 256> may_start_space = [] {
   std::array<bool, 256> table{};
   for (const int byte : {0x09, 0x0A, 0x0B, 0x0C, 0x0D, 0x20, 0xC2, 0xE1, 0xE2, 0xE3}) table.at(byte) = true;

@@ -5,20 +5,20 @@
 namespace adlda {
 namespace {
 
-/// Further tokens of a word do not count, so that a huge count costs no time.
+/// Repeats of a word beyond this are ignored, so that a huge count costs no time.
 constexpr float max_tokens_of_word = 64;
-/// A band's values are searched in up to so many slices, which bounds the memory beside the sketches.
+/// A band is searched one slice of its values at a time: more slices take less memory but more exchanges.
 constexpr std::size_t max_slices = 16;
 constexpr std::size_t documents_per_slice = std::size_t{1} << 15;
-/// A document is compared with so many before it that share a band, and with the first, so that time stays
-/// linear.
+/// A bucket is the documents that agree on a band. Each is compared with the bucket's first and with at most
+/// this many predecessors, which keeps the time linear.
 constexpr std::size_t max_comparisons = 64;
-/// With a tenth of the words replaced, sketches are 5.8 apart on average. A document that meets many others
-/// gets many chances, and so must come nearer.
+/// Replacing a tenth of a document's words gives a sketch distance of 5.8 on average. A bucket of more than
+/// `many` offers more chances of a false match, so its threshold is stricter.
 constexpr std::size_t max_distance = 11;
 constexpr std::size_t max_distance_among_many = 8;
 constexpr std::size_t many = 3;
-/// So many documents that share a band are a crowd.
+/// A bucket of at least this size is a "crowd". Its members are searched again with a second seed.
 constexpr std::size_t min_crowd = 16;
 
 struct SketchedDocument {
@@ -26,7 +26,7 @@ struct SketchedDocument {
   Sketch sketch;
 };
 
-/// One slice of the values of one band, by their lowest bits.
+/// The values of one band whose lowest bits equal `slice`.
 struct BandSlice {
   std::size_t band;
   std::uint32_t slice;
@@ -36,8 +36,8 @@ struct BandSlice {
   std::size_t key_bits() const { return Sketch::band_bits - std::countr_zero(num_slices); }
 };
 
-/// Those of `parts` that may share their key with another, by key and document. Few do, so this spares a
-/// sort.
+/// The entries of `parts` whose key may occur twice, sorted by key and document. Few do, so filtering first
+/// avoids sorting them all.
 std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, BandSlice slice) {
   const auto for_each = [&](auto visit) {
     for (const Bytes& part : parts) {
@@ -63,7 +63,7 @@ std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, Band
   return shared;
 }
 
-/// Whether the last of `bucket` is near one before it.
+/// Whether the last document of `bucket` is a near-duplicate of an earlier one.
 bool is_near_earlier(std::span<const SketchedDocument> bucket) {
   const auto is_near = [&](const SketchedDocument& earlier) {
     return bucket.back().sketch.distance(earlier.sketch) <=
@@ -75,7 +75,7 @@ bool is_near_earlier(std::span<const SketchedDocument> bucket) {
           std::ranges::any_of(before.last(std::min(before.size(), max_comparisons)), is_near));
 }
 
-/// The copies among `sorted` and the members of crowds, for the ranks that hold them.
+/// For each rank, a message that lists which of its documents are duplicates or members of a crowd.
 std::vector<Bytes> verdicts_on(std::span<const SketchedDocument> sorted, std::size_t band,
                                const Sharding& sharding, std::size_t num_ranks) {
   std::vector<Bytes> verdicts(num_ranks);
@@ -94,7 +94,7 @@ std::vector<Bytes> verdicts_on(std::span<const SketchedDocument> sorted, std::si
   return verdicts;
 }
 
-/// By shard, a byte for each document: its slice of `band`, which is quick to search for.
+/// For each shard, one byte per document with its slice of `band`. Bytes are fast to scan.
 std::vector<Bytes> slices_of(const Sketches& sketches, std::size_t band, std::uint32_t num_slices) {
   std::vector<Bytes> slices;
   for (const std::vector<Sketch>& shard : sketches) {
@@ -119,7 +119,7 @@ std::vector<Bytes> dealt_by_key(const Sketches& sketches, const std::vector<Byte
   return parts;
 }
 
-/// Collective. Adds to `is_copy`, and returns the other members of crowds.
+/// Collective. Flags duplicates in `is_copy`, and returns the members of crowds that are not flagged.
 DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, const Sharding& sharding,
                            Workers workers) {
   Communicator& ranks = workers.ranks;
@@ -179,7 +179,7 @@ Sketch Sketcher::of(std::span<const Term> terms) {
 DocumentFlags find_copies(const MakeSketches& make_sketches, const Sharding& sharding, Workers workers) {
   DocumentFlags is_copy;
   const DocumentFlags in_crowd = search_bands(make_sketches(0, nullptr), is_copy, sharding, workers);
-  // A few near-copies in a hundred have an unlucky sketch, and of thousands those would still fill a topic.
+  // One pass misses a few percent of near-duplicates, which out of thousands could still fill a topic.
   search_bands(make_sketches(1, &in_crowd), is_copy, sharding, workers);
   return is_copy;
 }

@@ -9,8 +9,8 @@
 
 namespace adlda {
 
-/// Sketches documents by their words, in which a word's second token is another element than its first. Each
-/// thread has its own.
+/// Computes MinHash sketches of documents as multisets: each repeat of a word is a distinct element. Not
+/// thread-safe.
 class Sketcher {
  public:
   Sketcher(const Vocabulary& words, std::uint64_t seed);
@@ -19,23 +19,22 @@ class Sketcher {
 
  private:
   struct Word {
-    std::uint32_t hash;  // Of its letters, so that ids have no effect.
-    float tokens = 0;    // In the document at hand.
+    std::uint32_t hash;  // Of the spelling, so that word ids have no effect.
+    float tokens = 0;    // Its count in the current document.
   };
 
   std::vector<Word> words_;
   std::vector<std::uint32_t> elements_;
 };
 
-/// By this rank's shard and document.
+/// Indexed by local shard, then by document.
 using DocumentFlags = std::vector<std::vector<bool>>;
 using Sketches = std::vector<std::vector<Sketch>>;
-/// Collective. Sketches with this seed: all documents, or those that are flagged and an empty one for the
-/// rest.
+/// Collective. Sketches every document with this seed. With `only`, unflagged ones get an empty sketch.
 using MakeSketches = std::function<Sketches(std::uint64_t seed, const DocumentFlags* only)>;
 
-/// Collective. Flags the documents to which an earlier one of the corpus is near. An empty one is no copy.
-/// The sharding has no effect.
+/// Collective. Flags each non-empty document that is a near-duplicate of an earlier one. The result does not
+/// depend on the sharding.
 DocumentFlags find_copies(const MakeSketches& make_sketches, const Sharding& sharding, Workers workers);
 
 }  // namespace adlda

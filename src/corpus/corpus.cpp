@@ -8,7 +8,7 @@
 namespace adlda {
 namespace {
 
-/// The shards that one thread tokenises, with word ids of its own until the ranks have agreed.
+/// One thread's provisional word ids, used for its shards until the ranks have agreed on a vocabulary.
 struct alignas(128) ThreadVocabulary {
   Vocabulary words;
   std::vector<std::uint64_t> document_frequencies;
@@ -17,7 +17,7 @@ struct alignas(128) ThreadVocabulary {
 
 struct alignas(128) TokenizedShard {
   Documents documents;
-  std::vector<Bytes> pools;  // Where records are pooled: the records of each document so far.
+  std::vector<Bytes> pools;  // When records are grouped: each document's records so far.
   std::vector<DocumentLabel> labels;
 };
 
@@ -200,7 +200,7 @@ class Loader {
     return lexicon;
   }
 
-  /// Integers, so that no split into shards changes them.
+  /// The sums are integers, so that they do not depend on the sharding.
   enum Sum { documents, empty_documents, whole_tokens, token_fractions, hash_low, hash_high, num_sums };
   using Sums = std::array<std::int64_t, num_sums>;
   static constexpr double fraction_unit = 0x1p-24;

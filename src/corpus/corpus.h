@@ -12,14 +12,14 @@ struct CorpusTotals {
   std::uint64_t documents = 0;
   std::uint64_t empty_documents = 0;
   double tokens = 0;  // The sum of the weights.
-  /// Of the words and the documents in their order. It does not depend on the format or the sharding.
+  /// A hash of the words and the documents in order. It does not depend on the format or the sharding.
   std::uint64_t fingerprint = 0;
-  std::uint64_t copies = 0;  // Of an earlier document, if they were looked for.
-  /// Of the documents before any filter, in any order. Only for an update.
+  std::uint64_t copies = 0;  // Near-duplicates of an earlier document, if they were searched for.
+  /// An order-independent hash of the unfiltered documents. Computed only for an update.
   std::uint64_t text_hash = 0;
 };
 
-/// What a document's row of results says besides its topics.
+/// The columns of a document's output row other than its topics.
 struct DocumentLabel {
   std::string name;
   double known = 0;    // Tokens, before weighting.
@@ -35,10 +35,9 @@ struct Corpus {
   std::vector<Documents> shards;                   // This rank's. Their terms are collected and weighted.
   std::vector<std::vector<DocumentLabel>> labels;  // By shard and document, if they were asked for.
 
-  /// Where copies count once, a copy keeps its place in `shards`, as an empty document. By shard and
-  /// document.
+  /// By shard and document. With `distinct`, a duplicate stays in `shards` as an empty document.
   std::vector<std::vector<bool>> is_copy{};
-  /// With `labels`: each shard's copies, as counts.
+  /// Each shard's duplicates, unweighted. Filled only together with `labels`.
   std::vector<Documents> copies{};
 
   bool is_left_out(std::size_t local_shard, std::size_t index) const {
@@ -50,14 +49,14 @@ struct LoadOptions {
   std::size_t num_shards = 1;
   Storage storage = Storage::memory;
   bool keep_names = false;
-  bool count_copies = false;  // Even where they stay.
-  /// For text that is scored against, not learned from: no word is filtered out, and weights stay counts.
+  bool count_copies = false;  // Count duplicates even if they are kept.
+  /// For evaluation text: no word is filtered out, and counts are not weighted.
   bool as_counted = false;
-  /// An earlier model's words, which are all kept, and whose frequencies are added. Read on rank 0.
+  /// An earlier model's lexicon: its words are all kept, and its frequencies are added. Read on rank 0.
   const Lexicon* earlier = nullptr;
 };
 
-/// Collective. Every rank tokenises the documents of its own shards, and all agree on one vocabulary.
+/// Collective. Every rank tokenizes the documents of its own shards, and all agree on one vocabulary.
 Corpus load_corpus(RecordStream& records, const LoadOptions& options, Workers workers);
 
 }  // namespace adlda

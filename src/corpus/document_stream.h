@@ -21,7 +21,7 @@ class DocumentStream {
 
   const Documents& documents_;
   std::optional<RandomStream> random_;
-  std::vector<std::size_t> blocks_;  // Those still to come, the next one last.
+  std::vector<std::size_t> blocks_;  // Not yet read; the next one is last.
   Bytes window_;
   std::vector<std::pair<std::size_t, std::size_t>> places_;  // Offset and size in the window, next one last.
 };

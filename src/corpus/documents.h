@@ -11,7 +11,7 @@ namespace adlda {
 
 enum class Storage { memory, disk };
 
-/// Documents in the order of their adding, packed at about two bytes a token, and read back block by block.
+/// An append-only list of documents, packed at about two bytes per token and read back block by block.
 class Documents {
  public:
   static constexpr std::size_t block_size = 64;
@@ -26,7 +26,7 @@ class Documents {
   /// A block's documents, one after the other, for `append_terms` to read.
   Bytes block(std::size_t index) const;
 
-  /// Calls `visit(index, terms)` for each document in order. `terms` is its to change.
+  /// Calls `visit(index, terms)` for each document in order. `visit` may modify `terms`.
   template <class Visit>
   void for_each(Visit visit) const {
     std::vector<Term> terms;

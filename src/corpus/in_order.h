@@ -4,8 +4,8 @@
 
 #include "corpus/sharding.h"
 
-// Data of each document on its way to or from rank 0, in the documents' order and in bounded pieces. A piece
-// holds one string (`put_string`) for each of a run of documents.
+// Gathers per-document data to rank 0 or scatters it from there, in document order and in pieces of bounded
+// size. A piece holds one string (`put_string`) for each of a range of documents.
 namespace adlda {
 
 /// Collective. `produce` is called for this rank's documents in order, and `consume` on rank 0.

@@ -12,7 +12,7 @@ constexpr std::size_t value_bits = 6;
 constexpr std::size_t values_per_band = Sketch::band_bits / value_bits;
 constexpr std::size_t num_values = Sketch::num_bands * values_per_band;
 
-/// Each odd multiplier orders the hashes anew.
+/// Multiplying by an odd number permutes the 32-bit hashes, so each multiplier gives one MinHash function.
 constexpr std::array<std::uint32_t, num_values> multipliers = [] {
   std::array<std::uint32_t, num_values> odd{};
   for (std::size_t i = 0; i < num_values; ++i) odd[i] = static_cast<std::uint32_t>(combine(i)) | 1;
@@ -26,7 +26,7 @@ Sketch::Sketch(std::span<const std::uint32_t> elements) {
   std::array<std::int32_t, num_values> least{};
   least.fill(INT32_MAX);
   for (const std::uint32_t element : elements) {
-#pragma GCC unroll 1  // Unrolled first, it would be vectorised over the few elements instead.
+#pragma GCC unroll 1  // Otherwise GCC unrolls this loop and vectorizes the short outer one.
     for (std::size_t i = 0; i < num_values; ++i)
       least[i] = std::min(least[i], static_cast<std::int32_t>(element * multipliers[i]));
   }

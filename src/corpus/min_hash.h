@@ -6,15 +6,15 @@
 
 namespace adlda {
 
-/// b-bit MinHash (Broder, 1997; Li and König, 2010). Two sketches agree in about the share of their values
-/// that is the Jaccard similarity of their sets. The values come in bands, and near sketches nearly always
-/// have one band in common.
+/// b-bit MinHash (Broder, 1997; Li and König, 2010). The share of values on which two sketches agree
+/// estimates the Jaccard similarity of their sets. Values are grouped into bands for locality-sensitive
+/// hashing: similar sketches nearly always share a band. docs/benchmarks.md gives the recall.
 class Sketch {
  public:
   static constexpr std::size_t num_bands = 8;
   static constexpr std::size_t band_bits = 24;
 
-  /// That of no set.
+  /// The sketch of the empty set.
   Sketch() = default;
   /// `elements` are hashes.
   explicit Sketch(std::span<const std::uint32_t> elements);

@@ -5,8 +5,8 @@
 #include "io/own_files.h"
 #include "records/record.h"
 
-// A prepared corpus holds records that are tokenised but not yet filtered, pooled or weighted, and the
-// settings for doing so. It therefore goes the same way as its source, and gives the same model.
+// A prepared corpus holds tokenized records, and the settings for filtering, grouping and weighting them.
+// Those steps run on loading, as they do for text, so it gives the same model as its source.
 namespace adlda {
 
 class PreparedWriter {

@@ -12,7 +12,7 @@ namespace adlda {
 
 /// A record as a rank receives it.
 struct RecordView {
-  std::uint64_t document;  // From 0. Records that are pooled have the same.
+  std::uint64_t document;  // From 0. Shared by the records of a group.
   std::string_view id;
   std::string_view group;
   std::string_view text;
@@ -27,7 +27,7 @@ struct RecordView {
     return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<LocalTime>(time_bytes.data()));
   }
 
-  /// What results call the document: its group, else its id, else its number from 1.
+  /// The document's name in outputs: its group, else its id, else its number from 1.
   std::string name() const {
     return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
   }
@@ -41,7 +41,7 @@ struct RecordView {
       visit(word, in.amount());
     }
   }
-  /// The same for those and the text's tokens, without stop words.
+  /// The same for the text's tokens and the counted words, without stop words.
   template <class Visit>
   void for_each_word(Tokenizer& tokenizer, Visit visit) const {
     if (!text.empty()) {
@@ -66,7 +66,7 @@ class DocumentNumbers {
   std::uint64_t size_ = 0;
 };
 
-/// Records on their way from rank 0, which alone reads them, to all ranks, a bounded batch at a time.
+/// Distributes records from rank 0, which alone reads them, to all ranks in batches of bounded size.
 class RecordStream {
  public:
   /// Collective. Rank 0 opens the files, and all ranks get the settings. Where words are to be learned, the
@@ -80,12 +80,11 @@ class RecordStream {
   const TextSettings& settings() const { return source_.settings; }
   const std::string& group_column() const { return source_.group_column; }
   bool grouped() const { return !source_.group_column.empty(); }
-  /// A tokenizer for each thread.
   std::vector<Tokenizer> make_tokenizers() const;
 
-  /// Collective. Gives this rank its records of the next batch, valid until the next call: those of the
-  /// documents d with `rank_of(d)` equal to its rank. False at the end. A batch ends early where a pipe runs
-  /// dry. A bad record is thrown only after all before it have been given. Throws StoppedOnRequest.
+  /// Collective. Sets `records` to those of the next batch whose document d has `rank_of(d)` equal to this
+  /// rank; they are valid until the next call. False at the end. A batch ends early if a pipe has no data
+  /// ready. A bad record throws only after all earlier ones were returned. May throw StoppedOnRequest.
   bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
 
   /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
@@ -116,7 +115,7 @@ class RecordStream {
   DocumentNumbers numbers_;
   bool is_mapping_ = false;  // Each record is then a document of its own.
   bool ended_ = false;
-  std::exception_ptr deferred_;  // Met after the last batch's records.
+  std::exception_ptr deferred_;  // A read error, thrown at the next batch.
   Bytes batch_;
 };
 

@@ -7,14 +7,14 @@
 
 namespace adlda {
 
-/// Documents are dealt to shards in turn, and shards to ranks in turn. All are numbered from 0.
+/// Assigns documents to shards, and shards to ranks, round-robin. All are numbered from 0.
 class Sharding {
  public:
   Sharding(std::size_t num_shards, const Communicator& ranks)
       : num_shards_(num_shards), rank_(ranks.rank()), num_ranks_(ranks.size()) {}
 
   std::size_t num_shards() const { return num_shards_; }
-  /// How many this rank executes.
+  /// The number of shards on this rank.
   std::size_t num_local() const { return (num_shards_ + num_ranks_ - 1 - rank_) / num_ranks_; }
   /// The shard that is this rank's `local`-th.
   std::size_t shard_at(std::size_t local) const { return rank_ + local * num_ranks_; }

@@ -10,9 +10,9 @@ namespace adlda {
 namespace {
 
 constexpr std::size_t max_files_ahead = 8;
-constexpr std::size_t max_bytes_ahead = std::size_t{64} << 20;  // For each of them.
+constexpr std::size_t max_bytes_ahead = std::size_t{64} << 20;  // Per file.
 
-/// Not a pipe, which has no size and may have to be waited for, nor so small that a thread costs more.
+/// False for a pipe, which may block, and for a file so small that starting a thread costs more.
 bool is_worth_a_thread(const ListedFile& file) {
   constexpr std::uintmax_t min_bytes = 16 << 10;
   std::error_code error;
@@ -52,7 +52,7 @@ class JoinedFiles final : public RecordReader {
     while (num_opened_ < files_.size() && open_.size() < max_open_) {
       const ListedFile& file = files_[num_opened_];
       const bool has_thread = max_open_ > 1 && files_.size() > 1 && is_worth_a_thread(file);
-      if (!has_thread && !open_.empty()) return;  // Its messages must wait for its turn.
+      if (!has_thread && !open_.empty()) return;  // Opening it now would print its messages early.
       const auto open = [this, &file,
                          is_first = num_opened_++ == 0](Messages& messages) -> std::unique_ptr<RecordReader> {
         if (!input_.supplied.contains(file.path) &&

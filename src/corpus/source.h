@@ -11,12 +11,12 @@ namespace adlda {
 struct Source {
   std::unique_ptr<RecordReader> reader;
   TextSettings settings{};
-  std::string group_column{};  // By which records are pooled; empty if they are not.
-  bool learns_words = false;   // From these records, before they are tokenized.
+  std::string group_column{};  // The column that groups records into documents, or empty.
+  bool learns_words = false;   // Whether words are learned from these records before tokenizing.
 };
 
-/// On rank 0. Checks that every path is there, and reads the word lists, which it adds to `watch`. With
-/// several threads, as many files will be decompressed and parsed side by side.
+/// Call on rank 0. Checks that every path exists, reads the word lists and adds them to `watch`. Up to
+/// `num_threads` files are later decompressed and parsed in parallel.
 Source open_source(Input input, Inheritance inherited, std::size_t num_threads, ListWatch& watch,
                    Messages& messages);
 

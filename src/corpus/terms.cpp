@@ -13,13 +13,13 @@ void weigh_by_tfidf(std::vector<Term>& terms, const Lexicon& lexicon) {
   };
   double sum = 0;
   for (const Term& term : terms) sum += term.weight * idf(term.word);
-  if (sum <= 0) return;  // Only words that every document has: the counts are all that there is to go by.
+  if (sum <= 0) return;  // Every word has an idf of 0, so keep the counts.
   const double scale = total_weight(terms) / sum;
   for (Term& term : terms) term.weight *= idf(term.word) * scale;
   std::erase_if(terms, [](const Term& term) { return term.weight <= 0; });
 }
 
-/// For a short document, counting the words before each is several times as quick as a sort that branches.
+/// Short documents use a branch-free rank sort, which is several times faster than a comparison sort.
 void sort_by_word(std::vector<Term>& terms) {
   constexpr std::size_t most = 64;
   const std::size_t size = terms.size();
@@ -134,9 +134,9 @@ std::uint64_t hash_terms(std::span<const Term> terms) {
   return hash;
 }
 
-// A term is one to four bytes: their number less one in two bits, then a bit that says that a weight other
-// than 1 is stored, then the word. Unlike a varint's, its length needs no branch. The weights follow the last
-// term.
+// A term takes one to four bytes. From the lowest bit: the byte count minus one (2 bits), whether the weight
+// is other than 1 (1 bit), and the word id. Unlike a varint, it decodes without a branch. The weights other
+// than 1 follow the last term.
 void put_terms(Bytes& out, std::span<const Term> terms) {
   put_varint(out, terms.size());
   std::size_t end = out.size();

@@ -29,7 +29,7 @@ struct Lexicon {
   static Lexicon read(ByteReader& in);
 };
 
-/// Takes the word ids of one vocabulary to those of another.
+/// Maps the word ids of one vocabulary to those of another.
 class WordMap {
  public:
   WordMap(const Vocabulary& from, const Vocabulary& to);
@@ -41,19 +41,19 @@ class WordMap {
   std::vector<WordId> ids_;
 };
 
-/// Sorts by word and adds up repeats: the one form that a document has, whatever file it came from.
+/// Sorts by word and adds up repeats, so that a document has the same form whatever file it came from.
 void collect(std::vector<Term>& terms);
 
 double total_weight(std::span<const Term> terms);
 
-/// Refuses a document with more tokens than the limit.
+/// Throws InputError if a document's length does not fit in 32 bits.
 void check_length(double tokens);
 
 /// Turns the counts of collected `terms` into weights.
 void apply_weighting(std::vector<Term>& terms, Weighting weighting, const Lexicon& lexicon);
 
-/// Rounds fractional weights up or down without bias, seeded by the document's own words, and drops those
-/// that become 0. Returns whether there were any.
+/// Rounds weights stochastically, seeded by the document's own terms, and drops those that become 0. Returns
+/// whether any weight was fractional.
 bool round_weights(std::vector<Term>& terms);
 
 std::uint64_t hash_terms(std::span<const Term> terms);

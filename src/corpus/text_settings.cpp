@@ -13,7 +13,7 @@ std::uint64_t rules_number_in(const Sections& sections) {
   return found == sections.end() ? 1 : std::max<std::uint64_t>(1, ByteReader(found->second).varint());
 }
 
-/// A missing section means what files did before there was one.
+/// A missing section means the behaviour of format 1, which has no sections.
 void apply_sections(const Sections& sections, TextSettings& settings) {
   const auto reader_of = [&](std::string_view name) {
     const auto found = sections.find(name);
@@ -100,7 +100,7 @@ void keep_whole(const std::vector<std::string>& words, TokenizerSettings& tokeni
 void read_lists(const Input& input, const Inheritance& inherited, TokenizerSettings& tokenizer,
                 Messages& messages, ListWatch& watch) {
   const bool may_grow = inherited.settings == nullptr || inherited.may_grow;
-  // A resumed run must read its lists as it did, to find its corpus again.
+  // A resumed run must parse its word lists under its original rules, or it would get a different corpus.
   const WordListReader reader(tokenizer, input[opt::list_encoding],
                               !inherited.resumed || tokenizer.rules.reads_any_word_list, messages);
   Dictionary given;

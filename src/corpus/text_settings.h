@@ -15,9 +15,9 @@ struct TextSettings {
   Weighting weighting = Weighting::tf;
   std::uint64_t min_documents = 1;
   double max_share = 1;
-  bool distinct = false;  // Whether copies of a document count once.
+  bool distinct = false;  // Whether near-duplicate documents count only once.
 
-  /// A file holds what `write` gives, and the sections.
+  /// A stored file holds both the output of `write` and the sections.
   void write(Bytes& out) const;
   Sections sections() const;
   static TextSettings read(ByteReader& in, const Sections& sections);
@@ -27,20 +27,20 @@ constexpr std::string_view rules_section = "tokenizer-rules";
 constexpr std::string_view learned_words_section = "learned-words";
 constexpr std::string_view single_characters_section = "single-characters";
 constexpr std::string_view distinct_section = "distinct";
-/// Those of `TextSettings::sections`.
+/// The names that `TextSettings::sections` can return.
 inline constexpr std::array text_sections{rules_section, learned_words_section, single_characters_section,
                                           distinct_section};
 
-/// Those and a kind of file's own.
+/// `text_sections`, followed by the sections specific to one kind of file.
 template <class... Names>
 constexpr auto text_sections_and(Names... own) {
   return std::apply([&](auto... text) { return std::array{text..., own...}; }, text_sections);
 }
 
-/// Throws LaterVersion if this build lacks the rules of tokenizing that a stored file was made with.
+/// Throws LaterVersion if the file was made with tokenizer rules that this build does not have.
 void check_rules_known(const FramedReader& file);
 
-/// The settings that text is read under where the options leave them open.
+/// Stored settings that apply wherever the options give no value.
 struct Inheritance {
   const TextSettings* settings = nullptr;  // Those of a model or a prepared corpus.
   bool may_grow = false;              // Whether their learned words and dictionary may grow, as in an update.

@@ -10,12 +10,13 @@
 namespace adlda {
 namespace {
 
-/// About 130,000 posts.
+/// About 130,000 posts. A larger sample finds rarer words, but takes more time and memory.
 constexpr std::size_t sample_bytes = std::size_t{32} << 20;
 constexpr std::size_t max_sampled_text = std::size_t{1} << 20;
 constexpr std::size_t texts_for_each_task = 256;
 
-/// The distinct texts with the least hashes that fit: a seeded sample that needs no count and no order.
+/// A bottom-k sample: the distinct texts with the smallest hashes that fit in `sample_bytes`. It does not
+/// depend on their order.
 class TextSample {
  public:
   void offer(std::string_view text) {
@@ -102,8 +103,8 @@ std::vector<std::string_view> strings_in(std::span<const Bytes> parts) {
   return strings;
 }
 
-/// Collective. The sample's runs of Chinese characters, each on one rank only, so that a hashtag or a
-/// reposted sentence is no evidence of a word.
+/// Collective. The sample's distinct runs of Chinese characters, each on exactly one rank. Counting a run
+/// once keeps a hashtag or a reposted sentence from looking like a word.
 Vocabulary distinct_runs(const Bytes& sample, const TokenizerSettings& settings, Workers workers) {
   std::vector<Bytes> parts = on_each_text(
       strings_in({&sample, 1}), settings, workers,
@@ -148,7 +149,7 @@ std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, 
   auto spool = std::make_unique<RecordSpool>();
   Vocabulary runs = distinct_runs(spool_and_sample(reader.get(), *spool, workers), settings, workers);
   Bytes mine = pieces_of(std::exchange(runs, {}), settings, workers);
-  if (settings.dictionary.empty()) {  // Otherwise the pieces are not ICU's alone.
+  if (settings.dictionary.empty()) {  // With a dictionary the pieces differ from ICU's, so cannot be cached.
     std::string run;
     for_each_run(mine, [&](std::span<const std::string_view> pieces) {
       run.clear();

@@ -8,9 +8,9 @@
 
 namespace adlda {
 
-/// Collective. Reads `reader`, which only rank 0 has, to its end, and adds to the learned words of `settings`
-/// from a sample of its texts. Neither their order nor the ranks have any effect. Returns a reader that gives
-/// the same records again, and leaves in `known` what will make them quicker to tokenise.
+/// Collective. Reads all of `reader` (on rank 0) and adds the words found in a sample of its texts to
+/// `settings`. The result depends on neither the record order nor the ranks. Returns a reader that replays
+/// the records, and caches ICU's word breaks in `known` to speed up tokenizing them.
 std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
                                           KnownBreaks& known, Workers workers);
 

@@ -35,7 +35,8 @@ std::size_t jieba_word_size(const Fields& fields) {
   return size;
 }
 
-/// The same for any form. A word may hold spaces, so only after a Chinese one can any Latin field be a tag.
+/// The same for any form. A word may contain spaces, so an arbitrary Latin field is a tag only if it follows
+/// a non-ASCII word.
 std::size_t word_size(const Fields& fields, std::string_view line) {
   const char* const tab = line.data() + std::min(line.size(), line.find('\t'));
   const auto before_tab = static_cast<std::size_t>(

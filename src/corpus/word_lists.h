@@ -10,7 +10,7 @@ namespace adlda {
 /// Reads the user's stop lists and dictionaries, with the words folded as `tokenizer` folds text.
 class WordListReader {
  public:
-  /// Without `reads_any_form`, it knows no JSON, and only jieba's form of a dictionary.
+  /// Without `reads_any_form` (tokenizer rules 1), JSON is not read and dictionaries must be in jieba's form.
   WordListReader(const TokenizerSettings& tokenizer, std::string encoding, bool reads_any_form,
                  Messages& messages)
       : tokenizer_(tokenizer),

@@ -23,7 +23,7 @@ constexpr std::string_view hadoop_text =
     "pipe it through `hadoop fs -text`, or save it with gzip, bzip2 or zstd";
 constexpr std::string_view export_text = "save its text as CSV or JSON Lines";
 
-/// Each magic is long enough, or has a byte that text has not, so that no post can start with it.
+/// Each magic number is long or has a non-text byte, so that ordinary text cannot start with it.
 constexpr std::array binary_kinds{
     BinaryKind{"PAR1\x15", "Parquet",
                "name the file itself, neither compressed nor piped, and name no other format"},

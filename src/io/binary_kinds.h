@@ -5,10 +5,9 @@
 
 namespace adlda {
 
-/// Whether a file that starts with `head` is Parquet.
 bool starts_as_parquet(std::string_view head);
 
-/// Throws an InputError that names what the file is, if `head` starts a known kind that is no text.
+/// Throws an InputError that names the file's type, if `head` is the start of a known binary format.
 void check_not_binary(std::string_view head, const std::string& name);
 
 }  // namespace adlda

@@ -13,8 +13,8 @@ constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
 
 class PlainStream final : public ByteStream {
  public:
-  /// A pipe may give its first bytes one by one. No magic number has a line end, so a short line need not
-  /// wait.
+  /// Reads enough to recognize a magic number, which a pipe may deliver byte by byte. It stops at a newline,
+  /// which no magic number has, so that a short line is not held up.
   explicit PlainStream(File& file) : file_(file), first_(read()) {
     constexpr std::size_t longest_magic = 16;
     while (!first_.empty() && first_.size() < longest_magic && first_.find('\n') == std::string_view::npos) {

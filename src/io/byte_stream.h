@@ -10,7 +10,7 @@ namespace adlda {
 class ByteStream {
  public:
   virtual ~ByteStream() = default;
-  /// The next bytes, valid until the next call; none at the end. It waits for no more than the first byte.
+  /// The next bytes, valid until the next call; empty at the end. Blocks only until one byte is available.
   virtual std::string_view next() = 0;
 };
 

@@ -12,7 +12,7 @@
 namespace adlda {
 namespace {
 
-/// Runs `step` on one of the three libraries' streams that have zlib's four fields.
+/// Runs `step` on a zlib, bzip2 or xz stream. All three name their buffer fields alike.
 template <class Stream, class Step>
 auto run_stream(Stream& stream, std::string_view& input, std::span<char>& output, Step step) {
   stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(input.data()));
@@ -65,7 +65,7 @@ class Bzip2Codec final : public Codec {
   bz_stream stream_{};
 };
 
-/// The library itself joins streams, and the padding between them, so it reports only the end of the last.
+/// liblzma handles concatenated streams and their padding itself, so it reports only the end of the last.
 class XzCodec final : public Codec {
  public:
   XzCodec() {
@@ -116,7 +116,7 @@ std::unique_ptr<Codec> codec_for(std::string_view head) {
       head.size() > 3 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "*M\x18";
   if (head.starts_with("\x28\xB5\x2F\xFD") || is_skippable_frame) return std::make_unique<ZstdCodec>();
   if (head.starts_with("\3757zXZ")) return std::make_unique<XzCodec>();
-  // Text may start with these three letters, so a block's or an end's mark must follow.
+  // Text may start with "BZh", so the magic number of a block or of the stream's end must follow.
   if (head.starts_with("BZh") && (head.find("1AY&SY") == 4 || head.find("\x17rE8P") == 4))
     return std::make_unique<Bzip2Codec>();
   return nullptr;

@@ -6,8 +6,8 @@
 
 namespace adlda {
 
-/// The decoder of one compressed format, from its own library. libarchive's filters would not do: they skip
-/// gzip's checksum, take a damaged later stream of bzip2 for the end, and refuse zstd's long windows.
+/// A decoder that calls one compression format's own library. libarchive is not used, because it skips gzip's
+/// checksum, ends silently at a damaged later bzip2 stream, and rejects zstd's long windows.
 class Codec {
  public:
   enum class Status { more, stream_ended, damaged };
@@ -17,8 +17,8 @@ class Codec {
   Codec& operator=(const Codec&) = delete;
   virtual ~Codec() = default;
 
-  /// Takes from the front of `input` and fills the front of `output`, and moves both on. An empty input says
-  /// that the file has ended. After the end of a stream it is ready for another, as `cat a.gz b.gz` makes.
+  /// Decodes from `input` into `output` and advances both. Empty input means end of file. After one stream
+  /// ends it accepts another, as in the output of `cat a.gz b.gz`.
   virtual Status decode(std::string_view& input, std::span<char>& output) = 0;
 };
 

@@ -15,7 +15,7 @@
 namespace adlda {
 namespace {
 
-/// Stands a lone surrogate in for invalid bytes. UTF-8 has none, so it becomes the substitute there.
+/// Replaces invalid bytes by a lone surrogate, which the UTF-8 encoder turns into its substitute byte.
 void mark_invalid(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
                   std::int32_t /*length*/, UConverterCallbackReason reason, UErrorCode* status) {
   if (reason > UCNV_IRREGULAR) return;  // The converter is reset or closed.

@@ -10,10 +10,9 @@ namespace adlda {
 /// Throws InputError unless ICU knows the encoding.
 void check_encoding(const std::string& name);
 
-/// `source` as UTF-8. A byte-order mark overrides `encoding`, which is then set to what the mark says.
-/// With no encoding, the bytes pass as they are.
-/// Where the source is invalid, so is the result, so that the line reader can name the line. A known
-/// kind of file that is no text is refused under its `name`.
+/// Converts `source` to UTF-8. A byte-order mark overrides and updates `encoding`; with neither, the bytes
+/// pass unchanged. Invalid input gives invalid UTF-8, so that LineReader can report the line. A known binary
+/// format throws an InputError that mentions `name`.
 std::unique_ptr<ByteStream> decoded(std::unique_ptr<ByteStream> source, std::string& encoding,
                                     const std::string& name);
 

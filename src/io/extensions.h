@@ -7,8 +7,7 @@
 
 namespace adlda {
 
-/// Warns if `path` ends in the extension of a well-known format that is none of `fitting`. `contents` says
-/// what the file gets.
+/// Warns if `path` has a well-known extension that is not in `fitting`. `contents` describes what is written.
 void warn_if_misnamed(const std::string& path, std::string_view contents,
                       std::initializer_list<std::string_view> fitting, Messages& messages);
 

@@ -28,8 +28,7 @@ ssize_t retry_on_eintr(Call call) {
   return result;
 }
 
-/// The number in /dev/fd/N, if the path is that or a link to it. To open it by name would be to open the file
-/// behind it afresh.
+/// N, if the path is /dev/fd/N or a link to it. Reopening it by name would lose its offset and mode.
 std::optional<int> named_descriptor(fs::path path) {
   constexpr int max_links = 40;
   std::error_code error;
@@ -52,7 +51,7 @@ File open_directly(const fs::path& path) {
   return descriptor ? File::duplicate(*descriptor, path) : File(path, O_WRONLY | O_APPEND);
 }
 
-/// If a standard stream is closed, its number goes to the next file, and its messages with it.
+/// If a standard stream is closed, the next file opened gets its number and would receive its output.
 int above_standard_streams(int descriptor) {
   if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
   const int moved = ::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -78,7 +77,7 @@ fs::path through_links(const fs::path& path) {
   return !is_special(path) && fs::is_regular_file(path, missing) ? fs::canonical(path) : path;
 }
 
-/// A writer holds a lock on its draft, so one without a lock is what a killed command has left.
+/// A writer locks its draft, so an unlocked draft was left behind by a killed process.
 void remove_abandoned_drafts(const fs::path& path) {
   const std::string start = path.filename().string() + '.';
   const std::size_t name_size = start.size() + 8 + AtomicFile::draft_extension.size();
@@ -223,7 +222,7 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::reserve(const fs::path& path, std::string_view magic) {
   FileGuard::reserve(path);
   std::error_code missing;
-  if (fs::is_fifo(path, missing)) return;  // Its reader would take the trial for the end.
+  if (fs::is_fifo(path, missing)) return;  // Its reader would see end of file after the trial.
   const AtomicFile trial(path, magic);
 }
 
@@ -261,7 +260,7 @@ void AtomicFile::commit() {
   removed_on_signal_.reset();
   draft_.clear();
   FileGuard::release(named_);
-  File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // The new name, too, must last.
+  File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // Makes the rename durable.
 }
 
 void write_file(const std::filesystem::path& path, std::string_view text) {

@@ -20,9 +20,9 @@ class File {
   /// `flags` as for open(2). Failing to open is an InputError; failing later is not.
   File(const std::filesystem::path& path, int flags, std::string name = {});
   static File standard_output();
-  /// To read what a user named; "-" is standard input. See FileGuard.
+  /// Opens an input that the user named, and registers it with FileGuard. "-" is standard input.
   static File input(const std::filesystem::path& path);
-  /// One of this process's descriptors, with its place and mode.
+  /// Duplicates one of this process's descriptors, sharing its offset and mode.
   static File duplicate(int descriptor, std::string name);
   /// A file in TMPDIR that has no name, so that it vanishes however the process ends.
   static File temporary();
@@ -34,7 +34,7 @@ class File {
   const std::string& name() const { return name_; }
   int descriptor() const { return descriptor_; }
   std::uint64_t size() const;
-  /// Whether reading now would wait for a writer, as on a pipe that has run dry.
+  /// Whether reading now would block, as on an empty pipe.
   bool would_block() const;
 
   /// Reads what is there, at least one byte; 0 at the end. A stop signal ends the wait for a pipe, with
@@ -52,9 +52,8 @@ class File {
   std::string name_;
 };
 
-/// A file that gets its name only when it is whole and on the disk. Without `commit`, nothing is left.
-/// A path that is no regular file, such as a named pipe, or that names a descriptor, such as /dev/stdout, is
-/// written to directly.
+/// Writes to a temporary "draft" file, which `commit` syncs and renames; without `commit`, it is removed. A
+/// non-regular file (a named pipe) or a descriptor's path (/dev/stdout) is written directly.
 class AtomicFile {
  public:
   /// `magic` starts the new contents. A model or a checkpoint is replaced only by another of its kind.
@@ -64,11 +63,11 @@ class AtomicFile {
   ~AtomicFile();
 
   static constexpr std::string_view draft_extension = ".partial";
-  /// Throws now what the constructor would throw after the long work, and keeps other outputs off the path.
+  /// Checks before a long job that the path can be written, and stops other outputs from using it.
   static void reserve(const std::filesystem::path& path, std::string_view magic = {});
 
   void write(std::string_view bytes);
-  /// Lets the reader of a pipe or a descriptor see what has been written.
+  /// Flushes if writing directly, so that the reader of a pipe sees the output so far.
   void deliver();
   /// Replaces bytes that were written before, for a header that states what follows it.
   void overwrite_start(std::string_view bytes);

@@ -5,9 +5,9 @@
 
 namespace adlda {
 
-/// While one exists, no output of the process may replace a file that it reads, whatever the two are called
-/// and whichever is opened first. Programs have one. The library has none, since its caller may well load a
-/// model and save over it.
+/// While a FileGuard exists, no output may replace an input, whatever their paths and whichever is opened
+/// first. The programs create one. The library does not, since its caller may load a model and save over it.
+/// The state is global because files are opened in every layer.
 ///
 /// It is a global, because files are opened in every layer, and the question is about the whole
 /// process.
@@ -23,9 +23,9 @@ class FileGuard {
   /// "-" is standard input.
   static void reads(const std::filesystem::path& path);
   static void writes(const std::filesystem::path& path);
-  /// `writes`, ahead of the long work. It also refuses a path that is another output's.
+  /// Like `writes`, but called before a long job. It also refuses a path that another output uses.
   static void reserve(const std::filesystem::path& path);
-  /// The file is no longer an input or an output: it has been written, or may be.
+  /// Stops tracking the file, so that it may be written again.
   static void release(const std::filesystem::path& path);
 
  private:

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What Hadoop and Spark leave beside a job's parts. Another name that starts with _ may well be data.
+/// Marker files of Hadoop and Spark jobs. Other names that start with _ may be data.
 bool is_job_mark(const std::string& name) {
   constexpr std::array marks{"_SUCCESS",        "_temporary", "_metadata",  "_common_metadata",
                              "_spark_metadata", "_logs",      "_delta_log", "_change_data"};
@@ -27,7 +27,7 @@ bool is_job_mark(const std::string& name) {
          name.starts_with("_started_") || name.ends_with("_$folder$");
 }
 
-/// Hidden files, Excel's lock files, and what is being written.
+/// Hidden files, Excel's lock files, and files that are still being written.
 bool is_no_data(const fs::path& entry) {
   const std::string name = entry.filename();
   return name.starts_with('.') || name.starts_with("~$") || name.ends_with(AtomicFile::draft_extension) ||
@@ -84,7 +84,7 @@ class FileLister {
   }
 
  private:
-  /// What else lies in a run's folder is likelier to be a result than text.
+  /// Skips a run's folder, whose other files are more likely results than text, and warns if there are any.
   void pass_over(const fs::path& folder) {
     std::vector<std::string> others;
     append(folder, others);
@@ -96,7 +96,7 @@ class FileLister {
                                others[0]));
   }
 
-  /// A Delta table keeps the parts that it has replaced, until it is vacuumed. Their names are unique.
+  /// A Delta table keeps replaced part files until it is vacuumed, so skip them. Their names are unique.
   void read_delta_log(const fs::path& log) {
     for (const fs::path& commit : sorted_entries(log)) {
       std::ifstream actions(commit);

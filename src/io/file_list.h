@@ -12,9 +12,8 @@ struct ListedFile {
   std::string name;  // The path below the folder that was named, or as it was given.
 };
 
-/// `paths`, with each folder replaced by its files at any depth, in the order of their names.
-/// Hidden files, Hadoop's and Spark's marks and adlda's own are left out. Checks that every path is there,
-/// and that no output is to replace one.
+/// `paths`, with each folder expanded recursively in name order. Hidden files, Hadoop's and Spark's marker
+/// files and adlda's own outputs are skipped. Checks that every path exists and that no output replaces one.
 std::vector<ListedFile> list_files(const std::vector<std::string>& paths, Messages& messages,
                                    const std::string& own_output = {});
 

@@ -9,11 +9,11 @@
 #include "base/bytes.h"
 #include "io/file.h"
 
-// The container of models, checkpoints and prepared corpora; docs/files.md gives the layout. A frame is
-// checked before anything in it is believed, so damage can cause neither a misread nor a huge allocation.
+// The container format of models, checkpoints and prepared corpora; docs/files.md gives the layout. A frame's
+// checksum is verified before it is parsed, so damage causes neither a misread nor a huge allocation.
 namespace adlda {
 
-/// Named parts of a file that not every file has. A feature adds one, and needs no new version of the format.
+/// Optional named parts of a file. A new feature adds a section instead of a new format version.
 using Sections = std::map<std::string, Bytes, std::less<>>;
 void put_sections(Bytes& out, const Sections& sections);
 Sections read_sections(ByteReader& in);
@@ -41,7 +41,7 @@ class FramedWriter {
  public:
   FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections);
 
-  /// Empty frames are left out: one marks the end.
+  /// Skips an empty frame, because that is the end marker.
   void write(std::string_view frame);
   /// Writes and clears `frame` once it has about a megabyte.
   void write_if_full(Bytes& frame);

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// What the readers refuse. Each is far above real use; docs/input.md states them.
+// Limits on input, each far above realistic use. docs/input.md lists them.
 namespace adlda {
 
 constexpr std::size_t max_record_bytes = std::size_t{64} << 20;

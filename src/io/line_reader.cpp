@@ -31,8 +31,8 @@ LineReader::LineReader(const std::string& path, std::string encoding, const Opti
 bool LineReader::refill() {
   if (!ended_) chunk_ = stream_->next();
   ended_ = chunk_.empty();
-  // Lines end with CR alone only in a file that starts with hardly any LF. Elsewhere a stray CR is white
-  // space inside a post, and ending a line at it would shift every row after it.
+  // CR alone ends lines only if the file's first chunk has hardly any LF. Otherwise a stray CR is white space
+  // inside a document, and splitting there would shift every later row.
   if (!std::exchange(started_, true) && chunk_.find('\r') < std::min(chunk_.find('\n'), chunk_.size()) - 1 &&
       std::ranges::count(chunk_, '\r') > 3 * std::ranges::count(chunk_, '\n') && !file_->would_block()) {
     line_end_ = '\r';
@@ -113,7 +113,8 @@ bool LineReader::next_fields(std::vector<std::string_view>& fields) {
 }
 
 bool LineReader::ready() const {
-  // Blank lines do not count: most formats skip them, and would then wait with an answer still owed.
+  // Blank lines do not count: most formats skip them, and would then block before earlier results are
+  // written.
   const std::size_t text = chunk_.find_first_not_of(" \t\r\n");
   return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos ||
          !file_->would_block();

@@ -28,9 +28,9 @@ class LineReader {
   /// `next` in two steps, for a reader whose records span lines. `check` throws BadRecord.
   std::optional<std::string_view> next_unchecked();
   void check(std::string_view text, const FileLine& at) const;
-  /// For a reader that does not go by lines: the bytes ahead, unchecked, and none only at the end.
+  /// For readers that are not line-based: the next buffered bytes, unvalidated. Empty only at the end.
   std::string_view peek();
-  /// Passes over the first of them. `place` is then the line before the one that they end in.
+  /// Consumes `bytes` of what `peek` returned. `place` is then the last complete line consumed.
   void skip(std::size_t bytes);
   /// The white-space-separated fields of the next line that has any; false at the end.
   bool next_fields(std::vector<std::string_view>& fields);

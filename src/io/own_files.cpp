@@ -18,7 +18,7 @@ std::string head_of(const fs::path& file) {
 
 bool is_run(const fs::path& folder) { return head_of(folder / metrics_file_name).starts_with("{\"sweep\":"); }
 
-/// Users, too, may keep a training.corpus and a test.corpus side by side, but not beside compared runs.
+/// A user's own folder may also have a training.corpus, so look for a comparison's results as well.
 bool is_comparison(const fs::path& folder) {
   std::error_code missing;
   if (!fs::exists(folder / compared_training_name, missing)) return false;

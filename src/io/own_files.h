@@ -5,7 +5,7 @@
 
 namespace adlda {
 
-// The names in the folder of a run, and in that of a comparison.
+// File names inside the output folders of training runs and of comparisons.
 constexpr std::string_view model_file_name = "model.adlda";
 constexpr std::string_view metrics_file_name = "metrics.jsonl";
 constexpr std::string_view checkpoints_name = "checkpoints";
@@ -18,7 +18,7 @@ constexpr std::string_view comparison_page_name = "comparison.html";
 constexpr std::string_view prepared_magic = "ADLDAcor";
 bool is_prepared(const std::filesystem::path& file);
 
-/// Whether adlda wrote the file for another use than as a corpus: a model, a page, or a part of a run or a
+/// Whether the file is an adlda output other than a corpus: a model, a report, or part of a run or
 /// comparison.
 bool is_own_file(const std::filesystem::path& file);
 /// Whether it is the folder of a run or of a comparison.

@@ -17,7 +17,8 @@ void Curation::apply(std::span<double> shares) const {
     if (curated.merged_into) shares[to_index(*curated.merged_into)] += std::exchange(shares[topic], 0);
   }
   double hidden = 0;
-  for (const auto& [topic, curated] : topics) hidden += curated.is_hidden ? std::exchange(shares[topic], 0) : 0;
+  for (const auto& [topic, curated] : topics)
+    hidden += curated.is_hidden ? std::exchange(shares[topic], 0) : 0;
   if (hidden == 0) return;
   const double rest = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share = rest > 0 ? share / rest : 0;
@@ -46,7 +47,8 @@ Curation Curation::read(std::string_view bytes, std::size_t num_topics) {
       curated.merged_into = topic_at(target - 1);
   }
   for (const auto& [topic, curated] : curation.topics) {
-    if (curated.merged_into && curation.of(to_index(*curated.merged_into)).merged_into) throw MalformedBytes();
+    if (curated.merged_into && curation.of(to_index(*curated.merged_into)).merged_into)
+      throw MalformedBytes();
   }
   return curation;
 }

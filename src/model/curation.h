@@ -11,12 +11,12 @@
 
 namespace adlda {
 
-/// What the user has said of one topic.
+/// The user's edits to one topic.
 struct CuratedTopic {
   std::string name;
-  std::vector<std::string> seeds;  // Words that steer it.
+  std::vector<std::string> seeds;  // Seed words, which guide the topic in training.
   bool is_hidden = false;
-  std::optional<TopicId> merged_into;  // Never one that is merged itself.
+  std::optional<TopicId> merged_into;  // The target is never itself merged.
 
   bool operator==(const CuratedTopic&) const = default;
 };
@@ -30,7 +30,7 @@ struct Curation {
   const CuratedTopic& of(std::size_t topic) const;
   /// Neither hidden nor merged into another.
   bool is_shown(std::size_t topic) const { return !of(topic).is_hidden && !of(topic).merged_into; }
-  /// Leaves only the shown topics in a document's mix, which still sums to 1.
+  /// Moves merged topics' shares to their targets, zeroes hidden topics and renormalizes.
   void apply(std::span<double> shares) const;
 
   void write(Bytes& out) const;

@@ -49,7 +49,7 @@ void empty_merged_topics(TopicModel& model) {
 }
 
 TopicModel edited(TopicModel model, const Edits& edits) {
-  // The numbers keep their meaning, so the model stays in its line.
+  // Topic numbers keep their meaning, so the edited model keeps its lineage.
   if (!model.lineage) model.lineage = {model.lineage_id(), 0, std::vector<double>(model.num_topics())};
   Curation& curation = model.curation;
   for (const std::vector<std::size_t>& group : edits.merges) {
@@ -57,8 +57,10 @@ TopicModel edited(TopicModel model, const Edits& edits) {
       merge_topic(curation, surviving_topic(model, topic), surviving_topic(model, group[0]));
   }
   for (const auto& [topic, name] : edits.names) curation.topics[surviving_topic(model, topic)].name = name;
-  for (const std::size_t topic : edits.shown) curation.topics[surviving_topic(model, topic)].is_hidden = false;
-  for (const std::size_t topic : edits.hidden) curation.topics[surviving_topic(model, topic)].is_hidden = true;
+  for (const std::size_t topic : edits.shown)
+    curation.topics[surviving_topic(model, topic)].is_hidden = false;
+  for (const std::size_t topic : edits.hidden)
+    curation.topics[surviving_topic(model, topic)].is_hidden = true;
   std::erase_if(curation.topics, [](const auto& entry) { return entry.second == CuratedTopic(); });
   empty_merged_topics(model);
 

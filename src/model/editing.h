@@ -9,16 +9,16 @@
 namespace adlda {
 
 struct Edits {
-  std::vector<std::pair<std::size_t, std::string>> names;  // An empty one takes the name away.
-  std::vector<std::vector<std::size_t>> merges;            // Each lives on under its first number.
+  std::vector<std::pair<std::size_t, std::string>> names;  // An empty name removes the name.
+  std::vector<std::vector<std::size_t>> merges;            // Each group merges into its first topic.
   std::vector<std::size_t> hidden;
-  std::vector<std::size_t> shown;  // Again.
+  std::vector<std::size_t> shown;  // Hidden topics to show again.
 };
 
-/// Merges come first, and the number of a merged topic then stands for the one that it went into.
+/// Merges are applied first. In the other edits, a merged topic's number then refers to its target.
 TopicModel edited(TopicModel model, const Edits& edits);
 
-/// Moves whatever counts and alpha the merged topics have to those that they went into.
+/// Moves the counts and alpha of merged topics to their targets.
 void empty_merged_topics(TopicModel& model);
 
 }  // namespace adlda

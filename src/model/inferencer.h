@@ -12,8 +12,8 @@ class Inferencer {
  public:
   virtual ~Inferencer() = default;
 
-  /// Sets `topic_counts` to the expected tokens of each topic. `terms` are collected, weighted and not empty.
-  /// The result depends on nothing but them, the model and the seed.
+  /// Sets `topic_counts` to the expected number of tokens in each topic. `terms` must be non-empty, passed
+  /// through `collect` and weighted. The result depends only on them, the model and the seed.
   virtual void infer(std::span<const Term> terms, std::span<double> topic_counts) const = 0;
   /// Turns those counts into the document's shares.
   virtual void to_shares(std::span<double> topic_counts, const Priors& priors) const {

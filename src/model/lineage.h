@@ -10,7 +10,7 @@
 
 namespace adlda {
 
-/// One update. Its id tells it from all others, also from one of the same parent.
+/// One update. Its id is unique, even among updates of the same parent model.
 struct UpdateRecord {
   std::uint64_t id;
   std::uint64_t text_hash;
@@ -18,12 +18,12 @@ struct UpdateRecord {
   bool operator==(const UpdateRecord&) const = default;
 };
 
-/// What a model that is an update knows of its line.
+/// A model's ancestry: the originally trained model and the updates since.
 struct Lineage {
-  std::uint64_t root = 0;             // The fingerprint of the line's first model.
-  std::uint64_t updates = 0;          // Since then.
-  std::vector<double> latest_tokens;  // By topic: those of the last update's own text, but for stray words.
-  /// The oldest first. In a section of its own, so files of earlier releases lack theirs.
+  std::uint64_t root = 0;             // The fingerprint of the original model.
+  std::uint64_t updates = 0;          // The number of updates since.
+  std::vector<double> latest_tokens;  // Per topic, in the last update's text, without stray words.
+  /// Oldest first. It is stored in an optional section, so it may lack the earliest updates.
   std::vector<UpdateRecord> history{};
 
   /// The id of the update that added the topic, if that is known.
@@ -33,10 +33,10 @@ struct Lineage {
   static Lineage read(ByteReader& in);
 };
 
-/// Of a model's words and counts. Never 0.
+/// A hash of a model's words and counts. Never 0.
 std::uint64_t fingerprint_of(const Vocabulary& words, const Rows& for_each_row);
 
-/// A line of models as mixes name it.
+/// The name that identifies a lineage in files of topic mixes.
 std::string lineage_name(std::uint64_t root);
 
 }  // namespace adlda

@@ -16,11 +16,10 @@ struct [[gnu::packed]] TopicCount {
 
 /// Receives a word's counts that are not 0, by ascending topic. Every word comes once, in order.
 using RowVisitor = std::function<void(WordId, std::span<const TopicCount>)>;
-/// Counts wherever they are kept: it hands their rows to the visitor.
+/// A source of topic-word counts, however stored: it calls the visitor for each word's row.
 using Rows = std::function<void(const RowVisitor&)>;
 
-/// A model's topic-word counts: sparse, and real, since averaged, imported and variational ones are
-/// fractional.
+/// A model's sparse topic-word counts. Averaged, imported and variational counts can be fractional.
 class ModelCounts {
  public:
   explicit ModelCounts(std::size_t num_topics = 0) : totals_(num_topics) {}
@@ -50,7 +49,7 @@ class ModelCounts {
   std::vector<double> totals_;
 };
 
-/// A multiple of some counts, which must outlive it. The default is all zeros.
+/// A view of `counts` multiplied by `weight`. The counts must outlive it. The default is all zeros.
 struct WeightedCounts {
   const ModelCounts* counts = nullptr;
   double weight = 0;

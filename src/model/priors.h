@@ -9,8 +9,7 @@
 
 namespace adlda {
 
-/// The Dirichlet priors: alpha on a document's topics, for each topic; beta on a topic's words, for each
-/// word.
+/// The Dirichlet priors: per-topic alpha on document-topic mixes, symmetric beta on topic-word distributions.
 struct Priors {
   std::vector<double> alpha;
   double beta = 0;
@@ -19,13 +18,13 @@ struct Priors {
   double alpha_sum() const { return std::accumulate(alpha.begin(), alpha.end(), 0.0); }
 };
 
-/// Which priors a trainer learns. The others stay as they start.
+/// Which priors a trainer optimizes. The others keep their initial values.
 struct LearnedPriors {
   bool alpha = false;
   bool beta = false;
 };
 
-/// Kernels work in single precision, so they take a smaller prior as this. Learning stops here too.
+/// Kernels use single precision, so smaller priors are clamped to this. So are optimized priors.
 constexpr double min_prior = 1e-12;
 inline float kernel_prior(double prior) { return static_cast<float>(std::max(prior, min_prior)); }
 

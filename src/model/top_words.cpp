@@ -9,7 +9,7 @@
 namespace adlda {
 namespace {
 
-/// Where a topic has fewer words than are wanted, the rest tie at a count of 0.
+/// Pads lists shorter than `limit` with words of count 0, in byte order.
 void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t limit) {
   std::vector<WordId> first_words;
   for (std::vector<WordId>& list : top) {
@@ -32,7 +32,7 @@ void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t 
 ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics) : rows_(std::move(rows)) {
   if (algorithm != Algorithm::mixture) return;
   weights_ = informativeness_weights(rows_, num_topics);
-  // The whole weight would bring rare words to the top.
+  // The full weight would bring rare words to the top.
   for (float& weight : weights_) weight = std::sqrt(weight);
   scales_.resize(num_topics);
   std::vector<double> weighted(num_topics);
@@ -99,7 +99,7 @@ WordLists spelt_out(const TopWords& top, const Vocabulary& words) {
 
 std::vector<std::string> topic_names(const TopicModel& model) {
   constexpr std::size_t words_in_name = 3;
-  // By p(word | topic) p(topic | word).
+  // Ranks words by p(word | topic) p(topic | word).
   const Rows distinctive = [&](const RowVisitor& visit) {
     std::vector<TopicCount> scaled;
     model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {

@@ -9,8 +9,8 @@ namespace adlda {
 /// For each topic its likeliest words, the likeliest first, ties in byte order.
 using TopWords = std::vector<std::vector<WordId>>;
 
-/// Counts as people are shown them. LDA's are as they are. A mixture has the corpus's common words in every
-/// topic, so its words are weighted by how much they tell.
+/// Counts for display. LDA's are unchanged. A mixture model has the corpus's common words in every topic, so
+/// its counts are weighted by each word's informativeness.
 class ShownCounts {
  public:
   /// What `rows` reads, or `model`, must outlive this.
@@ -47,7 +47,6 @@ WordLists spelt_out(const TopWords& top, const Vocabulary& words);
 /// By topic, the user's name for it, or else three words that are frequent in it and rare in the others.
 std::vector<std::string> topic_names(const TopicModel& model);
 
-/// A topic as it is listed.
 struct TopicSummary {
   std::string name;  // As `topic_names` gives it.
   CuratedTopic edits;

@@ -8,11 +8,11 @@
 
 namespace adlda {
 
-/// What inference says of one document.
+/// The result of inference for one document.
 struct TopicMix {
   double known = 0;  // Tokens.
   double unknown = 0;
-  std::vector<double> shares;  // By topic. Empty if no word is known: the prior alone is no answer.
+  std::vector<double> shares;  // By topic. Empty, rather than the prior, if no word is known.
 };
 
 /// Turns a document's expected tokens by topic into the posterior mean of its mix.

@@ -16,15 +16,15 @@ struct TopicModel {
   Lexicon lexicon;
   Priors priors;
   ModelCounts counts;
-  /// For a model that comes from another tool or a drop-in for it: the flags that that tool would keep.
+  /// For a model imported from another tool or trained by a drop-in for it: the flags that tool would store.
   std::string foreign_options{};
-  std::optional<Lineage> lineage{};  // Of an update, or an edited model.
+  std::optional<Lineage> lineage{};  // Present in updated and edited models.
   Curation curation{};
 
   std::size_t num_topics() const { return priors.num_topics(); }
 
   std::uint64_t fingerprint() const { return fingerprint_of(lexicon.words, counts.rows()); }
-  /// The same for all models whose topic numbers go back to one training.
+  /// Equal for all models that descend from one training run, and so share topic numbers.
   std::uint64_t lineage_id() const { return lineage ? lineage->root : fingerprint(); }
 
   /// n_k + V beta: what a topic's smoothed counts sum to.

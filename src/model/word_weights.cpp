@@ -6,9 +6,9 @@
 namespace adlda {
 namespace {
 
-/// p(k | w) has so many pseudo-tokens, spread as p(k), or a word seen once would seem to tell everything.
+/// Smooths p(k | w) towards p(k). Too little overrates words seen once; too much mutes rare words.
 constexpr double pseudo_tokens = 1.5;
-/// No word is wholly silent, even where there is one topic.
+/// Keeps every weight positive, even with a single topic.
 constexpr double least_divergence = 1e-4;
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// By word, how much it tells of the topic: KL(p(k | w) || p(k)), scaled to a mean of 1 over the tokens.
+/// Each word's informativeness about the topic: KL(p(k | w) || p(k)), scaled to a mean of 1 over the tokens.
 std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_topics);
 
 }  // namespace adlda

@@ -61,7 +61,7 @@ std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, c
                                          messages);
   }
   const Format format = format_of(file.path, input);
-  // One warning for each of a million small files would help nobody.
+  // With one document per file, only the first file gets hints, to avoid a flood of warnings.
   return std::make_unique<FileRecords>(open_format(format, file, input, messages), file.path, format,
                                        format != Format::files || is_first, input, rules, messages);
 }

@@ -7,14 +7,14 @@
 
 namespace adlda {
 
-/// What reading needs to know of the tokenizer.
+/// The tokenizer settings that affect how records are read.
 struct RecordRules {
   TokenizerKind tokenizer;
-  bool unwraps_word_lists;  // Whether a cell such as ['a', 'b'] is its words.
+  bool unwraps_word_lists;  // Whether a cell such as ['a', 'b'] is read as a list of words.
 };
 
-/// One file's records, whatever its format, or those that are supplied under its name. Where bad records are
-/// let through, one that cannot be read has only its `error`. `is_first` of the files that are read together.
+/// Opens a file of any format, or the in-memory records supplied under its name. If bad records are allowed,
+/// an unreadable one is returned with its `error` set. `is_first` marks the first file of the input.
 std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, const Input& input,
                                         RecordRules rules, Messages& messages);
 

@@ -8,14 +8,14 @@
 
 namespace adlda {
 
-/// Looks at a file's first records, and warns if they plainly call for another option.
+/// Inspects a file's first records, and warns if they suggest a different format or tokenizer.
 class FormatHints {
  public:
   FormatHints(std::string path, Format format, const Input& input, TokenizerKind tokenizer,
               Messages& messages);
 
   void look_at(const Record& record);
-  /// Warns at most once of each thing, however often it is called.
+  /// Emits the warnings. Later calls do nothing.
   void conclude();
 
  private:

@@ -18,7 +18,7 @@ constexpr char hive_separator = '\x01';
 /// Records that a program holds in memory, in place of a file.
 struct SuppliedRecords {
   std::function<std::unique_ptr<RecordReader>()> open;
-  bool is_table = false;  // Whether they get the treatment and the warnings of a table's rows.
+  bool is_table = false;  // Whether they are processed and checked like a table's rows.
   std::shared_ptr<const std::vector<std::string>> columns{};  // For a count matrix: the word of each column.
 };
 
@@ -26,13 +26,12 @@ struct SuppliedRecords {
 struct Input : Options {
   std::vector<std::string> paths{};  // Files, folders, "-", or names in `supplied`.
   std::map<std::string, SuppliedRecords> supplied{};
-  // A program's own lists, beside those in files.
+  // Word lists passed in memory, in addition to those in files.
   std::vector<std::string> stop_words{};
   std::vector<std::string> whole_words{};
 
   bool needs_times = true;  // Otherwise a file may lack the time column.
-  /// For a log of pairs: the columns that may fill each field of a record, in place of those that options
-  /// name.
+  /// For user-item logs: candidate column names for each record field, replacing those that options name.
   std::vector<std::pair<std::string, std::string Record::*>> other_columns{};
 };
 

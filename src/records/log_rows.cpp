@@ -20,7 +20,7 @@ const std::map<LogColumn, std::vector<std::string>> column_names{
      {"item", "item_id", "itemid", "items", "post", "post_id", "article_id", "news_id", "candidate"}},
     {LogColumn::mark, {"label", "click", "clicked", "is_click", "is_clicked", "clk", "点击", "是否点击"}}};
 
-/// The one that most of the first lines have: a tab, and so on, or "::". Empty for white space.
+/// The separator found in most of the first lines. Empty if fields are separated by white space.
 std::string_view separator_in(std::string_view head) {
   constexpr std::size_t lines_looked_at = 100;
   std::vector<std::string_view> lines;

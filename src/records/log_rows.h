@@ -11,12 +11,12 @@ namespace adlda {
 
 using VisitRow = std::function<void(std::span<const std::string> cells)>;
 
-/// What a column of a log holds, by its name.
+/// The role of a column in a user-item log, judged by its name. `mark` is the click label.
 enum class LogColumn { other, user, item, mark };
 LogColumn log_column_named(std::string_view name);
 
-/// The rows of a log of pairs, titles and header included: a table with any separator, JSON or Parquet. The
-/// last two, and an earlier output of `recommend`, come as rows under a header.
+/// Visits the rows of a user-item log, including titles and header. It may be a table with any separator,
+/// JSON, Parquet or an output of `recommend`; the last three are given a synthetic header row.
 void read_log_rows(const std::string& path, const std::string& encoding, Messages& messages,
                    const VisitRow& visit);
 

@@ -7,7 +7,7 @@
 
 namespace adlda {
 
-/// The words of `text`, if it is wholly a list of quoted ones as Python, NumPy or JSON writes it.
+/// The words of `text`, if it is a list of quoted strings as Python, NumPy or JSON writes it.
 std::optional<std::vector<std::string>> quoted_words(std::string_view text);
 
 }  // namespace adlda

@@ -41,7 +41,7 @@ class ReadAhead final : public RecordReader, private Messages {
 
   struct Chunk {
     Bytes records;
-    std::function<void()> then;  // Gives a message, or throws.
+    std::function<void()> then;  // Run after the records: emits a message, or throws.
     bool is_last = false;
   };
 
@@ -65,7 +65,7 @@ class ReadAhead final : public RecordReader, private Messages {
     }
   }
 
-  /// False once nobody will read on.
+  /// Queues the current chunk. False once the consumer has gone.
   bool give(std::function<void()> then, bool is_last = false) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return is_unwanted_ || chunks_.size() < max_chunks_; });
@@ -85,8 +85,8 @@ class ReadAhead final : public RecordReader, private Messages {
 
   std::size_t max_chunks_;
   Messages& messages_;
-  Bytes filling_;  // The new thread's alone,
-  Chunk taken_;    // and these two the caller's.
+  Bytes filling_;  // Used only by the reading thread.
+  Chunk taken_;    // This and `unread_` are used only by the caller's thread.
   ByteReader unread_{std::string_view()};
 
   std::mutex mutex_;

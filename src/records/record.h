@@ -8,14 +8,14 @@
 
 namespace adlda {
 
-/// One document as a file gives it: text that is still to be tokenised, or words with their counts.
+/// One document as a file gives it: text that is still to be tokenized, or words with their counts.
 struct Record {
   std::string id;  // Empty if the file gives none.
   std::string group;
   std::string text;
   Bytes counted;      // Words with counts: spelt out by `add`, or as a count matrix's column numbers.
   Bytes time;         // A LocalTime, if there is a time column.
-  std::string error;  // Why it could not be read, where bad records are let through.
+  std::string error;  // Why it could not be read, if bad records are allowed.
 
   void add(std::string_view word, double count) {
     if (count == 0) return;
@@ -25,7 +25,7 @@ struct Record {
   void clear() {
     for (const auto field : fields) (this->*field).clear();
   }
-  /// The fields in their order, as RecordView reads them. Returns their size.
+  /// Appends the fields in the order that RecordView expects. Returns the bytes written.
   std::size_t write(Bytes& out) const {
     const std::size_t before = out.size();
     for (const auto field : fields) put_string(out, this->*field);
@@ -39,7 +39,6 @@ struct Record {
                                      &Record::counted, &Record::time,  &Record::error};
 };
 
-/// What every format implements.
 class RecordReader {
  public:
   virtual ~RecordReader() = default;

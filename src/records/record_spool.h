@@ -8,8 +8,7 @@
 
 namespace adlda {
 
-/// Records that are kept to be read again, since a pipe cannot be. All but the last few go to a temporary
-/// file.
+/// Stores records for a second pass, since a pipe cannot be reread. Full blocks go to a temporary file.
 class RecordSpool final : public RecordReader {
  public:
   /// All are added before any is read.

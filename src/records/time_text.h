@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-/// A written time that is read from left to right, a piece at a time, into the fields of strptime(3).
+/// A cursor that parses a timestamp from left to right into the fields of strptime(3).
 class TimeText {
  public:
   explicit TimeText(const std::string& text) : at_(text.c_str()) {}
@@ -26,7 +26,7 @@ class TimeText {
   static constexpr int unset = -10'000;
   std::tm fields = unset_fields();
   double fraction_seconds = 0;
-  std::string zone_name;  // In lower case. It is there only without an offset in `fields`.
+  std::string zone_name;  // Lower case. Set only if `fields` has no offset.
 
  private:
   static std::tm unset_fields();

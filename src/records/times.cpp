@@ -59,7 +59,7 @@ class TimeParser::State {
     if (!pattern_.empty() && pattern_ != spreadsheet_format && pattern_.find('%') == std::string::npos)
       throw InputError(fmt::format("{} {} is no pattern", opt::time_format, excerpt(pattern_)),
                        "write it as '%m/%d/%Y %I:%M:%S %p'");
-    // strptime knows no fraction, and passes over a zone's name. Both are read after any pattern.
+    // strptime cannot parse fractions and ignores zone names, so both are read separately after the pattern.
     for (const std::string_view tail : {"%Z", "%z", "Z", " ", ".%f"}) {
       if (pattern_.ends_with(tail)) pattern_.resize(pattern_.size() - tail.size());
     }
@@ -81,7 +81,7 @@ class TimeParser::State {
   }
 
  private:
-  /// The first instants of 1900, 1970 and a spreadsheet's calendar stand for null.
+  /// Midnight at the start of 1900, of 1970 and of the spreadsheet epoch are placeholders for a missing time.
   bool is_possible(LocalTime time) const {
     const auto is_start_of = [&](chrono::local_days day) {
       return time == day || time == in_zone(day.time_since_epoch());
@@ -121,7 +121,7 @@ class TimeParser::State {
     throw number == 0 ? UnreadTime{"is one that no post can have", "correct it"} : unreadable();
   }
 
-  /// Seconds, or their thousandths, millionths or billionths.
+  /// Unix time in seconds, milliseconds, microseconds or nanoseconds, judged by the number of digits.
   std::optional<LocalTime> from_unix(double number, std::size_t digits) const {
     if (digits < 9 || digits % 3 == 2 || (digits == 12 && number < 3e11)) return std::nullopt;
     const std::size_t thousands = (digits - 9) / 3;
@@ -248,7 +248,7 @@ class TimeParser::State {
 
   /// The user's own zone comes first, since Java writes China's time as CST.
   chrono::seconds offset_of(const std::string& name, LocalTime written) const {
-    for (const int months : {0, 6}) {  // The other half of the year has the other name.
+    for (const int months : {0, 6}) {  // Tries both standard and daylight saving time.
       const auto there =
           zone_.At(absl::FromUnixSeconds((written.time_since_epoch() + chrono::months(months)).count()));
       if (ascii_lower(there.zone_abbr) == name) return chrono::seconds(there.offset);
@@ -262,8 +262,8 @@ class TimeParser::State {
   }
 
   Options options_;
-  /// A time with an offset falls on its own local day. Hours and ages need one clock for all, which is then
-  /// UTC.
+  /// Whether a time with an offset keeps its own local date. Hourly periods and half-lives need a common
+  /// clock, so for them times are converted to UTC.
   bool keeps_own_clock_ =
       !options_.has(opt::time_zone) && !options_.has(opt::half_life) && options_[opt::period] != Period::hour;
   absl::TimeZone zone_;
@@ -272,7 +272,7 @@ class TimeParser::State {
   LocalTime latest_{chrono::floor<chrono::seconds>(chrono::system_clock::now().time_since_epoch()) +
                     chrono::years(1)};
   std::optional<bool> is_day_first_;
-  std::string last_text_;  // Rows in order repeat their dates.
+  std::string last_text_;  // A cache: sorted rows repeat their dates.
   std::optional<LocalTime> last_time_;
 };
 

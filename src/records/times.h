@@ -10,10 +10,10 @@
 
 namespace adlda {
 
-/// As a clock in the user's zone shows it.
+/// Wall-clock time in the user's zone.
 using LocalTime = std::chrono::local_seconds;
 
-/// Why a text is no time.
+/// Why a timestamp could not be parsed.
 struct UnreadTime {
   std::string cause;  // It follows "the time '...'".
   std::string remedy;
@@ -22,11 +22,11 @@ struct UnreadTime {
 /// Reads one column's times, with strptime(3) and the system's time zones. Not thread-safe.
 class TimeParser {
  public:
-  /// Throws InputError for an unknown zone, or a format that is none.
+  /// Throws InputError for an unknown zone or an invalid format.
   explicit TimeParser(const Options& options);
   ~TimeParser();
 
-  /// Throws UnreadTime. A date such as 25/02/2020 settles the order of day and month for those after it.
+  /// Throws UnreadTime. An unambiguous date such as 25/02/2020 fixes the day-month order for later dates.
   LocalTime parse(std::string_view text);
 
  private:

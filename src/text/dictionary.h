@@ -7,7 +7,7 @@
 
 namespace adlda {
 
-/// Words to keep whole, with frequencies that settle which one wins where they overlap.
+/// Words to keep whole, with frequencies that decide between overlapping ones.
 class Dictionary {
  public:
   struct Piece {
@@ -27,8 +27,8 @@ class Dictionary {
   /// Adds those of `other`'s entries that are new. Returns whether there were any.
   bool extend(const Dictionary& other);
 
-  /// Cuts `text` at the entries on its likeliest path under a unigram model. Entries of one character only
-  /// weigh in on that path; they stay in the text between, where they may be part of an unlisted word.
+  /// Splits `text` at the entries on its most likely segmentation under a unigram model. One-character
+  /// entries affect that segmentation but are not split off, since they may be part of an unlisted word.
   std::vector<Piece> cut(std::string_view text) const;
 
   void write(Bytes& out) const;

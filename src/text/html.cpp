@@ -15,7 +15,7 @@
 namespace adlda {
 namespace {
 
-/// libxml2 gives up below 256 levels of nesting, so it gets no more tags than this at once.
+/// libxml2 stops at 256 levels of nesting, so it is given at most this many tags at once.
 constexpr std::size_t max_tags_at_once = 200;
 
 /// libxml2's own table ends at HTML 4.
@@ -29,9 +29,9 @@ constexpr std::string_view element_names =
     "param plaintext pre progress q rb rp rt rtc ruby s samp script section select small source spacer span "
     "strike strong style sub summary sup svg table tbody td template textarea tfoot th thead time title tr "
     "track tt u ul var video wbr xmp ";
-/// These part no words: search pages put the first six round the part of a word that matched.
+/// Tags that do not separate words: search pages put the first six around the matching part of a word.
 constexpr std::string_view inline_names = " em b strong font mark wbr script style ";
-/// The parser adds the first three of its own accord, and the last wraps the text.
+/// The parser inserts the first three itself, and `without_tags` wraps the text in the last.
 constexpr std::string_view implied_names = " html head body post ";
 
 bool is_among(std::string_view name, std::string_view names) {
@@ -44,7 +44,7 @@ struct Tag {
   bool is_end = false;
 };
 
-/// Past the `>` that is outside the attributes' quotes, or else past the first, which is at `first_end`.
+/// The size up to the first `>` outside quoted attributes, or else up to the `>` at `first_end`.
 std::size_t tag_size(std::string_view text, std::size_t first_end) {
   const std::string_view rest = text.substr(0, text.find('<', first_end));
   for (std::size_t at = 0; (at = rest.find_first_of("=>", at)) != std::string_view::npos; ++at) {
@@ -72,7 +72,7 @@ Tag tag_at(std::string_view text) {
   return is_tag ? Tag{tag_size(text, end), name, is_end} : Tag{};
 }
 
-/// The parser gets plain characters only: its versions differ on references and on control characters.
+/// Escapes text for the parser, because libxml2's versions differ on references and on control characters.
 void append_escaped(std::string_view text, std::string& html) {
   for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
     const Character next = first_character(text);
@@ -110,13 +110,13 @@ void parse_html(const std::string& html, std::string& wording) {
   htmlParseChunk(parser.get(), html.data(), static_cast<int>(html.size()), 1);
 }
 
-/// Tags reach the parser without their attributes, of which it compares each with all before it.
+/// Attributes are stripped before parsing, because libxml2 takes quadratic time in their number.
 std::string without_tags(std::string_view text) {
   const std::string lower = ascii_lower(text);
-  // A <script> that is never closed is a post that speaks of one.
+  // A <script> that is never closed is taken as text that merely mentions the tag.
   const std::size_t last_script_end = lower.rfind("</script>") + 1;
   const std::size_t last_style_end = lower.rfind("</style>") + 1;
-  const std::string start = "<post>";  // Otherwise it would put a paragraph round the first words.
+  const std::string start = "<post>";  // Otherwise libxml2 wraps the first words in a <p>.
   std::string wording;
   std::string html = start;
   std::size_t num_tags = 0;

@@ -5,8 +5,8 @@
 
 namespace adlda {
 
-/// The wording of `text`: without HTML's tags, and with its entities as characters. A `<` that opens no tag
-/// of HTML's, as in "a<b" or "<Friends>", stays.
+/// `text` without HTML tags and with entities decoded. A `<` that opens no HTML tag, as in "a<b" or
+/// "<Friends>", stays.
 std::string without_html(std::string_view text);
 
 }  // namespace adlda

@@ -11,7 +11,7 @@ constexpr std::size_t max_known_bytes = 64 * ideograph_bytes;
 
 bool is_plain_ideograph(char32_t code) { return code >= 0x4E00 && code <= 0x9FA5; }
 
-/// Whether ICU always ends a run at this character. Kana and combining marks, for example, go on with it.
+/// Whether ICU always ends a run of ideographs at this character. Kana and combining marks continue one.
 bool bounds_run(char32_t code) {
   return code < 0x80 || (code >= 0x2010 && code <= 0x2027) || code == U'、' || code == U'。' ||
          (code >= U'〈' && code <= U'】');

@@ -9,8 +9,8 @@ namespace adlda {
 
 class WordBreaker;
 
-/// Runs of Chinese characters that ICU has already broken, as learning words does. Its dictionary is most of
-/// the time of tokenising, and this spares a second search. No result depends on what it holds.
+/// A cache of ICU's word breaks for runs of Chinese characters, filled while learning words. ICU's dictionary
+/// search dominates the time of tokenizing, and this avoids repeating it. It never changes a result.
 class KnownBreaks {
  public:
   /// `pieces` are what the word breaker gave for `run` alone.

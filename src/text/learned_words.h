@@ -12,8 +12,7 @@ constexpr std::size_t max_learned_pieces = 5;
 /// Five common Chinese characters.
 constexpr std::size_t max_learned_bytes = 15;
 
-/// Joins those of `pieces` that touch in their text and together spell one of `learned`: from the left, the
-/// longest first.
+/// Joins adjacent `pieces` that together spell a word of `learned`, by greedy longest match from the left.
 void join_learned(const Vocabulary& learned, std::vector<std::string_view>& pieces);
 
 }  // namespace adlda

@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-/// Notices which of the user's word lists the text has a word of. Any thread may call `see`.
+/// Records which of the user's word lists match any word of the text. `see` is thread-safe.
 class ListWatch {
  public:
   struct List {

@@ -22,8 +22,7 @@ constexpr char32_t last_ideograph = 0x9FFF;
 
 bool is_common_ideograph(char32_t code) { return code >= first_ideograph && code <= last_ideograph; }
 
-/// ICU's transliterator is slow to make and to run, so each character is put to it once, when it first
-/// occurs.
+/// ICU's transliterator is slow to create and to run, so each character's result is cached on first use.
 class SimplifiedForms {
  public:
   /// A character of GB 2312 is in use in simplified text, and stays: 著名 must not become 着名.

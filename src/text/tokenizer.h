@@ -15,20 +15,19 @@
 
 namespace adlda {
 
-/// All that a tokenizer does and no option says. A stored file names its rules by number, and goes on under
-/// them, so a change to what any text gives takes a new row below.
+/// The tokenizer behaviour that no option controls. A stored file records its rules' number and keeps using
+/// them (format 1 implies rules 1), so any change to tokenization needs a new row in `tokenizer_rules`.
 struct TokenizerRules {
   std::uint64_t number;
   bool cleans_posts;         // Whether `weibo` removes HTML and simplifies traditional characters.
-  bool reads_any_word_list;  // Lists in a table's cells and in JSON, and dictionaries in other forms than
-                             // jieba's.
+  bool reads_any_word_list;  // Whether lists in table cells or JSON, and non-jieba dictionaries, are read.
   std::span<const WeiboLabel> labels;
 };
 inline constexpr std::array tokenizer_rules{
     TokenizerRules{1, false, false, std::span(weibo_labels).first(num_first_labels)},
     TokenizerRules{2, true, true, weibo_labels}};
 
-/// All that decides how text becomes tokens. A model carries it, so that new text is treated as the old was.
+/// Everything that determines tokenization. A model stores it, so that new text is tokenized the same way.
 struct TokenizerSettings {
   TokenizerKind kind = TokenizerKind::spaces;
   Vocabulary stop_words;
@@ -39,7 +38,7 @@ struct TokenizerSettings {
   bool drops_single_characters = false;
   Vocabulary kept_characters;  // Those that are not dropped.
 
-  /// A word of a list, as it would stand in tokenised text.
+  /// Normalizes a word from a list in the same way as text.
   std::string folded(std::string_view word) const;
 
   /// Adds the white-space-separated words of `list`, folded if the tokenizer folds.

@@ -5,7 +5,7 @@
 
 namespace adlda {
 
-// Two loads that overlap cover a word without a loop; with its length, they tell it from every other.
+// Overlapping loads cover a short word without a loop. Together with its length they identify it uniquely.
 Vocabulary::Key Vocabulary::key_of(std::string_view word) {
   const std::size_t size = word.size();
   if (size > longest_in_key) return {hash_bytes(word), UINT32_MAX};

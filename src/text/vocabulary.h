@@ -39,7 +39,7 @@ class Vocabulary {
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
-  /// A short word itself, so that finding it reads one cache line; of a longer one, a hash.
+  /// Holds a short word inline, so that a lookup reads one cache line. For a longer word it holds a hash.
   struct [[gnu::packed]] Key {
     std::uint64_t head = 0;
     std::uint32_t tail = 0;

@@ -12,14 +12,14 @@ struct WeiboLabel {
     anywhere,
     before_mention,  // The @ is part of the match, and is left for the mention.
     end_of_post,     // After a space or an ellipsis. Elsewhere it is a word.
-    before_name,     // It takes a user's name with it.
+    before_name,     // The user name that follows is removed too.
   };
 
   std::string_view text;
   Place place = Place::anywhere;
 };
 
-/// The first that matches is taken, so a label comes before its own beginning.
+/// The first match wins, so a label must precede any label that is its prefix.
 inline constexpr std::array weibo_labels{
     WeiboLabel{"o网页链接"},
     WeiboLabel{"网页链接"},
@@ -50,7 +50,7 @@ inline constexpr std::array weibo_labels{
     WeiboLabel{"全文", WeiboLabel::Place::end_of_post},
     WeiboLabel{"展开", WeiboLabel::Place::end_of_post},
 };
-/// Those up to 回复@ are all that the first rules of tokenizing have.
+/// Tokenizer rules 1 use only the labels up to and including 回复@.
 constexpr std::size_t num_first_labels = 13;
 
 /// What follows the user's name in a video's credit, "L<user>的微博视频".

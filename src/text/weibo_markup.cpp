@@ -68,7 +68,7 @@ std::size_t emoticon_size(std::string_view text) {
   return text.substr(1 + name).starts_with(']') ? name + 2 : 0;
 }
 
-/// Whether an `l` starts a word after the first, which is then likelier to be the icon of a video's credit.
+/// Whether a later word in `name` starts with `l`, which is then more likely the icon of the video credit.
 bool has_later_icon(std::string_view name) {
   for (std::size_t at = 1; at < name.size(); ++at) {
     if (name[at] == 'l' && !is_ascii_alphanumeric(name[at - 1])) return true;
@@ -87,7 +87,7 @@ std::size_t credit_size(std::string_view text) {
   return 0;
 }
 
-/// The labels' third bytes, so that most places need no look at the table.
+/// A filter on the labels' third bytes, which lets most positions skip the search of the labels.
 constexpr std::array<bool, 256> may_start_label = [] {
   std::array<bool, 256> table{};
   for (const WeiboLabel& label : weibo_labels) table[static_cast<std::uint8_t>(label.text[2])] = true;

@@ -13,13 +13,13 @@ namespace {
 
 constexpr std::uint32_t no_gram = UINT32_MAX;
 
-/// What a word must show. Templates and chance repeat more in a large text, while a small one can less afford
-/// to lose words as dropped characters, so both bounds rise with the square root of its size.
+/// The thresholds for accepting a word, which rise with the square root of the sample's size. A large sample
+/// has more templates and chance repeats; in a small one, losing a word as dropped characters costs more.
 struct Evidence {
   explicit Evidence(double num_pieces) : occurrences(std::clamp(std::sqrt(num_pieces) / 150, 3.0, 9.0)) {}
 
-  /// The NPMI of its two sides, wherever it is split. Longer sequences and those with a function word are
-  /// more often mere phrases, and need more.
+  /// The minimum NPMI between the two sides of every split. It is higher for longer sequences and for those
+  /// with a function word, which are more often just phrases.
   double cohesion(std::size_t characters, bool has_function_word) const {
     const double for_length =
         characters == 2 ? 0.225 + 0.025 * occurrences : 0.15 * static_cast<double>(characters + 1);
@@ -29,8 +29,8 @@ struct Evidence {
   double occurrences;
 };
 
-/// What has the same neighbour more often than this is part of something longer. A whole word may be the
-/// usual neighbour of another, as 医院 is of 方舱.
+/// A sequence with the same neighbour in more than this share of its occurrences is a fragment of
+/// something longer. The bound is looser if the neighbour is a whole word, as 医院 often is of 方舱.
 constexpr double max_share_of_character = 0.7;
 constexpr double max_share_of_word = 0.9;
 constexpr std::size_t character_bytes = 3;
@@ -48,8 +48,8 @@ struct Gram {
 /// Element n - 1 has the sequences of n pieces whose parts are common enough to matter.
 using Grams = std::vector<std::vector<Gram>>;
 
-/// Appends the next level. `at` has the last level's gram at each place of the text, and then the new
-/// level's.
+/// Appends the n-grams that are one piece longer. `at` maps each text position to its n-gram of the longest
+/// level, and is updated to the new level.
 void extend_grams(Grams& grams, std::vector<std::uint32_t>& at, const std::vector<std::uint32_t>& text,
                   double min_occurrences) {
   std::vector<Gram>& shorter = grams.back();
@@ -102,7 +102,7 @@ Vocabulary function_words() {
   return words;
 }
 
-/// These follow any verb or noun, and are part of hardly a word.
+/// Particles can follow any verb or noun, and are rarely part of a word.
 bool is_particle(std::string_view piece) {
   constexpr std::array<std::string_view, 8> particles{"的", "了", "着", "过", "们", "吗", "吧", "呢"};
   return std::ranges::count(particles, piece) > 0;

@@ -8,12 +8,12 @@
 
 namespace adlda {
 
-/// Finds the words and names that a word breaker cut up: pieces that stand together far more often than
-/// chance would have them, and among changing neighbours. docs/words.md gives the rule. The order of the runs
-/// does not matter.
+/// Finds words and names that the word breaker split up: sequences of pieces that co-occur far more often
+/// than by chance, with varied neighbours. docs/words.md gives the rule. The order of the runs does not
+/// matter.
 class WordFinder {
  public:
-  /// A run of Chinese characters should come once however often it was reposted.
+  /// Add each distinct run of Chinese characters only once, however often it was reposted.
   void add_run(std::span<const std::string_view> pieces);
 
   /// Adds to `learned`, in an order that depends on the words alone.
@@ -21,7 +21,7 @@ class WordFinder {
 
  private:
   Vocabulary pieces_;
-  std::vector<std::uint32_t> text_;  // Of piece ids, with a gap after each run.
+  std::vector<std::uint32_t> text_;  // Piece ids, with a separator after each run.
 };
 
 }  // namespace adlda

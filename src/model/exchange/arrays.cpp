@@ -37,7 +37,7 @@ void export_words(const TopicModel& model, AtomicFile& file) {
 }
 
 void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, AtomicFile& file) {
-  // Left to itself, pyLDAvis sorts the topics by size. Its page works only if they count from 1.
+  // By default pyLDAvis renumbers the topics by size. Its page works only if they are numbered from 1.
   Json head{{"sort_topics", false}, {"doc_lengths", documents.lengths}};
   // Its default layout gives complex numbers for topics that are alike, as empty ones are.
   if (std::ranges::count_if(model.counts.topic_totals(), [](double total) { return total < 1; }) > 1)
@@ -49,7 +49,7 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
     head["term_frequency"].push_back(frequency);
   });
 
-  // The two matrices can be far larger than the model, so they join the object a row at a time.
+  // The two matrices can be far larger than the model, so they are written a row at a time.
   const std::string start = json_text(head);
   file.write(start.substr(0, start.rfind('}')));
   std::string_view before = R"(,"doc_topic_dists":[)";

@@ -12,7 +12,7 @@ constexpr double assumed_beta = 0.01;
 /// A count in a model file: a finite number that is not negative.
 double model_count_from(std::string_view field, const LineReader& lines);
 
-/// Gives an imported model its priors, once its counts are whole. `lines` is blamed for one without any.
+/// Validates an imported model and sets its priors. `lines` supplies the file name for errors.
 void finish_import(TopicModel& model, const Options& options, const LineReader& lines);
 
 }  // namespace adlda

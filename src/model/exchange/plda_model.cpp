@@ -8,7 +8,7 @@ namespace adlda {
 std::string plda_row(std::string_view word, std::span<const TopicCount> row, std::size_t num_topics,
                      std::string (*format_count)(double)) {
   std::string line(word);
-  std::ranges::replace(line, ' ', '_');  // The old tools would split the word there.
+  std::ranges::replace(line, ' ', '_');  // PLDA would split the word at a space.
   auto cell = row.begin();
   for (std::size_t topic = 0; topic < num_topics; ++topic) {
     line += topic == 0 ? '\t' : ' ';
@@ -33,7 +33,7 @@ TopicModel import_plda(const std::string& path, const Options& options, bool tak
   std::vector<std::string_view> fields;
   std::vector<TopicCount> row;
   while (auto line = lines.next()) {
-    // Only ASCII white space ends a word here: the old tools make words of the other kinds.
+    // Only ASCII white space ends a word here, because PLDA treats other white space as part of a word.
     line->remove_prefix(std::min(line->size(), line->find_first_not_of(" \t")));
     const std::string_view word = line->substr(0, line->find_first_of(" \t"));
     split_fields(line->substr(word.size()), fields);

@@ -5,8 +5,7 @@
 
 namespace adlda {
 
-/// Which row of a Vowpal Wabbit model a feature has. Its models hold no words, so this is part of their
-/// format.
+/// Vowpal Wabbit's feature hashing. Its models store no words, so the hash is part of their format.
 struct VwRows {
   std::size_t bits = 18;
   bool hash_all = false;  // Otherwise a name of digits is its own hash.

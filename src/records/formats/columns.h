@@ -12,7 +12,7 @@ namespace adlda {
 /// A column that the options ask for, of a table, JSON or Parquet.
 struct WantedColumn {
   std::string name;
-  const OptionSpec* option;  // The one that names it.
+  const OptionSpec* option;  // The option that names the column.
   bool is_required;
   std::string Record::*field;
   std::shared_ptr<TimeParser> times{};  // For the time column.
@@ -21,11 +21,10 @@ struct WantedColumn {
 /// The text comes first.
 std::vector<WantedColumn> wanted_columns(const Input& input);
 
-/// Puts a column's value into `record`. Throws BadRecord for an id or a group past the limit, and for a time
-/// that is none.
+/// Stores a column's value in `record`. Throws BadRecord for an overlong id or group, or an invalid time.
 void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record);
 
-/// A record's own id or group, which `field` holds.
+/// Trims an id or a group. Throws BadRecord if it is too long.
 std::string_view checked_name(std::string_view field, const FileLine& at);
 
 }  // namespace adlda

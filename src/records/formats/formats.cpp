@@ -75,7 +75,8 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
   if (format == Format::files) return open_whole_file(file, input);
   if (format == Format::parquet) return open_parquet(file.path, input);
   LineReader lines(file.path, input[opt::encoding]);
-  if (format == Format::csv || format == Format::tsv) return open_table(format, std::move(lines), input, messages);
+  if (format == Format::csv || format == Format::tsv)
+    return open_table(format, std::move(lines), input, messages);
   if (format == Format::jsonl || format == Format::json) return open_json(format, std::move(lines), input);
   if (format == Format::uci || format == Format::mm) return open_triples(format, std::move(lines), input);
   return open_line_format(format, std::move(lines), input);

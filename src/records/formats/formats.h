@@ -9,7 +9,6 @@
 
 namespace adlda {
 
-/// The base of all text formats.
 class TextFormat : public RecordReader {
  public:
   explicit TextFormat(LineReader lines) : lines_(std::move(lines)) {}
@@ -28,7 +27,8 @@ class TextFormat : public RecordReader {
 
 std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_triples(Format format, LineReader lines, const Input& input);
-std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input, Messages& messages);
+std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input,
+                                         Messages& messages);
 std::unique_ptr<RecordReader> open_json(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input);
 std::unique_ptr<RecordReader> open_parquet(const std::string& path, const Input& input);

@@ -26,7 +26,7 @@ unsigned escaped_unit(std::string_view text) {
   return unit;
 }
 
-/// A text that was cut inside an emoji ends in half a surrogate pair, which JSON allows and UTF-8 does not.
+/// Replaces unpaired surrogates, left by text cut inside an emoji. JSON allows them and UTF-8 does not.
 void blank_half_pairs(std::string& text) {
   for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos;) {
     const std::string_view rest = std::string_view(text).substr(at);
@@ -83,7 +83,7 @@ class JsonRecordParser {
   static constexpr int not_found = INT32_MAX;
   struct Column {
     WantedColumn wanted;
-    int depth = not_found;  // Of its key. The least wins, so a key "a.b" comes before a key "b" inside "a".
+    int depth = not_found;  // Of its key. The shallowest wins, so a key "a.b" beats "b" inside "a".
     std::string value{};
   };
 
@@ -144,7 +144,7 @@ class JsonRecordParser {
 
   /// Numbers keep their own digits, so that no long id passes through a double.
   std::string text_of(json::value& value, std::string_view key, bool may_be_list) const {
-    if (trim(value.raw_json_token()) == "NaN") return {};  // How Python writes what pandas lacks.
+    if (trim(value.raw_json_token()) == "NaN") return {};  // pandas' missing value.
     const json::json_type type = value.type();
     if (type == json::json_type::string) return std::string(value.get_string().value());
     if (type == json::json_type::array && may_be_list) {  // Text that is already segmented.
@@ -187,8 +187,7 @@ class JsonRecordParser {
   std::string padded_;
 };
 
-/// Follows strings and brackets, which is enough to tell where a value ends. simdjson would need all of an
-/// array in memory for that.
+/// Tracks strings and brackets to find where a value ends. simdjson would need the whole array in memory.
 struct Nesting {
   void feed(char byte) {
     if (in_string) {
@@ -234,7 +233,7 @@ std::vector<std::string_view> arrays_of_objects(std::string_view object) {
   return arrays;
 }
 
-/// JSON Lines, or with `any_layout` also arrays of records, indented objects, and one object round an array.
+/// JSON Lines. With `any_layout`, also arrays of records, indented objects, and an object wrapping an array.
 class JsonReader final : public TextFormat {
  public:
   JsonReader(LineReader lines, const Input& input, bool any_layout)
@@ -273,7 +272,7 @@ class JsonReader final : public TextFormat {
     wrapped_.remove_prefix(bytes);
   }
 
-  /// The next byte that is no white space, which stays ahead. Nothing at the end.
+  /// Skips white space and peeks at the next byte. Nothing at the end.
   std::optional<char> next_byte() {
     for (std::string_view text; !(text = ahead()).empty();) {
       const std::size_t blanks = std::min(text.size(), text.find_first_not_of(json_blanks));
@@ -284,7 +283,7 @@ class JsonReader final : public TextFormat {
     return std::nullopt;
   }
 
-  /// Past the brackets and commas of arrays, of which there may be several in a row.
+  /// Reads the next value, skipping the brackets and commas of any number of top-level arrays.
   bool next_value() {
     for (;; pass(1)) {
       const std::optional<char> byte = next_byte();
@@ -333,7 +332,7 @@ class JsonReader final : public TextFormat {
     }
   }
 
-  /// If the first value is the whole file, and holds the records, goes on inside it.
+  /// If the first value is the whole file and wraps an array of records, continues reading in that array.
   bool unwrap() {
     std::vector<std::string_view> arrays = arrays_of_objects(value_);
     const bool is_record = parser_.is_record(value_);
@@ -362,10 +361,10 @@ class JsonReader final : public TextFormat {
   bool is_first_ = true;
   bool in_array_ = false;
   std::string value_;
-  FileLine place_;                  // Where it starts.
-  std::string wrapper_;             // The array of records that an object held,
-  std::string_view wrapped_;        // what is left of it,
-  std::uint64_t wrapped_line_ = 0;  // and the line of that.
+  FileLine place_;                  // Where `value_` starts.
+  std::string wrapper_;             // The array of records that `unwrap` found.
+  std::string_view wrapped_;        // Its unread part.
+  std::uint64_t wrapped_line_ = 0;  // The line on which `wrapped_` starts.
 };
 
 }  // namespace

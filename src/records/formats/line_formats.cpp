@@ -40,7 +40,7 @@ class PldaReader final : public TextFormat {
       const auto line = lines_.next();
       if (!line) return false;
       split_fields(*line, fields_);
-    } while (!fields_.empty() && fields_[0] == "#");  // A comment, where "#tag" is a word.
+    } while (!fields_.empty() && fields_[0] == "#");  // Skips comment lines, but "#tag" is a word.
 
     for (std::size_t i = 0; i < fields_.size(); i += 2) {
       if (i + 1 == fields_.size()) {

@@ -67,7 +67,7 @@ class TableReader final : public TextFormat {
     }
   }
 
-  /// As it does where files were joined.
+  /// The header repeats where files were concatenated.
   bool repeats_header() const {
     return has_header_ && cells_.size() > 1 &&
            std::ranges::equal(cells_, names_, [](const std::string& cell, const std::string& name) {
@@ -100,7 +100,8 @@ class TableReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input, Messages& messages) {
+std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input,
+                                         Messages& messages) {
   const std::string_view separators = format == Format::csv ? ",;\t|\x01" : "\t,;|\x01";
   return std::make_unique<TableReader>(std::move(lines), input, separators, messages);
 }

@@ -30,8 +30,8 @@ std::ptrdiff_t filled_cells(const TableHeader& line) {
   return std::ranges::count_if(line.names, [](const std::string& cell) { return !trim(cell).empty(); });
 }
 
-/// The next line that is not blank, under the first separator that shows the text column, else the one that
-/// gives most cells.
+/// Splits the next non-blank line by the first separator that reveals the text column, or else by the one
+/// that gives the most cells.
 std::optional<TableHeader> next_candidate(LineReader& lines, std::string_view text_column,
                                           std::string_view separators, std::string& text) {
   do {
@@ -51,14 +51,14 @@ std::optional<TableHeader> next_candidate(LineReader& lines, std::string_view te
   return widest;
 }
 
-/// A row may hold the column's name as a value, as `1,text,hello` does under `id,type,content`.
+/// Detects a data row that has the column's name as a value, such as `1,text,hello` under `id,type,content`.
 bool is_row_under(const TableHeader& line, const TableHeader& above) {
   return line.names.size() > 1 && line.names.size() == above.names.size() &&
          filled_cells(above) >= filled_cells(line) && !line.has("id") &&
          (above.has("id") || has_number(line));
 }
 
-/// A title may hold it too, as `Text,,` and `Export of author, text` do.
+/// Detects a title line that has the column's name, such as `Text,,` or `Export of author, text`.
 bool is_title_over(const TableHeader& line, const TableHeader& below) {
   return !has_number(below) &&
          (filled_cells(below) > filled_cells(line) || (below.has("id") && !line.has("id")));

@@ -23,8 +23,8 @@ struct TableHeader {
 std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_column,
                                        std::string_view separators, std::vector<std::string>& lines_below);
 
-/// For a table without a header: its columns' numbers, from its first row, which `first_lines` gets. The
-/// first of `separators` is the format's own.
+/// For a table without a header: names the columns 1, 2, ... to match the first row, whose lines are returned
+/// in `first_lines`. The first of `separators` is the format's default.
 std::optional<TableHeader> numbered_header(LineReader& lines, std::string_view separators,
                                            std::optional<Quoting> quoting,
                                            std::vector<std::string>& first_lines);

@@ -9,8 +9,8 @@
 namespace adlda {
 namespace {
 
-/// One row of RFC 4180, fed to it line by line. Spaces around a cell are no part of it. A quote may stand
-/// only around a cell, or inside such a one if it is doubled or, in Spark's way, follows a backslash.
+/// Parses one RFC 4180 row, fed line by line. Spaces around a cell are dropped. A quote may only enclose a
+/// cell, or appear inside a quoted cell doubled or (as Spark writes it) after a backslash.
 class QuotedRow {
  public:
   enum class State { complete, open, malformed };
@@ -85,7 +85,7 @@ void split_literally(std::string_view line, char separator, Cells& cells) {
   }
 }
 
-/// So far a TSV file is searched for the end of a quote, while each line could be a row of its own.
+/// How far to search a TSV file for a closing quote while every line could also be a row of its own.
 constexpr std::size_t max_ambiguous_lines = 20;
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
@@ -172,8 +172,8 @@ std::size_t TableRows::read_quoted(Cells& cells) {
                             opt::quoting.set_to("backslash"), opt::quoting.set_to("none")));
 }
 
-/// For lines that are one quoted row, and also whole rows without quoting. A cell seldom has a tab on many
-/// lines.
+/// Decides between one quoted multi-line row and several unquoted rows, when both fit. A cell rarely has tabs
+/// on many lines. Returns as `read_quoted` does.
 std::size_t TableRows::choose_reading(std::size_t num_lines) {
   const bool is_one_row = num_lines == 2 || num_columns_ == 1;
   if (!std::exchange(has_warned_, true)) {
@@ -185,7 +185,7 @@ std::size_t TableRows::choose_reading(std::size_t num_lines) {
   return is_one_row ? num_lines : 0;
 }
 
-/// Only the row's first line is given up, since the later ones may be rows of their own.
+/// Discards only the row's first line, since the later ones may be rows of their own.
 void TableRows::refuse_quotes(std::string_view cause, std::string_view remedy) {
   take_lines(1);
   throw BadRecord(place_, cause, remedy);

@@ -20,12 +20,12 @@ inline std::optional<Quoting> quoting_under(char separator, std::optional<Quotin
   return !given && separator == hive_separator ? Quoting::none : given;
 }
 
-/// The number of cells in the row that starts with the one line of `row`, to which its further lines are
-/// added.
+/// The number of cells in the first row. `row` holds its first line, and receives any further lines.
 std::size_t width_of_first_row(LineReader& lines, char separator, std::optional<Quoting> quoting,
                                std::vector<std::string>& row);
 
-/// The rows of a CSV or TSV file below its header, where a quoted cell may span lines.
+/// The rows of a CSV or TSV file below its header, where a quoted cell may span lines. It is hand-written
+/// because conda-forge lacks libcsv, and because it must recover from broken quotes and read unquoted TSV.
 class TableRows {
  public:
   /// `first_lines` have already been read from `lines`.

@@ -16,8 +16,7 @@ class WholeFileReader final : public TextFormat {
 
   bool next(Record& record) override {
     if (std::exchange(is_read_, true)) return false;
-    if (!is_utf8(name_))
-      lines_.fail("the file's name, which is its id, is not valid UTF-8", "rename it");
+    if (!is_utf8(name_)) lines_.fail("the file's name, which is its id, is not valid UTF-8", "rename it");
     record.id = name_;
     while (const auto line = lines_.next()) {
       if (record.text.size() + line->size() > max_record_bytes)

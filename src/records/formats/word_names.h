@@ -14,10 +14,10 @@ class WordNames {
   /// The file has one word a line, or is a gensim dictionary: `id TAB word TAB frequency`, with ids from 0.
   WordNames(const Input& input, std::uint64_t first_id);
 
-  /// Refuses a list with one line more than the header of `corpus` announces: a title would shift every word.
+  /// Throws if the list has one more word than the header announces: a title line would shift every word.
   void check_size(std::uint64_t announced, const LineReader& corpus) const;
 
-  /// Valid until the next call. `corpus` is blamed for an id that the vocabulary lacks.
+  /// Valid until the next call. An unknown id is reported at the current line of `corpus`.
   std::string_view word(std::uint64_t id, const LineReader& corpus);
 
  private:
