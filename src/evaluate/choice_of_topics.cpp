@@ -1,13 +1,11 @@
 #include "evaluate/choice_of_topics.h"
 
-#include <fmt/format.h>
-#include <algorithm>
-
 namespace adlda {
 namespace {
 
+/// The cosine at which a topic counts as found by another run.
 constexpr double found_again_cosine = 0.7;
-/// Past the right K, the count creeps up as chance mends the topics that one seed had mixed up.
+/// Below 1, since the count creeps up past the right K, as extra topics split those that a seed had merged.
 constexpr double enough_of_the_most = 0.7;
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 namespace adlda {
 
-/// How many of `model`'s topics are coherent by their `scores`, no duplicate of a larger one, and found again
-/// in one of `others`, which were trained with another seed. With one alone, its mistakes would count too.
+/// Counts the topics that are coherent by `scores`, duplicate no larger topic, and recur in one of `others`.
+/// Those are trained with another seed; several are used so that one run's mistakes do not lower the count.
 std::size_t count_good_topics(const TopicModel& model, std::span<const Coherence> scores,
                               std::span<const TopicVectors> others);
 
@@ -23,7 +23,7 @@ struct ChoiceOfTopics {
   std::string reason;
 };
 
-/// The smallest K that has most of the good topics that any has.
+/// The smallest K whose number of good topics is close to the largest that any K reaches.
 ChoiceOfTopics choose_topics(std::vector<TopicsTrial> trials);
 
 }  // namespace adlda

@@ -11,6 +11,7 @@ double median_of(std::vector<double>& values) {
   return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
+/// PMI (Newman, Lau, Grieser and Baldwin, 2010), NPMI (Bouma, 2009) and UMass (Mimno et al., 2011).
 Coherence score_topic(const PairCounts& counts, std::size_t num_words, double num_documents) {
   constexpr double epsilon = 1e-12;
   const auto share = [&](std::size_t i) {

@@ -6,8 +6,7 @@ namespace adlda {
 
 constexpr std::size_t default_scored_words = 10;
 
-/// How well a topic's top words go together: means, or the median, over their pairs. docs/measures.md has the
-/// formulas.
+/// Means and medians over the pairs of a topic's top words. docs/measures.md has the formulas.
 struct Coherence {
   double pmi = 0;
   double pmi_median = 0;
@@ -19,7 +18,7 @@ struct Coherence {
 /// Collective, with the same lists on every rank.
 std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text);
 
-/// About the bytes that finding and scoring this many lists of top words takes.
+/// An estimate of the bytes needed to find and score `num_words` top words of each topic.
 std::uint64_t scoring_memory(std::size_t num_topics, std::size_t num_words);
 
 /// A model's scores are the means of its topics'.

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "model/topic_mix.h"
-
 namespace adlda {
 namespace {
 
@@ -55,8 +53,7 @@ class Completion {
 
 }  // namespace
 
-// p(w) is the sum of theta_k (n_wk + beta) / (n_k + V beta), of which the part with beta is the same for all
-// words.
+// p(w) = sum over k of theta_k (n_wk + beta) / (n_k + V beta). The part with beta is the same for all words.
 double log_probability(const TopicModel& model, std::span<double> topic_counts, std::span<const Term> terms) {
   const std::span<double> weights = topic_counts;
   counts_to_shares(weights, model.priors);

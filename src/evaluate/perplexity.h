@@ -8,12 +8,12 @@
 
 namespace adlda {
 
-/// ln p(`terms`) for a document with these tokens by topic, which it overwrites.
+/// ln p(`terms`) for a document with the given tokens per topic. It overwrites `topic_counts`.
 double log_probability(const TopicModel& model, std::span<double> topic_counts, std::span<const Term> terms);
 
-/// Collective. Perplexity by document completion: of a document's known tokens in the byte order of their
-/// words, those at even positions fit its mix, and those at odd positions are scored. Nothing if none is
-/// scored. `held_out` must be as counted.
+/// Collective. Perplexity by document completion (see Wallach et al., 2009). A document's known tokens are
+/// sorted by spelling; those at even positions fit its mix, and the others are scored. Returns nothing if no
+/// token is scored. `held_out` must have raw counts, not weights.
 std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer,
                                  const Corpus& held_out, Workers workers);
 

@@ -1,20 +1,15 @@
 #include "evaluate/review.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "model/top_words.h"
 
 namespace adlda {
 namespace {
 
 constexpr std::size_t vector_words = 20;
 constexpr double duplicate_cosine = 0.6;
-// Beside the median topic, filler has less than these parts of the distinctness, and of the share that its
-// leading words have.
+// A filler topic is vague: its divergence from the corpus, and the probability of its top words, are below
+// these fractions of the median topic's.
 constexpr double filler_distinctness = 0.8;
 constexpr double filler_leading_share = 0.5;
 constexpr std::size_t leading_words = 10;
@@ -57,8 +52,8 @@ std::vector<std::size_t> filler_among(const std::vector<std::size_t>& topics, co
     return share;
   });
   if (!scores.empty()) keep_below_median(1, [&](std::size_t topic) { return scores[topic].npmi; });
-  std::erase_if(filler,
-                [&](std::size_t topic) { return !model.curation.of(topic).name.empty(); });  // It is wanted.
+  // A topic that the user has named is wanted.
+  std::erase_if(filler, [&](std::size_t topic) { return !model.curation.of(topic).name.empty(); });
   std::ranges::sort(filler);
   return filler;
 }
@@ -68,7 +63,7 @@ std::vector<std::size_t> filler_among(const std::vector<std::size_t>& topics, co
 TopicVectors::TopicVectors(const TopicModel& model) : by_topic_(model.num_topics()) {
   const TopWords top = find_top_words(model, vector_words);
   for (std::size_t topic = 0; topic < top.size(); ++topic) {
-    // With the roots of the counts, no one word that two topics share makes them alike.
+    // Square roots keep one frequent shared word from making two topics look alike.
     double sum = 0;
     for (const WordId word : top[topic]) sum += model.counts.at(word, topic_at(topic));
     for (const WordId word : top[topic]) {
@@ -114,7 +109,7 @@ Review review_topics(const TopicModel& model, std::span<const Coherence> scores)
   std::ranges::stable_sort(topics, std::greater{}, [&](std::size_t topic) { return totals[topic]; });
   Review review{{}, filler_among(topics, model, scores)};
 
-  // Each is compared with its group's first, so that no chain of likenesses joins unlike topics.
+  // Comparing only with a group's first topic keeps a chain of similar pairs from joining unlike topics.
   std::vector<bool> is_free(model.num_topics());
   for (const std::size_t topic : topics) is_free[topic] = !std::ranges::binary_search(review.filler, topic);
   const TopicVectors vectors(model);

@@ -14,7 +14,7 @@ class TopicVectors {
  public:
   explicit TopicVectors(const TopicModel& model);
 
-  /// The cosine of this one's `topic` with each of `other`'s, but for those that are 0.
+  /// The nonzero cosines between `topic` and the topics of `other`.
   std::map<std::size_t, double> cosines(std::size_t topic, const TopicVectors& other) const;
 
  private:
@@ -22,19 +22,19 @@ class TopicVectors {
   std::map<std::string, std::vector<std::pair<std::size_t, double>>> by_word_;
 };
 
-/// What `edit` could mend. Hidden and merged topics are passed over. docs/categories.md gives the rules.
+/// Suggested edits. Hidden and merged topics are skipped. docs/categories.md gives the rules.
 struct Review {
   std::vector<std::vector<std::size_t>> duplicates;  // Each group has its largest topic first.
   std::vector<std::size_t> filler;
 
-  /// The command, fit for a shell; empty if there is nothing to mend.
+  /// The `adlda edit` command that applies them, quoted for a shell. Empty if there are none.
   std::string edit_command(const std::string& model_path) const;
 };
 
 /// `scores` are by topic, or empty.
 Review review_topics(const TopicModel& model, std::span<const Coherence> scores);
 
-/// How far each topic is from the corpus's words as a whole (Kullback-Leibler).
+/// Each topic's Kullback-Leibler divergence from the corpus's word distribution (AlSumait et al., 2009).
 std::vector<double> distinctness(const TopicModel& model);
 
 }  // namespace adlda

@@ -1,8 +1,5 @@
 #include "evaluate/scoring_text.h"
 
-#include "base/aligned.h"
-#include "base/random.h"
-
 namespace adlda {
 namespace {
 
@@ -39,7 +36,7 @@ ScoringText::ScoringText(const Corpus& corpus, Workers workers, std::uint64_t ma
   num_local_ = sample.size();
   num_documents_ = static_cast<std::uint64_t>(sum_over(workers.ranks, static_cast<std::int64_t>(num_local_)));
 
-  // Filling moves each start one word on, to where it belongs.
+  // A counting sort. Word w's cursor is starts_[w + 1], which therefore ends as the start of word w + 1.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   postings_.resize(starts_.back());
   sample.for_each([&](std::size_t document, const std::vector<Term>& terms) {

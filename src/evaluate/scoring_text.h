@@ -11,10 +11,10 @@ namespace adlda {
 /// For a list of n words, the numbers of documents that hold word i and word j, at i n + j for j <= i.
 using PairCounts = std::vector<std::int64_t>;
 
-/// The documents that topics are scored against, indexed by word. Each rank keeps and counts its own.
+/// An inverted index of the reference documents for coherence. Each rank indexes and counts its own.
 class ScoringText {
  public:
-  /// Collective. Of a corpus with more than `max_documents`, it takes a fixed sample of about as many.
+  /// Collective. A corpus with more than `max_documents` is cut to a deterministic sample of about that size.
   ScoringText(const Corpus& corpus, Workers workers, std::uint64_t max_documents = UINT64_MAX);
 
   std::uint64_t num_documents() const { return num_documents_; }
@@ -34,8 +34,7 @@ class ScoringText {
   std::size_t num_local_ = 0;
   std::vector<std::size_t> starts_;
   std::vector<std::uint32_t> postings_;
-  std::unordered_map<WordId, Bits>
-      common_;  // Words in so many documents that marking them anew would be slow.
+  std::unordered_map<WordId, Bits> common_;  // Cached bit sets of the frequent words.
 };
 
 }  // namespace adlda

@@ -8,7 +8,7 @@
 namespace adlda {
 namespace {
 
-/// A feature in more than one vector of this many is quicker to add as a row, zeros and all.
+/// A feature in more than 1/16 of the vectors is stored densely, since SIMD then beats a list of postings.
 constexpr std::size_t dense_from_one_in = 16;
 constexpr double top_level = 255;
 constexpr double top_bound = 65535;

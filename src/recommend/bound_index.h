@@ -9,11 +9,12 @@
 
 namespace adlda {
 
-/// An inverted index of sparse vectors with values from 0 to 1, which bounds their dot products with a query.
+/// An inverted index of sparse vectors with values in [0, 1]. It gives upper bounds on their dot products
+/// with a query.
 ///
-/// A query is added up a feature at a time in 16-bit integers, over a block of vectors that fits the L1
-/// cache. Only those whose bound reaches the best so far need an exact score. Mixes and profiles have too
-/// many features of like weights for the early stops of text search to pay.
+/// The bounds are summed term at a time in 16-bit integers, over a block of vectors that fits the L1 cache.
+/// Only vectors whose bound reaches the current top-N threshold need an exact score. Early termination as in
+/// WAND (Broder et al., 2003) does not pay, since these queries have many features of similar weight.
 class BoundIndex {
  public:
   static constexpr std::size_t block_size = 4096;
@@ -29,7 +30,7 @@ class BoundIndex {
   class Scan;
 
  private:
-  /// A level is a value in 255ths, rounded up.
+  /// A level is a value quantized to 255ths, rounded up.
   struct [[gnu::packed]] Posting {
     std::uint32_t index;
     std::uint8_t level;
@@ -47,17 +48,17 @@ class BoundIndex {
   std::vector<Posting> sparse_;
 };
 
-/// One query's way through the blocks.
+/// The state of one query as it scans the blocks.
 class BoundIndex::Scan {
  public:
   /// `query` has features with their values.
   Scan(const BoundIndex& index, std::span<const std::pair<std::size_t, double>> query);
 
-  /// No vector with a lower bound has that score.
+  /// The least bound that a vector with this score can have.
   std::uint16_t bound_for(double score) const;
 
-  /// Calls `least = offer(index, bound)` for those of the block from `first` whose bounds reach `least`,
-  /// which starts as that of any vector with a feature of the query. Blocks come in order. `bounds` is
+  /// Calls `least = offer(index, bound)` for each vector in the block at `first` whose bound is at least
+  /// `least`. At first every vector that shares a feature passes. Visit the blocks in order. `bounds` is
   /// scratch.
   template <class Offer>
   void visit(std::size_t first, Bounds& bounds, Offer offer) {

@@ -1,7 +1,6 @@
 #include "recommend/candidates.h"
 
 #include <malloc.h>
-#include <algorithm>
 
 #include "base/hash.h"
 
@@ -9,8 +8,8 @@ namespace adlda {
 
 namespace {
 
-/// The latest time, but for the few that lie far ahead of all the others, as a mistyped year does: past a gap
-/// of three half-lives more than the newest tenth of the others spans.
+/// The time that ages are measured from: the latest one, ignoring outliers such as a mistyped year. Up to 1%
+/// of the times are outliers if the gap before them exceeds the span of the next tenth plus three half-lives.
 std::optional<LocalTime> present_of(std::vector<std::optional<LocalTime>> times,
                                     std::optional<double> half_life) {
   constexpr std::size_t fewest_to_tell = 10;
@@ -27,8 +26,7 @@ std::optional<LocalTime> present_of(std::vector<std::optional<LocalTime>> times,
 
 }  // namespace
 
-Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features)
-    : num_topics_(profiler.num_topics()), num_features_(profiler.num_features()) {
+Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features) {
   features_.reserve(most_features);  // Growing would hold it twice.
   starts_.reserve(groups.size() + 1);
   label_starts_.reserve(groups.size());
@@ -37,8 +35,8 @@ Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t
   duplicates_.emplace(
       size(), [&](std::size_t index) { return as_chars((*this)[index]); },
       [&](std::size_t index) { return freshness(index); });
-  ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
-  bounds_.emplace(size(), num_features_, [&](std::size_t index, const BoundIndex::AddValue& add) {
+  ::malloc_trim(0);  // Memory freed after reading would otherwise add to the peak.
+  bounds_.emplace(size(), profiler.num_features(), [&](std::size_t index, const BoundIndex::AddValue& add) {
     if (!duplicates_->is_first(index)) return;
     for (const Feature feature : (*this)[index])
       add(feature.id, std::min(1.0, feature.value() * freshness(index)));
@@ -57,9 +55,9 @@ void Candidates::pack(PostGroups& groups, const Profiler& profiler) {
     starts_.push_back(features_.size());
     times.push_back(profile.latest);
 
-    Feature largest{static_cast<std::uint32_t>(num_topics_), 0};
+    Feature largest{static_cast<std::uint32_t>(profiler.num_topics()), 0};
     for (const Feature feature : profile.features) {
-      if (feature.id < num_topics_ && feature.units > largest.units) largest = feature;
+      if (feature.id < profiler.num_topics() && feature.units > largest.units) largest = feature;
     }
     main_topics_.push_back(topic_at(largest.id));
     label_starts_.push_back(labels_.size());

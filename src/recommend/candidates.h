@@ -20,23 +20,21 @@ class Candidates {
     return {features_.data() + starts_[index], features_.data() + starts_[index + 1]};
   }
   std::string_view id(std::size_t index) const { return label(index).string(); }
-  /// Of its latest post.
+  /// An excerpt of its latest post.
   std::string_view excerpt(std::size_t index) const;
-  /// What its age leaves of its score.
+  /// The factor by which its age reduces its score.
   double freshness(std::size_t index) const { return freshness_[index]; }
-  /// K if it has none.
+  /// Its largest topic, or K if it has none.
   TopicId main_topic(std::size_t index) const { return main_topics_[index]; }
   std::size_t of_record(std::uint64_t record) const {
     return record < of_record_.size() ? of_record_[record] : DuplicateChains::none;
   }
 
-  /// How many are dated far ahead of all the others. They count as the newest of those.
+  /// How many have an outlying future date. They are treated as being as new as the newest of the rest.
   std::size_t num_ahead() const { return num_ahead_; }
   /// How many have the id of an earlier one.
   std::size_t count_repeated_ids() const;
 
-  std::size_t num_topics() const { return num_topics_; }
-  std::size_t num_features() const { return num_features_; }
   const DuplicateChains& duplicates() const { return *duplicates_; }
   const BoundIndex& bounds() const { return *bounds_; }
 
@@ -46,8 +44,6 @@ class Candidates {
     return ByteReader(std::string_view(labels_).substr(label_starts_[index]));
   }
 
-  std::size_t num_topics_;
-  std::size_t num_features_;
   std::size_t num_ahead_ = 0;
   std::vector<Feature> features_;
   std::vector<std::size_t> starts_{0};

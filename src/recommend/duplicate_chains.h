@@ -14,13 +14,13 @@ std::string_view as_chars(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
-/// Chains of candidates with the same vector. Only a chain's first is indexed, or a search would have to
-/// score every one of them, since no bound tells them from the best.
+/// Links candidates that have identical vectors. Only the first of each chain is indexed, since no bound
+/// could prune the others and a search would score them all.
 class DuplicateChains {
  public:
   static constexpr std::size_t none = UINT32_MAX;
 
-  /// A chain is in the order of descending `priority`, then in the candidates' own.
+  /// A chain is sorted by descending `priority`, then by index.
   DuplicateChains(std::size_t size, const std::function<std::string_view(std::size_t)>& bytes_of,
                   const std::function<double(std::size_t)>& priority);
 

@@ -1,9 +1,9 @@
+#pragma once
+
 #include <fmt/format.h>
 
 #include "options/table.h"
 #include "recommend/pairs.h"
-
-#pragma once
 
 namespace adlda {
 

@@ -1,15 +1,14 @@
 #include "recommend/listed_stories.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace adlda {
 namespace {
 
 constexpr double near_copy_cosine = 0.7;
-/// Two texts are one story if both have this part of the shorter one's words,
+/// Two texts tell the same story if they share this fraction of the shorter one's words,
 constexpr double story_part = 0.6;
-/// with as much surprise in them as in so many words that only one document has.
+/// and the shared words' normalized IDFs sum to this. A word that only one document has counts about 1.
 constexpr double story_normalized_idf = 2;
 
 }  // namespace

@@ -7,13 +7,12 @@
 
 namespace adlda {
 
-/// The words of a list's matches so far, to tell a repeat: a near-copy, or the same story with another
-/// comment.
+/// The words of a list's matches so far, to detect a repeat: a near-copy, or a repost with another comment.
 class ListedStories {
  public:
   explicit ListedStories(const Profiler& profiler) : profiler_(profiler) {}
 
-  /// Adds a match with these words, unless it repeats one that it has.
+  /// Adds a match with these words and returns true, unless it repeats an earlier one.
   bool add_if_new(std::span<const Feature> words);
 
  private:

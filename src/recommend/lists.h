@@ -1,11 +1,11 @@
+#pragma once
+
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/bytes.h"
-
-#pragma once
 
 namespace adlda {
 
@@ -26,7 +26,7 @@ struct RecommendedList {
   std::string query;
   std::vector<Recommendation> matches;  // The best first.
 
-  // For the way from the rank that made it to rank 0.
+  // Serialization, for sending a list to rank 0.
   void write(Bytes& out) const;
   static RecommendedList read(ByteReader& in);
 };

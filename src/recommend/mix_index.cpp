@@ -1,7 +1,5 @@
 #include "recommend/mix_index.h"
 
-#include <algorithm>
-
 namespace adlda {
 
 MixIndex::MixIndex(const Mixes& mixes)

@@ -14,14 +14,14 @@ struct Query {
   std::function<bool(std::size_t)> allows;
 };
 
-/// Finds the mixes most like a query, exactly, by the sum of sqrt(p_k q_k).
+/// Exact search for the most similar mixes, by the Bhattacharyya coefficient: the sum of sqrt(p_k q_k).
 class MixIndex {
  public:
   /// `mixes` must outlive it.
   explicit MixIndex(const Mixes& mixes);
 
-  /// For each query, the best of the mixes that it allows and shares a topic with: best first, ties in their
-  /// order. The queries of one call share the reading of the index.
+  /// For each query, the best of the mixes that it allows and shares a topic with. The best come first, and
+  /// ties go by index. The queries of one call share one pass over the index.
   std::vector<std::vector<Match>> top(std::span<const Query> queries, std::size_t limit) const;
 
  private:

@@ -11,9 +11,19 @@
 #include "base/hash.h"
 #include "base/white_space.h"
 #include "io/line_reader.h"
-#include "recommend/json_id.h"
+#include "recommend/duplicate_chains.h"
 
 namespace adlda {
+namespace {
+
+/// An id as a string. Other programs may have written it as a whole number.
+std::string json_id(simdjson::dom::element id) {
+  if (id.is_int64()) return std::to_string(id.get_int64().value());
+  if (id.is_uint64()) return std::to_string(id.get_uint64().value());
+  return std::string(id.get_string().value());
+}
+
+}  // namespace
 
 void Mixes::add(std::string id, std::span<const MixEntry> entries) {
   ids_.push_back(std::move(id));
@@ -22,8 +32,7 @@ void Mixes::add(std::string id, std::span<const MixEntry> entries) {
 }
 
 std::uint64_t Mixes::fingerprint() const {
-  std::uint64_t hash =
-      hash_bytes({reinterpret_cast<const char*>(entries_.data()), std::span(entries_).size_bytes()});
+  std::uint64_t hash = hash_bytes(as_chars(std::span(entries_)));
   for (const std::string& id : ids_) hash = hash_bytes(id, hash);
   return hash;
 }

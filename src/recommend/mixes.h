@@ -31,7 +31,7 @@ class Mixes {
 
   /// The lineages of the models that made the mixes.
   std::set<std::string, std::less<>> lineages;
-  /// The topics that updates have added, each with the update that the mixes name for it.
+  /// Pairs of a topic that an update added and the id of that update, as the mixes record them.
   std::set<std::pair<std::uint64_t, std::string>> origins;
 
  private:

@@ -1,8 +1,5 @@
 #include "recommend/pairs.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "base/strings.h"
@@ -14,7 +11,7 @@ namespace adlda {
 namespace {
 
 constexpr std::size_t max_titles = 50;
-/// A column with no larger number holds ratings, even where items have such ids.
+/// A column of numbers no larger than this is taken for ratings, even if some items have such ids.
 constexpr double largest_rating = 10;
 
 bool means_not_clicked(std::string_view mark) {
@@ -58,8 +55,8 @@ struct ColumnTally {
 
 std::string plain_id(std::string_view id) {
   std::string plain(id);
-  if (id.find('\xEF') != std::string_view::npos && parse_number<double>(fold(id)))
-    plain = fold(id);  // Full-width digits.
+  // Full-width digits start with this byte.
+  if (id.find('\xEF') != std::string_view::npos && parse_number<double>(fold(id))) plain = fold(id);
   if (plain.ends_with(".0") && plain.size() > 2 && plain.find_first_not_of("-0123456789") == plain.size() - 2)
     plain.resize(plain.size() - 2);
   // A spreadsheet rounds what has twelve digits or more, and then the id is lost.
@@ -76,9 +73,9 @@ PairLog PairLog::read(const std::string& path, const std::string& encoding, Mess
   return log;
 }
 
-/// The first row that names a column in a known way. What stands above it is titles.
+/// The header is the first row with a recognized column name. Rows above it are titles, and are dropped.
 bool PairLog::take_header(std::span<const std::string> cells, bool is_certain) {
-  if (header_) return std::ranges::equal(cells, header_cells_);  // Again, where files were joined.
+  if (header_) return std::ranges::equal(cells, header_cells_);  // Concatenated files repeat it.
   if (num_rows() > max_titles || cells.size() < 2) return false;
   std::vector<LogColumn> kinds(cells.size());
   std::ranges::transform(cells, kinds.begin(), log_column_named);
@@ -114,9 +111,9 @@ void PairLog::add_row(std::span<const std::string> cells) {
   row_starts_.push_back(cells_.size());
 }
 
-/// By column, whether it holds items. Beyond the first, one does if it has candidates' ids and no other name.
-/// Numbers may be such ids by chance, so they count only in lines of unequal length, or where they match as
-/// often as the first.
+/// Finds the columns that hold items. A column after the first item column does if it has candidates' ids,
+/// unless the header names it otherwise. Numbers may match ids by chance, so a numeric column counts only if
+/// the rows differ in length, or if it matches at least half as often as the first item column.
 std::vector<bool> PairLog::item_columns(const Vocabulary& known, Columns& columns, Messages& messages) const {
   std::vector<ColumnTally> tallies(std::max(columns.user, columns.item) + 1);
   bool is_ragged = false;

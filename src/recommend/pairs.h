@@ -11,17 +11,16 @@
 
 namespace adlda {
 
-/// An id that is a whole number as plain digits, however a table has spelt it: 101.0, 1.01E+02. Others stay
-/// as they are.
+/// Normalizes an integer id that a spreadsheet wrote as 101.0 or 1.01E+02 to 101. Other ids stay as they are.
 std::string plain_id(std::string_view id);
 
-/// For each query's id, some candidates' ids. All are plain.
+/// Candidates' ids by query id, all normalized by `plain_id`.
 using Pairs = std::unordered_map<std::string, std::unordered_set<std::string>>;
 
-/// Each candidate's id.
+/// Calls its argument with each candidate's id.
 using ForEachId = std::function<void(const std::function<void(std::string_view)>&)>;
 
-/// A log of pairs as it was read. Which of its cells are items shows only beside the candidates.
+/// A raw log of (query, item) pairs. Which columns hold items is decided later, against the candidates' ids.
 class PairLog {
  public:
   /// With no name, it is empty.
@@ -29,12 +28,12 @@ class PairLog {
   /// A file or a folder of them.
   static PairLog read(const std::string& path, const std::string& encoding, Messages& messages);
 
-  /// For a table that is known to have one, whatever it names.
+  /// Takes `cells` as the header, even if it has no recognized name.
   void add_header(std::span<const std::string> cells) { take_header(cells, true); }
   /// Titles, the header and the rows below it, in order.
   void add_row(std::span<const std::string> cells);
 
-  /// Collective, on rank 0's log.
+  /// Collective. Resolves rank 0's log, and gives the pairs to every rank.
   Pairs pairs(const ForEachId& candidates, Communicator& ranks, Messages& messages) const;
 
  private:

@@ -1,19 +1,14 @@
 #include "recommend/posts.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {
 
-/// Smaller shares are mostly the prior's.
+/// Smaller topic shares come mostly from the prior, and are dropped.
 constexpr double least_post_share = 0.02;
-/// About the size of a post. It bounds a batch, which then takes little memory beside the candidates.
+/// The approximate size of a post. It limits a batch, so that reading takes little memory beside the index.
 constexpr std::size_t post_bytes = 2048;
 constexpr std::size_t max_posts = 4'000'000'000;
 

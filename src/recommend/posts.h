@@ -12,7 +12,7 @@
 
 namespace adlda {
 
-/// A record as recommending needs it, before any word has a weight. It points into its bytes.
+/// A tokenized record with its inferred topics, before IDF weighting. Its strings point into `bytes`.
 struct Post {
   explicit Post(std::string_view bytes);
 
@@ -22,7 +22,7 @@ struct Post {
   std::optional<LocalTime> time;
   std::string_view excerpt;
   std::vector<Term> known;                                   // By the model's ids.
-  std::vector<std::pair<std::string_view, double>> unknown;  // New names are often what posts are about.
+  std::vector<std::pair<std::string_view, double>> unknown;  // New names often carry a post's subject.
   std::vector<std::pair<TopicId, float>> topics;             // The larger shares.
 };
 
@@ -59,7 +59,7 @@ class PostGroups {
   std::deque<std::uint32_t> last_;       // By group.
 };
 
-/// Of what `PostGroups::read` gave.
+/// Decodes the result of `PostGroups::read`.
 std::vector<Post> posts_in(std::string_view bytes);
 
 }  // namespace adlda

@@ -1,24 +1,23 @@
 #include "recommend/profiles.h"
 
-#include <algorithm>
 #include <cmath>
-#include <map>
-#include <numeric>
 
 namespace adlda {
 namespace {
 
-/// A profile keeps so many of its largest values.
+// The score's constants were chosen on CiteULike-t and on Weibo authors; see docs/results.md.
+/// A profile keeps only this many of its largest values.
 constexpr std::size_t most_topics = 10;
 constexpr std::size_t most_words = 300;
 /// Sums over a person's posts are raised to these powers, so that one interest does not drown the others.
 constexpr double topic_power = 0.7;
 constexpr double word_power = 0.8;
-/// A query's words are weighted by their rarity again: a shared name says more than many common words.
+/// A query's words are weighted by IDF a second time: a shared name says more than many common words.
 constexpr double query_idf_power = 1.5;
-/// Common words with less of a query cost most of a search, and decide nothing.
+/// A query drops common words below this value: they dominate a search's cost, and hardly affect the ranking.
 constexpr double least_query_value = 0.03;
 constexpr double common_word_normalized_idf = 0.4;
+/// A topic is an interest if it is the largest in this fraction of the posts.
 constexpr double least_interest = 0.15;
 constexpr double seconds_in_day = 86'400;
 

@@ -17,12 +17,12 @@ struct [[gnu::packed]] Feature {
   double value() const { return units * unit; }
 };
 
-/// One post, or several of one person's: a unit vector over the topics and another over the words, by
-/// ascending id. What belongs to hidden topics is then taken out.
+/// One post, or one person's posts, as a unit vector over the topics and another over the words, by ascending
+/// id. The parts that belong to hidden topics are removed after normalizing.
 struct Profile {
   std::vector<Feature> features;
   std::optional<LocalTime> latest;
-  /// Of several posts: the topics that lead in a fair part of them, with that part.
+  /// For several posts: each topic that is the largest in enough of them, with the fraction of those posts.
   std::vector<std::pair<TopicId, double>> interests;
 };
 
@@ -32,13 +32,13 @@ class Profiler {
   /// `model` must outlive it. `half_life` is in days.
   Profiler(const TopicModel& model, std::optional<double> half_life);
 
-  /// First for each of the candidates' posts: counts its words.
+  /// Counts the post's document frequencies. Call it for every candidate post before making any profile.
   void learn(const Post& post);
 
   enum class Side { candidate, query };
   /// Thread-safe.
   Profile profile(std::span<const Post> posts, Side side) const;
-  /// What is left of something from `time` at `now`.
+  /// The weight at `now` of something dated `time`: it halves with every half-life.
   double decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const;
 
   const TopicModel& model() const { return model_; }
@@ -46,7 +46,7 @@ class Profiler {
   std::size_t num_topics() const { return model_.num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
   std::string_view spelling(std::size_t word_feature) const;
-  /// How unlikely a text is to have the word by chance: 0 for a word in all documents, and 1 for one in one.
+  /// The IDF scaled from 0, for a word in all documents, to about 1, for a word in only one.
   double normalized_idf(std::size_t word_feature) const;
 
  private:

@@ -10,7 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adlda::HWY_NAMESPACE {
 
-/// The compiler vectorises this plain loop for each instruction set.
+/// The compiler vectorizes this plain loop for each instruction set.
 void term_bounds_kernel(std::span<const std::uint8_t> levels, std::uint16_t weight,
                         std::span<std::uint16_t> bounds) {
   for (std::size_t i = 0; i < levels.size(); ++i) bounds[i] += term_bound(levels[i], weight);

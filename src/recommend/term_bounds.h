@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// Level times weight over 256, rounded up or past it, so that it is 0 only for a topic that is not shared.
+/// An upper bound on level * weight / 256, which is 0 only if the level is.
 inline std::uint16_t term_bound(std::uint8_t level, std::uint16_t weight) {
   const auto wide = static_cast<std::uint16_t>(level << 8U);
   return static_cast<std::uint16_t>((std::uint32_t{wide} * weight >> 16U) + std::min<std::uint8_t>(level, 1));

@@ -1,9 +1,6 @@
 #include "recommend/text_index.h"
 
-#include <fmt/format.h>
-
 #include "base/strings.h"
-#include "options/table.h"
 #include "recommend/text_search.h"
 
 namespace adlda {

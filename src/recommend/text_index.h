@@ -1,10 +1,10 @@
+#pragma once
+
 #include "options/option.h"
 #include "recommend/candidates.h"
 #include "recommend/lists.h"
 #include "recommend/pairs.h"
 #include "recommend/top_matches.h"
-
-#pragma once
 
 namespace adlda {
 

@@ -6,9 +6,9 @@
 namespace adlda {
 namespace {
 
-/// An interest has this part of the places that its part of the posts would give it.
+/// An interest with a fraction p of the posts gets this times p of the list's places.
 constexpr double reserved_part = 0.7;
-/// A pool starts with room for this many matches a place, and grows by as much while repeats leave too few.
+/// A pool holds this many matches per place. If too many are repeats, the search reruns with this times more.
 constexpr std::size_t pool_factor = 6;
 
 }  // namespace
@@ -28,7 +28,7 @@ void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& poo
 void TextSearch::fill(std::vector<Pool>& pools, const TextQuery& query) {
   std::vector<std::pair<std::size_t, double>> values;
   for (const Feature feature : query.profile.features) {
-    const double weight = feature.id < candidates_.num_topics() ? query.topic_weight : 1 - query.topic_weight;
+    const double weight = feature.id < profiler_.num_topics() ? query.topic_weight : 1 - query.topic_weight;
     if (weight > 0)
       values.emplace_back(std::size_t{feature.id}, values_[feature.id] = weight * feature.value());
   }
@@ -55,8 +55,8 @@ void TextSearch::fill(std::vector<Pool>& pools, const TextQuery& query) {
   for (const auto& [feature, value] : values) values_[feature] = 0;
 }
 
-/// The list, or nothing if a pool was too small to tell. Interests take their places first, and the last
-/// pool, which is of all, fills the rest.
+/// Returns the list, or nothing if a pool was too small. The interests' pools fill their places first, and
+/// the last pool, which is over all candidates, fills the rest.
 std::optional<std::vector<Match>> TextSearch::choose(std::span<const Pool> pools,
                                                      const TextQuery& query) const {
   std::vector<Match> chosen;
@@ -68,7 +68,7 @@ std::optional<std::vector<Match>> TextSearch::choose(std::span<const Pool> pools
       if (chosen.size() == wanted) break;
       const std::span<const Feature> features = candidates_[match.index];
       const auto words = std::ranges::partition_point(
-          features, [&](Feature feature) { return feature.id < candidates_.num_topics(); });
+          features, [&](Feature feature) { return feature.id < profiler_.num_topics(); });
       if (ids.contains(candidates_.id(match.index))) continue;
       if (query.repeats == RepeatedMatches::drop && !listed.add_if_new({words, features.end()})) continue;
       ids.insert(candidates_.id(match.index));

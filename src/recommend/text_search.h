@@ -18,11 +18,11 @@ struct TextQuery {
   std::function<bool(std::size_t)> allows;
 };
 
-/// Makes a query's list, exactly as a look at every candidate would. Each thread has its own.
+/// Finds a query's matches, with the same result as an exhaustive search. Each thread needs its own.
 class TextSearch {
  public:
   TextSearch(const Candidates& candidates, const Profiler& profiler)
-      : candidates_(candidates), profiler_(profiler), values_(candidates.num_features()) {}
+      : candidates_(candidates), profiler_(profiler), values_(profiler.num_features()) {}
 
   /// The best first. Each of the profile's interests has some places, and no id comes twice.
   std::vector<Match> top(const TextQuery& query);
@@ -45,7 +45,7 @@ class TextSearch {
   std::vector<double> values_;  // By feature: the query's.
 };
 
-/// The features from `first` to before `end` that add most to the two's score, the largest first.
+/// The features with ids in [`first`, `end`) that add most to the dot product, the largest first.
 std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
                                          std::size_t first, std::size_t end, std::size_t limit);
 

@@ -23,7 +23,7 @@ class TopMatches {
 
   bool is_full() const { return heap_.size() == limit_; }
   bool wants(const Match& match) const { return !is_full() || match.is_better_than(heap_.front()); }
-  /// No lower score is wanted.
+  /// The score that a match must reach to enter.
   double least_score() const { return is_full() ? heap_.front().score : 0; }
 
   void add(const Match& match) {

@@ -1,17 +1,15 @@
 #include "recommend/truth.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <set>
 
 #include "base/strings.h"
-#include "options/table.h"
 
 namespace adlda {
 
 namespace {
 
+/// Recall, and nDCG (Järvelin and Kekäläinen, 2002) with binary relevance.
 ListQuality judge_list(std::span<const Match> list, const Candidates& candidates,
                        const std::unordered_set<std::string>& truth, std::size_t top) {
   const auto gain_at = [](std::size_t place) { return 1 / std::log2(static_cast<double>(place) + 2); };
@@ -32,10 +30,8 @@ ListQuality judge_list(std::span<const Match> list, const Candidates& candidates
 std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates) {
   std::set<std::string, std::less<>> unknown;
   for (const auto& [query, items] : truth) unknown.insert(items.begin(), items.end());
-  for (std::size_t index = 0; index < candidates.size(); ++index) {
-    if (const auto found = unknown.find(plain_id(candidates.id(index))); found != unknown.end())
-      unknown.erase(found);
-  }
+  for (std::size_t index = 0; index < candidates.size(); ++index)
+    unknown.erase(plain_id(candidates.id(index)));
   for (auto& [query, items] : truth)
     std::erase_if(items, [&](const std::string& item) { return unknown.contains(item); });
   return {unknown.begin(), unknown.end()};

@@ -9,7 +9,7 @@
 
 namespace adlda {
 
-/// How well lists at one weight of the topics hold what was really chosen: means over the queries.
+/// The quality of the lists at one topic weight, against what users really chose: means over the queries.
 struct ListQuality {
   double topic_weight = 0;
   double recall = 0;  // Hits over the smaller of N and the query's true items.
@@ -27,7 +27,7 @@ class TruthTally {
   /// Leaves out the items that are no candidates, with a warning.
   TruthTally(Pairs truth, const Candidates& candidates, const Options& options, Messages& messages);
 
-  /// On any rank and thread. Appends a query's part of the means, if it chose anything.
+  /// For any rank and thread. Appends the query's quality at each weight to `out`, if it has true items.
   void judge(std::string_view id, TextQuery query, TextSearch& search, Bytes& out) const;
   // On rank 0.
   void add(std::string_view id, ByteReader judged);

@@ -26,8 +26,8 @@ std::vector<double> word_probabilities(const TopicModel& model, const ShownCount
   return probabilities;
 }
 
-/// Adds the words that lead at other places of the slider, by the relevance of Sievert and Shirley (2014):
-/// p(word | topic) / p(word)^(1 - weight).
+/// Adds the top words at other settings of the page's relevance slider. Relevance (Sievert and Shirley, 2014)
+/// ranks by p(word | topic) / p(word)^(1 - weight).
 void add_distinctive_words(const TopicModel& model, const ShownCounts& shown,
                            const std::vector<double>& overall, TopWords& listed) {
   for (const double weight : {0.75, 0.5, 0.25, 0.0}) {
@@ -56,7 +56,7 @@ Json documents_json(const TypicalDocuments& documents) {
   return entries;
 }
 
-/// The largest of the more distinct half of the topics that are in use.
+/// The topic that the page opens on: the largest of the more distinct half, ignoring tiny and hidden ones.
 std::size_t opening_topic(const std::vector<double>& shares, const std::vector<double>& distinctness,
                           const Curation& curation) {
   std::vector<std::size_t> topics;

@@ -26,7 +26,7 @@ struct ReportFacts {
   std::vector<CurvePoint> curve;
   std::optional<Timeline> timeline;
   std::vector<ShownBurst> bursts;  // The last period's, then the others', the strongest first.
-  std::string model_path;          // For the command that mends the model.
+  std::string model_path;          // For the suggested `adlda edit` command.
   std::string title;
   std::optional<Language> language;  // Otherwise that of the topics' words.
 };

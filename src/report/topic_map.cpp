@@ -1,12 +1,10 @@
-// A neighbour embedding in the manner of LargeVis and UMAP: each topic is drawn to its nearest few and pushed
-// from random others. It takes linear time in K, and unlike a projection it does not pile a thousand topics
-// in the middle.
+// A neighbour embedding in the manner of LargeVis (Tang et al., 2016) and UMAP (McInnes et al., 2018): each
+// topic is attracted to its nearest few and repelled from random others. An epoch is linear in K, and unlike
+// a projection it does not pile a thousand topics in the middle.
 #include "report/topic_map.h"
 
 #include <cmath>
 #include <unordered_map>
-
-#include "base/random.h"
 
 namespace adlda {
 namespace {

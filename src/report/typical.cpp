@@ -1,7 +1,5 @@
 #include "report/typical.h"
 
-#include <algorithm>
-
 namespace adlda {
 namespace {
 

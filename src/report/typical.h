@@ -11,7 +11,7 @@ struct TypicalDocument {
   double share;
   std::string id;
   std::string text;
-  std::vector<Term> terms;  // Collected.
+  std::vector<Term> terms;  // Sorted by word, each once.
 };
 
 /// The few documents with the largest share of a topic, of which none is a near-copy of another.

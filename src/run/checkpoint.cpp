@@ -1,7 +1,6 @@
 #include "run/checkpoint.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 
 #include <boost/archive/text_iarchive.hpp>
 #include <boost/archive/text_oarchive.hpp>
@@ -12,7 +11,6 @@
 #include <sstream>
 
 #include "io/file_guard.h"
-#include "options/table.h"
 
 // New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)
@@ -58,7 +56,7 @@ constexpr std::array checkpoint_sections = text_sections_and(
     update_section, seeds_section, new_topics_section, initialization_section, convergence_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
-/// Those of an update whose checkpoint has no section for them.
+/// The rules under which an update resumes if its checkpoint has no update section, as in format 1.
 constexpr UpdateRules sectionless_update{.max_anchor_weight = 0,
                                          .least_share_of_average = 0,
                                          .most_smoothing = HUGE_VAL,
@@ -87,7 +85,7 @@ void read_settings(const Sections& sections, RunSettings& settings) {
   }
 }
 
-/// By the clock: this often, or so much less often that saving takes no more than this share of the time.
+/// The default interval between checkpoints. It grows if saving would take a larger share of the time.
 constexpr double checkpoint_seconds = 60;
 constexpr double max_saving_share = 0.02;
 
@@ -106,7 +104,7 @@ CheckpointHeader decode_header(const Bytes& frame) {
   return header;
 }
 
-/// The frame is intact, so what cannot be understood in it is new.
+/// The frame has passed its checksum, so anything unreadable in it must come from a later version.
 void check_understood(const Bytes& frame, const std::string& file) {
   try {
     const Algorithm algorithm = decode_header(frame).settings.algorithm;
@@ -132,8 +130,8 @@ Bytes Checkpoints::newest_header() {
       }
       last_good_ = path;
       return header;
-    } catch (
-        const DamagedFile& error) {  // To skip a later version, or an unopened file, would be to delete it.
+    } catch (const DamagedFile& error) {
+      // Only damaged files are skipped, since the next save deletes what was skipped.
       const std::string_view message = error.what();
       messages_.warn(std::string(message.substr(0, message.rfind(';'))) + "; it is skipped");
     }

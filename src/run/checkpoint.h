@@ -19,13 +19,13 @@ struct CheckpointHeader {
 /// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
 class Checkpoints final : public TrainingObserver {
  public:
-  /// Without `every`, a number of sweeps, it saves by the clock, as it always does in the start. The last
-  /// sweep is always saved.
+  /// Saves after every `every` sweeps, or else by the clock. During initialization it always goes by the
+  /// clock. The last sweep is always saved.
   Checkpoints(const RunFolder* folder, std::optional<std::uint64_t> every, Communicator& ranks,
               Messages& messages)
       : folder_(folder), every_(every), ranks_(ranks), messages_(messages) {}
 
-  /// The newest one that is whole, with a warning for each that is not. Nothing if the run has not saved yet.
+  /// The newest intact checkpoint, after a warning for each damaged one. Nothing if none was saved yet.
   std::optional<CheckpointHeader> find_newest();
   /// Gives `session` the state of the one that was found.
   void restore(const CheckpointHeader& header, TrainingSession& session);

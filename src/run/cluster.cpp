@@ -1,10 +1,6 @@
 #include "run/cluster.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <map>
-#include <thread>
 
 #include "base/machine.h"
 #include "base/strings.h"

@@ -11,8 +11,8 @@ namespace adlda {
 
 struct RankFacts {
   std::string host;
-  std::vector<int> cores;   // That it may run on.
-  std::size_t core_budget;  // Of its container.
+  std::vector<int> cores;   // The cores in its affinity mask.
+  std::size_t core_budget;  // The cores that its container's quota allows.
   std::size_t host_cores;
   std::uint64_t memory;  // Available.
   Simd simd;             // The best that it has.
@@ -32,7 +32,7 @@ class Cluster {
   Resources resources() const { return {total_threads(), common_simd()}; }
   /// "3 hosts (a, b, c), 6 ranks, 12 threads"
   std::string describe() const;
-  /// What makes threads share a core, with the remedy.
+  /// A warning, with its remedy, for each host on which threads would share a core.
   std::vector<std::string> crowding() const;
 
  private:

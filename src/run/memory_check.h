@@ -4,8 +4,8 @@
 
 namespace adlda {
 
-/// Collective. Holds what the ranks need against each limit that they share. Says how near the tightest is,
-/// or refuses a job that would pass it.
+/// Collective. Compares the ranks' total need with each memory limit that they share. Reports the tightest
+/// limit, or throws InputError if the job would exceed it.
 void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Messages& messages);
 
 }  // namespace adlda

@@ -28,7 +28,7 @@ std::string metrics_line(const SweepReport& report) {
   return json_text(line);
 }
 
-/// The rewritten file is a new one, so a former owner that still has the old one open cannot reach it.
+/// Rewrites the metrics as a new file, so that a former owner with the old one still open cannot write to it.
 File reopen_metrics(const RunFolder& folder, std::uint64_t sweeps_done) {
   AtomicFile kept(folder.path() / metrics_file_name);
   for (const SweepReport& report : read_metrics(folder.path())) {

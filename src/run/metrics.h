@@ -13,7 +13,7 @@ class Metrics final : public TrainingObserver {
  public:
   Metrics(const RunFolder* folder, Communicator& ranks) : folder_(folder), ranks_(ranks) {}
 
-  /// Keeps the lines of the sweeps that are done: later ones are about to be done again.
+  /// Drops the lines of sweeps after the checkpoint, which are about to be repeated.
   void on_start(TrainingSession& session) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 

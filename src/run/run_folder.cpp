@@ -30,14 +30,14 @@ std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensio
   return files;
 }
 
-/// What a killed run left half written.
+/// Removes the half-written files of a killed run.
 void remove_drafts(const fs::path& folder, std::string_view start) {
   for (const fs::path& draft : files_in(folder, AtomicFile::draft_extension)) {
     if (draft.filename().string().starts_with(start)) fs::remove(draft);
   }
 }
 
-/// `owner` is what a lock file says. A process on another host cannot be asked.
+/// `owner` is the lock file's text. A process on another host cannot be checked, so it counts as alive.
 bool may_be_alive(const std::string& owner) {
   std::istringstream words(owner);
   std::string word;
@@ -106,7 +106,7 @@ void RunFolder::lock(bool take_over, Messages& messages) {
     lock_->write(fmt::format("process {} on {}", ::getpid(), host_name()));
 }
 
-// The token is the lock file's inode, which cannot be used again while its owner keeps it open.
+// Ownership is tied to the lock file's inode, which cannot be reused while the owner keeps it open.
 bool RunFolder::is_owner() const {
   struct stat held {};
   struct stat named {};
@@ -127,7 +127,7 @@ void RunFolder::commit(AtomicFile& file) const {
   file.commit();
 }
 
-/// Metrics alone are no run: they are all that is left of one that died before its first checkpoint.
+/// Metrics alone do not count as a run: they are left by one that died before its first checkpoint.
 void RunFolder::check_contents(bool resume) const {
   if (!resume && (fs::exists(model_path()) || !checkpoints().empty()))
     throw InputError(

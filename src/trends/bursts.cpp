@@ -1,14 +1,13 @@
 #include "trends/bursts.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace adlda {
 namespace {
 
-/// Chance gives as much about once in 10,000 tries.
+/// The least log-likelihood ratio. Chance alone reaches it about once in 10,000 tests.
 constexpr double least_score = 7;
-/// With enough documents any difference is more than chance, but a small one is no burst.
+/// With enough documents any rise is significant, so a burst must also exceed the usual share by this factor.
 constexpr double least_rise = 1.5;
 
 double binomial_ratio(double mass, double documents, double share) {

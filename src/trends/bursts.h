@@ -10,14 +10,14 @@ namespace adlda {
 struct Burst {
   LocalTime period;
   std::size_t topic;
-  /// The log-likelihood ratio of a share of its own against one share for all periods. It grows with the
-  /// number of documents, so a few cannot win by chance.
+  /// The binomial log-likelihood ratio (Dunning, 1993) of a separate share for this period against one share
+  /// for all. It grows with the number of documents, so a handful cannot score high by chance.
   double score;
   double share;
   double usual_share;  // In the other periods.
 };
 
-/// Those that are more than noise, the strongest first.
+/// The significant bursts, the strongest first.
 std::vector<Burst> find_bursts(const Timeline& timeline);
 
 }  // namespace adlda

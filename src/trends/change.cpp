@@ -9,9 +9,9 @@ constexpr std::size_t compared_words = 10;
 /// A topic has changed if its former leading words have lost more than half of their share in it, or more
 /// than half of its leading words are others.
 constexpr double least_kept_share = 0.5;
-/// A topic has faded if the latest text gave it less than this part of its due,
+/// A topic has faded if the latest text gave it under this fraction of the tokens that its share predicts,
 constexpr double faded_part = 1.0 / 3;
-/// which must be enough tokens to tell.
+/// provided that at least this many were predicted.
 constexpr double least_due_tokens = 50;
 
 std::vector<double> distances(const TopicModel& before, const TopicModel& after) {

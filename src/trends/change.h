@@ -12,7 +12,7 @@ constexpr std::array<std::string_view, 4> names_of(TopicStatus /*tag*/) {
 struct TopicChange {
   std::size_t topic;
   TopicStatus status;
-  double distance;  // Hellinger's, from 0 to 1, between its shares of words.
+  double distance;  // The Hellinger distance between its two word distributions, from 0 to 1.
   double share_before;
   double share_after;
   std::vector<std::string> words_before;

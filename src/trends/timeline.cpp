@@ -1,11 +1,8 @@
 #include "trends/timeline.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "base/strings.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {

@@ -18,7 +18,7 @@ LocalTime start_of(Period period, LocalTime time);
 /// 2020-02-12T08:00, 2020-02-12, 2020-02 or 2020.
 std::string period_name(Period period, LocalTime start);
 
-/// The topics' shares over time. Sums are in fixed point, so that no order of the documents changes them.
+/// The topics' shares over time. Sums are in fixed point, so they do not depend on the documents' order.
 class Timeline {
  public:
   struct Row {
@@ -26,7 +26,7 @@ class Timeline {
     std::int64_t with_topics = 0;
     std::vector<std::int64_t> sums;
 
-    /// How many documents' worth of the topic the period has.
+    /// The sum of the topic's shares over the period's documents.
     double mass(std::size_t topic) const { return static_cast<double>(sums[topic]) * unit; }
     double share(std::size_t topic) const {
       return with_topics > 0 ? mass(topic) / static_cast<double>(with_topics) : 0;

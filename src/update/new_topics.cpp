@@ -8,23 +8,23 @@
 namespace adlda {
 namespace {
 
-/// Spares beyond those that may stay, for noise to settle in.
+/// A trial run has spare topics beside the earlier ones: as many as may be added, and these to absorb noise.
 constexpr std::size_t extra_spares = 5;
 constexpr std::uint64_t trial_sweeps = 80;
 constexpr std::uint64_t max_trial_documents = 200'000;
-/// A spare is judged by so many of its leading words.
+/// A spare topic is judged by this many of its top words.
 constexpr std::size_t judged_words = 10;
-/// A word surges if it is so many times as common as it was. One that is so many more marks a post by itself.
+/// A word surges if its rate has grown by the first factor. At the second, it alone ties a post to an event.
 constexpr double least_surge = 3;
 constexpr double least_marking_surge = 10;
-/// The log-likelihood ratio that a surging word needs, and that a spare's need together. Noise gives a spare
-/// 5 to 15.
+/// The least log-likelihood ratio of one surging word, and of a spare topic's together. A spare topic that
+/// holds only noise scores 5 to 15.
 constexpr double least_evidence_of_word = 5;
 constexpr double least_evidence = 40;
-/// What is more like an earlier topic than this is covered by it.
+/// An event with a larger Bhattacharyya coefficient with an earlier topic is not new.
 constexpr double max_affinity = 0.55;
 
-/// The spares' counts, and each word's tokens in the scouted text.
+/// The spare topics' counts, and each word's tokens in the trial's sample.
 struct Trial {
   ModelCounts counts;
   std::vector<double> word_tokens;
@@ -79,8 +79,8 @@ struct Surge {
   bool marks_alone;
 };
 
-/// A spare's leading words that surge. A word's documents stand for its tokens, so that one post that repeats
-/// a word is no event.
+/// The top words of a spare topic that surge. Document frequencies are used in place of token counts, so that
+/// one post that repeats a word does not look like an event.
 std::vector<Surge> surges_of(TopicId spare, std::span<const WordId> leading, const Trial& trial,
                              const NewText& text) {
   const std::span<const double> totals = text.earlier.topic_totals();
@@ -109,8 +109,8 @@ double evidence_of(const std::vector<Surge>& surges) {
                          [](double sum, const Surge& surge) { return sum + surge.evidence; });
 }
 
-/// The surging words of each new thing, the plainest first. Spares that share their strongest word caught
-/// one.
+/// Groups the spare topics into events, the strongest first. An event is a list of surging words, and a spare
+/// topic joins one that already has its strongest word.
 std::vector<std::vector<Surge>> events_among(std::vector<std::vector<Surge>> spares) {
   std::ranges::stable_sort(spares, std::greater{}, evidence_of);
   std::vector<std::vector<Surge>> events;
@@ -130,8 +130,8 @@ std::vector<std::vector<Surge>> events_among(std::vector<std::vector<Surge>> spa
   return events;
 }
 
-/// Collective. By word, the tokens of the documents that the event's words mark and that are not yet `taken`.
-/// A spare's own counts would not do: they hold noise, and only part of those documents.
+/// Collective. The word counts of the documents that have the event's words and are not yet `taken`. The
+/// spare topic's own counts would not do: they include noise, and cover only part of those documents.
 std::vector<std::int64_t> tokens_of_event(const std::vector<Surge>& event, std::span<const Documents> sample,
                                           std::vector<std::vector<bool>>& taken, std::size_t num_words,
                                           Communicator& ranks) {
@@ -171,8 +171,7 @@ ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod m
   const std::vector<Documents> sample = trial_sample(text, workers);
   const Trial trial = run_trial(
       text, sample, std::min(max_topics, text.earlier.num_topics() + most + extra_spares), method, workers);
-  const TopWords top = find_top_words([&](const RowVisitor& visit) { trial.counts.for_each_row(visit); },
-                                      words, trial.counts.num_topics(), judged_words);
+  const TopWords top = find_top_words(trial.counts.rows(), words, trial.counts.num_topics(), judged_words);
   std::vector<std::vector<Surge>> spares(top.size());
   for (std::size_t spare = 0; spare < top.size(); ++spare)
     spares[spare] = surges_of(topic_at(spare), top[spare], trial, text);
@@ -186,7 +185,7 @@ ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod m
     if (num_found == most) break;
     const std::vector<std::int64_t> tokens =
         tokens_of_event(event, sample, taken, words.size(), workers.ranks);
-    // Most of its posts may belong to a plainer event.
+    // Skip it if a stronger event has taken most of its posts.
     const WordId strongest = std::ranges::max(event, {}, &Surge::evidence).word;
     if (2 * static_cast<double>(tokens[to_index(strongest)]) < trial.word_tokens[to_index(strongest)])
       continue;

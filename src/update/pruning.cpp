@@ -1,13 +1,11 @@
 #include "update/pruning.h"
 
 #include <cmath>
-#include <utility>
 
 namespace adlda {
 namespace {
 
-/// A topic with few tokens, or with weights on a small scale, keeps what reaches this share of its largest
-/// count.
+/// Counts of at least this fraction of a topic's largest always stay, which protects small topics.
 constexpr double least_share_of_largest = 0.02;
 
 /// By topic, the least count that stays.

@@ -1,27 +1,24 @@
 #include "update/update.h"
 
-#include <cmath>
-
-#include "base/random.h"
 #include "update/new_topics.h"
 #include "update/pruning.h"
 
 namespace adlda {
 namespace {
 
-/// Every topic's prior has at least this share of the new text's tokens for an average topic.
+/// Each topic's word prior aims at a mass of at least this times the new text's tokens per topic.
 constexpr double anchor_share_of_text = 1;
-/// The part of alpha that is spread evenly, so that no topic is too unlikely to come back.
+/// The fraction of alpha that is spread evenly, so that a dormant topic can come back.
 constexpr double even_share_of_alpha = 0.5;
 constexpr double least_alpha_sum = 0.05;
 constexpr double least_lowered_beta = 0.01;
-/// A model grows only while it has fewer cells than so many updates bring. Otherwise one that forgets little
-/// would grow for months.
+/// A model may grow to this many times the cells that one update brings. Without a cap, a model that forgets
+/// little would grow for months.
 constexpr std::size_t updates_of_room = 3;
 
 double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-/// `counts` with each topic's times its weight, then those of `added`, whose topics come after them.
+/// Scales each topic of `counts` by its weight, and appends the topics of `added`.
 ModelCounts weighted(const ModelCounts& counts, std::span<const double> weights, std::size_t num_topics,
                      const ModelCounts& added = ModelCounts()) {
   ModelCounts result(num_topics);
@@ -40,13 +37,13 @@ ModelCounts weighted(const ModelCounts& counts, std::span<const double> weights,
   return result;
 }
 
-/// A rare word that its topic never had. Such words gather in the topic that is least in use.
+/// A stray is a rare word that its topic never had before. Strays collect in the least used topic.
 bool is_stray(WordId word, TopicCount cell, const ModelCounts& earlier) {
   return cell.count < 2 && to_index(cell.topic) < earlier.num_topics() && earlier.at(word, cell.topic) == 0;
 }
 
-/// A topic with a weight above `keep` has stopped forgetting, and takes no strays: they would wash its
-/// meaning out.
+/// Visits the sum of the trainer's counts and the weighted earlier ones. A topic with a weight above `keep`
+/// has stopped forgetting, and takes no strays, which would dilute its meaning.
 void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const double> weights, double keep,
             const RowVisitor& visit) {
   std::vector<TopicCount> sum;
@@ -120,7 +117,7 @@ void Update::inherit_priors(const Priors& earlier, TrainerSetup& setup) const {
   if (!setup.learned.alpha) return;
   setup.priors.alpha = earlier.alpha;
   if (setup_.rules.relearns_alpha) return;
-  // Learned again and again from its last value, alpha would starve the small topics for good.
+  // If alpha were relearned from its last value in every update, small topics would die out for good.
   setup.learned.alpha = false;
   const double sum = std::max(earlier.alpha_sum(), least_alpha_sum);
   const double even = even_share_of_alpha / static_cast<double>(earlier.num_topics());
@@ -143,7 +140,7 @@ std::vector<double> Update::anchor_weights() const {
 void Update::add_new_topics(TrainerSetup& setup, MergeMethod method, Workers workers) {
   if (setup_.rules.new_topics == 0) return;
   std::vector<double> weights = anchor_weights();
-  // So firm that not even an event that is much of the text can take a topic over.
+  // The prior must be so strong that even an event that fills much of the text cannot take over an old topic.
   for (std::size_t k = 0; k < weights.size(); ++k)
     weights[k] =
         std::max({weights[k], 1.0, corpus_.totals.tokens / 2 / std::max(1.0, earlier_.topic_totals()[k])});
@@ -170,7 +167,7 @@ void Update::restore(std::string_view saved) {
 void Update::guide(TrainerSetup& setup) {
   std::vector<double> weights = anchor_weights();
   word_prior_ = weighted(earlier_, weights, setup.priors.num_topics(), found_);
-  // All of the counts, however few are to stay, so that topics keep their numbers.
+  // Initialization uses the earlier counts in full, whatever `keep` is, so that topics keep their numbers.
   for (double& weight : weights) weight = std::max(weight, 1.0);
   warm_start_ = weighted(earlier_, weights, setup.priors.num_topics(), found_);
   setup.word_prior = {&word_prior_, 1};

@@ -7,12 +7,11 @@
 
 namespace adlda {
 
-/// How an update forgets and holds on. A checkpoint goes on under the rules that it began with.
+/// How an update forgets old counts and keeps topics stable. A resumed run keeps its original rules.
 struct UpdateRules {
   bool adapts_keep = false;    // Whether it forgets less where the new text is small.
   std::size_t new_topics = 0;  // At most.
-  /// A small topic's counts guide the sampler as firmly as an average one's, up to so many times their own
-  /// weight.
+  /// In the word prior, a small topic's counts are scaled towards the average by at most this factor.
   double max_anchor_weight = 8;
   /// A topic stops forgetting at this share of an average one's counts.
   double least_share_of_average = 0.25;
@@ -33,35 +32,35 @@ struct UpdateSetup {
   std::uint64_t seed;
 };
 
-/// What an earlier model gives to training on new text, and the model that the two make. docs/updates.md
-/// gives the rules and their reasons.
+/// Continues an earlier model on new text: it turns the earlier counts into a prior for the trainer, then
+/// combines them with the trainer's counts. docs/updates.md gives the rules and their reasons.
 class Update {
  public:
   /// `corpus` has all of `earlier`'s words, and must outlive this. `earlier` need not.
   Update(const TopicModel& earlier, const Corpus& corpus, const UpdateSetup& setup);
 
-  /// Whole once the new topics are known.
+  /// Complete only once the new topics are known.
   Lineage lineage() const;
   /// Whether the earlier model's last update had this very text.
   bool repeats_text() const {
     return !lineage_.history.empty() && lineage_.history.back().text_hash == corpus_.totals.text_hash;
   }
-  /// About the most that it will take beyond what it has now.
+  /// An estimate of the further bytes that it will need at its peak.
   std::uint64_t memory_needed(bool has_whole_counts) const;
 
   /// Sets the priors of `setup` that the options leave open.
   void inherit_priors(const Priors& earlier, TrainerSetup& setup) const;
-  /// Collective. Adds to `setup` a topic for each thing in the text that no earlier topic covers.
+  /// Collective. Adds to `setup` a topic for each subject of the text that no earlier topic covers.
   void add_new_topics(TrainerSetup& setup, MergeMethod method, Workers workers);
   /// What `add_new_topics` found, for a checkpoint.
   void save(Bytes& out) const;
   void restore(std::string_view saved);
-  /// Points `setup` at its word prior and its warm start, which live here.
+  /// Sets `setup`'s word prior and warm start, which this object owns.
   void guide(TrainerSetup& setup);
 
-  /// `trainer`'s counts and those that stay.
+  /// Visits `trainer`'s counts plus the kept share of the earlier ones.
   void for_each_row(const Trainer& trainer, const RowVisitor& visit) const;
-  /// `head` with those counts, less what no longer matters.
+  /// The final model: `head` with the combined counts, pruned.
   TopicModel finish(TopicModel head, const Trainer& trainer) const;
 
  private:
@@ -77,7 +76,7 @@ class Update {
   std::vector<std::uint64_t> own_frequencies_;  // By word: the documents of the new text that have it.
   double earlier_tokens_;
   double keep_;
-  ModelCounts found_;  // The first counts of the new topics.
+  ModelCounts found_;  // The initial counts of the new topics.
   ModelCounts word_prior_;
   ModelCounts warm_start_;
 };

@@ -30,7 +30,7 @@ void DocumentFit::add_log_shares(double unit, std::span<std::int64_t> sums) {
 
 double DocumentFit::bound() const {
   double sum = 0;
-  // With phi at its best, a word contributes the log of phi's normaliser.
+  // At the optimal phi, a word contributes the log of phi's normalizer.
   for (std::size_t i = 0; i < counts_.size(); ++i)
     sum += counts_[i] * std::log(double{counts_[i]} / ratios_[i]);
   double alpha_sum = 0;
@@ -47,8 +47,8 @@ double DocumentFit::bound() const {
 float word_scale(double total) { return static_cast<float>(std::exp(-digamma(std::max(total, 0.1)))); }
 
 double dirichlet_term(double prior, double count) {
-  if (count < 1e-5 * prior)
-    return 0;  // It is of the second order in the count, and most counts are this small.
+  // The term is of second order in the count, and most counts are this small.
+  if (count < 1e-5 * prior) return 0;
   return log_gamma(prior + count) - log_gamma(prior) - count * digamma(prior + count);
 }
 

@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// One thread's E-step: the buffers, and what follows from the last document's result.
+/// One thread's buffers for the E-step, and the statistics of the document that it fitted last.
 class DocumentFit {
  public:
   DocumentFit(const VariationalKernels& kernels, const EStepRule& rule, const Priors& priors);
@@ -34,7 +34,7 @@ class DocumentFit {
   }
   /// Adds E[ln theta] to `sums`, in whole multiples of `unit`.
   void add_log_shares(double unit, std::span<std::int64_t> sums);
-  /// The document's part of the variational bound.
+  /// The document's part of the evidence lower bound (ELBO).
   double bound() const;
 
  private:
@@ -53,8 +53,8 @@ class DocumentFit {
 /// exp(-digamma(`total`)), the factor of a topic's exp(E[ln beta]). It stays finite for an empty topic.
 float word_scale(double total);
 
-/// Minus the Kullback-Leibler divergence of Dirichlet(prior + counts) from Dirichlet(prior) is the sum of
-/// this over the components, less this for their sums.
+/// -KL(Dirichlet(prior + counts) || Dirichlet(prior)) is the sum of this term over the components, minus this
+/// term for the summed priors and counts.
 double dirichlet_term(double prior, double count);
 
 }  // namespace adlda

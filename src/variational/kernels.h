@@ -12,7 +12,7 @@ namespace adlda {
 constexpr std::size_t padded_topics(std::size_t num_topics) { return round_up(num_topics, 16); }
 
 struct EStepRule {
-  /// A document is done when the sum of the changes to gamma is at most this share of gamma's sum.
+  /// A document has converged when the absolute changes to gamma sum to at most this share of gamma's sum.
   float tolerance = 1e-3F;
   int max_iterations = 100;
   /// The least exp(E[ln theta]) and exp(E[ln beta]). Under tiny priors they would otherwise underflow to 0.

@@ -22,7 +22,7 @@ void for_each_document(const Bytes& part, Visit visit) {
 /// The smallest power of two in whose multiples a sum up to `largest` stays exact in a double.
 double unit_for(double largest) { return std::ldexp(1.0, std::ilogb(largest + 1) - 50); }
 
-/// Unlike `resize`, it neither copies nor doubles: these tables are most of the memory.
+/// Grows a table without `resize`'s copying and doubling, since these tables are most of the memory.
 template <class T>
 void make_room(AlignedVector<T>& table, std::size_t size) {
   if (table.size() >= size) return;

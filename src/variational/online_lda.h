@@ -22,20 +22,20 @@ class OnlineLda {
   const TopicParameters& topics() const { return topics_; }
   const Priors& priors() const { return priors_; }
 
-  /// Collective. The E-step on every rank's `minibatch`, then `step` of the way to the lambda and alpha that
-  /// `corpus_documents` like them would give. Returns the seconds spent merging.
+  /// Collective. Runs the E-step on every rank's `minibatch`, then moves lambda and alpha by `step` towards
+  /// their estimates for `corpus_documents` such documents. Returns the seconds spent merging.
   double update(const Minibatch& minibatch, double step, double corpus_documents,
                 const FitVisitor& visit = {});
   /// The E-step alone, on this rank alone.
   void fit(const Minibatch& minibatch, const FitVisitor& visit);
-  /// Sets beta to the best one for lambda as it is.
+  /// Sets beta to the value that maximizes the bound for the current lambda.
   void learn_beta();
 
  private:
   struct Totals {
     std::int64_t documents = 0;
     std::int64_t with_words = 0;
-    std::int64_t weight = 0;  // Each document's rounded up.
+    std::int64_t weight = 0;  // The sum of the documents' weights, each rounded up.
   };
   /// What one thread has summed, in fixed point.
   struct Statistics {

@@ -22,10 +22,6 @@ void TopicParameters::start_from(const StartingCounts& start, ThreadPool& thread
   for_each_run(threads, num_words_, [&](std::size_t first, std::size_t end, std::size_t) {
     for (std::size_t word = first; word < end; ++word) start(word_at(word), row_of(word_at(word)));
   });
-  sum_topics();
-}
-
-void TopicParameters::sum_topics() {
   std::ranges::fill(totals_, 0);
   for (std::size_t word = 0; word < num_words_; ++word) {
     const std::span<const float> row = row_of(word_at(word));

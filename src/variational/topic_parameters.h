@@ -8,11 +8,11 @@
 
 namespace adlda {
 
-/// Sets a word's K starting counts: lambda less the prior.
+/// Fills in a word's K initial counts: lambda minus the prior.
 using StartingCounts = std::function<void(WordId, std::span<float>)>;
 
-/// lambda, the Dirichlet over each topic's words, less its prior. Every update shrinks all of it, so that is
-/// kept as one factor, and an update touches only its minibatch's words.
+/// lambda, the variational Dirichlet over each topic's words, minus its prior. The decay of every update is
+/// kept in one scale factor, so that an update touches only its minibatch's words.
 class TopicParameters {
  public:
   /// `word_prior` is a fixed addition to beta.
@@ -30,7 +30,7 @@ class TopicParameters {
   void blend(double step, std::span<const WordId> words, const double* statistics, double factor,
              ThreadPool& threads);
 
-  /// The topics' part of the variational bound.
+  /// The topics' part of the evidence lower bound (ELBO).
   double bound(double beta, ThreadPool& threads) const;
   /// Counts too small to change a probability by 0.01% are left out.
   void for_each_row(double beta, const RowVisitor& visit) const;
@@ -44,7 +44,6 @@ class TopicParameters {
   std::span<const float> row_of(WordId word) const {
     return {&unscaled_[to_index(word) * num_topics_], num_topics_};
   }
-  void sum_topics();
 
   std::size_t num_words_;
   std::size_t num_topics_;
@@ -54,8 +53,8 @@ class TopicParameters {
   std::vector<double> totals_;  // Scaled.
 };
 
-/// Calls `task(first, end, run)` for runs of items whose bounds do not depend on the number of threads.
 constexpr std::size_t run_length = 128;
+/// Calls `task(first, end, run)` for runs of `run_length` items, so that sums do not depend on the threads.
 void for_each_run(ThreadPool& threads, std::size_t count,
                   const std::function<void(std::size_t, std::size_t, std::size_t)>& task);
 

@@ -9,10 +9,10 @@
 namespace adlda {
 namespace {
 
-/// How many documents are fitted at once where nothing is learned.
+/// The most documents that are fitted at once to compute the bound.
 constexpr std::uint64_t fitted_at_once = 4096;
 
-StartingCounts default_start(const TrainerSetup& setup) {
+StartingCounts default_initial_counts(const TrainerSetup& setup) {
   if (setup.warm_start) {
     return [&setup](WordId word, std::span<float> counts) {
       setup.warm_start.for_each_cell(word, [&](std::size_t k, double count) {
@@ -20,7 +20,7 @@ StartingCounts default_start(const TrainerSetup& setup) {
       });
     };
   }
-  // The mean and variance of Hoffman's Gamma(100, 1/100).
+  // Uniform, with the mean and variance of the Gamma(100, 1/100) in Hoffman's onlineldavb.
   return [seed = setup.seed](WordId word, std::span<float> counts) {
     RandomStream random(combine(seed, to_index(word)));
     for (float& count : counts) count = 1 + 0.3464F * (random.uniform_float() - 0.5F);
@@ -40,17 +40,18 @@ class VariationalTrainer final : public Trainer {
   SweepCost sweep(std::uint64_t number) override {
     const Stopwatch clock;
     if (number == 1)
-      lda_.topics().start_from(options_.start ? options_.start : default_start(setup_), workers_.threads);
+      lda_.topics().start_from(options_.start ? options_.start : default_initial_counts(setup_),
+                               workers_.threads);
     const std::uint64_t documents = corpus_.totals.documents;
     const std::uint64_t size = std::min(options_.minibatch, documents);
     std::uint64_t update = (number - 1) * divide_up(documents, size);
     double merge_seconds = 0;
     for_each_minibatch(size, size < documents ? std::optional(combine(setup_.seed, number)) : std::nullopt,
                        [&](const Minibatch& minibatch, double share) {
-                         // A first pass has no checkpoint before it, so it need not be finished.
+                         // Sweep 1 has no state worth saving, so it may stop midway.
                          if (number == 1) stop_if_requested(workers_, "before the first sweep");
-                         // A short last minibatch stands for the whole corpus too, so it gets only its share
-                         // of a step.
+                         // A short last minibatch is scaled up to the whole corpus too, so its step is
+                         // reduced in proportion.
                          merge_seconds += lda_.update(minibatch, share * options_.schedule.step(++update),
                                                       static_cast<double>(documents));
                        });
@@ -108,7 +109,7 @@ class VariationalTrainer final : public Trainer {
   }
 
  private:
-  /// The places in a pass are dealt to the shards in turn, as the documents were, so all run out together.
+  /// Documents were dealt to the shards round-robin, so each minibatch takes an even part from every shard.
   void for_each_minibatch(std::uint64_t size, std::optional<std::uint64_t> seed,
                           const std::function<void(const Minibatch&, double share)>& use) const {
     const Sharding& sharding = corpus_.sharding;

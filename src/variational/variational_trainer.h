@@ -16,19 +16,19 @@ struct StepSchedule {
   double step(std::uint64_t update) const;
 };
 
-/// As they stand, these make batch variational Bayes: one minibatch, and a step of 1.
+/// The defaults give batch variational Bayes: one minibatch, and a step of 1.
 struct VariationalOptions {
   std::uint64_t minibatch = UINT64_MAX;
   StepSchedule schedule;
   EStepRule rule;
-  StartingCounts start;  // If empty: the warm start, or else random ones.
+  StartingCounts start;  // If empty, it uses the warm start, or else random counts.
 };
 
 /// `corpus` and what `setup` points to must outlive the trainer.
 std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const TrainerSetup& setup,
                                                   VariationalOptions options, Workers workers);
 
-/// About the most that this rank will need beyond the corpus itself.
+/// An estimate of this rank's peak memory, beyond the corpus itself.
 std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch,
                                  std::size_t num_threads);
 

@@ -18,8 +18,8 @@ constexpr float max_stepped = 1e8F;  // Its fourth power must not overflow.
 constexpr float max_exponent = 45;   // Below e^-45 the floor applies anyway, and subnormal numbers are slow.
 constexpr std::size_t vectors_at_once = 4;
 
-// digamma(x) = ln(shifted(x)) - steps(x), by the recurrence digamma(x + 1) = digamma(x) + 1/x, taken four
-// times.
+// digamma(x) = ln(shifted(x)) - steps(x), from four uses of the recurrence digamma(x + 1) = digamma(x) + 1/x
+// (Abramowitz and Stegun, 6.3.5).
 
 /// exp(digamma(x + 4)), from its series in t = x + 7/2. The error is below 2e-7.
 HWY_INLINE Vector shifted(Vector x) {
@@ -65,8 +65,8 @@ HWY_INLINE float dot(const float* a, const float* b, std::size_t size) {
 template <std::size_t width>
 HWY_INLINE void update_gamma(const EStep& document, std::size_t k, Vector& change, Vector& total) {
   const Floats d;
-  Vector sums[width];  // NOLINT(*-avoid-c-arrays): std::array's constructor lacks the target's attributes on
-                       // Arm.
+  // NOLINTNEXTLINE(*-avoid-c-arrays): std::array's constructor lacks the target's attributes on Arm.
+  Vector sums[width];
   for (Vector& sum : sums) sum = hn::Zero(d);
   for (std::size_t w = 0; w < document.ratios.size(); ++w) {
     const auto ratio = hn::Set(d, document.ratios[w]);
