@@ -21,7 +21,7 @@ struct TrainingOptions {
   std::string algorithm = "gibbs";
   std::string tokenizer = "spaces";
   std::string weighting = "tf";
-  std::optional<std::uint64_t> sweeps{};  ///< If left out, Gibbs ends once it has settled.
+  std::optional<std::uint64_t> sweeps{};  ///< If left out, Gibbs stops at convergence.
   std::optional<double> alpha{};          ///< Learned if left out, as beta is.
   std::optional<double> beta{};
   std::uint64_t seed = 1;
@@ -29,7 +29,7 @@ struct TrainingOptions {
   std::optional<std::size_t> shards{};   ///< Default: one for each thread.
 
   // The two functions are called on the thread that trains, and what they throw ends the training.
-  /// `sweeps` is the most that will be made. In the last call it equals `sweep`.
+  /// `sweeps` is the upper limit on the sweeps. In the last call it equals `sweep`.
   std::function<void(std::uint64_t sweep, std::uint64_t sweeps)> on_sweep{};
   std::function<void(const std::string& text)> on_warning{};  ///< Default: a line on standard error.
   /// Once another thread or `on_sweep` sets it, training throws an error that starts "stopped on request".
@@ -42,14 +42,14 @@ struct WordProbability {
 };
 
 struct Topic {
-  double share = 0;  ///< Of all training tokens.
+  double share = 0;  ///< The fraction of all training tokens.
   double alpha = 0;
   std::vector<WordProbability> words;  ///< The likeliest first.
 };
 
 struct Inference {
-  std::size_t known = 0;       ///< Tokens that the model knows,
-  std::size_t unknown = 0;     ///< and those that it does not.
+  std::size_t known = 0;       ///< The tokens that are in the model's vocabulary.
+  std::size_t unknown = 0;     ///< The tokens that are not.
   std::vector<double> shares;  ///< By topic, summing to 1. Empty if no token is known.
 };
 
@@ -58,7 +58,7 @@ class Model {
  public:
   /// Each string is one document.
   static Model train(const std::vector<std::string>& documents, const TrainingOptions& options);
-  /// Reads files and folders as `adlda train` does, each in the format that its name tells.
+  /// Reads files and folders as `adlda train` does. Each file's extension gives its format.
   static Model train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options);
   /// `path` is a model file, or the folder of a run.
   static Model load(const std::filesystem::path& path);

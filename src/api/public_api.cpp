@@ -12,7 +12,7 @@
 namespace adlda {
 namespace {
 
-/// No text file could hold a word with a NUL, so it is white space.
+/// NUL counts as white space, since no exported text file could hold a word that contains it.
 std::string without_nul(std::string text) {
   std::ranges::replace(text, '\0', ' ');
   return text;
@@ -35,23 +35,14 @@ class StringReader final : public RecordReader {
   std::size_t next_ = 0;
 };
 
-/// An option is named as its field of TrainingOptions is, or else by its id.
+/// Names the options in a message by their ids, which match the fields of TrainingOptions.
 std::string spelt_as_fields(std::string_view message) {
   return spell_options(message, [](std::string_view id, std::string_view value) {
     return fmt::format("{}{}{}", id, value.empty() ? "" : " ", value);
   });
 }
 
-template <class Work>
-auto with_plain_errors(Work work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw InputError(spelt_as_fields(error.what()));
-  }
-}
-
-/// Hands what a session says to the caller's functions.
+/// Forwards a session's progress and warnings to the caller's callbacks.
 class Callbacks final : public TrainingObserver, public Messages {
  public:
   explicit Callbacks(const TrainingOptions& options) : options_(options) {}
@@ -70,7 +61,7 @@ class Callbacks final : public TrainingObserver, public Messages {
   const TrainingOptions& options_;
 };
 
-TopicModel train_on(Input input, const TrainingOptions& options) {
+TopicModel train_on(Input input, const TrainingOptions& options) try {
   const auto set_if_given = [&](const auto& option, const auto& value) {
     if (value) input.set(option, *value);
   };
@@ -82,7 +73,7 @@ TopicModel train_on(Input input, const TrainingOptions& options) {
   set_if_given(opt::beta, options.beta);
   set_if_given(opt::shards, options.shards);
   set_if_given(opt::threads, options.threads);
-  // A default must not contradict what a prepared corpus says.
+  // Defaults stay unset, so that they cannot conflict with the settings of a prepared corpus.
   if (options.tokenizer != TrainingOptions().tokenizer)
     input.add(opt::tokenizer, opt::tokenizer.parse(options.tokenizer));
   if (options.weighting != TrainingOptions().weighting)
@@ -93,6 +84,8 @@ TopicModel train_on(Input input, const TrainingOptions& options) {
   const Cluster cluster(alone, input[opt::threads]);
   ThreadPool threads(cluster.total_threads());
   return *run_training(input, {}, cluster, {alone, threads, options.stop}, callbacks, callbacks).model;
+} catch (const InputError& error) {
+  throw InputError(spelt_as_fields(error.what()));
 }
 
 }  // namespace
@@ -109,17 +102,19 @@ Model Model::train(const std::vector<std::string>& documents, const TrainingOpti
   Input input;
   input.paths = {"the corpus"};
   input.supplied[input.paths[0]].open = [&] { return std::make_unique<StringReader>(documents); };
-  return Model(std::make_shared<State>(with_plain_errors([&] { return train_on(input, options); })));
+  return Model(std::make_shared<State>(train_on(input, options)));
 }
 
 Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const TrainingOptions& options) {
   Input input;
   input.paths.assign(corpus.begin(), corpus.end());
-  return Model(std::make_shared<State>(with_plain_errors([&] { return train_on(input, options); })));
+  return Model(std::make_shared<State>(train_on(input, options)));
 }
 
-Model Model::load(const std::filesystem::path& path) {
+Model Model::load(const std::filesystem::path& path) try {
   return Model(std::make_shared<State>(load_model(path)));
+} catch (const InputError& error) {
+  throw InputError(spelt_as_fields(error.what()));
 }
 
 void Model::save(const std::filesystem::path& path) const { save_model(state_->model, path); }

@@ -1,3 +1,7 @@
+#pragma once
+
+#include <fmt/ranges.h>
+
 #include "base/json.h"
 #include "base/signals.h"
 #include "base/strings.h"
@@ -10,21 +14,19 @@
 #include "records/input.h"
 #include "run/cluster.h"
 
-#pragma once
-
 namespace adlda {
 
-/// What a command runs with.
 struct Context {
   Input input;  // Its paths are the operands.
   Workers workers;
   const Cluster& cluster;
   Console& console;
+  int exit_status = exit_done;
 
-  /// For a command that saves and stops on a signal.
+  /// For a command that checkpoints and stops when it gets a signal.
   Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop_signalled}; }
 
-  /// Takes the first operand out of the paths.
+  /// Removes the first operand from the paths, and returns it.
   std::string take_operand() {
     std::string first = input.paths.at(0);
     input.paths.erase(input.paths.begin());
@@ -33,8 +35,8 @@ struct Context {
   TopicModel take_model() { return load_model(take_operand(), workers.ranks); }
 };
 
-/// Under mpirun, a command that has no use for ranks runs on rank 0 alone. `one_job` uses ranks too, and is
-/// refused where its processes would each work alone.
+/// Under mpirun, `none` and `threads` commands run on rank 0 alone. `one_job` is like `ranks`, but refuses a
+/// launcher under which each process would run the whole job by itself.
 enum class Parallelism { none, threads, ranks, one_job };
 
 struct Command {
@@ -46,8 +48,7 @@ struct Command {
   std::size_t max_operands = SIZE_MAX;
   Parallelism parallelism = Parallelism::ranks;
   OptionGroups groups;
-  /// Returns the exit status.
-  int (*run)(Context& context);
+  void (*run)(Context& context);
 };
 
 using MakeCommand = Command();

@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// Standard error for people, and standard output for results. Only rank 0's says anything.
+/// Writes messages to standard error and results to standard output. It is silent on ranks other than 0.
 class Console final : public Messages {
  public:
   Console(std::string_view program, bool speaks) : program_(program), speaks_(speaks) {}
@@ -19,7 +19,7 @@ class Console final : public Messages {
 
   /// Throws if it cannot be written, as on a full disk.
   void result(std::string_view text);
-  /// For what only sums up files that are written anyway. It never throws, since its reader may have gone.
+  /// Like `result`, for text that is only informative: a write error, such as a closed pipe, is ignored.
   void summary(std::string_view text);
 
  private:

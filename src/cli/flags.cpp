@@ -15,6 +15,7 @@ namespace {
 
 namespace po = boost::program_options;
 
+/// The Levenshtein distance, by the algorithm of Wagner and Fischer (1974) with one row.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);

@@ -1,3 +1,5 @@
+#pragma once
+
 #include <map>
 #include <optional>
 #include <string>
@@ -5,12 +7,10 @@
 
 #include "options/option.h"
 
-#pragma once
-
 namespace adlda {
 
 struct CommandLine {
-  /// Sets an option from text. A list of numbers or choices may have several, between commas.
+  /// Parses `text` and sets the option. A list of numbers or choices may be comma-separated.
   void add(const OptionSpec& option, const std::string& text);
 
   Options options;
@@ -20,7 +20,7 @@ struct CommandLine {
 
 enum class Repeats { never, if_equal };
 
-/// Refuses flags that are unknown, shortened, or repeated though they take one value.
+/// Throws InputError for unknown or abbreviated flags, and for a repeated flag that takes one value.
 CommandLine parse_command_line(const std::vector<std::string>& words, const OptionGroups& groups,
                                Repeats repeats = Repeats::never);
 void check_required(const Options& options, const OptionGroups& groups);
@@ -28,7 +28,7 @@ void check_required(const Options& options, const OptionGroups& groups);
 /// As the help shows it, such as `--top N`.
 std::string flag_with_value(const OptionSpec& option);
 
-/// The name that `typed` most likely means, or nothing.
+/// The name that `typed` is most likely a misspelling of, if any is close.
 std::optional<std::string> closest_name(std::string_view typed, const std::vector<std::string>& names);
 
 }  // namespace adlda

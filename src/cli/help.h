@@ -1,13 +1,13 @@
-#include "cli/command.h"
-
 #pragma once
+
+#include "cli/command.h"
 
 namespace adlda {
 
-// The tables of commands and options as text.
+// Help texts, all generated from the tables of commands and options.
 
 std::string overview();
-/// The options under their headings. `rarest` says which are shown.
+/// The options under their headings, leaving out those that are rarer than `rarest`.
 std::string flag_table(const OptionGroups& groups, Use rarest = Use::rare);
 std::string help_of(const Command& command, Use rarest);
 /// In troff.

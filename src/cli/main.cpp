@@ -30,7 +30,7 @@ Command find_command(const std::vector<std::string>& words) {
 struct Invocation {
   Command command{};
   CommandLine line{};
-  std::optional<std::string> answer{};  // In place of running the command.
+  std::optional<std::string> answer{};  // Text to print in place of running a command, such as the help.
 };
 
 Invocation understand(std::vector<std::string> words) {
@@ -65,15 +65,16 @@ int run_command(const Command& command, const CommandLine& line, Communicator& r
   const Cluster cluster(ranks, command.parallelism == Parallelism::none ? 1 : line.options[opt::threads]);
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
   Context context{{line.options, line.operands}, {ranks, threads}, cluster, console};
-  // So that every rank infers alike. Training chooses for itself, since a checkpoint has a say.
+  // All ranks must infer with the same kernels. Training chooses later, since a checkpoint may fix them.
   if (command.parallelism == Parallelism::ranks) context.input.set(opt::simd, cluster.common_simd());
-  return command.run(context);
+  command.run(context);
+  return context.exit_status;
 }
 
 int run(const std::vector<std::string>& words, Communicator& ranks, Console& console) {
   Invocation invocation;
   run_on_all_ranks(ranks, [&] { invocation = understand(words); });
-  // doctor reports differing builds with all else that it finds.
+  // `doctor` reports differing builds itself, among its other findings.
   if (words[0] != "doctor") check_ranks_agree(ranks, settings_of(invocation));
   if (invocation.answer) {
     console.result(*invocation.answer);

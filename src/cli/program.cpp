@@ -58,15 +58,14 @@ void check_launcher(bool must_cooperate, Messages& messages) {
   if (!variable) return;
   const std::string text = fmt::format(
       "started by a launcher that is not Open MPI's ({}), so each process takes itself for rank 0 of 1 and "
-      "works alone; "
-      "use Open MPI's mpirun (mpirun.openmpi on Debian) or srun --mpi=pmix, or unset that variable if each "
-      "is a job of its own",
+      "works alone; use Open MPI's mpirun (mpirun.openmpi on Debian) or srun --mpi=pmix, or unset that "
+      "variable if each is a job of its own",
       *variable);
   if (must_cooperate) throw InputError(text);
   messages.warn(text);
 }
 
-// Builds that differ must still understand each other here, so this message's layout stays as it is.
+// Different builds exchange this message to find out that they differ, so its layout must never change.
 void check_ranks_agree(Communicator& ranks, const Settings& settings) {
   Bytes mine;
   put_string(mine, host_name());

@@ -1,6 +1,5 @@
 #include "cli/progress.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -12,7 +11,7 @@
 namespace adlda {
 namespace {
 
-// Seconds between a log's lines, where there is a score to give and where there is none.
+// The least seconds between log lines, for sweeps with a score and for those without.
 constexpr double scored_interval = 3;
 constexpr double unscored_interval = 30;
 
@@ -81,7 +80,7 @@ void Progress::on_init_step(TrainingSession& session, const Initializer& initial
 
 void Progress::on_sweep(TrainingSession& session, const SweepReport& report) {
   const double seconds = std::max(report.cost.sample_seconds + report.cost.merge_seconds, 1e-9);
-  const bool afresh = sweep_seconds_ == 0 || report.sweep <= 2;  // Sweep 1 includes the start.
+  const bool afresh = sweep_seconds_ == 0 || report.sweep <= 2;  // Sweep 1 includes initialization.
   sweep_seconds_ = afresh ? seconds : 0.8 * sweep_seconds_ + 0.2 * seconds;
   const std::uint64_t sweeps = session.expected_sweeps();
   const bool is_end = report.sweep == sweeps;

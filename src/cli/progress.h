@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-/// A line for an evaluated sweep every few seconds, as a log wants it; on a terminal also a live one below.
+/// Logs an evaluated sweep every few seconds. On a terminal it also keeps a live status line below the log.
 class Progress final : public TrainingObserver, public Messages {
  public:
   Progress(Console& console, ProgressStyle style);
@@ -28,7 +28,7 @@ class Progress final : public TrainingObserver, public Messages {
   ProgressStyle style_;
   double tokens_ = 0;
   double sweep_seconds_ = 0;     // A moving average.
-  double init_work_before_ = 0;  // That of the run that this one resumes.
+  double init_work_before_ = 0;  // In sweeps: the initialization done before this run resumed.
   bool has_logged_ = false;
   Stopwatch since_start_;
   Stopwatch since_line_;

@@ -1,6 +1,5 @@
 #include "cli/topic_table.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace adlda {

@@ -9,14 +9,13 @@ namespace adlda {
 std::string topic_table(const WordLists& topics, std::span<const Coherence> scores,
                         std::span<const std::size_t> shown, const Curation& curation);
 
-/// A line for each topic that is not the same, the new ones first, and one that counts them all. At most
-/// `limit` faded ones are listed.
+/// A line for each added, changed or faded topic, then the totals. At most `limit` faded ones are listed.
 std::string change_table(const std::vector<TopicChange>& changes, std::size_t limit);
 
 /// A topic's words, after the name that the user gave it, if any.
 std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words);
 
-/// The words between spaces, without control characters that a terminal would obey.
+/// Joins the words with spaces, and replaces control characters, which a terminal would interpret.
 std::string printable(const std::vector<std::string>& words);
 
 }  // namespace adlda

@@ -7,7 +7,7 @@
 
 namespace adlda {
 
-/// Where an old tool would silently drop input: one warning for each cause, with a count and the first line.
+/// Reports input that PLDA or VW drop silently: one warning per cause, with a count and the first line.
 class LineWarnings {
  public:
   /// `what` completes "3 lines ...".

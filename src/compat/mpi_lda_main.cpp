@@ -1,4 +1,4 @@
-#include "compat/plda_programs.h"
+#include "compat/programs.h"
 
 int main(int argc, char** argv) {
   return adlda::run_plda_trainer(adlda::PldaProgram::mpi_lda, {argv + 1, argv + argc});

@@ -1,7 +1,5 @@
 #include "compat/plda_corpus.h"
 
-#include <fmt/format.h>
-
 #include "base/strings.h"
 #include "io/limits.h"
 

@@ -7,8 +7,7 @@
 
 namespace adlda {
 
-/// Reads `word count` lines exactly as PLDA and ompi-lda do, in any encoding, and warns of all that they
-/// drop.
+/// Reads `word count` lines in any encoding exactly as PLDA and ompi-lda do, and warns of what they drop.
 class PldaCorpusReader final : public RecordReader {
  public:
   /// `seen`, unless null, gets every word in the order of its first appearance, even one with no tokens.

@@ -5,7 +5,7 @@
 namespace adlda {
 namespace {
 
-/// ompi-lda also takes the start of a name, if it is that of only one of its own flags.
+/// ompi-lda also accepts an unambiguous prefix of one of its own flags.
 const OptionSpec* find_plda_flag(std::string_view name) {
   const std::vector<const OptionSpec*>& all = plda::flags.options;
   if (const auto exact = std::ranges::find(all, name, &OptionSpec::id); exact != all.end()) return *exact;

@@ -9,12 +9,12 @@
 
 namespace adlda {
 
-/// The old tools' status for bad flags.
+/// The exit status of PLDA and ompi-lda for bad flags.
 constexpr int plda_failure = 255;
 
 enum class PldaProgram { lda, mpi_lda, infer };
 
-/// As Boost reads them for ompi-lda. The even ones are false.
+/// The spellings of a boolean that ompi-lda accepts, through Boost. Those at even positions are false.
 enum class Truth {};
 constexpr auto names_of(Truth /*tag*/) {
   return std::array{"false", "true", "0", "1", "no", "yes", "off", "on"};
@@ -66,7 +66,7 @@ inline const Option<Whole> seed{flags, {"seed", common, "N",
 }  // namespace plda
 
 struct PldaFlags : Options {
-  /// Which of the two the line was written for: their messages differ.
+  /// Whether the command line was written for ompi-lda rather than PLDA. Their output differs.
   bool is_ompi() const { return has(plda::accumulating_iterations); }
   bool prints_likelihood() const {
     return is_true((*this)[plda::compute_loglikelihood]) || is_true((*this)[plda::compute_likelihood]);
@@ -80,7 +80,7 @@ PldaFlags parse_plda_flags(PldaProgram program, const std::vector<std::string>& 
 /// The help, if `words` ask for it.
 std::optional<std::string> plda_help(PldaProgram program, const std::vector<std::string>& words);
 
-/// As the old tools write numbers.
+/// Formats a number as PLDA and ompi-lda do.
 std::string six_digits(double number);
 
 }  // namespace adlda

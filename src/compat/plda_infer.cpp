@@ -4,7 +4,7 @@
 #include "base/signals.h"
 #include "cli/program.h"
 #include "compat/plda_corpus.h"
-#include "compat/plda_programs.h"
+#include "compat/programs.h"
 #include "corpus/record_stream.h"
 #include "gibbs/gibbs_inferencer.h"
 #include "model/exchange/plda_model.h"

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <csignal>
 
 #include "base/signals.h"
 #include "cli/program.h"
 #include "compat/plda_corpus.h"
-#include "compat/plda_programs.h"
+#include "compat/programs.h"
 #include "evaluate/perplexity.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
@@ -18,8 +17,8 @@
 namespace adlda {
 namespace {
 
-/// Prints and averages as the old tools do. Sweep 1 stands for their random start, so iteration i is sweep i
-/// + 2.
+/// Trains, prints and averages as PLDA and ompi-lda do. Sweep 1 corresponds to their random initialization,
+/// so their iteration i is sweep i + 2.
 class PldaTraining final : public TrainingObserver {
  public:
   PldaTraining(PldaProgram program, const PldaFlags& flags, Communicator& ranks, Console& console)
@@ -77,7 +76,7 @@ class PldaTraining final : public TrainingObserver {
     return options;
   }
 
-  /// The old tools' measure: the sum over tokens of ln p(word | the document's mix).
+  /// As PLDA defines it: the sum over tokens of ln p(word | the document's topic mix).
   double log_likelihood(TrainingSession& session) {
     const TopicModel model = session.model();
     double sum = 0;
@@ -122,7 +121,7 @@ class PldaTraining final : public TrainingObserver {
   }
 
   bool averages_;
-  bool one_line_;  // ompi-lda's lda alone has a way of its own to print.
+  bool one_line_;  // Only ompi-lda's `lda` prints an iteration and its likelihood on one line.
   const PldaFlags& flags_;
   Communicator& ranks_;
   Console& console_;

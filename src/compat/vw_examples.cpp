@@ -1,7 +1,5 @@
 #include "compat/vw_examples.h"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cmath>
 
@@ -48,7 +46,7 @@ bool VwExamples::next(std::string& tag, std::vector<Term>& terms) {
   return true;
 }
 
-/// The number after a colon, if there is one.
+/// Parses the number that follows a colon, if there is one.
 std::optional<double> VwExamples::take_value(std::string_view& text) {
   std::string_view digits = text;
   skip_vw_space(digits);
@@ -68,7 +66,7 @@ std::optional<double> VwExamples::take_value(std::string_view& text) {
   return value;
 }
 
-/// False if the rest of the line is lost.
+/// Returns false if a malformed value makes VW drop the rest of the line.
 bool VwExamples::read_section(std::string_view section, std::vector<Term>& terms) {
   const std::uint32_t base = rows_.hash(take_name(section), rows_.seed);
   double scale = 1;

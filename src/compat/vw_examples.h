@@ -13,7 +13,7 @@ class VwExamples {
   VwExamples(const std::string& path, VwRows rows, Messages& messages)
       : lines_(path, LineReader::any_bytes), rows_(rows), messages_(messages) {}
 
-  /// `terms` come collected. False at the end.
+  /// `terms` come sorted, with repeats summed. Returns false at the end.
   bool next(std::string& tag, std::vector<Term>& terms);
   /// False if `next` would have to wait for the writer of a pipe.
   bool ready() const { return lines_.ready(); }

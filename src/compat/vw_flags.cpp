@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 
-#include <deque>
-
 #include "cli/help.h"
 #include "io/file_guard.h"
 #include "model/exchange/vw_model.h"
@@ -12,7 +10,7 @@
 namespace adlda {
 namespace {
 
-/// Flags that scripts for VW pass, and that change nothing in its LDA or here.
+/// Flags that VW scripts often pass, and that affect neither VW's LDA nor this program.
 const OptionGroup& ignored_flags() {
   static OptionGroup group{"Accepted"};
   static std::deque<Option<bool>> switches;
@@ -27,7 +25,7 @@ const OptionGroup& ignored_flags() {
   return group;
 }
 
-/// Spells short flags out, and refuses those of other learners.
+/// Expands short flags to long ones, and refuses the flags of VW's other learners.
 std::vector<std::string> long_flags(const std::vector<std::string>& words,
                                     const std::vector<const OptionSpec*>& options) {
   const std::map<char, std::string> names{
@@ -70,7 +68,7 @@ TopicModel load_initial(const std::string& path) {
                    "convert it with `adlda export --to vw`, and pass the result to -i");
 }
 
-/// Those that a model stores.
+/// The flags that a model stores.
 constexpr std::array<const OptionSpec*, 6> kept_flags{&vw::alpha,     &vw::rho,           &vw::hash,
                                                       &vw::hash_seed, &vw::learning_rate, &vw::power_t};
 

@@ -69,10 +69,10 @@ struct VwFlags : Options {
 
   std::optional<TopicModel> initial{};  // From -i.
   std::string kept{};                   // The flags that a model stores.
-  std::optional<std::string> help{};    // In place of all else.
+  std::optional<std::string> help{};    // If set, the program only prints this.
 };
 
-/// Also reads the model of -i, whose stored flags stand in for those that are not given.
+/// Also loads the model of -i, whose stored flags are the defaults for those that are not given.
 VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages);
 
 }  // namespace adlda

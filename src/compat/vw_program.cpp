@@ -1,4 +1,4 @@
-#include "compat/vw_program.h"
+#include "compat/programs.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -20,14 +20,14 @@
 namespace adlda {
 namespace {
 
-StartingCounts vw_start(const VwFlags& flags) {
+StartingCounts vw_initial_counts(const VwFlags& flags) {
   if (flags.initial) {
     return [&counts = flags.initial->counts](WordId row, std::span<float> values) {
       for (const TopicCount cell : counts.of_word(row))
         values[to_index(cell.topic)] = static_cast<float>(cell.count);
     };
   }
-  // VW's own generator, so that the topics come out as they would there.
+  // VW's own random generator and initialization, so that the topics match VW's.
   const double scale =
       200 * flags[vw::corpus_documents] / static_cast<double>(flags[vw::topics] * flags.rows.size());
   return [scale, stride = std::bit_ceil(2 * flags[vw::topics] + 1)](WordId row, std::span<float> values) {
@@ -51,7 +51,7 @@ class VwLearner {
               supported_simd().back()},
              {static_cast<float>(flags[vw::epsilon]), 10'000, 1e-10F}, {alone_, one_thread_}) {
     if (flags.has(vw::predictions)) predictions_.emplace(flags[vw::predictions]);
-    lda_.topics().start_from(vw_start(flags), one_thread_);
+    lda_.topics().start_from(vw_initial_counts(flags), one_thread_);
   }
 
   void add(std::string_view tag, std::span<const Term> terms) {
@@ -110,7 +110,7 @@ class VwLearner {
   std::optional<AtomicFile> predictions_;
 };
 
-/// Whoever waits on a pipe gets the predictions so far before this waits for more, and before it fails.
+/// Flushes the predictions before blocking on input and before failing, since a pipe's reader may be waiting.
 bool next_example(VwExamples& examples, VwLearner& learner, std::string& tag, std::vector<Term>& terms) {
   if (!examples.ready()) learner.deliver_predictions();
   try {

@@ -1,8 +1,5 @@
 #include "jobs/comparison.h"
 
-#include <fmt/format.h>
-
-#include "base/strings.h"
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
 #include "evaluate/choice_of_topics.h"
@@ -29,7 +26,7 @@ WordLists largest_topics(const TopicModel& model, const WordLists& topics) {
   return largest;
 }
 
-/// For each of `wanted`, the topic that has most of its words, the leading ones counting more.
+/// For each of `wanted`, the topic that shares most words with it. Higher-ranked words count more.
 WordLists most_similar(const WordLists& wanted, const WordLists& topics) {
   WordLists found;
   for (const std::vector<std::string>& words : wanted) {
@@ -56,9 +53,9 @@ Input input_for(const ComparedRun& run, Input input) {
   if (family_of(run.algorithm).has_minibatches) {
     input.set(opt::eval_every, input.given(opt::eval_every).value_or(1));  // It makes few passes.
   } else {
-    for (const OptionSpec* option :
-         std::array<const OptionSpec*, 3>{&opt::minibatch, &opt::kappa, &opt::tau0})
-      input.clear(*option);
+    input.clear(opt::minibatch);
+    input.clear(opt::kappa);
+    input.clear(opt::tau0);
   }
   return input;
 }
@@ -91,8 +88,8 @@ void recommend_topics(std::vector<ComparedRun>& runs) {
   std::ranges::find(runs, choice.topics, &ComparedRun::topics)->recommendation = choice.reason;
 }
 
-/// Tokenizes the text once for all runs, and returns the held-out part. A comparison that resumes does this
-/// again, so that each run's checkpoint can tell a changed corpus.
+/// Tokenizes the text once for all runs, and returns the held-out part. Resuming tokenizes again, so that
+/// each run's checkpoint can detect a changed corpus.
 Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
   const std::filesystem::path folder = input[opt::run_folder];
   const std::string training = folder / compared_training_name;
@@ -156,7 +153,7 @@ std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Wor
     Input again = input_for(run, input);
     again.set(opt::run_folder, again[opt::run_folder] + "-again");
     again.set(opt::seed, again[opt::seed] + 1);
-    again.clear(opt::test);  // A small text lacks many pairs of words, and more of them as K grows.
+    again.clear(opt::test);  // A small test set lacks many word pairs, which would penalize a large K.
     const TrainingResult result = run_training(again, {}, cluster, workers, progress, messages);
     run.good_topics =
         count_good_topics(load_model(again[opt::run_folder], workers.ranks), result.scores, topics_found);

@@ -1,7 +1,5 @@
 #include "jobs/difference.h"
 
-#include <fmt/format.h>
-
 namespace adlda {
 
 std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,

@@ -4,7 +4,7 @@
 
 namespace adlda {
 
-/// `topic_changes` of any two models, which it checks to be of one line. The names are for messages.
+/// `topic_changes`, after checking that the two models are of one lineage. The names are for messages.
 std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
                                      const TopicModel& after, const std::string& after_name,
                                      Messages& messages);

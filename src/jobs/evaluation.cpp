@@ -1,23 +1,15 @@
 #include "jobs/evaluation.h"
 
-#include <fmt/format.h>
-
 #include "base/unicode.h"
-#include "base/white_space.h"
 #include "corpus/held_out.h"
 #include "evaluate/perplexity.h"
 #include "io/line_reader.h"
 
 namespace adlda {
 
-std::vector<std::size_t> Evaluation::weakest_shown() const {
+std::vector<std::size_t> Evaluation::weakest_few() const {
   std::vector<std::size_t> order = weakest_first(scores);
   std::erase_if(order, [&](std::size_t topic) { return !curation.is_shown(topic); });
-  return order;
-}
-
-std::vector<std::size_t> Evaluation::weakest_few() const {
-  std::vector<std::size_t> order = weakest_shown();
   order.resize(std::clamp<std::size_t>(order.size() / 5, 1, 10));
   return order;
 }
@@ -56,7 +48,7 @@ void warn_of_missing_words(const Evaluation& result, const Corpus& text, Message
       missing, listed));
 }
 
-/// Collective. A topic on each line, cut to `num_words`, and with its case folded if `tokenizer` does so.
+/// Collective. Reads a topic from each line, cut to `num_words`, and folds case if `tokenizer` does.
 WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
                            std::size_t num_words, Communicator& ranks) {
   Bytes message;

@@ -12,15 +12,13 @@ namespace adlda {
 struct Evaluation {
   WordLists topics;
   std::vector<Coherence> scores;  // By topic.
-  Coherence mean;                 // Of the topics that are shown, as the diversity is.
+  Coherence mean;                 // Like the diversity, it leaves out hidden and merged topics.
   double diversity = 0;
   std::optional<double> perplexity;
   Curation curation;
-  Review review;  // Only of a model.
+  Review review;  // Empty for plain lists of words.
 
-  /// The numbers of the topics that are shown, from the lowest NPMI to the highest.
-  std::vector<std::size_t> weakest_shown() const;
-  /// The first fifth of those, but at most ten.
+  /// The fifth of the shown topics with the lowest NPMI, but at most ten. The weakest comes first.
   std::vector<std::size_t> weakest_few() const;
 };
 
@@ -32,7 +30,6 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Options& options,
                           Workers workers);
 
-// Objects with the measures by name.
 Json measures_json(const Coherence& scores);
 Json measures_json(const Evaluation& evaluation);
 

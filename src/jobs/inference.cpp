@@ -1,15 +1,9 @@
 #include "jobs/inference.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <cstring>
-#include <deque>
 
-#include "base/aligned.h"
 #include "corpus/held_out.h"
 #include "jobs/mix_file.h"
-#include "options/table.h"
 
 namespace adlda {
 namespace {
@@ -37,7 +31,7 @@ void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const M
   run_on_root(workers.ranks, [&] { file->commit(); });
 }
 
-/// A group's last record may be the input's last, so all are read before any is answered.
+/// A group's records may be anywhere in the input, so all are read before any group is inferred.
 void infer_pooled(RecordStream& records, const TopicModel& model, const MixInferrer& inferrer,
                   const MixLayout& layout, MixFile* file, Workers workers, Tallies& tallies) {
   const Corpus corpus = load_as_counted(records, workers, true);
@@ -84,7 +78,8 @@ void warn_of_unknown_tokens(const Tallies& tallies, std::int64_t fewest, const T
                   opt::encoding));
 }
 
-/// What to expect of a document of which nothing is known. A mixture's alpha is only that of its start.
+/// The expected mix of a document with no known word. A mixture's alpha serves only its initialization, so
+/// its topic sizes are used too.
 std::vector<double> prior_shares(const TopicModel& model) {
   std::vector<double> shares(model.num_topics());
   if (family_of(model.algorithm).has_one_topic)
@@ -146,7 +141,7 @@ void run_inference(const TopicModel& model, const Input& input, Workers workers,
 
 std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input, std::size_t expected_rows,
                                  Workers workers, Messages& messages) {
-  constexpr std::int64_t min_tokens_for_warning = 200;  // A service's one odd post is no fault.
+  constexpr std::int64_t min_tokens_for_warning = 200;  // One odd post sent to a service deserves no warning.
   const TopicModel& model = inferrer.model();
   RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   const std::size_t row_bytes = model.num_topics() * sizeof(double);

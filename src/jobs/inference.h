@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "corpus/record_stream.h"
 #include "model/topic_mix.h"
@@ -9,7 +8,7 @@
 
 namespace adlda {
 
-/// Takes a document from its text to its mix, on the model's own tokenizer and weighting. Thread-safe.
+/// Infers a document's topic mix from its text, with the model's tokenizer and weighting. Thread-safe.
 class MixInferrer {
  public:
   MixInferrer(const TopicModel& model, const Options& options)
@@ -19,7 +18,7 @@ class MixInferrer {
 
   /// `tokenizer` is the calling thread's.
   TopicMix of_record(const RecordView& record, Tokenizer& tokenizer) const;
-  /// `known` has the model's word ids, and counts.
+  /// `known` has the model's word ids and raw counts.
   TopicMix of_terms(std::vector<Term>& known, double unknown) const;
 
  private:
@@ -27,8 +26,7 @@ class MixInferrer {
   std::unique_ptr<Inferencer> inferencer_;
 };
 
-/// Collective. Writes a row for each record, in order, to the file that the options name or to standard
-/// output.
+/// Collective. Writes a row for each record, in order, to `opt::mix_file` or standard output.
 void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
 
 /// In one process. A row of shares for each record; one with no known word has the prior's.

@@ -1,6 +1,7 @@
 #include "jobs/inspection.h"
 
 #include <cmath>
+#include <unordered_map>
 
 #include "corpus/held_out.h"
 

@@ -1,6 +1,5 @@
 #include "jobs/mix_file.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>
@@ -8,7 +7,6 @@
 #include "base/strings.h"
 #include "corpus/in_order.h"
 #include "io/extensions.h"
-#include "model/lineage.h"
 #include "model/npy.h"
 
 namespace adlda {
@@ -20,7 +18,7 @@ void put_share(Bytes& row, double share) {
              std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
 }
 
-/// A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe keeps it text.
+/// Quotes a CSV cell. Spreadsheets evaluate a cell that starts like a formula, unless an apostrophe leads it.
 std::string csv_text(std::string_view text) {
   const bool like_formula =
       !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
@@ -72,7 +70,7 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     if (mix.shares[topic] >= min_share_ && curation_.is_shown(topic))
       shown.emplace_back(-mix.shares[topic], topic);
   }
-  if (shown.empty() && !mix.shares.empty()) {  // An empty list is kept for documents with no known word.
+  if (shown.empty() && !mix.shares.empty()) {  // An empty list would mean that no word is known.
     const auto largest = std::ranges::max_element(mix.shares);
     shown.emplace_back(-*largest, largest - mix.shares.begin());
   }

@@ -13,7 +13,6 @@ namespace adlda {
 /// How topic mixes are written: JSON Lines, or a dense matrix if the file's name ends in .csv or .npy.
 class MixLayout {
  public:
-  /// `lineage` and `curation` are those of the model.
   MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
             Curation curation);
 
@@ -38,7 +37,7 @@ class MixLayout {
   Curation curation_;
 };
 
-/// On rank 0, before the long work: refuses a path that cannot take mixes, and warns of a misleading one.
+/// For rank 0, before the long work: refuses an unwritable path, and warns of a misleading extension.
 void reserve_mix_file(const std::string& path, Messages& messages);
 
 /// The file that the rows go to, or standard output if `path` is empty. Only rank 0 has one.
@@ -56,8 +55,7 @@ class MixFile {
   std::uint64_t num_rows_ = 0;
 };
 
-/// Collective. Writes the row that `make_row` gives for each document of `corpus`, in order, and commits the
-/// file.
+/// Collective. Writes `make_row`'s row for each document of `corpus`, in order, and commits the file.
 void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row);
 

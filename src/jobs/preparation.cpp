@@ -39,7 +39,7 @@ std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, c
   });
   std::uint64_t number = 0;
   map_to_counted(records, [&](const Record& record) {
-    // One of each ten, at a place that changes, so that no period in the file is followed.
+    // One record of every ten, at a random position, so that a periodic input cannot bias the split.
     const bool is_held = held && number % held_one_in == combine(number / held_one_in) % held_one_in;
     ++number;
     (is_held ? held : file)->add(record.id, is_held ? "" : record.group, record.counted);

@@ -4,12 +4,12 @@
 
 namespace adlda {
 
-/// Collective. Tokenises the records on all workers and stores them. Returns their number, on rank 0.
-/// With `held_out`, a fixed tenth of them goes to that file instead, unpooled.
+/// Collective. Tokenizes the records on all workers, and stores them. Returns their number, on rank 0. With
+/// `held_out`, a deterministic tenth of them goes to that file instead, ungrouped.
 std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, const std::string& out,
                              Workers workers, Messages& messages, const std::string& held_out = {});
 
-/// Collective. Tokenises all records, and hands each to `keep` on rank 0 with its words counted, in order.
+/// Collective. Tokenizes all records, and passes each to `keep` on rank 0 as word counts, in order.
 void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep);
 
 }  // namespace adlda

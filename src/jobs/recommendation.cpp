@@ -7,7 +7,7 @@
 namespace adlda {
 namespace {
 
-/// Queries that are searched for together, so that they share the reading of the index.
+/// Queries are searched in batches, so that each block of the index is loaded into the cache once per batch.
 constexpr std::size_t batch_size = 128;
 
 struct MixRecommender {

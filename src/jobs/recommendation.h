@@ -1,8 +1,8 @@
+#pragma once
+
 #include "base/thread_pool.h"
 #include "options/option.h"
 #include "recommend/lists.h"
-
-#pragma once
 
 namespace adlda {
 

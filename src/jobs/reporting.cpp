@@ -1,9 +1,6 @@
 #include "jobs/reporting.h"
 
-#include "io/extensions.h"
 #include "jobs/inference.h"
-#include "model/model_file.h"
-#include "options/table.h"
 #include "records/record_spool.h"
 #include "run/metrics.h"
 
@@ -24,7 +21,7 @@ class ReportSurvey {
     records.map(
         1,
         [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
-          look_at(record, tokenizer, timeline_, result);
+          look_at(record, tokenizer, result);
         },
         [&](std::span<const std::string_view> results) {
           for (const std::string_view result : results) keep(ByteReader(result));
@@ -51,7 +48,7 @@ class ReportSurvey {
   static constexpr std::size_t earlier_bursts_shown = 8;
   static constexpr std::size_t bytes_shown = 420;
 
-  void look_at(const RecordView& record, Tokenizer& tokenizer, Timeline& timeline, Bytes& result) const {
+  void look_at(const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
     std::vector<Term> terms;
     std::string text(record.text);
     record.for_each_word(tokenizer, [&](std::string_view word, double count) {
@@ -61,14 +58,14 @@ class ReportSurvey {
     collect(terms);
     put_terms(result, terms);
     const TopicMix mix = inferrer_.of_terms(terms, 0);
-    if (record.time()) timeline.add(*record.time(), mix.shares);
+    if (record.time()) timeline_.add(*record.time(), mix.shares);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
     put_fixed(result, *largest);
     put_string(result, record.name());
     put_string(result, shortened(text, bytes_shown));
-    if (record.time()) put_fixed(result, start_of(timeline.period(), *record.time()));
+    if (record.time()) put_fixed(result, start_of(timeline_.period(), *record.time()));
   }
 
   struct Sighting {
@@ -77,7 +74,7 @@ class ReportSurvey {
     std::optional<LocalTime> period;
   };
 
-  /// Of a result whose terms have been read.
+  /// Decodes the rest of what `look_at` wrote, after the terms.
   static Sighting sighting_in(ByteReader& rest, std::vector<Term> terms) {
     return {rest.varint(),
             {rest.fixed<double>(), std::string(rest.string()), std::string(rest.string()), std::move(terms)},
@@ -96,7 +93,7 @@ class ReportSurvey {
     if (sighting.period) dated_.add(kept);
   }
 
-  /// The strongest of the last period and of the others, one for each topic, with their documents.
+  /// The strongest bursts of the last period, then of the others: at most one per topic, with its documents.
   std::vector<ShownBurst> shown_bursts(const Timeline& timeline) {
     std::vector<ShownBurst> shown;
     const std::vector<Burst> bursts = find_bursts(timeline);
@@ -128,7 +125,7 @@ class ReportSurvey {
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
   Timeline timeline_;
-  RecordSpool dated_;  // The results, until the bursts are known.
+  RecordSpool dated_;  // The dated documents, kept until the bursts are known.
 };
 
 }  // namespace

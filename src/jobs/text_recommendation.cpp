@@ -1,7 +1,7 @@
 #include "jobs/text_recommendation.h"
 
 #include "base/strings.h"
-#include "io/file.h"
+#include "io/file_guard.h"
 #include "recommend/exclusions.h"
 #include "recommend/text_index.h"
 #include "train/algorithms.h"
@@ -9,9 +9,9 @@
 namespace adlda {
 namespace {
 
-/// Few, since inference takes most of the time, and topics weigh little in a score.
+/// Few sweeps suffice: inference dominates the running time, and topics have a small weight in a score.
 constexpr std::uint64_t default_inference_sweeps = 6;
-/// About the size of a match. It bounds a batch of queries.
+/// The approximate size of a match, which limits the size of a batch of queries.
 constexpr std::size_t match_bytes = 200;
 
 /// A record for each group, with its posts in place of counted words.
@@ -76,8 +76,8 @@ struct Answers {
   Exclusions exclusions;
   std::vector<TextSearch> searches;  // By thread.
   std::optional<TruthTally> truth{};
-  bool is_one_file = false;  // A query's own records are then no match for it.
-  bool shares_ids = false;   // Its own id is then no match for it.
+  bool is_one_file = false;  // If so, a query must not match its own records.
+  bool shares_ids = false;   // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
 
@@ -92,7 +92,7 @@ void check_options(const Options& options) {
 }
 
 void answer_all(RecordStream& queries, const PostReader& reader, Answers& answers, Workers workers) {
-  // A group's last post may be the input's last, so all are read before any is answered.
+  // A group's posts may be anywhere in the input, so all are read before any group is answered.
   std::optional<PostGroups> groups;
   bool has_times = answers.index.has_times;
   if (queries.grouped()) {
@@ -139,7 +139,7 @@ TruthResult recommend_from_text(const TopicModel& model, Input input, const Reco
     return log;
   };
 
-  // All is opened first, so that a wrong name shows before the long work.
+  // Everything is opened first, so that a wrong file name fails before the long work.
   RecordStream queries = open_side(opt::queries, opt::group_for_by);
   const PairLog excluded = read_log(input[opt::exclude]);
   const PairLog chosen = read_log(input[opt::truth]);

@@ -1,22 +1,21 @@
+#pragma once
+
 #include <map>
 
 #include "recommend/lists.h"
 #include "recommend/truth.h"
 #include "records/input.h"
 
-#pragma once
-
 namespace adlda {
 
-/// What a program can give to recommending beside its options.
+/// Inputs that only a calling program can give, since no option holds them.
 struct RecommendingExtras {
   bool is_one_source = false;  // Whether the same supplied records stand on both sides, under two names.
-  std::map<std::string, PairLog>
-      logs{};  // By the name that stands for the file of exclusions or of the truth.
+  std::map<std::string, PairLog> logs{};  // In-memory logs, by the name in `opt::exclude` or `opt::truth`.
 };
 
-/// Collective. Hands each query's list to `visit` on rank 0. Where a truth is given, it returns the lists'
-/// quality there instead.
+/// Collective. Passes each query's list to `visit` on rank 0. With `opt::truth`, it returns the lists' recall
+/// and nDCG there instead.
 TruthResult recommend_from_text(const TopicModel& model, Input input, const RecommendingExtras& extras,
                                 Workers workers, const ListsVisitor& visit, Messages& messages);
 

@@ -1,6 +1,5 @@
 #include "jobs/training.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
@@ -9,7 +8,6 @@
 #include "jobs/mix_file.h"
 #include "jobs/training_mixes.h"
 #include "model/model_file.h"
-#include "options/table.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
 #include "run/metrics.h"
@@ -51,7 +49,7 @@ class TrainingJob {
         ranks_(workers.ranks),
         messages_(messages) {}
 
-  /// All that can be wrong with the input shows before the long work, and before any result is touched.
+  /// All input is validated before training begins, and before any earlier result is replaced.
   TrainingResult run(TrainingObserver& progress) {
     if (has_folder()) open_folder();
     read_model_and_seeds();
@@ -118,7 +116,7 @@ class TrainingJob {
 
   void train_in_folder(TrainingSession& session, TrainingObserver& progress) {
     if (stored_) {
-      edits_in_folder(session);  // A model that is not this run's shows before the long work.
+      edits_in_folder(session);  // Fails before training if the folder holds another run's model.
       checkpoints_->restore(*stored_, session);
     }
     Metrics metrics(folder_ ? &*folder_ : nullptr, ranks_);

@@ -13,7 +13,7 @@ struct TrainingResult {
   Curation curation;
   std::uint64_t sweeps = 0;
   Ending ending = Ending::all_sweeps;
-  std::optional<TopicModel> model{};  // Where there is no folder to hold it.
+  std::optional<TopicModel> model{};  // Only if there is no run folder to save it in.
 };
 
 /// Collective. Reads a corpus and trains a model on it.

@@ -6,7 +6,7 @@
 namespace adlda {
 namespace {
 
-/// The terms of documents, one after the other.
+/// Reads a shard's documents in order, one block in memory at a time.
 class DocumentCursor {
  public:
   explicit DocumentCursor(const Documents& documents) : documents_(documents) {}
@@ -71,8 +71,8 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Wor
                }
                if (corpus.is_left_out(local, index)) terms = copies[local].next();
                if (infers_all || corpus.is_left_out(local, index)) {
-                 const double shed = model_ids->translate(terms);
-                 mix = inferrer->of_terms(terms, label.unknown + shed);
+                 const double pruned = model_ids->translate(terms);
+                 mix = inferrer->of_terms(terms, label.unknown + pruned);
                }
                layout.format(label.name, mix, row);
              });

@@ -1,7 +1,6 @@
 #include "jobs/trending.h"
 
 #include "model/top_words.h"
-#include "options/table.h"
 
 namespace adlda {
 

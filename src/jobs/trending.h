@@ -2,7 +2,6 @@
 
 #include "jobs/inference.h"
 #include "trends/bursts.h"
-#include "trends/timeline.h"
 
 namespace adlda {
 

@@ -7,8 +7,8 @@
 namespace adlda {
 namespace {
 
-// In a message, an option is `opening`, its id, a space, its value and `closing`. `excerpt` keeps both marks
-// out of users' text.
+// A message holds an option as `opening`, its id, a space, its value and `closing`, which each front end
+// replaces with its own spelling. `excerpt` removes both marks from users' text.
 constexpr char opening = '\x02';
 constexpr char closing = '\x03';
 

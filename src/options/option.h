@@ -34,7 +34,7 @@ struct Range {
   bool excludes_least = false;
 };
 
-/// Who gives an option. `--help` leaves out the rare ones.
+/// How often an option is needed. `--help` leaves out the rare ones.
 enum class Use { required, common, rare };
 
 struct Declaration {
@@ -45,7 +45,7 @@ struct Declaration {
   Range range{};
 };
 
-/// One value of any option. A switch is 0 or 1, and a choice is the number of its name.
+/// One value of any option. A switch is 0 or 1, and a choice is the index of its name.
 using OptionValue = std::variant<std::uint64_t, double, std::string>;
 
 /// An option as a front end sees it, whatever its type.
@@ -53,15 +53,15 @@ class OptionSpec : public Declaration {
  public:
   enum class Kind { on_off, whole, real, text, choice };
 
-  /// The value that `text` spells. Throws InputError unless it is allowed.
+  /// Throws InputError for a choice or number that is not allowed.
   OptionValue parse(std::string_view text) const;
   /// Throws InputError unless `value` is allowed.
   void check(const OptionValue& value) const;
-  /// What it takes, such as "a whole number from 1 to 9".
+  /// The allowed values in words, such as "a whole number from 1 to 9".
   std::string allowed() const;
   /// `value` as a user would write it.
   std::string text_of(const OptionValue& value) const;
-  /// For a message: the option with a value.
+  /// The option and a value, marked for use in a message. See `spell_options`.
   std::string set_to(std::string_view value) const;
 
   Kind kind;
@@ -129,8 +129,7 @@ class Options {
     return has(option) ? std::optional(option.typed(values_.at(&option)[0])) : std::nullopt;
   }
 
-  /// Each throws InputError for a value that is not allowed. A list gains the value, unless it has it
-  /// already.
+  /// `add` and `set` throw InputError for a value that is not allowed. A list ignores a repeated value.
   void add(const OptionSpec& option, OptionValue value);
   template <class T>
   void set(const Option<T>& option, const typename Option<T>::Value& value) {
@@ -147,7 +146,7 @@ class Options {
 /// How a front end writes an option's id, and the value that goes with it, which may be empty.
 using Spelling = std::function<std::string(std::string_view id, std::string_view value)>;
 
-/// The library's errors and warnings hold options as marked ids. This gives the text that people read.
+/// Replaces the marked options in one of the library's errors or warnings with a front end's spelling.
 std::string spell_options(std::string_view message, const Spelling& spelling);
 
 /// `--id value`, as a command line has it.

@@ -12,8 +12,8 @@ constexpr std::size_t max_threads = 1024;
 constexpr std::size_t max_vw_bits = 29;
 constexpr double max_prior = 1e6;
 
-/// Every option, once. A line here gives a flag to each command that takes its group, with help and
-/// completion, and a parameter to Python where `adlda.LDA` takes the group.
+/// Every option is declared here, once. An entry becomes a flag, with help and completion, of each command
+/// that takes its group, and a Python parameter if `adlda.LDA` takes the group.
 namespace opt {
 
 using enum Use;

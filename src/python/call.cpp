@@ -1,10 +1,5 @@
 #include "python/call.h"
 
-#include <fmt/format.h>
-
-#include <chrono>
-#include <thread>
-
 #include "base/machine.h"
 #include "train/session.h"
 
@@ -12,7 +7,7 @@ namespace adlda {
 namespace {
 
 constexpr std::chrono::milliseconds tick{50};
-/// Most work stops sooner, and then no thread outlives the call.
+/// How long an interrupted call waits for its work to stop. Most work stops sooner, leaving no thread.
 constexpr std::chrono::milliseconds patience{300};
 
 /// As scikit-learn counts: -1 is all cores, -2 all but one.

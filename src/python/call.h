@@ -13,17 +13,16 @@
 
 namespace adlda {
 
-/// One call from Python. Its work runs on a thread of its own, which touches no Python object. The caller's
-/// thread waits without the GIL, and does all that needs it: reading the documents, warnings, the progress
-/// bar and signals. So Ctrl-C need not wait for a sweep to end, and an iterator stays on the thread that made
-/// it.
+/// One call from Python. The work runs on its own thread, which touches no Python object. The calling thread
+/// waits without the GIL, and does everything that needs it: reading documents, warnings, the progress bar
+/// and signals. So Ctrl-C need not wait for a sweep to end, and an iterator stays on the thread that made it.
 class Call final : public Messages, public TrainingObserver, public std::enable_shared_from_this<Call> {
  public:
   /// `host` is an `adlda._call.Host`.
   explicit Call(nb::handle host);
 
-  /// Returns `work(workers)`. If Python raises, the work is asked to stop and left to wind down, so it must
-  /// own all that it uses but this.
+  /// Returns `work(workers)`. If Python raises, the work is asked to stop but may outlive the call, so it
+  /// must own everything that it uses, except this object.
   template <class Work>
   auto run(Work work) {
     const auto result = std::make_shared<std::optional<std::invoke_result_t<Work, Workers>>>();
@@ -31,7 +30,7 @@ class Call final : public Messages, public TrainingObserver, public std::enable_
     return std::move(**result);
   }
 
-  // The rest is for the work.
+  // The functions below are called by the work.
 
   /// Runs `request` on the caller's thread, with the GIL. Throws StoppedOnRequest if the caller has left.
   using Request = std::function<void(nb::handle host)>;
@@ -45,14 +44,14 @@ class Call final : public Messages, public TrainingObserver, public std::enable_
  private:
   void run_to_end(std::function<void(Workers)> work);
   void execute(const std::function<void(Workers)>& work);
-  /// False once the work has ended.
+  /// Waits a tick, then handles signals, progress and any request. Returns false once the work has ended.
   bool serve();
   void leave();
   void set_progress(double share, std::string status);
 
   nb::handle host_;
   std::size_t num_threads_;
-  bool is_brief_;  // Then a thread would cost more than the work, which the caller's does.
+  bool is_brief_;  // If so, the work runs on the calling thread, since a new one would cost more.
   std::atomic<bool> has_left_ = false;
   double init_work_ = 0;  // In sweeps.
   std::string quality_;

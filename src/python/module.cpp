@@ -1,5 +1,6 @@
-// adlda._core: each function runs one job. All take the call's host, and those with options or text a
-// Request.
+#include <cmath>
+
+// adlda._core: each function runs one job. All take the call's host, and some a Request with options or text.
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/pair.h>
@@ -19,19 +20,18 @@
 #include "model/editing.h"
 #include "model/model_file.h"
 #include "python/packing.h"
-#include "python/results.h"
 
 namespace adlda {
 namespace {
 
-/// A model that never changes, which calls on any threads share.
+/// An immutable model, shared between calls on any threads.
 class SharedModel {
  public:
   explicit SharedModel(TopicModel model) : state_(std::make_shared<State>(std::move(model))) {}
 
   const TopicModel& operator*() const { return state_->model; }
   const TopicModel* operator->() const { return &state_->model; }
-  /// It is as large as the model, so it is made only when it is needed.
+  /// Built on first use, since it is as large as the model.
   const MixInferrer& inferrer() const {
     std::call_once(state_->made, [&] { state_->inferrer.emplace(state_->model, Options()); });
     return *state_->inferrer;
@@ -199,7 +199,7 @@ auto diff(nb::handle host, const SharedModel& before, const SharedModel& after) 
   });
 }
 
-/// What is not the input's fault is the system's, such as a full disk.
+/// Bad input becomes ValueError. Bad paths and other failures, such as a full disk, become OSError.
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);

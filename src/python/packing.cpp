@@ -1,6 +1,5 @@
 #include "python/packing.h"
 
-#include <fmt/format.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 
@@ -8,14 +7,12 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "options/table.h"
 #include "records/formats/columns.h"
 
 namespace adlda {
 namespace {
 
-/// A batch on its way into bytes. `labels` has the lists of its ids, groups and times, each of which may be
-/// empty.
+/// Serializes a batch of documents. `labels` has the lists of their ids, groups and times; each may be empty.
 class Packer {
  public:
   Packer(std::string name, std::size_t first, nb::tuple labels)

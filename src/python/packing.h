@@ -3,7 +3,7 @@
 #include "python/call.h"
 #include "records/input.h"
 
-// Python's documents cross to the work a batch at a time, as the bytes of their records.
+// Documents pass from Python to the worker thread in batches of serialized records.
 namespace adlda {
 
 /// Defines `pack_texts` and `pack_counts`, which make those bytes.

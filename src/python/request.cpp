@@ -7,8 +7,6 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "options/table.h"
-
 namespace adlda {
 namespace {
 
@@ -88,7 +86,7 @@ void set_words(Request& request, const std::string& name, nb::handle words) {
       cast_or_refuse<Words>(words, name, "a path or a list of words");
 }
 
-/// `name` then stands for the rows, as if it were their file. The first is the header.
+/// Gives the option `name` a log of pairs from memory, in place of a file. The first row is the header.
 void set_pairs(Request& request, const std::string& name, const std::vector<Words>& rows) {
   set_option(request, name, nb::cast(name));
   PairLog& log = request.recommending.logs[name] = PairLog(name);

@@ -1,15 +1,15 @@
+#pragma once
+
 #include <nanobind/nanobind.h>
 
 #include "jobs/text_recommendation.h"
 #include "train/settings.h"
 
-#pragma once
-
 namespace adlda {
 
 namespace nb = nanobind;
 
-/// What Python gives to a job. Its supplied records can be opened only once a Call has taken it over.
+/// A job's options and input from Python. The supplied records can be opened only inside `run_job`.
 struct Request : Input {
   OptionGroups groups;  // The options that the job takes.
   TrainingExtras training{};
@@ -30,5 +30,8 @@ nb::str to_message(std::string_view text);
 
 /// Defines `Request`, and `parameters`, which lists the options of a job, or those that `adlda.LDA` takes.
 void define_request(nb::module_& module);
+
+/// Defines the jobs' result types, as classes with read-only fields.
+void define_results(nb::module_& module);
 
 }  // namespace adlda

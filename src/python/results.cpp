@@ -1,5 +1,3 @@
-#include "python/results.h"
-
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -8,13 +6,11 @@
 
 #include "jobs/difference.h"
 #include "jobs/evaluation.h"
-#include "jobs/text_recommendation.h"
 #include "jobs/trending.h"
+#include "python/request.h"
 #include "report/typical.h"
 
 namespace adlda {
-
-namespace nb = nanobind;
 
 void define_results(nb::module_& module) {
   nb::class_<TopicSummary>(module, "TopicSummary")

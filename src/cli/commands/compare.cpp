@@ -1,8 +1,6 @@
-#include "base/white_space.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/topic_table.h"
-#include "io/own_files.h"
 #include "jobs/comparison.h"
 
 namespace adlda {
@@ -33,20 +31,20 @@ std::string as_text(const std::vector<ComparedRun>& runs) {
   return text;
 }
 
-int compare_main(Context& context) {
+void compare_main(Context& context) {
   Progress progress(context.console, ProgressStyle::automatic);
   std::vector<ComparedRun> runs;
   try {
     runs = run_comparison(context.input, context.cluster, context.stoppable_workers(), progress, progress);
   } catch (const StoppedOnRequest& stop) {
     context.console.note(fmt::format("{}; the same command goes on", stop.what()));
-    return exit_stopped;
+    context.exit_status = exit_stopped;
+    return;
   }
   context.console.note(
       fmt::format("\nthe plot is in {}\n",
                   (std::filesystem::path(context.input[opt::run_folder]) / comparison_page_name).string()));
   context.console.result(context.input[opt::json] ? json_text(comparison_json(runs)) : as_text(runs));
-  return exit_done;
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
 #include "jobs/difference.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -21,13 +19,12 @@ std::string as_json(const std::vector<TopicChange>& changes) {
   return json_text(rows);
 }
 
-int diff_main(Context& context) {
+void diff_main(Context& context) {
   const std::vector<std::string>& paths = context.input.paths;
   const TopicModel before = load_model(paths[0]);
   const std::vector<TopicChange> changes =
       diff_models(before, paths[0], load_model(paths[1]), paths[1], context.console);
   context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, SIZE_MAX));
-  return exit_done;
 }
 
 }  // namespace

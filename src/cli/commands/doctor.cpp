@@ -4,11 +4,11 @@
 namespace adlda {
 namespace {
 
-/// Bytes sent each second, on ever larger arrays until one takes long enough to tell.
+/// Bytes sent per second. The array doubles until one allreduce takes long enough to time.
 double allreduce_bandwidth(Communicator& ranks) {
   for (std::size_t count = 1 << 16;; count *= 2) {
     std::vector<std::int32_t> values(count);
-    any_rank(ranks, false);  // All start together.
+    any_rank(ranks, false);  // A barrier.
     const std::uint64_t before = ranks.bytes_sent();
     const Stopwatch clock;
     ranks.allreduce_sum(values);
@@ -46,7 +46,7 @@ std::vector<std::string> advise(const Cluster& cluster, const std::vector<Bytes>
   return advice;
 }
 
-int doctor_main(Context& context) {
+void doctor_main(Context& context) {
   Communicator& ranks = context.workers.ranks;
   const std::vector<Bytes> builds = ranks.all_gather(build_name());
   std::string text =
@@ -65,8 +65,7 @@ int doctor_main(Context& context) {
     if (bandwidth < 25e6) {
       advice.emplace_back(
           "the network is slow, so merging will take much of each sweep; run one rank on each host, and "
-          "choose the "
-          "fastest interface with --mca btl_tcp_if_include NET");
+          "choose the fastest interface with --mca btl_tcp_if_include NET");
     }
   } else {
     text +=
@@ -75,8 +74,8 @@ int doctor_main(Context& context) {
   }
   text +=
       advice.empty() ? "\nNothing is wrong.\n" : fmt::format("\nAdvice:\n- {}\n", fmt::join(advice, "\n- "));
-  context.console.result(text);
-  return std::ranges::count(builds, builds[0]) == std::ssize(builds) ? exit_done : exit_bad_input;
+  context.console.result(spell_options(text, as_flag));  // The advice may name options.
+  if (std::ranges::count(builds, builds[0]) != std::ssize(builds)) context.exit_status = exit_bad_input;
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "cli/command.h"
 #include "io/extensions.h"
 #include "model/editing.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -46,13 +45,12 @@ Edits parse_edits(const Options& options) {
   return edits;
 }
 
-int edit_main(Context& context) {
+void edit_main(Context& context) {
   const Edits edits = parse_edits(context.input);
   const TopicModel model = edited(context.take_model(), edits);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
   save_model(model, context.input[opt::out]);
   context.console.note("wrote " + context.input[opt::out]);
-  return exit_done;
 }
 
 }  // namespace

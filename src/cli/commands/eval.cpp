@@ -1,8 +1,7 @@
 #include "cli/command.h"
 #include "cli/topic_table.h"
-#include "corpus/held_out.h"
 #include "evaluate/review.h"
-#include "model/model_file.h"
+#include "jobs/evaluation.h"
 
 namespace adlda {
 namespace {
@@ -43,7 +42,7 @@ std::string as_json(const Evaluation& result, const std::string& edit_command) {
   return json_text(all);
 }
 
-int eval_main(Context& context) {
+void eval_main(Context& context) {
   const bool has_model = !context.input.has(opt::topic_words);
   const std::string path = has_model ? context.take_operand() : "";
   run_on_all_ranks(context.workers.ranks, [&] {
@@ -56,7 +55,6 @@ int eval_main(Context& context) {
   const std::string edit_command = result.review.edit_command(path);
   context.console.result(context.input[opt::json] ? as_json(result, edit_command)
                                                   : as_text(result) + advice(result.review, edit_command));
-  return exit_done;
 }
 
 }  // namespace

@@ -1,16 +1,15 @@
 #include "cli/command.h"
 #include "io/extensions.h"
-#include "jobs/visualisation.h"
+#include "jobs/visualization.h"
 #include "model/exchange/arrays.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
 
-int export_main(Context& context) {
+void export_main(Context& context) {
   const std::string path = context.take_operand();
   const std::string out = context.input[opt::out];
   const ExportFormat format = context.input[opt::export_format];
@@ -37,7 +36,6 @@ int export_main(Context& context) {
     words.commit();
   }
   file.commit();
-  return exit_done;
 }
 
 }  // namespace

@@ -3,18 +3,17 @@
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
 
-int import_main(Context& context) {
+void import_main(Context& context) {
   Input& input = context.input;
   const ImportFormat format = input[opt::import_format];
   TopicModel model = format == ImportFormat::counts ? import_counts(input.paths[0], input)
                      : format == ImportFormat::plda ? import_plda(input.paths[0], input)
                                                     : import_vw(input.paths[0], input);
-  // The other tool chose the words, and may well have single characters among them.
+  // The other tool has fixed the vocabulary, which may well include single characters.
   if (!input.has(opt::single_characters)) input.set(opt::single_characters, SingleCharacters::keep);
   model.text = resolve_text_settings(input, {}, context.console);
   warn_if_misnamed(input[opt::out], "an adlda model", {}, context.console);
@@ -22,7 +21,6 @@ int import_main(Context& context) {
   context.console.note(fmt::format(
       "wrote {}: {}, {}, alpha {}, beta {}", input[opt::out], counted(model.num_topics(), "topic"),
       counted(model.lexicon.size(), "word"), model.priors.alpha[0], model.priors.beta));
-  return exit_done;
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
 #include "cli/command.h"
-#include "jobs/mix_file.h"
-#include "model/model_file.h"
+#include "jobs/inference.h"
 
 namespace adlda {
 namespace {
 
-int infer_main(Context& context) {
+void infer_main(Context& context) {
   const TopicModel model = context.take_model();
   run_inference(model, context.input, context.workers, context.console);
-  return exit_done;
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
 #include "jobs/inspection.h"
@@ -34,12 +33,11 @@ std::string as_text(const Inspection& found) {
   return text;
 }
 
-int inspect_main(Context& context) {
+void inspect_main(Context& context) {
   Inspection found =
       inspect_corpus(context.input, !context.input[opt::json], context.workers, context.console);
   found.totals.tokens = std::round(found.totals.tokens * 1e4) / 1e4;
   context.console.result(context.input[opt::json] ? as_json(found) : as_text(found));
-  return exit_done;
 }
 
 }  // namespace

@@ -4,11 +4,10 @@
 namespace adlda {
 namespace {
 
-int prepare_main(Context& context) {
+void prepare_main(Context& context) {
   const std::uint64_t records =
       prepare_corpus(context.input, {}, context.input[opt::out], context.workers, context.console);
   context.console.note(fmt::format("wrote {} to {}", counted(records, "record"), context.input[opt::out]));
-  return exit_done;
 }
 
 }  // namespace

@@ -1,10 +1,6 @@
-#include <fmt/ranges.h>
-
-#include "base/json.h"
 #include "cli/command.h"
 #include "jobs/recommendation.h"
 #include "jobs/text_recommendation.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -62,7 +58,7 @@ void refuse_text_options(const Options& options) {
   }
 }
 
-int recommend_main(Context& context) {
+void recommend_main(Context& context) {
   const Input& input = context.input;
   const bool has_model = !input.paths.empty();
   const ListsVisitor print = [&](std::span<const RecommendedList> lists) {
@@ -75,13 +71,12 @@ int recommend_main(Context& context) {
       refuse_text_options(input);
       recommend_from_mixes(input, context.workers.threads, print, context.console);
     });
-    return exit_done;
+    return;
   }
   const TopicModel model = context.take_model();
   const TruthResult result = recommend_from_text(model, input, {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));
-  return exit_done;
 }
 
 }  // namespace

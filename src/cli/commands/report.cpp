@@ -1,11 +1,11 @@
 #include "cli/command.h"
-#include "io/file.h"
+#include "io/extensions.h"
 #include "jobs/reporting.h"
 
 namespace adlda {
 namespace {
 
-int report_main(Context& context) {
+void report_main(Context& context) {
   const std::string path = context.take_operand();
   const TopicModel model = load_model(path);
   AtomicFile file(context.input[opt::out]);
@@ -13,7 +13,6 @@ int report_main(Context& context) {
   file.write(make_report(model, path, context.input, context.workers, context.console));
   file.commit();
   context.console.note("wrote " + context.input[opt::out]);
-  return exit_done;
 }
 
 }  // namespace

@@ -1,13 +1,10 @@
 #include "cli/command.h"
-#include "jobs/tokenising.h"
+#include "jobs/tokenizing.h"
 
 namespace adlda {
 namespace {
 
-int tokenize_main(Context& context) {
-  print_tokens(context.input, context.workers, context.console);
-  return exit_done;
-}
+void tokenize_main(Context& context) { print_tokens(context.input, context.workers, context.console); }
 
 }  // namespace
 

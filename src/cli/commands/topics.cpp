@@ -1,7 +1,5 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
-#include "model/model_file.h"
 
 namespace adlda {
 namespace {
@@ -31,11 +29,10 @@ std::string as_text(const std::vector<TopicSummary>& topics) {
   return table;
 }
 
-int topics_main(Context& context) {
+void topics_main(Context& context) {
   const std::vector<TopicSummary> topics =
       summarize_topics(context.take_model(), context.input[opt::listed_words]);
   context.console.result(context.input[opt::json] ? as_json(topics) : as_text(topics));
-  return exit_done;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 #include "cli/topic_table.h"
 #include "jobs/evaluation.h"
+#include "jobs/training.h"
 
 namespace adlda {
 namespace {
@@ -14,7 +15,7 @@ std::string_view why(Ending ending) {
                                          : "all that were to be made";
 }
 
-/// Ten topics spread evenly from the best to the worst, so that they give a fair picture.
+/// Ten topics at even steps from the most coherent to the least, as a fair sample.
 std::string summary(const TrainingResult& result) {
   const std::vector<std::size_t> order = weakest_first(result.scores);
   const std::size_t num_shown = std::min<std::size_t>(10, order.size());
@@ -27,7 +28,7 @@ std::string summary(const TrainingResult& result) {
                      counted(order.size(), "topic"));
 }
 
-int train_main(Context& context) {
+void train_main(Context& context) {
   Progress progress(context.console, context.input[opt::progress]);
   const Stopwatch clock;
   TrainingResult result;
@@ -36,7 +37,8 @@ int train_main(Context& context) {
         run_training(context.input, {}, context.cluster, context.stoppable_workers(), progress, progress);
   } catch (const StoppedOnRequest& stop) {
     context.console.note(fmt::format("{}; go on with --resume", stop.what()));
-    return exit_stopped;
+    context.exit_status = exit_stopped;
+    return;
   }
   progress.note(
       fmt::format("wrote {} after {}; `adlda topics` lists all its topics",
@@ -57,7 +59,6 @@ int train_main(Context& context) {
                             (result.changes.empty()
                                  ? ""
                                  : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
-  return exit_done;
 }
 
 }  // namespace

@@ -1,9 +1,6 @@
-#include "base/json.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
 #include "jobs/trending.h"
-#include "model/model_file.h"
-#include "trends/bursts.h"
 
 namespace adlda {
 namespace {
@@ -43,13 +40,12 @@ std::string as_text(const Trends& trends, const TopicModel& model, const Options
   return text;
 }
 
-int trends_main(Context& context) {
+void trends_main(Context& context) {
   const TopicModel model = context.take_model();
   const Trends trends = follow_topics(model, context.input, context.workers, context.console);
   if (context.workers.ranks.is_root())
     context.console.result(context.input[opt::json] ? as_json(trends)
                                                     : as_text(trends, model, context.input));
-  return exit_done;
 }
 
 }  // namespace

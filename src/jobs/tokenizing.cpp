@@ -1,4 +1,4 @@
-#include "jobs/tokenising.h"
+#include "jobs/tokenizing.h"
 
 #include <cmath>
 
@@ -24,8 +24,8 @@ void print_lines(std::span<const std::string_view> lines) {
   File::standard_output().write(joined);
 }
 
-/// Filters, copies and groups are known only once all is read. So the tokens are kept twice on rank 0: for
-/// loading a corpus as training does, and for printing those that it has.
+/// Filters, duplicates and groups are known only after the whole input is read. So rank 0 spools the tokens
+/// twice: once to load a corpus as training does, and once to print the tokens that this corpus keeps.
 class FilteredTokens {
  public:
   FilteredTokens(RecordStream& records, Workers workers) : ranks_(workers.ranks) {
@@ -38,8 +38,8 @@ class FilteredTokens {
     TextSettings settings = records.settings();
     settings.tokenizer.learns_words = false;
     RecordStream counted({std::move(to_load), std::move(settings), group_column}, workers);
-    corpus_.emplace(
-        load_corpus(counted, {.storage = Storage::disk}, workers));  // One shard, which is rank 0's.
+    // The default is one shard, which is rank 0's.
+    corpus_.emplace(load_corpus(counted, {.storage = Storage::disk}, workers));
     is_grouped_ = counted.grouped();
   }
 
@@ -83,10 +83,9 @@ class FilteredTokens {
 
 void print_tokens(const Input& input, Workers workers, Messages& messages) {
   std::optional<TextSettings> inherited;
-  if (input.has(opt::model)) {
-    inherited = TextSettings{
-        load_model(input[opt::model], workers.ranks).text.tokenizer};  // Its filters were for its own corpus.
-  }
+  // Only the model's tokenizer is taken, since its filters were for its own corpus.
+  if (input.has(opt::model))
+    inherited = TextSettings{load_model(input[opt::model], workers.ranks).text.tokenizer};
   RecordStream records = RecordStream::open(input, {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
   if (records.grouped() || settings.distinct || settings.min_documents > 1 || settings.max_share < 1)

@@ -1,4 +1,4 @@
-#include "jobs/visualisation.h"
+#include "jobs/visualization.h"
 
 #include "corpus/held_out.h"
 #include "jobs/inference.h"

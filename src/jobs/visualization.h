@@ -6,8 +6,8 @@
 
 namespace adlda {
 
-/// The mixes of the documents that have a known word. Without any path, one document stands for the training
-/// corpus: pyLDAvis takes only the topics' sizes from them. For one rank.
+/// For a single rank. The mixes of the documents that have a known word. With no input, one pseudo-document
+/// stands for the training corpus, since pyLDAvis uses the mixes only for the topics' sizes.
 DocumentMixes mixes_for_pyldavis(const TopicModel& model, const Input& input, Workers workers,
                                  Messages& messages);
 

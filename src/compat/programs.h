@@ -4,8 +4,10 @@
 
 namespace adlda {
 
-/// The whole of `lda` or `mpi_lda`; returns the exit status.
+// The drop-in programs. Each function is a whole `main`, and returns the exit status.
+
 int run_plda_trainer(PldaProgram program, const std::vector<std::string>& words);
 int run_plda_infer(const std::vector<std::string>& words);
+int run_vw(const std::vector<std::string>& words);
 
 }  // namespace adlda
