@@ -1,6 +1,7 @@
 #pragma once
 
 #include "counts/merge.h"
+#include "gibbs/histograms.h"
 #include "gibbs/tuned_sampler.h"
 #include "model/trainer.h"
 
@@ -34,5 +35,16 @@ class Chain {
   TopicWordCounts counts_;
   Merger merger_;
 };
+
+/// All that the likelihood and the priors need of a chain. Only rank 0's are filled.
+struct ChainHistograms {
+  DocumentHistograms documents;
+  Histogram cells;
+};
+
+// Both are collective.
+ChainHistograms tally_chain(Chain& chain, Workers workers);
+void learn_priors(const Chain& chain, const ChainHistograms& tallied, LearnedPriors learned, Priors& priors,
+                  Communicator& ranks);
 
 }  // namespace adlda

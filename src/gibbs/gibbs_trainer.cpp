@@ -2,10 +2,10 @@
 
 #include "base/random.h"
 #include "base/stopwatch.h"
+#include "gibbs/chain.h"
 #include "gibbs/dirichlet_multinomial.h"
 #include "gibbs/init/split_merge.h"
 #include "gibbs/init/subsample_initializer.h"
-#include "gibbs/prior_learning.h"
 #include "gibbs/stored_chain.h"
 #include "options/table.h"
 

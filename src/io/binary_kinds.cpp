@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "base/errors.h"
+#include "base/strings.h"
 
 namespace adlda {
 namespace {
@@ -68,6 +71,18 @@ void check_not_binary(std::string_view head, const std::string& name) {
     if (is_named && (head.starts_with('\0') || head.starts_with('x')))
       throw InputError(fmt::format("{} is compressed with Hadoop's {} codec", name, codec), hadoop_text);
   }
+}
+
+void warn_if_misnamed(const std::string& path, std::string_view contents,
+                      std::initializer_list<std::string_view> fitting, Messages& messages) {
+  constexpr std::array known{".arrow",  ".avro",   ".bz2", ".csv",  ".db",      ".docx",  ".feather", ".gz",
+                             ".h5",     ".hdf5",   ".htm", ".html", ".json",    ".jsonl", ".lz4",     ".mtx",
+                             ".ndjson", ".npy",    ".npz", ".orc",  ".parquet", ".pdf",   ".pickle",  ".pkl",
+                             ".png",    ".sqlite", ".svg", ".tar",  ".tgz",     ".tsv",   ".xls",     ".xlsx",
+                             ".xml",    ".xz",     ".zip", ".zst"};
+  const std::string extension = ascii_lower(std::filesystem::path(path).extension().native());
+  if (std::ranges::count(known, extension) == 0 || std::ranges::count(fitting, extension) > 0) return;
+  messages.warn(fmt::format("{} gets {}, and not what {} promises", path, contents, extension));
 }
 
 }  // namespace adlda

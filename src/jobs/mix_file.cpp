@@ -6,7 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/in_order.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 #include "model/npy.h"
 
 namespace adlda {

@@ -1,7 +1,7 @@
 #include "jobs/preparation.h"
 
 #include "corpus/prepared.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 
 namespace adlda {
 

@@ -12,7 +12,6 @@
 #include "run/memory_check.h"
 #include "run/metrics.h"
 #include "train/seeds.h"
-#include "train/seeds_file.h"
 
 namespace adlda {
 namespace {

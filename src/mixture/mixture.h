@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "base/special_functions.h"
+#include "model/inferencer.h"
 #include "model/model_counts.h"
+#include "model/topic_model.h"
 
 namespace adlda {
 
@@ -44,5 +47,8 @@ std::vector<double> topic_masses(const Rows& counts, std::span<const float> weig
 
 /// ln p(z) for the documents alone, where `input.counts` include `prior_counts`.
 double mixture_log_likelihood(const MixtureInput& input, WeightedCounts prior_counts);
+
+/// The probability of each topic being the document's one topic. Nothing in it is random.
+std::unique_ptr<Inferencer> make_mixture_inferencer(const TopicModel& model);
 
 }  // namespace adlda

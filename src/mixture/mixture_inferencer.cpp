@@ -1,4 +1,3 @@
-#include "mixture/mixture_inferencer.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "trends/change.h"
+
 // adlda._core: each function runs one job. All take the call's host, and some a Request with options or text.
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
@@ -10,7 +12,6 @@
 #include <nanobind/stl/vector.h>
 
 #include "io/file.h"
-#include "jobs/difference.h"
 #include "jobs/evaluation.h"
 #include "jobs/inference.h"
 #include "jobs/preparation.h"

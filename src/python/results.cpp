@@ -4,11 +4,11 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include "jobs/difference.h"
 #include "jobs/evaluation.h"
 #include "jobs/trending.h"
 #include "python/request.h"
 #include "report/typical.h"
+#include "trends/change.h"
 
 namespace adlda {
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/communicator.h"
 #include "corpus/corpus.h"
 #include "counts/merge.h"
 #include "model/curation.h"
@@ -19,5 +20,9 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
 /// seeds alone would be too few to hold it.
 ModelCounts seeded_prior(const Curation& curation, const Corpus& corpus, const TrainerSetup& setup,
                          MergeMethod method, Workers workers);
+
+/// Collective. The categories for the topics from 0, with their words as they were typed: lines of `name:
+/// word word`, YAML's lists under names, or a JSON object of lists.
+Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks);
 
 }  // namespace adlda

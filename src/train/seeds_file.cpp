@@ -1,4 +1,3 @@
-#include "train/seeds_file.h"
 
 #include <fmt/format.h>
 
@@ -11,6 +10,7 @@
 #include "io/limits.h"
 #include "io/line_reader.h"
 #include "options/table.h"
+#include "train/seeds.h"
 
 namespace adlda {
 namespace {

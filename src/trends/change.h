@@ -22,4 +22,9 @@ struct TopicChange {
 /// For each topic of `after`, which is an update of `before` and has at least as many.
 std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicModel& after);
 
+/// `topic_changes`, after checking that the two models are of one lineage. The names are for messages.
+std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
+                                     const TopicModel& after, const std::string& after_name,
+                                     Messages& messages);
+
 }  // namespace adlda

@@ -16,7 +16,7 @@
 #include "options/table.h"
 #include "recommend/mixes.h"
 #include "recommend/pairs.h"
-#include "train/seeds_file.h"
+#include "train/seeds.h"
 
 namespace adlda {
 namespace {

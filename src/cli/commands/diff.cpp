@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/topic_table.h"
-#include "jobs/difference.h"
+#include "trends/change.h"
 
 namespace adlda {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "cli/command.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 #include "model/editing.h"
 
 namespace adlda {

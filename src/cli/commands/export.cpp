@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 #include "jobs/visualization.h"
 #include "model/exchange/arrays.h"
 #include "model/exchange/counts_text.h"

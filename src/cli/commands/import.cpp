@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 #include "model/exchange/counts_text.h"
 #include "model/exchange/plda_model.h"
 #include "model/exchange/vw_model.h"

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "io/extensions.h"
+#include "io/binary_kinds.h"
 #include "jobs/reporting.h"
 
 namespace adlda {

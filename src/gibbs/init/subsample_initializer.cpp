@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "base/stopwatch.h"
+#include "gibbs/chain.h"
 #include "gibbs/init/split_merge.h"
-#include "gibbs/prior_learning.h"
 #include "gibbs/stored_chain.h"
 
 namespace adlda {
