@@ -18,6 +18,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${ADLDA_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wno-restrict) # GCC 12 sees overlaps inside std::string where there are none (its bug 105329).
+endif()
 if(ADLDA_SANITIZE)
   add_compile_options(-fsanitize=${ADLDA_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${ADLDA_SANITIZE})

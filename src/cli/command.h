@@ -39,27 +39,29 @@ struct Context {
 /// launcher under which each process would run the whole job by itself.
 enum class Parallelism { none, threads, ranks, one_job };
 
+using CommandMain = void(Context& context);
+
 struct Command {
+  /// `groups`, and the option of threads where the command has a use for them.
+  OptionGroups all_groups() const;
+
   std::string_view name;
-  std::string_view operands;
+  CommandMain* run;
+  Parallelism parallelism;
+  struct {
+    std::string_view usage;
+    std::size_t least;
+    std::size_t most;
+  } operands;
   std::string_view summary;
   std::string_view example;
-  std::size_t min_operands = 1;
-  std::size_t max_operands = SIZE_MAX;
-  Parallelism parallelism = Parallelism::ranks;
   OptionGroups groups;
-  void (*run)(Context& context);
 };
 
-using MakeCommand = Command();
-MakeCommand inspect_command, tokenize_command, prepare_command, train_command, topics_command, eval_command,
-    edit_command, infer_command, recommend_command, compare_command, diff_command, trends_command,
-    report_command, doctor_command, export_command, import_command;
-
 /// In the order of the help.
-inline constexpr std::array all_commands{
-    inspect_command, tokenize_command, prepare_command,   train_command,   topics_command, eval_command,
-    edit_command,    infer_command,    recommend_command, compare_command, diff_command,   trends_command,
-    report_command,  doctor_command,   export_command,    import_command};
+std::vector<Command> all_commands();
+
+CommandMain inspect_main, train_main, topics_main, eval_main, edit_main, recommend_main, compare_main,
+    diff_main, trends_main, report_main, doctor_main, export_main, import_main;
 
 }  // namespace adlda

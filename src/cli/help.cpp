@@ -39,9 +39,9 @@ std::string description(const OptionSpec& option) {
 }
 
 std::string usage_of(const Command& command) {
-  std::string usage =
-      fmt::format("adlda {}{}{}", command.name, command.operands.empty() ? "" : " ", command.operands);
-  for (const OptionSpec* option : options_in(command.groups)) {
+  std::string usage = fmt::format("adlda {}{}{}", command.name, command.operands.usage.empty() ? "" : " ",
+                                  command.operands.usage);
+  for (const OptionSpec* option : options_in(command.all_groups())) {
     if (option->use == Use::required) usage += ' ' + flag_with_value(*option);
   }
   return usage + " [flags]";
@@ -58,8 +58,8 @@ std::string troff(std::string_view plain) {
 
 std::string overview() {
   std::string text = fmt::format("adlda: {}\n\nUsage: [mpirun ...] adlda COMMAND ...\n\n", tagline);
-  for (MakeCommand* make : all_commands)
-    text += fmt::format("  {:<11}{}", make().name, wrapped(make().summary, 13));
+  for (const Command& command : all_commands())
+    text += fmt::format("  {:<11}{}", command.name, wrapped(command.summary, 13));
   return text + fmt::format(
                     "\n{}\n`adlda COMMAND --help` gives a command's flags, and `adlda --version` the "
                     "build.\nExit status: {}\n\n"
@@ -87,10 +87,11 @@ std::string flag_table(const OptionGroups& groups, Use rarest) {
 }
 
 std::string help_of(const Command& command, Use rarest) {
-  const std::string flags = flag_table(command.groups, rarest);
-  return fmt::format(
-      "Usage: {}\n\n{}{}{}\nExample:\n  {}\n", usage_of(command), wrapped(command.summary, 0), flags,
-      flags == flag_table(command.groups) ? "" : "\n--help-all shows the other flags.\n", command.example);
+  const std::string flags = flag_table(command.all_groups(), rarest);
+  return fmt::format("Usage: {}\n\n{}{}{}\nExample:\n  {}\n", usage_of(command), wrapped(command.summary, 0),
+                     flags,
+                     flags == flag_table(command.all_groups()) ? "" : "\n--help-all shows the other flags.\n",
+                     command.example);
 }
 
 std::string manual_page() {
@@ -98,11 +99,10 @@ std::string manual_page() {
       ".TH ADLDA 1 \"\" \"adlda {}\"\n.SH NAME\nadlda \\- {}\n.SH SYNOPSIS\n[mpirun ...] adlda COMMAND "
       "...\n.SH DESCRIPTION\n{}\n.SH COMMANDS\n",
       build_name(), tagline, troff(corpus_note));
-  for (MakeCommand* make : all_commands) {
-    const Command command = make();
+  for (const Command& command : all_commands()) {
     page +=
         fmt::format(".SS {}\n{}\n.PP\n{}\n", command.name, troff(usage_of(command)), troff(command.summary));
-    for (const OptionSpec* option : options_in(command.groups))
+    for (const OptionSpec* option : options_in(command.all_groups()))
       page += fmt::format(".TP\n.B {}\n{}\n", troff(flag_with_value(*option)), troff(description(*option)));
     page += fmt::format(".PP\nExample: {}\n", troff(command.example));
   }
@@ -112,12 +112,11 @@ std::string manual_page() {
 std::string bash_completion() {
   std::string names;
   std::string cases;
-  for (MakeCommand* make : all_commands) {
-    const Command command = make();
+  for (const Command& command : all_commands()) {
     const std::string_view name = command.name;
     names.append(name) += ' ';
     std::string flags = "--help --help-all ";
-    for (const OptionSpec* option : options_in(command.groups)) {
+    for (const OptionSpec* option : options_in(command.all_groups())) {
       flags += fmt::format("--{} ", option->id);
       if (!option->choices.empty())
         cases +=

@@ -8,7 +8,8 @@ namespace {
 
 std::optional<std::string> answer_without_command(const std::vector<std::string>& words) {
   if (words.size() != 1) return std::nullopt;
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return overview();
+  if (words[0] == "--help" || words[0] == "--help-all" || words[0] == "-h" || words[0] == "help")
+    return overview();
   if (words[0] == "--version") return "adlda " + build_name() + '\n';
   if (words[0] == "--man-page") return manual_page();
   if (words[0] == "--bash-completion") return bash_completion();
@@ -18,9 +19,9 @@ std::optional<std::string> answer_without_command(const std::vector<std::string>
 Command find_command(const std::vector<std::string>& words) {
   if (words.empty()) throw InputError("no command was given", "`adlda --help` lists them");
   std::vector<std::string> names;
-  for (MakeCommand* make : all_commands) {
-    if (make().name == words[0]) return make();
-    names.emplace_back(make().name);
+  for (const Command& command : all_commands()) {
+    if (command.name == words[0]) return command;
+    names.emplace_back(command.name);
   }
   const auto meant = closest_name(words[0], names);
   throw InputError(fmt::format("unknown command {}", excerpt(words[0])),
@@ -41,13 +42,13 @@ Invocation understand(std::vector<std::string> words) {
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0)
     return {.answer = help_of(command, Use::common)};
 
-  const CommandLine line = parse_command_line({words.begin() + 1, words.end()}, command.groups);
+  const CommandLine line = parse_command_line({words.begin() + 1, words.end()}, command.all_groups());
   const std::string remedy = fmt::format("for example: {}", command.example);
-  if (line.operands.size() > command.max_operands)
-    throw InputError(excerpt(line.operands[command.max_operands]) + " is one argument too many", remedy);
-  if (line.operands.size() < command.min_operands)
-    throw InputError(fmt::format("{} needs {}", command.name, command.operands), remedy);
-  check_required(line.options, command.groups);
+  if (line.operands.size() > command.operands.most)
+    throw InputError(excerpt(line.operands[command.operands.most]) + " is one argument too many", remedy);
+  if (line.operands.size() < command.operands.least)
+    throw InputError(fmt::format("{} needs {}", command.name, command.operands.usage), remedy);
+  check_required(line.options, command.all_groups());
   return {command, line};
 }
 

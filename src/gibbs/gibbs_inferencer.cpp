@@ -4,8 +4,6 @@
 // (Rao-Blackwellisation), which takes far fewer sweeps for the same noise.
 #include "gibbs/gibbs_inferencer.h"
 
-#include <cmath>
-
 #include "base/random.h"
 
 namespace adlda {

@@ -6,7 +6,6 @@
 #include <array>
 #include <filesystem>
 
-#include "base/errors.h"
 #include "base/strings.h"
 
 namespace adlda {

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "base/special_functions.h"
-
 namespace adlda {
 
 std::vector<double> topic_masses(const Rows& counts, std::span<const float> weights, double word_prior,

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/special_functions.h"
 #include "mixture/mixture.h"
 #include "model/word_weights.h"
 

@@ -70,7 +70,9 @@ void Options::add(const OptionSpec& option, OptionValue value) {
   option.check(value);
   std::vector<OptionValue>& values = values_[&option];
   if (!option.is_list) values.clear();
-  if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+  // Text may repeat, since a later edit can undo an earlier one.
+  if (option.kind == OptionSpec::Kind::text || std::ranges::count(values, value) == 0)
+    values.push_back(std::move(value));
 }
 
 void Options::clear(const OptionGroup& group) {

@@ -43,7 +43,7 @@ inline const Option<Text> vocabulary{reading, {"vocabulary", rare, "FILE",
 inline const Option<bool> no_header{reading, {"no-header", rare, "",
     "the table has no header, so its columns are named 1, 2 and so on"}};
 inline const Option<Maybe<Separator>> separator{reading, {"separator", rare, "",
-    "what parts a table's cells (default: as its header shows). hive is the byte 1"}};
+    "the separator of a table's cells (default: as in its header). hive is the byte 1"}};
 inline const Option<Maybe<Quoting>> quoting{reading, {"quoting", rare, "",
     "how a quote is written inside a cell: doubled, after a backslash as by Spark, or just as it is"}};
 inline const Option<BadRecords> bad_records{reading, {"bad-records", rare, "",
@@ -111,7 +111,7 @@ inline const Option<Maybe<double>> alpha{sampling, {"alpha", rare, "A",
 inline const Option<Maybe<double>> beta{sampling, {"beta", rare, "B",
     "the prior of each word in a topic. Left out, it is learned", prior_range}};
 inline const Option<Maybe<Whole>> shards{sampling, {"shards", rare, "N",
-    "the parts of the corpus that are sampled apart (default: one for each thread). The same number gives "
+    "the parts of the corpus that are sampled separately (default: one for each thread). The same number gives "
     "the same model on any ranks and threads", {1, 65'536}}};
 inline const Option<Maybe<Simd>> simd{sampling, {"simd", rare, "",
     "the instruction set (default: the best that all processors have)"}};
@@ -126,7 +126,7 @@ inline const Option<bool> no_memory_check{sampling, {"no-memory-check", rare, ""
 
 inline OptionGroup updating{"Updating a model"};
 inline const Option<Text> from{updating, {"from", common, "MODEL",
-    "go on from this model with new text, and keep its topics' numbers"}};
+    "update this model with new text, and keep its topics' numbers"}};
 inline const Option<Whole> new_topics{updating, {"new-topics", common, "N",
     "add up to N topics, for what no old one covers", {0, max_topics}}, 0};
 inline const Option<double> keep{updating, {"keep", rare, "F",
@@ -148,7 +148,7 @@ inline const Option<MergeMethod> merge{running, {"merge", rare, "",
 
 inline OptionGroup training{"Run"};
 inline const Option<bool> resume{training, {"resume", common, "",
-    "go on with the folder's run, or start it if there is none"}};
+    "resume the folder's run, or start it if there is none"}};
 inline const Option<bool> take_over{training, {"take-over", rare, "",
     "when resuming, take the folder from a run that still holds it"}};
 inline const Option<Text> doc_topics{training, {"doc-topics", rare, "FILE",
@@ -199,7 +199,7 @@ inline const Option<Maybe<double>> half_life{recommending_text, {"half-life", co
     "the age at which a candidate, or a post in a profile, counts half. It needs a column of times",
     {0, 1e9, true}}};
 inline const Option<Whole> excerpt{recommending_text, {"excerpt", common, "N",
-    "show so many characters of each match's text", {0, 1e6}}, 0};
+    "show N characters of each match's text", {0, 1e6}}, 0};
 inline const Option<Text> truth{recommending_text, {"truth", common, "FILE",
     "a log of the pairs that were really chosen. Recall and nDCG then take the place of the matches"}};
 

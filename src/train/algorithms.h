@@ -22,7 +22,7 @@ struct TrainerParts {
 /// A row of the table of algorithms: all that the rest of adlda knows of one.
 struct Family {
   std::uint64_t default_sweeps;
-  Storage storage;        // Of the tokenised corpus.
+  Storage storage;        // Of the tokenized corpus.
   bool has_minibatches;   // And so a step size, and few passes.
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
   bool takes_seeds = false;

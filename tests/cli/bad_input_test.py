@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from programs import ADLDA, MPIRUN, adlda, command, execute, model_bytes, refusal, write
@@ -157,3 +158,15 @@ def test_the_manual_page_and_completion_come_from_the_option_tables():
         assert execute(["bash"], input=adlda("--bash-completion").stdout + ask.format(typed)).stdout.split() == [
             expected
         ]
+
+
+def test_help_is_short_and_no_output_shows_an_options_marks():
+    commands = re.findall(r"^  ([a-z]+)  ", adlda("--help").stdout, re.M)
+    assert len(commands) == 16
+    for name in commands:
+        short, whole = (
+            set(re.findall(r"^  (--[-\w]+)", adlda(name, f).stdout, re.M)) for f in ("--help", "--help-all")
+        )
+        assert len(short) < 20 and short <= whole
+    said = adlda("doctor", threads=1000).stdout
+    assert "--threads" in said and "\x02" not in said

@@ -77,7 +77,7 @@ def test_bad_edits_are_refused(flags, cause, run, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_eval_prints_a_command_that_mends_duplicates_and_filler(corpus, tmp_path):
+def test_eval_prints_a_command_that_fixes_duplicates_and_filler(corpus, tmp_path):
     generator = random.Random(1)
     cells = {(f"t{theme}w{j}", theme): 600 // (j + 2) for theme in range(6) for j in range(30)}
     cells |= {(f"t2w{j}", 6): generator.randint(200, 300) // (j + 2) for j in range(30)}

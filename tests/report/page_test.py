@@ -143,7 +143,7 @@ def test_a_report_shows_names_as_text_leaves_hidden_topics_out_and_says_what_to_
     adlda("edit", tmp_path / "model", name="0=<i>Sport</i>", hide=1, out=tmp_path / "edited")
     open_report(browser, tmp_path, tmp_path / "edited")
     assert listed(browser) == [0, 2, 3] and texts(browser, "#topics b") == ["<i>Sport</i> "]
-    assert "--merge 2,3 --out" in texts(browser, "#command")[0] and len(texts(browser, "#mend a")) == 2
+    assert "--merge 2,3 --out" in texts(browser, "#command")[0] and len(texts(browser, "#advice a")) == 2
     browser.find_element(By.ID, "search").send_keys("sport")
     assert listed(browser) == [0]
 

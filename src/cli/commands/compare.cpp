@@ -31,6 +31,8 @@ std::string as_text(const std::vector<ComparedRun>& runs) {
   return text;
 }
 
+}  // namespace
+
 void compare_main(Context& context) {
   Progress progress(context.console, ProgressStyle::automatic);
   std::vector<ComparedRun> runs;
@@ -45,21 +47,6 @@ void compare_main(Context& context) {
       fmt::format("\nthe plot is in {}\n",
                   (std::filesystem::path(context.input[opt::run_folder]) / comparison_page_name).string()));
   context.console.result(context.input[opt::json] ? json_text(comparison_json(runs)) : as_text(runs));
-}
-
-}  // namespace
-
-Command compare_command() {
-  return {.name = "compare",
-          .operands = "CORPUS...",
-          .summary =
-              "Train every combination of K, algorithm and weighting, list their time and quality, and "
-              "recommend a K. Run it again to resume.",
-          .example = "adlda compare posts.txt --topics 50,100,200 --algorithms gibbs --out sweep",
-          .parallelism = Parallelism::one_job,
-          .groups = {&opt::comparing, &opt::reading, &opt::tokenizing, &opt::filters, &opt::sampling,
-                     &opt::running, &opt::json_output, &opt::threading},
-          .run = compare_main};
 }
 
 }  // namespace adlda

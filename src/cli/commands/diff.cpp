@@ -19,26 +19,14 @@ std::string as_json(const std::vector<TopicChange>& changes) {
   return json_text(rows);
 }
 
+}  // namespace
+
 void diff_main(Context& context) {
   const std::vector<std::string>& paths = context.input.paths;
   const TopicModel before = load_model(paths[0]);
   const std::vector<TopicChange> changes =
       diff_models(before, paths[0], load_model(paths[1]), paths[1], context.console);
   context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, SIZE_MAX));
-}
-
-}  // namespace
-
-Command diff_command() {
-  return {.name = "diff",
-          .operands = "OLD NEW",
-          .summary = "Show which topics are new, changed or faded in a model that is an update of another.",
-          .example = "adlda diff run-monday run-tuesday",
-          .min_operands = 2,
-          .max_operands = 2,
-          .parallelism = Parallelism::none,
-          .groups = {&opt::json_output},
-          .run = diff_main};
 }
 
 }  // namespace adlda

@@ -46,6 +46,8 @@ std::vector<std::string> advise(const Cluster& cluster, const std::vector<Bytes>
   return advice;
 }
 
+}  // namespace
+
 void doctor_main(Context& context) {
   Communicator& ranks = context.workers.ranks;
   const std::vector<Bytes> builds = ranks.all_gather(build_name());
@@ -76,20 +78,6 @@ void doctor_main(Context& context) {
       advice.empty() ? "\nNothing is wrong.\n" : fmt::format("\nAdvice:\n- {}\n", fmt::join(advice, "\n- "));
   context.console.result(spell_options(text, as_flag));  // The advice may name options.
   if (std::ranges::count(builds, builds[0]) != std::ssize(builds)) context.exit_status = exit_bad_input;
-}
-
-}  // namespace
-
-Command doctor_command() {
-  return {.name = "doctor",
-          .operands = "",
-          .summary = "Check a cluster, under the mpirun line that will train on it.",
-          .example = "mpirun --hostfile hostfile --bind-to none adlda doctor",
-          .min_operands = 0,
-          .max_operands = 0,
-          .parallelism = Parallelism::one_job,
-          .groups = {&opt::threading},
-          .run = doctor_main};
 }
 
 }  // namespace adlda

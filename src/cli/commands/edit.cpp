@@ -45,25 +45,14 @@ Edits parse_edits(const Options& options) {
   return edits;
 }
 
+}  // namespace
+
 void edit_main(Context& context) {
   const Edits edits = parse_edits(context.input);
   const TopicModel model = edited(context.take_model(), edits);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
   save_model(model, context.input[opt::out]);
   context.console.note("wrote " + context.input[opt::out]);
-}
-
-}  // namespace
-
-Command edit_command() {
-  return {.name = "edit",
-          .operands = "MODEL",
-          .summary = "Name, merge and hide topics, in a new model. No topic's number changes.",
-          .example = "adlda edit run --name 7=Football --merge 3,9 --hide 12 --out edited.adlda",
-          .max_operands = 1,
-          .parallelism = Parallelism::none,
-          .groups = {&opt::editing, &opt::file_output},
-          .run = edit_main};
 }
 
 }  // namespace adlda

@@ -24,7 +24,7 @@ std::string advice(const Review& review, const std::string& edit_command) {
   for (const std::vector<std::size_t>& group : review.duplicates)
     text += fmt::format("duplicates  {}\n", fmt::join(group, ", "));
   if (!review.filler.empty()) text += fmt::format("filler      {}\n", fmt::join(review.filler, ", "));
-  return text.empty() ? text : fmt::format("{}\nIf you agree, this mends them:\n{}\n", text, edit_command);
+  return text.empty() ? text : fmt::format("{}\nIf you agree, this fixes them:\n{}\n", text, edit_command);
 }
 
 std::string as_json(const Evaluation& result, const std::string& edit_command) {
@@ -42,6 +42,8 @@ std::string as_json(const Evaluation& result, const std::string& edit_command) {
   return json_text(all);
 }
 
+}  // namespace
+
 void eval_main(Context& context) {
   const bool has_model = !context.input.has(opt::topic_words);
   const std::string path = has_model ? context.take_operand() : "";
@@ -55,18 +57,6 @@ void eval_main(Context& context) {
   const std::string edit_command = result.review.edit_command(path);
   context.console.result(context.input[opt::json] ? as_json(result, edit_command)
                                                   : as_text(result) + advice(result.review, edit_command));
-}
-
-}  // namespace
-
-Command eval_command() {
-  return {.name = "eval",
-          .operands = "MODEL CORPUS...",
-          .summary = "Score topics on text: PMI, NPMI, UMass, diversity and perplexity.",
-          .example = "adlda eval run held-out.txt",
-          .groups = {&opt::reading, &opt::tokenizing, &opt::scoring, &opt::inference, &opt::json_output,
-                     &opt::threading},
-          .run = eval_main};
 }
 
 }  // namespace adlda

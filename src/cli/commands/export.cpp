@@ -7,7 +7,6 @@
 #include "model/exchange/vw_model.h"
 
 namespace adlda {
-namespace {
 
 void export_main(Context& context) {
   const std::string path = context.take_operand();
@@ -36,20 +35,6 @@ void export_main(Context& context) {
     words.commit();
   }
   file.commit();
-}
-
-}  // namespace
-
-Command export_command() {
-  return {.name = "export",
-          .operands = "MODEL [CORPUS...]",
-          .summary =
-              "Write a model for another tool, to a file or to - for standard output. Only pyldavis uses a "
-              "corpus.",
-          .example = "adlda export run --to counts --out counts.tsv",
-          .parallelism = Parallelism::none,
-          .groups = {&opt::exporting, &opt::file_output, &opt::reading},
-          .run = export_main};
 }
 
 }  // namespace adlda

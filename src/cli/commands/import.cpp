@@ -5,7 +5,6 @@
 #include "model/exchange/vw_model.h"
 
 namespace adlda {
-namespace {
 
 void import_main(Context& context) {
   Input& input = context.input;
@@ -21,19 +20,6 @@ void import_main(Context& context) {
   context.console.note(fmt::format(
       "wrote {}: {}, {}, alpha {}, beta {}", input[opt::out], counted(model.num_topics(), "topic"),
       counted(model.lexicon.size(), "word"), model.priors.alpha[0], model.priors.beta));
-}
-
-}  // namespace
-
-Command import_command() {
-  return {.name = "import",
-          .operands = "FILE",
-          .summary = "Convert another tool's model.",
-          .example = "adlda import lda.model --from plda --alpha 0.1 --beta 0.01 --out old.adlda",
-          .max_operands = 1,
-          .parallelism = Parallelism::none,
-          .groups = {&opt::importing, &opt::file_output, &opt::tokenizing},
-          .run = import_main};
 }
 
 }  // namespace adlda

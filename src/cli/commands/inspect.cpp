@@ -33,23 +33,13 @@ std::string as_text(const Inspection& found) {
   return text;
 }
 
+}  // namespace
+
 void inspect_main(Context& context) {
   Inspection found =
       inspect_corpus(context.input, !context.input[opt::json], context.workers, context.console);
   found.totals.tokens = std::round(found.totals.tokens * 1e4) / 1e4;
   context.console.result(context.input[opt::json] ? as_json(found) : as_text(found));
-}
-
-}  // namespace
-
-Command inspect_command() {
-  return {.name = "inspect",
-          .operands = "CORPUS...",
-          .summary = "Show what adlda reads in a corpus.",
-          .example = "adlda inspect posts.csv --tokenizer weibo",
-          .groups = {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::json_output,
-                     &opt::threading},
-          .run = inspect_main};
 }
 
 }  // namespace adlda

@@ -58,6 +58,8 @@ void refuse_text_options(const Options& options) {
   }
 }
 
+}  // namespace
+
 void recommend_main(Context& context) {
   const Input& input = context.input;
   const bool has_model = !input.paths.empty();
@@ -77,23 +79,6 @@ void recommend_main(Context& context) {
   const TruthResult result = recommend_from_text(model, input, {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));
-}
-
-}  // namespace
-
-Command recommend_command() {
-  return {
-      .name = "recommend",
-      .operands = "[MODEL]",
-      .summary =
-          "For each text or profile, find the most similar ones by words and topics. Without MODEL, both "
-          "sides are outputs of infer.",
-      .example = "adlda recommend run --for history.csv --group-for-by user --from posts.csv --excerpt 40",
-      .min_operands = 0,
-      .max_operands = 1,
-      .groups = {&opt::recommending, &opt::recommending_text, &opt::reading, &opt::times, &opt::inference,
-                 &opt::json_output, &opt::threading},
-      .run = recommend_main};
 }
 
 }  // namespace adlda

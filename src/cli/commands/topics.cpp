@@ -29,23 +29,12 @@ std::string as_text(const std::vector<TopicSummary>& topics) {
   return table;
 }
 
+}  // namespace
+
 void topics_main(Context& context) {
   const std::vector<TopicSummary> topics =
       summarize_topics(context.take_model(), context.input[opt::listed_words]);
   context.console.result(context.input[opt::json] ? as_json(topics) : as_text(topics));
-}
-
-}  // namespace
-
-Command topics_command() {
-  return {.name = "topics",
-          .operands = "MODEL",
-          .summary = "List a model's topics with their likeliest words.",
-          .example = "adlda topics run --words 15",
-          .max_operands = 1,
-          .parallelism = Parallelism::none,
-          .groups = {&opt::listing, &opt::json_output},
-          .run = topics_main};
 }
 
 }  // namespace adlda

@@ -28,6 +28,8 @@ std::string summary(const TrainingResult& result) {
                      counted(order.size(), "topic"));
 }
 
+}  // namespace
+
 void train_main(Context& context) {
   Progress progress(context.console, context.input[opt::progress]);
   const Stopwatch clock;
@@ -59,19 +61,6 @@ void train_main(Context& context) {
                             (result.changes.empty()
                                  ? ""
                                  : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
-}
-
-}  // namespace
-
-Command train_command() {
-  return {.name = "train",
-          .operands = "CORPUS... --topics K",
-          .summary = "Train a model. DIR gets model.adlda, checkpoints/ and metrics.jsonl.",
-          .example = "mpirun -np 2 adlda train posts.txt --test held-out.txt --topics 100 --out run",
-          .parallelism = Parallelism::one_job,
-          .groups = {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::modelling,
-                     &opt::sampling, &opt::running, &opt::training, &opt::updating, &opt::threading},
-          .run = train_main};
 }
 
 }  // namespace adlda

@@ -40,25 +40,14 @@ std::string as_text(const Trends& trends, const TopicModel& model, const Options
   return text;
 }
 
+}  // namespace
+
 void trends_main(Context& context) {
   const TopicModel model = context.take_model();
   const Trends trends = follow_topics(model, context.input, context.workers, context.console);
   if (context.workers.ranks.is_root())
     context.console.result(context.input[opt::json] ? as_json(trends)
                                                     : as_text(trends, model, context.input));
-}
-
-}  // namespace
-
-Command trends_command() {
-  return {.name = "trends",
-          .operands = "MODEL CORPUS... --time-column NAME",
-          .summary = "Follow each topic's share over time, and list the bursts.",
-          .example = "adlda trends run posts.csv --time-column date --time-zone Asia/Shanghai",
-          .min_operands = 2,
-          .groups = {&opt::reading, &opt::times, &opt::periods, &opt::listing_bursts, &opt::json_output,
-                     &opt::inference, &opt::threading},
-          .run = trends_main};
 }
 
 }  // namespace adlda

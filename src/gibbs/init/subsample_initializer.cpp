@@ -4,7 +4,6 @@
 
 #include "base/random.h"
 #include "base/stopwatch.h"
-#include "gibbs/chain.h"
 #include "gibbs/init/split_merge.h"
 #include "gibbs/stored_chain.h"
 

@@ -211,7 +211,7 @@ def _read_parquet(files: list[Path], layout: Layout) -> Any:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError:
-        raise ValueError(f"{files[0]} is Parquet, which needs pyarrow; pip install pyarrow") from None
+        raise ValueError(f"{files[0]} is Parquet, which needs pyarrow; pip install 'adlda[parquet]'") from None
     id_column = layout.id_column or "id"
     wanted = {name.casefold() for name in (layout.text_column, id_column, layout.group[1], layout.time_column) if name}
     parts = []

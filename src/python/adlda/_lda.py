@@ -259,7 +259,7 @@ class LDA(Estimator):
         Host().run(_core.save, self._fitted(), path_of(path))
 
     def prepare(self, X: Documents, path: FilePath) -> None:
-        """Tokenises X as `fit` would, into a prepared corpus for ``mpirun adlda train``. It needs no fitted model."""
+        """Tokenizes X as `fit` would, into a prepared corpus for ``mpirun adlda train``. It needs no fitted model."""
         source = self._training_source(X, wants_ids=True)
         request = self._request("fit", [source], **training_options(vars(self)))
         self._host("prepare", source).run(_core.prepare, request, path_of(path))

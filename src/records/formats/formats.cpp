@@ -72,14 +72,19 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
                                  name_of(format), opt::no_header, opt::separator, opt::quoting),
                      fmt::format("add {} or {}", opt::format.set_to("csv"), opt::format.set_to("tsv")));
   }
-  if (format == Format::files) return open_whole_file(file, input);
-  if (format == Format::parquet) return open_parquet(file.path, input);
-  LineReader lines(file.path, input[opt::encoding]);
-  if (format == Format::csv || format == Format::tsv)
-    return open_table(format, std::move(lines), input, messages);
-  if (format == Format::jsonl || format == Format::json) return open_json(format, std::move(lines), input);
-  if (format == Format::uci || format == Format::mm) return open_triples(format, std::move(lines), input);
-  return open_line_format(format, std::move(lines), input);
+  const auto lines = [&] { return LineReader(file.path, input[opt::encoding]); };
+  // clang-format off
+  switch (format) {
+    using enum Format;
+    case tokens: case plda: case vw: case ldac: case mallet: return open_line_format(format, lines(), input);
+    case uci: case mm: return open_triples(format, lines(), input);
+    case csv: case tsv: return open_table(format, lines(), input, messages);
+    case jsonl: case json: return open_json(format, lines(), input);
+    case files: return open_whole_file(file, input);
+    case parquet: return open_parquet(file.path, input);
+  }
+  // clang-format on
+  throw std::logic_error("a format has no reader");
 }
 
 }  // namespace adlda

@@ -54,7 +54,7 @@ class JsonRecordParser {
       read_document(text);
     } catch (const simdjson::simdjson_error& error) {
       fail(fmt::format("the record is not a valid JSON object ({})", error.what()),
-           fmt::format("mend it; for JSON that is not one object on each line, pass {}",
+           fmt::format("correct it; for JSON that is not one object on each line, pass {}",
                        opt::format.set_to("json")));
     }
     for (const Column& column : columns_) {

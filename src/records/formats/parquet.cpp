@@ -90,7 +90,7 @@ class ParquetReader final : public RecordReader {
         throw BadRecord(place_,
                         fmt::format("this row's {} is not UTF-8, or is longer than the limit of {} MiB",
                                     excerpt(column.name), max_record_bytes >> 20),
-                        fmt::format("mend it, or pass {}", opt::bad_records.set_to("empty")));
+                        fmt::format("correct it, or pass {}", opt::bad_records.set_to("empty")));
       }
       fill_column(column, text, place_, record);
     }

@@ -33,7 +33,7 @@ const labels = {
   review: ["To tidy up", "可以整理的主题"],
   duplicates: ["Near-duplicates:", "内容相近："],
   filler: ["Filler:", "缺少实际内容："],
-  command: ["If you agree, this command mends them:", "如果同意，可用这条命令整理："],
+  command: ["If you agree, this command fixes them:", "如果同意，可用这条命令整理："],
   training: ["Training", "训练过程"],
   sweep: ["sweep", "轮次"],
   likelihood: ["log-likelihood per token", "每词次的对数似然"],

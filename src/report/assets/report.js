@@ -106,7 +106,7 @@ function showReview() {
   const line = (label, topics) =>
     html("p", {}, say(label), ...topics.flatMap((topic) => [" ", html("a", { href: `#topic-${topic}` }, `${topic} ${data.topics[topic].name}`), ";"]).slice(0, -1));
   byId("review").hidden = !command;
-  byId("mend").append(...duplicates.map((group) => line("duplicates", group)), filler.length ? line("filler", filler) : "");
+  byId("advice").append(...duplicates.map((group) => line("duplicates", group)), filler.length ? line("filler", filler) : "");
   byId("command").textContent = command;
 }
 
