@@ -2,7 +2,6 @@
 
 #include "jobs/inference.h"
 #include "jobs/preparation.h"
-#include "jobs/tokenizing.h"
 
 namespace adlda {
 namespace {

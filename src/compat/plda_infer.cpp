@@ -7,7 +7,7 @@
 #include "compat/programs.h"
 #include "corpus/record_stream.h"
 #include "gibbs/gibbs_inferencer.h"
-#include "model/exchange/plda_model.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/help.h"
 #include "io/file_guard.h"
-#include "model/exchange/vw_model.h"
+#include "model/exchange/exchange.h"
 #include "model/model_file.h"
 
 namespace adlda {

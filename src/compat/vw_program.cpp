@@ -1,5 +1,3 @@
-#include "compat/programs.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,10 +7,11 @@
 #include "base/signals.h"
 #include "base/strings.h"
 #include "cli/program.h"
+#include "compat/programs.h"
 #include "compat/vw_examples.h"
 #include "compat/vw_flags.h"
 #include "io/file_guard.h"
-#include "model/exchange/vw_model.h"
+#include "model/exchange/exchange.h"
 #include "model/model_file.h"
 #include "variational/online_lda.h"
 #include "variational/variational_trainer.h"

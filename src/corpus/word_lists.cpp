@@ -8,7 +8,7 @@
 #include "io/limits.h"
 #include "io/line_reader.h"
 #include "options/table.h"
-#include "records/quoted_words.h"
+#include "records/format_hints.h"
 
 namespace adlda {
 namespace {

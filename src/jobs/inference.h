@@ -2,8 +2,11 @@
 
 #include <memory>
 
+#include "base/communicator.h"
 #include "corpus/record_stream.h"
+#include "model/exchange/exchange.h"
 #include "model/topic_mix.h"
+#include "records/input.h"
 #include "train/algorithms.h"
 
 namespace adlda {
@@ -32,5 +35,10 @@ void run_inference(const TopicModel& model, const Input& input, Workers workers,
 /// In one process. A row of shares for each record; one with no known word has the prior's.
 std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input, std::size_t expected_rows,
                                  Workers workers, Messages& messages);
+
+/// For a single rank. The mixes of the documents that have a known word. With no input, one pseudo-document
+/// stands for the training corpus, since pyLDAvis uses the mixes only for the topics' sizes.
+DocumentMixes mixes_for_pyldavis(const TopicModel& model, const Input& input, Workers workers,
+                                 Messages& messages);
 
 }  // namespace adlda

@@ -1,7 +1,7 @@
-#include "jobs/text_recommendation.h"
 
 #include "base/strings.h"
 #include "io/file_guard.h"
+#include "jobs/recommendation.h"
 #include "recommend/exclusions.h"
 #include "recommend/text_index.h"
 #include "train/algorithms.h"

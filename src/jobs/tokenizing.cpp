@@ -1,4 +1,3 @@
-#include "jobs/tokenizing.h"
 
 #include <cmath>
 

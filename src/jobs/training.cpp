@@ -6,7 +6,6 @@
 #include "corpus/held_out.h"
 #include "io/file_guard.h"
 #include "jobs/mix_file.h"
-#include "jobs/training_mixes.h"
 #include "model/model_file.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"

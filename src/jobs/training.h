@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "run/cluster.h"
 #include "train/session.h"
 #include "trends/change.h"
@@ -23,5 +25,8 @@ struct TrainingResult {
 /// if the options ask for it.
 TrainingResult run_training(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers,
                             TrainingObserver& progress, Messages& messages);
+
+/// Collective. Writes the training documents' topic mixes. Duplicates that were left out are inferred.
+void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers);
 
 }  // namespace adlda

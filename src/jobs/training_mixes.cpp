@@ -1,7 +1,7 @@
-#include "jobs/training_mixes.h"
 
 #include "jobs/inference.h"
 #include "jobs/mix_file.h"
+#include "jobs/training.h"
 
 namespace adlda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "jobs/text_recommendation.h"
+#include "jobs/recommendation.h"
 #include "train/settings.h"
 
 namespace adlda {

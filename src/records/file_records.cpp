@@ -4,7 +4,6 @@
 
 #include "records/format_hints.h"
 #include "records/formats/formats.h"
-#include "records/quoted_words.h"
 
 namespace adlda {
 namespace {

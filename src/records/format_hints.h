@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "records/input.h"
@@ -40,5 +42,8 @@ class FormatHints {
   std::size_t ideographs_in_long_tokens_ = 0;
   std::string rounded_id_;
 };
+
+/// The words of `text`, if it is a list of quoted strings as Python, NumPy or JSON writes it.
+std::optional<std::vector<std::string>> quoted_words(std::string_view text);
 
 }  // namespace adlda

@@ -1,10 +1,10 @@
-#include "records/quoted_words.h"
 
 #include <unicode/unistr.h>
 
 #include <algorithm>
 
 #include "base/white_space.h"
+#include "records/format_hints.h"
 
 namespace adlda {
 namespace {

@@ -1,4 +1,3 @@
-#include "text/html.h"
 
 #include <libxml/HTMLparser.h>
 #include <unicode/utf8.h>
@@ -11,6 +10,7 @@
 
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "text/cleaning.h"
 
 namespace adlda {
 namespace {

@@ -1,4 +1,3 @@
-#include "text/simplified.h"
 
 #include <unicode/errorcode.h>
 #include <unicode/translit.h>
@@ -12,6 +11,7 @@
 #include <mutex>
 
 #include "base/unicode.h"
+#include "text/cleaning.h"
 
 namespace adlda {
 namespace {

@@ -2,10 +2,8 @@
 
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "text/html.h"
+#include "text/cleaning.h"
 #include "text/learned_words.h"
-#include "text/simplified.h"
-#include "text/weibo_markup.h"
 #include "text/word_breaker.h"
 
 namespace adlda {

@@ -1,9 +1,9 @@
-#include "text/weibo_markup.h"
 
 #include <algorithm>
 
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "text/cleaning.h"
 
 namespace adlda {
 namespace {

@@ -5,7 +5,6 @@
 #include "gibbs/init/init_plan.h"
 #include "mixture/mixture.h"
 #include "mixture/mixture_trainer.h"
-#include "variational/variational_inferencer.h"
 #include "variational/variational_trainer.h"
 
 namespace adlda {

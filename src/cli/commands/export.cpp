@@ -1,10 +1,7 @@
 #include "cli/command.h"
 #include "io/binary_kinds.h"
-#include "jobs/visualization.h"
-#include "model/exchange/arrays.h"
-#include "model/exchange/counts_text.h"
-#include "model/exchange/plda_model.h"
-#include "model/exchange/vw_model.h"
+#include "jobs/inference.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 

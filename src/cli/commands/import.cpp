@@ -1,8 +1,6 @@
 #include "cli/command.h"
 #include "io/binary_kinds.h"
-#include "model/exchange/counts_text.h"
-#include "model/exchange/plda_model.h"
-#include "model/exchange/vw_model.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 

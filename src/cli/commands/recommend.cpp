@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "jobs/recommendation.h"
-#include "jobs/text_recommendation.h"
 
 namespace adlda {
 namespace {

@@ -1,6 +1,6 @@
-#include "model/exchange/arrays.h"
 
 #include "base/json.h"
+#include "model/exchange/exchange.h"
 #include "model/npy.h"
 
 namespace adlda {

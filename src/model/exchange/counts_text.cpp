@@ -1,8 +1,8 @@
-#include "model/exchange/counts_text.h"
 
 #include <unordered_set>
 
 #include "base/strings.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 

@@ -1,7 +1,6 @@
-#include "model/exchange/plda_model.h"
 
 #include "base/white_space.h"
-#include "model/exchange/counts_text.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 

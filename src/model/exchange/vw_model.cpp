@@ -1,9 +1,9 @@
-#include "model/exchange/vw_model.h"
 
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
 #include "base/white_space.h"
+#include "model/exchange/exchange.h"
 
 namespace adlda {
 namespace {
