@@ -21,7 +21,7 @@ target_link_libraries(adlda_mpi PUBLIC adlda_internal PRIVATE MPI::MPI_CXX)
 
 add_library(adlda_cli STATIC ${build_name_header}.stamp)
 adlda_add_folders(adlda_cli src/cli)
-target_link_libraries(adlda_cli PUBLIC adlda_mpi Boost::program_options)
+target_link_libraries(adlda_cli PUBLIC adlda_mpi Boost::program_options PRIVATE absl::strings)
 
 add_executable(adlda src/cli/main.cpp)
 target_link_libraries(adlda PRIVATE adlda_cli)

@@ -1,4 +1,3 @@
-
 #include "base/strings.h"
 #include "io/file_guard.h"
 #include "jobs/recommendation.h"

@@ -1,4 +1,3 @@
-
 #include <cmath>
 
 #include "corpus/corpus.h"

@@ -1,4 +1,3 @@
-
 #include "jobs/inference.h"
 #include "jobs/mix_file.h"
 #include "jobs/training.h"
@@ -12,14 +11,9 @@ class DocumentCursor {
   explicit DocumentCursor(const Documents& documents) : documents_(documents) {}
 
   std::vector<Term> next() {
-    if (taken_ == block_.size()) {
-      block_ = documents_.block(next_block_++);
-      taken_ = 0;
-    }
+    if (rest_.done()) rest_ = ByteReader(block_ = documents_.block(next_block_++));
     std::vector<Term> terms;
-    ByteReader in(std::string_view(block_).substr(taken_));
-    append_terms(in, terms);
-    taken_ = block_.size() - in.rest().size();
+    append_terms(rest_, terms);
     return terms;
   }
 
@@ -27,7 +21,7 @@ class DocumentCursor {
   const Documents& documents_;
   std::size_t next_block_ = 0;
   Bytes block_;
-  std::size_t taken_ = 0;
+  ByteReader rest_{std::string_view()};
 };
 
 }  // namespace

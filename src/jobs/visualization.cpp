@@ -1,4 +1,3 @@
-
 #include "corpus/held_out.h"
 #include "jobs/inference.h"
 

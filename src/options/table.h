@@ -28,8 +28,7 @@ constexpr Range prior_range{0, max_prior, true};
 // clang-format off
 inline OptionGroup reading{"Input"};
 inline const Option<Maybe<Format>> format{reading, {"format", common, "",
-    "the files' format. By default it follows their names, and is otherwise `tokens`: a document on each "
-    "line"}};
+    "the files' format (default: by their names, or else `tokens`, which is a document on each line)"}};
 inline const Option<Text> text_column{reading, {"text-column", common, "NAME",
     "the column or key with the text. `a.b` reaches into an object"}, "text"};
 inline const Option<Text> id_column{reading, {"id-column", rare, "NAME",
@@ -66,8 +65,7 @@ inline const Option<Period> period{periods, {"period", common, "",
 inline OptionGroup tokenizing{"Words"};
 inline const Option<Maybe<TokenizerKind>> tokenizer{tokenizing, {"tokenizer", common, "",
     "how text becomes words. `spaces`, the default, keeps tokens as typed. `words` breaks raw text, Chinese "
-    "too, and drops punctuation and function words. `weibo` also drops HTML, links, mentions and emoticon "
-    "codes"}};
+    "too, and drops punctuation and function words. `weibo` also drops HTML, links and mentions"}};
 inline const Option<List<Text>> dictionary{tokenizing, {"dictionary", common, "FILE",
     "words to keep whole, one on each line"}};
 inline const Option<List<Text>> stopwords{tokenizing, {"stopwords", common, "FILE", "more words to drop"}};
@@ -111,8 +109,8 @@ inline const Option<Maybe<double>> alpha{sampling, {"alpha", rare, "A",
 inline const Option<Maybe<double>> beta{sampling, {"beta", rare, "B",
     "the prior of each word in a topic. Left out, it is learned", prior_range}};
 inline const Option<Maybe<Whole>> shards{sampling, {"shards", rare, "N",
-    "the parts of the corpus that are sampled separately (default: one for each thread). The same number gives "
-    "the same model on any ranks and threads", {1, 65'536}}};
+    "the parts of the corpus that are sampled separately (default: one for each thread). The same number "
+    "gives the same model on any ranks and threads", {1, 65'536}}};
 inline const Option<Maybe<Simd>> simd{sampling, {"simd", rare, "",
     "the instruction set (default: the best that all processors have)"}};
 inline const Option<Whole> minibatch{sampling, {"minibatch", rare, "N",
@@ -130,8 +128,7 @@ inline const Option<Text> from{updating, {"from", common, "MODEL",
 inline const Option<Whole> new_topics{updating, {"new-topics", common, "N",
     "add up to N topics, for what no old one covers", {0, max_topics}}, 0};
 inline const Option<double> keep{updating, {"keep", rare, "F",
-    "the share of the old counts that stays. Left out, it rises where the new text is small beside the model",
-    {0, 1}}, 0.5};
+    "the share of the old counts that stays. Left out, it rises where the new text is small", {0, 1}}, 0.5};
 
 inline OptionGroup running{"Run"};
 inline const Option<Text> run_folder{running, {"out", required, "DIR",
@@ -141,8 +138,7 @@ inline const Option<Text> test{running, {"test", common, "FILE",
 inline const Option<Whole> eval_every{running, {"eval-every", rare, "N",
     "the sweeps between scorings", {1, max_sweeps}}, 10};
 inline const Option<Maybe<Whole>> checkpoint_every{running, {"checkpoint-every", rare, "N",
-    "the sweeps between checkpoints (default: about a minute's). Ctrl-C and SIGTERM save too",
-    {1, max_sweeps}}};
+    "the sweeps between checkpoints (default: about a minute's); a signal saves too", {1, max_sweeps}}};
 inline const Option<MergeMethod> merge{running, {"merge", rare, "",
     "whether ranks exchange the whole matrix of counts, or only its changed cells"}, MergeMethod::automatic};
 
@@ -196,8 +192,7 @@ inline const Option<double> topic_weight{recommending_text, {"topic-weight", com
 inline const Option<RepeatedMatches> repeats{recommending_text, {"repeats", rare, "",
     "whether a list may hold near-copies of its better matches"}, RepeatedMatches::drop};
 inline const Option<Maybe<double>> half_life{recommending_text, {"half-life", common, "DAYS",
-    "the age at which a candidate, or a post in a profile, counts half. It needs a column of times",
-    {0, 1e9, true}}};
+    "the age at which a candidate, or a post in a profile, counts half; it needs times", {0, 1e9, true}}};
 inline const Option<Whole> excerpt{recommending_text, {"excerpt", common, "N",
     "show N characters of each match's text", {0, 1e6}}, 0};
 inline const Option<Text> truth{recommending_text, {"truth", common, "FILE",
@@ -208,9 +203,10 @@ inline const Option<List<Text>> name{editing, {"name", common, "N=TEXT",
     "name a topic. Without TEXT, it has its distinctive words again"}};
 inline const Option<List<Text>> merge_topics{editing, {"merge", common, "N,N[,...]",
     "add these topics to the first, and leave them empty"}};
-inline const Option<List<Text>> hide{editing, {"hide", common, "N[,...]",
-    "leave these out of all mixes and recommendations. They still absorb their words"}};
-inline const Option<List<Text>> show{editing, {"show", common, "N[,...]", "show hidden topics again"}};
+inline const Option<List<Whole>> hide{editing, {"hide", common, "N",
+    "leave these out of all mixes and recommendations. They still absorb their words", {0, max_topics}}};
+inline const Option<List<Whole>> show{editing, {"show", common, "N",
+    "show hidden topics again", {0, max_topics}}};
 
 inline OptionGroup importing{"The other tool's model"};
 inline const Option<ImportFormat> import_format{importing, {"from", required, "",

@@ -1,4 +1,3 @@
-
 #include <unicode/unistr.h>
 
 #include <algorithm>

@@ -1,10 +1,10 @@
+#pragma once
+
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "text/weibo_labels.h"
-
-#pragma once
 
 namespace adlda {
 

@@ -1,4 +1,3 @@
-
 #include <libxml/HTMLparser.h>
 #include <unicode/utf8.h>
 

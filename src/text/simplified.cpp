@@ -1,4 +1,3 @@
-
 #include <unicode/errorcode.h>
 #include <unicode/translit.h>
 #include <unicode/ucnv.h>

@@ -1,4 +1,3 @@
-
 #include "variational/document_fit.h"
 #include "variational/variational_trainer.h"
 

@@ -1,3 +1,5 @@
+#include <absl/strings/str_split.h>
+
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "cli/command.h"
@@ -13,17 +15,8 @@ std::size_t topic_number(std::string_view text, std::string_view flag, std::stri
                    fmt::format("write it as --{} {}", flag, example));
 }
 
-std::vector<std::size_t> topic_numbers(std::string_view text, std::string_view flag) {
-  std::vector<std::size_t> numbers;
-  for (std::size_t start = 0, end = 0; end < text.size(); start = end + 1) {
-    end = std::min(text.find(',', start), text.size());
-    numbers.push_back(topic_number(text.substr(start, end - start), flag, "3,9"));
-  }
-  return numbers;
-}
-
 Edits parse_edits(const Options& options) {
-  Edits edits;
+  Edits edits{{}, {}, options[opt::hide], options[opt::show]};
   for (const std::string_view text : options[opt::name]) {
     const std::size_t sign = text.find('=');
     if (sign == std::string_view::npos || !is_utf8(text))
@@ -33,15 +26,13 @@ Edits parse_edits(const Options& options) {
                              trim(text.substr(sign + 1)));
   }
   for (const std::string& text : options[opt::merge_topics]) {
-    const std::vector<std::size_t>& group = edits.merges.emplace_back(topic_numbers(text, "merge"));
+    std::vector<std::size_t>& group = edits.merges.emplace_back();
+    for (const auto part : absl::StrSplit(text, ','))
+      group.push_back(topic_number(std::string(part), "merge", "3,9"));
     if (std::ranges::adjacent_find(group, std::not_equal_to{}) == group.end())
       throw InputError(fmt::format("--merge {} names fewer than two topics", excerpt(text)),
                        "write it as --merge 3,9");
   }
-  for (const std::string& text : options[opt::hide])
-    std::ranges::copy(topic_numbers(text, "hide"), std::back_inserter(edits.hidden));
-  for (const std::string& text : options[opt::show])
-    std::ranges::copy(topic_numbers(text, "show"), std::back_inserter(edits.shown));
   return edits;
 }
 

@@ -56,7 +56,7 @@ void split_merge_topics(Chain& chain, std::span<const Documents> documents, cons
   std::vector<TopicGroups::Halves> halves(pools.size());
   for (std::size_t k = 0; k < pools.size(); ++k)
     halves[k] = {topic_at(pools[k]), topic_at(second_halves[pools[k]])};
-  if (alpha != nullptr) *alpha = moved_alpha(*alpha, halves, sizes, groups.second_sizes());
+  if (alpha != nullptr) *alpha = moved_alpha(*alpha, halves, sizes, groups.sizes(/*only_second=*/true));
   groups.move_to(halves);
 }
 

@@ -39,19 +39,12 @@ std::vector<TopicGroups::List> TopicGroups::list(Shard& shard, const Documents& 
   return lists;
 }
 
-std::vector<std::int64_t> TopicGroups::sizes() const {
+std::vector<std::int64_t> TopicGroups::sizes(bool only_second) const {
   std::vector<std::int64_t> sums(num_topics_);
   for (const std::vector<List>& lists : shards_) {
-    for (std::size_t k = 0; k < num_topics_; ++k) sums[k] += static_cast<std::int64_t>(lists[k].size);
-  }
-  workers_.ranks.allreduce_sum(sums);
-  return sums;
-}
-
-std::vector<std::int64_t> TopicGroups::second_sizes() const {
-  std::vector<std::int64_t> sums(num_topics_);
-  for (const std::vector<List>& lists : shards_) {
-    for (std::size_t k = 0; k < num_topics_; ++k) sums[k] += std::ranges::count(lists[k].sides, 1);
+    for (std::size_t k = 0; k < num_topics_; ++k)
+      sums[k] +=
+          only_second ? std::ranges::count(lists[k].sides, 1) : static_cast<std::int64_t>(lists[k].size);
   }
   workers_.ranks.allreduce_sum(sums);
   return sums;

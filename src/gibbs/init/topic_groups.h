@@ -14,15 +14,13 @@ class TopicGroups {
   /// `documents` are the chain's, and all their tokens have topics.
   TopicGroups(Chain& chain, std::span<const Documents> documents, const Sharding& sharding, Workers workers);
 
-  /// Each topic's number of groups, summed over the ranks.
-  std::vector<std::int64_t> sizes() const;
+  /// Each topic's number of groups on all ranks: all of them, or those that `split` has put on side 1.
+  std::vector<std::int64_t> sizes(bool only_second = false) const;
 
   /// Pools topic k's groups with those of `pools[k]`, and puts each pool's on two sides. Returns what each
   /// pool gains by that. It can be called once.
   std::vector<std::int64_t> split(std::span<const std::size_t> pools, const LeaveOneOut& measure,
                                   std::uint64_t seed);
-  /// How many of each topic's groups `split` has put on side 1.
-  std::vector<std::int64_t> second_sizes() const;
   /// Moves the groups of topic k to `halves[k]`, and makes the chain's counts anew.
   void move_to(std::span<const Halves> halves);
 

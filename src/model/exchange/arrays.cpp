@@ -1,4 +1,3 @@
-
 #include "base/json.h"
 #include "model/exchange/exchange.h"
 #include "model/npy.h"

@@ -1,11 +1,11 @@
+#pragma once
+
 #include <string>
 
 #include "io/file.h"
 #include "model/exchange/import_options.h"
 #include "model/exchange/vw_rows.h"
 #include "model/topic_model.h"
-
-#pragma once
 
 namespace adlda {
 

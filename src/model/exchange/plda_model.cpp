@@ -1,4 +1,3 @@
-
 #include "base/white_space.h"
 #include "model/exchange/exchange.h"
 

@@ -1,4 +1,3 @@
-
 #include "base/strings.h"
 #include "base/white_space.h"
 #include "records/formats/columns.h"

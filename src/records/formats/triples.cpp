@@ -1,4 +1,3 @@
-
 #include "base/strings.h"
 #include "io/limits.h"
 #include "records/formats/formats.h"

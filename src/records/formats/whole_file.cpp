@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "base/unicode.h"
