@@ -17,6 +17,9 @@ struct TextSettings {
   double max_share = 1;
   bool distinct = false;  // Whether near-duplicate documents count only once.
 
+  /// Whether some words or documents are dropped only once all are read.
+  bool has_filters() const { return distinct || min_documents > 1 || max_share < 1; }
+
   /// A stored file holds both the output of `write` and the sections.
   void write(Bytes& out) const;
   Sections sections() const;

@@ -86,8 +86,7 @@ void print_tokens(const Input& input, Workers workers, Messages& messages) {
     inherited = TextSettings{load_model(input[opt::model], workers.ranks).text.tokenizer};
   RecordStream records = RecordStream::open(input, {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
-  if (records.grouped() || settings.distinct || settings.min_documents > 1 || settings.max_share < 1)
-    return FilteredTokens(records, workers).print();
+  if (records.grouped() || settings.has_filters()) return FilteredTokens(records, workers).print();
   records.map(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& line) {

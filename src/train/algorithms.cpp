@@ -75,7 +75,7 @@ constexpr Family mixture_family{
           return make_mixture_trainer(gibbs_family.make_trainer(parts), parts.corpus, parts.setup,
                                       parts.merge, parts.workers);
         },
-    // Each thread's copy of the counts takes the room that LDA's index of the tokens has left.
+    // The peak is in its LDA sweeps. Their memory is freed before each thread copies the counts.
     .memory = gibbs_family.memory};
 
 /// In the order of Algorithm's values.

@@ -19,7 +19,7 @@ struct TrainerParts {
   Messages& messages;
 };
 
-/// A row of the table of algorithms: all that the rest of adlda knows of one.
+/// A row of the table of algorithms: what training and inference need to know of one.
 struct Family {
   std::uint64_t default_sweeps;
   Storage storage;        // Of the tokenized corpus.

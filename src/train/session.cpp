@@ -103,7 +103,7 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
   setup_.priors = priors;
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
-  // A run that was given its sweeps, or that began before there was a rule, makes them all.
+  // A run that was given its sweeps, or whose checkpoint has no test of convergence, makes them all.
   const auto rule = sections.find(convergence_section);
   convergence_ =
       convergence_ && rule != sections.end() ? std::optional(ConvergenceTest(rule->second)) : std::nullopt;
