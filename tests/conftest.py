@@ -5,13 +5,19 @@ import sys
 
 import planted
 import pytest
-from programs import BUILD, command, train, write
+from programs import BUILD, HAS_ARROW, command, train, write
 
 # The Python package as the build leaves it, for the tests and the processes that they start.
 sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
 # A shell's background job ignores Ctrl-C, and so would the tests and those processes.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def with_arrow(monkeypatch):
+    if not HAS_ARROW:
+        monkeypatch.setattr("programs.ADLDA", BUILD / "tests/adlda_with_arrow")
 
 
 @pytest.fixture(scope="session")

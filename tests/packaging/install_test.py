@@ -43,6 +43,7 @@ def test_the_deb_has_its_dependencies_and_works(corpus, tmp_path):
     execute(["dpkg-deb", "--extract", package, tmp_path / "root"])
     for path in ("libexec/adlda/mpi_lda", "share/man/man1/adlda.1", "share/bash-completion/completions/adlda"):
         assert (tmp_path / "root/usr" / path).stat().st_size > 0
+    assert "Lohmann" in (tmp_path / "root/usr/share/doc/adlda/notices/nlohmann-json3-dev.txt").read_text()
     check_trains_and_infers(tmp_path / "root/usr/bin/adlda", corpus, tmp_path)
 
 

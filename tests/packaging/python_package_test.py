@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import zipfile
 
 import pytest
 from manual import examples, write_tables
@@ -47,6 +48,8 @@ def test_pip_builds_it_in_a_fresh_environment(source, request, tmp_path):
 @pytest.mark.skipif(os.geteuid() != 0, reason="chroot needs root")
 def test_the_wheel_runs_in_a_bare_debian_with_a_later_python(packages, tmp_path):
     (wheel,) = packages.glob("adlda-*-cp312-abi3-manylinux*.whl")
+    notices = {name.split("/")[-1] for name in zipfile.ZipFile(wheel).namelist() if "/notices/" in name}
+    assert {"libicu-dev.txt", "libxml2-dev.txt", "nanobind.txt", "Apache-2.0"} <= notices
     root = tmp_path / "root"
     execute(["debootstrap", "--variant=minbase", "--include=python3-venv", "trixie", root], timeout=1200)
     glibc = [f"--platform=manylinux_2_{minor}_{os.uname().machine}" for minor in range(17, 42)]

@@ -199,6 +199,7 @@ def test_a_files_faults_name_arguments_and_not_flags(tmp_path):
         LDA(seeds={"x": ["--sweeps 5"]}).fit(["a b"])
 
 
+@pytest.mark.filterwarnings("ignore:.*copy an earlier one")
 def test_parquet_parts_are_read_as_their_table_is(tmp_path):
     texts = ["goal match team", "bank rate stock", None, "match goal"] * 20
     for part in range(2):

@@ -5,7 +5,7 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from programs import HAS_ARROW, adlda, json_lines, write
+from programs import adlda, json_lines, write
 
 ITEMS = [str(number) for number in (1, 5, *range(101, 107))]
 ROWS = [
@@ -50,7 +50,7 @@ def test_each_form_leaves_out_the_same_pairs(tmp_path, form):
     assert left_out(tmp_path, write(tmp_path / "log", [LOGS[form]])) == EXPECTED
 
 
-@pytest.mark.skipif(not HAS_ARROW, reason="this build has no Apache Arrow")
+@pytest.mark.usefixtures("with_arrow")
 def test_a_folder_of_parquet_parts(tmp_path):
     (tmp_path / "log").mkdir()
     for number, rows in enumerate([ROWS[:1], ROWS[1:]]):

@@ -18,17 +18,11 @@ import pyarrow as pa
 import pyarrow.orc
 import pyarrow.parquet as pq
 import pytest
-from programs import BUILD, DATA, HAS_ARROW, adlda, as_json, command, execute, json_lines, refusal, tokenized, write
+from programs import DATA, HAS_ARROW, adlda, as_json, command, execute, json_lines, refusal, tokenized, write
 
 EXPORTS = DATA / "exports"
 CASES = json.loads((EXPORTS / "cases.json").read_text())
 needs_arrow = pytest.mark.usefixtures("with_arrow")
-
-
-@pytest.fixture
-def with_arrow(monkeypatch):
-    if not HAS_ARROW:
-        monkeypatch.setattr("programs.ADLDA", BUILD / "tests/adlda_with_arrow")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
