@@ -45,8 +45,8 @@ struct ColumnTally {
     ++filled;
     known += is_known ? 1 : 0;
     has_only_numbers &= number.has_value();
-    has_only_marks &=
-        number == 0 || number == 1 || ascii_lower(cell) == "true" || ascii_lower(cell) == "false";
+    const double value = number.value_or(-1);
+    has_only_marks &= value == 0 || value == 1 || ascii_lower(cell) == "true" || ascii_lower(cell) == "false";
     largest = std::max(largest, number.value_or(0));
   }
 };
