@@ -185,9 +185,9 @@ class TrainingJob {
       }
       FileGuard::release(path);
       const RunSettings& settings = session.settings();
-      const std::size_t most_topics = settings.topics + (settings.update ? settings.update->new_topics : 0);
+      const std::size_t topic_limit = settings.topics + (settings.update ? settings.update->new_topics : 0);
       if (held.algorithm != settings.algorithm || held.num_topics() < settings.topics ||
-          held.num_topics() > most_topics ||
+          held.num_topics() > topic_limit ||
           held.lexicon.num_documents != session.corpus().lexicon.num_documents)
         throw InputError(path.string() + " is not this run's model, and would be replaced",
                          "move it elsewhere");

@@ -52,8 +52,7 @@ std::chrono::steady_clock::time_point std::chrono::steady_clock::now() noexcept 
 
 /// As an MPI library without support for threads.
 // NOLINTNEXTLINE(readability-identifier-naming): the name is MPI's.
-extern "C" int MPI_Init_thread(int* argc, char*** argv, int wanted,
-                               int* given) {  // NOLINT(*-identifier-naming)
+extern "C" int MPI_Init_thread(int* argc, char*** argv, int wanted, int* given) {
   const int result = original<decltype(MPI_Init_thread)>("MPI_Init_thread")(argc, argv, wanted, given);
   if (std::getenv("FAULT_NO_THREADS") != nullptr) *given = 0;
   return result;
