@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 
@@ -82,10 +83,17 @@ class MpiWorld final : public Communicator {
     incoming[rank()].swap(outgoing[rank()]);
     Sizes sending;
     for (const Bytes& message : outgoing) sending.push_back(message.size());
-    Sizes receiving(size());
-    MPI_Alltoall(sending.data(), 1, MPI_UINT64_T, receiving.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+    // Each size goes with the sender's longest, so that all agree on the rounds without another collective.
     std::uint64_t longest = std::ranges::max(sending);
-    MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD);
+    std::vector<std::array<std::uint64_t, 2>> announced;
+    for (const std::uint64_t length : sending) announced.push_back({length, longest});
+    std::vector<std::array<std::uint64_t, 2>> heard(size());
+    MPI_Alltoall(announced.data(), 2, MPI_UINT64_T, heard.data(), 2, MPI_UINT64_T, MPI_COMM_WORLD);
+    Sizes receiving;
+    for (const auto& [length, their_longest] : heard) {
+      receiving.push_back(length);
+      longest = std::max(longest, their_longest);
+    }
     for (std::uint64_t start = 0; start < longest; start += step()) {
       Round out(sending, start, step());
       Round in(receiving, start, step());

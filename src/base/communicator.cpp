@@ -11,6 +11,15 @@ class Agreed final : public Error, public KnownToAllRanks {
 
 }  // namespace
 
+void for_each_part(Workers workers, const std::function<void(Part, std::size_t)>& task,
+                   std::size_t min_parts) {
+  const std::size_t num_ranks = workers.ranks.size();
+  const std::size_t num_local = std::max(workers.threads.size(), min_parts);
+  workers.threads.for_each(num_local, [&](std::size_t local, std::size_t worker) {
+    task({local * num_ranks + workers.ranks.rank(), num_local * num_ranks}, worker);
+  });
+}
+
 std::vector<Bytes> gather(Communicator& ranks, Bytes message) {
   std::vector<Bytes> outgoing(ranks.size());
   outgoing[0] = std::move(message);

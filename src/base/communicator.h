@@ -55,6 +55,17 @@ struct Workers {
   const std::atomic<bool>* stop = nullptr;
 };
 
+/// One of the equal parts of some work that every rank could do alone.
+struct Part {
+  std::size_t index;
+  std::size_t count;
+
+  bool takes(std::size_t item) const { return item % count == index; }
+};
+/// Runs `task` on this rank's parts, one for each of its threads or else `min_parts`. Not collective.
+void for_each_part(Workers workers, const std::function<void(Part, std::size_t worker)>& task,
+                   std::size_t min_parts = 1);
+
 /// Every rank's `message` on rank 0, and empty ones elsewhere.
 std::vector<Bytes> gather(Communicator& ranks, Bytes message);
 /// Rank 0's `messages[r]` on rank r.

@@ -151,24 +151,46 @@ class Loader {
     }
   }
 
-  void agree_on_words() {
-    Bytes mine;
-    for (const ThreadVocabulary& own : vocabularies_) {
-      for (std::size_t word = 0; word < own.words.size(); ++word) {
-        put_string(mine, own.words[word_at(word)]);
-        put_varint(mine, own.document_frequencies[word]);
+  static void put_word(Bytes& out, std::string_view word, std::uint64_t frequency) {
+    if (frequency == 0) return;
+    put_string(out, word);
+    put_varint(out, frequency);
+  }
+
+  static Lexicon sum_of_words(const std::vector<Bytes>& parts) {
+    Lexicon sum;
+    for (const Bytes& part : parts) {
+      for (ByteReader in(part); !in.done();) {
+        const std::string_view word = in.string();
+        sum.add(word, in.varint());
       }
     }
-    std::vector<Bytes> parts = gather(workers_.ranks, std::move(mine));
+    return sum;
+  }
+
+  /// Each rank adds up the frequencies of some of the words, so that rank 0 gets every word only once.
+  std::vector<Bytes> gather_words() {
+    std::vector<Bytes> outgoing(workers_.ranks.size());
+    for (const ThreadVocabulary& own : vocabularies_) {
+      for (std::size_t index = 0; index < own.words.size(); ++index) {
+        const std::string_view word = own.words[word_at(index)];
+        put_word(outgoing[hash_bytes(word) % outgoing.size()], word, own.document_frequencies[index]);
+      }
+    }
+    if (outgoing.size() == 1) return outgoing;
+    const Lexicon share = sum_of_words(workers_.ranks.exchange(std::move(outgoing)));
+    Bytes mine;
+    for (std::size_t index = 0; index < share.size(); ++index)
+      put_word(mine, share.words[word_at(index)], share.document_frequencies[index]);
+    return gather(workers_.ranks, std::move(mine));
+  }
+
+  void agree_on_words() {
+    std::vector<Bytes> parts = gather_words();
     Bytes agreed;
     run_on_root(workers_.ranks, [&] {
-      Lexicon found{{}, {}, records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0)};
-      for (const Bytes& part : std::exchange(parts, {})) {
-        for (ByteReader in(part); !in.done();) {
-          const std::string_view word = in.string();
-          if (const std::uint64_t frequency = in.varint(); frequency > 0) found.add(word, frequency);
-        }
-      }
+      Lexicon found = sum_of_words(std::exchange(parts, {}));
+      found.num_documents = records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0);
       filtered_and_sorted(found).write(agreed);
     });
     workers_.ranks.broadcast(agreed);

@@ -10,8 +10,8 @@ void gather_in_order(const Sharding& sharding, Communicator& ranks, std::uint64_
   for (std::uint64_t first = 0; first < num_documents; first += documents_per_piece) {
     const std::uint64_t end = std::min(num_documents, first + documents_per_piece);
     Bytes mine;
-    for (std::uint64_t document = first; document < end; ++document) {
-      if (!sharding.is_local(document)) continue;
+    for (std::uint64_t document = sharding.next_local(first); document < end;
+         document = sharding.next_local(document + 1)) {
       data.clear();
       produce(document, data);
       put_string(mine, data);

@@ -10,8 +10,10 @@ namespace adlda {
 /// Assigns documents to shards, and shards to ranks, round-robin. All are numbered from 0.
 class Sharding {
  public:
+  Sharding(std::size_t num_shards, std::size_t rank, std::size_t num_ranks)
+      : num_shards_(num_shards), rank_(rank), num_ranks_(num_ranks) {}
   Sharding(std::size_t num_shards, const Communicator& ranks)
-      : num_shards_(num_shards), rank_(ranks.rank()), num_ranks_(ranks.size()) {}
+      : Sharding(num_shards, ranks.rank(), ranks.size()) {}
 
   std::size_t num_shards() const { return num_shards_; }
   /// The number of shards on this rank.
@@ -30,7 +32,13 @@ class Sharding {
   std::size_t num_before(std::size_t local, std::uint64_t end) const {
     return (end + num_shards_ - 1 - shard_at(local)) / num_shards_;
   }
-  bool is_local(std::uint64_t document) const { return rank_of(document) == rank_; }
+  /// The first of this rank's documents from `document` on. It is past all if the rank has no shard.
+  std::uint64_t next_local(std::uint64_t document) const {
+    if (rank_ >= num_shards_) return UINT64_MAX;
+    const std::size_t shard = document % num_shards_;
+    const std::size_t next = shard + (rank_ + num_ranks_ - shard % num_ranks_) % num_ranks_;
+    return document - shard + (next < num_shards_ ? next : num_shards_ + rank_);
+  }
 
  private:
   std::size_t num_shards_;

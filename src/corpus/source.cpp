@@ -51,7 +51,7 @@ class JoinedFiles final : public RecordReader {
   void open_files() {
     while (num_opened_ < files_.size() && open_.size() < max_open_) {
       const ListedFile& file = files_[num_opened_];
-      const bool has_thread = max_open_ > 1 && files_.size() > 1 && is_worth_a_thread(file);
+      const bool has_thread = max_open_ > 1 && is_worth_a_thread(file);
       if (!has_thread && !open_.empty()) return;  // Opening it now would print its messages early.
       const auto open = [this, &file,
                          is_first = num_opened_++ == 0](Messages& messages) -> std::unique_ptr<RecordReader> {

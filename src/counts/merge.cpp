@@ -1,4 +1,5 @@
 #include "counts/merge.h"
+#include <numeric>
 
 namespace adlda {
 namespace {
@@ -9,6 +10,15 @@ void replace_tile(std::vector<Cell>& tile, std::span<const Cell> cells) {
   tile.assign(cells.begin(), cells.end());
 }
 
+/// The strings of `messages`, taken from each in turn until one has no more.
+std::vector<std::string_view> in_turn(const std::vector<Bytes>& messages) {
+  std::vector<ByteReader> readers(messages.begin(), messages.end());
+  std::vector<std::string_view> strings;
+  for (std::size_t next = 0; !readers[next].done(); next = (next + 1) % readers.size())
+    strings.push_back(readers[next].string());
+  return strings;
+}
+
 }  // namespace
 
 void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& counts) {
@@ -17,8 +27,10 @@ void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& count
     const Round round{changes, counts, planned.first_tile, planned.num_tiles};
     if (planned.is_dense) {
       merge_dense(round);
+    } else if (workers_.ranks.size() == 1) {
+      merge_alone(round);
     } else {
-      merge_sparse(round);
+      merge_sparse(round, changed_cells);
     }
   }
 }
@@ -90,66 +102,91 @@ void Merger::merge_dense(const Round& round) {
   });
 }
 
-/// Sends the changes of each tile to its owner: tile i of a round belongs to rank i mod R. Returns what this
-/// rank has received, by owned tile and then by sender.
-std::vector<std::string_view> Merger::send_to_owners(const Round& round, std::vector<Bytes>& received) {
-  Communicator& ranks = workers_.ranks;
+void Merger::merge_alone(const Round& round) {
   workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
-    packed_[i].clear();
-    if (i % ranks.size() == ranks.rank()) return;
-    const std::size_t tile = round.first_tile + i;
-    if (round.changes.size() == 1) return pack_cells(round.changes[0].of_tile(tile), packed_[i]);
-    for (const CountChanges& shard : round.changes) scratch_[worker].sum.add(shard.of_tile(tile));
-    pack_cells(scratch_[worker].sum.take(), packed_[i]);
+    TileSum& sum = scratch_[worker].sum;
+    std::vector<Cell>& tile = round.counts.tiles[round.first_tile + i];
+    sum.add(tile);
+    for (const CountChanges& shard : round.changes) sum.add(shard.of_tile(round.first_tile + i));
+    replace_tile(tile, sum.take());
   });
-  std::vector<Bytes> outgoing(ranks.size());
-  for (std::size_t i = 0; i < round.num_tiles; ++i) put_string(outgoing[i % ranks.size()], packed_[i]);
-  received = ranks.exchange(std::move(outgoing));
-
-  std::vector<ByteReader> readers(received.begin(), received.end());
-  std::vector<std::string_view> parts;
-  while (!readers[0].done()) {
-    for (ByteReader& reader : readers) parts.push_back(reader.string());
-  }
-  return parts;
 }
 
-// Each rank sums its own tiles, and all gather the results. Gathering counts rather than summed changes
+// Each rank sums its own slices, and all gather the results. Gathering counts rather than summed changes
 // leaves nothing to add afterwards, and there are fewer of them.
-void Merger::merge_sparse(const Round& round) {
+void Merger::merge_sparse(const Round& round, std::span<const std::int64_t> changed_cells) {
   Communicator& ranks = workers_.ranks;
-  const std::size_t num_ranks = ranks.size();
-  packed_.resize(round.num_tiles);
-  std::vector<Bytes> received;
-  const std::vector<std::string_view> sent = send_to_owners(round, received);
+  const Slicing slicing = slice(round, changed_cells);
+  const std::vector<Bytes> gathered =
+      ranks.all_gather(sum_own_slices(round, slicing, ranks.exchange(pack_changes(round, slicing))));
+  const std::vector<std::string_view> slices = in_turn(gathered);
+  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
+    std::vector<Cell>& cells = scratch_[worker].cells;
+    cells.clear();
+    for (std::size_t at = slicing.tile_starts[i]; at < slicing.tile_starts[i + 1]; ++at)
+      unpack_cells(slices[at], cells);
+    replace_tile(round.counts.tiles[round.first_tile + i], cells);
+  });
+}
 
-  const std::size_t num_owned = sent.size() / num_ranks;
+std::span<const Cell> Merger::Slice::of(std::span<const Cell> cells) const {
+  const auto find = [&](std::size_t key) {
+    return std::ranges::partition_point(cells, [&](Cell cell) { return cell.key < key; });
+  };
+  return {find(first_key), find(end_key)};
+}
+
+/// Every shard changes the tiles of the commonest words. Left whole, one of them would be many ranks' share.
+Merger::Slicing Merger::slice(const Round& round, std::span<const std::int64_t> changed_cells) const {
+  constexpr std::size_t slices_per_share = 4;
+  const std::span changed = changed_cells.subspan(round.first_tile, round.num_tiles);
+  const std::size_t most = 1 + std::accumulate(changed.begin(), changed.end(), std::size_t{0}) /
+                                   (slices_per_share * workers_.ranks.size());
+  Slicing slicing{{}, {0}};
+  for (std::size_t i = 0; i < round.num_tiles; ++i) {
+    const std::size_t keys = round.counts.tiling.cells_in(round.first_tile + i);
+    const std::size_t parts = 1 + static_cast<std::size_t>(changed[i]) / most;
+    for (std::size_t part = 0; part < parts; ++part)
+      slicing.slices.push_back({round.first_tile + i, keys * part / parts, keys * (part + 1) / parts});
+    slicing.tile_starts.push_back(slicing.slices.size());
+  }
+  return slicing;
+}
+
+/// For each rank, what this rank's shards have changed in its slices.
+std::vector<Bytes> Merger::pack_changes(const Round& round, const Slicing& slicing) {
+  packed_.resize(slicing.slices.size());
+  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
+    TileSum& sum = scratch_[worker].sum;
+    for (const CountChanges& shard : round.changes) sum.add(shard.of_tile(round.first_tile + i));
+    const std::span<const Cell> cells = sum.take();
+    for (std::size_t at = slicing.tile_starts[i]; at < slicing.tile_starts[i + 1]; ++at)
+      pack_cells(slicing.slices[at].of(cells), packed_[at]);
+  });
+  std::vector<Bytes> outgoing(workers_.ranks.size());
+  for (std::size_t at = 0; at < packed_.size(); ++at) put_string(outgoing[at % outgoing.size()], packed_[at]);
+  return outgoing;
+}
+
+/// The new counts of this rank's slices.
+Bytes Merger::sum_own_slices(const Round& round, const Slicing& slicing, const std::vector<Bytes>& received) {
+  const std::vector<std::string_view> parts = in_turn(received);
+  const std::size_t num_ranks = received.size();
+  const std::size_t num_owned = parts.size() / num_ranks;
   workers_.threads.for_each(num_owned, [&](std::size_t owned, std::size_t worker) {
     Scratch& scratch = scratch_[worker];
-    const std::size_t tile = round.first_tile + owned * num_ranks + ranks.rank();
-    scratch.sum.add(round.counts.tiles[tile]);
-    for (const CountChanges& shard : round.changes) scratch.sum.add(shard.of_tile(tile));
-    for (const std::string_view part : std::span(sent).subspan(owned * num_ranks, num_ranks)) {
+    const Slice& own = slicing.slices[owned * num_ranks + workers_.ranks.rank()];
+    scratch.sum.add(own.of(round.counts.tiles[own.tile]));
+    for (const std::string_view part : std::span(parts).subspan(owned * num_ranks, num_ranks)) {
+      scratch.cells.clear();
       unpack_cells(part, scratch.cells);
       scratch.sum.add(scratch.cells);
     }
-    replace_tile(round.counts.tiles[tile], scratch.sum.take());
-    packed_[owned].clear();
-    if (num_ranks > 1) pack_cells(round.counts.tiles[tile], packed_[owned]);
+    pack_cells(scratch.sum.take(), packed_[owned]);
   });
-  if (num_ranks == 1) return;
-
   Bytes mine;
   for (std::size_t owned = 0; owned < num_owned; ++owned) put_string(mine, packed_[owned]);
-  received = ranks.all_gather(std::move(mine));
-  std::vector<ByteReader> readers(received.begin(), received.end());
-  std::vector<std::string_view> tiles;
-  for (std::size_t i = 0; i < round.num_tiles; ++i) tiles.push_back(readers[i % num_ranks].string());
-  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
-    if (i % num_ranks == ranks.rank()) return;
-    unpack_cells(tiles[i], scratch_[worker].cells);
-    replace_tile(round.counts.tiles[round.first_tile + i], scratch_[worker].cells);
-  });
+  return mine;
 }
 
 }  // namespace adlda

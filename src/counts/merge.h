@@ -29,6 +29,18 @@ class Merger {
     std::size_t first_tile;
     std::size_t num_tiles;
   };
+  /// The cells of a tile that one rank sums. Slice i of a round belongs to rank i mod R.
+  struct Slice {
+    std::size_t tile;
+    std::size_t first_key;
+    std::size_t end_key;
+
+    std::span<const Cell> of(std::span<const Cell> cells) const;
+  };
+  struct Slicing {
+    std::vector<Slice> slices;
+    std::vector<std::size_t> tile_starts;  // The first slice of each tile of the round, and their end.
+  };
   struct Scratch {
     TileSum sum;
     std::vector<Cell> cells;
@@ -39,14 +51,17 @@ class Merger {
   std::vector<PlannedRound> plan_rounds(const TopicWordCounts& counts,
                                         std::span<const std::int64_t> changed_cells) const;
   void merge_dense(const Round& round);
-  void merge_sparse(const Round& round);
-  std::vector<std::string_view> send_to_owners(const Round& round, std::vector<Bytes>& received);
+  void merge_alone(const Round& round);
+  void merge_sparse(const Round& round, std::span<const std::int64_t> changed_cells);
+  Slicing slice(const Round& round, std::span<const std::int64_t> changed_cells) const;
+  std::vector<Bytes> pack_changes(const Round& round, const Slicing& slicing);
+  Bytes sum_own_slices(const Round& round, const Slicing& slicing, const std::vector<Bytes>& received);
 
   MergeMethod method_;
   Workers workers_;
   std::size_t round_bytes_;
   std::vector<Unshared<Scratch>> scratch_;
-  std::vector<Bytes> packed_;  // By tile of the round.
+  std::vector<Bytes> packed_;  // By slice.
 };
 
 }  // namespace adlda

@@ -1,12 +1,25 @@
 #include "counts/tile_sum.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace adlda {
 namespace {
 
-constexpr std::int8_t wide_count = INT8_MIN;  // Says that the count follows in two bytes.
-constexpr std::size_t wide_cell_bytes = packed_cell_bytes + 2;
+// A packed cell has the gap from the last key in its high bits, and its count in the others. Where cells are
+// dense, the words are common and their counts large, so the density decides how the bits are divided.
+constexpr int packed_bits = 16;
+constexpr std::uint16_t escape = 0;  // Says that the cell follows as it is.
+
+int count_bits_for(std::span<const Cell> cells) {
+  const std::size_t three_gaps = 3 * std::size_t(cells.back().key - cells.front().key) / cells.size();
+  return packed_bits - std::clamp(static_cast<int>(std::bit_width(three_gaps)), 2, 13);
+}
+
+/// The lowest `bits` of `code`, as a signed number.
+std::int16_t count_in(unsigned code, int bits) {
+  return static_cast<std::int16_t>(static_cast<std::int32_t>(code << (32 - bits)) >> (32 - bits));
+}
 
 }  // namespace
 
@@ -47,30 +60,45 @@ std::span<const Cell> TileSum::take() {
 }
 
 void pack_cells(std::span<const Cell> cells, Bytes& out) {
+  out.clear();
+  put_varint(out, cells.size());
+  if (cells.empty()) return;
+  const int count_bits = count_bits_for(cells);
+  put_varint(out, static_cast<std::uint64_t>(count_bits));
   const std::size_t start = out.size();
-  out.resize(start + wide_cell_bytes * cells.size());
+  out.resize(start + (packed_cell_bytes + sizeof(Cell)) * cells.size());
   char* at = out.data() + start;
+  unsigned key = 0;
   for (const Cell cell : cells) {
-    const bool narrow = cell.count > wide_count && cell.count <= INT8_MAX;
-    std::memcpy(at, &cell.key, 2);
-    at[2] = static_cast<char>(narrow ? cell.count : wide_count);
-    std::memcpy(at + packed_cell_bytes, &cell.count, 2);
-    at += narrow ? packed_cell_bytes : wide_cell_bytes;
+    const unsigned gap = cell.key - std::exchange(key, cell.key);
+    const unsigned wide = gap << count_bits | (static_cast<unsigned>(cell.count) & ((1U << count_bits) - 1));
+    const bool fits = wide <= UINT16_MAX && count_in(wide, count_bits) == cell.count;
+    const std::uint16_t code = fits ? static_cast<std::uint16_t>(wide) : escape;
+    std::memcpy(at, &code, sizeof code);
+    std::memcpy(at + sizeof code, &cell, sizeof cell);
+    at += sizeof code + (code == escape ? sizeof cell : 0);
   }
   out.resize(static_cast<std::size_t>(at - out.data()));
 }
 
-void unpack_cells(std::string_view packed, std::vector<Cell>& cells) {
-  cells.resize(packed.size() / packed_cell_bytes);
-  Cell* out = cells.data();
-  for (const char* at = packed.data(); at != packed.data() + packed.size(); at += packed_cell_bytes, ++out) {
-    std::memcpy(&out->key, at, 2);
-    out->count = static_cast<std::int8_t>(at[2]);  // NOLINT(bugprone-signed-char-misuse): it is a number.
-    if (out->count != wide_count) continue;
-    std::memcpy(&out->count, at + packed_cell_bytes, 2);
-    at += 2;
+void unpack_cells(std::string_view packed, std::vector<Cell>& out) {
+  ByteReader in(packed);
+  const std::size_t size = in.varint();
+  if (size == 0) return;
+  const auto count_bits = static_cast<int>(in.varint());
+  out.resize(out.size() + size);
+  const char* at = in.rest().data();
+  unsigned key = 0;
+  for (Cell& cell : std::span(out).last(size)) {
+    const unsigned code = load_fixed<std::uint16_t>(std::exchange(at, at + packed_cell_bytes));
+    if (code == escape) [[unlikely]] {
+      cell = load_fixed<Cell>(std::exchange(at, at + sizeof(Cell)));
+      key = cell.key;
+    } else {
+      key += code >> count_bits;
+      cell = {static_cast<std::uint16_t>(key), count_in(code, count_bits)};
+    }
   }
-  cells.resize(static_cast<std::size_t>(out - cells.data()));
 }
 
 }  // namespace adlda

@@ -22,9 +22,11 @@ class TileSum {
   std::vector<Cell> result_;
 };
 
-/// What a cell takes on the network, unless its count is large.
-constexpr std::size_t packed_cell_bytes = 3;
+/// What a cell takes on the network, unless its count or its distance from the last is unusually large.
+constexpr std::size_t packed_cell_bytes = 2;
+/// Replaces `out`. The cells' keys must not descend.
 void pack_cells(std::span<const Cell> cells, Bytes& out);
-void unpack_cells(std::string_view packed, std::vector<Cell>& cells);
+/// Appends to `out`.
+void unpack_cells(std::string_view packed, std::vector<Cell>& out);
 
 }  // namespace adlda

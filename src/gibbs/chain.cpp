@@ -45,8 +45,7 @@ void Chain::recount() {
 }
 
 ChainHistograms tally_chain(Chain& chain, Workers workers) {
-  return {tally_documents(chain.shards(), chain.counts().tiling.num_topics, workers),
-          workers.ranks.is_root() ? tally_cells(chain.counts()) : Histogram()};
+  return tally_counts(chain.shards(), chain.counts(), workers);
 }
 
 void learn_priors(const Chain& chain, const ChainHistograms& tallied, LearnedPriors learned, Priors& priors,

@@ -10,7 +10,7 @@ namespace adlda {
 /// ln p(z | alpha)
 double log_likelihood_of_documents(const DocumentHistograms& documents, const Priors& priors);
 
-/// ln p(w | z, beta). `cells` is `tally_cells(counts)`. `word_prior` adds to beta.
+/// ln p(w | z, beta). `cells` is the histogram of `counts`. `word_prior` adds to beta.
 double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& cells, double beta,
                                WeightedCounts word_prior);
 

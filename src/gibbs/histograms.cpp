@@ -1,5 +1,6 @@
 #include "gibbs/histograms.h"
 
+#include <array>
 #include <map>
 #include <utility>
 
@@ -7,6 +8,8 @@ namespace adlda {
 namespace {
 
 constexpr std::size_t num_small = 48;
+/// Two histograms follow those of the topics: of the lengths, and of the cells.
+constexpr std::size_t num_others = 2;
 
 /// Several histograms in the making. Nearly all values are small, and go into a table.
 class Tally {
@@ -18,6 +21,28 @@ class Tally {
       small_[value * large_.size() + histogram] += frequency;
     } else {
       large_[histogram][value] += frequency;
+    }
+  }
+
+  /// Collective. Afterwards rank 0's first tally has the sum of all.
+  static void sum_up(std::span<Tally> tallies, Communicator& ranks) {
+    Tally& sum = tallies[0];
+    Bytes large;
+    for (Tally& tally : tallies) {
+      if (&tally != &sum) std::ranges::transform(sum.small_, tally.small_, sum.small_.begin(), std::plus());
+      for (std::size_t index = 0; index < tally.large_.size(); ++index) {
+        for (const auto& [value, frequency] : std::exchange(tally.large_[index], {})) {
+          for (const std::uint64_t number : {index, value, static_cast<std::size_t>(frequency)})
+            put_varint(large, number);
+        }
+      }
+    }
+    ranks.allreduce_sum(sum.small_);
+    for (const Bytes& part : gather(ranks, std::move(large))) {
+      for (ByteReader in(part); !in.done();) {
+        const std::array bin{in.varint(), in.varint(), in.varint()};
+        sum.add(bin[0], bin[1], static_cast<std::int64_t>(bin[2]));
+      }
     }
   }
 
@@ -37,7 +62,6 @@ class Tally {
   std::vector<std::map<std::size_t, std::int64_t>> large_;
 };
 
-/// Histogram K gets the lengths.
 void tally_shard(Shard& shard, Tally& tally) {
   const std::size_t num_topics = shard.tiling.num_topics;
   std::vector<std::uint32_t> counts(num_topics);
@@ -58,45 +82,36 @@ void tally_shard(Shard& shard, Tally& tally) {
   }
 }
 
+void tally_tile(std::span<const Cell> tile, std::size_t histogram, Tally& tally) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < tile.size(); ++i) {
+    count += static_cast<std::size_t>(tile[i].count);
+    if (i + 1 == tile.size() || tile[i + 1].key != tile[i].key) tally.add(histogram, std::exchange(count, 0));
+  }
+}
+
 }  // namespace
 
-DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topics, Workers workers) {
-  std::vector<Tally> tallies(workers.threads.size(), Tally(num_topics + 1));
+ChainHistograms tally_counts(std::span<Shard> shards, const TopicWordCounts& counts, Workers workers) {
+  const std::size_t num_topics = counts.tiling.num_topics;
+  std::vector<Tally> tallies(workers.threads.size(), Tally(num_topics + num_others));
   workers.threads.for_each(shards.size(), [&](std::size_t shard, std::size_t worker) {
     tally_shard(shards[shard], tallies[worker]);
   });
-  Bytes mine;
-  for (const Tally& tally : tallies) {
-    for (std::size_t index = 0; index <= num_topics; ++index) put_array(mine, tally.histogram(index));
-  }
-  Tally merged(num_topics + 1);
-  for (const Bytes& part : gather(workers.ranks, std::move(mine))) {
-    ByteReader in(part);
-    for (std::size_t index = 0; !in.done(); index = (index + 1) % (num_topics + 1)) {
-      for (const Bin bin : in.array<Bin>())
-        merged.add(index, static_cast<std::size_t>(bin.value), bin.frequency);
-    }
-  }
-  DocumentHistograms histograms{{}, merged.histogram(num_topics)};
+  for_each_part(workers, [&](Part part, std::size_t worker) {
+    for (std::size_t tile = part.index; tile < counts.tiles.size(); tile += part.count)
+      tally_tile(counts.tiles[tile], num_topics + 1, tallies[worker]);
+  });
+  Tally::sum_up(tallies, workers.ranks);
+  if (!workers.ranks.is_root()) return {};
+  ChainHistograms histograms{{{}, tallies[0].histogram(num_topics)}, tallies[0].histogram(num_topics + 1)};
   for (std::size_t topic = 0; topic < num_topics; ++topic)
-    histograms.of_topic.push_back(merged.histogram(topic));
+    histograms.documents.of_topic.push_back(tallies[0].histogram(topic));
   return histograms;
 }
 
 std::size_t tallying_memory(std::size_t num_topics, std::size_t num_threads) {
   return (num_threads + 1) * num_topics * (num_small * sizeof(std::int64_t) + sizeof(std::map<int, int>));
-}
-
-Histogram tally_cells(const TopicWordCounts& counts) {
-  Tally tally(1);
-  for (const std::vector<Cell>& tile : counts.tiles) {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < tile.size(); ++i) {
-      count += static_cast<std::size_t>(tile[i].count);
-      if (i + 1 == tile.size() || tile[i + 1].key != tile[i].key) tally.add(0, std::exchange(count, 0));
-    }
-  }
-  return tally.histogram(0);
 }
 
 }  // namespace adlda

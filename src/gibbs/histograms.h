@@ -21,13 +21,16 @@ struct DocumentHistograms {
   Histogram lengths;
 };
 
+/// All that the likelihood and the priors need of a chain.
+struct ChainHistograms {
+  DocumentHistograms documents;
+  Histogram cells;  // n_wk over all words and topics
+};
+
 /// Collective. The result is on rank 0.
-DocumentHistograms tally_documents(std::span<Shard> shards, std::size_t num_topics, Workers workers);
+ChainHistograms tally_counts(std::span<Shard> shards, const TopicWordCounts& counts, Workers workers);
 
-/// The bytes that `tally_documents` takes.
+/// The bytes that `tally_counts` takes.
 std::size_t tallying_memory(std::size_t num_topics, std::size_t num_threads);
-
-/// n_wk over all words and topics.
-Histogram tally_cells(const TopicWordCounts& counts);
 
 }  // namespace adlda

@@ -74,7 +74,7 @@ class Sweep {
         sample_long(long_token, long_token + word->num_long);
         short_tokens += word->num_short;
         long_token += word->num_long;
-        out = row_.close(out, first_key, std::size_t{word->num_short} + word->num_long);
+        out = row_.close(out, std::size_t{word->num_short} + word->num_long);
       }
       changes.tile_starts[tile + 1] = static_cast<std::size_t>(out - changes.cells.get());
     }
@@ -106,9 +106,9 @@ class Sweep {
                                            : own % num_topics_;  // Rounding can carry it into the padding.
   }
 
-  HWY_INLINE void move(std::size_t from, float q_without, std::size_t to) {
-    if (from != num_topics_) row_.remove_token(from, q_without);
-    row_.add_token(to);
+  HWY_INLINE void move(std::size_t from, std::size_t to) {
+    if (from != num_topics_) row_.add_tokens(from, -1);
+    row_.add_tokens(to, 1);
   }
 
   HWY_INLINE void sample_short(const ShortToken* token, const ShortToken* end) {
@@ -121,12 +121,12 @@ class Sweep {
 
       TopicId* const topics = slots + token->first_slot();
       const std::size_t own = to_index(topics[token->position()]);
-      const float q_without = row_.q_with(own, -1);
+      const float q_without = row_.q_without_token(own);
       ShortDocument document(topics, token->num_slots(), row_.q(), own, running_sums_);
       const std::size_t topic = draw(document, own, q_without);
       if (topic == own) continue;
       topics[token->position()] = topic_at(topic);
-      move(own, q_without, topic);
+      move(own, topic);
     }
   }
 
@@ -167,13 +167,13 @@ class Sweep {
     do {
       prefetch_row(rows[token + long_prefetch_distance]);
       const std::size_t own = to_index(topics[token]);
-      const float q_without = row_.q_with(own, -1);
+      const float q_without = row_.q_without_token(own);
       document.focus_on(own, own != num_topics_);
       const std::size_t topic = draw(document, own, q_without);
       if (topic == own) continue;
       const float q_before = row_.q()[topic];
       topics[token] = topic_at(topic);
-      move(own, q_without, topic);
+      move(own, topic);
       document.move_to(topic, q_before, own != num_topics_);
     } while (++token != end && rows[token] == rows[token - 1]);
     return token;

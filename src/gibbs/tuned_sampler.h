@@ -19,11 +19,11 @@ struct SamplerScratch {
   struct alignas(32) Topic {
     std::int64_t total;        // n_k
     std::int32_t count;        // n_wk for the current word,
-    std::int32_t first_count;  // and what it was when the word began.
+    std::int32_t first_count;  // and what it was when the word began, if the topic is in `touched`.
     float alpha;
-    float count_prior;  // beta
+    float word_prior;   // What the current word has on top of beta.
     float total_prior;  // V beta
-    bool listed;        // In `touched`.
+    float inverse;      // 1 / (n_k + V beta)
   };
 
   explicit SamplerScratch(std::size_t num_topics);

@@ -1,6 +1,7 @@
 #include "mixture/gain_rows.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace adlda {
 namespace {
@@ -11,9 +12,9 @@ constexpr std::size_t dense_from_one_topic_in = 6;
 }  // namespace
 
 void GainRows::relocate(Place& place, std::size_t capacity) {
-  const std::size_t start = topics_.size();
+  const std::size_t start = std::exchange(used_, used_ + capacity);
   const auto move = [&](auto& values) {
-    values.resize(start + capacity);
+    if (values.size() < used_) values.resize(used_);
     std::copy_n(values.data() + place.start, place.size, values.data() + start);
   };
   move(topics_);
@@ -23,27 +24,36 @@ void GainRows::relocate(Place& place, std::size_t capacity) {
   place.capacity = static_cast<std::uint16_t>(capacity);
 }
 
-void GainRows::load(const MixtureInput& input) {
+std::vector<double> GainRows::load(const MixtureInput& input) {
   num_topics_ = input.sizes.size();
   weights_ = input.weights;
   inverse_prior_ = static_cast<float>(1 / input.priors.word);
   places_.clear();
-  topics_.clear();
-  counts_.clear();
-  gains_.clear();
-  input.counts([&](WordId word, std::span<const TopicCount> row) {
+  used_ = 0;
+  for (std::size_t count = 0; count < num_tabled; ++count) logs_[count] = log_of(static_cast<float>(count));
+  const auto take_row = [&](WordId word, std::span<const TopicCount> row) {
     const bool is_dense = row.size() * dense_from_one_topic_in > num_topics_;
     Place& place = places_.emplace_back(Place{0, 0, 0, is_dense});
     relocate(place, is_dense ? num_topics_ : row.size() + 1 + row.size() / 4);
-    for (; is_dense && place.size < num_topics_; ++place.size)
+    for (; is_dense && place.size < num_topics_; ++place.size) {
       topics_[place.start + place.size] = topic_at(place.size);
+      counts_[place.start + place.size] = gains_[place.start + place.size] = 0;
+    }
     for (const TopicCount cell : row) {
       const std::size_t at = place.start + (is_dense ? to_index(cell.topic) : place.size++);
       topics_[at] = cell.topic;
       counts_[at] = static_cast<float>(cell.count);
       gains_[at] = gain(word, counts_[at]);
     }
-  });
+  };
+  // One pass over the counts serves both.
+  const Rows taken = [&](const RowVisitor& visit) {
+    input.counts([&](WordId word, std::span<const TopicCount> row) {
+      take_row(word, row);
+      visit(word, row);
+    });
+  };
+  return topic_masses(taken, input.weights, input.priors.word, num_topics_);
 }
 
 void GainRows::add(WordId word, TopicId topic, float change) {
@@ -54,6 +64,7 @@ void GainRows::add(WordId word, TopicId topic, float change) {
                      : static_cast<std::size_t>(std::ranges::find(topics, topic) - topics.begin());
   if (offset == place.size) {
     if (place.size == place.capacity) relocate(place, std::min(2 * offset, num_topics_));
+    counts_[place.start + place.size] = 0;
     topics_[place.start + place.size++] = topic;
   }
   gains_[place.start + offset] = gain(word, counts_[place.start + offset] += change);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -18,7 +19,8 @@ class GainRows {
     std::span<const float> gains;
   };
 
-  void load(const MixtureInput& input);
+  /// Returns the topics' masses, T_k.
+  std::vector<double> load(const MixtureInput& input);
 
   Row operator[](WordId word) const {
     const Place place = places_[to_index(word)];
@@ -35,7 +37,9 @@ class GainRows {
   }
   bool is_dense(WordId word) const { return places_[to_index(word)].is_dense; }
   float gain(WordId word, float count) const {
-    return weights_[to_index(word)] * std::log(1 + std::max(count, 0.0F) * inverse_prior_);
+    const auto whole = static_cast<std::size_t>(static_cast<int>(std::min<float>(count, num_tabled)));
+    const bool is_tabled = whole < num_tabled && static_cast<float>(whole) == count;
+    return weights_[to_index(word)] * (is_tabled ? logs_[whole] : log_of(count));
   }
 
   void add(WordId word, TopicId topic, float change);
@@ -48,13 +52,19 @@ class GainRows {
     bool is_dense;
   };
 
+  /// Nearly all counts are small and whole, and have their logarithms in a table.
+  static constexpr std::size_t num_tabled = 256;
+
+  float log_of(float count) const { return std::log(1 + std::max(count, 0.0F) * inverse_prior_); }
   /// Gives the row room at the end, and takes along what it has.
   void relocate(Place& place, std::size_t capacity);
 
   std::size_t num_topics_ = 0;
   std::span<const float> weights_;
   float inverse_prior_ = 0;
+  std::array<float, num_tabled> logs_{};
   std::vector<Place> places_;
+  std::size_t used_ = 0;  // Of the three arrays, which keep their size from one shard to the next.
   std::vector<TopicId> topics_;
   std::vector<float> counts_;
   std::vector<float> gains_;

@@ -120,8 +120,7 @@ TopicId MixtureSampler::draw(std::size_t own, RandomStream& random) {
 void MixtureSampler::sample(const MixtureInput& input, std::uint64_t seed, const Documents& documents,
                             std::span<TopicId> topics) {
   const std::size_t num_topics = input.sizes.size();
-  rows_.load(input);
-  masses_ = topic_masses(input.counts, input.weights, input.priors.word, num_topics);
+  masses_ = rows_.load(input);
   sizes_.assign(input.sizes.begin(), input.sizes.end());
   for (const TopicId topic : input.closed_topics) sizes_[to_index(topic)] = -input.priors.size;
   log_sizes_.resize(num_topics);

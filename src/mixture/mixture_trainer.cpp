@@ -44,7 +44,7 @@ class MixtureTrainer final : public Trainer {
     if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
     Stopwatch clock;
     if (lda_) take_over();
-    std::vector<float> weights = informativeness_weights(all_counts(), num_topics());
+    std::vector<float> weights = informativeness_weights(all_counts(), num_topics(), workers_);
     if (number >= first_annealed_sweep) {
       for (float& weight : weights) weight *= annealing_factor;
     }

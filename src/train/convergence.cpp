@@ -8,26 +8,27 @@
 namespace adlda {
 namespace {
 
-// The gain in log-likelihood, in nats a token over `interval` sweeps, below which a run has converged. Both
+// The gain in log-likelihood, in nats a token over `interval` sweeps, below which a run has converged. All
 // are empirical. Without split-merge moves in the initialization, topics keep improving slowly for long.
-constexpr double deep_min_gain = 0.02;
-constexpr double light_min_gain = 0.001;
+constexpr double deep_min_gain = 0.03;
+constexpr double light_min_gain = 0.0065;
 /// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
+constexpr double min_gain_per_token = 4e-9;
 constexpr double large_corpus = 1e7;
 constexpr double fewest_sweeps = 2 * ConvergenceTest::interval;
 constexpr double fewest_sweeps_of_smallest = 200;
 // For the estimate of the time left, until there is a gain to go by.
-constexpr std::uint64_t usual_deep_sweeps = 40;
-constexpr std::uint64_t usual_light_sweeps = 500;
+constexpr double usual_deep_sweeps = 30;
+constexpr double usual_light_sweeps = 120;
 
 }  // namespace
 
 ConvergenceTest::ConvergenceTest(double tokens, bool has_deep_init) {
-  const double size = std::min(tokens / large_corpus, 1.0);
-  min_gain_ = size * (has_deep_init ? size * deep_min_gain : light_min_gain);
-  min_sweeps_ = static_cast<std::uint64_t>(std::min(fewest_sweeps / size, fewest_sweeps_of_smallest));
-  usual_sweeps_ = has_deep_init ? static_cast<std::uint64_t>(usual_deep_sweeps / (size * std::sqrt(size)))
-                                : usual_light_sweeps;
+  const double longer = std::sqrt(std::max(large_corpus / tokens, 1.0));
+  min_gain_ = std::min(min_gain_per_token * tokens, has_deep_init ? deep_min_gain : light_min_gain);
+  min_sweeps_ = static_cast<std::uint64_t>(std::min(fewest_sweeps * longer, fewest_sweeps_of_smallest));
+  usual_sweeps_ =
+      static_cast<std::uint64_t>((has_deep_init ? usual_deep_sweeps : usual_light_sweeps) * longer);
 }
 
 ConvergenceTest::ConvergenceTest(std::string_view stored) {

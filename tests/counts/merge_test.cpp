@@ -40,15 +40,21 @@ TEST_CASE("after every merge the counts equal a recount, dense or sparse", "[cou
   CHECK((dense.counts().tiles == sparse.counts().tiles));
 }
 
-TEST_CASE("every count survives packing for the network", "[counts]") {
+TEST_CASE("every count survives packing for the network, at any density", "[counts]") {
+  const std::size_t widest_gap = GENERATE(1, 2, 40, 3000, 65'536);
+  const std::size_t counts = GENERATE(3, 300, 65'536);
+  RandomStream random(combine(widest_gap, counts));
   std::vector<Cell> cells;
-  for (int count = INT16_MIN; count <= INT16_MAX; ++count)
-    cells.push_back({static_cast<std::uint16_t>(count * 7), static_cast<std::int16_t>(count)});
+  for (std::size_t key = 0; key < Tiling::max_cells && cells.size() < 200'000;
+       key += random.below(widest_gap))
+    cells.push_back(
+        {static_cast<std::uint16_t>(key), static_cast<std::int16_t>(random.below(counts) - counts / 2)});
   Bytes packed;
   pack_cells(cells, packed);
   std::vector<Cell> unpacked;
   unpack_cells(packed, unpacked);
   CHECK((unpacked == cells));
+  if (counts == 300 && widest_gap == 40) CHECK(packed.size() < 2.1 * cells.size());
 }
 
 }  // namespace adlda

@@ -36,7 +36,8 @@ TEST_CASE("Minka's fixed point recovers a planted alpha from short and long docu
   assignments.store();
 
   Alone alone;
-  const DocumentHistograms histograms = tally_documents(shards, 3, alone.workers());
+  const DocumentHistograms histograms =
+      tally_counts(shards, TopicWordCounts({1, 3}), alone.workers()).documents;
   std::vector<double> alpha(3, 0.1);
   for (int round = 0; round < 20; ++round) improve_alpha(histograms, alpha);
   for (std::size_t k = 0; k < 3; ++k) CHECK(alpha[k] == Approx(planted[k]).epsilon(0.06));
@@ -55,8 +56,10 @@ TEST_CASE("and a planted beta", "[gibbs]") {
     if (matrix[key] > 0)
       counts.tiles[0].push_back({static_cast<std::uint16_t>(key), static_cast<std::int16_t>(matrix[key])});
   }
+  Alone alone(2);
+  const Histogram cells = tally_counts({}, counts, alone.workers()).cells;
   double beta = 0.01;
-  for (int round = 0; round < 10; ++round) improve_beta(counts, tally_cells(counts), beta);
+  for (int round = 0; round < 10; ++round) improve_beta(counts, cells, beta);
   CHECK(beta == Approx(0.08).epsilon(0.05));
 }
 

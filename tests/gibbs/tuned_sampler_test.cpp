@@ -14,10 +14,11 @@ struct DrawCase {
   std::size_t longest_short;
   double beta = 0.05;
   std::size_t copies_elsewhere = 40;  // Of each word, on other shards.
+  std::size_t repeats = 3;
 };
 
-/// One document in which word 0 occurs once and word 2 thrice, with random topics, beside other shards'
-/// tokens.
+/// One document in which word 0 occurs once and word 2 `repeats` times, with random topics, beside other
+/// shards' tokens.
 struct DrawScene {
   static constexpr std::size_t num_words = 3;
 
@@ -31,7 +32,7 @@ struct DrawScene {
       priors.alpha.push_back((1 + 9 * random.uniform()) / static_cast<double>(draw.topics));
     priors.beta = draw.beta;
     for (std::size_t i = 0; i < draw.length; ++i) {
-      words.push_back(i == 0 ? 0 : i + 3 < draw.length ? 1 : 2);
+      words.push_back(i == 0 ? 0 : i + draw.repeats < draw.length ? 1 : 2);
       own.push_back({0, word_at(words.back()), some_topic()});
     }
     for (std::size_t i = 0; i < num_words * draw.copies_elsewhere; ++i)
@@ -94,6 +95,12 @@ TEST_CASE("so they do in deeper trees and longer documents", "[draws]") {
   check_draws({max_topics, 20, 24}, simd, 300);
   check_draws({100, 300, 304}, simd, 3000);
   check_draws({7, 65'540, 0}, simd, 200);
+}
+
+TEST_CASE("and for a word that is walked so often that it moves into the tree", "[draws]") {
+  const std::size_t topics = GENERATE(100, 1001);
+  const std::size_t longest_short = GENERATE(0, 120);
+  check_draws({topics, 120, longest_short, 0.05, 40, 100}, supported_simd().back(), 6000);
 }
 
 TEST_CASE("and for a word's only token under a tiny beta, where sums cancel", "[draws]") {

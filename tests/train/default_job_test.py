@@ -25,7 +25,7 @@ DEEP = {"topics": THEMES, "shards": 3, "threads": 1, "sweeps": 2}
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """Just enough tokens for a deep start. Some themes are twenty times as common as others."""
+    """Enough tokens for a deep start to be stopped in. Some themes are twenty times as common as others."""
     return write(tmp_path_factory.mktemp("large") / "posts.plda", counted_posts(70_000, THEMES))
 
 
