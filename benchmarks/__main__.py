@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.harness import Bench
 
 NAMES = (
-    "defaults speed command scaling limit scale network projection reading inference labels recommend online "
-    "trainers pooling newman words copies updates events categories matching python"
+    "defaults cores speed command scaling limit scale network projection reading inference labels recommend "
+    "online trainers pooling newman words copies updates events categories matching python"
 )
 
 corpora, name, *only = sys.argv[1:]

@@ -61,8 +61,7 @@ def accuracy(bench: Bench, posts: list[str]) -> None:
 
 
 def cost(bench: Bench, posts: list[str]) -> None:
-    """`inspect` always looks for copies. Reading alone is the first release's `inspect`, or for raw posts, which that
-    tokenises otherwise, an `eval` of one topic."""
+    """`inspect` always looks for copies. Reading alone is an `eval` of one topic."""
     raw = [line.partition("\t")[2] for line in bench.lines("weibo_dated.tsv")[1:]]
     topic = bench.write(["疫情 口罩"])
     table(
@@ -72,9 +71,7 @@ def cost(bench: Bench, posts: list[str]) -> None:
     for name, tokenizer, texts in [("raw", "weibo", raw), ("segmented", "spaces", posts)]:
         for count in (len(texts) // 10, len(texts) // 10 * 10):
             corpus = bench.write(texts[:count])
-            reading = (
-                [ADLDA, "eval", "--topic-words", topic] if name == "raw" else [bench.release(), "inspect", "--json"]
-            )
+            reading = [ADLDA, "eval", "--topic-words", topic]
             plain, searched = (
                 min(
                     (bench.run(*words, corpus, "--tokenizer", tokenizer, cores=1) for _ in range(3)),

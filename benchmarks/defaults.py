@@ -1,4 +1,4 @@
-"""The default job. ONLY takes release, cores, mallet-100, mallet-1000 and small."""
+"""The default job. ONLY takes mallet-100, mallet-1000 and small."""
 
 import statistics
 from pathlib import Path
@@ -8,7 +8,7 @@ from benchmarks.harness import ADLDA, MPIRUN, Bench, Json, flags, metrics, row, 
 from benchmarks.mallet_model import import_mallet
 
 SEEDS, TOPICS, MALLET_SWEEPS = (1, 2, 3), (100, 1000), 300
-SMALL = {"kos": 50, "nips": 100, "news20": 100, "searchsnippets": 8, "stackoverflow": 20, "googlenews": 152}
+SMALL = {"posts": 100, "news20": 50, "kos": 50, "searchsnippets": 8, "stackoverflow": 20}
 QUALITY = ["perplexity", "NPMI", "diversity"]
 
 
@@ -37,20 +37,7 @@ def command(bench: Bench, program: Path, texts: tuple[Path, Path], ranks: int = 
     return summary(runs)
 
 
-def whole_weibo(bench: Bench) -> None:
-    texts = (bench.corpora / "weibo.train.txt.zst", bench.corpus("weibo.test"))
-    table("The whole command on all Weibo posts.", ["K", "run", "seconds", "sweeps", *QUALITY, "2 ranks' lead"])
-    for topics in TOPICS:
-        own = command(bench, ADLDA, texts, ranks=2, topics=topics)
-        row(topics, "2 ranks", *cells(own), "")
-        others: dict[str, tuple[Path, Json]] = {}
-        if bench.wants("release"):
-            others["the first release, 2 ranks"] = (bench.release(), {"ranks": 2})
-        if bench.wants("cores"):
-            others |= {"one core": (ADLDA, {"cores": 1}), "2 threads": (ADLDA, {"cores": 2})}
-        for name, (program, settings) in others.items():
-            other = command(bench, program, texts, topics=topics, **settings)
-            row(topics, name, *cells(other), f"{other['seconds'] / own['seconds']:.2f}×")
+
 
 
 def race(bench: Bench, corpus: Path, topics: int, seed: int, perplexity: float) -> Json:
@@ -74,18 +61,16 @@ def against_mallet(bench: Bench, topics: int) -> None:
 
 
 def small_corpora(bench: Bench) -> None:
-    table("A tenth is held out.", ["corpus", "K", "sweeps", "perplexity", "the first release's", "difference"])
+    table("One core. A tenth is held out.", ["corpus", "K", "program", "seconds", "sweeps", *QUALITY, "ratio"])
     for name, topics in SMALL.items():
-        documents = bench.documents(name)
+        documents = bench.documents("weibo")[:66_667] if name == "posts" else bench.documents(name)
         texts = (bench.write(line for at, line in enumerate(documents) if at % 10), bench.write(documents[::10]))
-        own, old = (command(bench, program, texts, topics=topics, shards=2) for program in (ADLDA, bench.release()))
-        ours, theirs = own["perplexity"], old["perplexity"]
-        row(name, topics, own["sweeps"], f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs - 1:+.1%}")
+        own, old = (command(bench, program, texts, topics=topics, cores=1) for program in (ADLDA, bench.release()))
+        row(name, topics, "the release", *cells(old), "")
+        row(name, topics, "this build", *cells(own), f"**{old['seconds'] / own['seconds']:.1f}×**")
 
 
 def run(bench: Bench) -> None:
-    if bench.wants("release") or bench.wants("cores"):
-        whole_weibo(bench)
     for topics in TOPICS:
         if bench.wants(f"mallet-{topics}"):
             against_mallet(bench, topics)

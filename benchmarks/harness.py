@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ADLDA = Path(os.environ.get("ADLDA", ROOT / "build/adlda"))
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
 MALLET = [ROOT / "build/peers/mallet/bin/java", "-cp", ROOT / "build/peers/mallet/dist/*"]
-FIRST_RELEASE = "cc4c385"
+RELEASE = "5097984"
 Json = dict[str, Any]
 
 
@@ -120,11 +120,11 @@ class Bench:
         return self.run(*launcher, ADLDA, *words, *flags(**named), cores=cores)
 
     def release(self) -> Path:
-        """The first release's program, built from the repository's history."""
+        """The last release's program, built from the repository's history."""
         folder = ROOT / "build/peers/release"
         if not (folder / "build/adlda").exists():
             folder.mkdir(parents=True, exist_ok=True)
-            self.run("git", "archive", "--output", folder / "source.tar", FIRST_RELEASE)
+            self.run("git", "archive", "--output", folder / "source.tar", RELEASE)
             self.run("tar", "-C", folder, "-xf", folder / "source.tar")
             self.run("cmake", "-S", folder, "-B", folder / "build")
             self.run("cmake", "--build", folder / "build", "--target", "adlda", "--parallel", os.cpu_count())

@@ -16,7 +16,7 @@ TEST_PACKAGES=(
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
   g++-aarch64-linux-gnu debootstrap default-jre-headless)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
-BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" python3-jieba zstd time git libarchive-dev libcsv-dev) # The last two build commit cc4c385.
+BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" python3-jieba zstd time git libgumbo-dev) # The last builds commit 5097984.
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

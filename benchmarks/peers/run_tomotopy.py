@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from pathlib import Path
 
 import tomotopy
@@ -23,6 +24,13 @@ while done < run.sweeps and not (seconds > 10 and seconds * run.sweeps / done > 
     model.train(batch, workers=run.threads)
     done, seconds = done + batch, seconds + time.perf_counter() - start
 figures = {"seconds": seconds * run.sweeps / done, "sweeps": done}
+
+if done == run.sweeps:  # Its model, laid out as MALLET's.
+    cells = Counter((word, topic) for doc in model.docs for word, topic in zip(doc.words, doc.topics, strict=True))
+    words = list(model.used_vocabs)
+    lines = (f"0 {words[word]} {topic}:{count}\n" for (word, topic), count in cells.items())
+    Path(run.out, "counts.txt").write_text("".join(lines))
+    Path(run.out, "priors.json").write_text(json.dumps({"alpha": [run.alpha] * run.topics, "beta": run.beta}))
 
 if hasattr(run, "infer"):
     posts = [model.make_doc(words) for words in documents(run.infer)]

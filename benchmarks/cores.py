@@ -1,0 +1,91 @@
+"""The default job on 1 to 64 ranks, against the last release. ONLY takes real, many, check, shards and large."""
+
+import statistics
+from pathlib import Path
+
+from benchmarks import defaults, scale
+from benchmarks.critical_path import Estimate, estimate
+from benchmarks.harness import ADLDA, Bench, Json, flags, median_of, metrics, row, table
+
+COSTS = ["seconds", "sweeps", *defaults.QUALITY]
+
+
+def estimated(bench: Bench, corpus: Path, ranks: int, **named: object) -> tuple[Estimate, Path]:
+    out = bench.fresh()
+    return estimate(bench, ranks, ADLDA, "train", corpus, *flags(out=out, threads=1, **named)), out
+
+
+def many_ranks(bench: Bench, corpus: Path, ranks: int, topics: int) -> Json:
+    runs = []
+    for seed in defaults.SEEDS:
+        cost, out = estimated(bench, corpus, ranks, topics=topics, seed=seed)
+        runs.append(bench.scores(out) | {"seconds": cost.seconds, "sweeps": len(metrics(out)), "cost": cost})
+    return defaults.summary(runs) | {"cost": sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]["cost"]}
+
+
+def parts(cost: Estimate) -> list[str]:
+    seconds = (cost.link_seconds, cost.serial_seconds, cost.work_seconds)
+    return [*(f"{part:.1f}" for part in seconds), f"{cost.moved_bytes / 1e6:.0f}"]
+
+
+def speedups(bench: Bench, corpus: Path) -> None:
+    texts = (corpus, bench.corpus("weibo.test"))
+    columns = ["K", "run", *COSTS, "speedup", "link", "rank 0 alone", "all ranks' work", "MB moved"]
+    table("The whole command. The speedup is over the release on one core.", columns)
+    for topics in defaults.TOPICS:
+        base = defaults.command(bench, bench.release(), texts, cores=1, topics=topics)
+
+        def show(name: str, result: Json, topics: int = topics, base: Json = base) -> None:
+            more = parts(result["cost"]) if "cost" in result else [""] * 4
+            row(topics, name, *defaults.cells(result), f"{base['seconds'] / result['seconds']:.2f}×", *more)
+
+        show("the release, one core", base)
+        if bench.wants("real"):
+            show("one core", defaults.command(bench, ADLDA, texts, cores=1, topics=topics))
+            show("the release, 2 ranks", defaults.command(bench, bench.release(), texts, ranks=2, topics=topics))
+            show("2 ranks", defaults.command(bench, ADLDA, texts, ranks=2, topics=topics))
+        if bench.wants("many"):
+            for ranks in (16, 64) if topics == 1000 else (64,):
+                show(f"{ranks} ranks, estimated", many_ranks(bench, corpus, ranks, topics))
+
+
+def check(bench: Bench, corpus: Path) -> None:
+    table("The estimate against a real run, K = 100.", ["ranks", "real seconds", "estimated"])
+    for ranks in (1, 2):
+        real = bench.adlda("train", corpus, out=bench.fresh(), topics=100, threads=1, ranks=ranks)
+        row(ranks, f"{real.seconds:.1f}", f"{estimated(bench, corpus, ranks, topics=100)[0].seconds:.1f}")
+
+
+def shards(bench: Bench, corpus: Path) -> None:
+    table("A late sweep on one thread, K = 1000.", ["shards", "sampling, seconds", "merging"])
+    warm = bench.train(corpus, topics=1000, threads=1, sweeps=20)
+    for count in (1, 64):
+        bench.adlda("train", corpus, out=warm, resume=True, threads=1, shards=count, sweeps=len(metrics(warm)) + 9)
+        skipped = len(metrics(warm)) - 7
+        row(count, *(f"{median_of(key, warm, skipped):.3f}" for key in ("sample_seconds", "merge_seconds")))
+
+
+def ten_million(bench: Bench) -> None:
+    corpus = scale.synthesise(bench, 10_250_000)
+    held_out = max(corpus.iterdir()).rename(bench.fresh(".txt.zst"))
+    tokens = bench.adlda("inspect", corpus, json=True).json()["tokens"]
+    columns = ["ranks", *COSTS, "link", "rank 0 alone", "all ranks' work", "MB moved"]
+    table("Ten million synthetic posts, K = 1000, estimated.", [*columns, "bytes a token", "MB a rank", "most"])
+    for ranks in (64, 1):
+        cost, out = estimated(bench, corpus, ranks, topics=1000)
+        result = bench.adlda("eval", out, held_out, json=True).json()
+        peaks = (sum(cost.peak_bytes) / tokens, statistics.median(cost.peak_bytes) / 1e6, max(cost.peak_bytes) / 1e6)
+        cells = defaults.cells(result | {"seconds": cost.seconds, "sweeps": len(metrics(out))})
+        row(ranks, *cells, *parts(cost), *(f"{peak:.0f}" for peak in peaks))
+
+
+def run(bench: Bench) -> None:
+    corpus = bench.corpora / "weibo.train.txt.zst"
+    if bench.wants("real") or bench.wants("many"):
+        speedups(bench, corpus)
+    if bench.wants("check"):
+        check(bench, corpus)
+    if bench.wants("shards"):
+        shards(bench, corpus)
+    if bench.wants("large"):
+        ten_million(bench)
