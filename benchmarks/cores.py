@@ -1,4 +1,4 @@
-"""The default job on 1 to 64 ranks, against the last release. ONLY takes real, many, check, shards and large."""
+"""The default job on 1 to 64 ranks, against the last release. ONLY takes one, two, many, check, shards and large."""
 
 import statistics
 from pathlib import Path
@@ -10,15 +10,15 @@ from benchmarks.harness import ADLDA, Bench, Json, flags, median_of, metrics, ro
 COSTS = ["seconds", "sweeps", *defaults.QUALITY]
 
 
-def estimated(bench: Bench, corpus: Path, ranks: int, **named: object) -> tuple[Estimate, Path]:
+def estimated(bench: Bench, corpus: Path, ranks: int, program: Path = ADLDA, **named: object) -> tuple[Estimate, Path]:
     out = bench.fresh()
-    return estimate(bench, ranks, ADLDA, "train", corpus, *flags(out=out, threads=1, **named)), out
+    return estimate(bench, ranks, program, "train", corpus, *flags(out=out, threads=1, **named)), out
 
 
-def many_ranks(bench: Bench, corpus: Path, ranks: int, topics: int) -> Json:
+def many_ranks(bench: Bench, corpus: Path, ranks: int, topics: int, program: Path = ADLDA) -> Json:
     runs = []
     for seed in defaults.SEEDS:
-        cost, out = estimated(bench, corpus, ranks, topics=topics, seed=seed)
+        cost, out = estimated(bench, corpus, ranks, program, topics=topics, seed=seed)
         runs.append(bench.scores(out) | {"seconds": cost.seconds, "sweeps": len(metrics(out)), "cost": cost})
     return defaults.summary(runs) | {"cost": sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]["cost"]}
 
@@ -31,22 +31,23 @@ def parts(cost: Estimate) -> list[str]:
 def speedups(bench: Bench, corpus: Path) -> None:
     texts = (corpus, bench.corpus("weibo.test"))
     columns = ["K", "run", *COSTS, "speedup", "link", "rank 0 alone", "all ranks' work", "MB moved"]
-    table("The whole command. The speedup is over the release on one core.", columns)
+    table("The whole command. Several ranks are estimated. The speedup is over the release on one core.", columns)
     for topics in defaults.TOPICS:
-        base = defaults.command(bench, bench.release(), texts, cores=1, topics=topics)
+        base = defaults.command(bench, bench.release(), texts, topics=topics)
 
         def show(name: str, result: Json, topics: int = topics, base: Json = base) -> None:
             more = parts(result["cost"]) if "cost" in result else [""] * 4
             row(topics, name, *defaults.cells(result), f"{base['seconds'] / result['seconds']:.2f}×", *more)
 
         show("the release, one core", base)
-        if bench.wants("real"):
-            show("one core", defaults.command(bench, ADLDA, texts, cores=1, topics=topics))
-            show("the release, 2 ranks", defaults.command(bench, bench.release(), texts, ranks=2, topics=topics))
-            show("2 ranks", defaults.command(bench, ADLDA, texts, ranks=2, topics=topics))
+        if bench.wants("one"):
+            show("one core", defaults.command(bench, ADLDA, texts, topics=topics))
+        if bench.wants("two"):
+            show("the release, 2 ranks", many_ranks(bench, corpus, 2, topics, bench.release()))
+            show("2 ranks", many_ranks(bench, corpus, 2, topics))
         if bench.wants("many"):
             for ranks in (16, 64) if topics == 1000 else (64,):
-                show(f"{ranks} ranks, estimated", many_ranks(bench, corpus, ranks, topics))
+                show(f"{ranks} ranks", many_ranks(bench, corpus, ranks, topics))
 
 
 def check(bench: Bench, corpus: Path) -> None:
@@ -81,7 +82,7 @@ def ten_million(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     corpus = bench.corpora / "weibo.train.txt.zst"
-    if bench.wants("real") or bench.wants("many"):
+    if any(map(bench.wants, ("one", "two", "many"))):
         speedups(bench, corpus)
     if bench.wants("check"):
         check(bench, corpus)

@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import ADLDA, MPIRUN, Bench, Json, flags, metrics, row, table, training_seconds
+from benchmarks.harness import ADLDA, Bench, Json, flags, metrics, row, table, training_seconds
 from benchmarks.mallet_model import import_mallet
 
 SEEDS, TOPICS, MALLET_SWEEPS = (1, 2, 3), (100, 1000), 300
@@ -26,14 +26,14 @@ def cells(result: Json) -> list[str]:
     return [f"{result['seconds']:.1f}", result["sweeps"], *quality(result)]
 
 
-def command(bench: Bench, program: Path, texts: tuple[Path, Path], ranks: int = 1, **named: Any) -> Json:
-    """The whole command for each seed, scored on the second text."""
-    runs, cores = [], named.pop("cores", None)
+def command(bench: Bench, program: Path, texts: tuple[Path, Path], **named: Any) -> Json:
+    """The whole command on one thread for each seed, in processor time, scored on the second text."""
+    runs = []
     for seed in SEEDS:
-        out, launcher = bench.fresh(), [*MPIRUN, "-np", ranks] if ranks > 1 else []
-        done = bench.run(*launcher, program, "train", texts[0], *flags(out=out, seed=seed, **named), cores=cores)
+        out = bench.fresh()
+        done = bench.run(program, "train", texts[0], *flags(out=out, seed=seed, threads=1, **named))
         scores = bench.adlda("eval", out, texts[1], json=True).json()
-        runs.append(scores | {"seconds": done.seconds, "sweeps": len(metrics(out))})
+        runs.append(scores | {"seconds": done.cpu_seconds, "sweeps": len(metrics(out))})
     return summary(runs)
 
 
@@ -65,7 +65,7 @@ def small_corpora(bench: Bench) -> None:
     for name, topics in SMALL.items():
         documents = bench.documents("weibo")[:66_667] if name == "posts" else bench.documents(name)
         texts = (bench.write(line for at, line in enumerate(documents) if at % 10), bench.write(documents[::10]))
-        own, old = (command(bench, program, texts, topics=topics, cores=1) for program in (ADLDA, bench.release()))
+        own, old = (command(bench, program, texts, topics=topics) for program in (ADLDA, bench.release()))
         row(name, topics, "the release", *cells(old), "")
         row(name, topics, "this build", *cells(own), f"**{old['seconds'] / own['seconds']:.1f}×**")
 
