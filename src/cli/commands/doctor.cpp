@@ -46,6 +46,20 @@ std::vector<std::string> advise(const Cluster& cluster, const std::vector<Bytes>
   return advice;
 }
 
+/// Below this, a thread spends more on opening words and merging than on sampling.
+constexpr std::uint64_t tokens_per_thread = 200'000;
+constexpr std::uint64_t tokens_per_post = 20;
+
+std::string suitable_corpus(const Cluster& cluster) {
+  const std::uint64_t tokens = tokens_per_thread * cluster.total_threads();
+  std::string text =
+      fmt::format("\nA corpus of {} tokens ({} short posts) or more keeps {} busy.\n", with_commas(tokens),
+                  with_commas(tokens / tokens_per_post), counted(cluster.total_threads(), "thread"));
+  if (std::ranges::count(cluster.ranks(), cluster.ranks()[0].host, &RankFacts::host) > 1)
+    text += "One rank a host, with a thread for each core, would need less memory and read faster.\n";
+  return text;
+}
+
 }  // namespace
 
 void doctor_main(Context& context) {
@@ -74,6 +88,7 @@ void doctor_main(Context& context) {
         "\nallreduce bandwidth: not measured on one rank; start this command with mpirun to check a "
         "cluster\n";
   }
+  text += suitable_corpus(context.cluster);
   text +=
       advice.empty() ? "\nNothing is wrong.\n" : fmt::format("\nAdvice:\n- {}\n", fmt::join(advice, "\n- "));
   context.console.result(spell_options(text, as_flag));  // The advice may name options.
