@@ -10,7 +10,7 @@ namespace {
 // posts, news and papers. First, the least that each kind of plan needs.
 constexpr double min_tokens_per_topic = 250;  // In any stage.
 constexpr double min_raised_tokens = 1e6;
-constexpr double min_deep_tokens = 5e5;
+constexpr double min_deep_tokens = 1e6;
 constexpr double min_deep_tokens_per_topic = 2500;
 // The longest mean document. Topics of long documents share many words, and neither raised priors nor
 // split-merge moves make them form sooner.
