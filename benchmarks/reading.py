@@ -3,21 +3,17 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 from benchmarks.harness import Bench, row, table
 
-JIEBA_DICTIONARY = "/usr/lib/python3/dist-packages/jieba/dict.txt"
 CHINESE_WORD = re.compile("[\u4e00-\u9fff]{2,}")
 
 
-def agreement(bench: Bench, posts: list[str], cuts: list[list[str]], *flags: str) -> float:
-    """The share of jieba's words of two or more characters that adlda finds too, each at most as often."""
-    run = bench.fresh()
-    bench.adlda(
-        "train", bench.write(posts), *flags, tokenizer="words", keep_function_words=True, topics=1, sweeps=1, out=run
-    )
-    cells = (line.split("\t") for line in bench.adlda("export", run, to="counts", out="-").output.splitlines())
-    ours = Counter({word: int(count) for word, _, count in cells})
+def agreement(bench: Bench, corpus: Path, cuts: list[list[str]]) -> float:
+    """The share of jieba's words of two or more characters that adlda finds too, each at most as often. `words`
+    segments as `weibo` does, but keeps the markup, as jieba does."""
+    ours = Counter(bench.adlda("tokenize", corpus, tokenizer="words", keep_function_words=True).output.split())
     theirs = Counter(word for cut in cuts for word in cut if CHINESE_WORD.fullmatch(word))
     return (ours & theirs).total() / theirs.total()
 
@@ -44,6 +40,5 @@ def run(bench: Bench) -> None:
         ["tokenizer", "seconds", "against jieba", "jieba's words found"],
     )
     row("jieba", f"{jieba['seconds']:.1f}", "", "")
-    for name, flags in [("weibo", []), ("weibo with jieba's dictionary", ["--dictionary", JIEBA_DICTIONARY])]:
-        seconds = bench.adlda("inspect", corpus, *flags, tokenizer="weibo", cores=1).seconds
-        row(name, f"{seconds:.1f}", f"{jieba['seconds'] / seconds:.1f}×", f"{agreement(bench, raw, cuts, *flags):.1%}")
+    seconds = bench.adlda("inspect", corpus, cores=1).seconds
+    row("weibo", f"{seconds:.1f}", f"{jieba['seconds'] / seconds:.1f}×", f"{agreement(bench, corpus, cuts):.1%}")

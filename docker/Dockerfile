@@ -2,7 +2,7 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       g++ make cmake libopenmpi-dev openmpi-bin libboost-program-options-dev libboost-serialization-dev \
       libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev nlohmann-json3-dev \
-      libxxhash-dev libfmt-dev libxml2-dev libabsl-dev dict-foldoc
+      libxxhash-dev libfmt-dev libxml2-dev libabsl-dev python3-jieba dict-foldoc
 WORKDIR /source
 COPY CMakeLists.txt ./
 COPY scripts scripts

@@ -21,6 +21,7 @@ dependencies:
   - libxml2-devel
   - libabseil
   - libparquet>=21
+  - jieba=0.42.1
   # For the tests.
   - catch2>=3
   - python=3.12

@@ -4,7 +4,7 @@
 
 LIBRARY_PACKAGES=(
   libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev
-  nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev
+  nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev python3-jieba
 )
 BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin tzdata libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
 PYTHON_PACKAGES=(python3-dev python3-venv)
@@ -16,7 +16,7 @@ TEST_PACKAGES=(
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
   g++-aarch64-linux-gnu debootstrap default-jre-headless)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
-BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" python3-jieba zstd time git libgumbo-dev) # The last builds commit 5097984.
+BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" zstd time git libgumbo-dev) # The last builds commit 5097984.
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -26,9 +26,7 @@ if (($# == 0)); then
     python3 -c 'from pydoc_data.topics import topics
 for paragraph in dict.fromkeys("".join(topics.values()).split("\n\n")): print(*paragraph.split())'
   fi >"$corpus"
-  reading=(--tokenizer words --min-docs 5 --max-share 0.1)
-elif (($# == 1)) && grep -qE 'unsegmented Chinese|  (the|的)$' < <("$adlda" inspect "$corpus" 2>&1); then
-  reading=(--tokenizer words) # It is raw text, not tokens.
+  reading=(--min-docs 5 --max-share 0.1)
 fi
 
 run=$(mktemp -d "$top/build/quickstart-XXXX")

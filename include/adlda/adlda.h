@@ -17,9 +17,9 @@ namespace adlda {
 
 /// The fields mean what the flags of `adlda train` do, and give the same model.
 struct TrainingOptions {
-  std::size_t topics = 0;
+  std::size_t topics = 0;  ///< With 0, it follows from the corpus's size.
   std::string algorithm = "gibbs";
-  std::string tokenizer = "spaces";
+  std::string tokenizer = "auto";
   std::string weighting = "tf";
   std::optional<std::uint64_t> sweeps{};  ///< If left out, Gibbs stops at convergence.
   std::optional<double> alpha{};          ///< Learned if left out, as beta is.
@@ -34,6 +34,8 @@ struct TrainingOptions {
   std::function<void(const std::string& text)> on_warning{};  ///< Default: a line on standard error.
   /// Once another thread or `on_sweep` sets it, training throws an error that starts "stopped on request".
   const std::atomic<bool>* stop = nullptr;
+
+  bool keep_copies = false;
 };
 
 struct WordProbability {

@@ -66,16 +66,16 @@ TopicModel train_on(Input input, const TrainingOptions& options) try {
     if (value) input.set(option, *value);
   };
   input.add(opt::algorithm, opt::algorithm.parse(options.algorithm));
-  input.set(opt::topics, options.topics);
+  if (options.topics > 0) input.set(opt::topics, options.topics);
   input.set(opt::seed, options.seed);
   set_if_given(opt::sweeps, options.sweeps);
   set_if_given(opt::alpha, options.alpha);
   set_if_given(opt::beta, options.beta);
   set_if_given(opt::shards, options.shards);
   set_if_given(opt::threads, options.threads);
-  // Defaults stay unset, so that they cannot conflict with the settings of a prepared corpus.
-  if (options.tokenizer != TrainingOptions().tokenizer)
-    input.add(opt::tokenizer, opt::tokenizer.parse(options.tokenizer));
+  input.add(opt::tokenizer, opt::tokenizer.parse(options.tokenizer));
+  if (options.keep_copies) input.set(opt::keep_copies, true);
+  // The default stays unset, so that it cannot conflict with the settings of a prepared corpus.
   if (options.weighting != TrainingOptions().weighting)
     input.add(opt::weighting, opt::weighting.parse(options.weighting));
 

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "base/hash.h"
-#include "corpus/copies.h"
+#include "corpus/copies/copies.h"
+#include "corpus/copies/passages.h"
 
 namespace adlda {
 namespace {
@@ -19,6 +20,7 @@ struct alignas(128) TokenizedShard {
   Documents documents;
   std::vector<Bytes> pools;  // When records are grouped: each document's records so far.
   std::vector<DocumentLabel> labels;
+  Passages passages{};
 };
 
 class Loader {
@@ -71,11 +73,19 @@ class Loader {
           if (sharding.local_shard_of(record.document) % vocabularies_.size() != thread) continue;
           terms.clear();
           words.clear();
-          record.for_each_word(tokenizers[thread], [&](std::string_view word, double count) {
+          std::size_t first = 0;
+          const auto end_passage = [&] {
+            if (!thins_passages()) return;
+            add_passage(sharding.index_in_shard(record.document), words, std::exchange(first, words.size()),
+                        tokenized_[sharding.local_shard_of(record.document)].passages);
+          };
+          const auto add_word = [&](std::string_view word, double count) {
             vocabulary.prefetch(word);
             words.emplace_back(word.data(), word.size());
             terms.emplace_back().weight = count;
-          });
+          };
+          record.for_each_word(tokenizers[thread], add_word, end_passage);
+          end_passage();
           for (std::size_t i = 0; i < words.size(); ++i) terms[i].word = vocabulary.add(words[i]);
           if (options_.earlier != nullptr) vocabularies_[thread].text_hash += hash_of(words, terms);
           keep(record, terms);
@@ -114,7 +124,9 @@ class Loader {
   Sketches sketch_documents(std::uint64_t seed, const DocumentFlags* only) {
     Sketches sketches(tokenized_.size());
     on_threads([&](std::size_t thread) {
-      Sketcher sketcher(vocabularies_[thread].words, seed);
+      constexpr std::size_t few_words = 3;  // One word more then makes another post.
+      Sketcher sketcher(vocabularies_[thread].words, seed,
+                        corpus_.settings.tokenizer.drops_spam() ? few_words : 0);
       for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size()) {
         sketches[shard].resize(tokenized_[shard].documents.size());
         tokenized_[shard].documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
@@ -125,9 +137,26 @@ class Loader {
     return sketches;
   }
 
+  bool thins_passages() const {
+    return leaves_out_copies() && corpus_.settings.tokenizer.drops_spam() && !records_.grouped();
+  }
+
+  void thin_passages(DocumentFlags& is_copy) {
+    std::vector<Passages> passages;
+    for (TokenizedShard& shard : tokenized_) passages.push_back(std::move(shard.passages));
+    keep_repeated(passages, is_copy, corpus_.sharding, workers_);
+    on_threads([&](std::size_t thread) {
+      for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size()) {
+        Documents& all = tokenized_[shard].documents;
+        all = without_passages(all, passages[shard], is_copy[shard], options_.storage);
+      }
+    });
+  }
+
   void look_for_copies() {
     DocumentFlags is_copy =
         find_copies(std::bind_front(&Loader::sketch_documents, this), corpus_.sharding, workers_);
+    if (thins_passages()) thin_passages(is_copy);
     std::int64_t found = 0;
     for (const std::vector<bool>& shard : is_copy) found += std::count(shard.begin(), shard.end(), true);
     corpus_.totals.copies = static_cast<std::uint64_t>(sum_over(workers_.ranks, found));
@@ -208,7 +237,8 @@ class Loader {
       const std::uint64_t frequency = found.document_frequencies[index];
       const std::string_view word = found.words[word_at(index)];
       const double share = static_cast<double>(frequency) / static_cast<double>(found.num_documents);
-      const bool passes = frequency >= settings.min_documents && share <= settings.max_share;
+      const bool passes =
+          frequency >= settings.min_documents_among(found.num_documents) && share <= settings.max_share;
       if (passes || options_.as_counted || earlier.words.contains(word)) kept.emplace_back(frequency, word);
     }
     std::ranges::sort(kept, [](const auto& a, const auto& b) {

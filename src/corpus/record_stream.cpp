@@ -16,8 +16,7 @@ RecordStream RecordStream::open(const Input& input, const Inheritance& inherited
   });
   if (workers.ranks.size() > 1) stream.share_settings();
   if (source.learns_words)
-    source.reader =
-        learn_words(std::move(source.reader), source.settings.tokenizer, *stream.known_breaks_, workers);
+    source.reader = learn_words(std::move(source.reader), source.settings.tokenizer, workers);
   return stream;
 }
 
@@ -45,8 +44,7 @@ void RecordStream::share_settings() {
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
   while (tokenizers.size() < workers_.threads.size())
-    tokenizers.emplace_back(settings().tokenizer, watch_->lists.empty() ? nullptr : watch_.get(),
-                            known_breaks_.get());
+    tokenizers.emplace_back(settings().tokenizer, watch_->lists.empty() ? nullptr : watch_.get());
   return tokenizers;
 }
 
@@ -101,7 +99,6 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   bool any = false;
   run_on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
   if (!any_rank(ranks_, any)) {
-    *known_breaks_ = {};
     warn_of_unused_lists();
     return false;
   }

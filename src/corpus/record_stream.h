@@ -32,24 +32,31 @@ struct RecordView {
     return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
   }
 
-  /// Calls `visit(word, count)` for each of the counted words.
-  template <class Visit>
-  void for_each_count(Visit visit) const {
+  /// Calls `visit(word, count)` for each of the counted words. A prepared corpus has an empty word between
+  /// passages.
+  template <class Visit, class EndPassage = void (*)()>
+  void for_each_count(
+      Visit visit, EndPassage end_passage = [] {}) const {
     for (ByteReader in(counted); !in.done();) {
       const std::string_view word =
           columns != nullptr ? std::string_view(columns->at(in.varint())) : in.string();
-      visit(word, in.amount());
+      const double count = in.amount();
+      word.empty() ? end_passage() : static_cast<void>(visit(word, count));
     }
   }
   /// The same for the text's tokens and the counted words, without stop words.
-  template <class Visit>
-  void for_each_word(Tokenizer& tokenizer, Visit visit) const {
-    if (!text.empty()) {
-      for (const std::string_view token : tokenizer.tokens(text)) visit(token, 1.0);
+  template <class Visit, class EndPassage = void (*)()>
+  void for_each_word(
+      Tokenizer& tokenizer, Visit visit, EndPassage end_passage = [] {}) const {
+    const std::span tokens = text.empty() ? std::span<const std::string_view>() : tokenizer.tokens(text);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      if (at > 0 && tokenizer.starts_passage(at)) end_passage();
+      visit(tokens[at], 1.0);
     }
-    for_each_count([&](std::string_view word, double count) {
+    const auto visit_kept = [&](std::string_view word, double count) {
       if (!tokenizer.is_stop_word(word)) visit(word, count);
-    });
+    };
+    for_each_count(visit_kept, end_passage);
   }
 };
 
@@ -109,7 +116,6 @@ class RecordStream {
   Source source_;
   std::shared_ptr<const std::vector<std::string>> columns_;
   std::unique_ptr<ListWatch> watch_ = std::make_unique<ListWatch>();
-  std::unique_ptr<KnownBreaks> known_breaks_ = std::make_unique<KnownBreaks>();
   Messages* messages_ = nullptr;
   std::size_t max_batch_records_ = 1 << 16;
   DocumentNumbers numbers_;

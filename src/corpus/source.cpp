@@ -5,6 +5,7 @@
 #include "io/decoding.h"
 #include "records/file_records.h"
 #include "records/read_ahead.h"
+#include "records/text_kind.h"
 
 namespace adlda {
 namespace {
@@ -75,6 +76,45 @@ class JoinedFiles final : public RecordReader {
   std::string first_bad_record_;
 };
 
+/// Reads the first records to choose a tokenizer, and then gives them and the rest.
+class Previewed final : public RecordReader {
+ public:
+  explicit Previewed(std::unique_ptr<RecordReader> reader) : reader_(std::move(reader)) {
+    try {
+      for (Record record; first_.size() < previewed_bytes && reader_->next(record); record.clear()) {
+        vote_.add(record.text);
+        record.write(first_);
+      }
+    } catch (const InputError&) {
+      error_ = std::current_exception();
+    }
+    unread_ = ByteReader(first_);
+  }
+
+  TokenizerKind tokenizer() const { return vote_.winner(); }
+
+  bool next(Record& record) override {
+    if (!unread_.done()) return record.read(unread_), true;
+    if (error_) std::rethrow_exception(error_);
+    return reader_->next(record);
+  }
+  bool ready() const override { return !unread_.done() || error_ || reader_->ready(); }
+
+ private:
+  static constexpr std::size_t previewed_bytes = 1 << 20;
+
+  std::unique_ptr<RecordReader> reader_;
+  TextKindVote vote_;
+  Bytes first_;
+  ByteReader unread_{std::string_view()};
+  std::exception_ptr error_;  // It comes after the records before it, as it would without a preview.
+};
+
+std::string_view reason_for(TokenizerKind kind) {
+  constexpr std::array reasons{"is already tokens", "is raw", "is unsegmented Chinese"};
+  return reasons.at(static_cast<std::size_t>(kind));
+}
+
 void check_grouping(const std::string& path, const PreparedReader& prepared, const Input& input) {
   if (input.needs_times && input.has(opt::time_column))
     throw InputError(path + " is a prepared corpus, which holds no times",
@@ -132,15 +172,26 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
     adopt_learned_words(file.path, prepared.settings().tokenizer, base.tokenizer, may_grow, messages);
   }
 
-  Source source;
+  const std::optional<TokenizerKind> fixed = fixed_tokenizer(input, inherited);
+  const bool has_text = num_prepared < files.size();
+  const RecordRules rules{inherited.settings != nullptr && fixed == TokenizerKind::spaces,
+                          rules_in_force(inherited).reads_any_word_list};
+  Source source{std::make_unique<JoinedFiles>(input, std::move(files), rules, num_threads, messages)};
+  if (!fixed) {
+    auto previewed = std::make_unique<Previewed>(std::move(source.reader));
+    input.set(opt::tokenizer, static_cast<TokenizerChoice>(previewed->tokenizer()));
+    source.reader = std::move(previewed);
+  }
   source.settings = resolve_text_settings(input, inherited, messages, &watch);
   source.group_column = input[opt::group_by];
   const TokenizerSettings& tokenizer = source.settings.tokenizer;
   source.learns_words = tokenizer.learns_words && !inherited.resumed &&
-                        (inherited.settings == nullptr || inherited.may_grow) && num_prepared < files.size();
-  source.reader = std::make_unique<JoinedFiles>(
-      std::move(input), std::move(files), RecordRules{tokenizer.kind, tokenizer.rules.reads_any_word_list},
-      num_threads, messages);
+                        (inherited.settings == nullptr || inherited.may_grow) && has_text;
+  if (!fixed) {
+    messages.note(fmt::format("the text {}, so the tokenizer is {}{}", reason_for(tokenizer.kind),
+                              name_of(tokenizer.kind),
+                              source.settings.distinct ? " and copies count once" : ""));
+  }
   return source;
 }
 

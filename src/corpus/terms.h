@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "corpus/text_settings.h"
+#include "options/choices.h"
+#include "text/vocabulary.h"
 
 namespace adlda {
 

@@ -30,16 +30,25 @@ void apply_sections(const Sections& sections, TextSettings& settings) {
   settings.distinct = sections.contains(distinct_section);
 }
 
-TextSettings new_settings(const Input& input, const std::optional<Sections>& resumed) {
+std::optional<TokenizerKind> given_tokenizer(const Options& options) {
+  const TokenizerChoice choice = options[opt::tokenizer].value_or(TokenizerChoice::automatic);
+  return choice == TokenizerChoice::automatic ? std::nullopt
+                                              : std::optional(static_cast<TokenizerKind>(choice));
+}
+
+TextSettings new_settings(const Input& input, const Inheritance& inherited) {
   TextSettings settings;
   TokenizerSettings& tokenizer = settings.tokenizer;
-  tokenizer.kind = input[opt::tokenizer].value_or(TokenizerKind::spaces);
-  if (resumed) tokenizer.rules = tokenizer_rules.at(rules_number_in(*resumed) - 1);
+  tokenizer.kind = fixed_tokenizer(input, inherited).value_or(TokenizerKind::spaces);
   if (tokenizer.kind == TokenizerKind::spaces) return settings;
+  tokenizer.rules = rules_in_force(inherited);
   tokenizer.learns_words = tokenizer.drops_single_characters = true;
+  settings.distinct = tokenizer.kind == TokenizerKind::weibo;
+  if (tokenizer.rules.drops_noise) settings.min_documents = 0;
   if (!input[opt::keep_function_words]) {
     tokenizer.add_stop_words(english_stop_words());
     tokenizer.add_stop_words(chinese_stop_words());
+    if (tokenizer.rules.keeps_words_whole) tokenizer.add_stop_words(chinese_filler_words());
   }
   return settings;
 }
@@ -47,7 +56,7 @@ TextSettings new_settings(const Input& input, const std::optional<Sections>& res
 constexpr std::string_view agreeing_remedy = "leave it out, or start again from the text";
 
 void check_agrees(const Input& input, const TokenizerSettings& inherited, bool may_grow) {
-  if (input[opt::tokenizer].value_or(inherited.kind) != inherited.kind) {
+  if (given_tokenizer(input).value_or(inherited.kind) != inherited.kind) {
     throw InputError(fmt::format("{} {} is not `{}`, which the model or prepared corpus was made with",
                                  opt::tokenizer, name_of(*input[opt::tokenizer]), name_of(inherited.kind)),
                      agreeing_remedy);
@@ -91,7 +100,8 @@ void keep_whole(const std::vector<std::string>& words, TokenizerSettings& tokeni
   for (const std::string& typed : words) {
     const std::string word = tokenizer.folded(typed);
     if (is_single_ideograph(word)) tokenizer.kept_characters.add(word);
-    if (tokenizer.kind != TokenizerKind::spaces && word.size() <= Dictionary::max_entry_bytes)
+    if (tokenizer.kind != TokenizerKind::spaces && tokenizer.can_keep_whole(word) &&
+        word.size() <= Dictionary::max_entry_bytes)
       entries.add(word, Dictionary::default_frequency);
   }
   tokenizer.dictionary.extend(entries);
@@ -120,16 +130,32 @@ void read_lists(const Input& input, const Inheritance& inherited, TokenizerSetti
 
 }  // namespace
 
+TokenizerRules rules_in_force(const Inheritance& inherited) {
+  if (inherited.resumed) return tokenizer_rules.at(rules_number_in(*inherited.resumed) - 1);
+  return inherited.settings != nullptr ? inherited.settings->tokenizer.rules : tokenizer_rules.back();
+}
+
+std::optional<TokenizerKind> fixed_tokenizer(const Options& options, const Inheritance& inherited) {
+  if (inherited.settings != nullptr) return inherited.settings->tokenizer.kind;
+  if (given_tokenizer(options) || !inherited.resumed) return given_tokenizer(options);
+  if (!rules_in_force(inherited).keeps_words_whole) return TokenizerKind::spaces;
+  ByteReader in(inherited.resumed->find(rules_section)->second);
+  in.varint();
+  return static_cast<TokenizerKind>(in.below(names_of(TokenizerKind{}).size()));
+}
+
 TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,
                                    ListWatch* watch) {
   if (inherited.settings != nullptr) check_agrees(input, inherited.settings->tokenizer, inherited.may_grow);
   TextSettings settings =
-      inherited.settings != nullptr ? *inherited.settings : new_settings(input, inherited.resumed);
+      inherited.settings != nullptr ? *inherited.settings : new_settings(input, inherited);
   if (inherited.resumed) apply_sections(*inherited.resumed, settings);
   apply_word_options(input, settings.tokenizer);
   ListWatch unwatched;
   read_lists(input, inherited, settings.tokenizer, messages, watch != nullptr ? *watch : unwatched);
-  settings.distinct |= input[opt::distinct];
+  if (input[opt::distinct] && input[opt::keep_copies])
+    throw InputError(fmt::format("{} contradicts {}", opt::distinct, opt::keep_copies), "leave one out");
+  settings.distinct = (settings.distinct || input[opt::distinct]) && !input[opt::keep_copies];
   settings.weighting = input[opt::weighting].value_or(settings.weighting);
   settings.min_documents = input[opt::min_docs].value_or(settings.min_documents);
   settings.max_share = input[opt::max_share].value_or(settings.max_share);
@@ -146,6 +172,8 @@ void TextSettings::write(Bytes& out) const {
 Sections TextSettings::sections() const {
   Sections sections;
   put_varint(sections[std::string(rules_section)], tokenizer.rules.number);
+  if (tokenizer.rules.keeps_words_whole)  // A checkpoint has it nowhere else.
+    put_varint(sections[std::string(rules_section)], static_cast<std::uint64_t>(tokenizer.kind));
   if (tokenizer.learns_words || tokenizer.learned_words.size() > 0) {
     Bytes& learned = sections[std::string(learned_words_section)];
     put_varint(learned, tokenizer.learns_words ? 1 : 0);

@@ -13,10 +13,16 @@ namespace adlda {
 struct TextSettings {
   TokenizerSettings tokenizer;
   Weighting weighting = Weighting::tf;
-  std::uint64_t min_documents = 1;
+  std::uint64_t min_documents = 1;  // For raw text, 0 leaves it to the corpus's size.
   double max_share = 1;
   bool distinct = false;  // Whether near-duplicate documents count only once.
 
+  /// A word of one document relates no two, and in raw text it is mostly a typo or somebody's name. Only a
+  /// small corpus needs it.
+  std::uint64_t min_documents_among(std::uint64_t documents) const {
+    constexpr std::uint64_t large = 10'000;
+    return min_documents == 0 && tokenizer.rules.drops_noise && documents >= large ? 2 : min_documents;
+  }
   /// Whether some words or documents are dropped only once all are read.
   bool has_filters() const { return distinct || min_documents > 1 || max_share < 1; }
 
@@ -49,6 +55,12 @@ struct Inheritance {
   bool may_grow = false;              // Whether their learned words and dictionary may grow, as in an update.
   std::optional<Sections> resumed{};  // A checkpoint's sections, which hold its rules and learned words.
 };
+
+/// The rules that a job's records are read by.
+TokenizerRules rules_in_force(const Inheritance& inherited);
+
+/// The tokenizer that the options or stored settings call for. None if it is to follow from the text.
+std::optional<TokenizerKind> fixed_tokenizer(const Options& options, const Inheritance& inherited);
 
 /// Reads the word lists that `input` names, and adds them to `watch` if there is one.
 TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,

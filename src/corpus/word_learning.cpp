@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/unicode.h"
+#include "base/white_space.h"
 #include "records/record_spool.h"
 #include "text/word_finder.h"
 
@@ -19,8 +20,10 @@ constexpr std::size_t texts_for_each_task = 256;
 /// depend on their order.
 class TextSample {
  public:
+  explicit TextSample(bool takes_ascii) : takes_ascii_(takes_ascii) {}
+
   void offer(std::string_view text) {
-    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return;
+    if (!takes_ascii_ && std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return;
     const std::uint64_t hash = hash_bytes(text);
     if (hash >= bound_ || texts_.contains(hash)) return;
     bytes_ += cost_of(texts_[hash] = shortened(text, max_sampled_text));
@@ -40,14 +43,15 @@ class TextSample {
  private:
   static std::size_t cost_of(const std::string& text) { return text.size() + 16; }
 
+  bool takes_ascii_;
   std::map<std::uint64_t, std::string> texts_;
   std::size_t bytes_ = 0;
   std::uint64_t bound_ = UINT64_MAX;
 };
 
 /// Returns this rank's part of the sample.
-Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, Workers workers) {
-  TextSample sample;
+Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, bool learns_phrases, Workers workers) {
+  TextSample sample(learns_phrases);
   Record record;
   for (bool more = true; more; more = broadcast_value(workers.ranks, more)) {
     stop_if_requested(workers, "while reading");
@@ -64,12 +68,14 @@ Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, Workers workers
   return scatter(workers.ranks, std::move(sample).dealt(workers.ranks.size()));
 }
 
+bool is_in_latin_clause(char32_t code) { return is_ascii_alphanumeric(code) || code == ' ' || code == '\''; }
+
 template <class Visit>
-void for_each_chinese_run(std::string_view text, Visit visit) {
+void for_each_run_of(bool (*belongs)(char32_t), std::string_view text, Visit visit) {
   std::size_t start = 0;
   for (std::size_t at = 0; at <= text.size();) {
     const Character next = at < text.size() ? first_character(text.substr(at)) : Character{0, 1};
-    if (!is_ideograph(next.code)) {
+    if (!belongs(next.code)) {
       if (at > start) visit(text.substr(start, at - start));
       start = at + next.size;
     }
@@ -103,13 +109,18 @@ std::vector<std::string_view> strings_in(std::span<const Bytes> parts) {
   return strings;
 }
 
-/// Collective. The sample's distinct runs of Chinese characters, each on exactly one rank. Counting a run
-/// once keeps a hashtag or a reposted sentence from looking like a word.
+/// Collective. The sample's distinct runs of Chinese characters or Latin words, each on exactly one rank.
+/// Counting a run once keeps a hashtag or a reposted sentence from looking like a word.
 Vocabulary distinct_runs(const Bytes& sample, const TokenizerSettings& settings, Workers workers) {
   std::vector<Bytes> parts = on_each_text(
       strings_in({&sample, 1}), settings, workers,
-      [](std::string_view text, Tokenizer& tokenizer, Bytes& runs) {
-        for_each_chinese_run(tokenizer.wording(text), [&](std::string_view run) { put_string(runs, run); });
+      [&](std::string_view text, Tokenizer& tokenizer, Bytes& runs) {
+        const std::string_view wording = tokenizer.wording(text);
+        for_each_run_of(is_ideograph, wording, [&](std::string_view run) { put_string(runs, run); });
+        if (!settings.rules.keeps_words_whole) return;
+        for_each_run_of(is_in_latin_clause, wording, [&](std::string_view run) {
+          if (has_letter(run)) put_string(runs, trim(run));
+        });
       });
   std::vector<Bytes> outgoing(workers.ranks.size());
   for (const std::string_view run : strings_in(parts))
@@ -145,26 +156,25 @@ void for_each_run(const Bytes& all_pieces, Visit visit) {
 }  // namespace
 
 std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
-                                          KnownBreaks& known, Workers workers) {
+                                          Workers workers) {
   auto spool = std::make_unique<RecordSpool>();
-  Vocabulary runs = distinct_runs(spool_and_sample(reader.get(), *spool, workers), settings, workers);
+  Vocabulary runs = distinct_runs(
+      spool_and_sample(reader.get(), *spool, settings.rules.keeps_words_whole, workers), settings, workers);
   Bytes mine = pieces_of(std::exchange(runs, {}), settings, workers);
-  if (settings.dictionary.empty()) {  // With a dictionary the pieces differ from ICU's, so cannot be cached.
-    std::string run;
-    for_each_run(mine, [&](std::span<const std::string_view> pieces) {
-      run.clear();
-      for (const std::string_view piece : pieces) run += piece;
-      known.add(run, pieces);
-    });
-  }
+
   std::vector<Bytes> parts = gather(workers.ranks, std::move(mine));
   Bytes learned;
   run_on_root(workers.ranks, [&] {
-    WordFinder finder;
+    using enum WordFinder::Sought;
+    WordFinder of_words(settings.rules.keeps_words_whole ? words_and_compounds : words);
+    WordFinder of_phrases(phrases);
     for (const Bytes& part : std::exchange(parts, {})) {
-      for_each_run(part, [&](std::span<const std::string_view> pieces) { finder.add_run(pieces); });
+      for_each_run(part, [&](std::span<const std::string_view> pieces) {
+        if (!pieces.empty()) (is_in_latin_clause(pieces[0][0]) ? of_phrases : of_words).add_run(pieces);
+      });
     }
-    finder.find(settings.learned_words);
+    of_words.find(settings.learned_words);
+    of_phrases.find(settings.learned_words);
     settings.learned_words.write(learned);
   });
   workers.ranks.broadcast(learned);

@@ -10,8 +10,8 @@ namespace adlda {
 
 /// Collective. Reads all of `reader` (on rank 0) and adds the words found in a sample of its texts to
 /// `settings`. The result depends on neither the record order nor the ranks. Returns a reader that replays
-/// the records, and caches ICU's word breaks in `known` to speed up tokenizing them.
+/// the records.
 std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
-                                          KnownBreaks& known, Workers workers);
+                                          Workers workers);
 
 }  // namespace adlda

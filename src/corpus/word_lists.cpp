@@ -110,7 +110,8 @@ Vocabulary WordListReader::read_dictionary(const std::string& path, Dictionary& 
       throw InputError(place, fmt::format("{} is not a dictionary entry", excerpt(word)),
                        "write `word [frequency] [tag]` with spaces, and a frequency from 0 to 10^12");
     }
-    dictionary.add(word, frequency.value_or(Dictionary::default_frequency));
+    if (tokenizer_.can_keep_whole(word))
+      dictionary.add(word, frequency.value_or(Dictionary::default_frequency));
     if (!frequency && is_single_ideograph(word)) characters.add(word);
     words.add(word);
   }

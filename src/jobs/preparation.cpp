@@ -12,8 +12,9 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
         Record counted;
         counted.id = record.id;
         counted.group = record.group;
-        record.for_each_word(tokenizer,
-                             [&](std::string_view word, double count) { counted.add(word, count); });
+        record.for_each_word(
+            tokenizer, [&](std::string_view word, double count) { counted.add(word, count); },
+            [&] { counted.add("", 1); });
         counted.write(result);
       },
       [&](std::span<const std::string_view> results) {

@@ -3,6 +3,7 @@
 #include "jobs/inference.h"
 #include "records/record_spool.h"
 #include "run/metrics.h"
+#include "text/cleaning.h"
 
 namespace adlda {
 namespace {
@@ -64,7 +65,7 @@ class ReportSurvey {
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
     put_fixed(result, *largest);
     put_string(result, record.name());
-    put_string(result, shortened(text, bytes_shown));
+    put_string(result, shortened(without_private(shortened(text, 2 * bytes_shown)), bytes_shown));
     if (record.time()) put_fixed(result, start_of(timeline_.period(), *record.time()));
   }
 

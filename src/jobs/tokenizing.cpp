@@ -79,7 +79,8 @@ class FilteredTokens {
 
 }  // namespace
 
-void print_tokens(const Input& input, Workers workers, Messages& messages) {
+void print_tokens(Input input, Workers workers, Messages& messages) {
+  if (!input[opt::distinct]) input.set(opt::keep_copies, true);  // Whoever asks wants each text's tokens.
   std::optional<TextSettings> inherited;
   // Only the model's tokenizer is taken, since its filters were for its own corpus.
   if (input.has(opt::model))

@@ -30,7 +30,7 @@ void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
                   with_commas(corpus.totals.copies), 100 * share);
   if (corpus.settings.distinct) {
     messages.note(copies + ", and are left out");
-  } else if (share > notable_share_of_copies) {
+  } else if (share > notable_share_of_copies && corpus.settings.tokenizer.kind != TokenizerKind::weibo) {
     messages.warn(copies +
                   fmt::format("; reposts and spam take topics of their own, unless {} counts them once",
                               opt::distinct));
@@ -55,6 +55,11 @@ class TrainingJob {
     run_on_all_ranks(ranks_, [&] { settings = choose_settings(); });
     SessionOptions options{fmt::to_string(fmt::join(input_.paths, ", ")), input_[opt::merge]};
     Corpus corpus = read_corpus(settings, options);
+    if (settings.topics == 0) {
+      settings.topics = topics_for(corpus.totals.tokens);
+      messages_.note(fmt::format("{} suit a corpus of this size; {} chooses another number",
+                                 counted(settings.topics, "topic"), opt::topics));
+    }
 
     TrainingSession session(std::move(corpus), settings, extras_, std::move(options), workers_, messages_);
     if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.

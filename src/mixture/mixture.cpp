@@ -4,6 +4,14 @@
 
 namespace adlda {
 
+double mixture_prior_for(const Lexicon& lexicon, std::size_t num_topics) {
+  constexpr double most_pseudo_share = 0.25;  // Of an average topic's own counts.
+  const double words =
+      std::accumulate(lexicon.document_frequencies.begin(), lexicon.document_frequencies.end(), 0.0);
+  return std::min(plain_mixture_prior,
+                  most_pseudo_share * words / static_cast<double>(num_topics * lexicon.size()));
+}
+
 std::vector<double> topic_masses(const Rows& counts, std::span<const float> weights, double word_prior,
                                  std::size_t num_topics) {
   std::vector<double> masses(num_topics, word_prior * std::accumulate(weights.begin(), weights.end(), 0.0));

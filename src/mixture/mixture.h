@@ -20,9 +20,13 @@ namespace adlda {
 
 /// Both are empirical, from clustering short texts with known labels.
 struct MixturePriors {
-  double size = 50;   // a: strong, so that no topic takes all.
-  double word = 0.3;  // b
+  double size = 50;                   // a: strong, so that no topic takes all.
+  double word = plain_mixture_prior;  // b
 };
+
+/// b for a new model of raw text. With its many rare words, V b pseudo-counts could outweigh a topic's own.
+/// Any word would then be likelier in a larger topic, and a few topics would take all.
+double mixture_prior_for(const Lexicon& lexicon, std::size_t num_topics);
 
 /// What a shard samples against. It stays as it is during a sweep, so all threads share it.
 struct MixtureInput {

@@ -16,7 +16,7 @@ class MixtureInferencer final : public Inferencer {
   explicit MixtureInferencer(const TopicModel& model)
       : weights_(informativeness_weights(model.counts.rows(), model.num_topics())),
         gains_(model.num_topics()) {
-    const MixturePriors priors;
+    const MixturePriors priors{.word = model.mixture_prior};
     masses_ = topic_masses(model.counts.rows(), weights_, priors.word, model.num_topics());
     std::vector<TopicCount> gains;
     model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {

@@ -48,7 +48,8 @@ class MixtureTrainer final : public Trainer {
     if (number >= first_annealed_sweep) {
       for (float& weight : weights) weight *= annealing_factor;
     }
-    const MixtureInput input{all_counts(), sizes_, weights, {}, setup_.closed_topics};
+    const MixtureInput input{
+        all_counts(), sizes_, weights, {.word = setup_.mixture_prior}, setup_.closed_topics};
     const Assignments before = topics_;
     workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t worker) {
       samplers_[worker].sample(input, combine(setup_.seed, number, corpus_.sharding.shard_at(local)),
@@ -70,7 +71,8 @@ class MixtureTrainer final : public Trainer {
   double log_likelihood_per_token() override {
     if (lda_) return lda_->log_likelihood_per_token();
     const std::vector<float> ones(corpus_.lexicon.size(), 1);
-    return mixture_log_likelihood({all_counts(), sizes_, ones}, setup_.word_prior) /
+    return mixture_log_likelihood({all_counts(), sizes_, ones, {.word = setup_.mixture_prior}},
+                                  setup_.word_prior) /
            std::accumulate(counts_.topic_totals.begin(), counts_.topic_totals.end(), 0.0);
   }
 

@@ -8,7 +8,8 @@ namespace {
 constexpr std::string_view lineage_section = "lineage";
 constexpr std::string_view curation_section = "curation";
 constexpr std::string_view history_section = "history";
-constexpr std::array model_sections = text_sections_and(lineage_section, curation_section, history_section);
+constexpr std::array model_sections =
+    text_sections_and(lineage_section, curation_section, history_section, mixture_prior_section);
 constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
 
 Sections sections_of(const TopicModel& model) {
@@ -17,6 +18,8 @@ Sections sections_of(const TopicModel& model) {
   if (model.lineage && !model.lineage->history.empty())
     put_array(sections[std::string(history_section)], model.lineage->history);
   if (!model.curation.topics.empty()) model.curation.write(sections[std::string(curation_section)]);
+  if (model.mixture_prior != plain_mixture_prior)
+    put_fixed(sections[std::string(mixture_prior_section)], model.mixture_prior);
   return sections;
 }
 
@@ -55,6 +58,9 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
   }
   if (const auto found = sections.find(curation_section); found != sections.end())
     model.curation = Curation::read(found->second, model.num_topics());
+  if (const auto found = sections.find(mixture_prior_section); found != sections.end())
+    model.mixture_prior = ByteReader(found->second).fixed<double>();
+  if (!is_prior(model.mixture_prior)) throw MalformedBytes();
   model.counts = ModelCounts(model.num_topics());
   return model;
 }

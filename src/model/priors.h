@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "options/table.h"
@@ -27,5 +28,9 @@ struct LearnedPriors {
 /// Kernels use single precision, so smaller priors are clamped to this. So are optimized priors.
 constexpr double min_prior = 1e-12;
 inline float kernel_prior(double prior) { return static_cast<float>(std::max(prior, min_prior)); }
+
+/// The prior of each word in a mixture's topics, where a stored file has none.
+constexpr double plain_mixture_prior = 0.3;
+constexpr std::string_view mixture_prior_section = "mixture-prior";
 
 }  // namespace adlda

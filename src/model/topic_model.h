@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/terms.h"
+#include "corpus/text_settings.h"
 #include "model/curation.h"
 #include "model/lineage.h"
 #include "model/model_counts.h"
@@ -20,6 +21,7 @@ struct TopicModel {
   std::string foreign_options{};
   std::optional<Lineage> lineage{};  // Present in updated and edited models.
   Curation curation{};
+  double mixture_prior = plain_mixture_prior;
 
   std::size_t num_topics() const { return priors.num_topics(); }
 

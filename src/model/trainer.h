@@ -23,6 +23,7 @@ struct TrainerSetup {
   std::vector<TopicId> closed_topics{};
   /// Whether topic numbers carry no meaning, now or later, so that initialization may merge and split topics.
   bool has_free_topics = false;
+  double mixture_prior = plain_mixture_prior;
 };
 
 struct SweepCost {

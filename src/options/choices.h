@@ -26,6 +26,9 @@ constexpr auto names_of(BadRecords /*tag*/) { return std::array{"stop", "empty"}
 
 enum class TokenizerKind { spaces, words, weibo };
 constexpr auto names_of(TokenizerKind /*tag*/) { return std::array{"spaces", "words", "weibo"}; }
+/// The same, or a choice by the text.
+enum class TokenizerChoice { spaces, words, weibo, automatic };
+constexpr auto names_of(TokenizerChoice /*tag*/) { return std::array{"spaces", "words", "weibo", "auto"}; }
 
 enum class LearnWords { on, off };
 constexpr auto names_of(LearnWords /*tag*/) { return std::array{"on", "off"}; }

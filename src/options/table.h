@@ -63,14 +63,14 @@ inline const Option<Period> period{periods, {"period", common, "",
     "the span that posts are counted by. Weeks start on Monday"}, Period::day};
 
 inline OptionGroup tokenizing{"Words"};
-inline const Option<Maybe<TokenizerKind>> tokenizer{tokenizing, {"tokenizer", common, "",
-    "how text becomes words. `spaces`, the default, keeps tokens as typed. `words` breaks raw text, Chinese "
-    "too, and drops punctuation and function words. `weibo` also drops HTML, links and mentions"}};
+inline const Option<Maybe<TokenizerChoice>> tokenizer{tokenizing, {"tokenizer", common, "",
+    "how text becomes words. `spaces` keeps tokens as typed. `words` breaks raw text, Chinese too, and drops "
+    "function words. `weibo` also drops HTML, links and spam. `auto`, the default, goes by the text"}};
 inline const Option<List<Text>> dictionary{tokenizing, {"dictionary", common, "FILE",
     "words to keep whole, one on each line"}};
 inline const Option<List<Text>> stopwords{tokenizing, {"stopwords", common, "FILE", "more words to drop"}};
 inline const Option<Maybe<LearnWords>> learn_words{tokenizing, {"learn-words", rare, "",
-    "whether to learn Chinese names and slang from the text (default on, for words and weibo)"}};
+    "whether to learn names, slang and phrases from the text (default on, for words and weibo)"}};
 inline const Option<Maybe<SingleCharacters>> single_characters{tokenizing, {"single-characters", rare, "",
     "what to do with Chinese characters that are part of no word (default drop, for words and weibo)"}};
 inline const Option<bool> keep_function_words{tokenizing, {"keep-function-words", rare, "",
@@ -84,7 +84,8 @@ inline const Option<Maybe<Whole>> min_docs{filters, {"min-docs", common, "N",
 inline const Option<Maybe<double>> max_share{filters, {"max-share", rare, "F",
     "drop words that more than this share of the documents have", {0, 1, true}}};
 inline const Option<bool> distinct{filters, {"distinct", common, "",
-    "count copies and near-copies of a document once. Each keeps its row in the results"}};
+    "count copies and near-copies of a document once, as weibo does by default. Each keeps its row in the results"}};
+inline const Option<bool> keep_copies{filters, {"keep-copies", rare, "", "count every copy, also under weibo"}};
 
 inline OptionGroup weights{"Words"};
 inline const Option<Maybe<Weighting>> weighting{weights, {"weighting", rare, "",
@@ -92,7 +93,7 @@ inline const Option<Maybe<Weighting>> weighting{weights, {"weighting", rare, "",
 
 inline OptionGroup modelling{"Model"};
 inline const Option<Maybe<Whole>> topics{modelling, {"topics", common, "K",
-    "the number of topics. A checkpoint, an earlier model or seeds may give it instead", {1, max_topics}}};
+    "the number of topics (default: by the corpus's size, or as an earlier model or seeds have it)", {1, max_topics}}};
 inline const Option<Maybe<Algorithm>> algorithm{modelling, {"algorithm", common, "",
     "the trainer (default gibbs). mixture gives each document one topic, which suits categories"}};
 inline const Option<Text> seeds{modelling, {"seeds", common, "FILE",

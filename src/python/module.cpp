@@ -158,10 +158,9 @@ WordLists tokenize(const TopicModel& model, const Input& input, Workers workers,
   WordLists documents;
   map_to_counted(records, [&](const Record& record) {
     std::vector<std::string>& tokens = documents.emplace_back();
-    for (ByteReader in(record.counted); !in.done();) {
-      const std::string word(in.string());
-      tokens.insert(tokens.end(), static_cast<std::size_t>(std::ceil(in.amount())), word);
-    }
+    RecordView{0, {}, {}, {}, record.counted}.for_each_count([&](std::string_view word, double count) {
+      tokens.insert(tokens.end(), static_cast<std::size_t>(std::ceil(count)), std::string(word));
+    });
   });
   return documents;
 }

@@ -15,7 +15,7 @@ class FileRecords final : public RecordReader {
       : bad_records_(input[opt::bad_records]),
         reader_(std::move(reader)),
         has_word_lists_(has_columns(format) && rules.unwraps_word_lists) {
-    if (gives_hints) hints_.emplace(name, format, input, rules.tokenizer, messages);
+    if (gives_hints) hints_.emplace(name, format, input, rules.must_be_tokens, messages);
   }
 
   bool next(Record& record) override {

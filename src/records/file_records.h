@@ -9,7 +9,7 @@ namespace adlda {
 
 /// The tokenizer settings that affect how records are read.
 struct RecordRules {
-  TokenizerKind tokenizer;
+  bool must_be_tokens;      // Whether a model that splits only at spaces will read them.
   bool unwraps_word_lists;  // Whether a cell such as ['a', 'b'] is read as a list of words.
 };
 

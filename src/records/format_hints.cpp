@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "base/unicode.h"
 #include "base/white_space.h"
 #include "records/formats/table_header.h"
 
@@ -22,22 +21,14 @@ bool is_ldac(const std::vector<std::string_view>& fields) {
          (fields.size() == 1 || fields.back().find(':') != std::string_view::npos);
 }
 
-std::size_t count_ideographs(std::string_view token) {
-  std::size_t count = 0;
-  for (; !token.empty(); token.remove_prefix(first_character(token).size)) {
-    count += is_ideograph(first_character(token).code) ? 1 : 0;
-  }
-  return count;
-}
-
 }  // namespace
 
-FormatHints::FormatHints(std::string path, Format format, const Input& input, TokenizerKind tokenizer,
+FormatHints::FormatHints(std::string path, Format format, const Input& input, bool must_be_tokens,
                          Messages& messages)
     : path_(std::move(path)),
       read_as_tokens_(format == Format::tokens),
       text_column_(input[opt::text_column]),
-      tokenizer_(tokenizer),
+      must_be_tokens_(must_be_tokens),
       messages_(messages) {}
 
 void FormatHints::suggest(std::string_view looks, std::string_view format) {
@@ -72,11 +63,7 @@ void FormatHints::look_at_text(std::string_view text) {
   json_lines_ += fields_[0].starts_with("{\"") ? 1 : 0;
   vw_lines_ +=
       text.starts_with('|') || (text.starts_with('\'') && text.find(" |") != std::string_view::npos) ? 1 : 0;
-  for (const std::string_view token : fields_) {
-    const std::size_t count = count_ideographs(token);
-    ideographs_ += count;
-    if (count > 6) ideographs_in_long_tokens_ += count;  // Few Chinese words pass four characters.
-  }
+  if (must_be_tokens_) vote_.add(text);
 }
 
 void FormatHints::conclude() {
@@ -86,13 +73,10 @@ void FormatHints::conclude() {
   if (nearly_all(json_lines_)) suggest("JSON Lines", "jsonl");
   if (nearly_all(vw_lines_)) suggest("Vowpal Wabbit examples", "vw");
   if (nearly_all(ldac_lines_)) suggest("LDA-C", "ldac");
-  if (tokenizer_ == TokenizerKind::spaces && 2 * ideographs_in_long_tokens_ > ideographs_) {
+  if (vote_.winner() == TokenizerKind::weibo)
     messages_.warn(
         path_ +
-        fmt::format(
-            " looks like unsegmented Chinese, but is split only at spaces; train with {}, or {} for posts",
-            opt::tokenizer.set_to("words"), opt::tokenizer.set_to("weibo")));
-  }
+        " looks like unsegmented Chinese, but the model was made from tokens; segment it in the same way");
   if (!rounded_id_.empty()) {
     messages_.warn(
         fmt::format("{} has ids such as {}, which a spreadsheet has rounded; export that column as text",

@@ -7,14 +7,14 @@
 
 #include "records/input.h"
 #include "records/record.h"
+#include "records/text_kind.h"
 
 namespace adlda {
 
 /// Inspects a file's first records, and warns if they suggest a different format or tokenizer.
 class FormatHints {
  public:
-  FormatHints(std::string path, Format format, const Input& input, TokenizerKind tokenizer,
-              Messages& messages);
+  FormatHints(std::string path, Format format, const Input& input, bool must_be_tokens, Messages& messages);
 
   void look_at(const Record& record);
   /// Emits the warnings. Later calls do nothing.
@@ -28,7 +28,7 @@ class FormatHints {
   std::string path_;
   bool read_as_tokens_;
   std::string text_column_;
-  TokenizerKind tokenizer_;
+  bool must_be_tokens_;
   Messages& messages_;
   std::vector<std::string_view> fields_;
   bool concluded_ = false;
@@ -38,8 +38,7 @@ class FormatHints {
   std::size_t json_lines_ = 0;
   std::size_t vw_lines_ = 0;
   std::size_t ldac_lines_ = 0;
-  std::size_t ideographs_ = 0;
-  std::size_t ideographs_in_long_tokens_ = 0;
+  TextKindVote vote_;
   std::string rounded_id_;
 };
 

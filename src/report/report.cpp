@@ -6,6 +6,7 @@
 #include "evaluate/review.h"
 #include "report/page.h"
 #include "report/topic_map.h"
+#include "text/cleaning.h"
 
 namespace adlda {
 namespace {
@@ -13,6 +14,21 @@ namespace {
 constexpr std::size_t frequent_words = 30;
 constexpr std::size_t distinctive_words = 15;
 constexpr std::size_t topics_of_word = 5;
+
+/// A report is passed around, so it leaves out the words that could point to one writer.
+TopicModel without_private_words(const TopicModel& model) {
+  const std::uint64_t several = model.lexicon.num_documents < 100 ? 2 : 3;
+  TopicModel shown{model.algorithm, {}, model.lexicon, model.priors, ModelCounts(model.num_topics()), {}, {},
+                   model.curation};
+  model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    const std::uint64_t documents =
+        model.lexicon.document_frequencies[to_index(word)];  // 0 if it was imported.
+    const bool is_private = (documents > 0 && documents < several) ||
+                            without_private(model.lexicon.words[word]).find("***") != std::string::npos;
+    shown.counts.add_word(is_private ? row.first(0) : row);
+  });
+  return shown;
+}
 
 /// p(word), the topics' p(word | topic) weighted by their sizes.
 std::vector<double> word_probabilities(const TopicModel& model, const ShownCounts& shown) {
@@ -74,6 +90,7 @@ std::size_t opening_topic(const std::vector<double>& shares, const std::vector<d
 Json word_index(const TopicModel& model) {
   Json index = Json::array();
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    if (row.empty()) return;
     std::vector<TopicCount> cells(row.begin(), row.end());
     std::ranges::stable_sort(cells, std::greater{}, [](TopicCount cell) { return double{cell.count}; });
     Json& entry = index.emplace_back(Json::array({model.lexicon.words[word]}));
@@ -118,18 +135,19 @@ Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts
 std::string report_page(const TopicModel& model, const ReportFacts& facts) {
   const ShownCounts shown(model);
   const Review review = review_topics(model, facts.scores);
-  const std::vector<std::string> names = topic_names(model);
+  const TopicModel common = without_private_words(model);
+  const std::vector<std::string> names = topic_names(common);
   const std::vector<double> overall = word_probabilities(model, shown);
   const std::vector<double> shares = model.topic_shares();
-  TopWords listed = find_top_words(model, frequent_words);
+  TopWords listed = find_top_words(common, frequent_words);
   const std::vector<MapPoint> places = map_topics(model, listed);
-  add_distinctive_words(model, shown, overall, listed);
+  add_distinctive_words(common, ShownCounts(common), overall, listed);
 
   Json topics = Json::array();
   for (std::size_t topic = 0; topic < listed.size(); ++topic) {
     Json words = Json::array();
     for (const WordId word : listed[topic]) {
-      if (!words.empty() && model.counts.at(word, topic_at(topic)) == 0) continue;
+      if (common.counts.at(word, topic_at(topic)) == 0) continue;
       words.push_back({model.lexicon.words[word], rounded(shown.probability(model, word, topic_at(topic)), 4),
                        rounded(overall[to_index(word)], 4)});
     }
@@ -162,7 +180,7 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
                      {{"duplicates", review.duplicates},
                       {"filler", review.filler},
                       {"command", review.edit_command(facts.model_path)}}},
-                    {"index", word_index(model)},
+                    {"index", word_index(common)},
                     {"trends", facts.timeline ? trends_json(*facts.timeline, facts.bursts) : Json()},
                     {"curve", std::move(curve)},
                     {"topics", std::move(topics)}});

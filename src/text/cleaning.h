@@ -17,9 +17,28 @@ std::string without_html(std::string_view text);
 /// Overwrites with spaces what is no part of a post's wording: links, e-mail addresses, @mentions (so also
 /// the heads of "//@user:" repost chains), [emoticon] codes, and the site's own labels and video credits.
 /// The words of #hashtags# and of quoted reposts stay. `folded` must come from `fold`.
-void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels);
+/// With `reads_icons`, so also link titles and location tags, which the site's icon font leaves a letter
+/// before.
+void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons);
+
+/// Overwrites http and https links with spaces. It comes first, since their parameters can look like other
+/// markup.
+void blank_links(std::string& text);
+
+/// Overwrites with `filler` the phone and id-card numbers, e-mail addresses, chat handles and @names. A
+/// Chinese name has no end that can be told, so `any_names` may take some words after it.
+void mask_private(std::string& text, char filler, bool any_names);
+/// The same for text that will be quoted, which need not be folded. Each becomes three stars.
+std::string without_private(std::string_view text);
+
+/// Whether neighbouring characters were swapped throughout, as spammers do to get past filters for copies.
+bool is_scrambled(std::span<const std::string_view> pieces);
 
 /// Replaces traditional Chinese characters by simplified ones, one for one.
 void simplify(std::string& text);
+char32_t simplified(char32_t ideograph);
+/// A few characters are used in both scripts. This simplifies them where that makes likelier words: 最後 but
+/// not 著名.
+void simplify_by_context(std::string& text);
 
 }  // namespace adlda

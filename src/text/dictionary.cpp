@@ -16,7 +16,7 @@ bool inside_latin_word(std::string_view text, std::size_t at) {
 }  // namespace
 
 void Dictionary::add(std::string_view word, double frequency) {
-  if (frequency <= 0 || !has_letter(word)) return;
+  if (frequency <= 0 || word.empty()) return;
   WordId id{};
   for (std::size_t end = 0; end < word.size();) {
     end += first_character(word.substr(end)).size;

@@ -21,7 +21,7 @@ class Dictionary {
 
   bool empty() const { return total_ == 0; }
 
-  /// `word` must be folded. Entries without a letter or with a frequency of 0 are left out.
+  /// `word` must be folded. An entry with a frequency of 0 is left out.
   void add(std::string_view word, double frequency);
 
   /// Adds those of `other`'s entries that are new. Returns whether there were any.

@@ -11,15 +11,13 @@
 
 #include "base/unicode.h"
 #include "text/cleaning.h"
+#include "text/word_list.h"
 
 namespace adlda {
 namespace {
 
-/// The common ideographs, all of three bytes.
 constexpr char32_t first_ideograph = 0x3400;
 constexpr char32_t last_ideograph = 0x9FFF;
-
-bool is_common_ideograph(char32_t code) { return code >= first_ideograph && code <= last_ideograph; }
 
 /// ICU's transliterator is slow to create and to run, so each character's result is cached on first use.
 class SimplifiedForms {
@@ -62,17 +60,40 @@ class SimplifiedForms {
 
 }  // namespace
 
-void simplify(std::string& text) {
+char32_t simplified(char32_t ideograph) {
   static SimplifiedForms& forms = *new SimplifiedForms;  // Never freed: a thread may still use it at exit.
+  return forms.of(ideograph);
+}
+
+void simplify(std::string& text) {
   for (std::size_t at = 0; at < text.size();) {
     const Character next = first_character(std::string_view(text).substr(at));
     if (is_common_ideograph(next.code)) {
-      const char32_t form = forms.of(next.code);
+      const char32_t form = simplified(next.code);
       U8_APPEND_UNSAFE(text, at, form);
     } else {
       at += next.size;
     }
   }
+}
+
+void simplify_by_context(std::string& text) {
+  constexpr std::u16string_view pairs = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
+  constexpr std::size_t reach = 3;
+  for_each_chinese_run(text, [&](std::string_view bytes, std::u16string& run) {
+    for (std::size_t at = 0; (at = run.find_first_of(u"後於著乾徵瞭藉夥麽摺馀", at)) != std::u16string::npos;
+         ++at) {
+      const std::size_t first = at - std::min(at, reach);
+      const auto cost = [&] {
+        return WordList::packaged().cost_of(run.substr(first, at - first + 1 + reach));
+      };
+      const float as_written = cost();
+      const char16_t written = std::exchange(run[at], pairs[pairs.find(run[at]) + 1]);
+      if (cost() >= as_written) run[at] = written;
+      std::size_t place = static_cast<std::size_t>(bytes.data() - text.data()) + ideograph_bytes * at;
+      U8_APPEND_UNSAFE(text, place, run[at]);
+    }
+  });
 }
 
 }  // namespace adlda

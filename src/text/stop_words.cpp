@@ -1,5 +1,7 @@
 #include "text/stop_words.h"
 
+#include "base/white_space.h"
+
 namespace adlda {
 
 std::string_view english_stop_words() {
@@ -81,6 +83,47 @@ std::string_view chinese_stop_words() {
       // Traditional forms.
       "們 個 這 那麼 這麼 這個 這樣 這些 這是 我們 你們 他們 什麼 怎麼 為 為了 因為 於 與 從 對 給 讓 將 會 "
       "還 還是 還有 沒 沒有 來 說 過 著 嗎 後 裡 時 時候 已經 現在 一個 應該 雖然 然後 ";
+}
+
+std::string_view chinese_filler_words() {
+  return
+      // Short phrases of function words.
+      "这是 那是 不会 不是 也许 就是说 也就是说 一个个 一次次 一点点 有点儿 一会 一会儿 一下子 这下 这点 "
+      "这条 这张 这件 这段 这场 这位 这家 "
+      "这一 那天 每天 每年 每次 每日 每个人 所有人 别的 个人 一家 一年 两天 三天 两年 一月 一周 一段 一块 "
+      "一把 一群 一批 一部 一下下 一边 "
+      "一路 一起来 第一次 第二天 第三 下次 上次 多次 几个月 个月 多年 很久 好久 什么的 干嘛 干什么 怎么回事 "
+      "怎么了 好好 好吧 好不好 "
+      "是因为 不至于 不止 不够 不必 不行 不知 不让 不敢 不住 不得不 不得了 没什么 没想到 没事 没人 没法 "
+      "有没有 有所 有着 有关 还好 还要 还会 "
+      "将会 只好 以为 认为 得到 受到 感到 想到 听到 说到 做到 遇到 看见 看着 看来 看起来 看出 听说 据说 说说 "
+      "想想 想要 想着 "
+      "出去 回来 回去 上来 上去 过去 进来 进去 出现 发生 "
+      // Adverbs and conjunctions.
+      "真的是 真心 真正 实际上 基本 基本上 肯定 的确 毕竟 反而 却是 倒是 总算 从来 永远 始终 随时 及时 赶紧 "
+      "赶快 立刻 突然 忽然 逐渐 "
+      "慢慢 渐渐 不断 继续 重新 尤其 相当 极其 稍微 至少 尽量 千万 务必 到处 处处 一共 分别 各自 互相 相互 "
+      "顺便 直接 仅仅 明明 "
+      "原本 其次 首先 接着 随后 后来 当时 此时 此前 如今 至今 今后 以此 因而 为此 对此 就此 与此同时 否则 "
+      "要么 加上 包括 "
+      // Words of any post, whatever its subject.
+      "今天 昨天 明天 今日 昨日 今年 去年 近日 日前 最近 当天 时间 事情 东西 地方 样子 方面 情况 感觉 希望 "
+      "开始 表示 相关 "
+      // Laughter and sighs.
+      "哈哈哈哈哈 哈哈哈哈哈哈 啊啊啊啊 呜呜呜 嘿嘿嘿 哎哟 哎呦 天哪 天呐 卧槽 我靠 我去 尼玛 ";
+}
+
+const Vocabulary& function_words() {
+  static const Vocabulary& words = *[] {  // Never freed: a thread may still use it at exit.
+    auto* const all = new Vocabulary;
+    std::vector<std::string_view> listed;
+    for (const std::string_view list : {english_stop_words(), chinese_stop_words()}) {
+      split_fields(list, listed);
+      for (const std::string_view word : listed) all->add(word);
+    }
+    return all;
+  }();
+  return words;
 }
 
 }  // namespace adlda

@@ -1,9 +1,11 @@
 #include "text/tokenizer.h"
 
+#include <algorithm>
+
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "text/cleaning.h"
-#include "text/learned_words.h"
+#include "text/joining.h"
 #include "text/word_breaker.h"
 
 namespace adlda {
@@ -12,7 +14,13 @@ std::string TokenizerSettings::folded(std::string_view word) const {
   if (kind == TokenizerKind::spaces) return std::string(word);
   std::string text = fold(word);
   if (kind == TokenizerKind::weibo && rules.cleans_posts) simplify(text);
+  if (kind == TokenizerKind::weibo && rules.keeps_words_whole) simplify_by_context(text);
   return text;
+}
+
+bool TokenizerSettings::can_keep_whole(std::string_view word) const {
+  return has_letter(word) ||
+         (rules.keeps_words_whole && word.size() > 1 && std::ranges::all_of(word, is_ascii_alphanumeric));
 }
 
 void TokenizerSettings::add_stop_words(std::string_view list) {
@@ -36,20 +44,24 @@ TokenizerSettings TokenizerSettings::read(ByteReader& in) {
   return settings;
 }
 
-Tokenizer::Tokenizer(const TokenizerSettings& settings, ListWatch* watch, const KnownBreaks* known)
+Tokenizer::Tokenizer(const TokenizerSettings& settings, ListWatch* watch)
     : settings_(settings),
       watch_(watch),
-      known_(known),
-      breaker_(settings.kind == TokenizerKind::spaces ? nullptr : std::make_unique<WordBreaker>()) {}
+      breaker_(settings.kind == TokenizerKind::spaces
+                   ? nullptr
+                   : std::make_unique<WordBreaker>(settings.rules.keeps_words_whole)) {}
 
 Tokenizer::Tokenizer(Tokenizer&& other) noexcept = default;
 Tokenizer::~Tokenizer() = default;
 
 std::string_view Tokenizer::wording(std::string_view text) {
   const bool is_post = settings_.kind == TokenizerKind::weibo;
-  folded_ =
-      is_post && settings_.rules.cleans_posts ? settings_.folded(without_html(text)) : settings_.folded(text);
-  if (is_post) blank_weibo_markup(folded_, settings_.rules.labels);
+  const TokenizerRules& rules = settings_.rules;
+  folded_ = text;
+  if (is_post && rules.drops_noise) blank_links(folded_);
+  folded_ = settings_.folded(is_post && rules.cleans_posts ? without_html(folded_) : folded_);
+  if (is_post) blank_weibo_markup(folded_, rules.labels, rules.drops_noise);
+  if (rules.drops_noise) mask_private(folded_, ' ', /*any_names=*/false);
   return folded_;
 }
 
@@ -58,13 +70,20 @@ std::span<const std::string_view> Tokenizer::pieces(std::string_view wording) {
   for (const Dictionary::Piece& piece : settings_.dictionary.cut(wording)) {
     if (piece.is_entry) {
       tokens_.push_back(piece.text);
-    } else if (known_ != nullptr && !known_->empty()) {
-      known_->append_words(piece.text, *breaker_, tokens_);
+
     } else {
       breaker_->append_words(piece.text, tokens_);
     }
   }
   return tokens_;
+}
+
+bool Tokenizer::has_break_before(std::size_t token) const {
+  const std::string_view gap(tokens_[token - 1].end(), tokens_[token].begin());
+  constexpr std::array<std::string_view, 7> breaks{"#", "!", "?", "//", "。", "【", "】"};
+  return !gap.empty() && std::ranges::any_of(breaks, [&](std::string_view mark) {
+    return gap.find(mark) != std::string_view::npos;
+  });
 }
 
 bool Tokenizer::is_dropped_character(std::string_view token) const {
@@ -77,7 +96,12 @@ std::span<const std::string_view> Tokenizer::tokens(std::string_view text) {
     split_fields(text, tokens_);
   } else {
     pieces(wording(text));
+    if (settings_.drops_spam() && is_scrambled(tokens_)) return {};
     join_learned(settings_.learned_words, tokens_);
+    if (settings_.rules.keeps_words_whole) {
+      join_symbols(folded_, tokens_);
+      join_strays(settings_.kept_characters, tokens_);
+    }
   }
   std::erase_if(tokens_,
                 [&](std::string_view token) { return is_stop_word(token) || is_dropped_character(token); });

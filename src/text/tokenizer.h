@@ -8,12 +8,13 @@
 
 #include "options/choices.h"
 #include "text/dictionary.h"
-#include "text/known_breaks.h"
 #include "text/list_watch.h"
 #include "text/vocabulary.h"
 #include "text/weibo_labels.h"
 
 namespace adlda {
+
+class WordBreaker;
 
 /// The tokenizer behaviour that no option controls. A stored file records its rules' number and keeps using
 /// them (format 1 implies rules 1), so any change to tokenization needs a new row in `tokenizer_rules`.
@@ -22,24 +23,34 @@ struct TokenizerRules {
   bool cleans_posts;         // Whether `weibo` removes HTML and simplifies traditional characters.
   bool reads_any_word_list;  // Whether lists in table cells or JSON, and non-jieba dictionaries, are read.
   std::span<const WeiboLabel> labels;
+  /// Whether the packaged word list is used, and symbols, strays, phrases and listed numbers make words.
+  bool keeps_words_whole = false;
+  /// Whether private data goes, and under `weibo` also link titles, location tags and spam.
+  bool drops_noise = false;
 };
 inline constexpr std::array tokenizer_rules{
     TokenizerRules{1, false, false, std::span(weibo_labels).first(num_first_labels)},
-    TokenizerRules{2, true, true, weibo_labels}};
+    TokenizerRules{2, true, true, weibo_labels}, TokenizerRules{3, true, true, weibo_labels, true, true}};
+/// The later rules change nothing for `spaces`, and earlier builds can open a file with these.
+inline constexpr TokenizerRules rules_of_spaces = tokenizer_rules[1];
 
 /// Everything that determines tokenization. A model stores it, so that new text is tokenized the same way.
 struct TokenizerSettings {
   TokenizerKind kind = TokenizerKind::spaces;
   Vocabulary stop_words;
   Dictionary dictionary;
-  TokenizerRules rules = tokenizer_rules.back();
+  TokenizerRules rules = rules_of_spaces;
   bool learns_words = false;  // From the text that a model is trained or updated on.
   Vocabulary learned_words;
   bool drops_single_characters = false;
   Vocabulary kept_characters;  // Those that are not dropped.
 
+  bool drops_spam() const { return kind == TokenizerKind::weibo && rules.drops_noise; }
+
   /// Normalizes a word from a list in the same way as text.
   std::string folded(std::string_view word) const;
+  /// Whether a dictionary may list the folded `word`.
+  bool can_keep_whole(std::string_view word) const;
 
   /// Adds the white-space-separated words of `list`, folded if the tokenizer folds.
   void add_stop_words(std::string_view list);
@@ -52,16 +63,17 @@ struct TokenizerSettings {
 /// Not thread-safe: each thread makes its own. What it is given must outlive it.
 class Tokenizer {
  public:
-  explicit Tokenizer(const TokenizerSettings& settings, ListWatch* watch = nullptr,
-                     const KnownBreaks* known = nullptr);
+  explicit Tokenizer(const TokenizerSettings& settings, ListWatch* watch = nullptr);
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
 
   /// The tokens of UTF-8 `text`, valid until the next call and as long as `text` is.
   std::span<const std::string_view> tokens(std::string_view text);
+  /// Whether that token of the last text starts or follows a hashtag, a sentence or a quoted post.
+  bool starts_passage(std::size_t token) const { return settings_.drops_spam() && has_break_before(token); }
 
   /// The first two steps of `tokens`, for learning words: folded text without markup, and its pieces by the
-  /// dictionary and ICU. Each is valid until the next call.
+  /// dictionary and the word breaker. Each is valid until the next call.
   std::string_view wording(std::string_view text);
   std::span<const std::string_view> pieces(std::string_view wording);
 
@@ -71,11 +83,11 @@ class Tokenizer {
   }
 
  private:
+  bool has_break_before(std::size_t token) const;
   bool is_dropped_character(std::string_view token) const;
 
   const TokenizerSettings& settings_;
   ListWatch* watch_;
-  const KnownBreaks* known_;
   std::unique_ptr<WordBreaker> breaker_;
   std::string folded_;
   std::vector<std::string_view> tokens_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "text/cleaning.h"
@@ -9,6 +10,9 @@ namespace {
 
 constexpr std::size_t longest_user_name = 30;
 constexpr std::size_t longest_emoticon = 12;
+constexpr std::size_t longest_title = 48;
+constexpr std::size_t longest_city = 8;
+constexpr std::u32string_view units = U"个月日号天年岁点次人名例元块万千百亿分小周种条位件只张折米斤公楼室";
 
 bool is_name_character(char32_t code) {
   return is_ascii_alphanumeric(code) || code == '_' || code == '-' || code == U'·' || is_letter(code);
@@ -86,6 +90,31 @@ std::size_t credit_size(std::string_view text) {
   return 0;
 }
 
+bool is_among(char32_t code, std::u32string_view codes) {
+  return codes.find(code) != std::u32string_view::npos;
+}
+
+/// "O" or "L", then the title of the page or video that a link leads to. O型血 and L码 are words.
+std::size_t title_size(std::string_view before, std::string_view text) {
+  if (text.size() < 2 || (text[0] != 'o' && text[0] != 'l') || before.ends_with(')')) return 0;
+  const char32_t first = first_character(text.substr(1)).code;
+  if (!(is_ideograph(first) || is_among(first, U"【《“")) || is_among(first, U"型形字码号")) return 0;
+  return run_of(
+      text, [](char32_t code) { return !is_among(code, U" #@\n。"); }, longest_title);
+}
+
+/// "2", then a city, or a city, a dot and a place in it.
+std::size_t location_size(std::string_view before, std::string_view text) {
+  if (!text.starts_with('2') || !(before.ends_with(' ') || before.ends_with(':'))) return 0;
+  const std::size_t city = run_of(text.substr(1), is_ideograph, longest_city);
+  const std::string_view after = text.substr(1 + city);
+  if (city > 0 && after.starts_with("·"))
+    return run_of(
+        text, [](char32_t code) { return !is_among(code, U" #@\n"); }, longest_title);
+  const bool is_amount = city <= 3 || is_among(first_character(text.substr(1)).code, units);
+  return !is_amount && (after.empty() || after.starts_with(' ')) ? 1 + city : 0;
+}
+
 /// A filter on the labels' third bytes, which lets most positions skip the search of the labels.
 constexpr std::array<bool, 256> may_start_label = [] {
   std::array<bool, 256> table{};
@@ -93,11 +122,16 @@ constexpr std::array<bool, 256> may_start_label = [] {
   return table;
 }();
 
-std::size_t label_size(std::string_view before, std::string_view text, std::span<const WeiboLabel> labels) {
+std::size_t label_size(std::string_view before, std::string_view text, std::span<const WeiboLabel> labels,
+                       bool reads_icons) {
   if (text.size() < 3 || !may_start_label[static_cast<std::uint8_t>(text[2])]) return 0;
   for (const WeiboLabel& label : labels) {
     if (text[0] != label.text[0] || !text.starts_with(label.text)) continue;
     const std::string_view after = text.substr(label.text.size());
+    // The c of 展开c is an icon, and that of 展开CBA is not.
+    if (reads_icons && is_ascii_alphanumeric(label.text.back()) && !after.empty() &&
+        is_ascii_alphanumeric(after[0]))
+      continue;
     switch (label.place) {
       case WeiboLabel::Place::anywhere:
         return label.text.size();
@@ -116,19 +150,42 @@ std::size_t label_size(std::string_view before, std::string_view text, std::span
 
 }  // namespace
 
-void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels) {
+void blank_links(std::string& text) {
+  for (std::size_t at = 0; (at = text.find("://", at)) != std::string::npos; ++at) {
+    const std::string scheme =
+        ascii_lower(text.substr(at - std::min<std::size_t>(at, 5), std::min<std::size_t>(at, 5)));
+    if (!scheme.ends_with("http") && scheme != "https") continue;
+    const std::size_t start = at - (scheme == "https" ? 5 : 4);
+    at += run_of(std::string_view(text).substr(at), is_link_character);
+    // Chinese text often follows a link without a space, so it belongs to the link only as a parameter's
+    // value.
+    const bool has_parameters =
+        std::string_view(text).substr(start, at - start).find('?') != std::string::npos;
+    for (std::size_t more = 1; has_parameters && more > 0; at += more) {
+      const std::string_view rest = std::string_view(text).substr(at);
+      more =
+          run_of(rest, [](char32_t code) { return code > ' ' && code < 0x7F && !is_among(code, U"\"'<>"); });
+      if (more == 0 && text[at - 1] == '=') more = run_of(rest, is_letter);
+    }
+    std::fill(&text[start], &text[at], ' ');
+  }
+}
+
+void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons) {
   const std::string_view trimmed = trim(folded);
   const auto end = static_cast<std::size_t>(trimmed.data() + trimmed.size() - folded.data());
   for (std::size_t at = 0; at < end;) {
     const std::string_view rest = std::string_view(folded).substr(at, end - at);
+    const std::string_view before(folded.data(), at);
     const bool inside_word =
         at > 0 && is_ascii_alphanumeric(folded[at - 1]) && is_ascii_alphanumeric(rest[0]);
     std::size_t size = 0;
     if (static_cast<std::uint8_t>(rest[0]) >= 0x80) {  // All other markup starts in ASCII.
-      size = label_size({folded.data(), at}, rest, labels);
+      size = label_size(before, rest, labels, reads_icons);
     } else if (!inside_word || rest.starts_with("http")) {
       size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),
-                       label_size({folded.data(), at}, rest, labels)});
+                       label_size(before, rest, labels, reads_icons)});
+      if (size == 0 && reads_icons) size = std::max(title_size(before, rest), location_size(before, rest));
     }
     std::fill_n(&folded[at], size, ' ');
     at += size > 0 ? size : first_character(rest).size;

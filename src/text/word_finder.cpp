@@ -1,12 +1,13 @@
 #include "text/word_finder.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
 #include "base/unicode.h"
-#include "base/white_space.h"
-#include "text/learned_words.h"
+#include "text/joining.h"
 #include "text/stop_words.h"
+#include "text/word_list.h"
 
 namespace adlda {
 namespace {
@@ -34,6 +35,11 @@ struct Evidence {
 constexpr double max_share_of_character = 0.7;
 constexpr double max_share_of_word = 0.9;
 constexpr std::size_t character_bytes = 3;
+/// The words of a phrase mean something alone, so joining them takes more evidence.
+constexpr double least_phrase_cohesion = 0.55;
+constexpr double least_phrase_occurrences = 8;
+/// A compound that the packaged list has takes less.
+constexpr double least_compound_cohesion = 0.12;
 
 /// A sequence of n pieces.
 struct Gram {
@@ -94,14 +100,6 @@ double cohesion_of(const Gram& gram, std::size_t num_pieces, const Grams& grams,
   return std::log(gram.count / chance) / std::log(total / gram.count);
 }
 
-Vocabulary function_words() {
-  std::vector<std::string_view> listed;
-  split_fields(chinese_stop_words(), listed);
-  Vocabulary words;
-  for (const std::string_view word : listed) words.add(word);
-  return words;
-}
-
 /// Particles can follow any verb or noun, and are rarely part of a word.
 bool is_particle(std::string_view piece) {
   constexpr std::array<std::string_view, 8> particles{"的", "了", "着", "过", "们", "吗", "吧", "呢"};
@@ -111,6 +109,7 @@ bool is_particle(std::string_view piece) {
 struct Candidate {
   std::size_t bytes;
   std::vector<std::string_view> pieces;
+  bool is_compound = false;
   auto operator<=>(const Candidate&) const = default;  // NOLINT(*-use-nullptr): clang-tidy 14 misreads it.
 };
 
@@ -135,36 +134,51 @@ void WordFinder::add_run(std::span<const std::string_view> pieces) {
 }
 
 void WordFinder::find(Vocabulary& learned) const {
+  const bool finds_phrases = sought_ == Sought::phrases;
   Grams grams(1, std::vector<Gram>(pieces_.size()));
   double total = 0;
   for (const std::uint32_t piece : text_) {
     if (piece == no_gram) continue;
     ++total;
     ++grams[0][piece].count;
-    grams[0][piece].bytes = static_cast<std::uint32_t>(pieces_[word_at(piece)].size());
+    // In a phrase, a word is what a character is in a word.
+    grams[0][piece].bytes =
+        static_cast<std::uint32_t>(finds_phrases ? character_bytes : pieces_[word_at(piece)].size());
   }
   const Evidence needed(total);
   for (std::vector<std::uint32_t> at = text_; grams.size() <= max_learned_pieces;)
     extend_grams(grams, at, text_, needed.occurrences);
 
-  const Vocabulary functional = function_words();
   std::vector<Candidate> candidates;
   for (std::size_t num_pieces = 2; num_pieces <= max_learned_pieces; ++num_pieces) {
     for (const Gram& gram : grams[num_pieces - 1]) {
-      if (gram.count < needed.occurrences || gram.bytes > max_learned_bytes || gram.is_fragment) continue;
+      if (gram.count < needed.occurrences || gram.bytes > max_learned_bytes) continue;
       Candidate candidate{gram.bytes, {}};
       for (std::size_t i = 0; i < num_pieces; ++i)
         candidate.pieces.push_back(pieces_[word_at(text_[gram.place + i])]);
       if (std::ranges::any_of(candidate.pieces, is_particle)) continue;
       const bool has_function_word = std::ranges::any_of(
-          candidate.pieces, [&](std::string_view piece) { return functional.contains(piece); });
-      if (cohesion_of(gram, num_pieces, grams, total) >=
-          needed.cohesion(gram.bytes / character_bytes, has_function_word))
+          candidate.pieces, [&](std::string_view piece) { return function_words().contains(piece); });
+      const double cohesion = cohesion_of(gram, num_pieces, grams, total);
+      candidate.is_compound = sought_ == Sought::words_and_compounds && cohesion >= least_compound_cohesion &&
+                              gram.bytes >= 4 * character_bytes &&
+                              WordList::packaged().contains(fmt::to_string(fmt::join(candidate.pieces, "")));
+      const bool is_close =
+          finds_phrases ? !has_function_word && num_pieces <= max_phrase_words &&
+                              cohesion >= least_phrase_cohesion && gram.count >= least_phrase_occurrences
+                        : cohesion >= needed.cohesion(gram.bytes / character_bytes, has_function_word);
+      if (candidate.is_compound || (is_close && !gram.is_fragment))
         candidates.push_back(std::move(candidate));
     }
   }
   std::ranges::sort(candidates);
-  for (const Candidate& candidate : candidates) add_unless_phrase(candidate, learned);
+  for (const Candidate& candidate : candidates) {
+    if (finds_phrases || candidate.is_compound) {
+      learned.add(fmt::to_string(fmt::join(candidate.pieces, finds_phrases ? " " : "")));
+    } else {
+      add_unless_phrase(candidate, learned);
+    }
+  }
 }
 
 }  // namespace adlda

@@ -13,13 +13,18 @@ namespace adlda {
 /// matter.
 class WordFinder {
  public:
-  /// Add each distinct run of Chinese characters only once, however often it was reposted.
+  /// Chinese words, those and the packaged list's compounds, or phrases of Latin words.
+  enum class Sought { words, words_and_compounds, phrases };
+  explicit WordFinder(Sought sought) : sought_(sought) {}
+
+  /// Add each distinct run only once, however often it was reposted.
   void add_run(std::span<const std::string_view> pieces);
 
   /// Adds to `learned`, in an order that depends on the words alone.
   void find(Vocabulary& learned) const;
 
  private:
+  Sought sought_;
   Vocabulary pieces_;
   std::vector<std::uint32_t> text_;  // Piece ids, with a separator after each run.
 };

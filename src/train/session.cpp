@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include "base/stopwatch.h"
+#include "mixture/mixture.h"
 #include "model/editing.h"
 #include "options/table.h"
 #include "train/seeds.h"
@@ -41,6 +42,8 @@ TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, con
     messages.warn(fmt::format("{} has no effect on {}, which always sums the rows of a minibatch's words",
                               opt::merge.set_to(name_of(options_.merge)), name_of(settings.algorithm)));
   }
+  if (family_.has_one_topic && corpus_.settings.tokenizer.rules.keeps_words_whole)
+    setup_.mixture_prior = mixture_prior_for(corpus_.lexicon, settings.topics);
   if (extras.earlier != nullptr) start_from(*extras.earlier, extras.may_repeat_text);
   run_on_all_ranks(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
   for (const auto& [topic, said] : curation_.topics) {
@@ -66,6 +69,7 @@ void TrainingSession::start_from(const TopicModel& earlier, bool may_repeat_text
   });
   update_->inherit_priors(earlier.priors, setup_);
   curation_ = earlier.curation;
+  setup_.mixture_prior = earlier.mixture_prior;
 }
 
 std::uint64_t TrainingSession::memory_needed() const {
@@ -88,6 +92,8 @@ void TrainingSession::make_trainer() {
 Sections TrainingSession::sections() const {
   Sections sections = corpus_.settings.sections();
   if (setup_.priors.num_topics() > settings_.topics) update_->save(sections[std::string(new_topics_section)]);
+  if (setup_.mixture_prior != plain_mixture_prior)
+    put_fixed(sections[std::string(mixture_prior_section)], setup_.mixture_prior);
   if (sweeps_done_ == 0) sections.emplace(initialization_section, Bytes());
   if (convergence_) convergence_->write(sections[std::string(convergence_section)]);
   return sections;
@@ -101,6 +107,9 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
                               const std::function<Bytes()>& read) {
   sweeps_done_ = sweeps_done;
   setup_.priors = priors;
+  const auto prior = sections.find(mixture_prior_section);
+  setup_.mixture_prior =
+      prior != sections.end() ? ByteReader(prior->second).fixed<double>() : plain_mixture_prior;
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
   // A run that was given its sweeps, or whose checkpoint has no test of convergence, makes them all.
@@ -179,7 +188,8 @@ TopicModel TrainingSession::model_head() const {
           ModelCounts(setup_.priors.num_topics()),
           {},
           {},
-          curation_};
+          curation_,
+          setup_.mixture_prior};
 }
 
 void TrainingSession::for_each_row(const RowVisitor& visit) const {

@@ -51,9 +51,6 @@ std::string spelt_out(const Curation& seeds) {
 }
 
 void check_consistent(const Options& options, const RunSettings& settings, const TopicModel* earlier) {
-  if (settings.topics == 0)
-    throw InputError(fmt::format("{} is missing", opt::topics),
-                     fmt::format("give the number of topics, such as {} 100", opt::topics));
   if (earlier != nullptr && earlier->num_topics() != settings.topics) {
     throw InputError(fmt::format("{} is {}, but the model of {} has {}", opt::topics, settings.topics,
                                  opt::from, earlier->num_topics()),
@@ -178,6 +175,14 @@ RunSettings resolve_settings(const Options& options, const TrainingExtras& extra
                               settings.shards));
   }
   return settings;
+}
+
+std::size_t topics_for(double tokens) {
+  constexpr double fewest = 2;
+  constexpr double most = 1000;
+  const double topics = std::clamp(std::sqrt(tokens) / 13, fewest, most);
+  const double step = topics < 20 ? 1 : topics < 100 ? 5 : 10;
+  return static_cast<std::size_t>(step * std::round(topics / step));
 }
 
 void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read) {

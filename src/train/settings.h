@@ -37,7 +37,7 @@ struct CorpusSummary {
 /// them.
 struct RunSettings {
   Algorithm algorithm = Algorithm::gibbs;
-  std::size_t topics = 0;  // Without those that an update adds.
+  std::size_t topics = 0;  // Without those that an update adds. 0 until the corpus gives it.
   std::uint64_t sweeps = 0;
   double alpha = 0;  // 0 if it was not given.
   double beta = 0;
@@ -59,6 +59,9 @@ struct RunSettings {
 /// `stored` may be null.
 RunSettings resolve_settings(const Options& options, const TrainingExtras& extras, const RunSettings* stored,
                              Resources resources, Messages& messages);
+
+/// K where nothing else gives it. It suits a reader: most topics are then clear, and few repeat another.
+std::size_t topics_for(double tokens);
 
 /// Refuses a corpus that is not the one of the checkpoint.
 void check_same_corpus(const CorpusSummary& stored, const CorpusSummary& read);

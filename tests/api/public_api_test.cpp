@@ -70,7 +70,7 @@ TEST_CASE("the public API saves a model over the file that it came from", "[api]
 }
 
 TEST_CASE("the public API says what is wrong", "[api]") {
-  CHECK_THROWS_WITH(Model::train({"a"}, {}), contains("topics is 0"));
+  CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 70'000}), contains("topics is 70000"));
   CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .alpha = -1}), contains("alpha"));
   CHECK_THROWS_WITH(Model::train({"a"}, {.topics = 2, .tokenizer = "jieba"}), contains("weibo"));
   CHECK_THROWS_WITH(Model::train({"", " "}, {.topics = 2}), contains("nothing to train on"));

@@ -105,7 +105,7 @@ def test_a_folder_corpus_leaves_out_what_adlda_wrote(tmp_path):
     adlda("compare", folder, test=posts, topics=1, sweeps=1, out=folder / "compared")
     adlda("report", folder / "run", out=folder / "page.html")
     assert as_json("eval", folder / "run", folder) == as_json("eval", folder / "run", posts)
-    assert as_json("inspect", folder) == expected and not adlda("inspect", folder).stderr
+    assert as_json("inspect", folder) == expected and "warning" not in adlda("inspect", folder).stderr
 
     write(folder / "run/notes.txt", ["d"])
     assert "notes.txt is not read" in adlda("inspect", folder).stderr

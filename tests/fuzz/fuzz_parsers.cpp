@@ -44,7 +44,7 @@ Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> q
 
 void tokenize_with_itself(const std::string& path) {
   Input options;
-  options.set(opt::tokenizer, TokenizerKind::weibo);
+  options.set(opt::tokenizer, TokenizerChoice::weibo);
   options.set(opt::keep_function_words, true);
   Messages silence;
   for (const bool has_lists : {false, true}) {
@@ -105,7 +105,7 @@ void tokenize_posts(const std::string& path) {
   Input read;
   read.paths = {path};
   read.set(opt::bad_records, BadRecords::empty);
-  read.set(opt::tokenizer, TokenizerKind::weibo);
+  read.set(opt::tokenizer, TokenizerChoice::weibo);
   read.set(opt::distinct, true);
   RecordStream records = RecordStream::open(read, {}, {alone, threads}, silence);
   load_corpus(records, {}, {alone, threads});

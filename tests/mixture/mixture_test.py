@@ -19,6 +19,8 @@ def single_theme_posts(count, themes=range(6), seed=1):
 
 
 LABELS, POSTS = single_theme_posts(1200)
+# With as many topics as themes, a quarter of the seeds leave two themes in one topic.
+SETTINGS = {"topics": 6, "shards": 3, "seed": 2}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def posts(tmp_path_factory):
 @pytest.fixture(scope="module")
 def mixture(posts, tmp_path_factory):
     run = tmp_path_factory.mktemp("mixture") / "run"
-    return train(posts, run, algorithm="mixture", topics=6, shards=3, doc_topics=run.parent / "mixes.jsonl")
+    return train(posts, run, algorithm="mixture", **SETTINGS, doc_topics=run.parent / "mixes.jsonl")
 
 
 def mixes(model, corpus, **flags):
@@ -56,7 +58,7 @@ def test_a_word_counts_once_in_a_document(mixture):
 
 def test_the_bytes_are_the_same_on_any_ranks_and_after_a_stop_in_either_stage(mixture, posts, tmp_path):
     run = tmp_path / "run"
-    adlda("train", posts, out=run, algorithm="mixture", topics=6, shards=3, sweeps=40, ranks=2, threads=1)
+    adlda("train", posts, out=run, algorithm="mixture", **SETTINGS, sweeps=40, ranks=2, threads=1)
     for sweeps, ranks, merge in [(150, 1, "auto"), (160, 3, "dense"), (200, 2, "sparse")]:
         train(posts, run, resume=True, sweeps=sweeps, ranks=ranks, merge=merge)
     assert model_bytes(run) == model_bytes(mixture)
@@ -64,7 +66,7 @@ def test_the_bytes_are_the_same_on_any_ranks_and_after_a_stop_in_either_stage(mi
 
 @pytest.mark.parametrize("sweeps", [30, 151, 190])
 def test_any_number_of_sweeps_gives_a_finished_mixture(mixture, posts, tmp_path, sweeps):
-    run = train(posts, tmp_path, algorithm="mixture", topics=6, shards=3, sweeps=sweeps)
+    run = train(posts, tmp_path, algorithm="mixture", **SETTINGS, sweeps=sweeps)
     assert len(metrics(run)) == sweeps
     assert sum(counts(run).values()) == sum(counts(mixture).values())  # LDA would count a word's repeats.
     rows = mixes(run, posts)[:-1]

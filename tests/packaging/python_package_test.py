@@ -28,7 +28,7 @@ def test_a_build_names_all_the_packages_that_it_misses(tmp_path):
     nowhere = [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"]
     said = execute(["cmake", "-S", ROOT, "-B", tmp_path / "build", "-DADLDA_PYTHON=ON", *nowhere], status=1).stderr
     listed = execute(["bash", "-c", 'source scripts/packages.sh; echo "${LIBRARY_PACKAGES[@]}"'], cwd=ROOT).stdout
-    assert "apt-get install" in said and set(listed.split()) <= set(said.split())
+    assert "apt-get install" in said and set(listed.split()) - set(said.split()) == {"python3-jieba"}  # pip brings it.
 
 
 @pytest.mark.slow

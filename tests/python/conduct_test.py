@@ -33,7 +33,7 @@ WRONG = {
     "learning_method": ["gibbs", []],
     "tokenizer": ["jieba", str.split],
     "stopwords": [3, [3], iter("ab")],
-    "dictionary": [["a"]],
+    "dictionary": [[1]],
     "seeds": [["a"], {}, {"a": []}, {1: ["a"]}],
     "max_share": [0, 5],
     "distinct": ["no"],
@@ -92,12 +92,14 @@ def test_an_iterators_own_exception_comes_through_and_changes_nothing(method, af
     assert raised.value is own and saved(used) == saved(model)
 
 
-def test_a_warning_points_at_the_callers_line_and_may_be_an_error():
-    with pytest.warns(UserWarning, match='unsegmented Chinese.*tokenizer="weibo"') as caught:
-        LDA(2, max_iter=1).fit_transform(chinese.posts(50))
+def test_a_warning_points_at_the_callers_line_and_may_be_an_error(tmp_path):
+    unused = tmp_path / "stop.txt"
+    unused.write_text("unused")
+    with pytest.warns(UserWarning, match="`stopwords`.*no effect") as caught:
+        LDA(2, max_iter=1, stopwords=unused).fit_transform(chinese.posts(50))
     assert caught[0].filename == __file__
     with warnings.catch_warnings(action="error"), pytest.raises(UserWarning):
-        LDA(2, max_iter=10**9).fit(chinese.posts(50))
+        LDA(2, max_iter=10**9, stopwords=unused).fit(chinese.posts(50))
 
 
 def test_a_damaged_pickle_raises(model, saved, posts):

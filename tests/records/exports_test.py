@@ -24,6 +24,8 @@ EXPORTS = DATA / "exports"
 CASES = json.loads((EXPORTS / "cases.json").read_text())
 needs_arrow = pytest.mark.usefixtures("with_arrow")
 
+SPACES = {"tokenizer": "spaces"}
+
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_the_exports_give_their_stated_results(case, monkeypatch):
@@ -60,7 +62,7 @@ def test_json_in_any_layout_gives_its_records(tmp_path, seed):
     layouts += ["\n".join(json.dumps(record, indent=indent) for record in records) for indent in (None, 1)]
     layouts.append(json.dumps(records[:7]) + "\r\n" + json.dumps(records[7:]))
     for layout in layouts:
-        assert tokenized(write(tmp_path / "posts.json", [layout]), text_column="post.body") == documents
+        assert tokenized(write(tmp_path / "posts.json", [layout]), text_column="post.body", **SPACES) == documents
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -68,11 +70,11 @@ def test_tables_in_any_convention_give_their_rows(tmp_path, seed):
     documents = random_documents(random.Random(seed))
     texts = [" ".join(words) for words in documents]
     spark = [f'{n},"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' for n, text in enumerate(texts)]
-    assert tokenized(write(tmp_path / "spark.csv", ["id,text", *spark]), quoting="backslash") == documents
+    assert tokenized(write(tmp_path / "spark.csv", ["id,text", *spark]), quoting="backslash", **SPACES) == documents
     hive = write(tmp_path / "000000_0", (f"{n}\x01" + (text or "\\N") for n, text in enumerate(texts)))
-    assert tokenized(hive, format="csv", no_header=True, text_column=2) == documents
+    assert tokenized(hive, format="csv", no_header=True, text_column=2, **SPACES) == documents
     plain = write(tmp_path / "plain.tsv", (f"{text}\t{n}" for n, text in enumerate(texts)))
-    assert tokenized(plain, no_header=True, text_column=1, quoting="none") == documents
+    assert tokenized(plain, no_header=True, text_column=1, quoting="none", **SPACES) == documents
     for cells, header in [(["\n".join(words) for words in documents], []), (map(str, documents), [["n", "text"]])]:
         with (tmp_path / "pandas.csv").open("w", newline="") as file:
             csv.writer(file).writerows([*header, *enumerate(cells)])

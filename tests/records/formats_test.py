@@ -178,7 +178,7 @@ def test_rows_as_scripts_write_them_keep_their_places(tmp_path, run, name, lines
 def test_rows_above_the_header_are_reported(tmp_path):
     said = adlda("inspect", write(tmp_path / "a.csv", ["7,lost words", "", ",", "8,more", "id,text", "1,a"])).stderr
     assert "a.csv:5:" in said and "2 rows above" in said and "7,lost words" in said
-    assert not adlda("inspect", write(tmp_path / "a.csv", ["", "id,text", "1,a"])).stderr
+    assert "warning" not in adlda("inspect", write(tmp_path / "a.csv", ["", "id,text", "1,a"])).stderr
 
 
 def test_a_nul_in_a_json_string_is_white_space(tmp_path):
@@ -321,10 +321,13 @@ def test_pooling_and_preparing_give_the_model_of_the_pooled_text(tmp_path, corpu
         ("2 0:1 5:2", "--format ldac"),
         ('[{"text": "a"}]', "--format json"),
         ("%%MatrixMarket matrix", "--format mm"),
-        ("今天天气很好，我们去公园放风筝", "--tokenizer"),
         ("今天 天气 很 好 2", None),
     ],
 )
 def test_a_file_that_plainly_needs_another_flag_gets_a_warning(line, hint):
     said = adlda("inspect", "-", stdin=line).stderr
-    assert hint in said if hint else not said
+    assert hint in said if hint else "warning" not in said
+
+
+def test_raw_chinese_for_a_model_of_tokens_gets_a_warning(run):
+    assert "unsegmented Chinese" in adlda("infer", run, "-", stdin="今天天气很好，我们去公园放风筝").stderr

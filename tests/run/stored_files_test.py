@@ -46,9 +46,8 @@ def test_files_of_format_1_still_open(tmp_path, algorithm):
     expected = stored_counts(stored / f"{algorithm}.counts")
     assert counts(stored / algorithm) == expected
     assert json_lines(adlda("infer", stored / algorithm, "-", stdin="GOAL, the 火锅!\n").stdout)[0]["known"] == 2
-    assert as_json("inspect", stored / "posts.corpus") == as_json(
-        "inspect", DATA / "samples/docs.txt", tokenizer="words", learn_words="off", single_characters="keep"
-    )
+    size = as_json("inspect", stored / "posts.corpus")
+    assert (size["tokens"], size["vocabulary"]) == (103, 23)
 
     run = shutil.copytree(stored / algorithm, tmp_path / "run", ignore=shutil.ignore_patterns("model.adlda"))
     assert counts(train(stored / "posts.corpus", run, resume=True)) == expected

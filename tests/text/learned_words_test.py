@@ -4,6 +4,7 @@ import chinese
 from programs import adlda, json_lines, model_bytes, refusal, tokenized, train, write
 
 NAMES = ["瑭砚", "邝岚琛", "珲淼"]
+TOGETHER = "".join(NAMES)  # Too many stray characters for one name, so they are words only if they are known.
 
 
 def vocabulary(*words, **flags):
@@ -12,15 +13,29 @@ def vocabulary(*words, **flags):
 
 def test_names_are_learned_and_nothing_else(tmp_path):
     posts = write(tmp_path / "posts.txt", chinese.posts(600, NAMES))
-    plain = vocabulary(write(tmp_path / "plain.txt", chinese.posts(600)), tokenizer="words", learn_words="off")
-    assert vocabulary(posts, tokenizer="words") - plain == set(NAMES)
-    assert not vocabulary(posts, tokenizer="words", learn_words="off") - plain
-    assert "岚" in vocabulary(posts, tokenizer="words", learn_words="off", single_characters="keep")
+    run = train(posts, tmp_path / "run", tokenizer="words", topics=1, sweeps=1)
+    assert vocabulary(posts, model=run) == {*chinese.WORDS, *NAMES}
+    assert tokenized("-", model=run, stdin=TOGETHER) == [NAMES]
+    assert tokenized("-", tokenizer="words", stdin=TOGETHER) == [[]]
+    assert "岚" in vocabulary("-", tokenizer="words", single_characters="keep", stdin=TOGETHER)
+
+
+def test_frequent_phrases_are_joined_and_chance_neighbours_are_not(tmp_path):
+    generator = random.Random(1)
+    words = [f"word{letter}{other}" for letter in "abcdefgh" for other in "abcdefgh"]
+    lines = [" ".join(generator.sample([*words, "machine learning", "of course"], 9)) + "." for _ in range(600)]
+    assert vocabulary(write(tmp_path / "posts.txt", lines)) == {*words, "machine_learning", "course"}
+
+
+def test_a_listed_compound_is_one_word_only_where_the_corpus_uses_it_so(tmp_path):
+    assert tokenized("-", stdin="保护野生动物") == [["保护", "野生", "动物"]]
+    assert "野生动物" in vocabulary(write(tmp_path / "posts.txt", chinese.posts(600, ["野生动物"])))
 
 
 def test_a_reposted_sentence_is_no_evidence(tmp_path):
     lines = [f"{post}//@someone:医院瑭砚电影" for post in chinese.posts(600)]
-    assert "瑭砚" not in vocabulary(write(tmp_path / "posts.txt", lines), tokenizer="weibo")
+    run = train(write(tmp_path / "posts.txt", lines), tmp_path / "run", topics=1, sweeps=1)
+    assert tokenized("-", model=run, stdin=TOGETHER) == [[]]
 
 
 def test_the_words_depend_on_neither_ranks_nor_order_nor_a_pipe(tmp_path):
@@ -38,15 +53,15 @@ def test_the_words_depend_on_neither_ranks_nor_order_nor_a_pipe(tmp_path):
 
 
 def test_a_corpus_that_is_spooled_to_disk_comes_back_whole(tmp_path):
-    lines = [f"n{number} " + "filler " * 300 for number in range(5000)]
+    lines = [f"n{number} " + "filler, " * 300 for number in range(5000)]
     found = tokenized("-", tokenizer="words", stdin="".join(line + "\n" for line in lines))
-    assert found == [line.split() for line in lines]
+    assert found == [line.replace(",", "").split() for line in lines]
 
 
 def test_a_model_keeps_its_words_and_an_update_adds_to_them(tmp_path):
     first = write(tmp_path / "first.txt", chinese.posts(600, NAMES[:2]))
     old = train(first, tmp_path / "old", tokenizer="weibo", topics=2, sweeps=2)
-    probe = "，".join([*NAMES, "喵星王"])
+    probe = TOGETHER + "喵星王"
     assert tokenized("-", model=old, stdin=probe) == [NAMES[:2]]
     assert json_lines(adlda("infer", old, "-", stdin=probe).stdout)[0]["known"] == 2
 

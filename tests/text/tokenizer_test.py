@@ -1,11 +1,13 @@
+import random
+import re
 import resource
-from importlib.util import find_spec
 from pathlib import Path
 
+import jieba
 import pytest
 from programs import adlda, command, counts, execute, json_lines, refusal, tokenized, train, write
 
-JIEBA = Path(find_spec("jieba").origin).with_name("dict.txt")
+JIEBA = Path(jieba.__file__).with_name("dict.txt")
 
 
 def tokens(tmp_path, text, **flags):
@@ -35,6 +37,16 @@ def tokens(tmp_path, text, **flags):
         ("weibo", "<table><math><th><mo><select></table>足球</html>比赛", "足球 比赛"),
         ("weibo", '<img alt="a->音乐" src=x>caf&eacute; na&#239;ve&nbsptea&#55357;cup', "café naïve tea cup"),
         ("words", "電影 &amp; 猫", "電影 amp"),
+        ("weibo", "我想买车，华为还是宝马？抖音上说瑭砚不错", "买车 华为 宝马 抖音 瑭砚 不错"),
+        ("weibo", "今天A股上涨，B站的大V穿着T恤", "a股 上涨 b站 大v 穿着 t恤"),
+        ("words", "C++ and C# at H&M, #维生素C# rock&roll", "c++ c# h&m 维生素 rock roll"),
+        ("words", "東京大学で勉強する", "東京 大学 で 勉強 する"),
+        ("weibo", "由於球隊落後，著名的乾隆很乾淨", "球队 落后 著名 乾隆 干净"),
+        ("weibo", "足球 HTTP://a.com/?x=1&timestamp=9&q=音乐&b=[1,2]&to=me@x 比赛", "足球 比赛"),
+        ("weibo", "展开CBA总决赛 收起DNA 展开c", "展开 cba 总决赛 收起 dna"),
+        ("weibo", "医院 O专家回应电影票房，你怎么看 L导演谈音乐 2郑州·人民公园 O型 2北京", "医院 o型"),
+        ("words", "身份证11010119900307123X tel13900001111 a.b@x.org 微信：zhangsan wx_ab1 @bob", "身份证 微信"),
+        ("words", "QQ music, covid19 on 2020-02-12, call138-0000-1111", "qq music covid19"),
     ],
     ids=lambda value: value[:20],
 )
@@ -46,6 +58,21 @@ def test_a_dictionary_keeps_its_words_whole(tmp_path):
     dictionary = write(tmp_path / "names.txt", ["绝绝子", "喵星王 3 nr", "C++ nz", "App 5"])
     found = tokens(tmp_path, "喵星王的音乐绝绝子，c++和apple", tokenizer="weibo", dictionary=dictionary)
     assert found == sorted(["喵星王", "音乐", "绝绝子", "c++", "apple"])
+
+
+def test_a_listed_number_is_a_word_but_no_part_of_a_longer_one(tmp_path):
+    dictionary = write(tmp_path / "names.txt", ["618"])
+    assert tokenized("-", dictionary=dictionary, stdin="今年618的冰箱只要6180，996呢") == [["618", "冰箱"]]
+
+
+def test_the_packaged_list_splits_as_jieba_does():
+    generator = random.Random(1)
+    words = [line.split()[0] for line in JIEBA.read_text().splitlines() if int(line.split()[1]) > 300]
+    words = [word for word in words if re.fullmatch("[一-龥]{2,}", word)]
+    lines = ["".join(generator.choices(words, k=6)) for _ in range(500)]
+    flags = {"learn_words": "off", "keep_function_words": True, "single_characters": "keep"}
+    ours = tokenized("-", tokenizer="words", stdin="\n".join(lines), **flags)
+    assert sum(row == jieba.lcut(line, HMM=False) for row, line in zip(ours, lines, strict=True)) >= 490
 
 
 def test_jiebas_dictionary_loads_as_it_is(tmp_path):
@@ -97,6 +124,13 @@ def test_a_list_of_which_nothing_applies_is_warned_of(tmp_path, flag):
         ("", "\U0001f1e8", ""),
         ("", "a.", ""),
         ("", "l的", ""),
+        ("", "123 ", ""),
+        ("", "1-", ""),
+        ("", "a@", ""),
+        ("", "c#", ""),
+        ("", "後", ""),
+        ("", "瑭", ""),
+        ("", "http://a?", ""),
     ],
     ids=lambda part: ascii(part[:8]),
 )

@@ -43,7 +43,6 @@ TEST_CASE("a resumed run keeps its settings, and names those that contradict the
 
 TEST_CASE("options without an effect, or out of range, are refused", "[train]") {
   Options options;
-  CHECK_THROWS_AS(resolved(options), InputError);
   CHECK_THROWS_AS(options.set(opt::topics, 0), InputError);
   CHECK_THROWS_AS(options.set(opt::alpha, std::nan("")), InputError);
   options.set(opt::topics, 2);

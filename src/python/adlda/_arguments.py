@@ -15,7 +15,6 @@ DEFAULTS = {name: default for name, default, _ in _core.parameters("LDA")}
 _READING = [name for name, _, _ in _core.parameters("") if name != "group_by"]  # Only training pools.
 
 _LEARNING_METHODS = {"batch": "batch-vb", "online": "online-vb"}
-_DEFAULT_TOPICS = 10
 
 
 def _is_path(value: Any) -> bool:
@@ -112,10 +111,8 @@ def training_options(parameters: Mapping[str, Any], earlier_algorithm: str | Non
         options["evaluate_every"] = parameters["evaluate_every"]
     if earlier_algorithm is not None:
         options |= dict.fromkeys(["n_components", "seeds"])
-    elif options["n_components"] is None and options["seeds"] is None:
-        options["n_components"] = _DEFAULT_TOPICS
     has_dictionary = isinstance(options["dictionary"], Collection) and len(options["dictionary"]) > 0
-    if has_dictionary and earlier_algorithm is None and options["tokenizer"] in (None, "spaces"):
+    if has_dictionary and earlier_algorithm is None and options["tokenizer"] == "spaces":
         raise ValueError('dictionary has no effect on the tokenizer "spaces"; add tokenizer="words" or "weibo"')
     if isinstance(options["random_state"], np.random.RandomState):
         options["random_state"] = options["random_state"].randint(2**31)

@@ -30,8 +30,8 @@ class LDA(Estimator):
     with a `text_column`, or `Path`s of files and folders. None and NaN are empty documents. A parameter that is None
     has the default of its flag in `adlda train`, and the same documents and parameters give that command's model.
 
-    Beyond what a command line can say: `n_components` is 10 unless `seeds` give it. `seeds` may be a dictionary such
-    as ``{"sport": ["足球", "比赛"]}``, `dictionary` and `stopwords` lists of words, and `random_state` a RandomState.
+    Beyond what a command line can say: `seeds` may be a dictionary such as
+    ``{"sport": ["足球", "比赛"]}``, `dictionary` and `stopwords` lists of words, and `random_state` a RandomState.
     `vocabulary` may list the words of a count matrix's columns, which are otherwise its columns' names or numbers.
 
     Parameters

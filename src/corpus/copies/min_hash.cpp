@@ -1,4 +1,4 @@
-#include "corpus/min_hash.h"
+#include "corpus/copies/min_hash.h"
 
 #include <algorithm>
 #include <cstring>

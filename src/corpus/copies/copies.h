@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
+#include "corpus/copies/min_hash.h"
 #include "corpus/documents.h"
-#include "corpus/min_hash.h"
 #include "corpus/sharding.h"
 
 namespace adlda {
@@ -13,7 +13,8 @@ namespace adlda {
 /// thread-safe.
 class Sketcher {
  public:
-  Sketcher(const Vocabulary& words, std::uint64_t seed);
+  /// A document of up to `longest_exact` tokens is like only those with the very same.
+  Sketcher(const Vocabulary& words, std::uint64_t seed, std::size_t longest_exact = 0);
   /// A word may come in several terms.
   Sketch of(std::span<const Term> terms);
 
@@ -23,6 +24,7 @@ class Sketcher {
     float tokens = 0;    // Its count in the current document.
   };
 
+  std::size_t longest_exact_;
   std::vector<Word> words_;
   std::vector<std::uint32_t> elements_;
 };

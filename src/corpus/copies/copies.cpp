@@ -1,4 +1,6 @@
-#include "corpus/copies.h"
+#include "corpus/copies/copies.h"
+
+#include <numeric>
 
 #include "base/hash.h"
 
@@ -159,7 +161,8 @@ DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, con
 
 }  // namespace
 
-Sketcher::Sketcher(const Vocabulary& words, std::uint64_t seed) {
+Sketcher::Sketcher(const Vocabulary& words, std::uint64_t seed, std::size_t longest_exact)
+    : longest_exact_(longest_exact) {
   for (std::size_t word = 0; word < words.size(); ++word)
     words_.push_back({static_cast<std::uint32_t>(hash_bytes(words[word_at(word)], seed))});
 }
@@ -173,6 +176,8 @@ Sketch Sketcher::of(std::span<const Term> terms) {
     for (std::uint32_t token = 0; static_cast<float>(token) < tokens; ++token)
       elements_.push_back(token == 0 ? word.hash : static_cast<std::uint32_t>(combine(word.hash, token)));
   }
+  if (!elements_.empty() && elements_.size() <= longest_exact_)
+    elements_ = {std::accumulate(elements_.begin(), elements_.end(), 0U)};
   return Sketch(elements_);
 }
 

@@ -1,0 +1,97 @@
+#include "corpus/copies/passages.h"
+
+#include "base/hash.h"
+
+namespace adlda {
+namespace {
+
+/// Passages are searched a slice of their hashes at a time, which bounds the memory.
+constexpr std::uint64_t num_passage_slices = 8;
+
+struct Occurrence {
+  std::uint64_t hash;
+  std::uint64_t document;
+  std::uint64_t place;                                  // In its shard's passages.
+  auto operator<=>(const Occurrence&) const = default;  // NOLINT(*-use-nullptr): clang-tidy 14 misreads it.
+};
+
+bool is_power_of_four(std::size_t number) {
+  return std::has_single_bit(number) && std::countr_zero(number) % 2 == 0;
+}
+
+/// For each rank, its occurrences that do not count.
+std::vector<Bytes> repeats_among(const std::vector<Bytes>& parts, const Sharding& sharding) {
+  std::vector<Occurrence> all;
+  for (const Bytes& part : parts) {
+    for (ByteReader in(part); !in.done();) all.push_back(in.fixed<Occurrence>());
+  }
+  std::ranges::sort(all);
+  std::vector<Bytes> repeats(parts.size());
+  for (std::size_t documents = 0, at = 0; at < all.size(); ++at) {
+    if (at > 0 && all[at].hash != all[at - 1].hash) documents = 0;
+    const bool is_first_in_document = documents == 0 || all[at].document != all[at - 1].document;
+    if (!is_first_in_document || !is_power_of_four(++documents))
+      put_fixed(repeats[sharding.rank_of(all[at].document)], all[at]);
+  }
+  return repeats;
+}
+
+}  // namespace
+
+void add_passage(std::size_t index, std::span<const std::string_view> words, std::size_t first,
+                 Passages& passages) {
+  if (words.size() < first + 2 || words.size() > UINT16_MAX) return;
+  std::uint64_t hash = 0;
+  for (const std::string_view word : words.subspan(first)) hash = hash_bytes(word, hash);
+  passages.push_back({hash, static_cast<std::uint32_t>(index), static_cast<std::uint16_t>(first),
+                      static_cast<std::uint16_t>(words.size() - first)});
+}
+
+void keep_repeated(std::vector<Passages>& by_shard, const DocumentFlags& is_copy, const Sharding& sharding,
+                   Workers workers) {
+  Communicator& ranks = workers.ranks;
+  std::vector<Passages> repeated(by_shard.size());
+  for (std::uint64_t slice = 0; slice < num_passage_slices; ++slice) {
+    stop_if_requested(workers, "while looking for copies");
+    std::vector<Bytes> outgoing(ranks.size());
+    for (std::size_t local = 0; local < by_shard.size(); ++local) {
+      for (std::size_t place = 0; place < by_shard[local].size(); ++place) {
+        const Passage& passage = by_shard[local][place];
+        if (passage.hash % num_passage_slices != slice || is_copy[local][passage.index]) continue;
+        put_fixed(outgoing[passage.hash / num_passage_slices % ranks.size()],
+                  Occurrence{passage.hash, sharding.document_at(local, passage.index), place});
+      }
+    }
+    for (const Bytes& part : ranks.exchange(repeats_among(ranks.exchange(std::move(outgoing)), sharding))) {
+      for (ByteReader in(part); !in.done();) {
+        const auto repeat = in.fixed<Occurrence>();
+        const std::size_t local = sharding.local_shard_of(repeat.document);
+        repeated[local].push_back(by_shard[local][repeat.place]);
+      }
+    }
+  }
+  for (Passages& shard : repeated)
+    std::ranges::sort(shard, {},
+                      [](const Passage& passage) { return std::pair(passage.index, passage.first); });
+  by_shard = std::move(repeated);
+}
+
+Documents without_passages(const Documents& documents, std::span<const Passage> repeated,
+                           std::vector<bool>& is_copy, Storage storage) {
+  Documents thinned(storage);
+  std::vector<Term> kept;
+  documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+    kept.clear();
+    auto from = terms.begin();
+    for (; !repeated.empty() && repeated[0].index == index; repeated = repeated.subspan(1)) {
+      kept.insert(kept.end(), from, terms.begin() + repeated[0].first);
+      from = terms.begin() + repeated[0].first + repeated[0].size;
+    }
+    kept.insert(kept.end(), from, terms.end());
+    if (kept.empty() && !terms.empty()) is_copy[index] = true;
+    thinned.add(is_copy[index] ? terms : kept);
+  });
+  return thinned;
+}
+
+}  // namespace adlda
