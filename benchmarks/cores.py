@@ -1,4 +1,4 @@
-"""The default job on 1 to 64 ranks, against the last release. ONLY takes one, two, many, check, shards and large."""
+"""The default job on 1 to 64 ranks, against the last release. ONLY takes 100, 1000, two, many, check, shards and large."""
 
 import statistics
 from pathlib import Path
@@ -32,16 +32,15 @@ def speedups(bench: Bench, corpus: Path) -> None:
     texts = (corpus, bench.corpus("weibo.test"))
     columns = ["K", "run", *COSTS, "speedup", "link", "rank 0 alone", "all ranks' work", "MB moved"]
     table("The whole command. Several ranks are estimated. The speedup is over the release on one core.", columns)
-    for topics in defaults.TOPICS:
-        base = defaults.command(bench, bench.release(), texts, topics=topics)
+    for topics in [each for each in defaults.TOPICS if bench.wants(str(each))]:
+        base, own = defaults.side_by_side(bench, texts, topics=topics)
 
         def show(name: str, result: Json, topics: int = topics, base: Json = base) -> None:
             more = parts(result["cost"]) if "cost" in result else [""] * 4
             row(topics, name, *defaults.cells(result), f"{base['seconds'] / result['seconds']:.2f}×", *more)
 
         show("the release, one core", base)
-        if bench.wants("one"):
-            show("one core", defaults.command(bench, ADLDA, texts, topics=topics))
+        show("one core", own)
         if bench.wants("two"):
             show("the release, 2 ranks", many_ranks(bench, corpus, 2, topics, bench.release()))
             show("2 ranks", many_ranks(bench, corpus, 2, topics))
@@ -82,7 +81,7 @@ def ten_million(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     corpus = bench.corpora / "weibo.train.txt.zst"
-    if any(map(bench.wants, ("one", "two", "many"))):
+    if any(bench.wants(str(topics)) for topics in defaults.TOPICS):
         speedups(bench, corpus)
     if bench.wants("check"):
         check(bench, corpus)

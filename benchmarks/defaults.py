@@ -1,6 +1,7 @@
 """The default job. ONLY takes mallet-100, mallet-1000 and small."""
 
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,12 @@ def command(bench: Bench, program: Path, texts: tuple[Path, Path], **named: Any)
 
 
 
+def side_by_side(bench: Bench, texts: tuple[Path, Path], **named: Any) -> list[Json]:
+    """The release and this build at the same time, so that a busy machine slows both alike."""
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda program: command(bench, program, texts, **named), (bench.release(), ADLDA)))
+
+
 def race(bench: Bench, corpus: Path, topics: int, seed: int, perplexity: float) -> Json:
     """Up to the first of every fifth sweep that reaches the perplexity."""
     out = bench.fresh()
@@ -65,7 +72,7 @@ def small_corpora(bench: Bench) -> None:
     for name, topics in SMALL.items():
         documents = bench.documents("weibo")[:66_667] if name == "posts" else bench.documents(name)
         texts = (bench.write(line for at, line in enumerate(documents) if at % 10), bench.write(documents[::10]))
-        own, old = (command(bench, program, texts, topics=topics) for program in (ADLDA, bench.release()))
+        old, own = side_by_side(bench, texts, topics=topics)
         row(name, topics, "the release", *cells(old), "")
         row(name, topics, "this build", *cells(own), f"**{old['seconds'] / own['seconds']:.1f}×**")
 

@@ -69,7 +69,8 @@ class Sweep {
       std::span<const Cell> cells = input_.counts.tiles[tile];
       for (; word != end && to_index(word->id) < (tile + 1) * words_per_tile; ++word) {
         const std::size_t first_key = (to_index(word->id) - tile * words_per_tile) * num_topics_;
-        row_.open(cells, first_key, input_.word_prior.unweighted_row(word->id), input_.word_prior.weight);
+        row_.open(cells, first_key, input_.word_prior.unweighted_row(word->id), input_.word_prior.weight,
+                  std::size_t{word->num_short} + word->num_long);
         sample_short(short_tokens, short_tokens + word->num_short);
         sample_long(long_token, long_token + word->num_long);
         short_tokens += word->num_short;

@@ -18,7 +18,8 @@ namespace adlda::HWY_NAMESPACE {
 ///
 /// The prior's part of a draw, alpha_k q_k, has two terms. That of beta is in a tree. That of n_wk is only
 /// summed, and a draw that falls in it walks the word's topics, as in SparseLDA. A small shard has few tokens
-/// of most words, and that is all they need. A word that is walked often moves its term into the tree too.
+/// of most words, and that is all they need. A word with many tokens, or that is walked often, moves its term
+/// into the tree too.
 template <std::size_t levels>
 class WordRow {
  public:
@@ -63,7 +64,7 @@ class WordRow {
 
   /// Takes the word's counts from the front of `cells`, where its topic k has the key `first_key` + k.
   HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key, std::span<const TopicCount> prior,
-                       double prior_weight) {
+                       double prior_weight, std::size_t num_tokens) {
     const Cell* const end = cells.data() + cells.size();
     const Cell* first = cells.data();
     while (first != end && first->key < first_key) ++first;
@@ -94,18 +95,26 @@ class WordRow {
       refresh(k);
       word_mass_ += word_weight(k);
     }
+    if (num_tokens > 2 * num_word_topics() + 4) move_into_tree();  // It would soon be walked often.
   }
 
   HWY_INLINE void add_tokens(std::size_t k, int change) {
     Topic& topic = topics_[k];
     touch(k);
-    const float before = tree_factor(k);
-    if (!is_in_tree()) word_mass_ -= word_weight(k);
+    const float q_before = q_[k];
+    if (is_in_tree()) {
+      topic.count += change;
+      topic.total += change;
+      refresh(k);
+      return tree_.add(k, topic.alpha * (q_[k] - q_before));
+    }
+    const float inverse_before = topic.inverse;
+    word_mass_ -= word_weight(k);
     topic.count += change;
     topic.total += change;
     refresh(k);
-    if (!is_in_tree()) word_mass_ += word_weight(k);
-    tree_.add(k, topic.alpha * (tree_factor(k) - before));
+    word_mass_ += word_weight(k);
+    tree_.add(k, topic.alpha * beta_ * (topic.inverse - inverse_before));
   }
 
   /// Searches the alpha_k q_k of all topics but `skipped`.
@@ -231,6 +240,7 @@ class WordRow {
   HWY_INLINE void move_into_tree() {
     is_quicker_to_rebuild() ? tree_.assign_products(alpha_, q_) : add_word_to_tree(1);
     word_mass_ = 0;
+    walks_left_ = 0;
   }
 
   /// Between words.
