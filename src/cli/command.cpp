@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "jobs/indexing.h"
 #include "jobs/inference.h"
 #include "jobs/preparation.h"
 
@@ -14,6 +15,11 @@ void prepare_main(Context& context) {
   const std::uint64_t records =
       prepare_corpus(context.input, {}, context.input[opt::out], context.workers, context.console);
   context.console.note(fmt::format("wrote {} to {}", counted(records, "record"), context.input[opt::out]));
+}
+
+void index_main(Context& context) {
+  TopicModel model = context.take_model();
+  run_indexing(std::move(model), context.input, context.workers, context.console);
 }
 
 void infer_main(Context& context) {
@@ -67,12 +73,16 @@ std::vector<Command> all_commands() {
      "comes.",
      "adlda infer run posts.csv --group-by author --out users.jsonl",
      {&opt::reading, &opt::mix_output, &opt::tokenizing, &opt::inference}},
-    {"recommend", recommend_main, Parallelism::ranks, {"[MODEL]", 0, 1},
-     "For each text or profile, find the most similar ones by words and topics. Without MODEL, both sides "
-     "are outputs of infer.",
-     "adlda recommend run --for history.csv --group-for-by user --from posts.csv --excerpt 40",
-     {&opt::recommending, &opt::recommending_text, &opt::reading, &opt::times, &opt::inference,
+    {"recommend", recommend_main, Parallelism::ranks, {"[MODEL | INDEX]", 0, 1},
+     "For each user, text or profile, find the best candidates by words, topics and clicks. Without MODEL, "
+     "both sides are outputs of infer.",
+     "adlda recommend run --from posts.csv --clicks clicks.csv --excerpt 40",
+     {&opt::recommending, &opt::clicking, &opt::recommending_text, &opt::reading, &opt::times, &opt::inference,
       &opt::json_output}},
+    {"index", index_main, Parallelism::threads, {"MODEL [CORPUS...]", 1, any},
+     "Store candidates and clicks for recommend and Python, or add them to an older index.",
+     "adlda index run today.csv --clicks clicks.csv --from monday.index --expire 7 --out tuesday.index",
+     {&opt::indexing, &opt::clicking, &opt::file_output, &opt::reading, &opt::times, &opt::inference}},
     {"compare", compare_main, Parallelism::one_job, {"CORPUS...", 1, any},
      "Train every combination of K, algorithm and weighting, list their time and quality, and recommend a "
      "K. Run it again to resume.",

@@ -8,9 +8,6 @@ namespace adlda {
 /// While a FileGuard exists, no output may replace an input, whatever their paths and whichever is opened
 /// first. The programs create one. The library does not, since its caller may load a model and save over it.
 /// The state is global because files are opened in every layer.
-///
-/// It is a global, because files are opened in every layer, and the question is about the whole
-/// process.
 class FileGuard {
  public:
   FileGuard();

@@ -40,6 +40,7 @@ bool is_own_file(const fs::path& file) {
   const std::string head = head_of(file);
   if (name == metrics_file_name) return head.empty() || is_run(file.parent_path());
   return head.starts_with(model_magic) || head.starts_with(checkpoint_magic) ||
+         head.starts_with(index_magic) ||
          (head.starts_with("<!DOCTYPE html>") && head.find("<title>adlda: ") != std::string::npos);
 }
 

@@ -16,9 +16,10 @@ constexpr std::string_view comparison_json_name = "comparison.json";
 constexpr std::string_view comparison_page_name = "comparison.html";
 
 constexpr std::string_view prepared_magic = "ADLDAcor";
+constexpr std::string_view index_magic = "ADLDAidx";
 bool is_prepared(const std::filesystem::path& file);
 
-/// Whether the file is an adlda output other than a corpus: a model, a report, or part of a run or
+/// Whether the file is an adlda output other than a corpus: a model, an index, a report, or part of a run or
 /// comparison.
 bool is_own_file(const std::filesystem::path& file);
 /// Whether it is the folder of a run or of a comparison.

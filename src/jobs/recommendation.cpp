@@ -2,7 +2,7 @@
 
 #include "base/communicator.h"
 #include "recommend/exclusions.h"
-#include "recommend/mix_index.h"
+#include "recommend/mixes/mix_index.h"
 
 namespace adlda {
 namespace {
@@ -25,8 +25,9 @@ struct MixRecommender {
     for (std::size_t i = 0; i < lists.size(); ++i) {
       lists[i].query = queries.id(first + i);
       for (const auto [candidate, score] : found[i])
-        lists[i].matches.push_back({candidates.id(candidate), score,
-                                    shared_topics(batch[i].mix, candidates[candidate], num_reasons)});
+        if (score >= min_score)
+          lists[i].matches.push_back({candidates.id(candidate), score,
+                                      shared_topics(batch[i].mix, candidates[candidate], num_reasons)});
     }
   }
 
@@ -34,6 +35,7 @@ struct MixRecommender {
   const Mixes& candidates;
   const Exclusions& exclusions;
   std::size_t top;
+  double min_score;
   bool is_one_file = queries.size() == candidates.size() && queries.fingerprint() == candidates.fingerprint();
   MixIndex index{candidates};
 };
@@ -42,7 +44,7 @@ struct MixRecommender {
 
 void recommend_from_mixes(const Options& options, ThreadPool& threads, const ListsVisitor& visit,
                           Messages& messages) {
-  const PairLog log = PairLog::read(options[opt::exclude], "UTF-8", messages);
+  const PairLog log = PairLog::read(options[opt::exclude], options, messages);
   const Mixes queries = read_mixes(options[opt::queries]);
   const bool is_one_name = options[opt::queries] == options[opt::candidates];
   const Mixes other = is_one_name ? Mixes() : read_mixes(options[opt::candidates]);
@@ -54,7 +56,8 @@ void recommend_from_mixes(const Options& options, ThreadPool& threads, const Lis
     for (std::size_t index = 0; index < candidates.size(); ++index) visit_id(candidates.id(index));
   };
   Exclusions exclusions(log.pairs(ids, alone, messages));
-  const MixRecommender recommender{queries, candidates, exclusions, options[opt::top]};
+  const MixRecommender recommender{queries, candidates, exclusions, options[opt::top],
+                                   options[opt::min_score]};
 
   const std::size_t round_size = 4 * threads.size() * batch_size;
   for (std::size_t first = 0; first < queries.size(); first += round_size) {

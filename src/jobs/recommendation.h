@@ -1,9 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "base/thread_pool.h"
-#include "options/option.h"
+#include "jobs/indexing.h"
 #include "recommend/lists.h"
 #include "recommend/truth.h"
 #include "records/input.h"
@@ -17,12 +15,16 @@ void recommend_from_mixes(const Options& options, ThreadPool& threads, const Lis
 /// Inputs that only a calling program can give, since no option holds them.
 struct RecommendingExtras {
   bool is_one_source = false;  // Whether the same supplied records stand on both sides, under two names.
-  std::map<std::string, PairLog> logs{};  // In-memory logs, by the name in `opt::exclude` or `opt::truth`.
+  SuppliedLogs logs{};
+  std::optional<std::vector<std::string>> users{};    // To answer, in place of all those of the clicks.
+  std::optional<std::vector<std::string>> allowed{};  // The only ids that a list may hold.
 };
 
 /// Collective. Passes each query's list to `visit` on rank 0. With `opt::truth`, it returns the lists' recall
 /// and nDCG there instead.
-TruthResult recommend_from_text(const TopicModel& model, Input input, const RecommendingExtras& extras,
-                                Workers workers, const ListsVisitor& visit, Messages& messages);
+/// `opt::candidates` and `opt::clicks`, where they are given, are first added to the index.
+TruthResult recommend_from_text(Index& index, const Inferencer& inferencer, Input input,
+                                const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
+                                Messages& messages);
 
 }  // namespace adlda

@@ -2,14 +2,10 @@
 #include "io/file_guard.h"
 #include "jobs/recommendation.h"
 #include "recommend/exclusions.h"
-#include "recommend/text_index.h"
-#include "train/algorithms.h"
 
 namespace adlda {
 namespace {
 
-/// Few sweeps suffice: inference dominates the running time, and topics have a small weight in a score.
-constexpr std::uint64_t default_inference_sweeps = 6;
 /// The approximate size of a match, which limits the size of a batch of queries.
 constexpr std::size_t match_bytes = 200;
 
@@ -29,25 +25,48 @@ class GroupReader final : public RecordReader {
   std::size_t next_ = 0;
 };
 
+/// A record for each user.
+class UserReader final : public RecordReader {
+ public:
+  UserReader(const Vocabulary& all, const std::optional<std::vector<std::string>>& chosen)
+      : all_(all), chosen_(chosen) {}
+
+  bool next(Record& record) override {
+    if (next_ == (chosen_ ? chosen_->size() : all_.size())) return false;
+    record.id = chosen_ ? (*chosen_)[next_] : all_[word_at(next_)];
+    ++next_;
+    return true;
+  }
+
+ private:
+  const Vocabulary& all_;
+  const std::optional<std::vector<std::string>>& chosen_;
+  std::size_t next_ = 0;
+};
+
 /// Answers queries on any rank and thread, and collects the answers on rank 0.
 struct Answers {
-  void make(std::span<const Post> posts, std::size_t worker, Bytes& answer) {
-    const std::string_view id = posts[0].name;
-    const Profile profile = index.profiler.profile(posts, Profiler::Side::query);
+  void make(std::string_view id, bool is_user, std::span<const Post> posts, Bytes& answer) const {
     std::unordered_set<std::size_t> own;
-    for (const Post& post : is_one_file ? posts : posts.first(0))
-      own.insert(index.candidates.of_record(post.record));
-    const TextQuery query{profile, options[opt::top], options[opt::topic_weight], options[opt::repeats],
+    for (const Post& post : posts) {
+      if (post.record < of_record.size()) own.insert(of_record[post.record]);
+    }
+    const Candidates& candidates = index.candidates;
+    const ListRules rules{options[opt::top], options[opt::topic_weight], options[opt::repeats],
                           [&, is_excluded = exclusions.of(id)](std::size_t candidate) {
-                            return !own.contains(candidate) &&
-                                   !(shares_ids && index.candidates.id(candidate) == id) &&
-                                   !is_excluded(index.candidates.id(candidate));
+                            return (!allowed || (*allowed)[candidates.item_of(candidate)]) &&
+                                   !own.contains(candidate) &&
+                                   !(shares_ids && candidates.id(candidate) == id) &&
+                                   !(options.has(opt::exclude) && is_excluded(candidates.id(candidate)));
                           }};
     RecommendedList list{std::string(id), {}};
-    if (!truth) list.matches = index.explain(profile, searches[worker].top(query));
-    put_fixed(answer, profile.features.empty());
+    if (!truth) list.matches = index.recommend(is_user ? id : "", posts, rules);
+    put_fixed(answer, list.matches.empty() && !posts.empty() && index.clicks.size() == 0 &&
+                          candidates.profiler().profile(posts, Profiler::Side::query).features.empty());
+    std::erase_if(list.matches,
+                  [&](const Recommendation& match) { return match.score < options[opt::min_score]; });
     list.write(answer);
-    if (truth) truth->judge(id, query, searches[worker], answer);
+    if (truth) truth->judge(id, posts, rules, answer);
   }
 
   void collect(std::span<const std::string_view> answers) {
@@ -69,22 +88,27 @@ struct Answers {
     return truth ? truth->finish(messages) : TruthResult();
   }
 
-  const TextIndex& index;
+  const Index::View& index;
   const Options& options;
   const ListsVisitor& visit;
   Exclusions exclusions;
-  std::vector<TextSearch> searches;  // By thread.
   std::optional<TruthTally> truth{};
-  bool is_one_file = false;  // If so, a query must not match its own records.
-  bool shares_ids = false;   // If so, a query must not match a candidate with its id.
+  std::optional<std::vector<bool>> allowed{};  // By item.
+  std::vector<std::uint32_t>
+      of_record{};          // Where both sides are one file: the candidates of a query's own records.
+  bool shares_ids = false;  // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
 
-void check_options(const Options& options) {
-  if (options.has(opt::half_life) != options.has(opt::time_column))
+void check_options(const Options& options, bool has_clicks) {
+  if (options.has(opt::half_life) ? !options.has(opt::time_column) && options.has(opt::candidates)
+                                  : options.has(opt::time_column) && !has_clicks)
     throw InputError(
         fmt::format("{} and {} have no effect without each other", opt::half_life, opt::time_column),
         "give both, or neither");
+  if (!options.has(opt::queries) && !has_clicks)
+    throw InputError(fmt::format("{} is missing", opt::queries),
+                     fmt::format("name the queries, or a log of users by {}", opt::clicks));
   if (options[opt::queries] == "-" && options[opt::candidates] == "-")
     throw InputError("only one side can come from standard input",
                      fmt::format("name a file for {}", opt::candidates));
@@ -93,7 +117,7 @@ void check_options(const Options& options) {
 void answer_all(RecordStream& queries, const PostReader& reader, Answers& answers, Workers workers) {
   // A group's posts may be anywhere in the input, so all are read before any group is answered.
   std::optional<PostGroups> groups;
-  bool has_times = answers.index.has_times;
+  bool has_times = answers.options.has(opt::half_life) && answers.index.candidates.present(1);
   if (queries.grouped()) {
     run_on_root(workers.ranks, [&] { groups.emplace(); });
     has_times |= reader.read(queries, RecordStream::Consumers::root,
@@ -110,59 +134,107 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
       .map(
           answers.options[opt::top] * match_bytes,
           [&](const RecordView& record, Tokenizer& tokenizer, Bytes& answer) {
-            if (queries.grouped()) return answers.make(posts_in(record.counted), record.worker, answer);
-            Bytes post;
-            reader.put_post(record, tokenizer, post);
-            answers.make(std::array{Post(post)}, record.worker, answer);
+            Bytes bytes;
+            if (!queries.grouped()) reader.put_post(record, tokenizer, bytes);
+            const std::vector<Post> posts =
+                queries.grouped() ? posts_in(record.counted) : std::vector{Post(bytes)};
+            // A text that has only its position for a name is no user of that number.
+            answers.make(posts[0].name, queries.grouped() || !record.id.empty(), posts, answer);
           },
           std::bind_front(&Answers::collect, &answers));
 }
 
+void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers& answers, Workers workers) {
+  RecordStream({std::make_unique<UserReader>(answers.index.users, chosen)}, workers)
+      .map(
+          answers.options[opt::top] * match_bytes,
+          [&](const RecordView& record, Tokenizer&, Bytes& answer) {
+            answers.make(record.id, true, {}, answer);
+          },
+          std::bind_front(&Answers::collect, &answers));
+}
+
+void check_candidates(const Candidates& candidates, const Options& options, Messages& messages) {
+  const std::optional<LocalTime> now =
+      options.has(opt::half_life) ? candidates.present(*options[opt::half_life]) : std::nullopt;
+  std::size_t num_ahead = 0;
+  bool has_words = false;
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    num_ahead += now && candidates.time(index) > now ? 1 : 0;
+    has_words |= !candidates[index].empty();
+  }
+  if (!has_words && !options.has(opt::clicks))
+    throw InputError(options[opt::candidates] + " has no words to match",
+                     fmt::format("check the file, {} and {}", opt::format, opt::text_column));
+  if (num_ahead > 0)
+    messages.warn(fmt::format(
+        "{} of {} {} dated far ahead of the others, and taken to be only as new as those",
+        counted(num_ahead, "candidate"), options[opt::candidates], num_ahead == 1 ? "is" : "are"));
+}
+
+std::vector<bool> flags_of(std::span<const std::string> ids, const Candidates& candidates) {
+  std::vector<bool> flags(candidates.items().size());
+  for (const std::string& id : ids) {
+    if (const std::optional<Item> item = candidates.find(plain_id(id))) flags[*item] = true;
+  }
+  return flags;
+}
+
 }  // namespace
 
-TruthResult recommend_from_text(const TopicModel& model, Input input, const RecommendingExtras& extras,
-                                Workers workers, const ListsVisitor& visit, Messages& messages) {
-  run_on_all_ranks(workers.ranks, [&] { check_options(input); });
-  input.set(opt::inference_sweeps, input[opt::inference_sweeps].value_or(default_inference_sweeps));
+TruthResult recommend_from_text(Index& index, const Inferencer& inferencer, Input input,
+                                const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
+                                Messages& messages) {
+  Communicator& ranks = workers.ranks;
+  const bool has_clicks = input.has(opt::clicks) || extras.users || index.view().clicks.size() > 0;
+  run_on_all_ranks(ranks, [&] { check_options(input, has_clicks); });
   input.needs_times = false;  // Advertisements may have none, though the users' posts do.
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
     Input side = input;
     side.paths = {input[file]};
     if (input.has(group)) side.set(opt::group_by, input[group]);
-    return RecordStream::open(side, {&model.text}, workers, messages);
-  };
-  const auto read_log = [&](const std::string& path) {
-    if (extras.logs.contains(path)) return extras.logs.at(path);
-    PairLog log;
-    run_on_root(workers.ranks, [&] { log = PairLog::read(path, input[opt::encoding], messages); });
-    return log;
+    return input.has(file)
+               ? std::optional(RecordStream::open(side, {&index.model()->text}, workers, messages))
+               : std::nullopt;
   };
 
   // Everything is opened first, so that a wrong file name fails before the long work.
-  RecordStream queries = open_side(opt::queries, opt::group_for_by);
-  const PairLog excluded = read_log(input[opt::exclude]);
-  const PairLog chosen = read_log(input[opt::truth]);
-  RecordStream candidates = open_side(opt::candidates, opt::group_from_by);
+  std::optional<RecordStream> queries = open_side(opt::queries, opt::group_for_by);
+  const PairLog excluded = read_log(input, opt::exclude, extras.logs, ranks, messages);
+  const PairLog chosen = read_log(input, opt::truth, extras.logs, ranks, messages);
+  PairLog clicked = read_log(input, opt::clicks, extras.logs, ranks, messages);
+  std::optional<RecordStream> candidates = open_side(opt::candidates, opt::group_from_by);
 
-  const std::unique_ptr<Inferencer> inferencer = make_inferencer(model, input);
-  const TextIndex index =
-      TextIndex::build(candidates, {model, *inferencer, input[opt::excerpt]}, input, workers, messages);
+  std::vector<std::uint32_t> of_record;
+  if (candidates) of_record = add_posts(index, *candidates, inferencer, input[opt::excerpt], messages);
+  if (input.has(opt::half_life)) index.refresh(input[opt::half_life]);
+  if (input.has(opt::clicks)) {
+    index.click(std::exchange(clicked, PairLog()), ranks, messages);
+    index.learn(workers.threads, messages);
+  }
 
-  Answers answers{index, input, visit, Exclusions(excluded.pairs(index.ids(), workers.ranks, messages)),
-                  std::vector(workers.threads.size(), TextSearch(index.candidates, index.profiler))};
+  const Index::View view = index.view();
+  run_on_all_ranks(ranks, [&] {
+    if (candidates) check_candidates(view.candidates, input, messages);
+    if (input[opt::excerpt] > 0 && !view.facts.has_excerpts)
+      throw InputError("the index holds no text to show",
+                       fmt::format("make it with {}", opt::stored_excerpt));
+  });
+  Answers answers{view, input, visit, Exclusions(excluded.pairs(view.ids(), ranks, messages))};
   if (input.has(opt::truth))
-    answers.truth.emplace(chosen.pairs(index.ids(), workers.ranks, messages), index.candidates, input,
-                          messages);
-  answers.is_one_file =
-      any_rank(workers.ranks, workers.ranks.is_root() &&
-                                  (extras.is_one_source || input[opt::queries] == input[opt::candidates] ||
-                                   is_same_file(input[opt::queries], input[opt::candidates])));
-  answers.shares_ids =
-      queries.grouped() && ascii_lower(queries.group_column()) == ascii_lower(index.group_column);
-  answer_all(queries, {model, *inferencer}, answers, workers);
+    answers.truth.emplace(chosen.pairs(view.ids(), ranks, messages), view, input, messages);
+  if (extras.allowed) answers.allowed = flags_of(*extras.allowed, view.candidates);
+  if (any_rank(ranks, ranks.is_root() && queries && candidates &&
+                          (extras.is_one_source || input[opt::queries] == input[opt::candidates] ||
+                           is_same_file(input[opt::queries], input[opt::candidates]))))
+    answers.of_record = std::move(of_record);
+  answers.shares_ids = queries && queries->grouped() &&
+                       ascii_lower(queries->group_column()) == ascii_lower(view.facts.group_column);
+  queries ? answer_all(*queries, {*index.model(), inferencer}, answers, workers)
+          : answer_users(extras.users, answers, workers);
 
   TruthResult result;
-  run_on_root(workers.ranks, [&] { result = answers.finish(messages); });
+  run_on_root(ranks, [&] { result = answers.finish(messages); });
   return result;
 }
 

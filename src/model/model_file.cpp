@@ -5,13 +5,6 @@
 namespace adlda {
 namespace {
 
-constexpr std::string_view lineage_section = "lineage";
-constexpr std::string_view curation_section = "curation";
-constexpr std::string_view history_section = "history";
-constexpr std::array model_sections =
-    text_sections_and(lineage_section, curation_section, history_section, mixture_prior_section);
-constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
-
 Sections sections_of(const TopicModel& model) {
   Sections sections = model.text.sections();
   if (model.lineage) model.lineage->write(sections[std::string(lineage_section)]);
@@ -67,8 +60,8 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head)
-    : file_(path, model_kind, sections_of(head)) {
+ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind)
+    : file_(path, kind, sections_of(head)) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);
@@ -84,9 +77,9 @@ void ModelWriter::add_word(std::span<const TopicCount> row) {
   file_.write_if_full(frame_);
 }
 
-AtomicFile& ModelWriter::finish() {
+FramedWriter& ModelWriter::end_model() {
   file_.write(frame_);
-  return file_.finish();
+  return file_;
 }
 
 bool is_model_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, model_kind); }
@@ -97,38 +90,54 @@ void save_model(const TopicModel& model, const std::filesystem::path& path) {
   writer.finish().commit();
 }
 
-TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
-  std::optional<FramedReader> file;
-  std::optional<TopicModel> model;
+SharedFrames::SharedFrames(const std::filesystem::path& path, const FileKind& kind,
+                           Communicator& communicator)
+    : ranks(communicator),
+      damaged(fmt::format("{} is a damaged {}: its contents are malformed", path.string(), kind.noun),
+              "use an intact copy") {
   Bytes message;
   run_on_root(ranks, [&] {
-    check_rules_known(file.emplace(model_in(path), model_kind));
-    put_sections(message, file->sections());
+    check_rules_known(file_.emplace(kind.magic == model_magic ? model_in(path) : path, kind));
+    put_sections(message, file_->sections());
   });
   ranks.broadcast(message);
   ByteReader in(message);
-  const Sections sections = read_sections(in);
-  for (bool ended = false; !ended;) {
-    Bytes frame;
-    run_on_root(ranks, [&] { frame = file->next().value_or(""); });
-    ranks.broadcast(frame);
-    ended = frame.empty();
-    run_on_all_ranks(ranks, [&] {
+  sections = read_sections(in);
+}
+
+Bytes SharedFrames::next() {
+  Bytes frame;
+  run_on_root(ranks, [&] { frame = file_->next().value_or(""); });
+  ranks.broadcast(frame);
+  return frame;
+}
+
+TopicModel read_model(SharedFrames& frames) {
+  std::optional<TopicModel> model;
+  while (!model || model->counts.num_words() < model->lexicon.size()) {
+    const Bytes frame = frames.next();
+    run_on_all_ranks(frames.ranks, [&] {
       try {
-        if (model) {
-          ByteReader rows(frame);
-          append_rows(rows, model->counts);
-        } else {
-          model = read_head(frame, sections);
-        }
-        if (ended && model->counts.num_words() != model->lexicon.size()) throw MalformedBytes();
+        ByteReader rows(frame);
+        model ? append_rows(rows, model->counts)
+              : static_cast<void>(model = read_head(frame, frames.sections));
+        if (frame.empty() || model->counts.num_words() > model->lexicon.size()) throw MalformedBytes();
       } catch (const MalformedBytes&) {
-        throw InputError(path.string() + " is a damaged model: its contents are malformed",
-                         "use an intact copy");
+        throw InputError(frames.damaged);
       }
     });
   }
   return std::move(*model);
+}
+
+TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
+  SharedFrames frames(path, model_kind, ranks);
+  TopicModel model = read_model(frames);
+  const Bytes rest = frames.next();
+  run_on_all_ranks(ranks, [&] {
+    if (!rest.empty()) throw InputError(frames.damaged);
+  });
+  return model;
 }
 
 TopicModel load_model(const std::filesystem::path& path) {

@@ -175,20 +175,35 @@ inline const Option<Maybe<Whole>> inference_sweeps{inference, {"sweeps", rare, "
     "recommend)", {1, max_sweeps}}};
 
 inline OptionGroup recommending{"Matching"};
-inline const Option<Text> queries{recommending, {"for", required, "FILE", "the queries"}};
-inline const Option<Text> candidates{recommending, {"from", required, "FILE",
+inline const Option<Text> queries{recommending, {"for", common, "FILE", "the queries (default: the users of the clicks)"}};
+inline const Option<Text> candidates{recommending, {"from", common, "FILE",
     "the candidates. If it is the queries' file, no query matches itself"}};
 inline const Option<Whole> top{recommending, {"top", common, "N",
     "the matches for each query", {1, 1e9}}, 10};
 inline const Option<Text> exclude{recommending, {"exclude", common, "FILE",
     "a log of pairs to leave out, each a query's id and a candidate's, or an earlier output"}};
+inline const Option<double> min_score{recommending, {"min-score", rare, "F", "leave out weaker matches", {0, 1e9}}, 0};
+
+inline OptionGroup clicking{"Clicks"};
+inline const Option<Text> clicks{clicking, {"clicks", common, "LOG",
+    "a table of who clicked what, and when. Nobody is offered what they have clicked"}};
+inline const Option<Text> user_column{clicking, {"user-column", rare, "NAME", "the log's column of users"}};
+inline const Option<Text> item_column{clicking, {"item-column", rare, "NAME", "the log's column of items"}};
+
+inline OptionGroup indexing{"Index"};
+inline const Option<Text> older_index{indexing, {"from", common, "OLD",
+    "add to this index. A post takes the place of an older one with its id"}};
+inline const Option<Maybe<double>> expire{indexing, {"expire", common, "DAYS",
+    "drop the posts and clicks that are this much older than the newest", {0, 1e6, true}}};
+inline const Option<Whole> stored_excerpt{indexing, {"excerpt", rare, "N",
+    "store N characters of each post, for recommend to show", {0, 1e6}}, 0};
 
 inline OptionGroup recommending_text{"Matching text, with a MODEL"};
 inline const Option<Text> group_for_by{recommending_text, {"group-for-by", common, "COLUMN",
     "make one query of all rows with the same value in this column, such as a user"}};
 inline const Option<Text> group_from_by{recommending_text, {"group-from-by", common, "COLUMN",
     "the same for the candidates"}};
-inline const Option<double> topic_weight{recommending_text, {"topic-weight", common, "F",
+inline const Option<double> topic_weight{recommending_text, {"topic-weight", rare, "F",
     "from 0, words alone, to 1, topics alone", {0, 1}}, 0.15};
 inline const Option<RepeatedMatches> repeats{recommending_text, {"repeats", rare, "",
     "whether a list may hold near-copies of its better matches"}, RepeatedMatches::drop};

@@ -20,33 +20,10 @@
 #include "jobs/trending.h"
 #include "model/editing.h"
 #include "model/model_file.h"
-#include "python/packing.h"
+#include "python/jobs.h"
 
 namespace adlda {
 namespace {
-
-/// An immutable model, shared between calls on any threads.
-class SharedModel {
- public:
-  explicit SharedModel(TopicModel model) : state_(std::make_shared<State>(std::move(model))) {}
-
-  const TopicModel& operator*() const { return state_->model; }
-  const TopicModel* operator->() const { return &state_->model; }
-  /// Built on first use, since it is as large as the model.
-  const MixInferrer& inferrer() const {
-    std::call_once(state_->made, [&] { state_->inferrer.emplace(state_->model, Options()); });
-    return *state_->inferrer;
-  }
-
- private:
-  struct State {
-    explicit State(TopicModel trained) : model(std::move(trained)) {}
-    TopicModel model;
-    std::once_flag made;
-    std::optional<MixInferrer> inferrer;
-  };
-  std::shared_ptr<State> state_;
-};
 
 using Matrix = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
 
@@ -55,23 +32,6 @@ Matrix to_matrix(std::vector<double> values, std::size_t num_columns) {
   const nb::capsule owner(kept, [](void* held) noexcept { delete static_cast<std::vector<double>*>(held); });
   kept->reserve(1);  // NumPy takes a null pointer as a request to allocate.
   return Matrix(kept->data(), {kept->size() / num_columns, num_columns}, owner);
-}
-
-/// Runs `work(request, workers, call)` as a Call. It must capture by value, as `Call::run` asks.
-template <class Work>
-auto run_job(nb::handle host, Request request, Work work) {
-  const auto call = std::make_shared<Call>(host);
-  for (auto& [name, records] : request.supplied)
-    records.open = [&call = *call, name = name, input = Input{request}] {
-      return open_batches(call, name, input);
-    };
-  return call->run([=](Workers workers) { return work(request, workers, *call); });
-}
-
-/// For work that needs no options and no threads.
-template <class Work>
-auto run_task(nb::handle host, Work work) {
-  return std::make_shared<Call>(host)->run([=](Workers) { return work(); });
 }
 
 auto fit(nb::handle host, const Request& given, const SharedModel* earlier) {
@@ -180,19 +140,6 @@ std::string report(const TopicModel& model, const Input& input, Workers workers,
   return make_report(model, {}, input, workers, messages);
 }
 
-/// The lists, or with a truth their quality at each weight.
-auto recommend(const TopicModel& model, Request request, Workers workers, Messages& messages) {
-  request.set(opt::queries, request.paths.at(0));
-  request.set(opt::candidates, request.paths.at(1));
-  std::vector<RecommendedList> lists;
-  const auto keep = [&](std::span<const RecommendedList> more) {
-    lists.insert(lists.end(), more.begin(), more.end());
-  };
-  const TruthResult result =
-      recommend_from_text(model, request, request.recommending, workers, keep, messages);
-  return std::pair(std::move(lists), result.by_weight);
-}
-
 auto diff(nb::handle host, const SharedModel& before, const SharedModel& after) {
   return run_job(host, {}, [=](const Request&, Workers, Call& call) {
     return diff_models(*before, "this model", *after, "`newer`", call);
@@ -241,7 +188,8 @@ void define_module(nb::module_& module) {
   module.def("components", components).def("transform", transform).def("save_page", save_page);
   module.def("tokenize", on_text<tokenize>).def("topics", on_text<topics>).def("typical", on_text<typical>);
   module.def("evaluate", on_text<run_evaluation>).def("trends", on_text<follow_topics>);
-  module.def("report", on_text<report>).def("recommend", on_text<recommend>);
+  module.def("report", on_text<report>);
+  define_index(module);
 }
 
 }  // namespace

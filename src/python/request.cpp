@@ -35,7 +35,8 @@ OptionGroups groups_of(const std::string& job) {
       {"typical", {&opt::listing_documents}},
       {"report", {&opt::times, &opt::periods, &opt::page}},
       {"trends", {&opt::times, &opt::periods}},
-      {"recommend", {&opt::times, &opt::recommending, &opt::recommending_text}}};
+      {"recommend", {&opt::times, &opt::recommending, &opt::recommending_text, &opt::clicking}},
+      {"index", {&opt::times, &opt::clicking}}};
   OptionGroups groups = own.contains(job) ? own.at(job) : OptionGroups();
   groups.push_back(&opt::reading);
   return groups;
@@ -89,9 +90,10 @@ void set_words(Request& request, const std::string& name, nb::handle words) {
 /// Gives the option `name` a log of pairs from memory, in place of a file. The first row is the header.
 void set_pairs(Request& request, const std::string& name, const std::vector<Words>& rows) {
   set_option(request, name, nb::cast(name));
-  PairLog& log = request.recommending.logs[name] = PairLog(name);
+  PairLog& log = request.recommending.logs[name] =
+      PairLog(name, request, name == opt::clicks.id ? PairLog::Kind::clicks : PairLog::Kind::pairs);
   log.add_header(rows.at(0));
-  for (const Words& row : std::span(rows).subspan(1)) log.add_row(row);
+  for (FileLine at{name, 0}; at.line + 1 < rows.size(); ++at.line) log.add_row(rows[at.line + 1], at);
 }
 
 void supply(Request& request, const std::string& name, std::optional<Words> columns) {
@@ -142,6 +144,8 @@ void define_request(nb::module_& module) {
       .def("add_path", [](Request& self, const std::filesystem::path& path) { self.paths.push_back(path); })
       .def("supply", supply, nb::arg(), nb::arg().none())
       .def("allow_repeated_text", [](Request& self) { self.training.may_repeat_text = true; })
+      .def("set_users", [](Request& self, Words users) { self.recommending.users = std::move(users); })
+      .def("allow_only", [](Request& self, Words ids) { self.recommending.allowed = std::move(ids); })
       .def("mark_one_source", [](Request& self) { self.recommending.is_one_source = true; });
 }
 

@@ -63,10 +63,15 @@ void define_results(nb::module_& module) {
       .def_ro("id", &Recommendation::id)
       .def_ro("score", &Recommendation::score)
       .def_ro("topics", &Recommendation::topics)
-      .def_ro("words", &Recommendation::words);
+      .def_ro("words", &Recommendation::words)
+      .def_ro("because", &Recommendation::because)
+      .def_ro("is_popular", &Recommendation::is_popular);
   nb::class_<RecommendedList>(module, "RecommendedList")
       .def_ro("query", &RecommendedList::query)
       .def_ro("matches", &RecommendedList::matches);
+  nb::class_<TruthResult>(module, "TruthResult")
+      .def_ro("by_weight", &TruthResult::by_weight)
+      .def_ro("with_clicks", &TruthResult::with_clicks);
   nb::class_<ListQuality>(module, "ListQuality")
       .def_ro("topic_weight", &ListQuality::topic_weight)
       .def_ro("recall", &ListQuality::recall)

@@ -49,6 +49,7 @@ BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<std::s
   // Each term is rounded up twice, and no bound may overflow.
   if (sum > 0) scale_ = std::max(0.0, top_bound - 2 * static_cast<double>(query.size())) / sum;
   for (const auto& [feature, value] : query) {
+    if (feature >= index.postings_.size()) continue;  // A word that is newer than the index.
     const Postings postings = index.postings_[feature];
     Term term{static_cast<std::uint16_t>(std::ceil(value * scale_)), {}, {}};
     if (postings.is_dense) {

@@ -1,91 +1,183 @@
 #include "recommend/candidates.h"
 
-#include <malloc.h>
-
-#include "base/hash.h"
+#include "base/strings.h"
+#include "recommend/pairs.h"
 
 namespace adlda {
-
 namespace {
 
-/// The time that ages are measured from: the latest one, ignoring outliers such as a mistyped year. Up to 1%
-/// of the times are outliers if the gap before them exceeds the span of the next tenth plus three half-lives.
-std::optional<LocalTime> present_of(std::vector<std::optional<LocalTime>> times,
-                                    std::optional<double> half_life) {
-  constexpr std::size_t fewest_to_tell = 10;
-  std::erase(times, std::nullopt);
-  if (times.empty() || !half_life) return std::nullopt;
-  std::ranges::sort(times, std::greater{});
-  if (times.size() < fewest_to_tell) return times[0];
-  std::size_t latest = divide_up(times.size(), 100);
-  const auto widest_gap =
-      *times[latest] - *times[latest + times.size() / 10] + 3 * *half_life * std::chrono::days(1);
-  while (latest > 0 && *times[latest - 1] - *times[latest] <= widest_gap) --latest;
-  return times[latest];
-}
+constexpr std::size_t refreshed_after_one_in = 16;
 
 }  // namespace
 
-Candidates::Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features) {
-  features_.reserve(most_features);  // Growing would hold it twice.
-  starts_.reserve(groups.size() + 1);
-  label_starts_.reserve(groups.size());
-  pack(groups, profiler);
-  groups = {};
+Item Candidates::item_named(std::string_view id) {
+  const auto item = static_cast<Item>(items_.add(plain_id(id)));
+  first_of_item_.resize(items_.size(), none);
+  return item;
+}
+
+std::optional<Item> Candidates::find(std::string_view plain) const {
+  const auto item = items_.find(plain);
+  return item && first_of_item_[to_index(*item)] != none ? std::optional(static_cast<Item>(*item))
+                                                         : std::nullopt;
+}
+
+std::vector<std::uint32_t> Candidates::add(std::vector<Bytes> posts) {
+  if (size() + posts.size() >= none)
+    throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(none)),
+                     "split them");
+  const std::size_t num_older = size();
+  std::vector<std::uint32_t> places;
+  for (Bytes& given : posts) {
+    const Bytes bytes = std::move(given);
+    const Post post(bytes);
+    const Item item = item_named(post.name);
+    std::uint32_t& first = first_of_item_[item];
+    const bool is_older = first < num_older;
+    const bool joins = post.has_group && first != none;
+    if (!joins || is_older) {
+      posts_.push_back(joins ? posts_[first] : Bytes());
+      if (is_older || first == none) first = static_cast<std::uint32_t>(size());
+      entries_.push_back({item});
+    }
+    put_string(posts_[places.emplace_back(joins ? first : size() - 1)], bytes);
+  }
+  num_changes_ += size() - num_older;
+  return places;
+}
+
+void Candidates::remove(Item item) {
+  first_of_item_[item] = none;
+  ++num_changes_;
+}
+
+void Candidates::settle() {
+  const bool is_cheap = size() <= BoundIndex::block_size && num_changes_ > 0;
+  if (!bounds_ || is_cheap || num_changes_ * refreshed_after_one_in > size())
+    return refresh(profiler_.half_life());
+  for (std::size_t index = times_.size(); index < size(); ++index) {
+    for (const Post& post : posts(index)) profiler_.add_words_of(post);
+  }
+  profile_the_new();
+}
+
+void Candidates::refresh(std::optional<double> half_life) {
+  const std::vector<std::uint32_t> firsts = std::exchange(first_of_item_, std::vector(items_.size(), none));
+  profiler_ = Profiler(profiler_.model(), half_life);
+  std::uint32_t kept = 0;
+  std::size_t most_features = 0;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const Item item = entries_[index].item;
+    if (index < firsts[item]) continue;
+    first_of_item_[item] = std::min(first_of_item_[item], kept);
+    for (const Post& post : posts(index)) {
+      profiler_.learn(post);
+      most_features += post.known.size() + post.unknown.size() + post.topics.size();
+    }
+    entries_[kept] = {item};
+    std::swap(posts_[kept++], posts_[index]);
+  }
+  entries_.resize(kept);
+  posts_.resize(kept);
+  bounds_.reset();
+  times_.clear();
+  starts_ = {0};
+  features_ = {};
+  features_.reserve(most_features + most_features / refreshed_after_one_in);  // Growing would hold it twice.
+  profile_the_new();
+  const std::optional<LocalTime> now = half_life ? present(*half_life) : std::nullopt;
+  for (std::size_t index = 0; index < size(); ++index)
+    entries_[index].freshness = static_cast<float>(profiler_.decay(std::min(times_[index], now), now));
+  make_bounds();
+  num_changes_ = 0;
+}
+
+void Candidates::profile_the_new() {
+  while (times_.size() < size()) {
+    const Profile profile = profiler_.profile(posts(times_.size()), Profiler::Side::candidate);
+    append_profile(profile.features, profile.latest);
+  }
+}
+
+void Candidates::append_profile(std::span<const Feature> features, std::optional<LocalTime> time) {
+  Feature largest{static_cast<std::uint32_t>(profiler_.num_topics()), 0};
+  for (const Feature feature : features) {
+    if (feature.id >= profiler_.num_features()) throw MalformedBytes();
+    if (feature.id < profiler_.num_topics() && feature.units > largest.units) largest = feature;
+  }
+  entries_[times_.size()].main_topic = topic_at(largest.id);
+  times_.push_back(time);
+  features_.insert(features_.end(), features.begin(), features.end());
+  starts_.push_back(features_.size());
+}
+
+void Candidates::make_bounds() {
   duplicates_.emplace(
       size(), [&](std::size_t index) { return as_chars((*this)[index]); },
       [&](std::size_t index) { return freshness(index); });
-  ::malloc_trim(0);  // Memory freed after reading would otherwise add to the peak.
-  bounds_.emplace(size(), profiler.num_features(), [&](std::size_t index, const BoundIndex::AddValue& add) {
+  bounds_.emplace(size(), profiler_.num_features(), [&](std::size_t index, const BoundIndex::AddValue& add) {
     if (!duplicates_->is_first(index)) return;
     for (const Feature feature : (*this)[index])
       add(feature.id, std::min(1.0, feature.value() * freshness(index)));
   });
 }
 
-void Candidates::pack(PostGroups& groups, const Profiler& profiler) {
-  std::vector<std::optional<LocalTime>> times;
-  times.reserve(groups.size());
-
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    const Bytes bytes = groups.read(index);
-    const std::vector<Post> posts = posts_in(bytes);
-    const Profile profile = profiler.profile(posts, Profiler::Side::candidate);
-    features_.insert(features_.end(), profile.features.begin(), profile.features.end());
-    starts_.push_back(features_.size());
-    times.push_back(profile.latest);
-
-    Feature largest{static_cast<std::uint32_t>(profiler.num_topics()), 0};
-    for (const Feature feature : profile.features) {
-      if (feature.id < profiler.num_topics() && feature.units > largest.units) largest = feature;
-    }
-    main_topics_.push_back(topic_at(largest.id));
-    label_starts_.push_back(labels_.size());
-    put_string(labels_, posts[0].name);
-    put_string(labels_, std::ranges::max_element(posts.rbegin(), posts.rend(), {}, &Post::time)->excerpt);
-    for (const Post& post : posts) {
-      if (post.record >= of_record_.size()) of_record_.resize(post.record + 1);
-      of_record_[post.record] = static_cast<std::uint32_t>(index);
-    }
+// Up to 1% of the times are outliers, such as a mistyped year, if the gap before them exceeds the span of the
+// next tenth plus three times `days`.
+std::optional<LocalTime> Candidates::present(double days) const {
+  constexpr std::size_t fewest_to_tell = 10;
+  std::vector<LocalTime> times;
+  for (std::size_t index = 0; index < times_.size(); ++index) {
+    if (times_[index] && is_live(index)) times.push_back(*times_[index]);
   }
-  const std::optional<LocalTime> now = present_of(times, profiler.half_life());
-  for (const std::optional<LocalTime> time : times) {
-    num_ahead_ += now && time > now ? 1 : 0;
-    freshness_.push_back(static_cast<float>(profiler.decay(std::min(time, now), now)));
-  }
+  if (times.empty()) return std::nullopt;
+  std::ranges::sort(times, std::greater{});
+  if (times.size() < fewest_to_tell) return times[0];
+  std::size_t latest = divide_up(times.size(), 100);
+  const auto widest_gap = times[latest] - times[latest + times.size() / 10] + 3 * days * std::chrono::days(1);
+  while (latest > 0 && times[latest - 1] - times[latest] <= widest_gap) --latest;
+  return times[latest];
+}
+
+std::string_view Candidates::id(std::size_t index) const {
+  ByteReader first(ByteReader(posts_[index]).string());
+  first.varint();
+  return first.string();
 }
 
 std::string_view Candidates::excerpt(std::size_t index) const {
-  ByteReader in = label(index);
-  in.string();
-  return in.string();
+  const std::vector<Post> all = posts(index);
+  return std::ranges::max_element(all.rbegin(), all.rend(), {}, &Post::time)->excerpt;
 }
 
-std::size_t Candidates::count_repeated_ids() const {
-  std::vector<std::uint64_t> hashes(size());
-  for (std::size_t index = 0; index < size(); ++index) hashes[index] = hash_bytes(id(index));
-  std::ranges::sort(hashes);
-  return static_cast<std::size_t>(hashes.end() - std::unique(hashes.begin(), hashes.end()));
+void Candidates::write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
+  profiler_.write(frame);
+  put_varint(frame, num_changes_);
+  put_varint(frame, features_.size());
+  for (std::size_t index = 0; index < size(); ++index) {
+    if (!is_live(index)) continue;
+    put_string(frame, posts_[index]);
+    put_array(frame, (*this)[index]);
+    put_fixed(frame, times_[index].has_value());
+    if (times_[index]) put_fixed(frame, *times_[index]);
+    write_if_full(frame);
+  }
+  put_string(frame, "");
+}
+
+void Candidates::read(const std::function<ByteReader&()>& in) {
+  profiler_.read(in());
+  num_changes_ = in().varint();
+  features_.reserve(std::min<std::uint64_t>(in().varint(), UINT32_MAX));
+  for (std::string_view bytes; !(bytes = in().string()).empty();) {
+    posts_.emplace_back(bytes);
+    const Item item = item_named(id(size()));
+    first_of_item_[item] = std::min(first_of_item_[item], static_cast<std::uint32_t>(size()));
+    entries_.push_back({item});
+    const std::vector<Feature> features = in().array<Feature>();
+    append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<LocalTime>()) : std::nullopt);
+  }
+  make_bounds();
 }
 
 }  // namespace adlda

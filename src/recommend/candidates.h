@@ -9,49 +9,88 @@
 
 namespace adlda {
 
-/// The profiles that can be recommended, packed and indexed.
+/// An id, by its place in `Candidates::items`. It stays when its post is replaced or others are removed.
+using Item = std::uint32_t;
+
+/// The posts, or groups of posts, that can be recommended. After any change, `settle` before reading.
+///
+/// A change touches only its own candidate: a new one is profiled under the word weights as they are, and
+/// searched without the bounds, and a removed one is only marked. Once a sixteenth has changed, all is made
+/// anew.
 class Candidates {
  public:
-  /// `profiler` has learned from all of `groups`' posts, which have at most `most_features` words and topics.
-  Candidates(PostGroups& groups, const Profiler& profiler, std::size_t most_features);
+  static constexpr std::uint32_t none = DuplicateChains::none;
 
-  std::size_t size() const { return freshness_.size(); }
+  /// `model` must outlive it.
+  explicit Candidates(const TopicModel& model) : profiler_(model, {}) {}
+
+  /// Each takes the place of an older post with its id, or joins its group. Returns each one's candidate.
+  std::vector<std::uint32_t> add(std::vector<Bytes> posts);
+  void remove(Item item);
+  void settle();
+  /// Makes all anew, with the words weighted by the candidates as they are now. `half_life` is in days.
+  void refresh(std::optional<double> half_life = {});
+
+  // In frames. The half-life is not stored.
+  void write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
+  void read(const std::function<ByteReader&()>& in);
+
+  const Profiler& profiler() const { return profiler_; }
+  /// Removed ones included.
+  std::size_t size() const { return entries_.size(); }
+  bool is_live(std::size_t index) const { return first_of_item_[entries_[index].item] <= index; }
   std::span<const Feature> operator[](std::size_t index) const {
     return {features_.data() + starts_[index], features_.data() + starts_[index + 1]};
   }
-  std::string_view id(std::size_t index) const { return label(index).string(); }
+  std::vector<Post> posts(std::size_t index) const { return posts_in(posts_[index]); }
+  std::string_view id(std::size_t index) const;
   /// An excerpt of its latest post.
   std::string_view excerpt(std::size_t index) const;
+  std::optional<LocalTime> time(std::size_t index) const { return times_[index]; }
   /// The factor by which its age reduces its score.
-  double freshness(std::size_t index) const { return freshness_[index]; }
+  double freshness(std::size_t index) const { return entries_[index].freshness; }
   /// Its largest topic, or K if it has none.
-  TopicId main_topic(std::size_t index) const { return main_topics_[index]; }
-  std::size_t of_record(std::uint64_t record) const {
-    return record < of_record_.size() ? of_record_[record] : DuplicateChains::none;
-  }
+  TopicId main_topic(std::size_t index) const { return entries_[index].main_topic; }
 
-  /// How many have an outlying future date. They are treated as being as new as the newest of the rest.
-  std::size_t num_ahead() const { return num_ahead_; }
-  /// How many have the id of an earlier one.
-  std::size_t count_repeated_ids() const;
+  /// The ids by `plain_id`, removed ones included.
+  const Vocabulary& items() const { return items_; }
+  Item item_of(std::size_t index) const { return entries_[index].item; }
+  /// The item's first candidate, or `none`.
+  std::uint32_t of_item(Item item) const { return first_of_item_[item]; }
+  /// The item, if it has a candidate.
+  std::optional<Item> find(std::string_view plain) const;
 
+  /// The latest time, but for a few that lie far ahead of the rest by the measure of `days`.
+  std::optional<LocalTime> present(double days) const;
+
+  /// These cover the first `bounds().size()` candidates.
   const DuplicateChains& duplicates() const { return *duplicates_; }
   const BoundIndex& bounds() const { return *bounds_; }
 
  private:
-  void pack(PostGroups& groups, const Profiler& profiler);
-  ByteReader label(std::size_t index) const {
-    return ByteReader(std::string_view(labels_).substr(label_starts_[index]));
-  }
+  struct Entry {
+    Item item;
+    float freshness = 1;
+    TopicId main_topic{};
+  };
 
-  std::size_t num_ahead_ = 0;
+  Item item_named(std::string_view id);
+  void append_profile(std::span<const Feature> features, std::optional<LocalTime> time);
+  void profile_the_new();
+  void make_bounds();
+
+  Profiler profiler_;
+  Vocabulary items_;
+  std::vector<std::uint32_t> first_of_item_;  // Its earlier candidates were replaced.
+  std::size_t num_changes_ = 0;               // Since all was made anew.
+
+  std::vector<Entry> entries_;
+  std::vector<Bytes> posts_;
+  // These three lack the candidates that were added since `settle`.
+  std::vector<std::optional<LocalTime>> times_;
   std::vector<Feature> features_;
   std::vector<std::size_t> starts_{0};
-  Bytes labels_;
-  std::vector<std::size_t> label_starts_;
-  std::vector<float> freshness_;
-  std::vector<TopicId> main_topics_;
-  std::vector<std::uint32_t> of_record_;
+
   std::optional<DuplicateChains> duplicates_;
   std::optional<BoundIndex> bounds_;
 };

@@ -10,8 +10,11 @@ void RecommendedList::write(Bytes& out) const {
     for (const std::string* text : {&match.id, &match.category, &match.text}) put_string(out, *text);
     put_varint(out, match.topics.size());
     for (const std::size_t topic : match.topics) put_varint(out, topic);
-    put_varint(out, match.words.size());
-    for (const std::string& word : match.words) put_string(out, word);
+    for (const std::vector<std::string>* names : {&match.words, &match.because}) {
+      put_varint(out, names->size());
+      for (const std::string& name : *names) put_string(out, name);
+    }
+    put_fixed(out, match.is_popular);
   }
 }
 
@@ -22,8 +25,11 @@ RecommendedList RecommendedList::read(ByteReader& in) {
     for (std::string* text : {&match.id, &match.category, &match.text}) *text = in.string();
     match.topics.resize(in.varint());
     for (std::size_t& topic : match.topics) topic = in.varint();
-    match.words.resize(in.varint());
-    for (std::string& word : match.words) word = in.string();
+    for (std::vector<std::string>* names : {&match.words, &match.because}) {
+      names->resize(in.varint());
+      for (std::string& name : *names) name = in.string();
+    }
+    match.is_popular = in.fixed<bool>();
   }
   return list;
 }

@@ -13,10 +13,12 @@ namespace adlda {
 struct Recommendation {
   std::string id;
   double score = 0;
-  std::vector<std::size_t> topics;   // Those that add most to the score, the largest first,
-  std::vector<std::string> words{};  // and likewise the words.
-  std::string category{};            // The user's name for the first of the topics.
-  std::string text{};                // An excerpt, if one was asked for.
+  std::vector<std::size_t> topics;     // Those that add most to the score, the largest first,
+  std::vector<std::string> words{};    // and likewise the words.
+  std::string category{};              // The user's name for the first of the topics.
+  std::string text{};                  // An excerpt, if one was asked for.
+  std::vector<std::string> because{};  // The ids of the user's clicked items that add most.
+  bool is_popular = false;             // Whether popularity adds most.
 };
 
 /// How many topics, and how many words, are given as reasons.

@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/file_list.h"
+#include "records/formats/columns.h"
 
 namespace adlda {
 namespace {
@@ -65,11 +66,11 @@ std::string plain_id(std::string_view id) {
                                                                               : plain;
 }
 
-PairLog PairLog::read(const std::string& path, const std::string& encoding, Messages& messages) {
-  PairLog log(path);
+PairLog PairLog::read(const std::string& path, const Options& options, Messages& messages, Kind kind) {
+  PairLog log(path, options, kind);
   if (path.empty()) return log;
   for (const ListedFile& file : list_files({path}, messages))
-    read_log_rows(file.path, encoding, messages, std::bind_front(&PairLog::add_row, &log));
+    read_log_rows(file.path, log.options_, messages, std::bind_front(&PairLog::add_row, &log));
   return log;
 }
 
@@ -78,20 +79,26 @@ bool PairLog::take_header(std::span<const std::string> cells, bool is_certain) {
   if (header_) return std::ranges::equal(cells, header_cells_);  // Concatenated files repeat it.
   if (num_rows() > max_titles || cells.size() < 2) return false;
   std::vector<LogColumn> kinds(cells.size());
-  std::ranges::transform(cells, kinds.begin(), log_column_named);
+  std::ranges::transform(cells, kinds.begin(),
+                         [&](const std::string& cell) { return log_column_named(cell, options_); });
   const auto place_of = [&](LogColumn kind) {
     return static_cast<std::size_t>(std::ranges::find(kinds, kind) - kinds.begin());
   };
   const std::size_t none = cells.size();
   Columns columns{place_of(LogColumn::user), place_of(LogColumn::item)};
   if (place_of(LogColumn::mark) != none) columns.mark = place_of(LogColumn::mark);
+  if (place_of(LogColumn::time) != none) columns.time = place_of(LogColumn::time);
   // "click" may be a value, in a column of events.
   const bool names_mark =
       columns.mark && num_rows() == 0 && cells[0].find_first_of("0123456789") == std::string::npos;
   if (columns.user == none && columns.item == none && !names_mark && !is_certain) return false;
+  if ((options_.has(opt::user_column) && columns.user == none) ||
+      (options_.has(opt::item_column) && columns.item == none))
+    return false;
   for (std::size_t* lacking : {&columns.user, &columns.item}) {
     for (std::size_t at = 0; *lacking == none && at < cells.size(); ++at) {
-      if (at != columns.user && at != columns.item && at != columns.mark && !trim(cells[at]).empty())
+      if (at != columns.user && at != columns.item && at != columns.mark && at != columns.time &&
+          !trim(cells[at]).empty())
         *lacking = at;
     }
     if (*lacking == none) return false;
@@ -105,9 +112,34 @@ bool PairLog::take_header(std::span<const std::string> cells, bool is_certain) {
   return true;
 }
 
-void PairLog::add_row(std::span<const std::string> cells) {
-  if (cells.size() < 2 || take_header(cells)) return;
-  for (const std::string& cell : cells) cells_.push_back(values_.add(plain_id(trim(cell))));
+/// Keeps the row's time. Throws BadRecord.
+void PairLog::check_click(std::span<const std::string> cells, const FileLine& at) {
+  if (cells.size() != header_cells_.size() && (cells.size() < header_cells_.size() || header_->time))
+    throw BadRecord(at,
+                    fmt::format("the row has {}, but the header has {}", counted(cells.size(), "cell"),
+                                header_cells_.size()),
+                    fmt::format("correct it, or pass {}", opt::bad_records.set_to("empty")));
+  if (trim(cells[header_->user]).empty() || trim(cells[header_->item]).empty())
+    throw BadRecord(at, "the click has no user or no item",
+                    fmt::format("correct it, or pass {}", opt::bad_records.set_to("empty")));
+  if (!header_->time) return;
+  if (!time_parser_) time_parser_ = std::make_shared<TimeParser>(options_);
+  times_.push_back(checked_time(*time_parser_, cells[*header_->time], at));
+}
+
+void PairLog::add_row(std::span<const std::string> cells, const FileLine& at) {
+  if (take_header(cells) ||
+      std::ranges::all_of(cells, [](const std::string& cell) { return trim(cell).empty(); }))
+    return;
+  try {
+    if (kind_ == Kind::clicks && header_) check_click(cells, at);
+  } catch (const BadRecord&) {
+    if (options_[opt::bad_records] == BadRecords::stop) throw;
+    return;
+  }
+  if (cells.size() < 2) return;
+  for (std::size_t column = 0; column < cells.size(); ++column)
+    cells_.push_back(values_.add(header_ && column == header_->time ? "" : plain_id(trim(cells[column]))));
   row_starts_.push_back(cells_.size());
 }
 
@@ -146,30 +178,41 @@ std::vector<bool> PairLog::item_columns(const Vocabulary& known, Columns& column
   return has_items;
 }
 
-Pairs PairLog::resolve(const ForEachId& candidates, Messages& messages) const {
-  Vocabulary known;
-  candidates([&](std::string_view id) { known.add(plain_id(id)); });
+void PairLog::for_each(const Vocabulary& known, Messages& messages, const Visit& visit) const {
+  for (const Option<std::string>* column : {&opt::user_column, &opt::item_column}) {
+    if (options_.has(*column) && !header_ && kind_ == Kind::clicks)
+      throw InputError(fmt::format("{} has no header with the columns that were named", name_),
+                       fmt::format("check {}", *column));
+  }
   Columns columns = header_.value_or(Columns());
   const std::vector<bool> has_items = item_columns(known, columns, messages);
-  Pairs pairs;
   for (std::size_t index = 0; index < num_rows(); ++index) {
     const std::span<const WordId> cells = row(index);
     if (columns.user >= cells.size() ||
         (columns.mark < cells.size() && columns.mark && means_not_clicked(values_[cells[*columns.mark]])))
       continue;
+    const std::optional time = times_.empty() ? std::nullopt : std::optional(times_[index]);
     for (std::size_t at = 0; at < cells.size(); ++at) {
       const std::string_view cell = values_[cells[at]];
       if (!has_items[at] || cell.empty()) continue;
-      std::unordered_set<std::string>& items = pairs[std::string(values_[cells[columns.user]])];
       const std::vector<std::string> listed =
           known.contains(cell) ? std::vector<std::string>() : listed_ids(cell);
-      if (std::ranges::any_of(listed, [&](const std::string& id) { return known.contains(id); })) {
-        items.insert(listed.begin(), listed.end());
-      } else {
-        items.emplace(cell);
+      if (std::ranges::none_of(listed, [&](const std::string& id) { return known.contains(id); })) {
+        visit(values_[cells[columns.user]], cell, time);
+        continue;
       }
+      for (const std::string& id : listed) visit(values_[cells[columns.user]], id, time);
     }
   }
+}
+
+Pairs PairLog::resolve(const ForEachId& candidates, Messages& messages) const {
+  Vocabulary known;
+  candidates([&](std::string_view id) { known.add(plain_id(id)); });
+  Pairs pairs;
+  for_each(known, messages, [&](std::string_view user, std::string_view item, auto) {
+    pairs[std::string(user)].emplace(item);
+  });
   const auto has_known = [&](const auto& entry) {
     return std::ranges::any_of(entry.second, [&](const std::string& item) { return known.contains(item); });
   };

@@ -47,7 +47,9 @@ Post::Post(std::string_view bytes) {
 
 void PostReader::put_post(const RecordView& record, Tokenizer& tokenizer, Bytes& out) const {
   put_varint(out, record.document);
-  put_string(out, record.name());
+  put_string(out, record.id.empty() && record.group.empty()
+                      ? std::to_string(first_number + record.document + 1)
+                      : record.name());
   put_fixed(out, !record.group.empty());
   put_string(out, record.time_bytes);
   put_string(out, excerpt_of(record, excerpt_characters));

@@ -37,6 +37,7 @@ struct PostReader {
   const TopicModel& model;
   const Inferencer& inferencer;
   std::size_t excerpt_characters = 0;
+  std::uint64_t first_number = 0;  // Posts without an id are numbered on from this.
 };
 
 /// Posts in a temporary file, to be read back group by group. A post without a group is one of its own.
@@ -59,7 +60,7 @@ class PostGroups {
   std::deque<std::uint32_t> last_;       // By group.
 };
 
-/// Decodes the result of `PostGroups::read`.
+/// Decodes posts that were each written by `put_string`.
 std::vector<Post> posts_in(std::string_view bytes);
 
 }  // namespace adlda

@@ -20,6 +20,8 @@ constexpr double common_word_normalized_idf = 0.4;
 /// A topic is an interest if it is the largest in this fraction of the posts.
 constexpr double least_interest = 0.15;
 constexpr double seconds_in_day = 86'400;
+/// A post is compared with this many before it in its profile, which keeps the time linear.
+constexpr std::size_t most_compared = 64;
 
 double norm_of(std::span<const Term> terms) {
   double sum = 0;
@@ -54,6 +56,18 @@ std::vector<Term> pooled(std::span<const Post> posts, std::span<const double> we
   return sum;
 }
 
+/// Whether they have the same words, or half of all their words and several.
+bool are_near_copies(std::span<const Term> a, std::span<const Term> b) {
+  constexpr std::size_t several = 5;
+  std::size_t shared = 0;
+  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    shared += a[i].word == b[j].word ? 1 : 0;
+    a[i].word <= b[j].word ? ++i : ++j;
+  }
+  const std::size_t all = a.size() + b.size() - shared;
+  return shared > 0 && (shared == all || (shared >= several && 2 * shared >= all));
+}
+
 void add_feature(Profile& profile, std::size_t id, double value) {
   const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / Feature::unit));
   if (units > 0) profile.features.push_back({static_cast<std::uint32_t>(id), units});
@@ -62,7 +76,7 @@ void add_feature(Profile& profile, std::size_t id, double value) {
 }  // namespace
 
 Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
-    : model_(model),
+    : model_(&model),
       half_life_(half_life),
       frequencies_(model.lexicon.document_frequencies),
       num_documents_(model.lexicon.num_documents) {
@@ -81,16 +95,33 @@ std::vector<Term> Profiler::terms_of(const Post& post) const {
   std::vector<Term> terms = post.known;
   for (const auto& [word, count] : post.unknown) {
     if (const auto id = new_words_.find(word))
-      terms.push_back({word_at(model_.lexicon.size() + to_index(*id)), count});
+      terms.push_back({word_at(model_->lexicon.size() + to_index(*id)), count});
   }
   if (!post.unknown.empty()) collect(terms);
   return terms;
 }
 
-void Profiler::learn(const Post& post) {
+void Profiler::write(Bytes& out) const {
+  new_words_.write(out);
+  put_array(out, frequencies_);
+  put_varint(out, num_documents_);
+}
+
+void Profiler::read(ByteReader& in) {
+  new_words_ = Vocabulary::read(in);
+  frequencies_ = in.array<std::uint64_t>();
+  num_documents_ = in.varint();
+  if (frequencies_.size() != model_->lexicon.size() + new_words_.size()) throw MalformedBytes();
+}
+
+void Profiler::add_words_of(const Post& post) {
   for (const auto& [word, count] : post.unknown) new_words_.add(word);
-  frequencies_.resize(model_.lexicon.size() + new_words_.size());
-  for (const Term& term : terms_of(post)) ++frequencies_[to_index(term.word)];
+  frequencies_.resize(model_->lexicon.size() + new_words_.size());
+}
+
+void Profiler::learn(const Post& post) {
+  add_words_of(post);
+  for (const Term& term : terms_of(post)) ++frequencies_.at(to_index(term.word));
   ++num_documents_;
 }
 
@@ -112,8 +143,8 @@ double Profiler::decay(std::optional<LocalTime> time, std::optional<LocalTime> n
 
 std::string_view Profiler::spelling(std::size_t word_feature) const {
   const std::size_t word = word_feature - num_topics();
-  return word < model_.lexicon.size() ? model_.lexicon.words[word_at(word)]
-                                      : new_words_[word_at(word - model_.lexicon.size())];
+  return word < model_->lexicon.size() ? model_->lexicon.words[word_at(word)]
+                                       : new_words_[word_at(word - model_->lexicon.size())];
 }
 
 void Profiler::add_topics(std::span<const Post> posts, std::span<const double> weights,
@@ -126,7 +157,8 @@ void Profiler::add_topics(std::span<const Post> posts, std::span<const double> w
   });
   make_unit(sum, most_topics);
   for (const Term& term : sum) {
-    if (model_.curation.is_shown(to_index(term.word))) add_feature(profile, to_index(term.word), term.weight);
+    if (model_->curation.is_shown(to_index(term.word)))
+      add_feature(profile, to_index(term.word), term.weight);
   }
 
   if (posts.size() == 1) return;
@@ -138,7 +170,7 @@ void Profiler::add_topics(std::span<const Post> posts, std::span<const double> w
           weights[i] / all;
   }
   for (const auto& [topic, part] : leading) {
-    if (part >= least_interest && model_.curation.is_shown(to_index(topic)))
+    if (part >= least_interest && model_->curation.is_shown(to_index(topic)))
       profile.interests.emplace_back(topic, part);
   }
 }
@@ -168,8 +200,37 @@ Profile Profiler::profile(std::span<const Post> posts, Side side) const {
   for (const Post& post : posts) profile.latest = std::max(profile.latest, post.time);
   std::vector<double> weights;
   for (const Post& post : posts) weights.push_back(decay(post.time, profile.latest));
+  if (posts.size() > 1) return this->profile({posts.begin(), posts.end()}, std::move(weights), side);
   add_topics(posts, weights, profile);
   add_words(posts, weights, side, profile);
+  return profile;
+}
+
+Profile Profiler::profile(std::vector<Post> posts, std::vector<double> weights, Side side) const {
+  Profile profile;
+  const std::size_t num_posts = posts.size();
+  std::vector<std::vector<Term>> kept;
+  for (std::size_t at = 0; at < num_posts; ++at) {
+    profile.latest = std::max(profile.latest, posts[at].time);
+    std::vector<Term> terms = terms_of(posts[at]);
+    const auto same = std::find_if(
+        kept.end() - std::ssize(std::span(kept).last(std::min(kept.size(), most_compared))), kept.end(),
+        [&](const std::vector<Term>& earlier) { return are_near_copies(terms, earlier); });
+    const auto place = static_cast<std::size_t>(same - kept.begin());
+    weights[place] = same == kept.end() ? weights[at] : std::max(weights[place], weights[at]);
+    if (same != kept.end()) continue;
+    std::swap(posts[place], posts[at]);
+    kept.push_back(std::move(terms));
+  }
+  const std::span distinct = std::span(posts).first(kept.size());
+  add_topics(distinct, std::span(weights).first(kept.size()), profile);
+  add_words(distinct, weights, side, profile);
+  // An account that posts nothing but one coupon would still be the purest match for it.
+  if (side == Side::candidate && 2 * kept.size() < num_posts) {
+    const double factor = std::sqrt(2 * static_cast<double>(kept.size()) / static_cast<double>(num_posts));
+    for (Feature& feature : profile.features)
+      feature.units = static_cast<std::uint16_t>(std::ceil(factor * feature.units));
+  }
   return profile;
 }
 

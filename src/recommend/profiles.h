@@ -32,18 +32,25 @@ class Profiler {
   /// `model` must outlive it. `half_life` is in days.
   Profiler(const TopicModel& model, std::optional<double> half_life);
 
-  /// Counts the post's document frequencies. Call it for every candidate post before making any profile.
+  /// Gives ids to the post's new words. Call it for every candidate post before making its profile.
+  void add_words_of(const Post& post);
+  /// The same, and counts the post's document frequencies, which changes every profile.
   void learn(const Post& post);
+  // What it has learned.
+  void write(Bytes& out) const;
+  void read(ByteReader& in);
 
   enum class Side { candidate, query };
   /// Thread-safe.
   Profile profile(std::span<const Post> posts, Side side) const;
+  /// With a weight for each post, in place of the one by its age.
+  Profile profile(std::vector<Post> posts, std::vector<double> weights, Side side) const;
   /// The weight at `now` of something dated `time`: it halves with every half-life.
   double decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const;
 
-  const TopicModel& model() const { return model_; }
+  const TopicModel& model() const { return *model_; }
   std::optional<double> half_life() const { return half_life_; }
-  std::size_t num_topics() const { return model_.num_topics(); }
+  std::size_t num_topics() const { return model_->num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
   std::string_view spelling(std::size_t word_feature) const;
   /// The IDF scaled from 0, for a word in all documents, to about 1, for a word in only one.
@@ -56,7 +63,7 @@ class Profiler {
   void add_words(std::span<const Post> posts, std::span<const double> weights, Side side,
                  Profile& profile) const;
 
-  const TopicModel& model_;
+  const TopicModel* model_;
   std::optional<double> half_life_;
   Vocabulary new_words_;                    // Their ids follow the model's.
   std::vector<std::uint64_t> frequencies_;  // By word: its documents among the model's and the candidates.

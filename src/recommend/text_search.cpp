@@ -1,8 +1,5 @@
 #include "recommend/text_search.h"
 
-#include <unordered_set>
-#include "recommend/listed_stories.h"
-
 namespace adlda {
 namespace {
 
@@ -11,85 +8,111 @@ constexpr double reserved_part = 0.7;
 /// A pool holds this many matches per place. If too many are repeats, the search reruns with this times more.
 constexpr std::size_t pool_factor = 6;
 
+std::vector<double>& zeros_of_thread(std::size_t size) {
+  thread_local std::vector<double> zeros;
+  zeros.resize(std::max(zeros.size(), size));
+  return zeros;
+}
+
 }  // namespace
 
-void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& pool,
-                       const TextQuery& query) const {
+bool Shortlist::fill(std::span<const Match> sorted, std::size_t size) {
+  for (const Match& match : sorted) {
+    if (matches.size() >= size) break;
+    const std::span<const Feature> features = candidates_[match.index];
+    const auto words = std::ranges::partition_point(
+        features, [&](Feature feature) { return feature.id < candidates_.profiler().num_topics(); });
+    if (items_.contains(candidates_.item_of(match.index))) continue;
+    if (repeats_ == RepeatedMatches::drop && !stories_.add_if_new({words, features.end()})) continue;
+    items_.insert(candidates_.item_of(match.index));
+    matches.push_back(match);
+  }
+  return matches.size() >= size;
+}
+
+TextSearch::TextSearch(const Candidates& candidates, const Profile& profile, const ListRules& rules)
+    : candidates_(candidates),
+      profile_(profile),
+      rules_(rules),
+      by_feature_(zeros_of_thread(candidates.profiler().num_features())) {
+  for (const Feature feature : profile.features) {
+    const double weight =
+        feature.id < candidates.profiler().num_topics() ? rules.topic_weight : 1 - rules.topic_weight;
+    if (weight > 0) values_.emplace_back(std::size_t{feature.id}, weight * feature.value());
+  }
+  for (const auto& [feature, value] : values_) by_feature_[feature] = value;
+}
+
+TextSearch::~TextSearch() {
+  for (const auto& [feature, value] : values_) by_feature_[feature] = 0;
+}
+
+double TextSearch::similarity(std::size_t candidate) const {
+  const double* const values = by_feature_.data();
+  double sum = 0;
+  for (const Feature feature : candidates_[candidate]) sum += feature.value() * values[feature.id];
+  return sum;
+}
+
+void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& pool) const {
   for (std::size_t duplicate = first_duplicate; duplicate != DuplicateChains::none;
-       duplicate = candidates_.duplicates().next(duplicate)) {
+       duplicate = duplicate < candidates_.bounds().size() ? candidates_.duplicates().next(duplicate)
+                                                           : DuplicateChains::none) {
     const Match match{duplicate, similarity * candidates_.freshness(duplicate)};
     if (!pool.best.wants(match)) return;
-    if (!query.allows(duplicate)) continue;
+    if (!candidates_.is_live(duplicate) || !rules_.allows(duplicate)) continue;
     pool.best.add(match);
-    if (query.repeats == RepeatedMatches::drop) return;
+    if (rules_.repeats == RepeatedMatches::drop) return;
   }
 }
 
-void TextSearch::fill(std::vector<Pool>& pools, const TextQuery& query) {
-  std::vector<std::pair<std::size_t, double>> values;
-  for (const Feature feature : query.profile.features) {
-    const double weight = feature.id < profiler_.num_topics() ? query.topic_weight : 1 - query.topic_weight;
-    if (weight > 0)
-      values.emplace_back(std::size_t{feature.id}, values_[feature.id] = weight * feature.value());
-  }
-  BoundIndex::Scan scan(candidates_.bounds(), values);
-  alignas(64) BoundIndex::Bounds bounds{};
-  for (std::size_t first = 0; first < candidates_.size(); first += BoundIndex::block_size) {
-    scan.visit(first, bounds, [&](std::size_t candidate, std::uint16_t bound) {
-      double similarity = 0;
-      std::uint16_t least_bound = UINT16_MAX;
-      for (Pool& pool : pools) {
-        if (bound >= pool.least_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
-          if (similarity == 0) {
-            for (const Feature feature : candidates_[candidate])
-              similarity += feature.value() * values_[feature.id];
-          }
-          offer(candidate, similarity, pool, query);
-          pool.least_bound = scan.bound_for(pool.best.least_score());
-        }
-        least_bound = std::min(least_bound, pool.least_bound);
+void TextSearch::fill(std::span<Pool> pools) const {
+  BoundIndex::Scan scan(candidates_.bounds(), values_);
+  const auto consider = [&](std::size_t candidate, std::uint16_t bound) {
+    double exact = -1;
+    std::uint16_t least_bound = UINT16_MAX;
+    for (Pool& pool : pools) {
+      if (bound >= pool.least_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
+        if (exact < 0) exact = similarity(candidate);
+        if (exact > 0) offer(candidate, exact, pool);
+        pool.least_bound = scan.bound_for(pool.best.least_score());
       }
-      return least_bound;
-    });
-  }
-  for (const auto& [feature, value] : values) values_[feature] = 0;
-}
-
-/// Returns the list, or nothing if a pool was too small. The interests' pools fill their places first, and
-/// the last pool, which is over all candidates, fills the rest.
-std::optional<std::vector<Match>> TextSearch::choose(std::span<const Pool> pools,
-                                                     const TextQuery& query) const {
-  std::vector<Match> chosen;
-  std::unordered_set<std::string_view> ids;
-  ListedStories listed(profiler_);
-  for (const Pool& pool : pools) {
-    const std::size_t wanted = pool.topic ? chosen.size() + pool.places : query.top;
-    for (const Match& match : pool.best.sorted()) {
-      if (chosen.size() == wanted) break;
-      const std::span<const Feature> features = candidates_[match.index];
-      const auto words = std::ranges::partition_point(
-          features, [&](Feature feature) { return feature.id < profiler_.num_topics(); });
-      if (ids.contains(candidates_.id(match.index))) continue;
-      if (query.repeats == RepeatedMatches::drop && !listed.add_if_new({words, features.end()})) continue;
-      ids.insert(candidates_.id(match.index));
-      chosen.push_back(match);
+      least_bound = std::min(least_bound, pool.least_bound);
     }
-    if (chosen.size() < wanted && pool.best.is_full()) return std::nullopt;
-  }
-  std::ranges::sort(chosen, &Match::is_better_than);
-  return chosen;
+    return least_bound;
+  };
+  alignas(64) BoundIndex::Bounds bounds{};
+  const std::size_t num_bounded = candidates_.bounds().size();
+  for (std::size_t first = 0; first < num_bounded; first += BoundIndex::block_size)
+    scan.visit(first, bounds, consider);
+  for (std::size_t newer = num_bounded; newer < candidates_.size(); ++newer) consider(newer, UINT16_MAX);
 }
 
-std::vector<Match> TextSearch::top(const TextQuery& query) {
+std::vector<Match> TextSearch::nearest(std::size_t count) const {
+  Pool pool{std::nullopt, count, TopMatches(count)};
+  if (!values_.empty()) fill({&pool, 1});
+  return pool.best.sorted();
+}
+
+// The interests' pools fill their places first, and the last pool, which is over all candidates, fills the
+// rest.
+std::vector<Match> TextSearch::list() const {
   for (std::size_t room = pool_factor;; room *= pool_factor) {
     std::vector<Pool> pools;
-    for (const auto& [topic, part] : query.profile.interests) {
-      const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(query.top));
-      if (places > 0 && query.topic_weight > 0) pools.push_back({topic, places, TopMatches(room * places)});
+    for (const auto& [topic, part] : profile_.interests) {
+      const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(rules_.top));
+      if (places > 0 && rules_.topic_weight > 0) pools.push_back({topic, places, TopMatches(room * places)});
     }
-    pools.push_back({std::nullopt, query.top, TopMatches(room * query.top)});
-    fill(pools, query);
-    if (auto chosen = choose(pools, query)) return std::move(*chosen);
+    pools.push_back({std::nullopt, rules_.top, TopMatches(room * rules_.top)});
+    fill(pools);
+    Shortlist list(candidates_, rules_.repeats);
+    const auto is_large_enough = [&](const Pool& pool) {
+      return list.fill(pool.best.sorted(), pool.topic ? list.matches.size() + pool.places : rules_.top) ||
+             !pool.best.is_full();
+    };
+    if (!std::ranges::all_of(pools, is_large_enough)) continue;
+    std::ranges::sort(list.matches, &Match::is_better_than);
+    return std::move(list.matches);
   }
 }
 

@@ -1,31 +1,55 @@
 #pragma once
 
-#include "options/choices.h"
-
 #include <functional>
+#include <unordered_set>
 #include <vector>
 
+#include "options/choices.h"
 #include "recommend/candidates.h"
+#include "recommend/listed_stories.h"
 #include "recommend/top_matches.h"
 
 namespace adlda {
 
-struct TextQuery {
-  const Profile& profile;
+/// What a list is asked to be.
+struct ListRules {
   std::size_t top;
   double topic_weight;
   RepeatedMatches repeats;
-  std::function<bool(std::size_t)> allows;
+  std::function<bool(std::size_t candidate)> allows;
 };
 
-/// Finds a query's matches, with the same result as an exhaustive search. Each thread needs its own.
+/// A list as it fills: no id comes twice, and no story unless the rules keep repeats.
+class Shortlist {
+ public:
+  Shortlist(const Candidates& candidates, RepeatedMatches repeats)
+      : candidates_(candidates), repeats_(repeats), stories_(candidates.profiler()) {}
+
+  /// Takes from `sorted` until it has `size` matches, and says whether it has.
+  bool fill(std::span<const Match> sorted, std::size_t size);
+
+  std::vector<Match> matches;
+
+ private:
+  const Candidates& candidates_;
+  RepeatedMatches repeats_;
+  std::unordered_set<Item> items_;
+  ListedStories stories_;
+};
+
+/// The search for one profile, with the same results as an exhaustive one. A thread may have one at a time.
 class TextSearch {
  public:
-  TextSearch(const Candidates& candidates, const Profiler& profiler)
-      : candidates_(candidates), profiler_(profiler), values_(profiler.num_features()) {}
+  TextSearch(const Candidates& candidates, const Profile& profile, const ListRules& rules);
+  TextSearch(const TextSearch&) = delete;
+  TextSearch& operator=(const TextSearch&) = delete;
+  ~TextSearch();
 
-  /// The best first. Each of the profile's interests has some places, and no id comes twice.
-  std::vector<Match> top(const TextQuery& query);
+  double similarity(std::size_t candidate) const;
+  /// The best first. Each of the profile's interests has some places.
+  std::vector<Match> list() const;
+  /// Simply the best.
+  std::vector<Match> nearest(std::size_t count) const;
 
  private:
   /// The best candidates of one interest, or of all, from which some places of the list are filled.
@@ -36,13 +60,14 @@ class TextSearch {
     std::uint16_t least_bound = 1;
   };
 
-  void fill(std::vector<Pool>& pools, const TextQuery& query);
-  void offer(std::size_t first_duplicate, double similarity, Pool& pool, const TextQuery& query) const;
-  std::optional<std::vector<Match>> choose(std::span<const Pool> pools, const TextQuery& query) const;
+  void fill(std::span<Pool> pools) const;
+  void offer(std::size_t first_duplicate, double similarity, Pool& pool) const;
 
   const Candidates& candidates_;
-  const Profiler& profiler_;
-  std::vector<double> values_;  // By feature: the query's.
+  const Profile& profile_;
+  const ListRules& rules_;
+  std::vector<std::pair<std::size_t, double>> values_;
+  std::vector<double>& by_feature_;  // The same, in the thread's own dense array.
 };
 
 /// The features with ids in [`first`, `end`) that add most to the dot product, the largest first.

@@ -30,8 +30,7 @@ ListQuality judge_list(std::span<const Match> list, const Candidates& candidates
 std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates) {
   std::set<std::string, std::less<>> unknown;
   for (const auto& [query, items] : truth) unknown.insert(items.begin(), items.end());
-  for (std::size_t index = 0; index < candidates.size(); ++index)
-    unknown.erase(plain_id(candidates.id(index)));
+  std::erase_if(unknown, [&](const std::string& id) { return candidates.find(id).has_value(); });
   for (auto& [query, items] : truth)
     std::erase_if(items, [&](const std::string& item) { return unknown.contains(item); });
   return {unknown.begin(), unknown.end()};
@@ -39,35 +38,52 @@ std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& cand
 
 }  // namespace
 
-TruthTally::TruthTally(Pairs truth, const Candidates& candidates, const Options& options, Messages& messages)
-    : truth_(std::move(truth)), candidates_(candidates), file_(options[opt::truth]) {
+TruthTally::TruthTally(Pairs truth, const Index::View& index, const Options& options, Messages& messages)
+    : truth_(std::move(truth)), index_(index), file_(options[opt::truth]) {
   // Words alone, topics alone, the default, the user's own, and enough between them to find the best.
   for (const double weight : std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, Options()[opt::topic_weight],
                                       options[opt::topic_weight]})
     sums_.by_weight.push_back({weight, 0, 0});
-  if (const std::vector<std::string> unknown = drop_unknown_items(truth_, candidates); !unknown.empty())
+  if (index.clicks.size() > 0)
+    sums_.with_clicks.resize(click_rows.size(), {options[opt::topic_weight], 0, 0});
+  if (const std::vector<std::string> unknown = drop_unknown_items(truth_, index.candidates); !unknown.empty())
     messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, and left out of the measures",
                               counted(unknown.size(), "id"), file_, excerpt(unknown[0]),
                               unknown.size() == 1 ? "is" : "are"));
 }
 
-void TruthTally::judge(std::string_view id, TextQuery query, TextSearch& search, Bytes& out) const {
+void TruthTally::judge(std::string_view id, std::span<const Post> posts, const ListRules& rules,
+                       Bytes& out) const {
   const auto chosen = truth_.find(plain_id(id));
   if (chosen == truth_.end() || chosen->second.empty()) return;
-  for (const ListQuality& sum : sums_.by_weight) {
-    query.topic_weight = sum.topic_weight;
-    put_fixed(out, judge_list(search.top(query), candidates_, chosen->second, query.top));
+  const auto put = [&](const std::vector<Match>& list) {
+    put_fixed(out, judge_list(list, index_.candidates, chosen->second, rules.top));
+  };
+  const Appraisal appraisal(index_.candidates, index_.clicks, index_.blend, index_.find_user(id), posts,
+                            rules);
+  for (ListRules tried = appraisal.rules(); const ListQuality& sum : sums_.by_weight) {
+    tried.topic_weight = sum.topic_weight;
+    put(TextSearch(index_.candidates, appraisal.profile(), tried).list());
   }
+  if (sums_.with_clicks.empty()) return;
+  for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
+    Blend blend{{}};
+    blend.weights.at(to_index(alone)) = 1;
+    put(appraisal.list(blend));
+  }
+  put(appraisal.list(index_.blend));
 }
 
 void TruthTally::add(std::string_view id, ByteReader judged) {
   if (truth_.contains(plain_id(id))) seen_.insert(plain_id(id));
   if (judged.done()) return;
   ++sums_.queries;
-  for (ListQuality& sum : sums_.by_weight) {
-    const auto part = judged.fixed<ListQuality>();
-    sum.recall += part.recall;
-    sum.ndcg += part.ndcg;
+  for (std::vector<ListQuality>* rows : {&sums_.by_weight, &sums_.with_clicks}) {
+    for (ListQuality& sum : *rows) {
+      const auto part = judged.fixed<ListQuality>();
+      sum.recall += part.recall;
+      sum.ndcg += part.ndcg;
+    }
   }
 }
 
@@ -79,9 +95,11 @@ TruthResult TruthTally::finish(Messages& messages) {
   if (const std::size_t count = truth_.size() - seen_.size(); count > 0)
     messages.warn(fmt::format("{} of {} {} no query's, and left out of the measures", counted(count, "id"),
                               file_, count == 1 ? "is" : "are"));
-  for (ListQuality& quality : sums_.by_weight) {
-    quality.recall /= static_cast<double>(sums_.queries);
-    quality.ndcg /= static_cast<double>(sums_.queries);
+  for (std::vector<ListQuality>* rows : {&sums_.by_weight, &sums_.with_clicks}) {
+    for (ListQuality& quality : *rows) {
+      quality.recall /= static_cast<double>(sums_.queries);
+      quality.ndcg /= static_cast<double>(sums_.queries);
+    }
   }
   return sums_;
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "options/option.h"
+#include "recommend/index.h"
 #include "recommend/pairs.h"
-#include "recommend/text_search.h"
 
 namespace adlda {
 
@@ -16,26 +16,29 @@ struct ListQuality {
   double ndcg = 0;
 };
 
+constexpr std::array click_rows{"clicks", "most_clicked", "blend"};
+
 struct TruthResult {
   std::uint64_t queries = 0;
-  std::vector<ListQuality> by_weight;  // Ascending.
+  std::vector<ListQuality> by_weight;    // Of the text alone, ascending.
+  std::vector<ListQuality> with_clicks;  // As `click_rows` names them, if there are clicks.
 };
 
 /// Measures lists against the pairs that were really chosen, at several weights of the topics.
 class TruthTally {
  public:
   /// Leaves out the items that are no candidates, with a warning.
-  TruthTally(Pairs truth, const Candidates& candidates, const Options& options, Messages& messages);
+  TruthTally(Pairs truth, const Index::View& index, const Options& options, Messages& messages);
 
   /// For any rank and thread. Appends the query's quality at each weight to `out`, if it has true items.
-  void judge(std::string_view id, TextQuery query, TextSearch& search, Bytes& out) const;
+  void judge(std::string_view id, std::span<const Post> posts, const ListRules& rules, Bytes& out) const;
   // On rank 0.
   void add(std::string_view id, ByteReader judged);
   TruthResult finish(Messages& messages);
 
  private:
   Pairs truth_;
-  const Candidates& candidates_;
+  const Index::View& index_;
   std::string file_;
   TruthResult sums_;
   std::unordered_set<std::string> seen_;

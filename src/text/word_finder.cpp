@@ -160,7 +160,7 @@ void WordFinder::find(Vocabulary& learned) const {
       const bool has_function_word = std::ranges::any_of(
           candidate.pieces, [&](std::string_view piece) { return function_words().contains(piece); });
       const double cohesion = cohesion_of(gram, num_pieces, grams, total);
-      candidate.is_compound = sought_ == Sought::words_and_compounds && cohesion >= least_compound_cohesion &&
+      candidate.is_compound = sought_ == Sought::words_and_compounds && cohesion >= least_compound_cohesion && gram.count >= least_phrase_occurrences &&
                               gram.bytes >= 4 * character_bytes &&
                               WordList::packaged().contains(fmt::to_string(fmt::join(candidate.pieces, "")));
       const bool is_close =

@@ -12,7 +12,7 @@
 #include "corpus/source.h"
 #include "model/exchange/exchange.h"
 #include "options/table.h"
-#include "recommend/mixes.h"
+#include "recommend/mixes/mixes.h"
 #include "recommend/pairs.h"
 #include "train/seeds.h"
 
@@ -89,7 +89,7 @@ void read_times(const std::string& path) {
 void read_as_pairs(const std::string& path) {
   Messages silence;
   SingleProcess alone;
-  PairLog::read(path, "UTF-8", silence)
+  PairLog::read(path, {}, silence, PairLog::Kind::clicks)
       .pairs(
           [](const auto& visit) {
             for (const char* id : {"1", "11", "a"}) visit(id);

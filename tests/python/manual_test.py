@@ -1,16 +1,17 @@
 """The examples run as they are printed."""
 
+import subprocess
 import sys
 
+import httpx
 import numpy as np
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
 from jupyter_client.manager import start_new_kernel
 from manual import examples, write_tables
-from programs import execute, top_words, train
+from programs import execute, top_words, train, wait_until
 
-from adlda import LDA
+from adlda import LDA, Recommender
 
 MANUAL = examples("docs/python.md")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -49,10 +50,21 @@ def test_the_manuals_examples_one_after_the_other(folder):
     assert names["trained"].tokenizer == "weibo" and (folder / "topics.html").exists()
 
 
-def test_the_service(stored):
-    exec(MANUAL["FastAPI"], names := {})
-    texts = ["足球比赛", ""]
-    assert TestClient(names["app"]).post("/topics", json=texts).json() == stored.transform(texts).tolist()
+def test_the_service_on_a_real_server(stored, folder):
+    Recommender(stored).add(pd.read_csv("posts.csv")).click([("u0", 1, "2020-02-12")]).save("today.index")
+    (folder / "service.py").write_text(MANUAL["FastAPI"])
+    with subprocess.Popen([sys.executable, "-m", "uvicorn", "service:app", "--uds", "socket"]) as server:
+        try:
+            wait_until((folder / "socket").exists)
+            client = httpx.Client(transport=httpx.HTTPTransport(uds="socket", retries=9), base_url="http://service")
+            texts = ["足球比赛", ""]
+            assert client.post("/topics", json=texts).json() == stored.transform(texts).tolist()
+            first = client.get("/recommend", params={"user": "u0"}).json()[0]
+            assert client.post("/click", params={"user": "u0", "item": first["id"]}).is_success
+            later = client.get("/recommend", params={"user": "u0"}).json()
+            assert first["because"] == [1] and len(later) == 10 and first["id"] not in [row["id"] for row in later]
+        finally:
+            server.terminate()
 
 
 @pytest.mark.slow

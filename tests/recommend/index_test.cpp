@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "recommend/lists.h"
-#include "recommend/mix_index.h"
+#include "recommend/mixes/mix_index.h"
 #include "recommend/pairs.h"
 
 #include "support/catch.h"

@@ -79,7 +79,7 @@ def test_tables_in_any_convention_give_their_rows(tmp_path, seed):
         with (tmp_path / "pandas.csv").open("w", newline="") as file:
             csv.writer(file).writerows([*header, *enumerate(cells)])
         flags = {} if header else {"no_header": True, "text_column": 2}
-        assert tokenized(tmp_path / "pandas.csv", **flags) == documents
+        assert tokenized(tmp_path / "pandas.csv", **flags, **SPACES) == documents
 
 
 def test_only_a_whole_list_of_quoted_words_is_unwrapped(tmp_path):

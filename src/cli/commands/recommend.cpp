@@ -4,14 +4,19 @@
 namespace adlda {
 namespace {
 
+std::string json_strings(std::vector<std::string> texts) {
+  std::ranges::transform(texts, texts.begin(), json_string);
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
 std::string json_line(const RecommendedList& list, bool is_from_text, bool has_excerpts) {
   std::vector<std::string> entries;
   for (const Recommendation& match : list.matches) {
     std::string entry = fmt::format(R"({{"id": {}, "score": {:.{}g}, "topics": [{}])", json_string(match.id),
                                     match.score, is_from_text ? 6 : 9, fmt::join(match.topics, ", "));
-    std::vector<std::string> words;
-    for (const std::string& word : match.words) words.push_back(json_string(word));
-    if (is_from_text) entry += fmt::format(R"(, "words": [{}])", fmt::join(words, ", "));
+    if (is_from_text) entry += R"(, "words": )" + json_strings(match.words);
+    if (!match.because.empty()) entry += R"(, "because": )" + json_strings(match.because);
+    if (match.is_popular) entry += R"(, "popular": true)";
     if (!match.category.empty()) entry += R"(, "category": )" + json_string(match.category);
     if (has_excerpts) entry += R"(, "text": )" + json_string(match.text);
     entries.push_back(entry + '}');
@@ -20,14 +25,18 @@ std::string json_line(const RecommendedList& list, bool is_from_text, bool has_e
                      fmt::join(entries, ", "));
 }
 
-std::array<std::pair<std::string, ListQuality>, 4> named_rows(const TruthResult& result,
-                                                              const Options& options) {
+std::vector<std::pair<std::string, ListQuality>> named_rows(const TruthResult& result,
+                                                            const Options& options) {
   const std::vector<ListQuality>& all = result.by_weight;
-  return {{{"words", all.front()},
-           {"topics", all.back()},
-           {"blend", *std::ranges::find(all, options[opt::topic_weight], &ListQuality::topic_weight)},
-           {"best", std::ranges::max(
-                        all, {}, [](const ListQuality& row) { return std::pair(row.recall, row.ndcg); })}}};
+  std::vector<std::pair<std::string, ListQuality>> rows{{"words", all.front()}, {"topics", all.back()}};
+  for (std::size_t at = 0; at < result.with_clicks.size(); ++at)
+    rows.emplace_back(click_rows.at(at), result.with_clicks[at]);
+  if (!result.with_clicks.empty()) return rows;
+  rows.emplace_back("blend", *std::ranges::find(all, options[opt::topic_weight], &ListQuality::topic_weight));
+  rows.emplace_back("best", std::ranges::max(all, {}, [](const ListQuality& row) {
+                      return std::pair(row.recall, row.ndcg);
+                    }));
+  return rows;
 }
 
 std::string as_json(const TruthResult& result, const Options& options) {
@@ -41,20 +50,24 @@ std::string as_json(const TruthResult& result, const Options& options) {
 }
 
 std::string as_text(const TruthResult& result, const Options& options) {
-  std::string text = fmt::format("score   recall    nDCG  --topic-weight   (at {}, over {} of the queries)\n",
-                                 options[opt::top], with_commas(result.queries));
+  std::string text =
+      fmt::format("score         recall    nDCG  --topic-weight   (at {}, over {} of the queries)\n",
+                  options[opt::top], with_commas(result.queries));
   for (const auto& [name, row] : named_rows(result, options))
-    text += fmt::format("{:<6} {:7.4f} {:7.4f}  {}\n", name, row.recall, row.ndcg, row.topic_weight);
+    text += fmt::format("{:<12} {:7.4f} {:7.4f}  {}\n", name, row.recall, row.ndcg, row.topic_weight);
   return text;
 }
 
 void refuse_text_options(const Options& options) {
-  for (const OptionSpec* option : options_in(
-           {&opt::recommending_text, &opt::reading, &opt::times, &opt::inference, &opt::json_output})) {
+  for (const OptionSpec* option : options_in({&opt::recommending_text, &opt::clicking, &opt::reading,
+                                              &opt::times, &opt::inference, &opt::json_output})) {
     if (options.has(*option))
       throw InputError(fmt::format("{} is for text, and so needs a MODEL", *option),
                        "name one after `recommend`");
   }
+  if (!options.has(opt::queries) || !options.has(opt::candidates))
+    throw InputError(fmt::format("{} is missing", options.has(opt::queries) ? opt::candidates : opt::queries),
+                     "name two outputs of infer, or a MODEL or an index");
 }
 
 }  // namespace
@@ -74,8 +87,17 @@ void recommend_main(Context& context) {
     });
     return;
   }
-  const TopicModel model = context.take_model();
-  const TruthResult result = recommend_from_text(model, input, {}, context.workers, print, context.console);
+  Communicator& ranks = context.workers.ranks;
+  const bool is_stored = any_rank(ranks, ranks.is_root() && Index::is_file(input.paths[0]));
+  run_on_all_ranks(ranks, [&] {
+    if (!is_stored && !input.has(opt::candidates))
+      throw InputError("--from is missing", "name the candidates, or an index in place of the model");
+  });
+  const std::unique_ptr<Index> index =
+      is_stored ? Index::load(context.take_operand(), ranks)
+                : std::make_unique<Index>(std::make_shared<TopicModel>(context.take_model()));
+  const TruthResult result = recommend_from_text(*index, *make_post_inferencer(*index->model(), input), input,
+                                                 {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));
 }

@@ -2,6 +2,7 @@
 
 from adlda._core import version as __version__
 from adlda._lda import LDA, load
+from adlda._recommender import Recommender
 from adlda._results import Evaluation, Report, Trends
 
-__all__ = ["LDA", "Evaluation", "Report", "Trends", "__version__", "load"]
+__all__ = ["LDA", "Evaluation", "Recommender", "Report", "Trends", "__version__", "load"]

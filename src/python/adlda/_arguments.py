@@ -133,9 +133,10 @@ def _set_pairs(request: _core.Request, argument: str, pairs: Any) -> None:
         columns = (map(_cell, values_of(pairs[name])) for name in names)
         return request.set_pairs(argument, [list(map(str, names)), *zip(*columns, strict=True)])
     rows = [listed(pair, f"each of {argument}") for pair in listed(pairs, argument)]
-    if any(len(pair) != 2 for pair in rows):
+    width = 3 if argument == "clicks" and rows and len(rows[0]) == 3 else 2
+    if any(len(row) != width for row in rows):
         raise ValueError(f"{argument} must hold pairs: a query's id, then a candidate's")
-    return request.set_pairs(argument, [("user", "item"), *((label(query), _cell(items)) for query, items in rows)])
+    return request.set_pairs(argument, [("user", "item", "time")[:width], *(list(map(_cell, row)) for row in rows)])
 
 
 #: For the options that are files on a command line, and may be given as their contents here.
@@ -145,4 +146,5 @@ _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "seeds": _set_seeds,
     "exclude": _set_pairs,
     "truth": _set_pairs,
+    "clicks": _set_pairs,
 }

@@ -38,6 +38,7 @@ class Layout:
     time_column: str | None = None
     needs_times: bool = True
     time_zone: str | None = None
+    first_id: int = 0  # Of documents that have none.
 
 
 @dataclasses.dataclass
@@ -119,7 +120,7 @@ def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterato
         iter(()) if column is None else values_of(column) for column in (ids, groups, times)
     ]
     if ids is None and layout.wants_ids:
-        columns[0] = itertools.count()
+        columns[0] = itertools.count(layout.first_id)
     if layout.time_zone is None:
         columns[2] = without_zones(columns[2])
     while True:

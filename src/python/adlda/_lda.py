@@ -14,13 +14,13 @@ from adlda._arguments import listed, listed_vocabulary, training_options
 from adlda._call import Host, Result
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
-from adlda._results import Evaluation, Report, Trends
+from adlda._recommender import LAYOUT_PARAMETERS, Recommender
+from adlda._results import Evaluation, Report, Trends, table_of
 
 _TOPICS_SHOWN = 20
 
 
-def _table(results: Iterable[object], *fields: str) -> pd.DataFrame:
-    return pd.DataFrame([[getattr(result, field) for field in fields] for result in results], columns=list(fields))
+
 
 
 class LDA(Estimator):
@@ -80,7 +80,7 @@ class LDA(Estimator):
     def evaluate(self, X: Documents, *, words: int = 10) -> Evaluation:
         """Scores the topics' top `words` on X, which should be held-out text, and points out what to `edit`."""
         found = self._ask("evaluate", _core.evaluate, self._source(X), words=words)
-        topics = _table(found.scores, "pmi", "pmi_median", "npmi", "npmi_median", "umass")
+        topics = table_of(found.scores, "pmi", "pmi_median", "npmi", "npmi_median", "umass")
         topics["words"] = pd.Series(found.topics)
         mean, review = found.mean, found.review
         scores = mean.pmi, mean.pmi_median, mean.npmi, mean.umass, found.diversity, found.perplexity or math.nan
@@ -155,7 +155,7 @@ class LDA(Estimator):
         if not isinstance(newer, LDA):
             raise TypeError(f"newer must be an LDA, not {type(newer).__name__}")
         changes = Host().run(_core.diff, self._fitted(), newer._fitted())
-        return _table(
+        return table_of(
             changes, "topic", "status", "distance", "share_before", "share_after", "words_before", "words_after"
         )
 
@@ -179,7 +179,7 @@ class LDA(Estimator):
         source = self._source(X, **times)
         found = self._ask("trends", _core.trends, source, period=period, time_format=time_format, year=year, **times)
         periods = pd.to_datetime(found.periods).rename("period")
-        bursts = _table([burst for _, burst in found.bursts], "topic", "score", "share", "usual_share")
+        bursts = table_of([burst for _, burst in found.bursts], "topic", "score", "share", "usual_share")
         bursts.insert(0, "period", pd.to_datetime([name for name, _ in found.bursts]))
         bursts.insert(2, "name", bursts["topic"].map(dict(enumerate(found.names))))
         return Trends(
@@ -205,6 +205,11 @@ class LDA(Estimator):
         time_format: str | None = None,
         year: int | None = None,
         truth: Any = None,
+        clicks: Any = None,
+        user_column: str | None = None,
+        item_column: str | None = None,
+        min_score: float | None = None,
+        allow: Iterable[Any] | None = None,
     ) -> pd.DataFrame:
         """Each query's best candidates by words and topics: query, id, rank, score, topics and words.
 
@@ -227,32 +232,15 @@ class LDA(Estimator):
             With `time_column`, the days after which a candidate, or a post in a profile, counts half.
         truth
             Pairs that were really chosen. The table is then the lists' recall and nDCG at each topic_weight.
+        clicks, user_column, item_column, min_score, allow
+            As for a `Recommender`, which is quicker for more than one call. With clicks, `queries` may be None.
         """
-        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
-        layout = times | {"wants_ids": True, "needs_times": False}
-        asking = self._source(queries, "queries", group=("group_for_by", group_for_by), **layout)
-        offered = self._source(candidates, "candidates", group=("group_from_by", group_from_by), **layout)
-        if len(asking.paths or ()) > 1 or len(offered.paths or ()) > 1:
-            raise ValueError("queries and candidates must each be one path, which may be a folder")
-        if queries is candidates and asking.is_once:
-            raise ValueError("queries and candidates are one iterator, which can be read only once; give a list")
-        options = times | {"time_format": time_format, "year": year, "exclude": exclude, "truth": truth}
-        options |= {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
-        request = self._request(
-            "recommend", [asking, offered], group_for_by=group_for_by, group_from_by=group_from_by, **options
-        )
-        if queries is candidates:
-            request.mark_one_source()
-        lists, qualities = self._host("recommend", asking, offered).run(_core.recommend, request, self._model)
-        if truth is not None:
-            return _table(qualities, "topic_weight", "recall", "ndcg")
-        rows = [
-            (each.query, match.id, rank, match.score, match.topics, match.words)
-            for each in lists
-            for rank, match in enumerate(each.matches, 1)
-        ]
-        table = pd.DataFrame(rows, columns=["query", "id", "rank", "score", "topics", "words"])
-        return table.assign(query=asking.own_ids(table["query"].tolist()), id=offered.own_ids(table["id"].tolist()))
+        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone, "time_format": time_format, "year": year}
+        options: dict[str, Any] = {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
+        options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks}
+        columns = {"user_column": user_column, "item_column": item_column}
+        live = Recommender(self, **times, **columns)
+        return live._answer(queries, candidates, group_for_by, group_from_by, allow=allow, **options)
 
     def save(self, path: FilePath) -> None:
         """Writes the model's file, which `adlda.load` and the command line read."""
@@ -285,12 +273,19 @@ LDA.__doc__ = inspect.cleandoc(LDA.__doc__ or "").replace(
 )
 
 
-def load(path: FilePath, **parameters: Any) -> LDA:
-    """Reads a model's file, or a run's folder, whether Python or the command line wrote it.
+def load(path: FilePath, **parameters: Any) -> Any:
+    """Reads a model or a run's folder as an `LDA`, or an index as a `Recommender`, whoever wrote it.
 
     `parameters` are those of `LDA`, such as `n_jobs`, or the `vocabulary` of the count matrices that it is to take.
     """
-    model = Host().run(_core.load, path_of(path))
+    if _core.is_index(path_of(path)):
+        index = Host().run(_core.load_index, path_of(path))
+        layout = {name: parameters.pop(name) for name in LAYOUT_PARAMETERS if name in parameters}
+        return Recommender(_as_estimator(index.model(), parameters), **layout)._adopt(index)
+    return _as_estimator(Host().run(_core.load, path_of(path)), parameters)
+
+
+def _as_estimator(model: _core.Model, parameters: dict[str, Any]) -> LDA:
     known: dict[str, Any] = {
         "n_components": model.num_topics,
         "algorithm": model.algorithm,

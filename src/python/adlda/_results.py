@@ -1,5 +1,6 @@
 """What has more than one table, or is a page."""
 
+from collections.abc import Iterable
 import dataclasses
 import html
 import os
@@ -59,3 +60,7 @@ class Report:
         return (
             f'<iframe title="Topics" sandbox="allow-scripts allow-downloads" style="{style}" srcdoc="{page}"></iframe>'
         )
+
+
+def table_of(results: Iterable[object], *fields: str) -> pd.DataFrame:
+    return pd.DataFrame([[getattr(result, field) for field in fields] for result in results], columns=list(fields))

@@ -6,7 +6,6 @@
 #include "io/limits.h"
 
 namespace adlda {
-namespace {
 
 LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at) {
   if (trim(value).empty())
@@ -19,8 +18,6 @@ LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine
                     unread.remedy + fmt::format("; or pass {}", opt::bad_records.set_to("empty")));
   }
 }
-
-}  // namespace
 
 std::vector<WantedColumn> wanted_columns(const Input& input) {
   if (!input.other_columns.empty()) {

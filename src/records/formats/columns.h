@@ -24,6 +24,9 @@ std::vector<WantedColumn> wanted_columns(const Input& input);
 /// Stores a column's value in `record`. Throws BadRecord for an overlong id or group, or an invalid time.
 void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record);
 
+/// Throws BadRecord for a missing or invalid time.
+LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at);
+
 /// Trims an id or a group. Throws BadRecord if it is too long.
 std::string_view checked_name(std::string_view field, const FileLine& at);
 

@@ -1,4 +1,4 @@
-#include "recommend/mix_index.h"
+#include "recommend/mixes/mix_index.h"
 
 namespace adlda {
 

@@ -4,7 +4,7 @@
 
 #include "recommend/bound_index.h"
 #include "recommend/duplicate_chains.h"
-#include "recommend/mixes.h"
+#include "recommend/mixes/mixes.h"
 #include "recommend/top_matches.h"
 
 namespace adlda {

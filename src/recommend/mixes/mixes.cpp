@@ -1,4 +1,4 @@
-#include "recommend/mixes.h"
+#include "recommend/mixes/mixes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,0 +1,142 @@
+"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike, caixin, live and large."""
+
+import io
+import time
+from collections.abc import Callable
+from typing import Any
+
+import implicit
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+import adlda
+from benchmarks.harness import Bench, row, table
+from benchmarks.matching import membership, tfidf
+
+HOUR, DAY, CHINA = 3600, 86_400, 8 * 3600
+PEERS = ["ALS", "item kNN", "TF-IDF", "most clicked"]
+
+
+def peer_scores(clicks: Any, users: list[int], vectors: Any, popularity: Any) -> list[Any]:
+    """Each peer's scores of all items, for `users`. `clicks` has a row for every user."""
+    als = implicit.als.AlternatingLeastSquares(factors=128, regularization=30, alpha=40, iterations=8, random_state=1)
+    knn = implicit.nearest_neighbours.CosineRecommender(K=200)
+    for model in (als, knn):
+        model.fit(clicks, show_progress=False)
+    own = clicks[users]
+    return [
+        als.user_factors[users] @ als.item_factors.T,
+        (own @ knn.similarity).toarray(),
+        (own @ vectors @ vectors.T).toarray(),
+        np.tile(popularity, (len(users), 1)),
+    ]
+
+
+def best(scores: Any, is_barred: Any, top: int) -> list[list[int]]:
+    return np.argpartition(np.where(is_barred, np.inf, -scores), top)[:, :top].tolist()  # type: ignore[no-any-return]
+
+
+def recalls(lists: list[list[int]], truths: list[set[int]]) -> list[float]:
+    return [len(truth.intersection(found)) / len(truth) for found, truth in zip(lists, truths, strict=True)]
+
+
+def own_lists(live: adlda.Recommender, users: list[int], **options: Any) -> list[list[int]]:
+    found = live.recommend(users=users, **options).groupby("query")["id"].agg(list)
+    return [found.get(user, []) for user in users]
+
+
+def citeulike(bench: Bench) -> list[float]:
+    cells = ([cell.split(":") for cell in line.split()[1:]] for line in bench.lines("citeulike_t.ldac"))
+    texts = [" ".join(f"w{word}" for word, count in article for _ in range(int(count))) for article in cells]
+    known, held = (
+        [list(map(int, line.split()[1:])) for line in bench.lines(f"citeulike_t.{part}10.txt")]
+        for part in ("train", "test")
+    )
+    users = [user for user, articles in enumerate(held) if articles]
+    clicks = membership(known, len(texts))
+    peers = peer_scores(clicks, users, tfidf(texts), clicks.sum(axis=0).A1)
+    lists = [best(scores, clicks[users].toarray() > 0, 50) for scores in peers]
+    live = adlda.Recommender(adlda.LDA(200, max_iter=100).fit(texts)).add(texts)
+    live.click([(user, item) for user, items in enumerate(known) for item in items])
+    lists.append(own_lists(live, users, top=50))
+    return [float(np.mean(recalls(found, [set(held[user]) for user in users]))) for found in lists]
+
+
+def caixin(bench: Bench) -> list[float]:
+    """At 10:00 on each of the last 14 days, what known readers click within six hours, of the articles clicked so far."""
+    news, log = (
+        pd.read_csv(io.StringIO("\n".join(bench.lines(f"caixin.{name}.tsv"))), sep="\t", quoting=3)
+        for name in ("news", "clicks")
+    )
+    log = log.assign(user=pd.factorize(log["user"])[0], item=pd.Index(news["id"]).get_indexer(log["item"]))
+    model = adlda.LDA(50).fit(news["text"])
+    vectors = tfidf([" ".join(tokens) for tokens in model.tokenize(news["text"])])
+    last = (log["time"].max() + CHINA - 16 * HOUR) // DAY * DAY + 10 * HOUR - CHINA
+    found: list[list[float]] = [[] for _ in range(len(PEERS) + 1)]
+    for now in range(last - 13 * DAY, last + 1, DAY):
+        past, coming = log[log["time"] < now], log[log["time"].between(now, now + 6 * HOUR)]
+        pairs = past.drop_duplicates(["user", "item"])
+        shape = (log["user"].max() + 1, len(news))
+        clicks = sparse.csr_matrix((np.ones(len(pairs), np.float32), (pairs["user"], pairs["item"])), shape)
+        coming = coming[coming["user"].isin(past["user"]) & coming["item"].isin(past["item"])]
+        truths = coming[clicks[coming["user"], coming["item"]].A1 == 0].groupby("user")["item"].agg(set)
+        users = truths.index.tolist()
+        lately = np.bincount(past["item"], np.exp2((past["time"] - now) / (3 * HOUR)), len(news))
+        is_barred = (clicks[users].toarray() > 0) | (clicks.getnnz(axis=0) == 0)
+        lists = [best(scores, is_barred, 10) for scores in peer_scores(clicks, users, vectors, lately)]
+        live = adlda.Recommender(model).add(news["text"]).click(past)
+        lists.append(own_lists(live, users, allow=past["item"].unique()))
+        for of_tool, each in zip(found, lists, strict=True):
+            of_tool += recalls(each, truths.tolist())
+    return [float(np.mean(of_tool)) for of_tool in found]
+
+
+def synthetic_log(users: int, items: int) -> pd.DataFrame:
+    """Ten clicks a user over a month. Items are popular by a power law, and most in the days after they appear."""
+    generator, size = np.random.default_rng(1), 10 * users
+    item = (items * generator.random(size) ** 3).astype(int)
+    seconds = item * 7919 % (28 * DAY) + generator.exponential(DAY / 2, size).astype(int)
+    return pd.DataFrame({"user": generator.integers(users, size=size), "item": item + 1, "time": 1_600_000_000 + seconds})
+
+
+def milliseconds(step: Callable[[int], object]) -> list[str]:
+    times = []
+    for number in range(500):
+        start = time.perf_counter()
+        step(number)
+        times.append(1000 * (time.perf_counter() - start))
+    return [f"{np.percentile(times, share):.2f}" for share in (50, 99)]
+
+
+def live_and_large(bench: Bench) -> None:
+    posts = bench.lines("weibo.train.txt")
+    corpus, model = bench.write(posts[:500_000]), bench.train(bench.write(posts[:60_000]), topics=100, sweeps=20)
+    table("`adlda index` of 500,000 posts and a synthetic log.", ["clicks", "users", "seconds", "MB"])
+    bare = bench.fresh(".index")
+    done = bench.adlda("index", model, corpus, out=bare)
+    row(0, 0, f"{done.seconds:.0f}", f"{done.peak_mb:.0f}")
+    for users in (1_000_000, 100_000) if bench.wants("large") else (100_000,):
+        log, index = bench.fresh(".csv"), bench.fresh(".index")
+        synthetic_log(users, 500_000).to_csv(log, index=False)
+        done = bench.adlda("index", model, "--from", bare, clicks=log, out=index)
+        row(f"{10 * users:,}", f"{users:,}", f"{done.seconds:.0f}", f"{done.peak_mb:.0f}")
+
+    table("From Python, with a million clicks.", ["call", "median, ms", "99th percentile"])
+    start = time.perf_counter()
+    live = adlda.load(index, n_jobs=1)
+    live.recommend(users=[0])
+    row("loading, and a first list", f"{1000 * (time.perf_counter() - start):.0f}", "")
+    row("a user's top 10", *milliseconds(lambda n: live.recommend(users=[n])))
+    row("adding a post", *milliseconds(lambda n: live.add([posts[-1 - n]])))
+    row("adding a click", *milliseconds(lambda n: live.click([(n, n + 1, 1_602_500_000)])))
+
+
+def run(bench: Bench) -> None:
+    table("Recall.", ["log", "at", *PEERS, "adlda", "over the best"])
+    for measure, top in [(citeulike, 50), (caixin, 10)]:
+        if bench.wants(measure.__name__):
+            *peers, own = measure(bench)
+            row(measure.__name__, top, *(f"{recall:.3f}" for recall in (*peers, own)), f"{own / max(peers):.2f}×")
+    if bench.wants("live") or bench.wants("large"):
+        live_and_large(bench)

@@ -1,0 +1,95 @@
+#include "jobs/indexing.h"
+
+#include "base/strings.h"
+#include "io/file_guard.h"
+#include "train/algorithms.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::uint64_t default_post_sweeps = 6;
+
+std::unique_ptr<Index> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
+  std::unique_ptr<Index> index = Index::load(input[opt::older_index], ranks);
+  if (index->model()->fingerprint() != model.fingerprint() || index->model()->curation != model.curation)
+    throw InputError(input[opt::older_index] + " was made with another model",
+                     "name that model, or index all the posts afresh");
+  FileGuard::release(input[opt::older_index]);  // It may be written in place.
+  return index;
+}
+
+void expire(Index& index, double days) {
+  std::optional<LocalTime> now;
+  {
+    const Index::View view = index.view();
+    now = view.candidates.present(days);
+    if (const ClickTime clicked = view.clicks.present(); clicked != 0)
+      now = std::max(now, std::optional(LocalTime(std::chrono::seconds(clicked))));
+  }
+  if (!now)
+    throw InputError(fmt::format("{} needs times, but no post or click has one", opt::expire),
+                     fmt::format("check {}", opt::time_column));
+  index.expire(*now - std::chrono::round<std::chrono::seconds>(days * std::chrono::days(1)));
+}
+
+}  // namespace
+
+PairLog read_log(const Options& options, const Option<std::string>& option, const SuppliedLogs& supplied,
+                 Communicator& ranks, Messages& messages) {
+  if (supplied.contains(options[option])) return supplied.at(options[option]);
+  PairLog log;
+  run_on_root(ranks, [&] {
+    log = PairLog::read(options[option], options, messages,
+                        &option == &opt::clicks ? PairLog::Kind::clicks : PairLog::Kind::pairs);
+  });
+  return log;
+}
+
+std::unique_ptr<Inferencer> make_post_inferencer(const TopicModel& model, Options options) {
+  options.set(opt::inference_sweeps, options[opt::inference_sweeps].value_or(default_post_sweeps));
+  return make_inferencer(model, options);
+}
+
+std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const Inferencer& inferencer,
+                                     std::size_t excerpt_characters, Messages& messages,
+                                     bool has_integer_ids) {
+  std::vector<Bytes> posts;
+  Vocabulary ids;
+  std::size_t num_repeated = 0;
+  const PostReader reader{*index.model(), inferencer, excerpt_characters, index.facts().num_posts};
+  reader.read(records, RecordStream::Consumers::all_ranks, [&](const Post& post, std::string_view bytes) {
+    posts.emplace_back(bytes);
+    const std::size_t num_ids = ids.size();
+    num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
+  });
+  if (num_repeated > 0)
+    messages.warn(fmt::format("{} of the file {} the id of an earlier one; a list holds an id once",
+                              counted(num_repeated, "candidate"), num_repeated == 1 ? "has" : "have"));
+  return index.add(std::move(posts), {records.group_column(), 0, excerpt_characters > 0, has_integer_ids});
+}
+
+void run_indexing(TopicModel model, Input input, Workers workers, Messages& messages) {
+  if (input.paths.empty() && !input.has(opt::older_index))
+    throw InputError("there are no posts to index",
+                     fmt::format("name a corpus, or an index by {}", opt::older_index));
+  input.needs_times = false;  // They may be the log's alone.
+  const std::unique_ptr<Index> index =
+      input.has(opt::older_index) ? older_index(model, input, workers.ranks)
+                                  : std::make_unique<Index>(std::make_shared<TopicModel>(std::move(model)));
+  PairLog log = read_log(input, opt::clicks, {}, workers.ranks, messages);
+  if (!input.paths.empty()) {
+    RecordStream records = RecordStream::open(input, {&index->model()->text}, workers, messages);
+    add_posts(*index, records, *make_post_inferencer(*index->model(), input), input[opt::stored_excerpt],
+              messages);
+  }
+  index->click(std::exchange(log, PairLog()), workers.ranks, messages);
+  if (input.has(opt::expire)) expire(*index, *input[opt::expire]);
+  index->refresh();
+  index->learn(workers.threads, messages);
+  index->save(input[opt::out]);
+  const Index::View view = index->view();
+  messages.note(fmt::format("wrote {} and {} to {}", counted(view.candidates.size(), "candidate"),
+                            counted(view.clicks.size(), "click"), input[opt::out]));
+}
+
+}  // namespace adlda

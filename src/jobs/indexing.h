@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "recommend/index.h"
+#include "records/input.h"
+
+namespace adlda {
+
+/// In-memory logs, by the name that an option has in place of a file's.
+using SuppliedLogs = std::map<std::string, PairLog>;
+
+/// Collective. The log that `option` names, on rank 0. It is empty if there is none.
+PairLog read_log(const Options& options, const Option<std::string>& option, const SuppliedLogs& supplied,
+                 Communicator& ranks, Messages& messages);
+
+/// It makes few sweeps by default: inference dominates the running time, and topics have a small weight in a
+/// score.
+std::unique_ptr<Inferencer> make_post_inferencer(const TopicModel& model, Options options);
+
+/// Collective. Adds all of `records` to every rank's index, or none if one is bad. Returns each record's
+/// candidate.
+std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const Inferencer& inferencer,
+                                     std::size_t excerpt_characters, Messages& messages,
+                                     bool has_integer_ids = false);
+
+/// Writes an index of the input's posts and clicks, and of those of an older one.
+void run_indexing(TopicModel model, Input input, Workers workers, Messages& messages);
+
+}  // namespace adlda

@@ -1,0 +1,146 @@
+#include "recommend/clicks/clicks.h"
+
+#include <numeric>
+#include <ranges>
+
+namespace adlda {
+namespace {
+
+using Link = Clicks::Link;
+
+/// Older clicks add nothing that would change a rank.
+constexpr double most_click_halvings = 20;
+/// Any clicked item is still more popular than one without clicks.
+constexpr double least_popularity = 1e-6;
+
+template <class Order>
+void insert_link(std::vector<Link>& links, Link link, Order order) {
+  const bool is_latest = links.empty() || order(links.back()) <= order(link);
+  links.insert(is_latest ? links.end() : std::ranges::upper_bound(links, order(link), {}, order), link);
+}
+
+void erase_link(std::vector<Link>& links, Link link) {
+  links.erase(std::ranges::find(std::ranges::equal_range(links, link.time, {}, &Link::time), link.other,
+                                &Link::other));
+}
+
+}  // namespace
+
+void Clicks::add(std::vector<Click> clicks) {
+  std::ranges::stable_sort(clicks, {}, [](const Click& click) { return std::pair(click.time, click.user); });
+  for (const auto [user, item, time] : clicks) {
+    of_user_.resize(std::max<std::size_t>(of_user_.size(), user + 1));
+    of_item_.resize(std::max<std::size_t>(of_item_.size(), item + 1));
+    // The shorter list is searched, since a crawler's or a hit's can be very long.
+    const bool by_user = of_user_[user].size() <= of_item_[item].size();
+    const Links links = by_user ? of_user_[user] : of_item_[item];
+    if (const auto same = std::ranges::find(links, by_user ? item : user, &Link::other);
+        same != links.end()) {
+      const ClickTime before = same->time;
+      if (before >= time) continue;
+      erase_link(of_user_[user], {item, before});
+      erase_link(of_item_[item], {user, before});
+      --size_;
+    }
+    insert_link(of_user_[user], {item, time}, [](Link link) { return link.time; });
+    insert_link(of_item_[item], {user, time}, [](Link link) { return std::pair(link.time, link.other); });
+    changed_.push_back(item);
+    ++size_;
+  }
+}
+
+void Clicks::remove(Item item) {
+  if (item >= of_item_.size()) return;
+  size_ -= of_item_[item].size();
+  for (const Link link : std::exchange(of_item_[item], {}))
+    erase_link(of_user_[link.other], {item, link.time});
+  changed_.push_back(item);
+}
+
+void Clicks::remove_if(const std::function<bool(const Click&)>& goes) {
+  for (User user = 0; user < of_user_.size(); ++user)
+    size_ -= std::erase_if(of_user_[user], [&](Link link) { return goes({user, link.other, link.time}); });
+  for (Item item = 0; item < of_item_.size(); ++item) {
+    if (std::erase_if(of_item_[item], [&](Link link) { return goes({link.other, item, link.time}); }) > 0)
+      changed_.push_back(item);
+  }
+}
+
+std::vector<User> Clicks::drop_idle_users() {
+  std::vector<User> kept;
+  std::vector<User> numbers;
+  for (User user = 0; user < of_user_.size(); ++user) {
+    numbers.push_back(static_cast<User>(kept.size()));
+    if (!of_user_[user].empty()) kept.push_back(user);
+  }
+  std::erase_if(of_user_, [](const std::vector<Link>& links) { return links.empty(); });
+  for (std::vector<Link>& links : of_item_) {
+    for (Link& link : links) link.other = numbers[link.other];
+  }
+  return kept;
+}
+
+// The latest click counts as if it were the one before, and a lone click hardly at all. So no one person, and
+// no mistyped date, makes an item popular.
+double Clicks::log_popularity(Links clicks) const {
+  if (clicks.size() == 1) return -1 / (1.0 + clicks[0].time);
+  const double latest = clicks[clicks.size() - 2].time;
+  if (std::isinf(half_life_) || latest == 0) return std::log2(clicks.size());
+  double sum = 1;
+  for (const Link link : clicks.first(clicks.size() - 1) | std::views::reverse) {
+    const double halvings = (latest - link.time) / half_life_;
+    if (halvings > most_click_halvings) break;
+    sum += std::exp2(-halvings);
+  }
+  return latest / half_life_ + std::log2(sum);
+}
+
+void Clicks::settle(double half_life) {
+  if (std::exchange(half_life_, half_life) != half_life) {
+    changed_.resize(of_item_.size());
+    std::iota(changed_.begin(), changed_.end(), 0);
+  }
+  std::ranges::sort(changed_);
+  changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
+  log_popularities_.resize(of_item_.size());
+  for (const Item item : std::exchange(changed_, {})) {
+    ranking_.erase({log_popularities_[item], item});
+    if (!of_item_[item].empty())
+      ranking_.emplace(log_popularities_[item] = log_popularity(of_item_[item]), item);
+  }
+}
+
+double Clicks::popularity(Item item) const {
+  return of_item(item).empty()
+             ? 0
+             : std::max(least_popularity, std::exp2(log_popularities_[item] - ranking_.begin()->first));
+}
+
+ClickTime Clicks::present() const {
+  if (ranking_.empty()) return 0;
+  const Links clicks = of_item_[ranking_.begin()->second];
+  return clicks[clicks.size() - std::min<std::size_t>(clicks.size(), 2)].time;
+}
+
+void Clicks::write(std::size_t num_users, const std::function<Item(Item)>& number_of,
+                   const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
+  for (User user = 0; user < num_users; ++user) {
+    std::vector<Link> links(of_user(user).begin(), of_user(user).end());
+    for (Link& link : links) link.other = number_of(link.other);
+    put_array(frame, links);
+    write_if_full(frame);
+  }
+}
+
+void Clicks::read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in) {
+  std::vector<Click> clicks;
+  for (User user = 0; user < num_users; ++user) {
+    for (const Link link : in().array<Link>()) {
+      if (link.other >= num_items) throw MalformedBytes();
+      clicks.push_back({user, link.other, link.time});
+    }
+  }
+  add(std::move(clicks));
+}
+
+}  // namespace adlda

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cmath>
+#include <set>
+#include <vector>
+
+#include "recommend/candidates.h"
+
+namespace adlda {
+
+using User = std::uint32_t;
+/// Seconds since 1970 on the log's own clock. It is 0 in a log without times.
+using ClickTime = std::uint32_t;
+
+inline ClickTime click_time(std::optional<LocalTime> time) {
+  return static_cast<ClickTime>(
+      time ? std::clamp<std::int64_t>(time->time_since_epoch().count(), 1, UINT32_MAX) : 0);
+}
+
+struct Click {
+  User user;
+  Item item;
+  ClickTime time;
+};
+
+/// Who clicked what. A user's click on an item counts once, at its latest time. After any change, `settle`
+/// before reading what is popular.
+class Clicks {
+ public:
+  /// A click from one side. Each side's list is in the order of time, and then of arrival or of the users'
+  /// numbers.
+  struct Link {
+    std::uint32_t other;
+    ClickTime time;
+  };
+  using Links = std::span<const Link>;
+
+  void add(std::vector<Click> clicks);
+  void remove(Item item);
+  /// Removes those for which `goes` holds.
+  void remove_if(const std::function<bool(const Click&)>& goes);
+  /// Numbers the others anew, and returns their old numbers.
+  std::vector<User> drop_idle_users();
+  /// The half-life of popularity is in seconds, and may be infinite.
+  void settle(double half_life);
+
+  std::size_t size() const { return size_; }
+  std::size_t num_users() const { return of_user_.size(); }
+  std::size_t num_items() const { return of_item_.size(); }
+  Links of_user(User user) const { return user < of_user_.size() ? of_user_[user] : Links(); }
+  Links of_item(Item item) const { return item < of_item_.size() ? of_item_[item] : Links(); }
+
+  /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
+  using Ranking = std::set<std::pair<double, Item>, std::greater<>>;
+  const Ranking& ranking() const { return ranking_; }
+  /// From 1 for the most popular, to 0 for an item without clicks.
+  double popularity(Item item) const;
+  /// The time that ages are measured from.
+  ClickTime present() const;
+
+  // In frames. `number_of` gives the items the numbers that they will have when they are read.
+  void write(std::size_t num_users, const std::function<Item(Item)>& number_of,
+             const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
+  void read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in);
+
+ private:
+  double log_popularity(Links clicks) const;
+
+  std::vector<std::vector<Link>> of_user_;
+  std::vector<std::vector<Link>> of_item_;
+  std::size_t size_ = 0;
+
+  double half_life_ = 0;
+  std::vector<Item> changed_;
+  std::vector<double> log_popularities_;
+  Ranking ranking_;
+};
+
+}  // namespace adlda

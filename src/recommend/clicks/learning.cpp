@@ -1,0 +1,182 @@
+#include "recommend/clicks/learning.h"
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+#include "options/table.h"
+
+namespace adlda {
+namespace {
+
+constexpr double hour = 3600;
+constexpr std::array popular_half_lives{hour, 3 * hour, 12 * hour, 48 * hour, 192 * hour, never};
+constexpr std::array own_half_lives{48 * hour, never};
+constexpr std::array tried_weights{0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 5.0, 8.0, 14.0, 25.0};
+/// The latest clicks are held out in several short spans, since a list is used soon after it is made.
+constexpr std::size_t num_spans = 8;
+constexpr std::size_t most_clicks_in_span = 600;
+constexpr std::size_t most_visits = 2000;
+constexpr std::size_t fewest_visits = 30;
+constexpr std::size_t held_one_in = 5;
+constexpr std::size_t judged_places = 30;
+
+/// What one user went on to click.
+using Visits = std::map<User, std::vector<Item>>;
+
+/// A visit's options, of which the first `hits` were clicked.
+struct Trial {
+  std::vector<Signals> options;
+  std::size_t hits = 0;
+  std::size_t num_clicked = 0;
+};
+
+double gain_at(std::size_t place) {
+  return place < judged_places ? 1 / std::log2(static_cast<double>(place) + 2) : 0;
+}
+
+/// The sum of the trials' discounted gains, each for one click.
+double gain_of(const Signals& weights, std::span<const Trial> trials) {
+  double sum = 0;
+  std::vector<double> scores;
+  for (const Trial& trial : trials) {
+    scores.clear();
+    for (const Signals& signals : trial.options)
+      scores.push_back(std::inner_product(weights.begin(), weights.end(), signals.begin(), 0.0));
+    for (const double own : std::span(scores).first(trial.hits)) {
+      const auto ahead = std::ranges::count_if(scores, [&](double other) { return other >= own; }) - 1;
+      sum += gain_at(static_cast<std::size_t>(ahead)) / static_cast<double>(trial.num_clicked);
+    }
+  }
+  return sum;
+}
+
+/// Coordinate ascent. Text keeps a weight of 1, so that a post without clicks can always be found.
+double fit_weights(Signals& weights, std::span<const Trial> trials) {
+  double best = gain_of(weights, trials);
+  for (double before = -1; best > before;) {
+    before = best;
+    for (std::size_t signal = 1; signal < weights.size(); ++signal) {
+      for (Signals tried = weights; const double weight : tried_weights) {
+        tried[signal] = weight;
+        if (const double gain = gain_of(tried, trials); gain > best)
+          std::tie(best, weights) = std::pair(gain, tried);
+      }
+    }
+  }
+  return best;
+}
+
+/// Takes one span after another out of a copy of the log, and calls `use(the rest, the span's visits)`.
+void hold_out(const Clicks& clicks, const std::function<void(Clicks&, const Visits&)>& use) {
+  std::vector<ClickTime> times;
+  for (User user = 0; user < clicks.num_users(); ++user) {
+    for (const Clicks::Link link : clicks.of_user(user)) times.push_back(link.time);
+  }
+  const std::size_t span = std::min(most_clicks_in_span, times.size() / held_one_in / num_spans);
+  std::ranges::partial_sort(times, times.begin() + static_cast<std::ptrdiff_t>(span * num_spans + 1),
+                            std::greater{});
+  const bool has_times = times[0] > times[span * num_spans];
+  const std::size_t one_user_in = 1 + clicks.num_users() / (2 * most_visits);
+
+  Clicks rest = clicks;
+  for (std::size_t round = 1; round <= (has_times ? num_spans : 1); ++round) {
+    // Where times are coarse, a span has all the clicks of its earliest time, unless they are the log's
+    // first.
+    const ClickTime first = std::max(times[span * round], times[span * num_spans] + 1);
+    Visits visits;
+    rest.remove_if([&](const Click& click) {
+      const bool is_held =
+          has_times ? click.time >= first
+                    : click.user % one_user_in == 0 && combine(click.user, click.item) % held_one_in == 0;
+      if (is_held &&
+          (visits.size() < most_visits / (has_times ? num_spans : 1) || visits.contains(click.user))) {
+        std::vector<Item>& items = visits[click.user];
+        if (items.size() < judged_places && std::ranges::count(items, click.item) == 0)
+          items.push_back(click.item);
+      }
+      return is_held;
+    });
+    use(rest, visits);
+  }
+}
+
+double popular_half_life(const Clicks& clicks) {
+  std::array<double, popular_half_lives.size()> gains{};
+  hold_out(clicks, [&](Clicks& rest, const Visits& visits) {
+    for (std::size_t at = 0; at < gains.size(); ++at) {
+      rest.settle(popular_half_lives.at(at));
+      for (std::size_t place = 0; const auto& [popularity, item] : rest.ranking()) {
+        for (const auto& [user, items] : visits)
+          gains.at(at) += gain_at(place) * static_cast<double>(std::ranges::count(items, item)) /
+                          static_cast<double>(items.size());
+        if (++place == judged_places) break;
+      }
+    }
+  });
+  return popular_half_lives.at(static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin()));
+}
+
+std::string as_span_of_time(double seconds) {
+  return std::isinf(seconds) ? "none" : fmt::format("{:g} h", seconds / hour);
+}
+
+}  // namespace
+
+std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads) {
+  if (clicks.size() < held_one_in * fewest_visits) return std::nullopt;
+  const bool has_times = clicks.present() != 0;
+  const double popular = has_times ? popular_half_life(clicks) : never;
+  std::vector<Blend> blends;
+  for (const double own : own_half_lives) {
+    if (has_times || own == never) blends.push_back({.popular_half_life = popular, .own_half_life = own});
+  }
+  std::vector<std::vector<Trial>> trials(blends.size());
+  const ListRules rules{judged_places, Options()[opt::topic_weight], RepeatedMatches::keep,
+                        [](std::size_t) { return true; }};
+  hold_out(clicks, [&](Clicks& rest, const Visits& held) {
+    rest.settle(popular);
+    const std::vector<Visits::value_type> visits(held.begin(), held.end());
+    for (std::size_t at = 0; at < blends.size(); ++at) {
+      const std::size_t first = trials[at].size();
+      trials[at].resize(first + visits.size());
+      threads.for_each(visits.size(), [&](std::size_t index, std::size_t) {
+        const auto& [user, items] = visits[index];
+        if (rest.of_user(user).empty()) return;  // They get what is popular under any weights.
+        Trial& trial = trials[at][first + index] = {{}, 0, items.size()};
+        for (const Appraisal appraisal(candidates, rest, blends[at], user, {}, rules);
+             const Appraisal::Option& option : appraisal.options()) {
+          trial.options.push_back(option.signals);
+          if (std::ranges::count(items, candidates.item_of(option.candidate)) > 0)
+            std::swap(trial.options[trial.hits++], trial.options.back());
+        }
+        if (trial.hits == 0) trial = {};
+      });
+      std::erase_if(trials[at], [](const Trial& trial) { return trial.hits == 0; });
+    }
+  });
+  if (trials[0].size() < fewest_visits) return std::nullopt;
+  std::vector<double> gains(blends.size());
+  threads.for_each(blends.size(), [&](std::size_t at, std::size_t) {
+    gains[at] = fit_weights(blends[at].weights, trials[at]);
+  });
+  Blend best = blends[static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin())];
+  double& popularity = best.weights[to_index(Signal::popularity)];
+  popularity = std::max(popularity, tried_weights[1] / 10);  // A new user has nothing else.
+  return best;
+}
+
+std::string describe(const Blend& blend, bool has_times) {
+  std::vector<std::string> parts;
+  const double sum = std::accumulate(blend.weights.begin(), blend.weights.end(), 0.0);
+  for (std::size_t signal = 0; signal < blend.weights.size(); ++signal)
+    parts.push_back(
+        fmt::format("{} {:.2f}", name_of(static_cast<Signal>(signal)), blend.weights.at(signal) / sum));
+  return fmt::to_string(fmt::join(parts, ", ")) +
+         (has_times
+              ? fmt::format("; half-lives of {} for popularity and {} for a user's own clicks",
+                            as_span_of_time(blend.popular_half_life), as_span_of_time(blend.own_half_life))
+              : "");
+}
+
+}  // namespace adlda

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <shared_mutex>
+
+#include "recommend/clicks/signals.h"
+#include "recommend/lists.h"
+#include "recommend/pairs.h"
+
+namespace adlda {
+
+/// Candidates and clicks, with the model that reads their text. Any threads may change and query it at once.
+class Index {
+ public:
+  explicit Index(std::shared_ptr<const TopicModel> model) : model_(std::move(model)), candidates_(*model_) {}
+
+  /// Collective. Rank 0 reads the file.
+  static std::unique_ptr<Index> load(const std::filesystem::path& path, Communicator& ranks);
+  static bool is_file(const std::filesystem::path& path);
+  void save(const std::filesystem::path& path);
+
+  const std::shared_ptr<const TopicModel>& model() const { return model_; }
+
+  /// How the posts were given, which later ones and queries go by.
+  struct Facts {
+    std::string group_column{};
+    std::uint64_t num_posts = 0;  // Ever added.
+    bool has_excerpts = false;
+    bool has_integer_ids = false;  // For Python.
+  };
+
+  Facts facts() {
+    const std::shared_lock lock(mutex_);
+    return facts_;
+  }
+
+  /// Returns each post's candidate, which holds until one is removed or replaced.
+  std::vector<std::uint32_t> add(std::vector<Bytes> posts, const Facts& facts);
+  /// Collective. Adds rank 0's log, and warns of the items that it lacks.
+  void click(const PairLog& log, Communicator& ranks, Messages& messages);
+  /// With their clicks. Returns how many it had.
+  std::size_t remove(std::span<const std::string> ids);
+  /// Removes the posts and clicks that have an earlier time.
+  void expire(LocalTime before);
+  /// Weights the words anew, as `Candidates::refresh` does.
+  void refresh(std::optional<double> half_life = {});
+
+  /// Learns the blend from the clicks, and says what it is. Queries go on meanwhile.
+  void learn(ThreadPool& threads, Messages& messages);
+  /// The same, if the clicks have doubled since, and the blend was not given.
+  void learn_if_due(ThreadPool& threads, Messages& messages);
+  void fix_blend(const Blend& blend);
+
+  /// The index at one moment. Changes wait until it is destroyed.
+  struct View {
+    std::shared_lock<std::shared_mutex> lock;
+    const Candidates& candidates;
+    const Vocabulary& users;
+    const Clicks& clicks;
+    const Blend& blend;
+    const Facts& facts;
+
+    std::optional<User> find_user(std::string_view id) const;
+    /// For the user `id`, if the clicks have one, who has also written `posts`.
+    std::vector<Recommendation> recommend(std::string_view id, std::span<const Post> posts,
+                                          const ListRules& rules) const;
+    ForEachId ids() const;
+  };
+  View view();
+
+ private:
+  /// Runs `change` alone.
+  template <class Change>
+  auto changing(Change change) {
+    const std::scoped_lock turn(turnstile_);
+    const std::scoped_lock lock(mutex_);
+    is_settled_ = false;
+    return change();
+  }
+
+  std::shared_ptr<const TopicModel> model_;
+  std::mutex
+      turnstile_;  // A change holds it while it waits, or a stream of queries could keep it waiting for ever.
+  std::shared_mutex mutex_;
+  bool is_settled_ = false;
+  Facts facts_;
+  Candidates candidates_;
+  Vocabulary users_;
+  Clicks clicks_;
+  Blend blend_;
+  std::atomic<std::uint64_t> clicks_learned_ = 0;  // How many there were when the blend was learned.
+};
+
+}  // namespace adlda

@@ -1,0 +1,59 @@
+#include "model/model_file.h"
+#include "recommend/index.h"
+
+namespace adlda {
+namespace {
+
+constexpr FileKind index_kind{index_magic, "index", 2, model_sections};
+
+}  // namespace
+
+bool Index::is_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, index_kind); }
+
+void Index::save(const std::filesystem::path& path) {
+  const View now = view();
+  ModelWriter writer(path, *model_, index_kind);
+  model_->counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
+  FramedWriter& file = writer.end_model();
+  const auto write_if_full = std::bind_front(&FramedWriter::write_if_full, &file);
+
+  Bytes frame;
+  put_string(frame, facts_.group_column);
+  for (const std::uint64_t number : {facts_.num_posts, std::uint64_t{facts_.has_excerpts},
+                                     std::uint64_t{facts_.has_integer_ids}, clicks_learned_.load()})
+    put_varint(frame, number);
+  put_fixed(frame, blend_);
+  candidates_.write(write_if_full, frame);
+
+  // Removed items are left out, so the others get new numbers.
+  std::vector<Item> numbers(candidates_.items().size());
+  for (Item next = 0, index = 0; index < candidates_.size(); ++index) {
+    if (candidates_.of_item(candidates_.item_of(index)) == index)
+      numbers[candidates_.item_of(index)] = next++;
+  }
+  users_.write(frame);
+  clicks_.write(
+      users_.size(), [&](Item item) { return numbers[item]; }, write_if_full, frame);
+  file.write(frame);
+  file.finish().commit();
+}
+
+std::unique_ptr<Index> Index::load(const std::filesystem::path& path, Communicator& ranks) {
+  SharedFrames frames(path, index_kind, ranks);
+  auto index = std::make_unique<Index>(std::make_shared<TopicModel>(read_model(frames)));
+  Bytes frame;
+  ByteReader rest(frame);
+  const auto in = [&]() -> ByteReader& {
+    return rest.done() ? rest = ByteReader(frame = frames.next()) : rest;
+  };
+  index->facts_ = {std::string(in().string()), in().varint(), in().below(2) == 1, in().below(2) == 1};
+  index->clicks_learned_ = in().varint();
+  index->blend_ = in().fixed<Blend>();
+  index->candidates_.read(in);
+  index->users_ = Vocabulary::read(in());
+  index->clicks_.read(index->users_.size(), index->candidates_.items().size(), in);
+  if (!in().done()) throw MalformedBytes();
+  return index;
+}
+
+}  // namespace adlda

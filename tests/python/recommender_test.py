@@ -1,0 +1,106 @@
+import io
+import random
+import threading
+
+import pandas as pd
+import planted
+import pytest
+from programs import adlda as command
+from programs import json_lines
+
+import adlda
+
+START = 1_600_000_000
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+WEIGHTS = {"text": 1, "co_clicks": 2, "like_readers": 1, "popularity": 1, "popular_text": 1}
+WEIGHTS |= {"popular_half_life": 0.5, "own_half_life": 2}
+
+
+@pytest.fixture(scope="module")
+def model(run):
+    return adlda.load(run)
+
+
+def assert_same(live, fresh, **asked):
+    ours, theirs = (each.recommend(**asked) for each in (live, fresh))
+    pd.testing.assert_frame_equal(ours, theirs, rtol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_changes_it_gives_the_lists_of_a_fresh_index(model, tmp_path, seed):
+    generator, live = random.Random(seed), adlda.Recommender(model, weights=WEIGHTS)
+    posts, clicks, now = {}, [], START
+    for _ in range(120):
+        now += 600
+        change = generator.choices(["add", "click", "remove", "expire", "save", "query"], [8, 12, 2, 1, 1, 3])[0]
+        if change == "add" or not posts:
+            name = f"p{generator.randrange(60)}"
+            posts.pop(name, None)
+            posts[name] = (name, f"{planted.posts(1, seed=now)[0]} new{now % 7}", now)
+            live.add(pd.DataFrame([posts[name]], columns=["id", "text", "time"]))
+        elif change == "click":
+            rows = [(f"u{generator.randrange(9)}", generator.choice([*posts]), now - generator.randrange(9000)) for _ in range(3)]
+            live.click(rows)
+            clicks += rows
+        elif change == "remove":
+            live.remove([posts.pop(generator.choice([*posts]))[0]])
+        elif change == "expire":
+            live.expire(before=now - 30_000)
+            posts = {name: post for name, post in posts.items() if post[2] >= now - 30_000}
+            clicks = [click for click in clicks if click[2] >= now - 30_000]
+        elif change == "save":
+            live.save(tmp_path / "live.index")
+            live = adlda.load(tmp_path / "live.index")
+        clicks = [click for click in clicks if click[1] in posts]
+        if change == "query" and posts and clicks:
+            fresh = adlda.Recommender(model, weights=live.weights)
+            fresh.add(pd.DataFrame(posts.values(), columns=["id", "text", "time"])).click(clicks)
+            assert_same(live, fresh, users=[f"u{user}" for user in range(10)])
+            assert_same(live, fresh, queries=["t1w1 t1w2 new3"])
+
+
+def test_a_large_index_takes_changes_without_being_made_anew(model):
+    texts = planted.posts(6000)
+    live = adlda.Recommender(model).add(texts)
+    best = live.recommend([texts[7]], repeats="keep")
+    live.remove([7]).add(["zebra t0w1"]).add(pd.DataFrame({"id": [9], "text": ["zebra crossing"]}))
+    assert live.recommend([texts[7]], repeats="keep")["score"][0] == best["score"][1] and best["id"][0] == 7
+    assert set(live.recommend(["zebra"])["id"]) == {6000, 9}
+    assert live.recommend(["zebra t0w1"], allow=[6000, 7, "nothing"])["id"].tolist() == [6000]
+
+
+def test_it_gives_the_commands_lists_and_a_bad_batch_changes_nothing(model, run, tmp_path):
+    generator = random.Random(1)
+    posts = pd.DataFrame({"id": range(100, 300), "text": planted.posts(200)})
+    log = pd.DataFrame({"user": generator.choices("abcdefgh", k=300), "item": generator.choices(posts["id"], k=300)})
+    posts.to_csv(tmp_path / "posts.csv", index=False)
+    log.to_csv(tmp_path / "log.csv", index=False)
+    rows = json_lines(command("recommend", run, from_=tmp_path / "posts.csv", clicks=tmp_path / "log.csv").stdout)
+    expected = [int(match["id"]) for row in rows for match in row["matches"]]
+    live = adlda.Recommender(model).add(posts).click(log)
+    with pytest.raises(ValueError, match="soon"):
+        live.click(pd.read_csv(io.StringIO("user,item,time\na,101,2020-01-01\na,102,soon")))
+    with pytest.raises(TypeError):
+        live.add(["t0w1", object()])
+    assert live.recommend()["id"].tolist() == model.recommend(None, posts, clicks=log)["id"].tolist() == expected
+    assert live.recommend(truth=[(rows[0]["id"], expected[0])]).set_index("score")["recall"]["blend"] == 1
+
+
+def test_threads_query_while_others_change_it(model):
+    live = adlda.Recommender(model).add(planted.posts(200)).click([("u", 1)])
+    sizes, done = [], threading.Event()
+
+    def query():
+        while not done.is_set() or not sizes:
+            sizes.append(len(live.recommend(users=["u"], top=3)))
+
+    readers = [threading.Thread(target=query) for _ in range(3)]
+    for reader in readers:
+        reader.start()
+    for number in range(100):
+        live.add(planted.posts(1, seed=number)).click([(f"v{number % 9}", number + 2), (f"v{number % 9}", 1)])
+        live.remove([number + 2] * (number % 2))
+    done.set()
+    for reader in readers:
+        reader.join()
+    assert set(sizes) == {3}
