@@ -1,4 +1,4 @@
-"""The mixture: against labels and a pretrained encoder, with seeds, and beside LDA on Weibo."""
+"""The mixture: against labels and a pretrained encoder, and beside LDA on Weibo."""
 
 import json
 from pathlib import Path
@@ -43,19 +43,6 @@ def against_labels(bench: Bench) -> None:
         row(name, topics, f"{ours:.3f}", theirs, f"{seconds:.2f}", their_seconds)
 
 
-def with_seeds(bench: Bench) -> None:
-    table("THUCNews's raw titles that get their right category.", ["algorithm", "free topics", "mean", "least"])
-    seeds = bench.corpora / "thucnews.seeds.txt"
-    names = [line.partition(":")[0] for line in seeds.read_text().splitlines()]
-    labels = np.array([names.index(label) for label in bench.lines("thucnews.labels.txt")])
-    for algorithm, free in [("mixture", 0), ("gibbs", 0), ("mixture", 5)]:
-        named = {"algorithm": algorithm, "seeds": seeds, "topics": len(names) + free, "tokenizer": "words"}
-        right = [
-            np.mean(labels == sort_texts(bench, bench.corpus("thucnews"), seed=seed, **named)[0]) for seed in SEEDS
-        ]
-        row(algorithm, free, f"{np.mean(right):.1%}", f"{min(right):.1%}")
-
-
 def beside_lda(bench: Bench) -> None:
     table(
         f"{WEIBO_POSTS:,} Weibo posts with the defaults, on two threads; the mean of 3 seeds.",
@@ -77,6 +64,6 @@ def beside_lda(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    for name, part in [("labels", against_labels), ("seeds", with_seeds), ("weibo", beside_lda)]:
+    for name, part in [("labels", against_labels), ("weibo", beside_lda)]:
         if bench.wants(name):
             part(bench)

@@ -14,7 +14,7 @@ LAYERS = [
     "model",
     "counts",
     "gibbs variational mixture",
-    "evaluate recommend trends",
+    "evaluate categories recommend trends",
     "report",
     "update",
     "train",

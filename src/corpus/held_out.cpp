@@ -7,6 +7,7 @@ namespace adlda {
 Input held_out(Input training, const std::string& file) {
   training.paths = {file};
   training.clear(opt::group_by);
+  training.clear(opt::label_column);
   for (const OptionGroup* group : {&opt::tokenizing, &opt::filters, &opt::weights}) training.clear(*group);
   training.stop_words = training.whole_words = {};
   return training;

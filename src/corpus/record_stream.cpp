@@ -71,6 +71,7 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
       return true;
     }
     if (ended_) break;
+    if (on_record) on_record(record);
     const std::uint64_t document =
         numbers_.of(grouped() && !is_mapping_ ? std::string_view(record.group) : "");
     Bytes& part = parts[rank_of(document)];
@@ -106,7 +107,7 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   records.clear();
   for (ByteReader in(batch_); !in.done();) {
     records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
-                       in.string(), columns_.get()});
+                       in.string(), in.string(), columns_.get()});
   }
   return true;
 }

@@ -19,6 +19,7 @@ struct RecordView {
   std::string_view counted;
   std::string_view time_bytes{};
   std::string_view error{};
+  std::string_view label{};
 
   const std::vector<std::string>* columns = nullptr;  // For a row of a count matrix.
   std::size_t worker = 0;                             // The thread that `map` gives it to.
@@ -87,6 +88,7 @@ class RecordStream {
   const TextSettings& settings() const { return source_.settings; }
   const std::string& group_column() const { return source_.group_column; }
   bool grouped() const { return !source_.group_column.empty(); }
+  const std::shared_ptr<const std::vector<std::string>>& columns() const { return columns_; }
   std::vector<Tokenizer> make_tokenizers() const;
 
   /// Collective. Sets `records` to those of the next batch whose document d has `rank_of(d)` equal to this
@@ -102,6 +104,9 @@ class RecordStream {
   enum class Consumers { root, all_ranks };
   void map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
            Consumers consumers = Consumers::root);
+
+  /// Called on rank 0 with each record as it is read.
+  std::function<void(const Record&)> on_record;
 
   /// The documents so far. Only on rank 0.
   std::uint64_t num_documents() const { return numbers_.size(); }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/json.h"
+#include "categories/scoring.h"
 #include "evaluate/coherence.h"
 #include "evaluate/review.h"
 #include "jobs/inference.h"
@@ -29,6 +30,13 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
 /// Collective. Only the scores, on text from `load_held_out`.
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Options& options,
                           Workers workers);
+
+/// Collective. Scores the tags of the labelled records, on rank 0. A label that is no category counts as
+/// none.
+TagTally evaluate_tags(const MixInferrer& inferrer, const Input& input, Workers workers, Messages& messages);
+
+/// Hides and shows categories, by the options.
+void edit_categories(TopicModel& model, const Options& options);
 
 Json measures_json(const Coherence& scores);
 Json measures_json(const Evaluation& evaluation);

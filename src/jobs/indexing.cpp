@@ -7,8 +7,6 @@
 namespace adlda {
 namespace {
 
-constexpr std::uint64_t default_post_sweeps = 6;
-
 std::unique_ptr<Index> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
   std::unique_ptr<Index> index = Index::load(input[opt::older_index], ranks);
   if (index->model()->fingerprint() != model.fingerprint() || index->model()->curation != model.curation)
@@ -45,18 +43,23 @@ PairLog read_log(const Options& options, const Option<std::string>& option, cons
   return log;
 }
 
-std::unique_ptr<Inferencer> make_post_inferencer(const TopicModel& model, Options options) {
-  options.set(opt::inference_sweeps, options[opt::inference_sweeps].value_or(default_post_sweeps));
-  return make_inferencer(model, options);
+MixInferrer make_post_inferrer(const TopicModel& model, Options options) {
+  options.set(opt::inference_sweeps, options[opt::inference_sweeps].value_or(quick_inference_sweeps));
+  return {model, options};
 }
 
-std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const Inferencer& inferencer,
-                                     std::size_t excerpt_characters, Messages& messages,
-                                     bool has_integer_ids) {
+PostReader post_reader(const MixInferrer& inferrer, std::size_t excerpt_characters,
+                       std::uint64_t first_number) {
+  return {inferrer.model(), inferrer.inferencer(), excerpt_characters, first_number,
+          std::bind_front(&MixInferrer::is_hidden, &inferrer)};
+}
+
+std::vector<Item> add_posts(Index& index, RecordStream& records, const MixInferrer& inferrer,
+                            std::size_t excerpt_characters, Messages& messages, bool has_integer_ids) {
   std::vector<Bytes> posts;
   Vocabulary ids;
   std::size_t num_repeated = 0;
-  const PostReader reader{*index.model(), inferencer, excerpt_characters, index.facts().num_posts};
+  const PostReader reader = post_reader(inferrer, excerpt_characters, index.facts().num_posts);
   reader.read(records, RecordStream::Consumers::all_ranks, [&](const Post& post, std::string_view bytes) {
     posts.emplace_back(bytes);
     const std::size_t num_ids = ids.size();
@@ -79,7 +82,7 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   PairLog log = read_log(input, opt::clicks, {}, workers.ranks, messages);
   if (!input.paths.empty()) {
     RecordStream records = RecordStream::open(input, {&index->model()->text}, workers, messages);
-    add_posts(*index, records, *make_post_inferencer(*index->model(), input), input[opt::stored_excerpt],
+    add_posts(*index, records, make_post_inferrer(*index->model(), input), input[opt::stored_excerpt],
               messages);
   }
   index->click(std::exchange(log, PairLog()), workers.ranks, messages);

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "jobs/inference.h"
 #include "recommend/index.h"
-#include "records/input.h"
 
 namespace adlda {
 
@@ -16,11 +16,13 @@ PairLog read_log(const Options& options, const Option<std::string>& option, cons
 
 /// It makes few sweeps by default: inference dominates the running time, and topics have a small weight in a
 /// score.
-std::unique_ptr<Inferencer> make_post_inferencer(const TopicModel& model, Options options);
+MixInferrer make_post_inferrer(const TopicModel& model, Options options);
+PostReader post_reader(const MixInferrer& inferrer, std::size_t excerpt_characters = 0,
+                       std::uint64_t first_number = 0);
 
 /// Collective. Adds all of `records` to every rank's index, or none if one is bad. Returns each record's
-/// candidate.
-std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const Inferencer& inferencer,
+/// item.
+std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const MixInferrer& inferrer,
                                      std::size_t excerpt_characters, Messages& messages,
                                      bool has_integer_ids = false);
 

@@ -23,7 +23,8 @@ void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const M
   records.map(
       layout.typical_row_bytes(),
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
-        const TopicMix mix = inferrer.of_record(record, tokenizer);
+        TopicMix mix = inferrer.of_record(record, tokenizer);
+        if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tag(record, tokenizer));
         tallies[record.worker].add(mix);
         layout.format(record.name(), mix, row, record.error);
       },
@@ -50,8 +51,12 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
     for (ByteReader in(block); !in.done(); ++index) {
       std::vector<Term> terms;
       append_terms(in, terms);
+      std::vector<std::pair<std::string, double>> words;
+      for (const Term& term : inferrer.has_tagger() ? terms : std::vector<Term>())
+        words.emplace_back(corpus.lexicon.words[term.word], term.weight);
       const double unknown = known.translate(terms);
-      const TopicMix mix = inferrer.of_terms(terms, unknown);
+      TopicMix mix = inferrer.of_terms(terms, unknown);
+      if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tagger().tag(words, {}));
       tallies[worker].add(mix);
       layout.format(corpus.labels[local][index].name, mix, rows.emplace_back());
     }
@@ -117,11 +122,30 @@ TopicMix MixInferrer::of_terms(std::vector<Term>& known, double unknown) const {
   return mix;
 }
 
+const Tagger& MixInferrer::tagger() const {
+  if (!tagger_)
+    throw InputError("the model has no categories",
+                     fmt::format("train one with {} or {}", opt::label_column, opt::seeds));
+  return *tagger_;
+}
+
+void MixInferrer::label(TopicMix& mix, const Tag& tag) const {
+  mix.category = {tag.category ? std::string_view(tagger().categories[*tag.category].name) : "",
+                  tag.confidence};
+}
+
+bool MixInferrer::is_hidden(const RecordView& record, Tokenizer& tokenizer) const {
+  const std::optional category =
+      model_.hidden_categories.size() > 0 ? tag(record, tokenizer).category : std::nullopt;
+  return category && model_.hidden_categories.contains(tagger().categories[*category].name);
+}
+
 void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
   RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   const std::string out = input[opt::mix_file];
   const MixLayout layout(out, model.num_topics(), input[opt::min_share],
-                         model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.curation);
+                         model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.curation,
+                         !model.tagger.empty());
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] {
     reserve_mix_file(out, messages);
@@ -164,6 +188,24 @@ std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input
         }
       });
   warn_of_unknown_tokens(tallies, min_tokens_for_warning, model, workers.ranks, messages);
+  return matrix;
+}
+
+std::vector<double> tag_matrix(const MixInferrer& inferrer, const Input& input, Workers workers,
+                               Messages& messages) {
+  std::vector<double> matrix;
+  RecordStream::open(input, {&inferrer.model().text}, workers, messages)
+      .map(
+          inferrer.tagger().categories.size() * sizeof(double),
+          [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
+            Tag tag = inferrer.tag(record, tokenizer);
+            tag.probabilities.push_back(tag.category ? static_cast<double>(*tag.category) : -1);
+            put_array(row, tag.probabilities);
+          },
+          [&](std::span<const std::string_view> rows) {
+            for (const std::string_view row : rows)
+              std::ranges::copy(ByteReader(row).array<double>(), std::back_inserter(matrix));
+          });
   return matrix;
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/communicator.h"
+#include "categories/lesson_texts.h"
 #include "corpus/record_stream.h"
 #include "model/exchange/exchange.h"
 #include "model/topic_mix.h"
@@ -15,7 +16,9 @@ namespace adlda {
 class MixInferrer {
  public:
   MixInferrer(const TopicModel& model, const Options& options)
-      : model_(model), inferencer_(make_inferencer(model, options)) {}
+      : model_(model), inferencer_(make_inferencer(model, options)) {
+    if (!model.tagger.empty()) tagger_ = Tagger::read(model.tagger);
+  }
 
   const TopicModel& model() const { return model_; }
 
@@ -24,9 +27,22 @@ class MixInferrer {
   /// `known` has the model's word ids and raw counts.
   TopicMix of_terms(std::vector<Term>& known, double unknown) const;
 
+  const Inferencer& inferencer() const { return *inferencer_; }
+  /// Throws InputError for a model without categories.
+  const Tagger& tagger() const;
+  bool has_tagger() const { return tagger_.has_value(); }
+  Tag tag(const RecordView& record, Tokenizer& tokenizer) const {
+    return tagger().tag(words_of(record, tokenizer), record.text);
+  }
+  /// Gives `mix` that category.
+  void label(TopicMix& mix, const Tag& tag) const;
+  /// Whether its category is one that is left out of recommendations and trends.
+  bool is_hidden(const RecordView& record, Tokenizer& tokenizer) const;
+
  private:
   const TopicModel& model_;
   std::unique_ptr<Inferencer> inferencer_;
+  std::optional<Tagger> tagger_;
 };
 
 /// Collective. Writes a row for each record, in order, to `opt::mix_file` or standard output.
@@ -35,6 +51,11 @@ void run_inference(const TopicModel& model, const Input& input, Workers workers,
 /// In one process. A row of shares for each record; one with no known word has the prior's.
 std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input, std::size_t expected_rows,
                                  Workers workers, Messages& messages);
+
+/// In one process. For each record, each category's probability and then the number of its tag, which is -1
+/// for none.
+std::vector<double> tag_matrix(const MixInferrer& inferrer, const Input& input, Workers workers,
+                               Messages& messages);
 
 /// For a single rank. The mixes of the documents that have a known word. With no input, one pseudo-document
 /// stands for the training corpus, since pyLDAvis uses the mixes only for the topics' sizes.

@@ -31,7 +31,7 @@ std::string csv_text(std::string_view text) {
 }  // namespace
 
 MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
-                     Curation curation)
+                     Curation curation, bool has_categories)
     : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
             : ascii_lower(path).ends_with(".npy") ? Kind::npy
                                                   : Kind::json_lines),
@@ -39,14 +39,15 @@ MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min
       min_share_(min_share),
       lineage_(std::move(lineage)),
       lineage_name_(lineage_name(lineage_.root)),
-      curation_(std::move(curation)) {}
+      curation_(std::move(curation)),
+      has_categories_(has_categories) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
   if (kind_ == Kind::json_lines) return {};
   if (kind_ == Kind::npy) return npy_header(num_rows, num_topics_);
   std::string names = "id";
   for (std::size_t topic = 0; topic < num_topics_; ++topic) names += fmt::format(",topic_{}", topic);
-  return names + '\n';
+  return names + (has_categories_ ? ",category,confidence\n" : "\n");
 }
 
 void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error) const {
@@ -60,7 +61,9 @@ void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row, std
       put_share(row += ',', share);
     }
   }
-  if (kind_ == Kind::csv) row += '\n';
+  if (kind_ != Kind::csv) return;
+  if (mix.category) put_share(row += ',' + csv_text(mix.category->first) + ',', mix.category->second);
+  row += has_categories_ && !mix.category ? ",,\n" : "\n";
 }
 
 void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row,
@@ -83,7 +86,12 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
     row += ']';
   }
   row += ']';
-  if (!shown.empty() && !curation_.of(shown[0].second).name.empty())
+  if (mix.category) {
+    const auto [name, confidence] = *mix.category;
+    row += fmt::format(R"(, "category": {}, "confidence": {:.4g})", name.empty() ? "null" : json_string(name),
+                       confidence);
+  }
+  if (!has_categories_ && !shown.empty() && !curation_.of(shown[0].second).name.empty())
     row += R"(, "category": )" + json_string(curation_.of(shown[0].second).name);
   if (!shown.empty()) row.append(R"(, "model": ")").append(lineage_name_) += '"';
   std::vector<std::string> origins;

@@ -14,7 +14,7 @@ namespace adlda {
 class MixLayout {
  public:
   MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
-            Curation curation);
+            Curation curation, bool has_categories);
 
   /// Appends a document's row. Any rank and thread can do this. `error` is why its record could not be read.
   void format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error = {}) const;
@@ -35,6 +35,7 @@ class MixLayout {
   Lineage lineage_;
   std::string lineage_name_;
   Curation curation_;
+  bool has_categories_;  // Otherwise a row's category is the name of its largest topic.
 };
 
 /// For rank 0, before the long work: refuses an unwritable path, and warns of a misleading extension.

@@ -8,6 +8,14 @@
 namespace adlda {
 namespace {
 
+std::vector<ShownCategory> categories_of(const TopicModel& model) {
+  std::vector<ShownCategory> shown;
+  for (const Category& category :
+       model.tagger.empty() ? std::vector<Category>() : Tagger::read(model.tagger).categories)
+    shown.push_back({category});
+  return shown;
+}
+
 /// One pass over a corpus, which may be a pipe, for each topic's typical documents, scores and timeline.
 class ReportSurvey {
  public:
@@ -16,7 +24,10 @@ class ReportSurvey {
         workers_(workers),
         inferrer_(model, {}),
         typical_(model.num_topics(), none),
-        timeline_(period, model.num_topics()) {}
+        categories_(categories_of(model)),
+        timeline_(period, model.num_topics()) {
+    for (ShownCategory& shown : categories_) shown.category.share = 0;
+  }
 
   void read(RecordStream& records) {
     records.map(
@@ -35,6 +46,9 @@ class ReportSurvey {
 
   ReportFacts facts() {
     ReportFacts facts;
+    facts.categories = std::move(categories_);
+    for (ShownCategory& shown : facts.categories)
+      shown.category.share /= static_cast<double>(documents_.size());
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
@@ -59,19 +73,25 @@ class ReportSurvey {
     collect(terms);
     put_terms(result, terms);
     const TopicMix mix = inferrer_.of_terms(terms, 0);
-    if (record.time()) timeline_.add(*record.time(), mix.shares);
+    const bool is_dated = record.time() && !inferrer_.is_hidden(record, tokenizer);
+    if (is_dated) timeline_.add(*record.time(), mix.shares);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
     put_fixed(result, *largest);
     put_string(result, record.name());
     put_string(result, shortened(without_private(shortened(text, 2 * bytes_shown)), bytes_shown));
-    if (record.time()) put_fixed(result, start_of(timeline_.period(), *record.time()));
+    const Tag tag = inferrer_.has_tagger() ? inferrer_.tag(record, tokenizer) : Tag();
+    put_varint(result, tag.category.value_or(SIZE_MAX));
+    put_fixed(result, tag.confidence);
+    if (is_dated) put_fixed(result, start_of(timeline_.period(), *record.time()));
   }
 
   struct Sighting {
     std::size_t topic;  // The document's largest.
     TypicalDocument document;
+    std::size_t category;
+    double confidence;
     std::optional<LocalTime> period;
   };
 
@@ -79,6 +99,8 @@ class ReportSurvey {
   static Sighting sighting_in(ByteReader& rest, std::vector<Term> terms) {
     return {rest.varint(),
             {rest.fixed<double>(), std::string(rest.string()), std::string(rest.string()), std::move(terms)},
+            rest.varint(),
+            rest.fixed<double>(),
             rest.done() ? std::nullopt : std::optional(rest.fixed<LocalTime>())};
   }
 
@@ -90,6 +112,14 @@ class ReportSurvey {
     documents_.add(terms);
     if (result.done()) return;
     Sighting sighting = sighting_in(result, std::move(terms));
+    if (sighting.category < categories_.size()) {
+      ShownCategory& shown = categories_[sighting.category];
+      ++shown.category.share;
+      shown.surest.offer(
+          {sighting.confidence, sighting.document.id, sighting.document.text, sighting.document.terms});
+      shown.least_sure.offer(
+          {-sighting.confidence, sighting.document.id, sighting.document.text, sighting.document.terms});
+    }
     typical_[sighting.topic].offer(std::move(sighting.document));
     if (sighting.period) dated_.add(kept);
   }
@@ -125,6 +155,7 @@ class ReportSurvey {
   MixInferrer inferrer_;
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
+  std::vector<ShownCategory> categories_;
   Timeline timeline_;
   RecordSpool dated_;  // The dated documents, kept until the bursts are known.
 };
@@ -144,6 +175,7 @@ std::string make_report(const TopicModel& model, const std::string& model_path, 
   if (input.paths.empty() && input.has(opt::time_column))
     throw InputError(fmt::format("{} needs a corpus", opt::time_column), "name one after the model");
   ReportFacts facts = input.paths.empty() ? ReportFacts() : survey_corpus(model, input, workers, messages);
+  if (input.paths.empty()) facts.categories = categories_of(model);
   facts.model_path = model_path.empty() ? model_file_name : model_path;
   facts.title = input[opt::title];
   facts.language = input[opt::language];

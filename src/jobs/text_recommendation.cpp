@@ -55,7 +55,7 @@ struct Answers {
     const ListRules rules{options[opt::top], options[opt::topic_weight], options[opt::repeats],
                           [&, is_excluded = exclusions.of(id)](std::size_t candidate) {
                             return (!allowed || (*allowed)[candidates.item_of(candidate)]) &&
-                                   !own.contains(candidate) &&
+                                   !own.contains(candidates.item_of(candidate)) &&
                                    !(shares_ids && candidates.id(candidate) == id) &&
                                    !(options.has(opt::exclude) && is_excluded(candidates.id(candidate)));
                           }};
@@ -95,7 +95,7 @@ struct Answers {
   std::optional<TruthTally> truth{};
   std::optional<std::vector<bool>> allowed{};  // By item.
   std::vector<std::uint32_t>
-      of_record{};          // Where both sides are one file: the candidates of a query's own records.
+      of_record{};          // Where both sides are one file: the items of a query's own records.
   bool shares_ids = false;  // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
@@ -182,7 +182,7 @@ std::vector<bool> flags_of(std::span<const std::string> ids, const Candidates& c
 
 }  // namespace
 
-TruthResult recommend_from_text(Index& index, const Inferencer& inferencer, Input input,
+TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input input,
                                 const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
                                 Messages& messages) {
   Communicator& ranks = workers.ranks;
@@ -205,8 +205,8 @@ TruthResult recommend_from_text(Index& index, const Inferencer& inferencer, Inpu
   PairLog clicked = read_log(input, opt::clicks, extras.logs, ranks, messages);
   std::optional<RecordStream> candidates = open_side(opt::candidates, opt::group_from_by);
 
-  std::vector<std::uint32_t> of_record;
-  if (candidates) of_record = add_posts(index, *candidates, inferencer, input[opt::excerpt], messages);
+  std::vector<Item> of_record;
+  if (candidates) of_record = add_posts(index, *candidates, inferrer, input[opt::excerpt], messages);
   if (input.has(opt::half_life)) index.refresh(input[opt::half_life]);
   if (input.has(opt::clicks)) {
     index.click(std::exchange(clicked, PairLog()), ranks, messages);
@@ -230,7 +230,7 @@ TruthResult recommend_from_text(Index& index, const Inferencer& inferencer, Inpu
     answers.of_record = std::move(of_record);
   answers.shares_ids = queries && queries->grouped() &&
                        ascii_lower(queries->group_column()) == ascii_lower(view.facts.group_column);
-  queries ? answer_all(*queries, {*index.model(), inferencer}, answers, workers)
+  queries ? answer_all(*queries, post_reader(inferrer), answers, workers)
           : answer_users(extras.users, answers, workers);
 
   TruthResult result;

@@ -55,8 +55,9 @@ class TrainingJob {
     run_on_all_ranks(ranks_, [&] { settings = choose_settings(); });
     SessionOptions options{fmt::to_string(fmt::join(input_.paths, ", ")), input_[opt::merge]};
     Corpus corpus = read_corpus(settings, options);
+    check_categories(settings, *options.lesson_texts);
     if (settings.topics == 0) {
-      settings.topics = topics_for(corpus.totals.tokens);
+      settings.topics = settings.seeds.topics.size() + topics_for(corpus.totals.tokens);
       messages_.note(fmt::format("{} suit a corpus of this size; {} chooses another number",
                                  counted(settings.topics, "topic"), opt::topics));
     }
@@ -100,7 +101,12 @@ class TrainingJob {
     Inheritance inherited{earlier != nullptr ? &earlier->text : nullptr, earlier != nullptr};
     if (stored_) inherited.resumed = stored_->sections;
     std::ranges::copy(seed_words(settings.seeds), std::back_inserter(input_.whole_words));
+    if (settings.tagging && !settings.tagging->label_column.empty())
+      input_.set(opt::label_column, settings.tagging->label_column);
     RecordStream records = RecordStream::open(input_, inherited, workers_, messages_);
+    const bool has_seeds = !settings.seeds.topics.empty();
+    session.lesson_texts.emplace(has_seeds || input_.has(opt::label_column), has_seeds, records.columns());
+    if (settings.tagging) records.on_record = std::bind_front(&LessonTexts::offer, &*session.lesson_texts);
     if (input_.has(opt::test))
       session.scoring_text.emplace(
           load_held_out(held_out(input_, input_[opt::test]), &records.settings(), workers_, messages_),
@@ -115,6 +121,27 @@ class TrainingJob {
     if (evaluates()) session.eval_every = input_[opt::eval_every];
     if (evaluates() && !session.scoring_text) session.scoring_text.emplace(corpus, workers_, scoring_sample);
     return corpus;
+  }
+
+  /// Leaves `settings.tagging` only if there is something to learn categories from.
+  void check_categories(RunSettings& settings, const LessonTexts& texts) const {
+    std::vector<std::string> known;
+    for (const auto& [topic, said] : settings.seeds.topics) known.push_back(said.name);
+    if (extras_.earlier != nullptr && !extras_.earlier->tagger.empty()) {
+      const Tagger earlier = Tagger::read(extras_.earlier->tagger);
+      for (const Category& category : earlier.categories) known.push_back(category.name);
+      if (settings.tagging) settings.tagging->is_exhaustive |= earlier.is_exhaustive;
+    }
+    run_on_root(ranks_, [&] {
+      if (input_.has(opt::label_column) && !texts.has_labels() && known.empty())
+        throw InputError(fmt::format("no row has a label in a column {}", excerpt(input_[opt::label_column])),
+                         fmt::format("check {}; a prepared corpus holds no labels", opt::label_column));
+      if (input_[opt::exhaustive] && !texts.has_labels() && known.empty())
+        throw InputError(fmt::format("{} has no effect without categories", opt::exhaustive),
+                         fmt::format("add {} or {}", opt::label_column, opt::seeds));
+      texts.check_labels(known, messages_);
+    });
+    if (!any_rank(ranks_, texts.has_labels() || !settings.seeds.topics.empty())) settings.tagging.reset();
   }
 
   void train_in_folder(TrainingSession& session, TrainingObserver& progress) {
@@ -136,6 +163,7 @@ class TrainingJob {
                           session.ending()};
     if (earlier_) run_on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
     if (evaluates()) result.scores = session.score(result.topics);
+    result.categories = session.categories();
     if (!has_folder()) result.model = session.model();
     return result;
   }

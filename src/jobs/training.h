@@ -15,7 +15,8 @@ struct TrainingResult {
   Curation curation;
   std::uint64_t sweeps = 0;
   Ending ending = Ending::all_sweeps;
-  std::optional<TopicModel> model{};  // Only if there is no run folder to save it in.
+  std::optional<TopicModel> model{};   // Only if there is no run folder to save it in.
+  std::vector<Category> categories{};  // Those that it learned, on rank 0.
 };
 
 /// Collective. Reads a corpus and trains a model on it.

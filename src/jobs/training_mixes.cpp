@@ -30,7 +30,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Wor
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
   const MixLayout layout(path, priors.num_topics(), Options()[opt::min_share], session.lineage(),
-                         session.curation());
+                         session.curation(), session.has_tagger());
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] { file.emplace(path, layout); });

@@ -34,7 +34,7 @@ Trends follow_topics(const TopicModel& model, const Input& input, Workers worker
   records.map(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes&) {
-        if (const auto time = record.time())
+        if (const auto time = record.time(); time && !inferrer.is_hidden(record, tokenizer))
           timeline.add(*time, inferrer.of_record(record, tokenizer).shares);
       },
       [](std::span<const std::string_view>) {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ struct TopicMix {
   double known = 0;  // Tokens.
   double unknown = 0;
   std::vector<double> shares;  // By topic. Empty, rather than the prior, if no word is known.
+  /// For a model with categories: its name, which is empty for none, and the confidence.
+  std::optional<std::pair<std::string_view, double>> category{};
 };
 
 /// Turns a document's expected tokens by topic into the posterior mean of its mix.

@@ -22,6 +22,8 @@ struct TopicModel {
   std::optional<Lineage> lineage{};  // Present in updated and edited models.
   Curation curation{};
   double mixture_prior = plain_mixture_prior;
+  Bytes tagger{};  // A stored `Tagger`, if the model has categories.
+  Vocabulary hidden_categories{};
 
   std::size_t num_topics() const { return priors.num_topics(); }
 

@@ -9,10 +9,25 @@ namespace adlda {
 
 // The values that options choose among. Stored files hold their numbers, so a new value goes last.
 
-enum class Format { tokens, plda, vw, ldac, uci, mm, mallet, csv, tsv, jsonl, json, files, parquet };
+enum class Format {
+  tokens,
+  plda,
+  vw,
+  ldac,
+  uci,
+  mm,
+  mallet,
+  csv,
+  tsv,
+  jsonl,
+  json,
+  files,
+  parquet,
+  fasttext
+};
 constexpr auto names_of(Format /*tag*/) {
-  return std::array{"tokens", "plda", "vw",    "ldac", "uci",   "mm",     "mallet",
-                    "csv",    "tsv",  "jsonl", "json", "files", "parquet"};
+  return std::array{"tokens", "plda", "vw",    "ldac", "uci",   "mm",      "mallet",
+                    "csv",    "tsv",  "jsonl", "json", "files", "parquet", "fasttext"};
 }
 
 enum class Separator { comma, semicolon, tab, bar, hive };

@@ -83,7 +83,7 @@ inline const Option<Maybe<Whole>> min_docs{filters, {"min-docs", common, "N",
     "drop words that fewer documents have", {0, 1e15}}};
 inline const Option<Maybe<double>> max_share{filters, {"max-share", rare, "F",
     "drop words that more than this share of the documents have", {0, 1, true}}};
-inline const Option<bool> distinct{filters, {"distinct", common, "",
+inline const Option<bool> distinct{filters, {"distinct", rare, "",
     "count copies and near-copies of a document once, as weibo does by default. Each keeps its row in the results"}};
 inline const Option<bool> keep_copies{filters, {"keep-copies", rare, "", "count every copy, also under weibo"}};
 
@@ -95,9 +95,15 @@ inline OptionGroup modelling{"Model"};
 inline const Option<Maybe<Whole>> topics{modelling, {"topics", common, "K",
     "the number of topics (default: by the corpus's size, or as an earlier model or seeds have it)", {1, max_topics}}};
 inline const Option<Maybe<Algorithm>> algorithm{modelling, {"algorithm", common, "",
-    "the trainer (default gibbs). mixture gives each document one topic, which suits categories"}};
+    "the trainer (default gibbs). mixture gives each document one topic, which suits clustering"}};
 inline const Option<Text> seeds{modelling, {"seeds", common, "FILE",
-    "lines of `name: word word`, which name and steer the first topics"}};
+    "lines of `name: word word`, which give categories and steer the first topics"}};
+inline const Option<bool> exhaustive{modelling, {"exhaustive", rare, "",
+    "every document belongs to one of the categories. Without it, a document may belong to none"}};
+
+inline OptionGroup labelling{"Model"};
+inline const Option<Text> label_column{labelling, {"label-column", common, "NAME",
+    "the column with some rows' categories"}};
 
 inline OptionGroup sampling{"Model"};
 inline const Option<Maybe<Whole>> sweeps{sampling, {"sweeps", common, "N",
@@ -223,6 +229,9 @@ inline const Option<List<Whole>> hide{editing, {"hide", common, "N",
     "leave these out of all mixes and recommendations. They still absorb their words", {0, max_topics}}};
 inline const Option<List<Whole>> show{editing, {"show", common, "N",
     "show hidden topics again", {0, max_topics}}};
+inline const Option<List<Text>> hide_category{editing, {"hide-category", common, "NAME",
+    "leave this category's posts out of recommendations and trends"}};
+inline const Option<List<Text>> show_category{editing, {"show-category", rare, "NAME", "take them in again"}};
 
 inline OptionGroup importing{"The other tool's model"};
 inline const Option<ImportFormat> import_format{importing, {"from", required, "",

@@ -14,17 +14,18 @@ namespace {
 /// Its lock is taken only without the GIL, since a job that holds the lock may ask for the GIL.
 struct SharedIndex {
   explicit SharedIndex(std::shared_ptr<Index> made)
-      : index(std::move(made)), inferencer(make_post_inferencer(*index->model(), {})) {}
+      : index(std::move(made)),
+        inferrer(std::make_shared<MixInferrer>(make_post_inferrer(*index->model(), {}))) {}
 
   std::shared_ptr<Index> index;
-  std::shared_ptr<const Inferencer> inferencer;
+  std::shared_ptr<const MixInferrer> inferrer;
 };
 
 void add_to_index(nb::handle host, const Request& given, const SharedIndex& live, bool has_integer_ids) {
   run_job(host, given, [=](Request request, Workers workers, Call& call) {
     request.needs_times = false;
     RecordStream records = RecordStream::open(request, {&live.index->model()->text}, workers, call);
-    return add_posts(*live.index, records, *live.inferencer, 0, call, has_integer_ids).size();
+    return add_posts(*live.index, records, *live.inferrer, 0, call, has_integer_ids).size();
   });
 }
 
@@ -63,8 +64,8 @@ auto recommend_from(nb::handle host, const Request& given, const SharedIndex& li
     const auto keep = [&](std::span<const RecommendedList> more) {
       lists.insert(lists.end(), more.begin(), more.end());
     };
-    TruthResult result = recommend_from_text(*live.index, *live.inferencer, request, request.recommending,
-                                             workers, keep, call);
+    TruthResult result =
+        recommend_from_text(*live.index, *live.inferrer, request, request.recommending, workers, keep, call);
     return std::tuple(std::move(lists), std::move(result), live.index->facts().has_integer_ids);
   });
 }

@@ -71,15 +71,19 @@ void save_page(nb::handle host, const std::string& page, const std::filesystem::
   });
 }
 
-SharedModel edit(nb::handle host, const SharedModel& model, nb::handle names, nb::handle merges,
-                 nb::handle hidden, nb::handle shown) {
+SharedModel edit(nb::handle host, const Request& request, const SharedModel& model, nb::handle names,
+                 nb::handle merges, nb::handle hidden, nb::handle shown) {
   const Edits edits{
       cast_or_refuse<decltype(Edits::names)>(names, "name", "a dictionary of topics' numbers and names"),
       cast_or_refuse<decltype(Edits::merges)>(merges, "merge",
                                               "a list of groups of topics' numbers, such as [(3, 9)]"),
       cast_or_refuse<decltype(Edits::hidden)>(hidden, "hide", "a list of topics' numbers"),
       cast_or_refuse<decltype(Edits::shown)>(shown, "show", "a list of topics' numbers")};
-  return run_task(host, [=] { return SharedModel(edited(*model, edits)); });
+  return run_task(host, [=] {
+    TopicModel result = edited(*model, edits);
+    edit_categories(result, request);
+    return SharedModel(std::move(result));
+  });
 }
 
 /// Counts plus beta, for the columns that `words` name.
@@ -103,6 +107,14 @@ Matrix transform(nb::handle host, const Request& given, const SharedModel& model
     return infer_matrix(model.inferrer(), request, expected_rows, workers, call);
   };
   return to_matrix(run_job(host, given, infer), model->num_topics());
+}
+
+Matrix tag(nb::handle host, const Request& given, const SharedModel& model) {
+  const auto work = [=](const Request& request, Workers workers, Call& call) {
+    return tag_matrix(model.inferrer(), request, workers, call);
+  };
+  std::vector<double> values = run_job(host, given, work);
+  return to_matrix(std::move(values), model.inferrer().tagger().categories.size() + 1);
 }
 
 /// For the jobs that take a model and text.
@@ -166,6 +178,10 @@ void define_model(nb::module_& module) {
       .def_prop_ro("num_topics", [](const SharedModel& model) { return model->num_topics(); })
       .def_prop_ro("alpha", [](const SharedModel& model) { return model->priors.alpha; })
       .def_prop_ro("beta", [](const SharedModel& model) { return model->priors.beta; })
+      .def("categories",
+           [](const SharedModel& model) {
+             return model->tagger.empty() ? std::vector<Category>() : model.inferrer().tagger().categories;
+           })
       .def("words", [](const SharedModel& model) {
         nb::list words;
         for (std::size_t word = 0; word < model->lexicon.size(); ++word)
@@ -185,7 +201,10 @@ void define_module(nb::module_& module) {
   define_results(module);
   module.def("fit", fit, nb::arg(), nb::arg(), nb::arg().none());
   module.def("prepare", prepare).def("load", load).def("save", save).def("edit", edit).def("diff", diff);
-  module.def("components", components).def("transform", transform).def("save_page", save_page);
+  module.def("components", components)
+      .def("transform", transform)
+      .def("save_page", save_page)
+      .def("tag", tag);
   module.def("tokenize", on_text<tokenize>).def("topics", on_text<topics>).def("typical", on_text<typical>);
   module.def("evaluate", on_text<run_evaluation>).def("trends", on_text<follow_topics>);
   module.def("report", on_text<report>);

@@ -28,8 +28,9 @@ OptionGroups groups_of(const std::string& job) {
   const std::map<std::string, OptionGroups> own{
       {"LDA", {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights}},
       {"fit",
-       {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights, &opt::updating,
-        &opt::running}},
+       {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights, &opt::labelling,
+        &opt::updating, &opt::running}},
+      {"edit", {&opt::editing}},
       {"topics", {&opt::listing}},
       {"evaluate", {&opt::scoring}},
       {"typical", {&opt::listing_documents}},

@@ -4,6 +4,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "categories/tagger.h"
 #include "jobs/evaluation.h"
 #include "jobs/trending.h"
 #include "python/request.h"
@@ -20,6 +21,13 @@ void define_results(nb::module_& module) {
       .def_prop_ro("is_shown", [](const TopicSummary& topic) {
         return !topic.edits.is_hidden && !topic.edits.merged_into;
       });
+  nb::class_<Category>(module, "Category")
+      .def_ro("name", &Category::name)
+      .def_ro("examples", &Category::num_examples)
+      .def_ro("precision", &Category::precision)
+      .def_ro("recall", &Category::recall)
+      .def_ro("share", &Category::share)
+      .def_ro("words", &Category::words);
   nb::class_<Coherence>(module, "Coherence")
       .def_ro("pmi", &Coherence::pmi)
       .def_ro("pmi_median", &Coherence::pmi_median)

@@ -22,16 +22,17 @@ std::optional<Item> Candidates::find(std::string_view plain) const {
                                                          : std::nullopt;
 }
 
-std::vector<std::uint32_t> Candidates::add(std::vector<Bytes> posts) {
+std::vector<Item> Candidates::add(std::vector<Bytes> posts) {
   if (size() + posts.size() >= none)
     throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(none)),
                      "split them");
   const std::size_t num_older = size();
-  std::vector<std::uint32_t> places;
+  std::vector<Item> items;
   for (Bytes& given : posts) {
     const Bytes bytes = std::move(given);
     const Post post(bytes);
-    const Item item = item_named(post.name);
+    const Item item = items.emplace_back(item_named(post.name));
+    if (post.excerpt == PostReader::hidden_mark) continue;
     std::uint32_t& first = first_of_item_[item];
     const bool is_older = first < num_older;
     const bool joins = post.has_group && first != none;
@@ -40,10 +41,10 @@ std::vector<std::uint32_t> Candidates::add(std::vector<Bytes> posts) {
       if (is_older || first == none) first = static_cast<std::uint32_t>(size());
       entries_.push_back({item});
     }
-    put_string(posts_[places.emplace_back(joins ? first : size() - 1)], bytes);
+    put_string(posts_[joins ? first : size() - 1], bytes);
   }
   num_changes_ += size() - num_older;
-  return places;
+  return items;
 }
 
 void Candidates::remove(Item item) {

@@ -24,8 +24,8 @@ class Candidates {
   /// `model` must outlive it.
   explicit Candidates(const TopicModel& model) : profiler_(model, {}) {}
 
-  /// Each takes the place of an older post with its id, or joins its group. Returns each one's candidate.
-  std::vector<std::uint32_t> add(std::vector<Bytes> posts);
+  /// Each takes the place of an older post with its id, or joins its group. Returns each one's item.
+  std::vector<Item> add(std::vector<Bytes> posts);
   void remove(Item item);
   void settle();
   /// Makes all anew, with the words weighted by the candidates as they are now. `half_life` is in days.

@@ -23,7 +23,7 @@ Recommendation explained(const Candidates& candidates, const Profile& profile, M
 
 }  // namespace
 
-std::vector<std::uint32_t> Index::add(std::vector<Bytes> posts, const Facts& facts) {
+std::vector<Item> Index::add(std::vector<Bytes> posts, const Facts& facts) {
   return changing([&] {
     const bool is_first = facts_.num_posts == 0;
     if (!is_first && ascii_lower(facts.group_column) != ascii_lower(facts_.group_column))

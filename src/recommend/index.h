@@ -35,8 +35,8 @@ class Index {
     return facts_;
   }
 
-  /// Returns each post's candidate, which holds until one is removed or replaced.
-  std::vector<std::uint32_t> add(std::vector<Bytes> posts, const Facts& facts);
+  /// Returns each post's item.
+  std::vector<Item> add(std::vector<Bytes> posts, const Facts& facts);
   /// Collective. Adds rank 0's log, and warns of the items that it lacks.
   void click(const PairLog& log, Communicator& ranks, Messages& messages);
   /// With their clicks. Returns how many it had.

@@ -52,12 +52,14 @@ void PostReader::put_post(const RecordView& record, Tokenizer& tokenizer, Bytes&
                       : record.name());
   put_fixed(out, !record.group.empty());
   put_string(out, record.time_bytes);
-  put_string(out, excerpt_of(record, excerpt_characters));
+  const bool is_hidden = hides && hides(record, tokenizer);
+  put_string(out, is_hidden ? std::string(hidden_mark) : excerpt_of(record, excerpt_characters));
 
   std::vector<Term> known;
   Bytes unknown;
   std::size_t num_unknown = 0;
   record.for_each_word(tokenizer, [&](std::string_view word, double count) {
+    if (is_hidden) return;
     if (const auto id = model.lexicon.words.find(word)) return known.push_back({*id, count});
     put_string(unknown, word);
     put_amount(unknown, count);

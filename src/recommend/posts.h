@@ -38,6 +38,9 @@ struct PostReader {
   const Inferencer& inferencer;
   std::size_t excerpt_characters = 0;
   std::uint64_t first_number = 0;  // Posts without an id are numbered on from this.
+  /// A post that it holds for is read as one without words, and with `hidden_mark` for its excerpt.
+  std::function<bool(const RecordView&, Tokenizer&)> hides{};
+  static constexpr std::string_view hidden_mark{"\0", 1};
 };
 
 /// Posts in a temporary file, to be read back group by group. A post without a group is one of its own.

@@ -9,6 +9,9 @@
 namespace adlda {
 namespace {
 
+/// One long word of a segmented post could look like a sentence.
+constexpr std::size_t least_bytes_to_tell = 40;
+
 bool are_pairs(const std::vector<std::string_view>& fields) {
   for (std::size_t i = 1; i < fields.size(); i += 2) {
     if (!parse_number<double>(fields[i])) return false;
@@ -73,7 +76,7 @@ void FormatHints::conclude() {
   if (nearly_all(json_lines_)) suggest("JSON Lines", "jsonl");
   if (nearly_all(vw_lines_)) suggest("Vowpal Wabbit examples", "vw");
   if (nearly_all(ldac_lines_)) suggest("LDA-C", "ldac");
-  if (vote_.winner() == TokenizerKind::weibo)
+  if (vote_.winner() == TokenizerKind::weibo && vote_.size() >= least_bytes_to_tell)
     messages_.warn(
         path_ +
         " looks like unsegmented Chinese, but the model was made from tokens; segment it in the same way");

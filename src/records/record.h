@@ -16,6 +16,7 @@ struct Record {
   Bytes counted;      // Words with counts: spelt out by `add`, or as a count matrix's column numbers.
   Bytes time;         // A LocalTime, if there is a time column.
   std::string error;  // Why it could not be read, if bad records are allowed.
+  std::string label;  // Its categories, with a line break between any two.
 
   void add(std::string_view word, double count) {
     if (count == 0) return;
@@ -35,8 +36,8 @@ struct Record {
     for (const auto field : fields) this->*field = in.string();
   }
 
-  static constexpr std::array fields{&Record::id,      &Record::group, &Record::text,
-                                     &Record::counted, &Record::time,  &Record::error};
+  static constexpr std::array fields{&Record::id,   &Record::group, &Record::text, &Record::counted,
+                                     &Record::time, &Record::error, &Record::label};
 };
 
 class RecordReader {

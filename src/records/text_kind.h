@@ -14,6 +14,7 @@ class TextKindVote {
   void add(std::string_view text);
   /// The tokenizer that suits them.
   TokenizerKind winner() const;
+  std::size_t size() const { return votes_[0] + votes_[1] + votes_[2]; }
 
  private:
   TokenizerKind kind_of(std::string_view text);

@@ -68,7 +68,8 @@ void add_distinctive_words(const TopicModel& model, const ShownCounts& shown,
 Json documents_json(const TypicalDocuments& documents) {
   Json entries = Json::array();
   for (const TypicalDocument& document : documents.best())
-    entries.push_back({{"share", rounded(document.share, 3)}, {"id", document.id}, {"text", document.text}});
+    entries.push_back(
+        {{"share", rounded(std::abs(document.share), 3)}, {"id", document.id}, {"text", document.text}});
   return entries;
 }
 
@@ -106,6 +107,25 @@ Language language_of(const TopWords& top, const Vocabulary& words) {
     return !words[topic[0]].empty() && is_ideograph(first_character(words[topic[0]]).code);
   };
   return 2 * std::ranges::count_if(top, is_chinese) > std::ssize(top) ? Language::zh : Language::en;
+}
+
+Json categories_json(std::span<const ShownCategory> categories, const TopicModel& common) {
+  Json entries = Json::array();
+  for (const auto& [category, surest, least_sure] : categories) {
+    std::vector<std::string> words = category.words;
+    std::erase_if(words, [&](const std::string& word) {
+      const auto id = common.lexicon.words.find(word);
+      return !id || common.counts.of_word(*id).empty();
+    });
+    entries.push_back({{"name", category.name},
+                       {"share", rounded(category.share, 3)},
+                       {"precision", rounded(category.precision, 2)},
+                       {"recall", rounded(category.recall, 2)},
+                       {"words", words},
+                       {"surest", documents_json(surest)},
+                       {"leastSure", documents_json(least_sure)}});
+  }
+  return entries;
 }
 
 Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts) {
@@ -180,6 +200,7 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
                      {{"duplicates", review.duplicates},
                       {"filler", review.filler},
                       {"command", review.edit_command(facts.model_path)}}},
+                    {"categories", categories_json(facts.categories, common)},
                     {"index", word_index(common)},
                     {"trends", facts.timeline ? trends_json(*facts.timeline, facts.bursts) : Json()},
                     {"curve", std::move(curve)},

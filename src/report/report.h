@@ -2,6 +2,7 @@
 
 #include "options/choices.h"
 
+#include "categories/tagger.h"
 #include "evaluate/coherence.h"
 #include "report/typical.h"
 #include "trends/bursts.h"
@@ -11,6 +12,12 @@ namespace adlda {
 struct ShownBurst {
   Burst burst;
   TypicalDocuments documents;
+};
+
+struct ShownCategory {
+  Category category;  // With a corpus, its share is that of the corpus.
+  TypicalDocuments surest = TypicalDocuments(3);
+  TypicalDocuments least_sure = TypicalDocuments(3);  // Their shares are negated.
 };
 
 struct CurvePoint {
@@ -24,6 +31,7 @@ struct ReportFacts {
   std::vector<Coherence> scores;          // By topic.
   std::vector<TypicalDocuments> typical;  // By topic.
   std::vector<CurvePoint> curve;
+  std::vector<ShownCategory> categories;
   std::optional<Timeline> timeline;
   std::vector<ShownBurst> bursts;  // The last period's, then the others', the strongest first.
   std::string model_path;          // For the suggested `adlda edit` command.

@@ -52,9 +52,10 @@ namespace {
 
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
+constexpr std::string_view tagging_section = "tagging";
 constexpr std::array checkpoint_sections =
-    text_sections_and(update_section, seeds_section, new_topics_section, initialization_section,
-                      convergence_section, mixture_prior_section);
+    text_sections_and(update_section, seeds_section, tagging_section, new_topics_section,
+                      initialization_section, convergence_section, mixture_prior_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 /// The rules under which an update resumes if its checkpoint has no update section, as in format 1.
@@ -73,12 +74,20 @@ Sections sections_of(const TrainingSession& session) {
   }
   if (const Curation& seeds = session.settings().seeds; !seeds.topics.empty())
     seeds.write(sections[std::string(seeds_section)]);
+  if (const auto& tagging = session.settings().tagging) {
+    put_string(sections[std::string(tagging_section)], tagging->label_column);
+    put_varint(sections[std::string(tagging_section)], tagging->is_exhaustive ? 1 : 0);
+  }
   return sections;
 }
 
 void read_settings(const Sections& sections, RunSettings& settings) {
   if (const auto found = sections.find(seeds_section); found != sections.end())
     settings.seeds = Curation::read(found->second, settings.topics);
+  if (const auto found = sections.find(tagging_section); found != sections.end()) {
+    ByteReader in(found->second);
+    settings.tagging = {std::string(in.string()), in.below(2) == 1};
+  }
   if (settings.earlier_fingerprint != 0) settings.update = sectionless_update;
   if (const auto found = sections.find(update_section); found != sections.end()) {
     ByteReader in(found->second);

@@ -37,6 +37,9 @@ struct Family {
 
 const Family& family_of(Algorithm algorithm);
 
+/// Enough where only the larger shares matter.
+constexpr std::uint64_t quick_inference_sweeps = 6;
+
 /// By the options of inference, and that for the instruction set. `model` must outlive the result.
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Options& options);
 

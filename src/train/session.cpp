@@ -69,6 +69,8 @@ void TrainingSession::start_from(const TopicModel& earlier, bool may_repeat_text
   });
   update_->inherit_priors(earlier.priors, setup_);
   curation_ = earlier.curation;
+  tagger_ = earlier.tagger;
+  hidden_categories_ = earlier.hidden_categories;
   setup_.mixture_prior = earlier.mixture_prior;
 }
 
@@ -156,6 +158,23 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
 void TrainingSession::finish() {
   for (std::uint64_t done = sweeps_done_; (done = trainer_->finishing_sweep(done)) != 0;)
     stop_if_requested(workers_, fmt::format("after sweep {}", sweeps_done_));
+  if (settings_.tagging) learn_categories();
+}
+
+// It works on a bounded sample, so it is brief, and a resumed run does it again.
+void TrainingSession::learn_categories() {
+  Tagger learned;
+  run_on_root(workers_.ranks, [&] {
+    const TopicModel topics = model();
+    Options options;
+    options.set(opt::simd, settings_.simd);
+    options.set(opt::inference_sweeps, quick_inference_sweeps);
+    learned = options_.lesson_texts->learn(topics, *make_inferencer(topics, options),
+                                           settings_.tagging->is_exhaustive, workers_, messages_);
+  });
+  stop_if_requested(workers_, "while learning the categories");
+  if (workers_.ranks.is_root()) learned.write(tagger_ = {});
+  categories_ = std::move(learned.categories);
 }
 
 SweepReport TrainingSession::sweep(SweepReport report) {
@@ -189,7 +208,9 @@ TopicModel TrainingSession::model_head() const {
           {},
           {},
           curation_,
-          setup_.mixture_prior};
+          setup_.mixture_prior,
+          tagger_,
+          hidden_categories_};
 }
 
 void TrainingSession::for_each_row(const RowVisitor& visit) const {

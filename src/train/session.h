@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <memory>
 
+#include "categories/lesson_texts.h"
 #include "train/algorithms.h"
 #include "train/convergence.h"
 #include "train/observer.h"
@@ -17,13 +18,14 @@ constexpr std::string_view convergence_section = "settling";
 /// Why a run is done.
 enum class Ending { all_sweeps, converged, unconverged };
 
-/// What has no effect on the model.
+/// What a checkpoint need not hold.
 struct SessionOptions {
   std::string corpus_name = "the corpus";  // For messages.
   MergeMethod merge = MergeMethod::automatic;
   std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
   std::optional<ScoringText> scoring_text{};  // The text that the topics are then scored on.
   bool keep_documents = false;                // Even once the trainer has its own copy.
+  std::optional<LessonTexts> lesson_texts{};  // For a run that learns categories. Only rank 0's has any.
 };
 
 /// The one training loop, from a corpus to a model. It knows no folder, flag or terminal. The constructor,
@@ -80,6 +82,9 @@ class TrainingSession {
   Lineage lineage() const;
   WordLists top_words() const;
   const Curation& curation() const { return curation_; }
+  /// Those that `run` has learned, on rank 0.
+  const std::vector<Category>& categories() const { return categories_; }
+  bool has_tagger() const { return settings_.tagging || !tagger_.empty(); }
   /// After `run`: the model gets these names, merges and hidden topics in place of its own.
   void keep_edits(Curation edits);
 
@@ -92,6 +97,7 @@ class TrainingSession {
   SweepReport sweep(SweepReport report);
   bool has_converged() const { return convergence_ && convergence_->has_converged(); }
   void finish();
+  void learn_categories();
   bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_converged(); }
 
   RunSettings settings_;
@@ -104,6 +110,9 @@ class TrainingSession {
   std::optional<Update> update_;
   Curation curation_;
   bool is_edited_ = false;
+  Bytes tagger_;  // The earlier model's, until one is learned.
+  Vocabulary hidden_categories_;
+  std::vector<Category> categories_;
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<ConvergenceTest> convergence_;

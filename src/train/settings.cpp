@@ -67,7 +67,7 @@ void check_consistent(const Options& options, const RunSettings& settings, const
   if (!settings.seeds.topics.empty() && !family_of(settings.algorithm).takes_seeds)
     throw InputError(fmt::format("{} cannot steer {}", opt::seeds, name_of(settings.algorithm)),
                      fmt::format("use {} or gibbs", opt::algorithm.set_to("mixture")));
-  if (settings.seeds.topics.size() > settings.topics) {
+  if (settings.topics > 0 && settings.seeds.topics.size() > settings.topics) {
     throw InputError(fmt::format("{} has {} categories, but there are {}", opt::seeds,
                                  settings.seeds.topics.size(), counted(settings.topics, "topic")),
                      earlier != nullptr ? fmt::format("list no more than the model of {} has", opt::from)
@@ -133,11 +133,18 @@ RunSettings resolve_settings(const Options& options, const TrainingExtras& extra
     settings.algorithm = earlier->algorithm;
     settings.topics = earlier->num_topics();
   }
-  if (extras.seeds && settings.topics == 0) settings.topics = extras.seeds->topics.size();
+  if (extras.seeds && settings.topics == 0 && options[opt::exhaustive])
+    settings.topics = extras.seeds->topics.size();
+  if (stored == nullptr) settings.tagging = {options[opt::label_column], options[opt::exhaustive]};
   Comparison comparison;
   if (extras.seeds && stored == nullptr) settings.seeds = *extras.seeds;
   if (extras.seeds && spelt_out(*extras.seeds) != spelt_out(settings.seeds))
     comparison.differences.emplace_back(fmt::format("{} has other categories or words", opt::seeds));
+  const TaggingRules tagging = settings.tagging.value_or(TaggingRules());
+  if (options.has(opt::label_column) && options[opt::label_column] != tagging.label_column)
+    comparison.differences.push_back(fmt::format("{} is another", opt::label_column));
+  if (options[opt::exhaustive] && settings.tagging && !tagging.is_exhaustive)
+    comparison.differences.push_back(fmt::format("{} is only here", opt::exhaustive));
   comparison.take(options, opt::algorithm, settings.algorithm);
   comparison.take(options, opt::topics, settings.topics);
   comparison.take_prior(options, opt::alpha, settings.alpha);

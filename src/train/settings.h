@@ -33,6 +33,12 @@ struct CorpusSummary {
   std::uint64_t fingerprint = 0;
 };
 
+/// How a run learns its categories, once its sweeps are done.
+struct TaggingRules {
+  std::string label_column;
+  bool is_exhaustive = false;
+};
+
 /// What decides the model, apart from the corpus: the options with nothing left open. A checkpoint stores
 /// them.
 struct RunSettings {
@@ -49,8 +55,9 @@ struct RunSettings {
   std::size_t minibatch = Options()[opt::minibatch];
   double kappa = Options()[opt::kappa];
   double tau0 = Options()[opt::tau0];
-  std::optional<UpdateRules> update{};  // Stored in a section,
-  Curation seeds{};                     // as these are.
+  std::optional<UpdateRules> update{};    // Stored in a section,
+  Curation seeds{};                       // as these are,
+  std::optional<TaggingRules> tagging{};  // and this. A run without it learns no categories.
   /// Not stored. If they were not, `sweeps` may be only a limit.
   bool sweeps_were_given = false;
 };

@@ -4,6 +4,7 @@
 #include "base/white_space.h"
 #include "cli/command.h"
 #include "io/binary_kinds.h"
+#include "jobs/evaluation.h"
 #include "model/editing.h"
 
 namespace adlda {
@@ -40,7 +41,8 @@ Edits parse_edits(const Options& options) {
 
 void edit_main(Context& context) {
   const Edits edits = parse_edits(context.input);
-  const TopicModel model = edited(context.take_model(), edits);
+  TopicModel model = edited(context.take_model(), edits);
+  edit_categories(model, context.input);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
   save_model(model, context.input[opt::out]);
   context.console.note("wrote " + context.input[opt::out]);

@@ -6,6 +6,8 @@
 namespace adlda {
 namespace {
 
+constexpr std::size_t confusions_shown = 10;
+
 std::string as_text(const Evaluation& result) {
   std::vector<std::size_t> all(result.topics.size());
   std::iota(all.begin(), all.end(), 0);
@@ -42,6 +44,59 @@ std::string as_json(const Evaluation& result, const std::string& edit_command) {
   return json_text(all);
 }
 
+Json tags_json(const TagTally& tally, const std::vector<Category>& categories) {
+  const auto name = [&](std::size_t number) {
+    return number < categories.size() ? Json(categories[number].name) : Json();
+  };
+  Json all{{"documents", tally.size()},
+           {"accuracy", tally.accuracy()},
+           {"macro_f1", tally.macro_f1()},
+           {"confusions", Json::array()}};
+  for (std::size_t at = 0; at < categories.size(); ++at)
+    all["categories"].push_back({{"category", name(at)},
+                                 {"documents", tally.support(at)},
+                                 {"precision", tally.precision(at)},
+                                 {"recall", tally.recall(at)}});
+  for (const auto [truth, found, count] : tally.confusions(confusions_shown))
+    all["confusions"].push_back({{"label", name(truth)}, {"category", name(found)}, {"documents", count}});
+  for (const auto [least, count, right] : tally.bands)
+    all["confidence"].push_back(
+        {{"from", least},
+         {"documents", count},
+         {"right", count > 0 ? Json(static_cast<double>(right) / static_cast<double>(count)) : Json()}});
+  return all;
+}
+
+std::string tags_text(const Json& all) {
+  const auto name = [](const Json& value) {
+    return value.is_null() ? "(none)" : printable({value.get<std::string>()});
+  };
+  const auto documents = [](const Json& row) { return row["documents"].get<std::uint64_t>(); };
+  std::string text = fmt::format(
+      "accuracy  {:.3f}, of {}\nmacro F1  {:.3f}\n\ndocuments  precision  recall  category\n",
+      all["accuracy"].get<double>(), counted(documents(all), "document"), all["macro_f1"].get<double>());
+  for (const Json& row : all["categories"])
+    text += fmt::format("{:9} {:10.3f} {:7.3f}  {}\n", documents(row), row["precision"].get<double>(),
+                        row["recall"].get<double>(), name(row["category"]));
+  text += "\ndocuments  label, and what it was taken for\n";
+  for (const Json& row : all["confusions"])
+    text += fmt::format("{:9}  {}, {}\n", documents(row), name(row["label"]), name(row["category"]));
+  text += "\ndocuments  confidence  right\n";
+  for (const Json& row : all["confidence"]) {
+    if (documents(row) > 0)
+      text += fmt::format("{:9}    from {:.1f}  {:.3f}\n", documents(row), row["from"].get<double>(),
+                          row["right"].get<double>());
+  }
+  return text;
+}
+
+void show_tags(const TopicModel& model, Context& context) {
+  const MixInferrer inferrer(model, context.input);
+  const TagTally tally = evaluate_tags(inferrer, context.input, context.workers, context.console);
+  const Json all = tags_json(tally, inferrer.tagger().categories);
+  context.console.result(context.input[opt::json] ? json_text(all) : tags_text(all));
+}
+
 }  // namespace
 
 void eval_main(Context& context) {
@@ -51,6 +106,8 @@ void eval_main(Context& context) {
     if (context.input.paths.empty())
       throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
   });
+  if (has_model && (context.input.has(opt::label_column) || context.input[opt::format] == Format::fasttext))
+    return show_tags(load_model(path, context.workers.ranks), context);
   const Evaluation result = has_model ? run_evaluation(load_model(path, context.workers.ranks), context.input,
                                                        context.workers, context.console)
                                       : evaluate_word_lists(context.input, context.workers, context.console);

@@ -96,7 +96,7 @@ void recommend_main(Context& context) {
   const std::unique_ptr<Index> index =
       is_stored ? Index::load(context.take_operand(), ranks)
                 : std::make_unique<Index>(std::make_shared<TopicModel>(context.take_model()));
-  const TruthResult result = recommend_from_text(*index, *make_post_inferencer(*index->model(), input), input,
+  const TruthResult result = recommend_from_text(*index, make_post_inferrer(*index->model(), input), input,
                                                  {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));

@@ -28,6 +28,16 @@ std::string summary(const TrainingResult& result) {
                      counted(order.size(), "topic"));
 }
 
+std::string category_table(std::span<const Category> categories) {
+  std::string table =
+      categories.empty() ? "" : "\nexamples  precision  recall   share  category (by cross-validation)\n";
+  for (const Category& category : categories)
+    table += fmt::format("{:8} {:10.2f} {:7.2f} {:6.1f}%  {}: {}\n", category.num_examples,
+                         category.precision, category.recall, 100 * category.share,
+                         printable({category.name}), printable(category.words));
+  return table;
+}
+
 }  // namespace
 
 void train_main(Context& context) {
@@ -57,7 +67,7 @@ void train_main(Context& context) {
       fmt::format("training ended after {}: {}", counted(result.sweeps, "sweep"), why(result.ending)));
   const std::string mixes = context.input[opt::doc_topics];
   if (mixes != "-" && mixes != "/dev/stdout")
-    context.console.summary(summary(result) +
+    context.console.summary(summary(result) + category_table(result.categories) +
                             (result.changes.empty()
                                  ? ""
                                  : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));

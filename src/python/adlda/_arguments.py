@@ -110,7 +110,7 @@ def training_options(parameters: Mapping[str, Any], earlier_algorithm: str | Non
     if parameters["evaluate_every"] not in (-1, 0):
         options["evaluate_every"] = parameters["evaluate_every"]
     if earlier_algorithm is not None:
-        options |= dict.fromkeys(["n_components", "seeds"])
+        options |= dict.fromkeys(["n_components", "seeds", "exhaustive"])
     has_dictionary = isinstance(options["dictionary"], Collection) and len(options["dictionary"]) > 0
     if has_dictionary and earlier_algorithm is None and options["tokenizer"] == "spaces":
         raise ValueError('dictionary has no effect on the tokenizer "spaces"; add tokenizer="words" or "weibo"')

@@ -19,7 +19,7 @@ from sklearn.utils import check_array
 from adlda import _core
 from adlda._columns import BATCH, chunks, find, has_only_numbers, label, names_of, values_of, without_zones
 
-Labels = tuple[list[str], list[str], list[str]]
+Labels = tuple[list[str], ...]
 #: Gives the words of a count matrix's columns, from the matrix as it was given and its width.
 ColumnWords = Callable[[Any, int], list[str]]
 
@@ -39,6 +39,7 @@ class Layout:
     needs_times: bool = True
     time_zone: str | None = None
     first_id: int = 0  # Of documents that have none.
+    categories: Any = None  # A column, with no value for a document that has no label.
 
 
 @dataclasses.dataclass
@@ -117,15 +118,14 @@ def _is_matrix(X: Any, layout: Layout) -> bool:
 
 def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterator[Labels]:
     columns: list[Iterator[Any]] = [
-        iter(()) if column is None else values_of(column) for column in (ids, groups, times)
+        iter(()) if column is None else values_of(column) for column in (ids, groups, times, layout.categories)
     ]
     if ids is None and layout.wants_ids:
         columns[0] = itertools.count(layout.first_id)
     if layout.time_zone is None:
         columns[2] = without_zones(columns[2])
     while True:
-        first, second, third = (list(map(label, itertools.islice(column, BATCH))) for column in columns)
-        yield first, second, third
+        yield tuple(list(map(label, itertools.islice(column, BATCH))) for column in columns)
 
 
 def _count_source(X: Any, name: str, column_words: ColumnWords, labels: Callable[[], Iterator[Labels]]) -> Source:

@@ -158,7 +158,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         jobs = -1 if self.n_jobs is None else self.n_jobs
         if not isinstance(jobs, int | np.integer) or not 0 < abs(int(jobs)) <= 1024:
             raise ValueError(f"n_jobs must be None, or a whole number from -1024 to 1024 other than 0, not {jobs!r}")
-        is_brief = title in ("transform", "tokenize") and sources[0].is_brief
+        is_brief = title in ("transform", "tokenize", "predict") and sources[0].is_brief
         return Host(title, sources, int(jobs), self.verbose, is_brief)
 
     def _named_columns(self, X: Any, width: int) -> list[str] | None:
@@ -179,8 +179,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             return words
         raise ValueError("this model does not know the words of a count matrix's columns; give them as `vocabulary`")
 
-    def _training_source(self, X: Documents, wants_ids: bool = False) -> Source:
-        layout = Layout(self.text_column, self.id_column, wants_ids, ("group_by", self.group_by))
+    def _training_source(self, X: Documents, wants_ids: bool = False, categories: Any = None) -> Source:
+        layout = Layout(self.text_column, self.id_column, wants_ids, ("group_by", self.group_by), categories=categories)
         return source_of(X, "X", layout, lambda X, width: self._named_columns(X, width) or list(map(str, range(width))))
 
     def _source(self, X: Documents, name: str = "X", **layout: Any) -> Source:
@@ -198,8 +198,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             validate_data(self, X, skip_check_array=True)
         return self._adopt(model, [score.npmi for score in scores], source.words)
 
-    def _update(self, X: Documents, is_epoch: bool = False, **options: Any) -> Self:
-        source = self._source(X, group=("group_by", self.group_by))
+    def _update(self, X: Documents, is_epoch: bool = False, categories: Any = None, **options: Any) -> Self:
+        source = self._source(X, group=("group_by", self.group_by), categories=categories)
         request = self._request("fit", [source], **training_options(vars(self), self._model.algorithm), **options)
         if is_epoch:
             request.allow_repeated_text()
@@ -212,7 +212,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         )
 
 
-def _with_options(signature: inspect.Signature) -> inspect.Signature:
+def with_options(signature: inspect.Signature) -> inspect.Signature:
     """scikit-learn, `help` and notebooks learn an estimator's parameters from its signature."""
     own = list(signature.parameters.values())[:-1]
     more = (name for name in DEFAULTS if name not in signature.parameters)
@@ -222,4 +222,4 @@ def _with_options(signature: inspect.Signature) -> inspect.Signature:
     )
 
 
-vars(Estimator.__init__)["__signature__"] = _with_options(inspect.signature(Estimator.__init__))
+vars(Estimator.__init__)["__signature__"] = with_options(inspect.signature(Estimator.__init__))

@@ -10,11 +10,12 @@ import pandas as pd
 from sklearn.utils import estimator_html_repr
 
 from adlda import _core
-from adlda._arguments import listed, listed_vocabulary, training_options
+from adlda._arguments import listed, training_options
 from adlda._call import Host, Result
+from adlda._columns import label
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
-from adlda._recommender import LAYOUT_PARAMETERS, Recommender
+from adlda._recommender import Recommender
 from adlda._results import Evaluation, Report, Trends, table_of
 
 _TOPICS_SHOWN = 20
@@ -129,6 +130,8 @@ class LDA(Estimator):
         merge: Iterable[Iterable[int]] = (),
         hide: Iterable[int] = (),
         show: Iterable[int] = (),
+        hide_category: Iterable[str] = (),
+        show_category: Iterable[str] = (),
     ) -> Self:
         """A new model, as in ``edit(name={7: "football"}, merge=[(3, 9)], hide=[12])``. No topic's number changes.
 
@@ -138,7 +141,12 @@ class LDA(Estimator):
             raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
         groups = [listed(group, "each group of merge") for group in listed(merge, "merge")]
         names = [] if name is None else list(name.items())
-        model = Host().run(_core.edit, self._fitted(), names, groups, listed(hide, "hide"), listed(show, "show"))
+        request = _core.Request("edit")
+        for argument, categories in (("hide_category", hide_category), ("show_category", show_category)):
+            for category in listed(categories, argument):
+                request.set(argument, label(category))
+        edits = names, groups, listed(hide, "hide"), listed(show, "show")
+        model = Host().run(_core.edit, request, self._fitted(), *edits)
         merged = {topic for group in groups for topic in group}
         npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
         return copy.copy(self)._adopt(model, npmi, self._columns)
@@ -271,25 +279,3 @@ class LDA(Estimator):
 LDA.__doc__ = inspect.cleandoc(LDA.__doc__ or "").replace(
     "OPTIONS", "\n".join(f"{name} : {description}" for name, _, description in _core.parameters("LDA"))
 )
-
-
-def load(path: FilePath, **parameters: Any) -> Any:
-    """Reads a model or a run's folder as an `LDA`, or an index as a `Recommender`, whoever wrote it.
-
-    `parameters` are those of `LDA`, such as `n_jobs`, or the `vocabulary` of the count matrices that it is to take.
-    """
-    if _core.is_index(path_of(path)):
-        index = Host().run(_core.load_index, path_of(path))
-        layout = {name: parameters.pop(name) for name in LAYOUT_PARAMETERS if name in parameters}
-        return Recommender(_as_estimator(index.model(), parameters), **layout)._adopt(index)
-    return _as_estimator(Host().run(_core.load, path_of(path)), parameters)
-
-
-def _as_estimator(model: _core.Model, parameters: dict[str, Any]) -> LDA:
-    known: dict[str, Any] = {
-        "n_components": model.num_topics,
-        "algorithm": model.algorithm,
-        "tokenizer": model.tokenizer,
-    }
-    estimator = LDA(**known | parameters)
-    return estimator._adopt(model, [math.nan] * model.num_topics, listed_vocabulary(estimator.vocabulary))

@@ -30,6 +30,8 @@ std::vector<WantedColumn> wanted_columns(const Input& input) {
       {input.given(opt::id_column).value_or("id"), &opt::id_column, input.has(opt::id_column), &Record::id}};
   if (input.has(opt::group_by))
     columns.push_back({input[opt::group_by], &opt::group_by, true, &Record::group});
+  if (input.has(opt::label_column))
+    columns.push_back({input[opt::label_column], &opt::label_column, false, &Record::label});
   if (input.has(opt::time_column))
     columns.push_back({input[opt::time_column], &opt::time_column, input.needs_times, &Record::time,
                        std::make_shared<TimeParser>(input)});

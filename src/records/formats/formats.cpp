@@ -76,7 +76,8 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
   // clang-format off
   switch (format) {
     using enum Format;
-    case tokens: case plda: case vw: case ldac: case mallet: return open_line_format(format, lines(), input);
+    case tokens: case plda: case vw: case ldac: case mallet: case fasttext:
+      return open_line_format(format, lines(), input);
     case uci: case mm: return open_triples(format, lines(), input);
     case csv: case tsv: return open_table(format, lines(), input, messages);
     case jsonl: case json: return open_json(format, lines(), input);

@@ -21,6 +21,27 @@ class TokensReader final : public TextFormat {
   }
 };
 
+constexpr std::string_view label_mark = "__label__";
+
+/// fastText's: a document on each line, with any `__label__x` marks among its words.
+class FastTextReader final : public TextFormat {
+ public:
+  using TextFormat::TextFormat;
+
+  bool next(Record& record) override {
+    const auto line = lines_.next();
+    if (!line) return false;
+    split_fields(*line, fields_);
+    for (const std::string_view field : fields_) {
+      const bool is_label = field.starts_with(label_mark);
+      std::string& part = is_label ? record.label : record.text;
+      if (!part.empty()) part += is_label ? '\n' : ' ';
+      part += is_label ? checked_name(field.substr(label_mark.size()), lines_.place()) : field;
+    }
+    return true;
+  }
+};
+
 /// Whether every line of a file's first bytes has Hive's separator.
 bool is_hive_table(std::string_view head) {
   if (head.find(hive_separator) == std::string_view::npos) return false;
@@ -165,6 +186,9 @@ std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, 
   if (format == Format::vw) return std::make_unique<VwReader>(std::move(lines));
   if (format == Format::ldac) return std::make_unique<LdacReader>(std::move(lines), input);
   if (format == Format::mallet) return std::make_unique<MalletReader>(std::move(lines));
+  if (format == Format::fasttext ||
+      (!input[opt::format] && lines.peek().find(label_mark) != std::string_view::npos))
+    return std::make_unique<FastTextReader>(std::move(lines));
   if (!input[opt::format] && is_hive_table(lines.peek())) {
     throw InputError(lines.place().file + " has \\x01 between its cells, as Hive's tables do",
                      fmt::format("pass {} {}, and the text's number from 1 as {}", opt::format.set_to("tsv"),

@@ -30,11 +30,24 @@ function showWords() {
   );
 }
 
+const quote = (label) => ({ share, id, text }) =>
+  html("blockquote", { lang: "zh" }, text, html("span", { class: "faint" }, `${id} · ${say(label, percent(share))}`));
+
+function categoryRow(category) {
+  const figures = say("ofPosts", percent(category.share, 1), category.precision.toFixed(2), category.recall.toFixed(2));
+  const quotes = (key) => (category[key].length ? [html("h3", {}, say(key)), ...category[key].map(quote("confidence"))] : []);
+  return html(
+    "details",
+    {},
+    html("summary", { lang: "zh" }, html("b", {}, category.name), ` ${category.words.join(" ")} `, html("span", { class: "faint" }, figures)),
+    ...quotes("surest"),
+    ...quotes("leastSure"),
+  );
+}
+
 function showDocuments(burst) {
   byId("typical").textContent = burst ? say("typicalOf", burst.period) : say("typical");
-  const quotes = (burst ?? chosen).documents.map(({ share, id, text }) =>
-    html("blockquote", { lang: "zh" }, text, html("span", { class: "faint" }, `${id} · ${say("inTopic", percent(share))}`)),
-  );
+  const quotes = (burst ?? chosen).documents.map(quote("inTopic"));
   const reason = say(hasScores ? "noDocuments" : "noCorpus");
   byId("documents").replaceChildren(...(quotes.length ? quotes : [html("p", { class: "faint" }, reason)]));
 }
@@ -168,6 +181,8 @@ byId("order").addEventListener("change", listTopics);
 byId("distinctive").addEventListener("input", showWords);
 byId("save").addEventListener("click", saveTable);
 addEventListener("hashchange", followAddress);
+byId("categories").hidden = !data.categories.length;
+byId("categories").append(...data.categories.map(categoryRow));
 labelMap();
 showReview();
 listTopics();

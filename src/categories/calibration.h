@@ -1,0 +1,30 @@
+#pragma once
+
+#include "categories/examples.h"
+
+namespace adlda {
+
+/// What the two classifiers say of a document that neither has learned from.
+struct Verdicts {
+  std::vector<float> of_mixture;
+  std::vector<float> of_svm;
+  std::uint32_t category = Example::unlabelled;
+};
+
+/// Turns verdicts into probabilities.
+struct Calibration {
+  /// By category. What they lack of 1 is the probability of none.
+  std::vector<double> probabilities(const Verdicts& verdicts) const;
+
+  double mixture_weight = 1;
+  double svm_weight = 1;
+  double none_logit = 0;
+  std::vector<double> biases;
+};
+
+/// Makes the labelled documents' categories as likely as it can, against the same categories in the sample of
+/// the corpus. So the labels need not be in proportion, and need no examples of "none".
+Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdicts> sample,
+                      std::size_t num_categories, bool is_exhaustive);
+
+}  // namespace adlda

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace adlda {
+
+/// A word, a character or a pair of characters, with 1 + ln of its count.
+struct Cue {
+  std::uint32_t id;
+  float value;
+};
+
+/// A document as the tagger learns from it.
+struct Example {
+  static constexpr std::uint32_t unlabelled = UINT32_MAX;
+
+  /// Without the seeds that gave it its category, since they say nothing of how well the rest is known.
+  std::span<const Cue> context() const { return std::span(cues).first(cues.size() - num_seed_cues); }
+
+  std::vector<Cue> cues;  // Each once.
+  std::uint32_t category = unlabelled;
+  std::uint32_t topic = 0;  // Its largest.
+  std::size_t num_seed_cues = 0;
+};
+
+/// What is to be learned. The labelled examples come first, and the others are a fair sample of the corpus.
+struct Lesson {
+  std::vector<Example> examples;
+  std::size_t num_labelled = 0;
+  std::size_t num_categories = 0;
+  std::size_t num_topics = 0;
+  std::vector<float> idf;  // By cue.
+  bool is_exhaustive = false;
+
+  std::span<const Example> labelled() const { return std::span(examples).first(num_labelled); }
+  std::span<const Example> unlabelled() const { return std::span(examples).subspan(num_labelled); }
+};
+
+/// A weight for each cue and column.
+struct WeightTable {
+  WeightTable() = default;
+  WeightTable(std::size_t num_cues, std::size_t num_columns)
+      : width(num_columns), cells(num_cues * num_columns) {}
+
+  std::span<float> operator[](std::size_t cue) { return std::span(cells).subspan(cue * width, width); }
+  std::span<const float> operator[](std::size_t cue) const {
+    return std::span(cells).subspan(cue * width, width);
+  }
+  /// Adds `factor` times the cue's row.
+  void add_to(std::span<float> sums, std::size_t cue, float factor) const {
+    const float* const row = cells.data() + cue * width;
+    for (std::size_t column = 0; column < width; ++column) sums[column] += factor * row[column];
+  }
+
+  std::size_t width = 0;
+  std::vector<float> cells;
+};
+
+}  // namespace adlda

@@ -1,0 +1,50 @@
+#include "categories/scoring.h"
+
+#include <algorithm>
+
+namespace adlda {
+
+void TagTally::add(std::size_t truth, std::size_t found, double confidence) {
+  for (const std::size_t row : {truth, any}) {
+    for (const std::size_t column : {found, any}) ++counts_[{row, column}];
+  }
+  if (found == none_) return;
+  Band& band = *std::ranges::find_if(bands, [&](const Band& each) { return confidence >= each.least; });
+  ++band.count;
+  band.right += truth == found ? 1 : 0;
+}
+
+std::uint64_t TagTally::count(std::size_t truth, std::size_t found) const {
+  const auto cell = counts_.find({truth, found});
+  return cell == counts_.end() ? 0 : cell->second;
+}
+
+double TagTally::accuracy() const {
+  std::uint64_t right = 0;
+  for (std::size_t category = 0; category <= none_; ++category) right += count(category, category);
+  return ratio(right, size());
+}
+
+double TagTally::macro_f1() const {
+  double sum = 0;
+  double present = 0;
+  for (std::size_t category = 0; category < none_; ++category) {
+    const std::uint64_t either = support(category) + count(any, category);
+    sum += ratio(2 * count(category, category), either);
+    present += either > 0 ? 1 : 0;
+  }
+  return sum / std::max(present, 1.0);
+}
+
+std::vector<TagTally::Confusion> TagTally::confusions(std::size_t limit) const {
+  std::vector<Confusion> wrong;
+  for (const auto& [cell, documents] : counts_) {
+    if (cell.first != cell.second && cell.first != any && cell.second != any)
+      wrong.push_back({cell.first, cell.second, documents});
+  }
+  std::ranges::stable_sort(wrong, std::greater{}, &Confusion::count);
+  wrong.resize(std::min(wrong.size(), limit));
+  return wrong;
+}
+
+}  // namespace adlda

@@ -1,0 +1,155 @@
+#include "categories/tagger.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/unicode.h"
+
+namespace adlda {
+namespace {
+
+/// Below a half, since a tag that is right four times in ten already raises the F1 of most categories.
+constexpr double least_probability = 0.4;
+
+using VisitCue = std::function<void(std::string_view, double)>;
+
+bool has_ideograph(std::string_view text) {
+  for (; !text.empty(); text.remove_prefix(first_character(text).size)) {
+    if (is_ideograph(first_character(text).code)) return true;
+  }
+  return false;
+}
+
+/// Latin letters come only as words, and digits only one by one, so that no name or number can be read from
+/// the cues.
+void visit_characters(std::string_view text, double count, const VisitCue& visit) {
+  if (!has_ideograph(text)) return;
+  for (std::size_t at = 0, before = 0; at < text.size();) {
+    const auto [code, size] = first_character(text.substr(at));
+    const bool is_cue = code > ' ' && !(code < 0x80 && is_letter(code));
+    if (is_cue) visit(text.substr(at, size), count);
+    if (is_cue && before > 0 && before + size > 2) visit(text.substr(at - before, before + size), count);
+    before = is_cue ? size : 0;
+    at += size;
+  }
+}
+
+// A weight is stored in the upper half of its float, which keeps two or three digits.
+void put_table(Bytes& out, const WeightTable& table) {
+  put_varint(out, table.width);
+  std::vector<std::uint16_t> halves(table.cells.size());
+  std::ranges::transform(table.cells, halves.begin(),
+                         [](float cell) { return (std::bit_cast<std::uint32_t>(cell) + 0x8000) >> 16; });
+  put_array(out, halves);
+}
+
+WeightTable read_table(ByteReader& in, std::size_t num_rows, std::size_t least_width) {
+  WeightTable table(0, in.below(1 << 16));
+  for (const std::uint32_t half : in.array<std::uint16_t>())
+    table.cells.push_back(std::bit_cast<float>(half << 16));
+  if (table.width < least_width || table.cells.size() != num_rows * table.width) throw MalformedBytes();
+  return table;
+}
+
+}  // namespace
+
+void for_each_cue(Tagger::Words words, std::string_view text, const VisitCue& visit) {
+  for (const auto& [word, count] : words) {
+    visit(word, count);
+    if (text.empty()) visit_characters(word, count, visit);
+  }
+  if (!text.empty()) visit_characters(fold(text), 1, visit);
+}
+
+void collect_cues(std::vector<Cue>& cues) {
+  std::ranges::stable_sort(cues, {}, &Cue::id);
+  std::size_t kept = 0;
+  for (const Cue cue : cues) {
+    const bool repeats = kept > 0 && cues[kept - 1].id == cue.id;
+    repeats ? static_cast<void>(cues[kept - 1].value += cue.value) : static_cast<void>(cues[kept++] = cue);
+  }
+  cues.resize(kept);
+  for (Cue& cue : cues) cue.value = cue.value > 1 ? 1 + std::log(cue.value) : cue.value;
+}
+
+Tag Tagger::tag(Words words, std::string_view text) const {
+  if (std::ranges::none_of(words, [&](const auto& word) { return cues.contains(word.first); }))
+    return {std::nullopt, 0,
+            std::vector(categories.size(), is_exhaustive ? 1 / static_cast<double>(categories.size()) : 0)};
+  std::vector<Cue> known;
+  for_each_cue(words, text, [&](std::string_view cue, double count) {
+    if (const auto id = cues.find(cue))
+      known.push_back({static_cast<std::uint32_t>(*id), static_cast<float>(count)});
+  });
+  collect_cues(known);
+  return tag({mixture.scores(known, categories.size()), svm.scores(known, idf)});
+}
+
+Tag Tagger::tag(const Verdicts& verdicts) const {
+  std::vector<double> probabilities = calibration.probabilities(verdicts);
+  const auto best = std::ranges::max_element(probabilities);
+  const double none =
+      is_exhaustive ? 0 : std::max(0.0, 1 - std::accumulate(probabilities.begin(), probabilities.end(), 0.0));
+  const bool fits = *best >= std::min(least_probability, none);
+  // The doubt that the ceiling stands for goes to none, or else to all categories alike.
+  const double spread = is_exhaustive ? (1 - ceiling) / static_cast<double>(categories.size()) : 0;
+  for (double& probability : probabilities) probability = ceiling * probability + spread;
+  return {fits ? std::optional<std::size_t>(best - probabilities.begin()) : std::nullopt,
+          fits ? *best : ceiling * none, std::move(probabilities)};
+}
+
+void Tagger::write(Bytes& out) const {
+  put_varint(out, categories.size());
+  for (const Category& category : categories) {
+    put_string(out, category.name);
+    put_varint(out, category.num_examples);
+    put_fixed(out, std::array{category.precision, category.recall, category.share});
+    put_varint(out, category.words.size());
+    for (const std::string& word : category.words) put_string(out, word);
+  }
+  put_varint(out, is_exhaustive ? 1 : 0);
+  put_fixed(out,
+            std::array{ceiling, calibration.mixture_weight, calibration.svm_weight, calibration.none_logit});
+  put_array(out, calibration.biases);
+  cues.write(out);
+  put_array(out, idf);
+  put_array(out, mixture.weights);
+  put_table(out, mixture.gains);
+  put_table(out, svm.weights);
+  for (const Example& example : labelled) {
+    put_varint(out, example.category);
+    put_array(out, example.cues);
+  }
+}
+
+Tagger Tagger::read(std::string_view bytes) {
+  ByteReader in(bytes);
+  Tagger tagger{std::vector<Category>(in.count())};
+  for (Category& category : tagger.categories) {
+    category = {std::string(in.string()), in.varint(), in.fixed<double>(), in.fixed<double>(),
+                in.fixed<double>()};
+    for (std::size_t left = in.count(); left > 0; --left) category.words.emplace_back(in.string());
+  }
+  const std::size_t size = tagger.categories.size();
+  tagger.is_exhaustive = in.below(2) == 1;
+  tagger.ceiling = in.fixed<double>();
+  tagger.calibration = {in.fixed<double>(), in.fixed<double>(), in.fixed<double>(), in.array<double>()};
+  tagger.cues = Vocabulary::read(in);
+  const std::size_t num_cues = tagger.cues.size();
+  tagger.idf = in.array<float>();
+  tagger.mixture.weights = in.array<float>();
+  tagger.mixture.gains = read_table(in, num_cues, size);
+  tagger.svm.weights = read_table(in, num_cues + 1, size);
+  if (size == 0 || tagger.calibration.biases.size() != size || tagger.idf.size() != num_cues ||
+      tagger.mixture.weights.size() != num_cues)
+    throw MalformedBytes();
+  while (!in.done()) {
+    const auto category = static_cast<std::uint32_t>(in.below(size));
+    const Example& example = tagger.labelled.emplace_back(Example{in.array<Cue>(), category});
+    if (std::ranges::any_of(example.cues, [&](Cue cue) { return cue.id >= num_cues; }))
+      throw MalformedBytes();
+  }
+  return tagger;
+}
+
+}  // namespace adlda

@@ -1,0 +1,109 @@
+#include "categories/teaching.h"
+
+#include <numeric>
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t num_folds = 5;
+/// So many unlabelled examples stand for the corpus in calibration, and so many others for "none" in the SVM.
+constexpr std::size_t most_sampled = 2400;
+constexpr std::size_t most_negatives = 3000;
+constexpr std::size_t most_calibrated = 5000;
+/// The share of the labels that cross-validation misses, times this, is taken off any confidence.
+constexpr double doubt_per_miss = 0.25;
+
+struct Fold {
+  std::vector<Verdicts> labelled;
+  std::vector<Verdicts> sample;
+};
+
+/// Each category's examples go to the folds in turn. One that is nothing but seeds goes to none.
+std::vector<std::size_t> folds_of(const Lesson& lesson) {
+  std::vector<std::size_t> next(lesson.num_categories);
+  std::iota(next.begin(), next.end(), 0);
+  std::vector<std::size_t> folds;
+  for (const Example& example : lesson.labelled())
+    folds.push_back(example.context().empty() ? SIZE_MAX : next[example.category]++ % num_folds);
+  return folds;
+}
+
+void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const Verdicts> sample) {
+  struct Tally {
+    double held = 0, tagged = 0, right = 0, sampled = 0, not_none = 0;  // NOLINT(*-isolate-declaration)
+  };
+  std::vector<Tally> tallies(tagger.categories.size());
+  double right = 0;
+  for (const Verdicts& verdicts : labelled) {
+    ++tallies[verdicts.category].held;
+    const std::optional<std::size_t> found = tagger.tag(verdicts).category;
+    if (found) ++tallies[*found].tagged;
+    if (found == verdicts.category) ++tallies[verdicts.category].right, ++right;
+  }
+  for (const Verdicts& verdicts : sample) {
+    const Tag tag = tagger.tag(verdicts);
+    if (!tag.category) continue;
+    ++tallies[*tag.category].sampled;
+    tallies[*tag.category].not_none +=
+        std::accumulate(tag.probabilities.begin(), tag.probabilities.end(), 0.0);
+  }
+  for (std::size_t at = 0; at < tallies.size(); ++at) {
+    const Tally& tally = tallies[at];
+    Category& category = tagger.categories[at];
+    category.recall = tally.right / std::max(tally.held, 1.0);
+    // The labels show only the confusions among categories. Those with none are estimated on the sample.
+    category.precision =
+        tally.right / std::max(tally.tagged, 1.0) * (tally.sampled > 0 ? tally.not_none / tally.sampled : 1);
+    category.share = tally.sampled / std::max(static_cast<double>(sample.size()), 1.0);
+  }
+  tagger.ceiling = 1 - doubt_per_miss * (1 - right / (static_cast<double>(labelled.size()) + 1));
+}
+
+}  // namespace
+
+void teach(Tagger& tagger, const Lesson& lesson, ThreadPool& threads, const std::atomic<bool>* stop) {
+  const std::vector<std::size_t> folds = folds_of(lesson);
+  const std::span unlabelled = lesson.unlabelled();
+  const std::size_t num_sampled = std::min(most_sampled, unlabelled.size() / (lesson.is_exhaustive ? 1 : 2));
+  const std::size_t num_negatives =
+      lesson.is_exhaustive ? 0 : std::min(most_negatives, unlabelled.size() - num_sampled);
+  std::vector<Fold> results(num_folds);
+  // The last round holds nothing out, and gives the classifiers that are kept.
+  threads.for_each(num_folds + 1, [&](std::size_t fold, std::size_t) {
+    if (stop != nullptr && *stop) return;
+    const auto takes = [&](std::size_t at) {
+      return at < folds.size() ? folds[at] != fold : at + num_negatives >= lesson.examples.size();
+    };
+    std::vector<std::vector<float>> sampled(num_sampled);
+    GuidedMixture mixture = fit_mixture(lesson, takes, sampled);
+    LinearSvm svm = fit_svm(lesson, takes);
+    if (fold == num_folds) {
+      tagger.mixture = std::move(mixture);
+      tagger.svm = std::move(svm);
+      return;
+    }
+    for (std::size_t at = 0; at < folds.size(); ++at) {
+      const Example& held = lesson.examples[at];
+      if (folds[at] == fold)
+        results[fold].labelled.push_back({mixture.scores(held.context(), lesson.num_categories),
+                                          svm.scores(held.context(), lesson.idf), held.category});
+    }
+    for (std::size_t at = fold; at < num_sampled; at += num_folds)
+      results[fold].sample.push_back({std::move(sampled[at]), svm.scores(unlabelled[at].cues, lesson.idf)});
+  });
+  if (stop != nullptr && *stop) return;
+
+  Fold all;
+  for (Fold& fold : results) {
+    std::ranges::move(fold.labelled, std::back_inserter(all.labelled));
+    std::ranges::move(fold.sample, std::back_inserter(all.sample));
+  }
+  const std::span some = std::span(all.labelled).first(std::min(all.labelled.size(), most_calibrated));
+  // Where few rows lack a label, the labelled ones are the corpus.
+  const std::span sample =
+      lesson.is_exhaustive && 4 * unlabelled.size() < lesson.num_labelled ? some : std::span(all.sample);
+  tagger.calibration = calibrate(some, sample, lesson.num_categories, lesson.is_exhaustive);
+  measure(tagger, all.labelled, sample);
+}
+
+}  // namespace adlda
