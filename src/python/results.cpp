@@ -7,8 +7,8 @@
 #include "categories/tagger.h"
 #include "jobs/evaluation.h"
 #include "jobs/trending.h"
+#include "model/typical.h"
 #include "python/request.h"
-#include "report/typical.h"
 #include "trends/change.h"
 
 namespace adlda {

@@ -4,7 +4,7 @@
 
 #include "categories/tagger.h"
 #include "evaluate/coherence.h"
-#include "report/typical.h"
+#include "model/typical.h"
 #include "trends/bursts.h"
 
 namespace adlda {

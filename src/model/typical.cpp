@@ -1,4 +1,4 @@
-#include "report/typical.h"
+#include "model/typical.h"
 
 namespace adlda {
 namespace {
