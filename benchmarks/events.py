@@ -1,16 +1,21 @@
-"""Events among real posts: whether an update gives them new topics, and whether `trends` finds their days."""
+"""Events among real posts: their new topics, bursts and headlines, the daily recipe, and topics paired across runs."""
 
+import csv
 import json
+import os
 import random
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from benchmarks.harness import Bench, row, table
+import numpy as np
+
+from benchmarks.harness import ADLDA, ROOT, Bench, Json, row, table
 from benchmarks.updates import leading_words
 
 #: An event is the posts that have its word. No other post in the trial has it.
 EVENTS = ["邮轮", "科比", "蝗虫", "熔断", "樱花"]
+SEEDS = (1, 2, 3)
 HASHTAG = re.compile("#([^#]{2,40})#")
 
 
@@ -51,52 +56,84 @@ def one_day_hashtags(days: list[str], texts: list[str]) -> list[tuple[str, list[
     return events[:100]
 
 
-def dated(bench: Bench) -> None:
-    days, _, tagged = map(
-        list, zip(*(line.partition("\t") for line in bench.lines("weibo_dated.tsv")[1:]), strict=True)
-    )
-    events, texts = one_day_hashtags(days, tagged), [HASHTAG.sub(" ", text) for text in tagged]
-    corpus = bench.write(["date\ttext", *map("\t".join, zip(days, texts, strict=True))], ".tsv")
-    if bench.wants("bursts"):
-        table(
-            "The 100 largest one-day hashtags, left out of the text; K = 200.",
-            ["seed", "among the 300 strongest bursts"],
+def dated_table(bench: Bench, days: list[str], texts: list[str], only: str = "") -> Path:
+    rows = ({"date": day, "text": text} for day, text in zip(days, texts, strict=True) if day.startswith(only))
+    return bench.write((json.dumps(each, ensure_ascii=False) for each in rows), ".jsonl")
+
+
+def trends(bench: Bench, model: Path, corpus: Path) -> Json:
+    return dict(bench.adlda("trends", model, corpus, time_column="date", json=True).json())
+
+
+def bursts(bench: Bench, days: list[str], texts: list[str], events: list[tuple[str, list[int]]]) -> None:
+    columns = ["seed", "among the 300 strongest bursts", "as the strongest part of one"]
+    table("The 100 largest one-day hashtags, left out of the text; K = 200.", columns)
+    corpus = dated_table(bench, days, texts)
+    for seed in SEEDS:
+        model = bench.train(corpus, topics=200, seed=seed, shards=2)
+        strongest, topics = trends(bench, model, corpus)["bursts"][:300], main_topics(bench, model, texts)
+        wanted = [(day, commonest([topics[index] for index in posts])) for day, posts in events]
+        parts = [part for burst in strongest for part in (burst, *burst["also"])]
+        cells = [{(part["period"], part["topic"]) for part in some} for some in (parts, strongest)]
+        row(seed, *(sum(cell in found for cell in wanted) for found in cells))
+
+
+def headlines(bench: Bench, days: list[str], texts: list[str]) -> None:
+    columns = ["seed", "of the 100 strongest, in a tenth of the posts", "twice in a day", "day by day", "last day's cost"]
+    table("Headlines, with the hashtags; K = 200.", columns)
+    corpus = dated_table(bench, days, texts)
+    for seed in SEEDS:
+        model = bench.train(corpus, topics=200, seed=seed, shards=2)
+        whole = bench.adlda("trends", model, corpus, time_column="date", json=True)
+        found, posts = whole.json(), defaultdict(list)
+        for day, topic, text in zip(days, main_topics(bench, model, texts), texts, strict=True):
+            posts[day, topic].append(text)
+        good = sum(
+            np.mean([burst["headline"] in text for text in posts[burst["period"], burst["topic"]]]) >= 0.1
+            for burst in found["bursts"][:100]
         )
-        for seed in (1, 2, 3):
-            model = bench.train(corpus, tokenizer="weibo", quoting="none", topics=200, seed=seed, shards=2)
-            bursts = bench.adlda("trends", model, corpus, time_column="date", quoting="none", json=True).json()[
-                "bursts"
-            ][:300]
-            strongest, topics = (
-                {(burst["period"], burst["topic"]) for burst in bursts},
-                main_topics(bench, model, texts),
-            )
-            row(seed, sum((day, commonest([topics[index] for index in posts])) in strongest for day, posts in events))
-    if bench.wants("replay"):
-        replay(bench, days, texts, events)
+        twice = len(found["bursts"]) - len({(burst["period"], burst["headline"]) for burst in found["bursts"]})
+        earlier: Json = {}
+        for day in sorted(set(days)):
+            out, today = bench.fresh(".json"), dated_table(bench, days, texts, day)
+            last = bench.adlda("trends", model, today, time_column="date", out=out, **earlier)
+            earlier = {"from": out}
+        grown = json.loads(out.read_text())
+        same = all(grown[key] == found[key] for key in ("periods", "shares", "bursts"))
+        row(seed, good, twice, "the same" if same else "differs", f"{last.cpu_seconds / whole.cpu_seconds:.3f}")
 
 
 def commonest(topics: list[int]) -> int:
     return next((topic for topic, _ in Counter(topics).most_common(2) if topic >= 0), -1)
 
 
-def replay(bench: Bench, days: list[str], texts: list[str], events: list[tuple[str, list[int]]]) -> None:
-    model, size, found, tried = None, 50, 0, 0
-    for today in sorted(set(days)):
-        text = bench.write(text for day, text in zip(days, texts, strict=True) if day == today)
-        if model is None:
-            model = bench.train(text, tokenizer="weibo", topics=size, shards=2)
-            continue
-        model = bench.train(text, **{"from": model}, new_topics=10, sweeps=100, shards=2)
-        for posts in (posts for day, posts in events if day == today):
-            found += commonest(main_topics(bench, model, [texts[index] for index in posts])) >= size
-            tried += 1
-        size = len(leading_words(bench, model))
-    table(
-        "Each day as an update, from K = 50, with --new-topics 10.",
-        ["events after the first day", "with a new topic that day", "last K"],
-    )
-    row(tried, found, size)
+def replay(bench: Bench, days: list[str], texts: list[str]) -> None:
+    """The manual's own script. ADLDA_KEEP names a folder to leave its runs in."""
+    folder = Path(os.environ.get("ADLDA_KEEP", bench.fresh()))
+    (folder / "posts").mkdir(parents=True)
+    for today in set(days):
+        with (folder / f"posts/{today}.csv").open("w") as file:
+            csv.writer(file).writerows([("date", "text"), *(pair for pair in zip(days, texts, strict=True) if pair[0] == today)])
+    recipe = re.findall(r"```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/updates.md").read_text(), re.DOTALL)[0]
+    done = bench.run("env", "-C", folder, f"PATH={ADLDA.parent}:{os.environ['PATH']}", "sh", "-c", recipe)
+    runs = sorted((folder / "runs").glob("*-*"))
+    sizes = [len(leading_words(bench, run)) for run in runs]
+    changed = sum(map(int, re.findall(r"(\d+) changed,", done.output)))
+    table("The daily recipe.", ["days", "CPU seconds", "first K", "largest K", "last K", "topics that changed meaning"])
+    row(len(runs), f"{done.cpu_seconds:.0f}", sizes[0], max(sizes), sizes[-1], changed)
+
+
+def pairs(bench: Bench) -> None:
+    table("Two models of THUCNews, from different halves and seeds.", ["K", "seed", "paired", "with one leading label"])
+    titles, labels = bench.documents("thucnews"), bench.lines("thucnews.labels.txt")
+    for sizes in ((20, 20), (50, 50), (30, 50), (100, 100)):
+        for seed in SEEDS:
+            order = random.Random(seed).sample(titles, len(titles))
+            models = [bench.train(bench.write(order[half::2]), topics=sizes[half], seed=2 * seed + half) for half in (0, 1)]
+            old, new = ({topic: label for (topic, label), _ in reversed(Counter(zip(main_topics(bench, model, titles), labels, strict=True)).most_common())} for model in models)
+            found = [each for each in bench.adlda("diff", *models, json=True).json() if None not in (each["topic"], each["old_topic"])]
+            alike = np.mean([old.get(each["old_topic"]) == new.get(each["topic"]) for each in found])
+            row(" and ".join(map(str, sizes)), seed, f"{len(found) / min(sizes):.2f}", f"{alike:.2f}")
 
 
 def run(bench: Bench) -> None:
@@ -107,4 +144,12 @@ def run(bench: Bench) -> None:
         )
         for algorithm in ("gibbs", "online-vb"):
             planted(bench, algorithm)
-    dated(bench)
+    rows = sorted((line.partition("\t") for line in bench.lines("weibo_dated.tsv")[1:]), key=lambda cells: cells[0])
+    days, texts = [cells[0] for cells in rows], [cells[2] for cells in rows]
+    if bench.wants("bursts"):
+        bursts(bench, days, [HASHTAG.sub(" ", text) for text in texts], one_day_hashtags(days, texts))
+    for name, part in [("headlines", headlines), ("replay", replay)]:
+        if bench.wants(name):
+            part(bench, days, texts)
+    if bench.wants("pairs"):
+        pairs(bench)

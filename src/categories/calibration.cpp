@@ -12,10 +12,17 @@ constexpr double impossible = -1e9;
 /// Even a labelled document may look like any other, so no single one can pull the fit far.
 constexpr double label_noise = 0.005;
 /// Keeps the weights finite where a few labels are told apart perfectly.
-constexpr double ridge = 0.02;
-/// The categories' sizes are estimated in a few rounds, and shrunk towards equal ones by this power.
-constexpr int size_rounds = 4;
-constexpr double size_power = 0.8;
+constexpr double ridge = 0.003;
+/// That likelihood stays the same if all probabilities are halved. This much of the plain one prefers the fit
+/// in which the labelled documents are sure (Elkan and Noto, 2008).
+constexpr double sureness = 0.06;
+/// The labels hardly show where none begins, so its logit is drawn towards that of an even score.
+constexpr double none_ridge = 0.1;
+constexpr double even_svm_score = -0.3;
+/// Nor do they show the mixture taking in a neighbouring subject, which the SVM does not do. So beside none,
+/// the SVM has at least this many times the mixture's weight.
+constexpr double least_svm_ratio = 6;
+constexpr int size_rounds = 8;
 
 std::vector<double> mean_probabilities(const Calibration& calibration, std::span<const Verdicts> sample) {
   std::vector<double> means(calibration.biases.size(), 1e-9);
@@ -31,9 +38,12 @@ double fit_of(const Calibration& calibration, std::span<const Verdicts> labelled
               std::span<const Verdicts> sample) {
   const std::vector<double> means = mean_probabilities(calibration, sample);
   double sum = 0;
-  for (const Verdicts& verdicts : labelled)
-    sum += std::log(label_noise +
-                    calibration.probabilities(verdicts)[verdicts.category] / means[verdicts.category]);
+  for (const Verdicts& verdicts : labelled) {
+    const double own = calibration.probabilities(verdicts)[verdicts.category];
+    sum += std::log(label_noise + own / means[verdicts.category]) + sureness * std::log(label_noise + own);
+  }
+  if (calibration.none_logit != impossible)
+    sum -= none_ridge * std::pow(calibration.none_logit - even_svm_score * calibration.svm_weight, 2);
   return sum - ridge * (std::pow(calibration.mixture_weight, 2) + std::pow(calibration.svm_weight, 2));
 }
 
@@ -43,9 +53,10 @@ constexpr std::array<std::array<double, 3>, 4> ways{{{1, 0, 0}, {0, 1, 0}, {1, 1
 Calibration moved(Calibration calibration, const std::array<double, 3>& way, double step) {
   calibration.mixture_weight = std::max(0.01, calibration.mixture_weight * std::exp2(way[0] * step));
   calibration.svm_weight = std::max(0.05, calibration.svm_weight * std::exp2(way[1] * step));
-  if (calibration.none_logit != impossible)
-    calibration.none_logit =
-        std::clamp(calibration.none_logit * std::exp2(way[0] * way[1] * step) + way[2] * step, -20.0, 20.0);
+  if (calibration.none_logit == impossible) return calibration;
+  calibration.svm_weight = std::max(calibration.svm_weight, least_svm_ratio * calibration.mixture_weight);
+  calibration.none_logit =
+      std::clamp(calibration.none_logit * std::exp2(way[0] * way[1] * step) + way[2] * step, -20.0, 20.0);
   return calibration;
 }
 
@@ -64,7 +75,7 @@ std::vector<double> Calibration::probabilities(const Verdicts& verdicts) const {
 
 Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdicts> sample,
                       std::size_t num_categories, bool is_exhaustive) {
-  Calibration best{0.5, 2, is_exhaustive ? impossible : 0, std::vector<double>(num_categories)};
+  Calibration best{0.5, 3, is_exhaustive ? impossible : 0, std::vector<double>(num_categories)};
   if (sample.empty()) return best;
   double best_fit = fit_of(best, labelled, sample);
   const auto improves = [&](const Calibration& tried) {
@@ -88,7 +99,7 @@ Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdic
     const std::vector<double> means = mean_probabilities(best, sample);
     const double mean = std::accumulate(means.begin(), means.end(), 0.0) / static_cast<double>(means.size());
     for (std::size_t category = 0; category < means.size(); ++category)
-      best.biases[category] = size_power * std::log(means[category] / mean);
+      best.biases[category] = std::log(means[category] / mean);
   }
   return best;
 }

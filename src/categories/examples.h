@@ -31,7 +31,8 @@ struct Lesson {
   std::size_t num_labelled = 0;
   std::size_t num_categories = 0;
   std::size_t num_topics = 0;
-  std::vector<float> idf;  // By cue.
+  std::vector<float> idf;          // By cue.
+  std::vector<float> most_shares;  // By category: of the corpus, the most that it may plausibly be.
   bool is_exhaustive = false;
 
   std::span<const Example> labelled() const { return std::span(examples).first(num_labelled); }

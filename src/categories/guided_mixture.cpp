@@ -8,8 +8,8 @@ namespace adlda {
 namespace {
 
 // All are empirical, from news titles, questions and posts.
-constexpr int em_steps = 6;
-constexpr float unlabelled_weight = 0.3F;
+constexpr int em_steps = 5;
+constexpr float unlabelled_weight = 0.7F;
 /// A part's counts are smoothed by this share of an average part's, spread as in the corpus, and by a flat
 /// prior.
 constexpr float smoothing = 0.3F;
@@ -17,11 +17,12 @@ constexpr float flat = 0.02F;
 /// Smooths p(part | cue) towards p(part).
 constexpr float pseudo = 1.5F;
 /// The best part's lead over the mean one, on average, when scores become probabilities.
-constexpr float typical_lead = 8;
+constexpr float typical_lead = 9;
 constexpr int levelling_rounds = 3;
-/// Free parts need not be as large as categories, so with them the sizes are levelled only to this power.
+/// Parts need not be of one size, least of all free ones, so sizes are levelled only to these powers.
+constexpr float levelling = 0.7F;
 constexpr float loose_levelling = 0.3F;
-constexpr std::size_t most_free_parts = 24;
+constexpr std::size_t most_free_parts = 9;
 /// A topic starts in a category whose examples have it this many times as often as the corpus does.
 constexpr double claiming_lift = 3;
 constexpr float least_share = 0.05F;
@@ -84,11 +85,12 @@ class Fit {
     for (std::size_t topic = 0; topic < sizes.size(); ++topic) {
       const double share = (sizes[topic] + 1) / static_cast<double>(lesson_.unlabelled().size() + 1);
       const auto lift = [&](const std::vector<double>& of_category) {
-        return (of_category[topic] - 1) / std::accumulate(of_category.begin(), of_category.end(), 1.0) /
+        return (of_category[topic] - 0.5) / std::accumulate(of_category.begin(), of_category.end(), 1.0) /
                share;
       };
       const auto owner = std::ranges::max_element(used, {}, lift);
-      const bool is_claimed = lift(*owner) >= std::min(claiming_lift, (1 + 1 / share) / 2);
+      const bool is_claimed = lift(*owner) >= std::min(claiming_lift, (1 + 1 / share) / 2) &&
+                              share <= lesson_.most_shares[static_cast<std::size_t>(owner - used.begin())];
       if (sizes[topic] > 0)
         starts[topic] = {
             {static_cast<std::uint32_t>(is_claimed ? owner - used.begin()
@@ -194,7 +196,11 @@ class Fit {
           sizes[part] += odds[part] * factors[part] * scale;
       }
       for (std::size_t part = 0; part < num_parts_; ++part)
-        factors[part] *= std::pow(sizes[0] / sizes[part], lesson_.is_exhaustive ? 1 : loose_levelling);
+        factors[part] *=
+            std::pow(sizes[0] / sizes[part], lesson_.is_exhaustive ? levelling : loose_levelling);
+      for (std::size_t part = 0; part < lesson_.num_categories; ++part)
+        factors[part] *=
+            std::min(1.0F, lesson_.most_shares[part] * static_cast<float>(all.size()) / sizes[part]);
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
       const std::size_t at = lesson_.num_labelled + index;

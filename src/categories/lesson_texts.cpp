@@ -22,6 +22,8 @@ constexpr std::size_t most_learned_unlabelled = 25'000;
 constexpr std::size_t most_searched_for_seeds = 120'000;
 constexpr std::size_t most_examples_by_seed = 300;
 constexpr std::size_t few_examples_by_seed = 20;
+/// A seeded category has at most this many documents for each that has a seed.
+constexpr float most_per_seeded = 10;
 /// With fewer unlabelled documents than this, "none" cannot be learned.
 constexpr std::size_t fewest_unlabelled = 20;
 constexpr std::size_t most_cues = 80'000;
@@ -80,6 +82,8 @@ class LessonMaker {
         seeds.push_back(word);
       }
     }
+    for (const std::uint32_t vote : votes) ++with_seeds_[vote];
+    ++searched_;
     if (votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed) {
       Example example{cues_of(words, text), *votes.begin()};
       const std::vector<Cue> given = cues_of(seeds, {});
@@ -93,6 +97,8 @@ class LessonMaker {
 
   Tagger learn(const Inferencer& topics, bool is_exhaustive, Workers workers) {
     const std::size_t num_labels = lesson_.examples.size();
+    lesson_.most_shares.assign(tagger_.categories.size(), 1);
+    lesson_.is_exhaustive = is_exhaustive;
     const bool is_by_seeds_alone = add_examples_by_seed();
     lesson_.num_labelled = lesson_.examples.size();
     if (!is_exhaustive && unlabelled_.size() < fewest_unlabelled && !is_by_seeds_alone) {
@@ -136,6 +142,8 @@ class LessonMaker {
       std::vector<Example>& examples = by_seed_[number];
       if (!examples.empty() && category.num_examples < few_labels) {
         rests_on_seeds = true;
+        if (!lesson_.is_exhaustive)
+          lesson_.most_shares[number] = most_per_seeded * (with_seeds_[number] + 1) / (searched_ + 1);
         category.num_examples += examples.size() - 1;
         if (examples.size() <= few_examples_by_seed)
           messages_.warn(fmt::format(
@@ -227,6 +235,8 @@ class LessonMaker {
   std::multimap<std::string, std::uint32_t> seeds_;
   std::map<std::uint32_t, std::vector<Example>> by_seed_;  // The first of each is the seeds themselves.
   std::vector<Example> unlabelled_;
+  std::map<std::uint32_t, float> with_seeds_;  // By category, of the searched documents.
+  float searched_ = 0;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ constexpr int epochs = 8;
 constexpr float intercept = 0.5F;
 constexpr float labelled_cost = 1;
 /// An unlabelled example may well be of the category.
-constexpr float unlabelled_cost = 0.1F;
+constexpr float unlabelled_cost = 0.05F;
 
 float inverse_norm(std::span<const Cue> cues, std::span<const float> idf) {
   float square = 1e-9F;

@@ -72,15 +72,18 @@ void collect_cues(std::vector<Cue>& cues) {
   for (Cue& cue : cues) cue.value = cue.value > 1 ? 1 + std::log(cue.value) : cue.value;
 }
 
-Tag Tagger::tag(Words words, std::string_view text) const {
-  if (std::ranges::none_of(words, [&](const auto& word) { return cues.contains(word.first); }))
-    return {std::nullopt, 0,
-            std::vector(categories.size(), is_exhaustive ? 1 / static_cast<double>(categories.size()) : 0)};
+Tag Tagger::tag(Words words, std::string_view text, const Vocabulary& also_known) const {
   std::vector<Cue> known;
   for_each_cue(words, text, [&](std::string_view cue, double count) {
     if (const auto id = cues.find(cue))
       known.push_back({static_cast<std::uint32_t>(*id), static_cast<float>(count)});
   });
+  const auto is_known = [&](const auto& word) {
+    return cues.contains(word.first) || also_known.contains(word.first);
+  };
+  if (known.empty() || std::ranges::none_of(words, is_known))
+    return {std::nullopt, 0,
+            std::vector(categories.size(), is_exhaustive ? 1 / static_cast<double>(categories.size()) : 0)};
   collect_cues(known);
   return tag({mixture.scores(known, categories.size()), svm.scores(known, idf)});
 }

@@ -32,8 +32,9 @@ struct Tag {
 /// Sorts documents into categories. docs/categories.md gives the method. Thread-safe.
 struct Tagger {
   /// `words` are the document's tokens with their counts. If `text` is empty, the characters are theirs.
+  /// A document gets none if no word is a cue or `also_known`.
   using Words = std::span<const std::pair<std::string, double>>;
-  Tag tag(Words words, std::string_view text) const;
+  Tag tag(Words words, std::string_view text, const Vocabulary& also_known) const;
   Tag tag(const Verdicts& verdicts) const;
 
   void write(Bytes& out) const;

@@ -12,6 +12,8 @@ constexpr std::size_t most_negatives = 3000;
 constexpr std::size_t most_calibrated = 5000;
 /// The share of the labels that cross-validation misses, times this, is taken off any confidence.
 constexpr double doubt_per_miss = 0.25;
+/// No label shows a neighbouring subject being taken for a category.
+constexpr double doubt_of_others = 0.02;
 
 struct Fold {
   std::vector<Verdicts> labelled;
@@ -56,7 +58,8 @@ void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const
         tally.right / std::max(tally.tagged, 1.0) * (tally.sampled > 0 ? tally.not_none / tally.sampled : 1);
     category.share = tally.sampled / std::max(static_cast<double>(sample.size()), 1.0);
   }
-  tagger.ceiling = 1 - doubt_per_miss * (1 - right / (static_cast<double>(labelled.size()) + 1));
+  tagger.ceiling = 1 - (tagger.is_exhaustive ? 0 : doubt_of_others) -
+                   doubt_per_miss * (1 - right / (static_cast<double>(labelled.size()) + 1));
 }
 
 }  // namespace

@@ -24,7 +24,11 @@ std::string time_of_day() {
 
 }  // namespace
 
-Progress::Progress(Console& console, ProgressStyle style) : console_(console), style_(style) {
+Progress::Progress(Console& console, const Options& options)
+    : console_(console),
+      style_(options[opt::progress]),
+      is_quiet_(options.has(opt::from) && style_ == ProgressStyle::automatic),
+      shows_pmi_(shows_pmi(options)) {
   // Under mpirun a rank always sees a terminal, even when the output goes to a file.
   if (style_ == ProgressStyle::automatic) {
     style_ =
@@ -33,6 +37,10 @@ Progress::Progress(Console& console, ProgressStyle style) : console_(console), s
 }
 
 void Progress::note(const std::string& text) {
+  if (!is_quiet_) say(text);
+}
+
+void Progress::say(const std::string& text) {
   if (style_ != ProgressStyle::none) console_.note(text);
 }
 
@@ -59,7 +67,7 @@ std::string Progress::pace(double sweeps_left) const {
 }
 
 void Progress::log(const std::string& line) {
-  note(time_of_day() + ' ' + line);
+  say(time_of_day() + ' ' + line);
   since_line_.lap();
 }
 
@@ -88,12 +96,11 @@ void Progress::on_sweep(TrainingSession& session, const SweepReport& report) {
                                  session.stops_at_convergence() && !is_end ? "~" : "", sweeps);
   if (report.sweep > 1 || is_end) line += ' ' + pace(static_cast<double>(sweeps - report.sweep));
   const double silence = since_line_.seconds();
-  if (report.quality ? has_logged_ && silence < scored_interval && !is_end : silence < unscored_interval)
+  if (report.quality && !is_quiet_ ? has_logged_ && silence < scored_interval && !is_end
+                                   : silence < unscored_interval)
     return show(line);
-  if (report.quality) {
-    line += fmt::format("  LL {:.3f}  PMI {:.2f}", report.quality->log_likelihood_per_token,
-                        report.quality->coherence.pmi);
-  }
+  if (report.quality) line += fmt::format("  LL {:.3f}", report.quality->log_likelihood_per_token);
+  if (report.quality && shows_pmi_) line += fmt::format("  PMI {:.2f}", report.quality->coherence.pmi);
   log(line);
   has_logged_ = true;
 }

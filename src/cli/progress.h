@@ -11,8 +11,11 @@ namespace adlda {
 /// Logs an evaluated sweep every few seconds. On a terminal it also keeps a live status line below the log.
 class Progress final : public TrainingObserver, public Messages {
  public:
-  Progress(Console& console, ProgressStyle style);
+  /// An update runs daily, so it logs its steps only if a style is named.
+  Progress(Console& console, const Options& options);
 
+  /// A note that even an update logs.
+  void say(const std::string& text);
   void note(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
   void on_start(TrainingSession& session) override;
@@ -26,6 +29,8 @@ class Progress final : public TrainingObserver, public Messages {
 
   Console& console_;
   ProgressStyle style_;
+  bool is_quiet_;
+  bool shows_pmi_;
   double tokens_ = 0;
   double sweep_seconds_ = 0;     // A moving average.
   double init_work_before_ = 0;  // In sweeps: the initialization done before this run resumed.
@@ -34,6 +39,9 @@ class Progress final : public TrainingObserver, public Messages {
   Stopwatch since_line_;
   Stopwatch since_status_;
 };
+
+/// An update's text lacks most topics' words, so PMI over it would say nothing of them.
+inline bool shows_pmi(const Options& options) { return !options.has(opt::from) || options.has(opt::test); }
 
 /// "42 s", "7 min 05 s", "3 h 20 min"
 std::string as_duration(double seconds);

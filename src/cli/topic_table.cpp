@@ -14,25 +14,26 @@ std::string topic_table(const WordLists& topics, std::span<const Coherence> scor
   return table;
 }
 
-std::string change_table(const std::vector<TopicChange>& changes, std::size_t limit) {
+std::string change_table(const std::vector<TopicChange>& changes, bool only_new) {
+  const auto number = [](std::optional<std::size_t> topic) { return topic ? std::to_string(*topic) : "-"; };
   std::string lines;
-  std::string totals;
-  for (const TopicStatus status :
-       {TopicStatus::added, TopicStatus::changed, TopicStatus::faded, TopicStatus::same}) {
-    std::size_t count = 0;
+  std::vector<std::string> totals;
+  using enum TopicStatus;
+  for (const TopicStatus status : {added, changed, faded, gone, same}) {
     for (const TopicChange& change : changes) {
-      if (change.status != status) continue;
-      if (++count > limit && status == TopicStatus::faded) continue;
-      if (status == TopicStatus::same) continue;
-      lines +=
-          fmt::format("{:5} {:7} {:6.2f}% {:6.2f}%  {}\n", change.topic, name_of(status),
-                      100 * change.share_before, 100 * change.share_after, printable(change.words_after));
-      if (status == TopicStatus::changed)
-        lines += fmt::format("{:>29}  {}\n", "was", printable(change.words_before));
+      const bool is_news = only_new ? status == added : status != same || change.topic != change.old_topic;
+      if (change.status != status || !is_news) continue;
+      lines += fmt::format("{:>5} {:>5} {:7} {:6.2f}% {:6.2f}%  {}\n", number(change.topic),
+                           number(change.old_topic), name_of(status), 100 * change.share_before,
+                           100 * change.share_after,
+                           printable(status == gone ? change.words_before : change.words_after));
+      if (status == changed) lines += fmt::format("{:>35}  {}\n", "was", printable(change.words_before));
     }
-    totals += fmt::format("{} {}{}", count, name_of(status), status == TopicStatus::same ? "\n" : ", ");
+    const auto count = std::ranges::count(changes, status, &TopicChange::status);
+    if (count > 0 || status != gone) totals.push_back(fmt::format("{} {}", count, name_of(status)));
   }
-  return (lines.empty() ? "" : "topic status   before   after  words\n" + lines) + totals;
+  return fmt::format("{}{}{}\n", lines.empty() ? "" : "topic   old status   before   after  words\n", lines,
+                     fmt::join(totals, ", "));
 }
 
 std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words) {

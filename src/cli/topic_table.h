@@ -9,8 +9,8 @@ namespace adlda {
 std::string topic_table(const WordLists& topics, std::span<const Coherence> scores,
                         std::span<const std::size_t> shown, const Curation& curation);
 
-/// A line for each added, changed or faded topic, then the totals. At most `limit` faded ones are listed.
-std::string change_table(const std::vector<TopicChange>& changes, std::size_t limit);
+/// The topics that differ, or only the new ones, and how many have each status.
+std::string change_table(const std::vector<TopicChange>& changes, bool only_new);
 
 /// A topic's words, after the name that the user gave it, if any.
 std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words);

@@ -56,7 +56,7 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
         words.emplace_back(corpus.lexicon.words[term.word], term.weight);
       const double unknown = known.translate(terms);
       TopicMix mix = inferrer.of_terms(terms, unknown);
-      if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tagger().tag(words, {}));
+      if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tagger().tag(words, {}, model.lexicon.words));
       tallies[worker].add(mix);
       layout.format(corpus.labels[local][index].name, mix, rows.emplace_back());
     }
@@ -98,6 +98,11 @@ std::vector<double> prior_shares(const TopicModel& model) {
 
 TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer) const {
   std::vector<Term> known;
+  return of_record(record, tokenizer, known);
+}
+
+TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer,
+                                std::vector<Term>& known) const {
   double unknown = 0;
   record.for_each_word(tokenizer, [&](std::string_view word, double count) {
     if (const auto id = model_.lexicon.words.find(word)) {

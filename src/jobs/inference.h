@@ -24,6 +24,8 @@ class MixInferrer {
 
   /// `tokenizer` is the calling thread's.
   TopicMix of_record(const RecordView& record, Tokenizer& tokenizer) const;
+  /// The same, and the empty `known` gets the known words.
+  TopicMix of_record(const RecordView& record, Tokenizer& tokenizer, std::vector<Term>& known) const;
   /// `known` has the model's word ids and raw counts.
   TopicMix of_terms(std::vector<Term>& known, double unknown) const;
 
@@ -32,7 +34,7 @@ class MixInferrer {
   const Tagger& tagger() const;
   bool has_tagger() const { return tagger_.has_value(); }
   Tag tag(const RecordView& record, Tokenizer& tokenizer) const {
-    return tagger().tag(words_of(record, tokenizer), record.text);
+    return tagger().tag(words_of(record, tokenizer), record.text, model_.lexicon.words);
   }
   /// Gives `mix` that category.
   void label(TopicMix& mix, const Tag& tag) const;

@@ -1,9 +1,8 @@
 #include "jobs/reporting.h"
 
-#include "jobs/inference.h"
-#include "records/record_spool.h"
+#include "jobs/trending.h"
 #include "run/metrics.h"
-#include "text/cleaning.h"
+#include "trends/chronicler.h"
 
 namespace adlda {
 namespace {
@@ -19,13 +18,13 @@ std::vector<ShownCategory> categories_of(const TopicModel& model) {
 /// One pass over a corpus, which may be a pipe, for each topic's typical documents, scores and timeline.
 class ReportSurvey {
  public:
-  ReportSurvey(const TopicModel& model, Period period, const TypicalDocuments& none, Workers workers)
+  ReportSurvey(const TopicModel& model, const Input& input, Workers workers)
       : model_(model),
         workers_(workers),
         inferrer_(model, {}),
-        typical_(model.num_topics(), none),
+        typical_(model.num_topics(), TypicalDocuments(input[opt::listed_documents])),
         categories_(categories_of(model)),
-        timeline_(period, model.num_topics()) {
+        chronicler_(model, input) {
     for (ShownCategory& shown : categories_) shown.category.share = 0;
   }
 
@@ -54,100 +53,53 @@ class ReportSurvey {
     facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
                                 ScoringText(known, workers_));
     facts.typical = std::move(typical_);
-    if (!timeline_.rows().empty()) facts.bursts = shown_bursts(facts.timeline.emplace(std::move(timeline_)));
+    History history = chronicler_.finish(0, workers_.ranks);
+    if (!history.timeline.rows().empty()) facts.trends.emplace(std::move(history), model_);
     return facts;
   }
 
  private:
-  static constexpr std::size_t latest_bursts_shown = 4;
-  static constexpr std::size_t earlier_bursts_shown = 8;
-  static constexpr std::size_t bytes_shown = 420;
-
   void look_at(const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
     std::vector<Term> terms;
-    std::string text(record.text);
     record.for_each_word(tokenizer, [&](std::string_view word, double count) {
       if (const auto id = model_.lexicon.words.find(word)) terms.push_back({*id, count});
-      if (record.text.empty() && text.size() <= bytes_shown) text.append(word) += ' ';
     });
     collect(terms);
     put_terms(result, terms);
     const TopicMix mix = inferrer_.of_terms(terms, 0);
-    const bool is_dated = record.time() && !inferrer_.is_hidden(record, tokenizer);
-    if (is_dated) timeline_.add(*record.time(), mix.shares);
+    Bytes note;
+    if (record.time() && !inferrer_.is_hidden(record, tokenizer))
+      chronicler_.see(record, terms, mix.shares, note);
+    put_string(result, note);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
     put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
     put_fixed(result, *largest);
     put_string(result, record.name());
-    put_string(result, shortened(without_private(shortened(text, 2 * bytes_shown)), bytes_shown));
+    put_string(result, quotation_of(record));
     const Tag tag = inferrer_.has_tagger() ? inferrer_.tag(record, tokenizer) : Tag();
     put_varint(result, tag.category.value_or(SIZE_MAX));
     put_fixed(result, tag.confidence);
-    if (is_dated) put_fixed(result, start_of(timeline_.period(), *record.time()));
   }
 
-  struct Sighting {
-    std::size_t topic;  // The document's largest.
-    TypicalDocument document;
-    std::size_t category;
-    double confidence;
-    std::optional<LocalTime> period;
-  };
-
-  /// Decodes the rest of what `look_at` wrote, after the terms.
-  static Sighting sighting_in(ByteReader& rest, std::vector<Term> terms) {
-    return {rest.varint(),
-            {rest.fixed<double>(), std::string(rest.string()), std::string(rest.string()), std::move(terms)},
-            rest.varint(),
-            rest.fixed<double>(),
-            rest.done() ? std::nullopt : std::optional(rest.fixed<LocalTime>())};
-  }
-
-  void keep(ByteReader result) {
-    Record kept;
-    kept.counted = result.rest();
+  void keep(ByteReader in) {
     std::vector<Term> terms;
-    append_terms(result, terms);
+    append_terms(in, terms);
     documents_.add(terms);
-    if (result.done()) return;
-    Sighting sighting = sighting_in(result, std::move(terms));
-    if (sighting.category < categories_.size()) {
-      ShownCategory& shown = categories_[sighting.category];
-      ++shown.category.share;
-      shown.surest.offer(
-          {sighting.confidence, sighting.document.id, sighting.document.text, sighting.document.terms});
-      shown.least_sure.offer(
-          {-sighting.confidence, sighting.document.id, sighting.document.text, sighting.document.terms});
-    }
-    typical_[sighting.topic].offer(std::move(sighting.document));
-    if (sighting.period) dated_.add(kept);
-  }
-
-  /// The strongest bursts of the last period, then of the others: at most one per topic, with its documents.
-  std::vector<ShownBurst> shown_bursts(const Timeline& timeline) {
-    std::vector<ShownBurst> shown;
-    const std::vector<Burst> bursts = find_bursts(timeline);
-    for (const bool latest : {true, false}) {
-      const std::size_t limit = shown.size() + (latest ? latest_bursts_shown : earlier_bursts_shown);
-      for (const Burst& burst : bursts) {
-        const bool is_shown = std::ranges::any_of(
-            shown, [&](const ShownBurst& other) { return other.burst.topic == burst.topic; });
-        if (shown.size() < limit && !is_shown && (burst.period == timeline.rows().rbegin()->first) == latest)
-          shown.push_back({burst, {}});
-      }
-    }
-    for (Record kept; dated_.next(kept);) {
-      ByteReader result(kept.counted);
-      std::vector<Term> terms;
-      append_terms(result, terms);
-      const Sighting sighting = sighting_in(result, std::move(terms));
-      for (auto& [burst, documents] : shown) {
-        if (burst.topic == sighting.topic && burst.period == sighting.period)
-          documents.offer(sighting.document);
-      }
-    }
-    return shown;
+    if (const std::string_view note = in.string(); !note.empty()) chronicler_.keep(note);
+    if (in.done()) return;
+    const std::size_t topic = in.varint();
+    TypicalDocument document{in.fixed<double>(), std::string(in.string()), std::string(in.string()),
+                             std::move(terms)};
+    typical_[topic].offer(document);
+    const std::size_t category = in.varint();
+    if (category >= categories_.size()) return;
+    ShownCategory& shown = categories_[category];
+    ++shown.category.share;
+    document.share = in.fixed<double>();
+    shown.surest.offer(document);
+    document.share *= -1;
+    shown.least_sure.offer(document);
   }
 
   const TopicModel& model_;
@@ -156,8 +108,7 @@ class ReportSurvey {
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
   std::vector<ShownCategory> categories_;
-  Timeline timeline_;
-  RecordSpool dated_;  // The dated documents, kept until the bursts are known.
+  Chronicler chronicler_;
 };
 
 }  // namespace
@@ -165,7 +116,7 @@ class ReportSurvey {
 ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
   RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
-  ReportSurvey survey(model, input[opt::period], TypicalDocuments(input[opt::listed_documents]), workers);
+  ReportSurvey survey(model, input, workers);
   survey.read(records);
   return survey.facts();
 }
@@ -174,8 +125,13 @@ std::string make_report(const TopicModel& model, const std::string& model_path, 
                         Workers workers, Messages& messages) {
   if (input.paths.empty() && input.has(opt::time_column))
     throw InputError(fmt::format("{} needs a corpus", opt::time_column), "name one after the model");
+  if (input.has(opt::shown_trends) && input.has(opt::time_column))
+    throw InputError(fmt::format("{} and {} each give a timeline", opt::shown_trends, opt::time_column),
+                     "leave one out");
+  std::optional<History> history = earlier_history(model, input, opt::shown_trends);
   ReportFacts facts = input.paths.empty() ? ReportFacts() : survey_corpus(model, input, workers, messages);
   if (input.paths.empty()) facts.categories = categories_of(model);
+  if (history) facts.trends.emplace(std::move(*history), model);
   facts.model_path = model_path.empty() ? model_file_name : model_path;
   facts.title = input[opt::title];
   facts.language = input[opt::language];

@@ -1,19 +1,16 @@
 #pragma once
 
 #include "jobs/inference.h"
-#include "trends/bursts.h"
+#include "trends/events.h"
 
 namespace adlda {
 
-struct Trends {
-  std::vector<std::string> periods;                   // Those that have documents, in order.
-  std::vector<std::uint64_t> documents;               // By period.
-  std::vector<std::vector<double>> shares;            // By period and topic.
-  std::vector<std::pair<std::string, Burst>> bursts;  // The strongest first, each with its period's name.
-  std::vector<std::string> names;                     // Of the topics.
-};
+/// The history in the result of trends that `option` names, if it names one, carried over to `model`.
+std::optional<History> earlier_history(const TopicModel& model, const Input& input,
+                                       const Option<std::string>& option);
 
-/// Collective. Each topic's share over time, on rank 0.
-Trends follow_topics(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
+/// Collective. Each topic's share over time, and the events, on rank 0.
+std::optional<Trends> follow_topics(const TopicModel& model, Input input, Workers workers,
+                                    Messages& messages);
 
 }  // namespace adlda

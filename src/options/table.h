@@ -62,6 +62,10 @@ inline OptionGroup periods{"Times"};
 inline const Option<Period> period{periods, {"period", common, "",
     "the span that posts are counted by. Weeks start on Monday"}, Period::day};
 
+inline OptionGroup following{"Times"};
+inline const Option<Text> earlier_trends{following, {"from", common, "FILE",
+    "add the posts to this earlier result, which was made with the model or with one that it is an update of"}};
+
 inline OptionGroup tokenizing{"Words"};
 inline const Option<Maybe<TokenizerChoice>> tokenizer{tokenizing, {"tokenizer", common, "",
     "how text becomes words. `spaces` keeps tokens as typed. `words` breaks raw text, Chinese too, and drops "
@@ -133,7 +137,7 @@ inline OptionGroup updating{"Updating a model"};
 inline const Option<Text> from{updating, {"from", common, "MODEL",
     "update this model with new text, and keep its topics' numbers"}};
 inline const Option<Whole> new_topics{updating, {"new-topics", common, "N",
-    "add up to N topics, for what no old one covers", {0, max_topics}}, 0};
+    "add up to N topics, for what no old one covers. 0 keeps their number", {0, max_topics}}, 10};
 inline const Option<double> keep{updating, {"keep", rare, "F",
     "the share of the old counts that stays. Left out, it rises where the new text is small", {0, 1}}, 0.5};
 
@@ -229,6 +233,8 @@ inline const Option<List<Whole>> hide{editing, {"hide", common, "N",
     "leave these out of all mixes and recommendations. They still absorb their words", {0, max_topics}}};
 inline const Option<List<Whole>> show{editing, {"show", common, "N",
     "show hidden topics again", {0, max_topics}}};
+inline const Option<Text> like{editing, {"like", common, "OLD",
+    "give each topic the name, seeds and hiding of its partner in this model"}};
 inline const Option<List<Text>> hide_category{editing, {"hide-category", common, "NAME",
     "leave this category's posts out of recommendations and trends"}};
 inline const Option<List<Text>> show_category{editing, {"show-category", rare, "NAME", "take them in again"}};
@@ -267,6 +273,8 @@ inline const Option<bool> json{json_output, {"json", common, "", "write JSON"}};
 
 inline OptionGroup page{"Output"};
 inline const Option<Text> title{page, {"title", common, "TEXT", "the page's title"}};
+inline const Option<Text> shown_trends{page, {"trends", common, "FILE",
+    "a result of trends, to take the bursts and timelines from"}};
 inline const Option<Maybe<Language>> language{page, {"language", common, "",
     "the language of the page's labels (default: that of the topics)"}};
 
@@ -277,6 +285,7 @@ inline const Option<Whole> listed_words{listing, {"words", common, "N",
 inline OptionGroup listing_bursts{"Output"};
 inline const Option<Whole> listed_bursts{listing_bursts, {"top", common, "N",
     "the bursts to show in the table", {1, 1e9}}, 20};
+inline const Option<Text> trends_file{listing_bursts, {"out", common, "FILE", "also write the JSON to this file"}};
 
 inline OptionGroup listing_documents{"Output"};
 inline const Option<Whole> listed_documents{listing_documents, {"top", common, "N",

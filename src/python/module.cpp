@@ -5,6 +5,7 @@
 // adlda._core: each function runs one job. All take the call's host, and some a Request with options or text.
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -21,6 +22,8 @@
 #include "model/editing.h"
 #include "model/model_file.h"
 #include "python/jobs.h"
+#include "trends/pairing.h"
+#include "trends/trends_file.h"
 
 namespace adlda {
 namespace {
@@ -72,18 +75,22 @@ void save_page(nb::handle host, const std::string& page, const std::filesystem::
 }
 
 SharedModel edit(nb::handle host, const Request& request, const SharedModel& model, nb::handle names,
-                 nb::handle merges, nb::handle hidden, nb::handle shown) {
+                 nb::handle merges, nb::handle hidden, nb::handle shown, const SharedModel* like) {
   const Edits edits{
       cast_or_refuse<decltype(Edits::names)>(names, "name", "a dictionary of topics' numbers and names"),
       cast_or_refuse<decltype(Edits::merges)>(merges, "merge",
                                               "a list of groups of topics' numbers, such as [(3, 9)]"),
       cast_or_refuse<decltype(Edits::hidden)>(hidden, "hide", "a list of topics' numbers"),
       cast_or_refuse<decltype(Edits::shown)>(shown, "show", "a list of topics' numbers")};
-  return run_task(host, [=] {
-    TopicModel result = edited(*model, edits);
-    edit_categories(result, request);
-    return SharedModel(std::move(result));
-  });
+  return run_job(
+      host, request,
+      [=, old = like != nullptr ? std::optional(*like) : std::nullopt](const Request&, Workers, Call& call) {
+        TopicModel result = *model;
+        if (old) edit_like(result, **old, call);
+        result = edited(std::move(result), edits);
+        edit_categories(result, request);
+        return SharedModel(std::move(result));
+      });
 }
 
 /// Counts plus beta, for the columns that `words` name.
@@ -200,7 +207,9 @@ void define_module(nb::module_& module) {
   define_request(module);
   define_results(module);
   module.def("fit", fit, nb::arg(), nb::arg(), nb::arg().none());
-  module.def("prepare", prepare).def("load", load).def("save", save).def("edit", edit).def("diff", diff);
+  module.def("prepare", prepare).def("load", load).def("save", save).def("diff", diff);
+  module.def("edit", edit, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none());
   module.def("components", components)
       .def("transform", transform)
       .def("save_page", save_page)

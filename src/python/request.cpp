@@ -35,7 +35,7 @@ OptionGroups groups_of(const std::string& job) {
       {"evaluate", {&opt::scoring}},
       {"typical", {&opt::listing_documents}},
       {"report", {&opt::times, &opt::periods, &opt::page}},
-      {"trends", {&opt::times, &opt::periods}},
+      {"trends", {&opt::times, &opt::periods, &opt::following}},
       {"recommend", {&opt::times, &opt::recommending, &opt::recommending_text, &opt::clicking}},
       {"index", {&opt::times, &opt::clicking}}};
   OptionGroups groups = own.contains(job) ? own.at(job) : OptionGroups();
@@ -144,6 +144,10 @@ void define_request(nb::module_& module) {
       .def("set_pairs", set_pairs)
       .def("add_path", [](Request& self, const std::filesystem::path& path) { self.paths.push_back(path); })
       .def("supply", supply, nb::arg(), nb::arg().none())
+      .def("set_trends",
+           [](Request& self, const nb::bytes& stored) {
+             self.earlier_trends.assign(stored.c_str(), stored.size());
+           })
       .def("allow_repeated_text", [](Request& self) { self.training.may_repeat_text = true; })
       .def("set_users", [](Request& self, Words users) { self.recommending.users = std::move(users); })
       .def("allow_only", [](Request& self, Words ids) { self.recommending.allowed = std::move(ids); })

@@ -2,6 +2,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "categories/tagger.h"
@@ -10,8 +11,23 @@
 #include "model/typical.h"
 #include "python/request.h"
 #include "trends/change.h"
+#include "trends/trends_file.h"
 
 namespace adlda {
+namespace {
+
+/// Each period's start in seconds, its documents and its shares.
+auto periods_of(const Trends& trends) {
+  std::vector<std::tuple<std::int64_t, std::int64_t, std::vector<double>>> periods;
+  for (const auto& [start, row] : trends.history.timeline.rows()) {
+    std::vector<double> shares(row.sums.size());
+    for (std::size_t topic = 0; topic < shares.size(); ++topic) shares[topic] = row.share(topic);
+    periods.emplace_back(start.time_since_epoch().count(), row.documents, std::move(shares));
+  }
+  return periods;
+}
+
+}  // namespace
 
 void define_results(nb::module_& module) {
   nb::class_<TopicSummary>(module, "TopicSummary")
@@ -46,6 +62,7 @@ void define_results(nb::module_& module) {
       .def_ro("review", &Evaluation::review);
   nb::class_<TopicChange>(module, "TopicChange")
       .def_ro("topic", &TopicChange::topic)
+      .def_ro("old_topic", &TopicChange::old_topic)
       .def_ro("distance", &TopicChange::distance)
       .def_ro("share_before", &TopicChange::share_before)
       .def_ro("share_after", &TopicChange::share_after)
@@ -57,15 +74,27 @@ void define_results(nb::module_& module) {
       .def_ro("share", &TypicalDocument::share)
       .def_ro("text", &TypicalDocument::text);
   nb::class_<Burst>(module, "Burst")
+      .def_prop_ro("start", [](const Burst& burst) { return burst.period.time_since_epoch().count(); })
       .def_ro("topic", &Burst::topic)
       .def_ro("score", &Burst::score)
       .def_ro("share", &Burst::share)
       .def_ro("usual_share", &Burst::usual_share);
+  nb::class_<Story>(module, "Story")
+      .def_ro("headline", &Story::headline)
+      .def_ro("words", &Story::words)
+      .def_ro("examples", &Story::examples);
+  nb::class_<Event>(module, "Event")
+      .def_ro("burst", &Event::burst)
+      .def_ro("story", &Event::story)
+      .def_ro("echoes", &Event::echoes);
   nb::class_<Trends>(module, "Trends")
-      .def_ro("periods", &Trends::periods)
-      .def_ro("documents", &Trends::documents)
-      .def_ro("shares", &Trends::shares)
-      .def_ro("bursts", &Trends::bursts)
+      .def("periods", periods_of)
+      .def("stored",
+           [](const Trends& trends) {
+             const std::string json = trends_json(trends);
+             return nb::bytes(json.data(), json.size());
+           })
+      .def_ro("events", &Trends::events)
       .def_ro("names", &Trends::names);
   nb::class_<Recommendation>(module, "Recommendation")
       .def_ro("id", &Recommendation::id)

@@ -29,6 +29,7 @@ struct Input : Options {
   // Word lists passed in memory, in addition to those in files.
   std::vector<std::string> stop_words{};
   std::vector<std::string> whole_words{};
+  std::string earlier_trends{};  // The text of a result of trends, in place of its file.
 
   bool needs_times = true;  // Otherwise a file may lack the time column.
   /// For user-item logs: candidate column names for each record field, replacing those that options name.

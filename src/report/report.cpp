@@ -7,6 +7,7 @@
 #include "report/page.h"
 #include "report/topic_map.h"
 #include "text/cleaning.h"
+#include "trends/change.h"
 
 namespace adlda {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr std::size_t frequent_words = 30;
 constexpr std::size_t distinctive_words = 15;
 constexpr std::size_t topics_of_word = 5;
+constexpr std::size_t latest_events = 8;
+constexpr std::size_t earlier_events = 8;
 
 /// A report is passed around, so it leaves out the words that could point to one writer.
 TopicModel without_private_words(const TopicModel& model) {
@@ -65,11 +68,13 @@ void add_distinctive_words(const TopicModel& model, const ShownCounts& shown,
   }
 }
 
-Json documents_json(const TypicalDocuments& documents) {
+Json documents_json(std::span<const TypicalDocument> documents) {
   Json entries = Json::array();
-  for (const TypicalDocument& document : documents.best())
-    entries.push_back(
-        {{"share", rounded(std::abs(document.share), 3)}, {"id", document.id}, {"text", document.text}});
+  for (const TypicalDocument& document : documents) {
+    if (!document.text.empty())
+      entries.push_back(
+          {{"share", rounded(std::abs(document.share), 3)}, {"id", document.id}, {"text", document.text}});
+  }
   return entries;
 }
 
@@ -109,26 +114,31 @@ Language language_of(const TopWords& top, const Vocabulary& words) {
   return 2 * std::ranges::count_if(top, is_chinese) > std::ssize(top) ? Language::zh : Language::en;
 }
 
+std::vector<std::string> common_words(std::vector<std::string> words, const TopicModel& common) {
+  std::erase_if(words, [&](const std::string& word) {
+    const auto id = common.lexicon.words.find(word);
+    return !id || common.counts.of_word(*id).empty();
+  });
+  return words;
+}
+
 Json categories_json(std::span<const ShownCategory> categories, const TopicModel& common) {
   Json entries = Json::array();
   for (const auto& [category, surest, least_sure] : categories) {
-    std::vector<std::string> words = category.words;
-    std::erase_if(words, [&](const std::string& word) {
-      const auto id = common.lexicon.words.find(word);
-      return !id || common.counts.of_word(*id).empty();
-    });
     entries.push_back({{"name", category.name},
                        {"share", rounded(category.share, 3)},
                        {"precision", rounded(category.precision, 2)},
                        {"recall", rounded(category.recall, 2)},
-                       {"words", words},
-                       {"surest", documents_json(surest)},
-                       {"leastSure", documents_json(least_sure)}});
+                       {"words", common_words(category.words, common)},
+                       {"surest", documents_json(surest.best())},
+                       {"leastSure", documents_json(least_sure.best())}});
   }
   return entries;
 }
 
-Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts) {
+/// Its bursts are the strongest that reach the latest period, and the strongest of the others.
+Json rising_json(const Trends& trends, const TopicModel& common) {
+  const Timeline& timeline = trends.history.timeline;
   Json periods = Json::array();
   for (const auto& [start, row] : timeline.rows()) {
     Json shares = Json::array();
@@ -140,12 +150,20 @@ Json trends_json(const Timeline& timeline, const std::vector<ShownBurst>& bursts
                        {"shares", std::move(shares)}});
   }
   Json shown = Json::array();
-  for (const auto& [burst, documents] : bursts) {
-    shown.push_back({{"period", period_name(timeline.period(), burst.period)},
-                     {"topic", burst.topic},
-                     {"share", rounded(burst.share, 3)},
-                     {"usual", rounded(burst.usual_share, 3)},
-                     {"documents", documents_json(documents)}});
+  std::array room{earlier_events, latest_events};
+  for (const Event& event : trends.events) {
+    std::size_t& left = room[event.last_period() == timeline.rows().rbegin()->first ? 1 : 0];
+    if (left == 0) continue;
+    --left;
+    shown.push_back({{"period", trends.name_of(event.burst.period)},
+                     {"first", trends.name_of(event.first_period())},
+                     {"last", trends.name_of(event.last_period())},
+                     {"topic", event.burst.topic},
+                     {"share", rounded(event.burst.share, 3)},
+                     {"usual", rounded(event.burst.usual_share, 3)},
+                     {"headline", event.story.headline},
+                     {"words", common_words(event.story.words, common)},
+                     {"documents", documents_json(event.story.examples)}});
   }
   return {{"periods", std::move(periods)}, {"bursts", std::move(shown)}};
 }
@@ -159,6 +177,7 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
   const std::vector<std::string> names = topic_names(common);
   const std::vector<double> overall = word_probabilities(model, shown);
   const std::vector<double> shares = model.topic_shares();
+  const std::vector<bool> dormant = dormant_topics(model);
   TopWords listed = find_top_words(common, frequent_words);
   const std::vector<MapPoint> places = map_topics(model, listed);
   add_distinctive_words(common, ShownCounts(common), overall, listed);
@@ -171,15 +190,17 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
       words.push_back({model.lexicon.words[word], rounded(shown.probability(model, word, topic_at(topic)), 4),
                        rounded(overall[to_index(word)], 4)});
     }
-    Json entry{{"topic", topic},
-               {"name", names[topic]},
-               {"named", !model.curation.of(topic).name.empty()},
-               {"shown", model.curation.is_shown(topic)},
-               {"share", rounded(shares[topic], 5)},
-               {"x", rounded(places[topic].x, 3)},
-               {"y", rounded(places[topic].y, 3)},
-               {"words", std::move(words)},
-               {"documents", facts.typical.empty() ? Json::array() : documents_json(facts.typical[topic])}};
+    Json entry{
+        {"topic", topic},
+        {"name", names[topic]},
+        {"named", !model.curation.of(topic).name.empty()},
+        {"shown", model.curation.is_shown(topic)},
+        {"faded", static_cast<bool>(dormant[topic])},
+        {"share", rounded(shares[topic], 5)},
+        {"x", rounded(places[topic].x, 3)},
+        {"y", rounded(places[topic].y, 3)},
+        {"words", std::move(words)},
+        {"documents", facts.typical.empty() ? Json::array() : documents_json(facts.typical[topic].best())}};
     if (!facts.scores.empty())
       entry.update(
           {{"pmi", rounded(facts.scores[topic].pmi, 4)}, {"npmi", rounded(facts.scores[topic].npmi, 4)}});
@@ -202,7 +223,7 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
                       {"command", review.edit_command(facts.model_path)}}},
                     {"categories", categories_json(facts.categories, common)},
                     {"index", word_index(common)},
-                    {"trends", facts.timeline ? trends_json(*facts.timeline, facts.bursts) : Json()},
+                    {"trends", facts.trends ? rising_json(*facts.trends, common) : Json()},
                     {"curve", std::move(curve)},
                     {"topics", std::move(topics)}});
 }

@@ -5,14 +5,9 @@
 #include "categories/tagger.h"
 #include "evaluate/coherence.h"
 #include "model/typical.h"
-#include "trends/bursts.h"
+#include "trends/events.h"
 
 namespace adlda {
-
-struct ShownBurst {
-  Burst burst;
-  TypicalDocuments documents;
-};
 
 struct ShownCategory {
   Category category;  // With a corpus, its share is that of the corpus.
@@ -32,9 +27,8 @@ struct ReportFacts {
   std::vector<TypicalDocuments> typical;  // By topic.
   std::vector<CurvePoint> curve;
   std::vector<ShownCategory> categories;
-  std::optional<Timeline> timeline;
-  std::vector<ShownBurst> bursts;  // The last period's, then the others', the strongest first.
-  std::string model_path;          // For the suggested `adlda edit` command.
+  std::optional<Trends> trends;
+  std::string model_path;  // For the suggested `adlda edit` command.
   std::string title;
   std::optional<Language> language;  // Otherwise that of the topics' words.
 };

@@ -152,7 +152,9 @@ RunSettings resolve_settings(const Options& options, const TrainingExtras& extra
   comparison.take(options, opt::seed, settings.seed);
   comparison.take(options, opt::keep, settings.keep);
   if (stored == nullptr && earlier != nullptr)
-    settings.update = UpdateRules{.adapts_keep = !options.has(opt::keep)};
+    settings.update =
+        UpdateRules{.adapts_keep = !options.has(opt::keep),
+                    .new_topics = std::min(options[opt::new_topics], max_topics - earlier->num_topics())};
   if (settings.update) comparison.take(options, opt::new_topics, settings.update->new_topics);
   comparison.take(options, opt::minibatch, settings.minibatch);
   comparison.take(options, opt::kappa, settings.kappa);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "trends/pairing.h"
+
 namespace adlda {
 namespace {
 
@@ -9,21 +11,25 @@ constexpr std::size_t compared_words = 10;
 /// A topic has changed if its former leading words have lost more than half of their share in it, or more
 /// than half of its leading words are others.
 constexpr double least_kept_share = 0.5;
-/// A topic has faded if the latest text gave it under this fraction of the tokens that its share predicts,
+/// A topic is dormant if the latest text gave it under this fraction of the tokens that its share predicts,
 constexpr double faded_part = 1.0 / 3;
 /// provided that at least this many were predicted.
-constexpr double least_due_tokens = 50;
+constexpr double least_due_tokens = 15;
+/// It has faded if its share has also fallen to this fraction.
+constexpr double fallen_part = 0.75;
 
-std::vector<double> distances(const TopicModel& before, const TopicModel& after) {
+std::vector<double> distances(const TopicModel& before, const TopicModel& after,
+                              std::span<const std::optional<std::size_t>> partners) {
   std::vector<double> sums(after.num_topics());
-  before.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    const auto same = after.lexicon.words.find(before.lexicon.words[word]);
-    if (!same) return;
-    for (const TopicCount cell : row)
-      sums[to_index(cell.topic)] += std::sqrt(cell.count * after.counts.at(*same, cell.topic));
+  after.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
+    const auto same = before.lexicon.words.find(after.lexicon.words[word]);
+    for (const TopicCount cell : row) {
+      if (const auto old = partners[to_index(cell.topic)]; old && same)
+        sums[to_index(cell.topic)] += std::sqrt(cell.count * before.counts.at(*same, topic_at(*old)));
+    }
   });
   for (std::size_t k = 0; k < sums.size(); ++k) {
-    const double earlier = k < before.num_topics() ? before.counts.topic_totals()[k] : 0;
+    const double earlier = partners[k] ? before.counts.topic_totals()[*partners[k]] : 0;
     const double later = after.counts.topic_totals()[k];
     const double affinity = earlier * later > 0 ? sums[k] / std::sqrt(earlier * later)
                             : earlier == later  ? 1
@@ -48,43 +54,49 @@ bool has_changed(const TopicChange& change, const TopicModel& before, const Topi
         return std::ranges::count(change.words_before, word) > 0;
       }));
   return 2 * kept < change.words_after.size() ||
-         share_of(change.words_before, after, change.topic) <
-             least_kept_share * share_of(change.words_before, before, change.topic);
-}
-
-/// A topic that nobody posts about keeps its counts, so its share alone would not tell.
-bool has_faded(const TopicChange& change, const TopicModel& before, const TopicModel& after) {
-  if (change.share_after < faded_part * change.share_before) return true;
-  if (!after.lineage || (before.lineage && before.lineage->updates >= after.lineage->updates)) return false;
-  const std::vector<double>& latest = after.lineage->latest_tokens;
-  const double due = change.share_before * std::accumulate(latest.begin(), latest.end(), 0.0);
-  return due >= least_due_tokens && latest[change.topic] < faded_part * due;
+         share_of(change.words_before, after, change.topic.value_or(0)) <
+             least_kept_share * share_of(change.words_before, before, change.old_topic.value_or(0));
 }
 
 }  // namespace
 
+std::vector<bool> dormant_topics(const TopicModel& model) {
+  std::vector<bool> dormant(model.num_topics());
+  if (!model.lineage) return dormant;
+  const std::vector<double>& latest = model.lineage->latest_tokens;
+  const double tokens = std::accumulate(latest.begin(), latest.end(), 0.0);
+  const std::vector<double> shares = model.topic_shares();
+  for (std::size_t k = 0; k < shares.size(); ++k)
+    dormant[k] = shares[k] * tokens >= least_due_tokens && latest[k] < faded_part * shares[k] * tokens;
+  return dormant;
+}
+
 std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicModel& after) {
-  WordLists words_before = spelt_out(find_top_words(before, compared_words), before.lexicon.words);
-  WordLists words_after = spelt_out(find_top_words(after, compared_words), after.lexicon.words);
-  std::vector<double> shares_before = before.topic_shares();
-  words_before.resize(after.num_topics());
-  shares_before.resize(after.num_topics());
+  const WordLists words_before = spelt_out(find_top_words(before, compared_words), before.lexicon.words);
+  const WordLists words_after = spelt_out(find_top_words(after, compared_words), after.lexicon.words);
+  const std::vector<double> shares_before = before.topic_shares();
   const std::vector<double> shares_after = after.topic_shares();
-  const std::vector<double> distance = distances(before, after);
+  const std::vector<std::optional<std::size_t>> partners = partners_of(before, after);
+  const std::vector<double> distance = distances(before, after, partners);
+  const std::vector<bool> dormant = dormant_topics(after);
+  std::vector<bool> is_paired(before.num_topics());
   std::vector<TopicChange> changes;
   for (std::size_t k = 0; k < after.num_topics(); ++k) {
-    TopicChange change{k,
-                       TopicStatus::added,
-                       distance[k],
-                       shares_before[k],
-                       shares_after[k],
-                       std::move(words_before[k]),
-                       std::move(words_after[k])};
-    if (k < before.num_topics())
-      change.status = has_changed(change, before, after) ? TopicStatus::changed
-                      : has_faded(change, before, after) ? TopicStatus::faded
-                                                         : TopicStatus::same;
-    changes.push_back(std::move(change));
+    const std::optional<std::size_t> old = partners[k];
+    TopicChange& change = changes.emplace_back(
+        TopicChange{k, old, TopicStatus::added, distance[k], 0, shares_after[k], {}, words_after[k]});
+    if (!old) continue;
+    is_paired[*old] = true;
+    change.share_before = shares_before[*old];
+    change.words_before = words_before[*old];
+    const bool has_faded = change.share_after < (dormant[k] ? fallen_part : faded_part) * change.share_before;
+    change.status = has_changed(change, before, after) ? TopicStatus::changed
+                    : has_faded                        ? TopicStatus::faded
+                                                       : TopicStatus::same;
+  }
+  for (std::size_t k = 0; k < before.num_topics(); ++k) {
+    if (!is_paired[k] && !before.curation.of(k).merged_into)
+      changes.push_back({std::nullopt, k, TopicStatus::gone, 1, shares_before[k], 0, words_before[k], {}});
   }
   return changes;
 }
@@ -92,24 +104,16 @@ std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicMode
 std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
                                      const TopicModel& after, const std::string& after_name,
                                      Messages& messages) {
-  if (after.num_topics() < before.num_topics()) {
+  const std::size_t shared = shared_topics(before, after);
+  if (shared == after.num_topics() && shared < before.num_topics()) {
     throw InputError(
         fmt::format("{} has fewer topics than {}, so it is no update of it", after_name, before_name),
         "name the older model first");
   }
-  // Updates stored in format 1 do not record their lineage, so this cannot be an error.
-  if (before.lineage_id() != after.lineage_id())
-    messages.warn(fmt::format("{} is not known to be an update of {}, so a topic's number may mean nothing",
-                              after_name, before_name));
-  if (before.lineage_id() == after.lineage_id() && before.lineage && after.lineage) {
-    const std::vector<UpdateRecord>& earlier = before.lineage->history;
-    const std::vector<UpdateRecord>& later = after.lineage->history;
-    const auto [ours, theirs] = std::ranges::mismatch(earlier, later);
-    if (ours != earlier.end() && theirs != later.end())
-      messages.warn(
-          fmt::format("{} and {} are two branches of updates, which share only their first {} topics",
-                      before_name, after_name, ours->num_topics_before));
-  }
+  if (shared > 0 && shared < before.num_topics())
+    messages.warn(fmt::format(
+        "{} and {} are two branches of updates, so only their first {} topics are paired by number",
+        before_name, after_name, shared));
   return topic_changes(before, after);
 }
 

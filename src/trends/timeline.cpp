@@ -1,6 +1,7 @@
 #include "trends/timeline.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/strings.h"
 
@@ -54,6 +55,31 @@ void Timeline::add(LocalTime time, std::span<const double> shares) {
   std::ranges::transform(units, row.sums, row.sums.begin(), std::plus{});
 }
 
+void Timeline::add(LocalTime start, const Row& added) {
+  Row& row = row_at(start);
+  row.documents += added.documents;
+  row.with_topics += added.with_topics;
+  std::ranges::transform(added.sums, row.sums, row.sums.begin(), std::plus{});
+}
+
+void Timeline::adopt(std::size_t num_topics, const Curation& curation) {
+  num_topics_ = num_topics;
+  for (auto& [start, row] : rows_) {
+    row.sums.resize(num_topics);
+    const std::vector<std::int64_t>& sums = row.sums;
+    const auto is_gone = [&](const auto& topic) {
+      return !curation.is_shown(topic.first) && sums[topic.first] > 0;
+    };
+    if (std::ranges::none_of(curation.topics, is_gone)) continue;
+    std::vector<double> shares(sums.begin(), sums.end());
+    const double all = std::accumulate(shares.begin(), shares.end(), 0.0);
+    curation.apply(shares);
+    const double scale = all / std::max(std::accumulate(shares.begin(), shares.end(), 0.0), 1e-9);
+    std::ranges::transform(shares, row.sums.begin(),
+                           [&](double share) { return std::llround(share * scale); });
+  }
+}
+
 void Timeline::sum_on_root(Communicator& ranks) {
   constexpr std::size_t round_bytes = std::size_t{64} << 20;  // What rank 0 receives at once.
   while (any_rank(ranks, !ranks.is_root() && !rows_.empty())) {
@@ -69,10 +95,8 @@ void Timeline::sum_on_root(Communicator& ranks) {
     run_on_root(ranks, [&] {
       for (const Bytes& theirs : all) {
         for (ByteReader in(theirs); !in.done();) {
-          Row& row = row_at(in.fixed<LocalTime>());
-          row.documents += in.fixed<std::int64_t>();
-          row.with_topics += in.fixed<std::int64_t>();
-          std::ranges::transform(row.sums, in.array<std::int64_t>(), row.sums.begin(), std::plus{});
+          const auto start = in.fixed<LocalTime>();
+          add(start, Row{in.fixed<std::int64_t>(), in.fixed<std::int64_t>(), in.array<std::int64_t>()});
         }
       }
     });

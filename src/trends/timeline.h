@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/communicator.h"
+#include "model/curation.h"
 #include "records/times.h"
 
 namespace adlda {
@@ -42,6 +43,9 @@ class Timeline {
 
   /// Thread-safe. `shares` is empty for a document with no known word.
   void add(LocalTime time, std::span<const double> shares);
+  void add(LocalTime start, const Row& added);
+  /// Grows to `num_topics`, and treats each period's sums as `curation` treats a document's shares.
+  void adopt(std::size_t num_topics, const Curation& curation);
   /// Collective. Adds the other ranks' timelines to rank 0's.
   void sum_on_root(Communicator& ranks);
 

@@ -15,6 +15,7 @@
 #include "recommend/mixes/mixes.h"
 #include "recommend/pairs.h"
 #include "train/seeds.h"
+#include "trends/trends_file.h"
 
 namespace adlda {
 namespace {
@@ -111,13 +112,21 @@ void tokenize_posts(const std::string& path) {
   load_corpus(records, {}, {alone, threads});
 }
 
+void read_as_news(const std::string& path) {
+  LineReader lines(path);
+  while (const auto line = lines.next()) headlines_in(*line);
+  load_history(path);
+}
+
 void read_as_seeds(const std::string& path) {
   SingleProcess alone;
   read_seeds(path, "UTF-8", alone);
 }
 
 const std::map<std::string, std::vector<Parser>> parsers{
-    {"counted", {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet)}},
+    {"counted",
+     {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet),
+      reader_of(Format::fasttext)}},
     {"triples", {reader_of(Format::uci), reader_of(Format::mm)}},
     {"vw", {reader_of(Format::vw)}},
     {"tables",
@@ -125,7 +134,7 @@ const std::map<std::string, std::vector<Parser>> parsers{
       reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
     {"jsonl", {reader_of(Format::jsonl), read_mixes}},
     {"pairs", {read_as_pairs}},
-    {"times", {read_times}},
+    {"times", {read_times, read_as_news}},
     {"seeds", {read_as_seeds}},
     {"json", {reader_of(Format::json)}},
     {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenize_with_itself}},

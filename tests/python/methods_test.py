@@ -119,3 +119,24 @@ def test_tokens_are_the_commands(tmp_path):
     model.save(tmp_path / "model")
     assert model.tokenize(texts) == programs.tokenized(write(tmp_path / "posts", texts), model=tmp_path / "model")
     assert model.tokenize(texts)[2] == ["银行", "利率", "rising"]
+
+
+def test_trends_grow_by_a_day_and_a_report_draws_on_them(tmp_path):
+    posts = pd.DataFrame(planted.dated_posts(), columns=["date", "text"])
+    model, is_last = LDA(6).fit(posts["text"]), posts["date"] == "2020-02-14"
+    whole, earlier = model.trends(posts, "date"), model.trends(posts[~is_last], "date")
+    assert all(text.count("t2w") > 2 for text in posts.loc[whole.bursts.loc[0, "examples"], "text"])
+    earlier.save(tmp_path / "trends.json")
+    for start in (earlier, tmp_path / "trends.json"):
+        grown = model.trends(posts[is_last], "date", from_=start)
+        pd.testing.assert_frame_equal(grown.shares, whole.shares)
+        assert grown.bursts["headline"].tolist() == whole.bursts["headline"].tolist()
+    assert whole.bursts.loc[0, "headline"] in model.report(trends=grown).html
+
+
+def test_a_fresh_model_takes_over_names_and_only_update_adds_topics():
+    old, new = (LDA(6, random_state=seed).fit(planted.posts(900, seed=seed)) for seed in (1, 2))
+    renamed = new.edit(like=old.edit(name={0: "first"})).topics().query("name == 'first'")
+    assert old.diff(new).query("old_topic == 0")["topic"].tolist() == renamed["topic"].tolist() != []
+    day = planted.posts(600, seed=3) + planted.posts(150, [9])
+    assert (len(new.update(day).topics()), len(new.partial_fit(day).topics())) == (7, 6)

@@ -105,7 +105,7 @@ def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
     corpus = write(tmp_path / "posts.csv", ["date,text", *map(",".join, rows)])
     open_report(browser, tmp_path, run, corpus, time_column="date", title="February")
     topic = [words[0] for words in top_words(run)].index("t2w0")
-    assert texts(browser, "h1") == ["February"] and texts(browser, ".burst strong")[0].startswith("t2w0")
+    assert texts(browser, "h1") == ["February"] and texts(browser, ".burst strong")[0].startswith("t2w")
     assert texts(browser, "#title a") == [f"Topic {topic}"] and texts(browser, "#typical") == ["Typical of 2020-02-14"]
     assert len(texts(browser, "#timeline rect")) == 5
     quotes = texts(browser, "#documents blockquote")
@@ -117,6 +117,31 @@ def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
     assert texts(browser, "#title a") == [f"Topic {other}"]
     browser.find_element(By.CSS_SELECTOR, ".burst").click()
     wait_until(lambda: texts(browser, "#title a") == [f"Topic {topic}"])
+
+
+def test_a_report_draws_on_a_result_of_trends_and_folds_faded_topics_away(browser, run, tmp_path):
+    day = write(tmp_path / "day.txt", planted.posts(1500, range(5), seed=9))
+    model = train(day, tmp_path / "updated", from_=run, sweeps=20)
+    rows = planted.dated_posts() + [("2020-02-14", f"#<img src=x># {post} 13912345678") for post in planted.posts(30, [2])]
+    corpus = write(tmp_path / "posts.csv", ["date,text", *map(",".join, rows)])
+    adlda("trends", run, corpus, time_column="date", out=tmp_path / "trends.json")
+    open_report(browser, tmp_path, model, trends=tmp_path / "trends.json")
+    assert texts(browser, ".burst strong") == ["<img src=x>"] and not texts(browser, "img")
+    assert len(texts(browser, ".burst .quote")) == 3 and "13912345678" not in browser.page_source
+    assert not any("t5w0" in row for row in texts(browser, "#topics > button"))
+    folded = browser.find_element(By.CSS_SELECTOR, "#faded button")
+    assert not browser.find_element(By.ID, "faded").get_property("open")
+    assert "t5w0" in folded.get_property("textContent")
+
+
+def test_categories_are_listed_with_their_surest_and_least_sure_posts(browser, tmp_path):
+    rows = [f"{post}\t{name}" for theme, name in enumerate(["<b>a", "b"]) for post in planted.posts(40, [theme], words=99)]
+    corpus = write(tmp_path / "posts.tsv", ["text\ttag", *rows])
+    open_report(browser, tmp_path, train(corpus, tmp_path / "run", label_column="tag", sweeps=5), corpus)
+    assert texts(browser, "#categories summary")[0].startswith("<b>a t0w0")
+    browser.find_element(By.CSS_SELECTOR, "#categories summary").click()
+    assert texts(browser, "#categories [open] h3") == ["Surest", "Least sure"]
+    assert all(quote.startswith("t0w") for quote in texts(browser, "#categories [open] blockquote"))
 
 
 def test_a_chinese_model_has_chinese_labels_and_any_word_can_be_found_and_saved(browser, tmp_path):

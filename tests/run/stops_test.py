@@ -42,6 +42,10 @@ def job_of(kind, folder):
         corpus = write(folder / "posts.txt", chinese.posts(1500, ["李兰娟"]))
         flags = {"algorithm": "mixture", "topics": 6, "tokenizer": "weibo", "distinct": True, "sweeps": 175}
         return corpus, flags, 110, {"stage 0", "sweeps", "mixture", "finishing"}
+    if kind == "categories":
+        rows = [f"{post}\t{post[:2] if at < 60 else ''}" for at, post in enumerate(planted.posts(1500))]
+        corpus = write(folder / "posts.tsv", ["text\ttag", *rows])
+        return corpus, {"topics": 6, "label_column": "tag", "sweeps": 20}, 25, {"sweeps", "finishing"}
     algorithm = kind.removesuffix(" update")
     earlier = train(
         write(folder / "old.txt", planted.posts(800)), folder / "old", topics=6, algorithm=algorithm, sweeps=20
@@ -64,7 +68,7 @@ def phase_of(said, run, last_sweep):
 
 @pytest.mark.memory
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))])
-@pytest.mark.parametrize("kind", ["gibbs", "mixture", "gibbs update", "online-vb update"])
+@pytest.mark.parametrize("kind", ["gibbs", "mixture", "categories", "gibbs update", "online-vb update"])
 def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_path, kind, seed):
     generator, run = random.Random(seed), tmp_path / "run"
     corpus, flags, stride, phases = job_of(kind, tmp_path)

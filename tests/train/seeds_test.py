@@ -19,15 +19,15 @@ def test_seeds_name_and_steer_the_first_topics_through_updates(algorithm, seeds,
         assert themes[:3] == [5, 0, 2] and set(themes[3:]) == {1, 3, 4}
         assert [topic["name"] for topic in as_json("topics", model)[:3]] == ["five", "体育", "two words"]
     named, free = json_lines(adlda("infer", run, "-", stdin="t0w1 t0w2\nt1w1 t1w2\n").stdout)
-    assert named["category"] == "体育" and "category" not in free
+    assert named["category"] == "体育" and free["category"] is None
     tokens = [post.split() for post in corpus.read_text().splitlines()]
     assert sum(counts(run).values()) == sum(len(post if algorithm == "gibbs" else set(post)) for post in tokens)
 
 
 def test_a_seeded_run_resumes_to_the_same_bytes_with_no_other_seeds(seeds, corpus, tmp_path):
-    whole = train(corpus, tmp_path / "whole", seeds=seeds, sweeps=30, shards=2)
+    whole = train(corpus, tmp_path / "whole", seeds=seeds, exhaustive=True, sweeps=30, shards=2)
     assert len(top_words(whole)) == 3
-    parts = train(corpus, tmp_path / "parts", seeds=seeds, sweeps=12, shards=2, ranks=2)
+    parts = train(corpus, tmp_path / "parts", seeds=seeds, exhaustive=True, sweeps=12, shards=2, ranks=2)
     other = write(tmp_path / "other.txt", SEEDS[::-1])
     assert "--seeds has other" in refusal("train", corpus, out=parts, seeds=other, resume=True, sweeps=30)
     assert model_bytes(train(corpus, parts, resume=True, sweeps=30)) == model_bytes(whole)

@@ -64,7 +64,7 @@ def test_a_month_of_updates_keeps_all_topics_and_a_steady_size(first, tmp_path, 
         sizes[number] = len(model_bytes(model))
     assert themes(model) == list(range(6))
     assert sizes[30] <= 1.1 * sizes[15]
-    assert statuses(tmp_path / "29", model) == {0: "faded"}
+    assert statuses(first, model) == {0: "faded"} and not statuses(tmp_path / "29", model)
     assert not any(word.startswith("once10x") for word, _ in counts(model))
     back = json_lines(adlda("infer", model, "-", stdin=planted.posts(1, [0], length=(9, 9))[0]).stdout)
     assert back[0]["topics"][0][0] == 0
@@ -111,8 +111,21 @@ def test_a_killed_update_resumes_to_the_same_bytes(first, tmp_path, start):
     assert model_bytes(tmp_path / "killed") == model_bytes(train(text, tmp_path / "whole", sweeps=sweeps, **flags))
 
 
+def test_by_default_an_event_gets_a_topic_and_the_log_says_only_that(first, tmp_path):
+    done = adlda("train", day(tmp_path, 1, event=600), out=tmp_path / "new", from_=first)
+    assert themes(tmp_path / "new")[:7] == [0, 1, 2, 3, 4, 5, 9]
+    assert sum("warning" not in line for line in done.stderr.splitlines()) == 1 and "PMI" not in done.stdout
+    assert "t9w0" in done.stdout and "t0w0" not in done.stdout
+
+
+def test_a_topic_whose_share_hardly_fell_has_not_faded(first, tmp_path):
+    small = train(day(tmp_path, 1, range(5), count=60), tmp_path / "small", from_=first, sweeps=20)
+    large = train(day(tmp_path, 2, range(5), count=900), tmp_path / "large", from_=first, sweeps=20)
+    assert (statuses(first, small), statuses(first, large)) == ({}, {5: "faded"})
+
+
 def test_a_topic_that_is_taken_over_is_warned_of(first, tmp_path):
-    done = adlda("train", day(tmp_path, 1, event=600), out=tmp_path / "new", from_=first, sweeps=30)
+    done = adlda("train", day(tmp_path, 1, event=600), out=tmp_path / "new", from_=first, new_topics=0, sweeps=30)
     taken = [topic for topic, words in enumerate(top_words(tmp_path / "new")) if words[0].startswith("t9")]
     assert taken and len(top_words(tmp_path / "new")) == 6
     for topic in taken:
@@ -121,11 +134,10 @@ def test_a_topic_that_is_taken_over_is_warned_of(first, tmp_path):
 
 
 def test_the_distance_is_hellingers(tmp_path):
-    for name, cells in [("old", ["a\t0\t9", "b\t0\t16"]), ("new", ["c\t0\t16", "a\t0\t9"])]:
+    for name, cells in [("old", ["a\t0\t16", "b\t0\t9"]), ("new", ["c\t0\t9", "a\t0\t16"])]:
         adlda("import", write(tmp_path / "counts", cells), from_="counts", out=tmp_path / name)
     done = adlda("diff", tmp_path / "old", tmp_path / "new", json=True)
-    assert json.loads(done.stdout)[0]["distance"] == pytest.approx((1 - 9 / 25) ** 0.5)
-    assert "not known to be an update" in done.stderr
+    assert json.loads(done.stdout)[0]["distance"] == pytest.approx((1 - 16 / 25) ** 0.5)
 
 
 def test_recommend_warns_of_mixes_from_another_line(first, run, tmp_path):

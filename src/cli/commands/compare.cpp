@@ -34,7 +34,7 @@ std::string as_text(const std::vector<ComparedRun>& runs) {
 }  // namespace
 
 void compare_main(Context& context) {
-  Progress progress(context.console, ProgressStyle::automatic);
+  Progress progress(context.console, Options());
   std::vector<ComparedRun> runs;
   try {
     runs = run_comparison(context.input, context.cluster, context.stoppable_workers(), progress, progress);

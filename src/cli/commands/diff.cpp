@@ -8,7 +8,8 @@ namespace {
 std::string as_json(const std::vector<TopicChange>& changes) {
   Json rows = Json::array();
   for (const TopicChange& change : changes) {
-    rows.push_back({{"topic", change.topic},
+    rows.push_back({{"topic", change.topic ? Json(*change.topic) : Json()},
+                    {"old_topic", change.old_topic ? Json(*change.old_topic) : Json()},
                     {"status", name_of(change.status)},
                     {"distance", change.distance},
                     {"share_before", change.share_before},
@@ -26,7 +27,7 @@ void diff_main(Context& context) {
   const TopicModel before = load_model(paths[0]);
   const std::vector<TopicChange> changes =
       diff_models(before, paths[0], load_model(paths[1]), paths[1], context.console);
-  context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, SIZE_MAX));
+  context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, false));
 }
 
 }  // namespace adlda

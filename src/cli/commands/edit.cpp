@@ -6,6 +6,7 @@
 #include "io/binary_kinds.h"
 #include "jobs/evaluation.h"
 #include "model/editing.h"
+#include "trends/pairing.h"
 
 namespace adlda {
 namespace {
@@ -41,7 +42,9 @@ Edits parse_edits(const Options& options) {
 
 void edit_main(Context& context) {
   const Edits edits = parse_edits(context.input);
-  TopicModel model = edited(context.take_model(), edits);
+  TopicModel model = context.take_model();
+  if (context.input.has(opt::like)) edit_like(model, load_model(context.input[opt::like]), context.console);
+  model = edited(std::move(model), edits);
   edit_categories(model, context.input);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
   save_model(model, context.input[opt::out]);

@@ -7,8 +7,6 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t faded_topics_shown = 10;
-
 std::string_view why(Ending ending) {
   return ending == Ending::converged     ? "the likelihood had converged"
          : ending == Ending::unconverged ? "the limit; a larger --sweeps may gain more"
@@ -41,7 +39,7 @@ std::string category_table(std::span<const Category> categories) {
 }  // namespace
 
 void train_main(Context& context) {
-  Progress progress(context.console, context.input[opt::progress]);
+  Progress progress(context.console, context.input);
   const Stopwatch clock;
   TrainingResult result;
   try {
@@ -52,25 +50,25 @@ void train_main(Context& context) {
     context.exit_status = exit_stopped;
     return;
   }
-  progress.note(
-      fmt::format("wrote {} after {}; `adlda topics` lists all its topics",
-                  (std::filesystem::path(context.input[opt::run_folder]) / model_file_name).string(),
-                  as_duration(clock.seconds())));
+  const bool is_update = context.input.has(opt::from);
+  progress.say(fmt::format("wrote {} after {}{}",
+                           (std::filesystem::path(context.input[opt::run_folder]) / model_file_name).string(),
+                           as_duration(clock.seconds()),
+                           is_update ? "" : "; `adlda topics` lists all its topics"));
   for (const TopicChange& change : result.changes) {
     if (change.status != TopicStatus::changed) continue;
-    progress.warn(fmt::format(
-        "topic {} has changed its meaning, from `{}` to `{}`; {} gives new things a number of their own",
-        change.topic, printable(change.words_before), printable(change.words_after),
-        context.input.has(opt::new_topics) ? "a larger --new-topics" : "--new-topics"));
+    progress.warn(
+        fmt::format("topic {} has changed its meaning, from `{}` to `{}`; a larger --new-topics gives new "
+                    "things a number of their own",
+                    change.topic.value_or(0), printable(change.words_before), printable(change.words_after)));
   }
   progress.note(
       fmt::format("training ended after {}: {}", counted(result.sweeps, "sweep"), why(result.ending)));
   const std::string mixes = context.input[opt::doc_topics];
   if (mixes != "-" && mixes != "/dev/stdout")
-    context.console.summary(summary(result) + category_table(result.categories) +
-                            (result.changes.empty()
-                                 ? ""
-                                 : fmt::format("\n{}", change_table(result.changes, faded_topics_shown))));
+    context.console.summary((shows_pmi(context.input) ? summary(result) : "") +
+                            category_table(result.categories) +
+                            (is_update ? change_table(result.changes, true) : ""));
 }
 
 }  // namespace adlda

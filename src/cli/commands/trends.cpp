@@ -1,41 +1,25 @@
 #include "cli/command.h"
 #include "cli/topic_table.h"
+#include "io/file.h"
 #include "jobs/trending.h"
+#include "trends/trends_file.h"
 
 namespace adlda {
 namespace {
 
-std::string as_json(Trends trends) {
-  for (std::vector<double>& shares : trends.shares) {
-    for (double& share : shares) share = rounded(share, 7);
-  }
-  Json bursts = Json::array();
-  for (const auto& [period, burst] : trends.bursts) {
-    bursts.push_back({{"period", period},
-                      {"topic", burst.topic},
-                      {"score", rounded(burst.score, 6)},
-                      {"share", rounded(burst.share, 4)},
-                      {"usual_share", rounded(burst.usual_share, 4)}});
-  }
-  return json_text({{"periods", trends.periods},
-                    {"documents", trends.documents},
-                    {"shares", trends.shares},
-                    {"bursts", bursts},
-                    {"names", trends.names}});
-}
-
-std::string as_text(const Trends& trends, const TopicModel& model, const Options& options) {
-  std::string text = fmt::format("{} in {} from {} to {}\n", counted(trends.bursts.size(), "burst"),
-                                 counted(trends.periods.size(), name_of(options[opt::period])),
-                                 trends.periods.front(), trends.periods.back());
-  if (trends.bursts.empty()) return text;
-  const WordLists words = spelt_out(find_top_words(model, 8), model.lexicon.words);
-  text += fmt::format("\n{:{}} topic  share  usual  score  words\n", "period", trends.periods[0].size());
-  for (const auto& [period, burst] :
-       std::span(trends.bursts).first(std::min(options[opt::listed_bursts], trends.bursts.size()))) {
-    text += fmt::format("{} {:5} {:5.1f}% {:5.1f}% {:6.0f}  {}\n", period, burst.topic, 100 * burst.share,
-                        100 * burst.usual_share, burst.score,
-                        labelled(model.curation.of(burst.topic), words[burst.topic]));
+std::string as_text(const Trends& trends, std::size_t limit) {
+  const Timeline& timeline = trends.history.timeline;
+  const std::string first = trends.name_of(timeline.rows().begin()->first);
+  std::string text = fmt::format("{} in {} from {} to {}\n", counted(trends.events.size(), "burst"),
+                                 counted(timeline.rows().size(), name_of(timeline.period())), first,
+                                 trends.name_of(timeline.rows().rbegin()->first));
+  if (trends.events.empty()) return text;
+  text += fmt::format("\n{:{}} topic  share  usual  score  headline (words)\n", "period", first.size());
+  for (const auto& [burst, story, echoes] :
+       std::span(trends.events).first(std::min(limit, trends.events.size()))) {
+    text += fmt::format("{} {:5} {:5.1f}% {:5.1f}% {:6.0f}  {} ({})\n", trends.name_of(burst.period),
+                        burst.topic, 100 * burst.share, 100 * burst.usual_share, burst.score,
+                        printable({story.headline}), printable(story.words));
   }
   return text;
 }
@@ -44,10 +28,18 @@ std::string as_text(const Trends& trends, const TopicModel& model, const Options
 
 void trends_main(Context& context) {
   const TopicModel model = context.take_model();
-  const Trends trends = follow_topics(model, context.input, context.workers, context.console);
-  if (context.workers.ranks.is_root())
-    context.console.result(context.input[opt::json] ? as_json(trends)
-                                                    : as_text(trends, model, context.input));
+  const Input& input = context.input;
+  const std::string out = input[opt::trends_file];
+  run_on_root(context.workers.ranks, [&] {
+    if (!out.empty()) AtomicFile::reserve(out);
+  });
+  const std::optional<Trends> trends = follow_topics(model, input, context.workers, context.console);
+  run_on_root(context.workers.ranks, [&] {
+    if (!trends) return;
+    if (!out.empty()) write_file(out, trends_json(*trends));
+    context.console.result(input[opt::json] ? trends_json(*trends)
+                                            : as_text(*trends, input[opt::listed_bursts]));
+  });
 }
 
 }  // namespace adlda

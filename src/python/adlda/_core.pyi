@@ -21,6 +21,7 @@ class Request:
     def set_pairs(self, name: str, rows: list[Sequence[str]], /) -> None: ...
     def add_path(self, path: str, /) -> None: ...
     def supply(self, name: str, columns: list[str] | None, /) -> None: ...
+    def set_trends(self, stored: bytes, /) -> None: ...
     def allow_repeated_text(self) -> None: ...
     def mark_one_source(self) -> None: ...
     def set_users(self, users: list[str], /) -> None: ...
@@ -77,7 +78,8 @@ class Evaluation:
     review: Review
 
 class TopicChange:
-    topic: int
+    topic: int | None
+    old_topic: int | None
     status: str
     distance: float
     share_before: float
@@ -91,17 +93,27 @@ class TypicalDocument:
     text: str
 
 class Burst:
+    start: int
     topic: int
     score: float
     share: float
     usual_share: float
 
+class Story:
+    headline: str
+    words: list[str]
+    examples: list[TypicalDocument]
+
+class Event:
+    burst: Burst
+    story: Story
+    echoes: list[Burst]
+
 class Trends:
-    periods: list[str]
-    documents: list[int]
-    shares: list[list[float]]
-    bursts: list[tuple[str, Burst]]
+    events: list[Event]
     names: list[str]
+    def periods(self) -> list[tuple[int, int, list[float]]]: ...
+    def stored(self) -> bytes: ...
 
 class Recommendation:
     id: str
@@ -142,7 +154,7 @@ def load(host: Host, path: str, /) -> Model: ...
 def save(host: Host, model: Model, path: str, /) -> None: ...
 def save_page(host: Host, page: str, path: str, /) -> None: ...
 def edit(
-    host: Host, request: Request, model: Model, names: object, merges: object, hidden: object, shown: object, /
+    host: Host, request: Request, model: Model, names: object, merges: object, hidden: object, shown: object, like: Model | None, /
 ) -> Model: ...
 def tag(host: Host, request: Request, model: Model, /) -> NDArray[np.float64]: ...
 def components(host: Host, model: Model, words: list[str], /) -> NDArray[np.float64]: ...

@@ -65,8 +65,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             return self._transform(source)
 
     def partial_fit(self, X: Documents, y: object = None) -> Self:
-        """The first time, `fit`. After that, `update` in place."""
-        return self._update(X, is_epoch=True) if self.__sklearn_is_fitted__() else self.fit(X)
+        """The first time, `fit`. After that, `update` in place, with no new topics."""
+        return self._update(X, is_epoch=True, new_topics=0) if self.__sklearn_is_fitted__() else self.fit(X)
 
     def transform(self, X: Documents) -> NDArray[np.float64]:
         """The topics' shares: a row for each document, which sums to 1.

@@ -16,7 +16,7 @@ from adlda._columns import label
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
 from adlda._recommender import Recommender
-from adlda._results import Evaluation, Report, Trends, table_of
+from adlda._results import Evaluation, Report, Trends, table_of, trends_of
 
 _TOPICS_SHOWN = 20
 
@@ -114,14 +114,19 @@ class LDA(Estimator):
         year: int | None = None,
         title: str | None = None,
         language: str | None = None,
+        trends: Trends | FilePath | None = None,
     ) -> Report:
-        """A page to explore the topics. X adds their scores and typical documents, and `time_column` what is rising."""
+        """A page to explore the topics. X adds their scores and typical documents, and `time_column` what is rising.
+
+        `trends`, a result of that method or its file, gives what is rising without the posts.
+        """
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
         if X is None and time_column is not None:
             raise ValueError("time_column needs X, a table")
         sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
         times |= {"period": period, "time_format": time_format, "year": year}
-        return Report(self._ask("report", _core.report, *sources, title=title, language=language, **times))
+        request = _with_trends(self._request("report", sources, title=title, language=language, **times), "trends", trends)
+        return Report(self._host("report", *sources).run(_core.report, request, self._fitted()))
 
     def edit(
         self,
@@ -132,10 +137,12 @@ class LDA(Estimator):
         show: Iterable[int] = (),
         hide_category: Iterable[str] = (),
         show_category: Iterable[str] = (),
+        like: "LDA | None" = None,
     ) -> Self:
         """A new model, as in ``edit(name={7: "football"}, merge=[(3, 9)], hide=[12])``. No topic's number changes.
 
         Merged topics live on under the first. A hidden one still absorbs its words, but has no share in any document.
+        `like` is an older model, whose names, seeds and hiding go to its topics' partners.
         """
         if name is not None and not hasattr(name, "items"):
             raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
@@ -146,7 +153,7 @@ class LDA(Estimator):
             for category in listed(categories, argument):
                 request.set(argument, label(category))
         edits = names, groups, listed(hide, "hide"), listed(show, "show")
-        model = Host().run(_core.edit, request, self._fitted(), *edits)
+        model = Host().run(_core.edit, request, self._fitted(), *edits, None if like is None else _model_of(like, "like"))
         merged = {topic for group in groups for topic in group}
         npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
         return copy.copy(self)._adopt(model, npmi, self._columns)
@@ -154,47 +161,44 @@ class LDA(Estimator):
     def update(self, X: Documents, *, new_topics: int | None = None, keep: float | None = None) -> Self:
         """A new model that has also learned from X. The topics keep their numbers, names and seeds.
 
-        Up to `new_topics` are added for what no old one covers. `keep` is the share of the old counts that stays.
+        Up to `new_topics`, by default 10, are added for what no old one covers. `keep` is the share of the old
+        counts that stays.
         """
         return copy.copy(self)._update(X, new_topics=new_topics, keep=keep)
 
     def diff(self, newer: "LDA") -> pd.DataFrame:
-        """How each topic differs in `newer`, an update of this model. Its status is same, changed, new or faded."""
-        if not isinstance(newer, LDA):
-            raise TypeError(f"newer must be an LDA, not {type(newer).__name__}")
-        changes = Host().run(_core.diff, self._fitted(), newer._fitted())
-        return table_of(
-            changes, "topic", "status", "distance", "share_before", "share_after", "words_before", "words_after"
-        )
+        """How each topic differs in `newer`. Its status is same, changed, new, faded or gone.
+
+        If the two were trained apart, topics are paired by their words, and `old_topic` is the partner's number.
+        """
+        changes = Host().run(_core.diff, self._fitted(), _model_of(newer, "newer"))
+        fields = "status", "distance", "share_before", "share_after", "words_before", "words_after"
+        table = table_of(changes, "topic", *fields, "old_topic").astype({"old_topic": "Int64"})
+        return table.astype({"topic": "Int64"}) if table["topic"].hasnans else table
 
     def trends(
         self,
         X: Documents,
         time_column: str,
         *,
-        period: str = "day",
+        period: str | None = None,
         time_zone: str | None = None,
         time_format: str | None = None,
         year: int | None = None,
+        from_: Trends | FilePath | None = None,
     ) -> Trends:
-        """The topics' shares in the table X by hour, day, week, month or year, and their bursts.
+        """The topics' shares in the table X by hour, day (the default), week, month or year, and their bursts.
 
         A datetime counts as its own clock shows it, unless a `time_zone` is given. Rows without a time are left out.
+        `from_` is an earlier result or its file, which X is added to.
         """
         if not isinstance(time_column, str):
             raise TypeError(f"time_column must be the name of a column, not {type(time_column).__name__}")
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
-        source = self._source(X, **times)
-        found = self._ask("trends", _core.trends, source, period=period, time_format=time_format, year=year, **times)
-        periods = pd.to_datetime(found.periods).rename("period")
-        bursts = table_of([burst for _, burst in found.bursts], "topic", "score", "share", "usual_share")
-        bursts.insert(0, "period", pd.to_datetime([name for name, _ in found.bursts]))
-        bursts.insert(2, "name", bursts["topic"].map(dict(enumerate(found.names))))
-        return Trends(
-            pd.DataFrame(found.shares, index=periods, dtype=float).rename_axis(columns="topic"),
-            pd.Series(found.documents, index=periods, name="documents"),
-            bursts,
-        )
+        source = self._source(X, wants_ids=True, **times)
+        request = self._request("trends", [source], period=period, time_format=time_format, year=year, **times)
+        found = self._host("trends", source).run(_core.trends, _with_trends(request, "from", from_), self._fitted())
+        return trends_of(found, source.own_ids if from_ is None else list)
 
     def recommend(
         self,
@@ -274,6 +278,20 @@ class LDA(Estimator):
         largest = topics.nlargest(_TOPICS_SHOWN, "share").assign(words=lambda table: table["words"].str.join(" "))
         table = largest.to_html(index=False, na_rep="", formatters={"share": "{:.1%}".format, "npmi": "{:.2f}".format})
         return f"<p>LDA: the largest {len(largest)} of {len(topics)} topics</p>{table}"
+
+
+def _model_of(other: object, argument: str) -> _core.Model:
+    if not isinstance(other, LDA):
+        raise TypeError(f"{argument} must be an LDA, not {type(other).__name__}")
+    return other._fitted()
+
+
+def _with_trends(request: _core.Request, option: str, trends: Trends | FilePath | None) -> _core.Request:
+    if isinstance(trends, Trends):
+        request.set_trends(trends._stored)
+    if trends is not None:
+        request.set(option, "the earlier result" if isinstance(trends, Trends) else path_of(trends))
+    return request
 
 
 LDA.__doc__ = inspect.cleandoc(LDA.__doc__ or "").replace(

@@ -1,6 +1,7 @@
 """What has more than one table, or is a page."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 import dataclasses
 import html
 import os
@@ -39,8 +40,13 @@ class Trends:
     shares: pd.DataFrame
     #: By period, their number.
     documents: pd.Series
-    #: period, topic, name, score, share and usual_share, the strongest first.
+    #: period, topic, name, score, share, usual_share, headline, words, examples and also, the strongest first.
     bursts: pd.DataFrame
+    _stored: bytes = dataclasses.field(default=b"{}", repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the JSON of `adlda trends`, which later posts can be added to."""
+        Host().run(_core.save_page, self._stored.decode(), path_of(path))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,3 +70,22 @@ class Report:
 
 def table_of(results: Iterable[object], *fields: str) -> pd.DataFrame:
     return pd.DataFrame([[getattr(result, field) for field in fields] for result in results], columns=list(fields))
+
+
+def trends_of(found: _core.Trends, own_ids: Callable[[list[str]], Any]) -> Trends:
+    starts, documents, shares = zip(*found.periods(), strict=True)
+    periods = pd.to_datetime(starts, unit="s").rename("period")
+    events = found.events
+    bursts = table_of([event.burst for event in events], "start", "topic", "score", "share", "usual_share")
+    bursts.insert(0, "period", pd.to_datetime(bursts.pop("start"), unit="s"))
+    bursts.insert(2, "name", bursts["topic"].map(dict(enumerate(found.names))))
+    bursts = bursts.join(table_of([event.story for event in events], "headline", "words"))
+    ids = iter(own_ids([post.id for event in events for post in event.story.examples]))
+    bursts["examples"] = [[next(ids) for _ in event.story.examples] for event in events]
+    bursts["also"] = [[(pd.Timestamp(echo.start, unit="s"), echo.topic) for echo in event.echoes] for event in events]
+    return Trends(
+        pd.DataFrame(shares, index=periods, dtype=float).rename_axis(columns="topic"),
+        pd.Series(documents, index=periods, name="documents"),
+        bursts,
+        found.stored(),
+    )

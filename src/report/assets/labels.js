@@ -18,6 +18,7 @@ const labels = {
   columns: ["Number, share, {0}likeliest words", "编号、占比、{0}高频词"],
   pmiColumn: ["PMI, ", "PMI、"],
   found: ["{0} of {1} topics have this word", "{1} 个主题中有 {0} 个含此词"],
+  faded: ["{0} faded topics, with few of the latest posts", "{0} 个已淡出的主题（最新内容很少涉及）"],
   topic: ["Topic {0}", "主题 {0}"],
   ofTokens: ["{0} of all tokens", "占全部词次的 {0}"],
   frequent: ["Frequent", "高频"],

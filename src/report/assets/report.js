@@ -68,6 +68,7 @@ function choose(topic, period) {
 
 function reveal() {
   const list = byId("topics");
+  chosen.row.closest("details")?.setAttribute("open", "");
   if (chosen.row.isConnected) list.scrollTop = chosen.row.offsetTop - list.offsetTop - list.clientHeight / 2;
 }
 
@@ -127,16 +128,18 @@ function listTopics() {
   const wanted = fold(byId("search").value).split(/\s+/).filter(Boolean);
   const inVocabulary = wanted.map(wordsWith);
   const list = document.createDocumentFragment();
+  const faded = html("details", { id: "faded" });
   listed = [];
-  for (const topic of [...shown].sort(orders[byId("order").value])) {
+  for (const topic of [...shown].sort((a, b) => a.faded - b.faded || orders[byId("order").value](a, b))) {
     const hits = wanted.map((part, i) => topic.words[topic.folded.findIndex((word) => word.includes(part))]?.[0] ?? (fold(topic.name).includes(part) ? "" : undefined) ?? inVocabulary[i].get(topic.topic));
     topic.dot.classList.toggle("dimmed", hits.includes(undefined));
     if (hits.includes(undefined)) continue;
     const rest = topic.words.slice(0, 10).map((word) => word[0]).filter((word) => !hits.includes(word));
     topic.row.lastChild.replaceChildren(topic.named ? html("b", {}, `${topic.name} `) : "", ...hits.filter(Boolean).map((word) => html("mark", {}, `${word} `)), rest.join(" "));
-    list.append(topic.row);
+    (topic.faded && !wanted.length ? faded : list).append(topic.row);
     listed.push(topic);
   }
+  if (faded.children.length) list.append(filled(faded, {}, [html("summary", { class: "faint" }, say("faded", faded.children.length))]));
   byId("found").textContent = wanted.length
     ? say("found", listed.length, shown.length)
     : say("columns", hasScores ? say("pmiColumn") : "");

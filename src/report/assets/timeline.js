@@ -31,21 +31,24 @@ function timelineChart(topic, marked, height, withAxes) {
 }
 
 function burstCard(burst) {
+  const topic = data.topics[burst.topic];
+  const when = burst.first === burst.last ? burst.period : `${burst.first} – ${burst.last}`;
   return html(
     "a",
-    { class: "burst", href: `#topic-${burst.topic}/${burst.period}` },
-    html("strong", {}, data.topics[burst.topic].named ? data.topics[burst.topic].name : data.topics[burst.topic].words.slice(0, 5).map((word) => word[0]).join(" ")),
-    html("span", { class: "faint" }, `${burst.period} · ${say("burst", percent(burst.share, 1), percent(burst.usual, 1))}`),
+    { class: "burst", href: `#topic-${burst.topic}/${burst.period}`, lang: "zh" },
+    html("strong", {}, burst.headline),
+    html("span", {}, topic.named ? html("b", {}, `${topic.name} `) : "", burst.words.join(" ")),
+    html("span", { class: "faint" }, `${when} · ${say("burst", percent(burst.share, 1), percent(burst.usual, 1))}`),
     timelineChart(burst.topic, burst.period, 44, false),
-    html("span", { class: "quote" }, burst.documents[0]?.text ?? ""),
+    ...burst.documents.map((post) => html("span", { class: "quote" }, post.text)),
   );
 }
 
 // Returns the burst that comes first.
 function showBursts() {
   const latest = data.trends.periods.at(-1).name;
-  const rising = data.trends.bursts.filter((burst) => burst.period === latest);
-  const earlier = data.trends.bursts.filter((burst) => burst.period !== latest);
+  const rising = data.trends.bursts.filter((burst) => burst.last === latest);
+  const earlier = data.trends.bursts.filter((burst) => burst.last !== latest);
   const cards = (bursts) => html("div", { class: "bursts" }, ...bursts.map(burstCard));
   byId("rising").hidden = false;
   byId("rising").append(

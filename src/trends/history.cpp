@@ -1,0 +1,71 @@
+#include "trends/history.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t sketch_size = 64;
+/// Two posts of a day can be the same by chance, so a repeat is this share of the smaller set.
+constexpr double repeated_share = 0.2;
+
+std::uint64_t last_update_of(const TopicModel& model) {
+  return model.lineage && !model.lineage->history.empty() ? model.lineage->history.back().id : 0;
+}
+
+}  // namespace
+
+void CountedDay::add(std::uint32_t hash) {
+  hashes.insert(hash);
+  if (hashes.size() > sketch_size) hashes.erase(std::prev(hashes.end()));
+}
+
+bool CountedDay::overlaps(const CountedDay& other) const {
+  if (day != other.day) return false;
+  // Up to this bound both sketches have every hash.
+  std::uint32_t bound = UINT32_MAX;
+  for (const CountedDay* each : {this, &other})
+    bound = each->hashes.size() == sketch_size ? std::min(bound, *each->hashes.rbegin()) : bound;
+  const auto size = [&](const CountedDay& each) {
+    return std::distance(each.hashes.begin(), each.hashes.upper_bound(bound));
+  };
+  const auto shared =
+      std::ranges::count_if(hashes, [&](std::uint32_t hash) { return other.hashes.contains(hash); });
+  return static_cast<double>(shared) >
+         repeated_share * static_cast<double>(std::min(size(*this), size(other)));
+}
+
+History::History(const TopicModel& model, Period period, std::string zone)
+    : timeline(period, model.num_topics()),
+      time_zone(std::move(zone)),
+      lineage(model.lineage_id()),
+      last_update(last_update_of(model)) {}
+
+void History::adopt(const TopicModel& model) {
+  const std::string_view advice = "follow the posts afresh with this model, or give the model that made them";
+  if (model.lineage_id() != lineage)
+    throw InputError("the earlier trends are of another line of models, whose topics have other numbers",
+                     advice);
+  const bool descends =
+      last_update == 0 ||
+      (model.lineage && std::ranges::count(model.lineage->history, last_update, &UpdateRecord::id) > 0);
+  if (!descends || model.num_topics() < timeline.num_topics())
+    throw InputError("the earlier trends are of an update that this model does not come from", advice);
+  last_update = last_update_of(model);
+  timeline.adopt(model.num_topics(), model.curation);
+}
+
+void History::add(History later) {
+  for (const CountedDay& day : later.counted) {
+    if (std::ranges::any_of(counted, std::bind_front(&CountedDay::overlaps, &day)))
+      throw InputError(fmt::format("the earlier trends have already counted posts of {} that are given here",
+                                   period_name(Period::day, day.day)),
+                       "give only the new posts");
+  }
+  std::ranges::move(later.counted, std::back_inserter(counted));
+  records += later.records;
+  for (const auto& [start, row] : later.timeline.rows()) timeline.add(start, row);
+  for (auto& [cell, story] : later.stories) {
+    if (story.posts > stories[cell].posts) stories[cell] = std::move(story);
+  }
+}
+
+}  // namespace adlda

@@ -1,0 +1,115 @@
+#include "trends/stories.h"
+
+#include <cmath>
+#include <map>
+
+#include "base/unicode.h"
+#include "base/white_space.h"
+#include "text/cleaning.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t story_words = 8;
+constexpr std::size_t story_examples = 3;
+constexpr std::size_t most_hashtags = 12;
+constexpr std::size_t longest_headline = 40;  // Characters.
+constexpr std::size_t least_opening_bytes = 18;
+constexpr std::u32string_view sentence_ends = U"#*!?;\n。！？；【】\u200b";
+
+/// Up to `limit` characters, and short of any of `ends`.
+std::string_view start_before(std::string_view text, std::u32string_view ends, std::size_t limit) {
+  std::size_t at = 0;
+  for (; at < text.size() && limit > 0; --limit) {
+    const auto [code, size] = first_character(text.substr(at));
+    if (ends.find(code) != std::u32string_view::npos) break;
+    at += size;
+  }
+  return text.substr(0, at);
+}
+
+/// `text` follows a #. Weibo closes a hashtag with another, and elsewhere a hashtag is one word.
+std::string_view hashtag_at(std::string_view text) {
+  const std::string_view closed = start_before(text, U"#\n", longest_headline);
+  if (text.substr(closed.size()).starts_with('#') && trim(closed) == closed) return closed;
+  const std::string_view word = start_before(text, U" #\n,.:;!?)，。！？", longest_headline);
+  return !word.empty() && is_letter(first_character(word).code) ? word : std::string_view();
+}
+
+/// The commonest. Of equals, that of the more typical posts, and then the longer one.
+std::string commonest_headline(std::span<const StoryPost> posts) {
+  std::map<std::string_view, std::pair<std::size_t, double>> tallies;
+  for (const StoryPost& post : posts) {
+    for (const std::string& headline : post.headlines) {
+      ++tallies[headline].first;
+      tallies[headline].second += post.document.share;
+    }
+  }
+  const auto best = std::ranges::max_element(
+      tallies, {}, [](const auto& tally) { return std::pair(tally.second, tally.first.size()); });
+  return best == tallies.end() ? "" : std::string(best->first);
+}
+
+/// Those that many of the posts have, and few others. A single post's word could point to its writer.
+std::vector<std::string> telling_words(std::span<const StoryPost> posts, const Lexicon& lexicon) {
+  std::map<WordId, double> counts;
+  for (const StoryPost& post : posts) {
+    for (const Term& term : post.document.terms) ++counts[term.word];
+  }
+  std::vector<std::pair<double, std::string_view>> ranked;
+  for (const auto& [word, count] : counts) {
+    const double rarity = std::log(static_cast<double>(lexicon.num_documents + 2) /
+                                   static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
+    if (count > 1) ranked.emplace_back(-count * rarity, lexicon.words[word]);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::string> words;
+  for (const auto& [rank, word] : ranked) {
+    if (words.size() < story_words && without_private(word) == word) words.emplace_back(word);
+  }
+  return words;
+}
+
+}  // namespace
+
+std::vector<std::string> headlines_in(std::string_view text) {
+  std::vector<std::string> found;
+  const auto add = [&](std::string_view part) {
+    if (!part.empty() && std::ranges::count(found, part) == 0) found.emplace_back(part);
+  };
+  std::string_view opening;
+  while (!text.empty() && found.size() < most_hashtags) {
+    const auto [code, size] = first_character(text);
+    std::size_t length = size;
+    if (code == '#') {
+      const std::string_view tag = hashtag_at(text.substr(1));
+      add(tag);
+      length += tag.size() + (text.substr(1 + tag.size()).starts_with('#') && !tag.empty() ? 1 : 0);
+    } else if (text.starts_with("http")) {
+      length = start_before(text, U" \n", SIZE_MAX).size();
+    } else if (opening.empty() && is_letter(code)) {
+      const std::string_view sentence = start_before(text, sentence_ends, longest_headline);
+      if (sentence.size() >= least_opening_bytes) opening = trim(sentence);
+      length = sentence.size();
+    }
+    text.remove_prefix(length);
+  }
+  add(opening);
+  return found;
+}
+
+Story tell_story(std::span<const StoryPost> posts, const Lexicon& lexicon) {
+  Story story{posts.size(), commonest_headline(posts), telling_words(posts, lexicon)};
+  // Posts with the headline come first.
+  TypicalDocuments typical(story_examples);
+  for (const StoryPost& post : posts) {
+    TypicalDocument document = post.document;
+    document.share += static_cast<double>(std::ranges::count(post.headlines, story.headline));
+    typical.offer(std::move(document));
+  }
+  for (const TypicalDocument& best : typical.best())
+    story.examples.push_back({best.share > 1 ? best.share - 1 : best.share, best.id, best.text, {}});
+  return story;
+}
+
+}  // namespace adlda

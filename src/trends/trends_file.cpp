@@ -1,0 +1,146 @@
+#include "trends/trends_file.h"
+
+#include <absl/strings/escaping.h>
+
+#include "base/hash.h"
+#include "base/json.h"
+#include "io/file.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::uint64_t history_version = 1;
+
+Bytes history_bytes(const History& history) {
+  Bytes out;
+  put_varint(out, static_cast<std::uint64_t>(history.timeline.period()));
+  put_varint(out, history.timeline.num_topics());
+  put_string(out, history.time_zone);
+  put_fixed(out, std::array{history.lineage, history.last_update, history.records});
+  put_varint(out, history.timeline.rows().size());
+  for (const auto& [start, row] : history.timeline.rows()) {
+    put_fixed(out, start);
+    put_fixed(out, std::array{row.documents, row.with_topics});
+    put_array(out, row.sums);
+  }
+  put_varint(out, history.counted.size());
+  for (const auto& [day, hashes] : history.counted) {
+    put_fixed(out, day);
+    put_array(out, std::vector(hashes.begin(), hashes.end()));
+  }
+  for (const auto& [cell, story] : history.stories) {
+    put_fixed(out, cell.first);
+    put_varint(out, cell.second);
+    put_varint(out, story.posts);
+    put_string(out, story.headline);
+    put_varint(out, story.words.size());
+    for (const std::string& word : story.words) put_string(out, word);
+    put_varint(out, story.examples.size());
+    for (const TypicalDocument& example : story.examples) {
+      put_fixed(out, static_cast<float>(example.share));
+      put_string(out, example.id);
+      put_string(out, example.text);
+    }
+  }
+  return out;
+}
+
+History history_in(ByteReader in) {
+  History history(
+      Timeline{static_cast<Period>(in.below(names_of(Period()).size())), in.below(max_topics + 1)});
+  const std::size_t num_topics = history.timeline.num_topics();
+  history.time_zone = in.string();
+  for (std::uint64_t* number : {&history.lineage, &history.last_update, &history.records})
+    *number = in.fixed<std::uint64_t>();
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const auto start = in.fixed<LocalTime>();
+    const Timeline::Row row{in.fixed<std::int64_t>(), in.fixed<std::int64_t>(), in.array<std::int64_t>()};
+    if (row.sums.size() != num_topics) throw MalformedBytes();
+    history.timeline.add(start, row);
+  }
+  for (std::size_t left = in.count(); left > 0; --left) {
+    CountedDay& counted = history.counted.emplace_back(CountedDay{in.fixed<LocalTime>()});
+    for (const std::uint32_t hash : in.array<std::uint32_t>()) counted.add(hash);
+  }
+  while (!in.done()) {
+    Story& story = history.stories[PeriodTopic{in.fixed<LocalTime>(), in.below(num_topics)}];
+    story = {in.varint(), std::string(in.string())};
+    for (std::size_t left = in.count(); left > 0; --left) story.words.emplace_back(in.string());
+    for (std::size_t left = in.count(); left > 0; --left)
+      story.examples.push_back({in.fixed<float>(), std::string(in.string()), std::string(in.string()), {}});
+  }
+  if (history.timeline.rows().empty()) throw MalformedBytes();
+  return history;
+}
+
+std::string checksum_of(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
+
+Json burst_json(const Burst& burst, const Trends& trends) {
+  return {{"period", trends.name_of(burst.period)},
+          {"topic", burst.topic},
+          {"score", rounded(burst.score, 6)},
+          {"share", rounded(burst.share, 4)},
+          {"usual_share", rounded(burst.usual_share, 4)}};
+}
+
+}  // namespace
+
+std::string trends_json(const Trends& trends) {
+  Json all{{"periods", Json::array()},
+           {"documents", Json::array()},
+           {"shares", Json::array()},
+           {"bursts", Json::array()},
+           {"names", trends.names}};
+  for (const auto& [start, row] : trends.history.timeline.rows()) {
+    all["periods"].push_back(trends.name_of(start));
+    all["documents"].push_back(row.documents);
+    Json& shares = all["shares"].emplace_back();
+    for (std::size_t topic = 0; topic < row.sums.size(); ++topic)
+      shares.push_back(rounded(row.share(topic), 7));
+  }
+  for (const auto& [burst, story, echoes] : trends.events) {
+    Json& entry = all["bursts"].emplace_back(burst_json(burst, trends));
+    entry.update({{"headline", story.headline},
+                  {"words", story.words},
+                  {"examples", Json::array()},
+                  {"also", Json::array()}});
+    for (const TypicalDocument& example : story.examples) entry["examples"].push_back(example.id);
+    for (const Burst& echo : echoes) entry["also"].push_back(burst_json(echo, trends));
+  }
+  const Bytes history = history_bytes(trends.history);
+  all["history"] = {{"version", history_version},
+                    {"checksum", checksum_of(history)},
+                    {"base64", absl::Base64Escape(history)}};
+  return json_text(all);
+}
+
+History read_history(std::string_view json, std::string_view name) {
+  const Json all = Json::parse(json, nullptr, false);
+  if (!all.contains("history")) {
+    throw InputError(fmt::format("{} is not a whole result of trends with its history", name),
+                     fmt::format("make one from all the posts, with {}", opt::json));
+  }
+  try {
+    const Json& stored = all["history"];
+    if (stored.at("version").get<std::uint64_t>() > history_version)
+      throw InputError(fmt::format("{} is from a later adlda", name), "upgrade adlda");
+    Bytes bytes;
+    if (absl::Base64Unescape(stored.at("base64").get<std::string>(), &bytes) &&
+        stored.at("checksum") == checksum_of(bytes))
+      return history_in(ByteReader(bytes));
+  } catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch): reported below.
+  } catch (const MalformedBytes&) {   // NOLINT(bugprone-empty-catch)
+  }
+  throw InputError(fmt::format("the history in {} is damaged", name),
+                   "use an older result, or start from all the posts");
+}
+
+History load_history(const std::string& path) {
+  File file = File::input(path);
+  std::string json;
+  for (std::array<char, 1 << 16> buffer{}; const std::size_t size = file.read_some(buffer);)
+    json.append(buffer.data(), size);
+  return read_history(json, path);
+}
+
+}  // namespace adlda
