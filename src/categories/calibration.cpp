@@ -9,8 +9,9 @@ namespace adlda {
 namespace {
 
 constexpr double impossible = -1e9;
-/// Even a labelled document may look like any other, so no single one can pull the fit far.
-constexpr double label_noise = 0.005;
+/// The odds that an example looks like any other document. So no single one can pull the fit far.
+constexpr double noise_of_labels = 0.005;
+constexpr double noise_of_seeds = 0.4;
 /// Keeps the weights finite where a few labels are told apart perfectly.
 constexpr double ridge = 0.003;
 /// That likelihood stays the same if all probabilities are halved. This much of the plain one prefers the fit
@@ -35,7 +36,7 @@ std::vector<double> mean_probabilities(const Calibration& calibration, std::span
 /// The likelihood of case-only samples (Lancaster and Imbens, 1996): p(x | category) is p(category | x) p(x)
 /// / p(category).
 double fit_of(const Calibration& calibration, std::span<const Verdicts> labelled,
-              std::span<const Verdicts> sample) {
+              std::span<const Verdicts> sample, double label_noise) {
   const std::vector<double> means = mean_probabilities(calibration, sample);
   double sum = 0;
   for (const Verdicts& verdicts : labelled) {
@@ -74,12 +75,13 @@ std::vector<double> Calibration::probabilities(const Verdicts& verdicts) const {
 }
 
 Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdicts> sample,
-                      std::size_t num_categories, bool is_exhaustive) {
-  Calibration best{0.5, 3, is_exhaustive ? impossible : 0, std::vector<double>(num_categories)};
+                      const Lesson& lesson) {
+  Calibration best{0.5, 3, lesson.is_exhaustive ? impossible : 0, std::vector<double>(lesson.num_categories)};
   if (sample.empty()) return best;
-  double best_fit = fit_of(best, labelled, sample);
+  const double label_noise = lesson.rests_on_seeds ? noise_of_seeds : noise_of_labels;
+  double best_fit = fit_of(best, labelled, sample, label_noise);
   const auto improves = [&](const Calibration& tried) {
-    const double fit = fit_of(tried, labelled, sample);
+    const double fit = fit_of(tried, labelled, sample, label_noise);
     if (!(fit > best_fit + 1e-3)) return false;
     best = tried;
     best_fit = fit;

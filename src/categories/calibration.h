@@ -25,6 +25,6 @@ struct Calibration {
 /// Makes the labelled documents' categories as likely as it can, against the same categories in the sample of
 /// the corpus. So the labels need not be in proportion, and need no examples of "none".
 Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdicts> sample,
-                      std::size_t num_categories, bool is_exhaustive);
+                      const Lesson& lesson);
 
 }  // namespace adlda

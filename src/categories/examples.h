@@ -34,6 +34,7 @@ struct Lesson {
   std::vector<float> idf;          // By cue.
   std::vector<float> most_shares;  // By category: of the corpus, the most that it may plausibly be.
   bool is_exhaustive = false;
+  bool rests_on_seeds = false;  // Whether some examples have no label, but only a seed.
 
   std::span<const Example> labelled() const { return std::span(examples).first(num_labelled); }
   std::span<const Example> unlabelled() const { return std::span(examples).subspan(num_labelled); }

@@ -29,8 +29,6 @@ constexpr std::size_t fewest_unlabelled = 20;
 constexpr std::size_t most_cues = 80'000;
 constexpr std::size_t most_weights = 4'000'000;  // Cues times categories.
 constexpr std::size_t most_text_bytes = 6000;
-/// A seed may be used in another sense, and no label shows how often.
-constexpr double ceiling_for_seeds = 0.85;
 constexpr std::size_t words_of_category = 12;
 
 std::string plain_label(std::string_view name) {
@@ -84,24 +82,26 @@ class LessonMaker {
     }
     for (const std::uint32_t vote : votes) ++with_seeds_[vote];
     ++searched_;
-    if (votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed) {
-      Example example{cues_of(words, text), *votes.begin()};
-      const std::vector<Cue> given = cues_of(seeds, {});
-      const auto is_context = [&](Cue cue) { return std::ranges::count(given, cue.id, &Cue::id) == 0; };
-      example.num_seed_cues = std::ranges::stable_partition(example.cues, is_context).size();
-      by_seed_[example.category].push_back(std::move(example));
-    } else if (unlabelled_.size() < most_learned_unlabelled) {
-      unlabelled_.push_back({cues_of(words, text)});
-    }
+    const bool is_example = votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed;
+    const bool is_sampled = unlabelled_.size() < most_learned_unlabelled;
+    if (!is_example && !is_sampled) return;
+    Example example{cues_of(words, text)};
+    const std::vector<Cue> given = cues_of(seeds, {});
+    const auto is_context = [&](Cue cue) { return std::ranges::count(given, cue.id, &Cue::id) == 0; };
+    example.num_seed_cues = std::ranges::stable_partition(example.cues, is_context).size();
+    // An example by its seeds stays among these too, or they would be no fair sample.
+    if (is_sampled) unlabelled_.push_back(example);
+    example.category = is_example ? *votes.begin() : category;
+    if (is_example) by_seed_[example.category].push_back(std::move(example));
   }
 
   Tagger learn(const Inferencer& topics, bool is_exhaustive, Workers workers) {
     const std::size_t num_labels = lesson_.examples.size();
     lesson_.most_shares.assign(tagger_.categories.size(), 1);
     lesson_.is_exhaustive = is_exhaustive;
-    const bool is_by_seeds_alone = add_examples_by_seed();
+    lesson_.rests_on_seeds = add_examples_by_seed();
     lesson_.num_labelled = lesson_.examples.size();
-    if (!is_exhaustive && unlabelled_.size() < fewest_unlabelled && !is_by_seeds_alone) {
+    if (!is_exhaustive && unlabelled_.size() < fewest_unlabelled && !lesson_.rests_on_seeds) {
       messages_.note("nearly every document has a label, so every document will get a category");
       is_exhaustive = true;
     }
@@ -112,7 +112,6 @@ class LessonMaker {
     if (!is_exhaustive) find_topics(topics, workers.threads);
     teach(tagger_, lesson_, workers.threads, workers.stop);
     if (workers.stop != nullptr && *workers.stop) return {};
-    if (is_by_seeds_alone) tagger_.ceiling = std::min(tagger_.ceiling, ceiling_for_seeds);
     find_words();
     tagger_.labelled.assign(lesson_.examples.begin(),
                             lesson_.examples.begin() + static_cast<std::ptrdiff_t>(num_labels));
@@ -150,8 +149,6 @@ class LessonMaker {
               "the corpus has little of the category {}: its seeds alone are in {}; add seeds or labels",
               excerpt(category.name), counted(examples.size() - 1, "document")));
       } else if (!examples.empty()) {
-        std::for_each(examples.begin() + 1, examples.end(),
-                      [&](Example& example) { unlabelled_.push_back({std::move(example.cues)}); });
         examples.resize(1);
       }
       std::ranges::move(examples, std::back_inserter(lesson_.examples));

@@ -14,6 +14,10 @@ constexpr std::size_t most_calibrated = 5000;
 constexpr double doubt_per_miss = 0.25;
 /// No label shows a neighbouring subject being taken for a category.
 constexpr double doubt_of_others = 0.02;
+/// A seed may be used in another sense, and nothing shows how often. So none gains this much in its logit,
+/// and no tag is sure.
+constexpr double caution_for_seeds = 1.2;
+constexpr double ceiling_for_seeds = 0.75;
 
 struct Fold {
   std::vector<Verdicts> labelled;
@@ -75,7 +79,9 @@ void teach(Tagger& tagger, const Lesson& lesson, ThreadPool& threads, const std:
   threads.for_each(num_folds + 1, [&](std::size_t fold, std::size_t) {
     if (stop != nullptr && *stop) return;
     const auto takes = [&](std::size_t at) {
-      return at < folds.size() ? folds[at] != fold : at + num_negatives >= lesson.examples.size();
+      return at < folds.size()
+                 ? folds[at] != fold
+                 : at + num_negatives >= lesson.examples.size() && lesson.examples[at].num_seed_cues == 0;
     };
     std::vector<std::vector<float>> sampled(num_sampled);
     GuidedMixture mixture = fit_mixture(lesson, takes, sampled);
@@ -105,8 +111,10 @@ void teach(Tagger& tagger, const Lesson& lesson, ThreadPool& threads, const std:
   // Where few rows lack a label, the labelled ones are the corpus.
   const std::span sample =
       lesson.is_exhaustive && 4 * unlabelled.size() < lesson.num_labelled ? some : std::span(all.sample);
-  tagger.calibration = calibrate(some, sample, lesson.num_categories, lesson.is_exhaustive);
+  tagger.calibration = calibrate(some, sample, lesson);
+  if (lesson.rests_on_seeds && !lesson.is_exhaustive) tagger.calibration.none_logit += caution_for_seeds;
   measure(tagger, all.labelled, sample);
+  if (lesson.rests_on_seeds) tagger.ceiling = std::min(tagger.ceiling, ceiling_for_seeds);
 }
 
 }  // namespace adlda

@@ -8,7 +8,7 @@ namespace adlda {
 namespace {
 
 /// Empirical: below it, two topics of news often share only a few general words.
-constexpr double least_cosine = 0.45;
+constexpr double least_cosine = 0.3;
 
 }  // namespace
 
