@@ -64,7 +64,7 @@ def citeulike(bench: Bench) -> list[float]:
 
 
 def caixin(bench: Bench) -> list[float]:
-    """At 10:00 on each of the last 14 days, what known readers click within six hours, of the articles clicked so far."""
+    """At 10:00 on the last 14 days, what known readers click within six hours, of the articles clicked so far."""
     news, log = (
         pd.read_csv(io.StringIO("\n".join(bench.lines(f"caixin.{name}.tsv"))), sep="\t", quoting=3)
         for name in ("news", "clicks")
@@ -97,7 +97,9 @@ def synthetic_log(users: int, items: int) -> pd.DataFrame:
     generator, size = np.random.default_rng(1), 10 * users
     item = (items * generator.random(size) ** 3).astype(int)
     seconds = item * 7919 % (28 * DAY) + generator.exponential(DAY / 2, size).astype(int)
-    return pd.DataFrame({"user": generator.integers(users, size=size), "item": item + 1, "time": 1_600_000_000 + seconds})
+    return pd.DataFrame(
+        {"user": generator.integers(users, size=size), "item": item + 1, "time": 1_600_000_000 + seconds}
+    )
 
 
 def milliseconds(step: Callable[[int], object]) -> list[str]:

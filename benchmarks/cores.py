@@ -1,4 +1,4 @@
-"""The default job on 1 to 64 ranks, against the last release. ONLY takes 100, 1000, two, many, check, shards and large."""
+"""The default job on 1 to 64 ranks, against the release. ONLY takes 100, 1000, two, many, check, shards and large."""
 
 import statistics
 from pathlib import Path
@@ -16,7 +16,7 @@ def estimated(bench: Bench, corpus: Path, ranks: int, program: Path = ADLDA, **n
 
 
 def many_ranks(bench: Bench, corpus: Path, ranks: int, topics: int, program: Path = ADLDA) -> Json:
-    runs = []
+    runs: list[Json] = []
     for seed in defaults.SEEDS:
         cost, out = estimated(bench, corpus, ranks, program, topics=topics, seed=seed)
         runs.append(bench.scores(out) | {"seconds": cost.seconds, "sweeps": len(metrics(out)), "cost": cost})

@@ -38,9 +38,6 @@ def command(bench: Bench, program: Path, texts: tuple[Path, Path], **named: Any)
     return summary(runs)
 
 
-
-
-
 def side_by_side(bench: Bench, texts: tuple[Path, Path], **named: Any) -> list[Json]:
     """The release and this build at the same time, so that a busy machine slows both alike."""
     with ThreadPoolExecutor() as pool:

@@ -79,7 +79,13 @@ def bursts(bench: Bench, days: list[str], texts: list[str], events: list[tuple[s
 
 
 def headlines(bench: Bench, days: list[str], texts: list[str]) -> None:
-    columns = ["seed", "of the 100 strongest, in a tenth of the posts", "twice in a day", "day by day", "last day's cost"]
+    columns = [
+        "seed",
+        "of the 100 strongest, in a tenth of the posts",
+        "twice in a day",
+        "day by day",
+        "last day's cost",
+    ]
     table("Headlines, with the hashtags; K = 200.", columns)
     corpus = dated_table(bench, days, texts)
     for seed in SEEDS:
@@ -113,7 +119,9 @@ def replay(bench: Bench, days: list[str], texts: list[str]) -> None:
     (folder / "posts").mkdir(parents=True)
     for today in set(days):
         with (folder / f"posts/{today}.csv").open("w") as file:
-            csv.writer(file).writerows([("date", "text"), *(pair for pair in zip(days, texts, strict=True) if pair[0] == today)])
+            csv.writer(file).writerows(
+                [("date", "text"), *(pair for pair in zip(days, texts, strict=True) if pair[0] == today)]
+            )
     recipe = re.findall(r"```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/updates.md").read_text(), re.DOTALL)[0]
     done = bench.run("env", "-C", folder, f"PATH={ADLDA.parent}:{os.environ['PATH']}", "sh", "-c", recipe)
     runs = sorted((folder / "runs").glob("*-*"))
@@ -129,9 +137,23 @@ def pairs(bench: Bench) -> None:
     for sizes in ((20, 20), (50, 50), (30, 50), (100, 100)):
         for seed in SEEDS:
             order = random.Random(seed).sample(titles, len(titles))
-            models = [bench.train(bench.write(order[half::2]), topics=sizes[half], seed=2 * seed + half) for half in (0, 1)]
-            old, new = ({topic: label for (topic, label), _ in reversed(Counter(zip(main_topics(bench, model, titles), labels, strict=True)).most_common())} for model in models)
-            found = [each for each in bench.adlda("diff", *models, json=True).json() if None not in (each["topic"], each["old_topic"])]
+            models = [
+                bench.train(bench.write(order[half::2]), topics=sizes[half], seed=2 * seed + half) for half in (0, 1)
+            ]
+            old, new = (
+                {
+                    topic: label
+                    for (topic, label), _ in reversed(
+                        Counter(zip(main_topics(bench, model, titles), labels, strict=True)).most_common()
+                    )
+                }
+                for model in models
+            )
+            found = [
+                each
+                for each in bench.adlda("diff", *models, json=True).json()
+                if None not in (each["topic"], each["old_topic"])
+            ]
             alike = np.mean([old.get(each["old_topic"]) == new.get(each["topic"]) for each in found])
             row(" and ".join(map(str, sizes)), seed, f"{len(found) / min(sizes):.2f}", f"{alike:.2f}")
 

@@ -28,8 +28,8 @@ figures = {"seconds": seconds * run.sweeps / done, "sweeps": done}
 if done == run.sweeps:  # Its model, laid out as MALLET's.
     cells = Counter((word, topic) for doc in model.docs for word, topic in zip(doc.words, doc.topics, strict=True))
     words = list(model.used_vocabs)
-    lines = (f"0 {words[word]} {topic}:{count}\n" for (word, topic), count in cells.items())
-    Path(run.out, "counts.txt").write_text("".join(lines))
+    rows = (f"0 {words[word]} {topic}:{count}\n" for (word, topic), count in cells.items())
+    Path(run.out, "counts.txt").write_text("".join(rows))
     Path(run.out, "priors.json").write_text(json.dumps({"alpha": [run.alpha] * run.topics, "beta": run.beta}))
 
 if hasattr(run, "infer"):

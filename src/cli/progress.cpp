@@ -54,11 +54,12 @@ void Progress::on_start(TrainingSession& session) {
   has_logged_ = false;
   since_start_.lap();
   since_line_.lap();
-  note(fmt::format("{}, {}, {}{}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
-                   session.stops_at_convergence() ? "at most " : "", counted(settings.sweeps, "sweep"),
-                   sweeps_done > 0         ? fmt::format("; resuming after sweep {}", sweeps_done)
-                   : init_work_before_ > 0 ? "; resuming during initialization"
-                                           : ""));
+  if (is_quiet_ && sweeps_done == 0 && init_work_before_ == 0) return;
+  say(fmt::format("{}, {}, {}{}{}", name_of(settings.algorithm), counted(settings.topics, "topic"),
+                  session.stops_at_convergence() ? "at most " : "", counted(settings.sweeps, "sweep"),
+                  sweeps_done > 0         ? fmt::format("; resuming after sweep {}", sweeps_done)
+                  : init_work_before_ > 0 ? "; resuming during initialization"
+                                          : ""));
 }
 
 std::string Progress::pace(double sweeps_left) const {

@@ -160,8 +160,8 @@ void WordFinder::find(Vocabulary& learned) const {
       const bool has_function_word = std::ranges::any_of(
           candidate.pieces, [&](std::string_view piece) { return function_words().contains(piece); });
       const double cohesion = cohesion_of(gram, num_pieces, grams, total);
-      candidate.is_compound = sought_ == Sought::words_and_compounds && cohesion >= least_compound_cohesion && gram.count >= least_phrase_occurrences &&
-                              gram.bytes >= 4 * character_bytes &&
+      candidate.is_compound = sought_ == Sought::words_and_compounds && cohesion >= least_compound_cohesion &&
+                              gram.count >= least_phrase_occurrences && gram.bytes >= 4 * character_bytes &&
                               WordList::packaged().contains(fmt::to_string(fmt::join(candidate.pieces, "")));
       const bool is_close =
           finds_phrases ? !has_function_word && num_pieces <= max_phrase_words &&

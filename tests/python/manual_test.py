@@ -33,7 +33,10 @@ def stored():
 
 def test_the_readmes_example(folder):
     exec(examples("README.md")["adlda"], names := {})
-    assert "李兰娟" in names["model"].vocabulary_ and len(top_words(folder / "posts.adlda")) == len(names["model"].topics()) > 2
+    assert (
+        "李兰娟" in names["model"].vocabulary_
+        and len(top_words(folder / "posts.adlda")) == len(names["model"].topics()) > 2
+    )
 
 
 def test_the_manuals_examples_one_after_the_other(folder):

@@ -39,7 +39,10 @@ def test_after_any_changes_it_gives_the_lists_of_a_fresh_index(model, tmp_path, 
             posts[name] = (name, f"{planted.posts(1, seed=now)[0]} new{now % 7}", now)
             live.add(pd.DataFrame([posts[name]], columns=["id", "text", "time"]))
         elif change == "click":
-            rows = [(f"u{generator.randrange(9)}", generator.choice([*posts]), now - generator.randrange(9000)) for _ in range(3)]
+            rows = [
+                (f"u{generator.randrange(9)}", generator.choice([*posts]), now - generator.randrange(9000))
+                for _ in range(3)
+            ]
             live.click(rows)
             clicks += rows
         elif change == "remove":

@@ -40,7 +40,9 @@ def news_log():
     """Everybody reads the posts of the hour."""
     generator = random.Random(1)
     seconds = sorted(generator.randrange(59 * 3600) for _ in range(6000))
-    return [(f"u{generator.randrange(900)}", f"p{5 * (s // 3600) + generator.randrange(5)}", START + s) for s in seconds]
+    return [
+        (f"u{generator.randrange(900)}", f"p{5 * (s // 3600) + generator.randrange(5)}", START + s) for s in seconds
+    ]
 
 
 def test_the_blend_follows_the_log_and_truth_shows_the_baselines(run, posts, tmp_path):
@@ -88,7 +90,9 @@ def test_a_log_in_any_form_gives_the_same_lists(run, posts, tmp_path):
     assert lists(run, from_=posts, clicks=lines) == expected
 
 
-@pytest.mark.parametrize(("row", "cause"), [("u1,p2,soon", "the time 'soon'"), ("u1,,1600000000", "no item"), ("u1,p2", "2 cells")])
+@pytest.mark.parametrize(
+    ("row", "cause"), [("u1,p2,soon", "the time 'soon'"), ("u1,,1600000000", "no item"), ("u1,p2", "2 cells")]
+)
 def test_a_bad_row_is_named_and_unknown_items_are_counted(run, posts, tmp_path, row, cause):
     log = write(tmp_path / "log.csv", ["user,item,time", f"u1,p1,{START}", row, f"u2,x,{START}", f"u2,y,{START}"])
     said = refusal("recommend", run, from_=posts, clicks=log)

@@ -122,7 +122,9 @@ def test_a_report_with_times_opens_on_what_is_rising(browser, run, tmp_path):
 def test_a_report_draws_on_a_result_of_trends_and_folds_faded_topics_away(browser, run, tmp_path):
     day = write(tmp_path / "day.txt", planted.posts(1500, range(5), seed=9))
     model = train(day, tmp_path / "updated", from_=run, sweeps=20)
-    rows = planted.dated_posts() + [("2020-02-14", f"#<img src=x># {post} 13912345678") for post in planted.posts(30, [2])]
+    rows = planted.dated_posts() + [
+        ("2020-02-14", f"#<img src=x># {post} 13912345678") for post in planted.posts(30, [2])
+    ]
     corpus = write(tmp_path / "posts.csv", ["date,text", *map(",".join, rows)])
     adlda("trends", run, corpus, time_column="date", out=tmp_path / "trends.json")
     open_report(browser, tmp_path, model, trends=tmp_path / "trends.json")
@@ -135,7 +137,9 @@ def test_a_report_draws_on_a_result_of_trends_and_folds_faded_topics_away(browse
 
 
 def test_categories_are_listed_with_their_surest_and_least_sure_posts(browser, tmp_path):
-    rows = [f"{post}\t{name}" for theme, name in enumerate(["<b>a", "b"]) for post in planted.posts(40, [theme], words=99)]
+    rows = [
+        f"{post}\t{name}" for theme, name in enumerate(["<b>a", "b"]) for post in planted.posts(40, [theme], words=99)
+    ]
     corpus = write(tmp_path / "posts.tsv", ["text\ttag", *rows])
     open_report(browser, tmp_path, train(corpus, tmp_path / "run", label_column="tag", sweeps=5), corpus)
     assert texts(browser, "#categories summary")[0].startswith("<b>a t0w0")

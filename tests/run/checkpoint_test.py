@@ -167,7 +167,7 @@ def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, r
         earlier = {"from_": train(write(tmp_path / "old.plda", ["a 9 w1 9", "w2 9"]), tmp_path / "old", topics=8)}
         settings |= earlier | {"algorithm": "gibbs"}
     for _ in range(2):
-        job = start("train", posts, out=run, ranks=ranks, resume=True, **settings)
+        job = start("train", posts, out=run, ranks=ranks, resume=True, progress="lines", **settings)
         next(line for line in job.stderr if "training needs" in line)
         job.send_signal(signal.SIGUSR1)
         assert job.wait(60) == 75 and "before the first sweep" in job.stderr.read()

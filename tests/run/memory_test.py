@@ -49,7 +49,7 @@ def test_the_estimate_covers_an_update_of_a_variational_model(tmp_path):
         for name in ("old.txt", "new.txt")
     )
     earlier = train(old, tmp_path / "old", topics=400, algorithm="online-vb", sweeps=1, threads=1)
-    line = command("train", new, from_=earlier, sweeps=1, threads=1, out=tmp_path / "new")
+    line = command("train", new, from_=earlier, sweeps=1, threads=1, out=tmp_path / "new", progress="lines")
     limit = 8_000_000_000
     said = capped(["time", "-f", "%M", *line], limit).stderr
     tight = 400_000_000

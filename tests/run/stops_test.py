@@ -45,7 +45,7 @@ def job_of(kind, folder):
     if kind == "categories":
         rows = [f"{post}\t{post[:2] if at < 60 else ''}" for at, post in enumerate(planted.posts(1500))]
         corpus = write(folder / "posts.tsv", ["text\ttag", *rows])
-        return corpus, {"topics": 6, "label_column": "tag", "sweeps": 20}, 25, {"sweeps", "finishing"}
+        return corpus, {"topics": 6, "label_column": "tag", "sweeps": 2}, 3, {"categories"}
     algorithm = kind.removesuffix(" update")
     earlier = train(
         write(folder / "old.txt", planted.posts(800)), folder / "old", topics=6, algorithm=algorithm, sweeps=20
@@ -63,7 +63,7 @@ def phase_of(said, run, last_sweep):
         )
     if sweep := re.fullmatch(r"after sweep (\d+)", when):
         return "finishing" if int(sweep[1]) == last_sweep else "mixture" if int(sweep[1]) > 150 else "sweeps"
-    return "new topics" if "new topics" in when else "reading"
+    return next((phase for phase in ("new topics", "categories") if phase in when), "reading")
 
 
 @pytest.mark.memory
@@ -96,8 +96,8 @@ def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_
             break
         assert done.returncode == 75 and number < 200, done.stderr
         met.add(phase := phase_of(done.stderr, run, flags["sweeps"]))
-        unsaved = count if phase == "new topics" else 0
-        if "finishing" in met:
+        unsaved = count if phase == "new topics" or kind == "categories" else 0
+        if met & {"finishing", "categories"}:
             break
     assert met >= phases | {"reading"}
 

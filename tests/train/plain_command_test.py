@@ -66,7 +66,9 @@ def test_a_hashtag_and_stock_sentences_count_in_few_posts(tmp_path):
     generator = random.Random(1)
     stock = ["阳光" + sentence for sentence in chinese.posts(30, seed=2)]
     spam = ["#公益活动#" + "。".join(generator.sample(stock, 4)) for _ in range(700)]
-    posts = write(tmp_path / "posts.txt", [*chinese.posts(300), *spam, *("#宝马汽车#" + p for p in chinese.posts(70, seed=3))])
+    posts = write(
+        tmp_path / "posts.txt", [*chinese.posts(300), *spam, *("#宝马汽车#" + p for p in chinese.posts(70, seed=3))]
+    )
     flags = {"topics": 1, "sweeps": 1, "shards": 3, "learn_words": "off"}
     run = train(posts, tmp_path / "run", doc_topics=tmp_path / "mixes.jsonl", **flags)
     assert counts(run)["宝马", 0] == 4 and counts(run)["阳光", 0] <= 4 * len(stock)
@@ -84,7 +86,10 @@ def test_a_post_with_swapped_characters_has_no_words():
 
 def test_the_mixture_does_not_collapse_on_rare_words(tmp_path):
     generator = random.Random(1)
-    lines = [f"{post} " + " ".join(f"r{generator.randrange(20_000)}" for _ in range(12)) for post in planted.posts(2000, range(20), length=(4, 6))]
+    lines = [
+        f"{post} " + " ".join(f"r{generator.randrange(20_000)}" for _ in range(12))
+        for post in planted.posts(2000, range(20), length=(4, 6))
+    ]
     posts = write(tmp_path / "posts.txt", lines)
     run = train(posts, tmp_path / "run", tokenizer="words", learn_words="off", algorithm="mixture", topics=20)
     sizes = collections.Counter(row["topics"][0][0] for row in json_lines(adlda("infer", run, posts).stdout))
@@ -95,7 +100,14 @@ def test_a_report_holds_no_rare_word_and_no_private_data(tmp_path):
     secrets = ["13900001111", "138 0000 1111", "１３７００００１１１１", "li@example.org", "zhangsan", "李四四"]
     told = "电话13900001111或138 0000 1111或１３７００００１１１１，li@example.org 微信号：zhangsan @李四四"
     posts = write(tmp_path / "posts.txt", [*(f"足球 比赛 {n} {told}" for n in range(5)), "足球 onlyonce"])
-    run = train(posts, tmp_path / "run", tokenizer="spaces", topics=2, sweeps=2, stopwords=write(tmp_path / "s", ["0000", "1111或１３７００００１１１１，li@example.org"]))
+    run = train(
+        posts,
+        tmp_path / "run",
+        tokenizer="spaces",
+        topics=2,
+        sweeps=2,
+        stopwords=write(tmp_path / "s", ["0000", "1111或１３７００００１１１１，li@example.org"]),
+    )
     adlda("report", run, out=tmp_path / "alone.html")
     assert "onlyonce" not in (tmp_path / "alone.html").read_text()
     adlda("report", run, posts, out=tmp_path / "page.html")

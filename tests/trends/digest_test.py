@@ -31,7 +31,15 @@ def table(path, days):
 
 def followed(model, folder, day, earlier=None, **flags):
     out = folder / f"{day}.json"
-    adlda("trends", model, table(folder / f"{day}.csv", [day]), out=out, **FLAGS, **flags, **({"from_": earlier} if earlier else {}))
+    adlda(
+        "trends",
+        model,
+        table(folder / f"{day}.csv", [day]),
+        out=out,
+        **FLAGS,
+        **flags,
+        **({"from_": earlier} if earlier else {}),
+    )
     return out
 
 
@@ -125,7 +133,12 @@ def test_the_manuals_recipe_survives_a_repeat_a_missed_day_and_a_new_month(tmp_p
 
     arrive_and_run("2020-01-27")
     model = tmp_path / "runs/2020-01-27/model.adlda"
-    adlda("edit", model, name=f"{[words[0] for words in top_words(model)].index('t3w0')}=Three", out=tmp_path / "named.adlda")
+    adlda(
+        "edit",
+        model,
+        name=f"{[words[0] for words in top_words(model)].index('t3w0')}=Three",
+        out=tmp_path / "named.adlda",
+    )
     (tmp_path / "named.adlda").rename(model)
     assert arrive_and_run("2020-01-28") == arrive_and_run()
     arrive_and_run("2020-01-30", "2020-01-31")

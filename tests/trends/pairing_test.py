@@ -34,11 +34,16 @@ def test_names_seeds_and_hiding_follow_their_subject(corpus, tmp_path):
 
     rows = as_json("diff", old, new)
     assert [row["old_topic"] for row in rows[:7]] == [themes.index(theme) if theme < 6 else None for theme in later]
-    assert {(row["topic"], row["status"], themes[row["old_topic"]]) for row in rows[7:]} == {(None, "gone", t) for t in (0, 1)}
+    assert {(row["topic"], row["status"], themes[row["old_topic"]]) for row in rows[7:]} == {
+        (None, "gone", t) for t in (0, 1)
+    }
     assert "3 new" in adlda("diff", old, new).stdout
 
     said = adlda("edit", new, like=old, name="0=Nine", out=tmp_path / "like.adlda").stderr
     assert "no partner" in said and "Zero" in said
     listed = adlda("topics", tmp_path / "like.adlda").stdout
     assert "three: t3w0" in listed and "(hidden) t4w0" in listed and "Nine: t9w0" in listed and "Zero" not in listed
-    assert '"category": "three"' in adlda("infer", tmp_path / "like.adlda", "-", stdin=planted.posts(1, [3], length=(9, 9))[0]).stdout
+    assert (
+        '"category": "three"'
+        in adlda("infer", tmp_path / "like.adlda", "-", stdin=planted.posts(1, [3], length=(9, 9))[0]).stdout
+    )

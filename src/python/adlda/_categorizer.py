@@ -63,7 +63,7 @@ class Categorizer(ClassifierMixin, LDA):  # type: ignore[misc]
         return newer
 
     @property
-    def partial_fit(self) -> Any:  # type: ignore[override]
+    def partial_fit(self) -> Any:
         """Not offered, since scikit-learn's takes every class at the first call. See `update`."""
         raise AttributeError("Categorizer has no partial_fit; use update")
 

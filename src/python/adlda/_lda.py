@@ -21,9 +21,6 @@ from adlda._results import Evaluation, Report, Trends, table_of, trends_of
 _TOPICS_SHOWN = 20
 
 
-
-
-
 class LDA(Estimator):
     """Latent Dirichlet allocation, by collapsed Gibbs sampling unless another algorithm is named.
 
@@ -125,7 +122,9 @@ class LDA(Estimator):
             raise ValueError("time_column needs X, a table")
         sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
         times |= {"period": period, "time_format": time_format, "year": year}
-        request = _with_trends(self._request("report", sources, title=title, language=language, **times), "trends", trends)
+        request = _with_trends(
+            self._request("report", sources, title=title, language=language, **times), "trends", trends
+        )
         return Report(self._host("report", *sources).run(_core.report, request, self._fitted()))
 
     def edit(
@@ -153,7 +152,9 @@ class LDA(Estimator):
             for category in listed(categories, argument):
                 request.set(argument, label(category))
         edits = names, groups, listed(hide, "hide"), listed(show, "show")
-        model = Host().run(_core.edit, request, self._fitted(), *edits, None if like is None else _model_of(like, "like"))
+        model = Host().run(
+            _core.edit, request, self._fitted(), *edits, None if like is None else _model_of(like, "like")
+        )
         merged = {topic for group in groups for topic in group}
         npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
         return copy.copy(self)._adopt(model, npmi, self._columns)
@@ -247,10 +248,15 @@ class LDA(Estimator):
         clicks, user_column, item_column, min_score, allow
             As for a `Recommender`, which is quicker for more than one call. With clicks, `queries` may be None.
         """
-        times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone, "time_format": time_format, "year": year}
+        times: dict[str, Any] = {
+            "time_column": time_column,
+            "time_zone": time_zone,
+            "time_format": time_format,
+            "year": year,
+        }
         options: dict[str, Any] = {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
         options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks}
-        columns = {"user_column": user_column, "item_column": item_column}
+        columns: dict[str, Any] = {"user_column": user_column, "item_column": item_column}
         live = Recommender(self, **times, **columns)
         return live._answer(queries, candidates, group_for_by, group_from_by, allow=allow, **options)
 

@@ -1,10 +1,10 @@
 """What has more than one table, or is a page."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
 import dataclasses
 import html
 import os
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -82,7 +82,8 @@ def trends_of(found: _core.Trends, own_ids: Callable[[list[str]], Any]) -> Trend
     bursts = bursts.join(table_of([event.story for event in events], "headline", "words"))
     ids = iter(own_ids([post.id for event in events for post in event.story.examples]))
     bursts["examples"] = [[next(ids) for _ in event.story.examples] for event in events]
-    bursts["also"] = [[(pd.Timestamp(echo.start, unit="s"), echo.topic) for echo in event.echoes] for event in events]
+    echoes = [[(pd.Timestamp(echo.start, unit="s"), echo.topic) for echo in event.echoes] for event in events]
+    bursts["also"] = pd.Series(echoes, dtype=object)
     return Trends(
         pd.DataFrame(shares, index=periods, dtype=float).rename_axis(columns="topic"),
         pd.Series(documents, index=periods, name="documents"),
