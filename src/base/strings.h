@@ -18,6 +18,7 @@ std::optional<Number> parse_number(std::string_view text) {
   return number;
 }
 
+inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 std::string ascii_lower(std::string_view text);
 
 /// 1234567 as "1,234,567".

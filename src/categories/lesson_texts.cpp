@@ -88,7 +88,8 @@ class LessonMaker {
     Example example{cues_of(words, text)};
     const std::vector<Cue> given = cues_of(seeds, {});
     const auto is_context = [&](Cue cue) { return std::ranges::count(given, cue.id, &Cue::id) == 0; };
-    example.num_seed_cues = std::ranges::stable_partition(example.cues, is_context).size();
+    example.num_seed_cues =
+        example.cues.end() - std::stable_partition(example.cues.begin(), example.cues.end(), is_context);
     // An example by its seeds stays among these too, or they would be no fair sample.
     if (is_sampled) unlabelled_.push_back(example);
     example.category = is_example ? *votes.begin() : category;

@@ -140,7 +140,7 @@ std::span<const Cell> Merger::Slice::of(std::span<const Cell> cells) const {
 Merger::Slicing Merger::slice(const Round& round, std::span<const std::int64_t> changed_cells) const {
   constexpr std::size_t slices_per_share = 4;
   const std::span changed = changed_cells.subspan(round.first_tile, round.num_tiles);
-  const std::size_t most = 1 + std::accumulate(changed.begin(), changed.end(), std::size_t{0}) /
+  const std::size_t most = 1 + std::accumulate(changed.begin(), changed.end(), std::int64_t{0}) /
                                    (slices_per_share * workers_.ranks.size());
   Slicing slicing{{}, {0}};
   for (std::size_t i = 0; i < round.num_tiles; ++i) {

@@ -4,7 +4,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/unicode.h"
 #include "base/white_space.h"
@@ -126,7 +125,7 @@ void read_records(RecordReader& reader, const std::string& path, const Options& 
 }  // namespace
 
 LogColumn log_column_named(std::string_view name, const Options& options) {
-  for (const LogColumn column : std::views::keys(column_names)) {
+  for (const auto& [column, names] : column_names) {
     if (std::ranges::count(names_for(column, options), plain_name(name), plain_name) > 0) return column;
   }
   return LogColumn::other;

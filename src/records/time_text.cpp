@@ -6,11 +6,7 @@
 #include "base/strings.h"
 
 namespace adlda {
-namespace {
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
-}  // namespace
+namespace {}  // namespace
 
 std::tm TimeText::unset_fields() {
   std::tm fields{};

@@ -37,7 +37,7 @@ bool is_among(std::string_view name, std::string_view names) {
   return names.find(' ' + std::string(name) + ' ') != std::string_view::npos;
 }
 
-struct Tag {
+struct HtmlTag {
   std::size_t size = 0;  // 0 if there is none.
   std::string name{};    // Empty for a comment or a doctype.
   bool is_end = false;
@@ -55,7 +55,7 @@ std::size_t tag_size(std::string_view text, std::size_t first_end) {
 }
 
 /// `text` starts with `<`. A browser would take any `<b` for a tag, and drop the rest of the post.
-Tag tag_at(std::string_view text) {
+HtmlTag tag_at(std::string_view text) {
   const std::size_t end = text.find_first_of("<>", 1);
   if (end == std::string_view::npos || text[end] == '<') return {};
   if (text.starts_with("<!--")) return {text.substr(0, end).ends_with("--") ? end + 1 : 0};
@@ -68,7 +68,7 @@ Tag tag_at(std::string_view text) {
   const bool is_tag = attributes.find("=\"") != std::string_view::npos ||
                       (is_among(name, element_names) &&
                        (!has_letter(attributes) || attributes.find('=') != std::string_view::npos));
-  return is_tag ? Tag{tag_size(text, end), name, is_end} : Tag{};
+  return is_tag ? HtmlTag{tag_size(text, end), name, is_end} : HtmlTag{};
 }
 
 /// Escapes text for the parser, because libxml2's versions differ on references and on control characters.
@@ -121,7 +121,7 @@ std::string without_tags(std::string_view text) {
   std::size_t num_tags = 0;
   std::size_t done = 0;
   for (std::size_t at = 0; (at = text.find('<', at)) != std::string_view::npos; ++at) {
-    const Tag tag = tag_at(text.substr(at));
+    const HtmlTag tag = tag_at(text.substr(at));
     if (tag.size == 0) continue;
     append_escaped(text.substr(done, at - done), html);
     done = at + tag.size;

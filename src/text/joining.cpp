@@ -63,7 +63,7 @@ void join_symbols(std::string_view text, std::vector<std::string_view>& pieces) 
   bool is_in_hashtag = false;  // The second # of #维生素C# ends it.
   const char* seen = text.data();
   for (std::string_view& piece : pieces) {
-    is_in_hashtag ^= std::count(std::min(seen, piece.data()), piece.data(), '#') % 2 == 1;
+    if (std::count(std::min(seen, piece.data()), piece.data(), '#') % 2 == 1) is_in_hashtag = !is_in_hashtag;
     const std::string_view after(end_of(piece), end_of(text));
     const bool is_sharp = (piece == "c" || piece == "f") && after.starts_with('#') && !is_in_hashtag;
     if (is_sharp || (is_lone_letter(piece) && after.starts_with("++")))

@@ -14,7 +14,6 @@ constexpr std::size_t least_digits_of_group = 3;  // So a date with a time is no
 constexpr std::size_t shortest_handle = 5;
 constexpr std::size_t longest_mention = 30;
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_account_byte(char byte) {
   return is_ascii_alphanumeric(byte) || byte == '_' || byte == '.' || byte == '-' || byte == '+' ||
          byte == '%';

@@ -110,7 +110,7 @@ struct Candidate {
   std::size_t bytes;
   std::vector<std::string_view> pieces;
   bool is_compound = false;
-  auto operator<=>(const Candidate&) const = default;  // NOLINT(*-use-nullptr): clang-tidy 14 misreads it.
+  auto operator<=>(const Candidate&) const = default;  // NOLINT: clang-tidy 14 misreads it.
 };
 
 /// Words that are whole already, such as 新冠 and 肺炎, are not joined into a phrase.

@@ -10,11 +10,11 @@ constexpr double least_score = 7;
 /// With enough documents any rise is significant, so a burst must also exceed the usual share by this factor.
 constexpr double least_rise = 1.5;
 
-double binomial_ratio(double mass, double documents, double share) {
+double binomial_ratio(double leads, double documents, double share) {
   const auto term = [](double seen, double expected) {
     return seen > 0 ? seen * std::log(seen / expected) : 0;
   };
-  return term(mass, documents * share) + term(documents - mass, documents * (1 - share));
+  return term(leads, documents * share) + term(documents - leads, documents * (1 - share));
 }
 
 }  // namespace
@@ -22,9 +22,13 @@ double binomial_ratio(double mass, double documents, double share) {
 std::vector<Burst> find_bursts(const Timeline& timeline) {
   double all_documents = 0;
   std::vector<double> all_mass(timeline.num_topics());
+  std::vector<double> all_leads(timeline.num_topics());
   for (const auto& [start, row] : timeline.rows()) {
     all_documents += static_cast<double>(row.with_topics);
-    for (std::size_t k = 0; k < all_mass.size(); ++k) all_mass[k] += row.mass(k);
+    for (std::size_t k = 0; k < all_mass.size(); ++k) {
+      all_mass[k] += row.mass(k);
+      all_leads[k] += static_cast<double>(row.leads[k]);
+    }
   }
   std::vector<Burst> bursts;
   for (const auto& [start, row] : timeline.rows()) {
@@ -33,10 +37,11 @@ std::vector<Burst> find_bursts(const Timeline& timeline) {
     for (std::size_t k = 0; k < all_mass.size(); ++k) {
       const double elsewhere = all_mass[k] - row.mass(k);
       Burst burst{start, k, 0, row.share(k), elsewhere / (all_documents - documents)};
-      if (burst.share <= least_rise * burst.usual_share) continue;
-      const double overall = all_mass[k] / all_documents;
-      burst.score = binomial_ratio(row.mass(k), documents, overall) +
-                    binomial_ratio(elsewhere, all_documents - documents, overall);
+      const auto leads = static_cast<double>(row.leads[k]);
+      const double overall = all_leads[k] / all_documents;
+      if (burst.share <= least_rise * burst.usual_share || leads <= overall * documents) continue;
+      burst.score = binomial_ratio(leads, documents, overall) +
+                    binomial_ratio(all_leads[k] - leads, all_documents - documents, overall);
       if (burst.score >= least_score) bursts.push_back(burst);
     }
   }

@@ -10,8 +10,9 @@ namespace adlda {
 struct Burst {
   LocalTime period;
   std::size_t topic;
-  /// The binomial log-likelihood ratio (Dunning, 1993) of a separate share for this period against one share
-  /// for all. It grows with the number of documents, so a handful cannot score high by chance.
+  /// The binomial log-likelihood ratio (Dunning, 1993) of a separate rate for this period against one for
+  /// all, of the documents whose largest topic this is. It grows with their number, so a handful cannot score
+  /// high by chance.
   double score;
   double share;
   double usual_share;  // In the other periods.

@@ -34,6 +34,17 @@ std::string period_name(Period period, LocalTime start) {
   return name;
 }
 
+void Timeline::Row::write(Bytes& out) const {
+  put_fixed(out, std::array{documents, with_topics});
+  put_array(out, sums);
+  put_array(out, leads);
+}
+
+Timeline::Row Timeline::Row::read(ByteReader& in) {
+  return {in.fixed<std::int64_t>(), in.fixed<std::int64_t>(), in.array<std::int64_t>(),
+          in.array<std::int64_t>()};
+}
+
 Timeline::Row& Timeline::row_at(LocalTime start) {
   if (!rows_.contains(start) && (rows_.size() + 1) * num_topics_ > max_timeline_cells) {
     throw InputError(
@@ -42,6 +53,7 @@ Timeline::Row& Timeline::row_at(LocalTime start) {
   }
   Row& row = rows_[start];
   row.sums.resize(num_topics_);
+  row.leads.resize(num_topics_);
   return row;
 }
 
@@ -52,6 +64,8 @@ void Timeline::add(LocalTime time, std::span<const double> shares) {
   Row& row = row_at(start_of(period_, time));
   ++row.documents;
   row.with_topics += shares.empty() ? 0 : 1;
+  if (!shares.empty())
+    ++row.leads[static_cast<std::size_t>(std::ranges::max_element(shares) - shares.begin())];
   std::ranges::transform(units, row.sums, row.sums.begin(), std::plus{});
 }
 
@@ -60,23 +74,21 @@ void Timeline::add(LocalTime start, const Row& added) {
   row.documents += added.documents;
   row.with_topics += added.with_topics;
   std::ranges::transform(added.sums, row.sums, row.sums.begin(), std::plus{});
+  std::ranges::transform(added.leads, row.leads, row.leads.begin(), std::plus{});
 }
 
 void Timeline::adopt(std::size_t num_topics, const Curation& curation) {
   num_topics_ = num_topics;
   for (auto& [start, row] : rows_) {
-    row.sums.resize(num_topics);
-    const std::vector<std::int64_t>& sums = row.sums;
-    const auto is_gone = [&](const auto& topic) {
-      return !curation.is_shown(topic.first) && sums[topic.first] > 0;
-    };
-    if (std::ranges::none_of(curation.topics, is_gone)) continue;
-    std::vector<double> shares(sums.begin(), sums.end());
-    const double all = std::accumulate(shares.begin(), shares.end(), 0.0);
-    curation.apply(shares);
-    const double scale = all / std::max(std::accumulate(shares.begin(), shares.end(), 0.0), 1e-9);
-    std::ranges::transform(shares, row.sums.begin(),
-                           [&](double share) { return std::llround(share * scale); });
+    for (std::vector<std::int64_t>* numbers : {&row.sums, &row.leads}) {
+      numbers->resize(num_topics);
+      std::vector<double> shares(numbers->begin(), numbers->end());
+      const double all = std::accumulate(shares.begin(), shares.end(), 0.0);
+      curation.apply(shares);
+      const double scale = all / std::max(std::accumulate(shares.begin(), shares.end(), 0.0), 1e-9);
+      std::ranges::transform(shares, numbers->begin(),
+                             [&](double share) { return std::llround(share * scale); });
+    }
   }
 }
 
@@ -87,16 +99,14 @@ void Timeline::sum_on_root(Communicator& ranks) {
     while (!ranks.is_root() && !rows_.empty() && mine.size() < round_bytes / ranks.size()) {
       const auto sent = rows_.extract(rows_.begin());
       put_fixed(mine, sent.key());
-      put_fixed(mine, sent.mapped().documents);
-      put_fixed(mine, sent.mapped().with_topics);
-      put_array(mine, sent.mapped().sums);
+      sent.mapped().write(mine);
     }
     const std::vector<Bytes> all = gather(ranks, std::move(mine));
     run_on_root(ranks, [&] {
       for (const Bytes& theirs : all) {
         for (ByteReader in(theirs); !in.done();) {
           const auto start = in.fixed<LocalTime>();
-          add(start, Row{in.fixed<std::int64_t>(), in.fixed<std::int64_t>(), in.array<std::int64_t>()});
+          add(start, Row::read(in));
         }
       }
     });

@@ -26,7 +26,10 @@ class Timeline {
     std::int64_t documents = 0;
     std::int64_t with_topics = 0;
     std::vector<std::int64_t> sums;
+    std::vector<std::int64_t> leads;  // By topic: the documents in which it is the largest.
 
+    void write(Bytes& out) const;
+    static Row read(ByteReader& in);
     /// The sum of the topic's shares over the period's documents.
     double mass(std::size_t topic) const { return static_cast<double>(sums[topic]) * unit; }
     double share(std::size_t topic) const {

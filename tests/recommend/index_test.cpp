@@ -48,7 +48,7 @@ TEST_CASE("a list reaches rank 0 whole", "[recommend]") {
   RecommendedList{"user", {{"post", 0.25, {7, 300}, {"猫", ""}, "pets", "text"}}}.write(bytes);
   ByteReader in(bytes);
   const RecommendedList list = RecommendedList::read(in);
-  const auto& [id, score, topics, words, category, text] = list.matches.at(0);
+  const auto& [id, score, topics, words, category, text, because, is_popular] = list.matches.at(0);
   CHECK((in.done() && list.query == "user" && id == "post" && score == 0.25 && category == "pets" &&
          text == "text"));
   CHECK(topics == std::vector<std::size_t>{7, 300});

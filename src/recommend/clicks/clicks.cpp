@@ -1,12 +1,11 @@
 #include "recommend/clicks/clicks.h"
 
 #include <numeric>
-#include <ranges>
+
+#include "recommend/top_matches.h"
 
 namespace adlda {
 namespace {
-
-using Link = Clicks::Link;
 
 /// Older clicks add nothing that would change a rank.
 constexpr double most_click_halvings = 20;
@@ -14,14 +13,29 @@ constexpr double most_click_halvings = 20;
 constexpr double least_popularity = 1e-6;
 
 template <class Order>
-void insert_link(std::vector<Link>& links, Link link, Order order) {
+void insert_link(std::vector<Clicks::Link>& links, Clicks::Link link, Order order) {
   const bool is_latest = links.empty() || order(links.back()) <= order(link);
   links.insert(is_latest ? links.end() : std::ranges::upper_bound(links, order(link), {}, order), link);
 }
 
-void erase_link(std::vector<Link>& links, Link link) {
-  links.erase(std::ranges::find(std::ranges::equal_range(links, link.time, {}, &Link::time), link.other,
-                                &Link::other));
+void erase_link(std::vector<Clicks::Link>& links, Clicks::Link link) {
+  links.erase(std::ranges::find(std::ranges::lower_bound(links, link.time, {}, &Clicks::Link::time),
+                                links.end(), link.other, &Clicks::Link::other));
+}
+
+// The latest click counts as if it were the one before, and a lone click hardly at all. So no one person, and
+// no mistyped date, makes an item popular.
+double log_popularity(Clicks::Links clicks, double half_life) {
+  if (clicks.size() == 1) return -1 / (1.0 + clicks[0].time);
+  const double latest = clicks[clicks.size() - 2].time;
+  if (std::isinf(half_life) || latest == 0) return std::log2(clicks.size());
+  double sum = 1;
+  for (auto link = clicks.rbegin() + 1; link != clicks.rend(); ++link) {
+    const double halvings = (latest - link->time) / half_life;
+    if (halvings > most_click_halvings) break;
+    sum += std::exp2(-halvings);
+  }
+  return latest / half_life + std::log2(sum);
 }
 
 }  // namespace
@@ -80,34 +94,36 @@ std::vector<User> Clicks::drop_idle_users() {
   return kept;
 }
 
-// The latest click counts as if it were the one before, and a lone click hardly at all. So no one person, and
-// no mistyped date, makes an item popular.
-double Clicks::log_popularity(Links clicks) const {
-  if (clicks.size() == 1) return -1 / (1.0 + clicks[0].time);
-  const double latest = clicks[clicks.size() - 2].time;
-  if (std::isinf(half_life_) || latest == 0) return std::log2(clicks.size());
-  double sum = 1;
-  for (const Link link : clicks.first(clicks.size() - 1) | std::views::reverse) {
-    const double halvings = (latest - link.time) / half_life_;
-    if (halvings > most_click_halvings) break;
-    sum += std::exp2(-halvings);
-  }
-  return latest / half_life_ + std::log2(sum);
-}
-
 void Clicks::settle(double half_life) {
-  if (std::exchange(half_life_, half_life) != half_life) {
-    changed_.resize(of_item_.size());
-    std::iota(changed_.begin(), changed_.end(), 0);
+  log_popularities_.resize(of_item_.size());
+  // A tree is built far sooner in order than by insertions.
+  if (std::exchange(half_life_, half_life) != half_life || changed_.size() > ranking_.size() / 4) {
+    std::vector<std::pair<double, Item>> all;
+    for (Item item = 0; item < of_item_.size(); ++item) {
+      if (!of_item_[item].empty())
+        all.emplace_back(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
+    }
+    std::ranges::sort(all, std::greater{});
+    ranking_ = Ranking(all.begin(), all.end());
+    changed_ = {};
   }
   std::ranges::sort(changed_);
   changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
-  log_popularities_.resize(of_item_.size());
   for (const Item item : std::exchange(changed_, {})) {
     ranking_.erase({log_popularities_[item], item});
     if (!of_item_[item].empty())
-      ranking_.emplace(log_popularities_[item] = log_popularity(of_item_[item]), item);
+      ranking_.emplace(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
   }
+}
+
+std::vector<std::size_t> Clicks::most_popular(double half_life, std::size_t count) const {
+  TopMatches best(count);
+  for (Item item = 0; item < of_item_.size(); ++item) {
+    if (of_item_[item].empty()) continue;
+    if (const Match match{item, log_popularity(of_item_[item], half_life)}; best.wants(match))
+      best.add(match);
+  }
+  return best.sorted_indices();
 }
 
 double Clicks::popularity(Item item) const {

@@ -53,6 +53,8 @@ class Clicks {
   /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
   using Ranking = std::set<std::pair<double, Item>, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
+  /// The first `count` of the ranking that this half-life would give. It needs no `settle`.
+  std::vector<std::size_t> most_popular(double half_life, std::size_t count) const;
   /// From 1 for the most popular, to 0 for an item without clicks.
   double popularity(Item item) const;
   /// The time that ages are measured from.
@@ -64,8 +66,6 @@ class Clicks {
   void read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in);
 
  private:
-  double log_popularity(Links clicks) const;
-
   std::vector<std::vector<Link>> of_user_;
   std::vector<std::vector<Link>> of_item_;
   std::size_t size_ = 0;

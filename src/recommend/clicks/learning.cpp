@@ -17,6 +17,8 @@ constexpr std::array tried_weights{0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0,
 constexpr std::size_t num_spans = 8;
 constexpr std::size_t most_clicks_in_span = 600;
 constexpr std::size_t most_visits = 2000;
+/// Visits times candidates. A visit searches them all, so a large index tries fewer.
+constexpr std::size_t most_searched = 400'000'000;
 constexpr std::size_t fewest_visits = 30;
 constexpr std::size_t held_one_in = 5;
 constexpr std::size_t judged_places = 30;
@@ -25,7 +27,7 @@ constexpr std::size_t judged_places = 30;
 using Visits = std::map<User, std::vector<Item>>;
 
 /// A visit's options, of which the first `hits` were clicked.
-struct Trial {
+struct JudgedVisit {
   std::vector<Signals> options;
   std::size_t hits = 0;
   std::size_t num_clicked = 0;
@@ -36,10 +38,10 @@ double gain_at(std::size_t place) {
 }
 
 /// The sum of the trials' discounted gains, each for one click.
-double gain_of(const Signals& weights, std::span<const Trial> trials) {
+double gain_of(const Signals& weights, std::span<const JudgedVisit> trials) {
   double sum = 0;
   std::vector<double> scores;
-  for (const Trial& trial : trials) {
+  for (const JudgedVisit& trial : trials) {
     scores.clear();
     for (const Signals& signals : trial.options)
       scores.push_back(std::inner_product(weights.begin(), weights.end(), signals.begin(), 0.0));
@@ -52,7 +54,7 @@ double gain_of(const Signals& weights, std::span<const Trial> trials) {
 }
 
 /// Coordinate ascent. Text keeps a weight of 1, so that a post without clicks can always be found.
-double fit_weights(Signals& weights, std::span<const Trial> trials) {
+double fit_weights(Signals& weights, std::span<const JudgedVisit> trials) {
   double best = gain_of(weights, trials);
   for (double before = -1; best > before;) {
     before = best;
@@ -101,18 +103,18 @@ void hold_out(const Clicks& clicks, const std::function<void(Clicks&, const Visi
   }
 }
 
-double popular_half_life(const Clicks& clicks) {
+double popular_half_life(const Clicks& clicks, ThreadPool& threads) {
   std::array<double, popular_half_lives.size()> gains{};
   hold_out(clicks, [&](Clicks& rest, const Visits& visits) {
-    for (std::size_t at = 0; at < gains.size(); ++at) {
-      rest.settle(popular_half_lives.at(at));
-      for (std::size_t place = 0; const auto& [popularity, item] : rest.ranking()) {
+    threads.for_each(gains.size(), [&](std::size_t at, std::size_t) {
+      for (std::size_t place = 0;
+           const std::size_t item : rest.most_popular(popular_half_lives.at(at), judged_places)) {
         for (const auto& [user, items] : visits)
           gains.at(at) += gain_at(place) * static_cast<double>(std::ranges::count(items, item)) /
                           static_cast<double>(items.size());
-        if (++place == judged_places) break;
+        ++place;
       }
-    }
+    });
   });
   return popular_half_lives.at(static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin()));
 }
@@ -126,24 +128,28 @@ std::string as_span_of_time(double seconds) {
 std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads) {
   if (clicks.size() < held_one_in * fewest_visits) return std::nullopt;
   const bool has_times = clicks.present() != 0;
-  const double popular = has_times ? popular_half_life(clicks) : never;
+  const double popular = has_times ? popular_half_life(clicks, threads) : never;
   std::vector<Blend> blends;
   for (const double own : own_half_lives) {
     if (has_times || own == never) blends.push_back({.popular_half_life = popular, .own_half_life = own});
   }
-  std::vector<std::vector<Trial>> trials(blends.size());
+  std::vector<std::vector<JudgedVisit>> trials(blends.size());
   const ListRules rules{judged_places, Options()[opt::topic_weight], RepeatedMatches::keep,
                         [](std::size_t) { return true; }};
   hold_out(clicks, [&](Clicks& rest, const Visits& held) {
     rest.settle(popular);
-    const std::vector<Visits::value_type> visits(held.begin(), held.end());
+    const std::size_t affordable =
+        divide_up(held.size() * most_searched, most_visits * (candidates.size() + 1));
+    const std::vector<Visits::value_type> visits(
+        held.begin(),
+        std::next(held.begin(), static_cast<std::ptrdiff_t>(std::min(held.size(), affordable))));
     for (std::size_t at = 0; at < blends.size(); ++at) {
       const std::size_t first = trials[at].size();
       trials[at].resize(first + visits.size());
       threads.for_each(visits.size(), [&](std::size_t index, std::size_t) {
         const auto& [user, items] = visits[index];
         if (rest.of_user(user).empty()) return;  // They get what is popular under any weights.
-        Trial& trial = trials[at][first + index] = {{}, 0, items.size()};
+        JudgedVisit& trial = trials[at][first + index] = {{}, 0, items.size()};
         for (const Appraisal appraisal(candidates, rest, blends[at], user, {}, rules);
              const Appraisal::Option& option : appraisal.options()) {
           trial.options.push_back(option.signals);
@@ -152,7 +158,7 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
         }
         if (trial.hits == 0) trial = {};
       });
-      std::erase_if(trials[at], [](const Trial& trial) { return trial.hits == 0; });
+      std::erase_if(trials[at], [](const JudgedVisit& trial) { return trial.hits == 0; });
     }
   });
   if (trials[0].size() < fewest_visits) return std::nullopt;

@@ -1,7 +1,6 @@
 #include "recommend/clicks/signals.h"
 
 #include <numeric>
-#include <ranges>
 
 namespace adlda {
 namespace {
@@ -32,12 +31,12 @@ double decayed(ClickTime time, ClickTime now, double half_life) {
 }
 
 /// Sums by number, in an array that the thread keeps. A thread may have one at a time.
-class Tallies {
+class Accumulator {
  public:
-  explicit Tallies(std::size_t size) { sums().resize(std::max(sums().size(), size)); }
-  Tallies(const Tallies&) = delete;
-  Tallies& operator=(const Tallies&) = delete;
-  ~Tallies() {
+  explicit Accumulator(std::size_t size) { sums().resize(std::max(sums().size(), size)); }
+  Accumulator(const Accumulator&) = delete;
+  Accumulator& operator=(const Accumulator&) = delete;
+  ~Accumulator() {
     for (const std::size_t number : touched_) sums()[number] = 0;
   }
 
@@ -114,10 +113,11 @@ Appraisal::Appraisal(const Candidates& candidates, const Clicks& clicks, const B
     found[candidate][to_index(Signal::co_clicks)] = std::sqrt(sum);
   for (const auto [candidate, sum] : votes(like_readers(nearest, search), half_life, 2 * limit))
     found[candidate][to_index(Signal::like_readers)] = std::sqrt(sum);
-  const auto is_allowed = [&](Item item) { return rules_.allows(candidates.of_item(item)); };
-  for (const Item item :
-       clicks.ranking() | std::views::values | std::views::filter(is_allowed) | std::views::take(limit))
+  for (std::size_t left = limit; const auto& [popularity, item] : clicks.ranking()) {
+    if (!rules_.allows(candidates.of_item(item))) continue;
     found[candidates.of_item(item)];
+    if (--left == 0) break;
+  }
 
   for (auto& [candidate, signals] : found) {
     const double text = signals[to_index(Signal::text)] =
@@ -149,7 +149,7 @@ void Appraisal::read_history(double half_life, std::span<const Post> own_posts) 
 
 // A random walk: from the user's items to their readers, who in `votes` pass it on to their own items.
 std::vector<Match> Appraisal::co_clickers() const {
-  Tallies sums(clicks_.num_users());
+  Accumulator sums(clicks_.num_users());
   for (const auto [item, weight] : history_) {
     const Clicks::Links readers =
         latest(clicks_.of_item(static_cast<Item>(item)), most_readers / history_.size());
@@ -165,7 +165,7 @@ std::vector<Match> Appraisal::co_clickers() const {
 
 // They are found through the items that are like the user's, so no index of users has to be kept up.
 std::vector<Match> Appraisal::like_readers(std::span<const Match> nearest, const TextSearch& search) const {
-  Tallies sums(clicks_.num_users());
+  Accumulator sums(clicks_.num_users());
   const auto look_up = [&](Item item, double similarity) {
     for (const Clicks::Link reader : latest(clicks_.of_item(item), like_readers_of_item)) {
       if (reader.other != user_) sums.add(reader.other, similarity);
@@ -189,7 +189,7 @@ std::vector<Match> Appraisal::like_readers(std::span<const Match> nearest, const
 std::vector<Match> Appraisal::votes(std::span<const Match> readers, double half_life,
                                     std::size_t limit) const {
   const ClickTime now = clicks_.present();
-  Tallies sums(clicks_.num_items());
+  Accumulator sums(clicks_.num_items());
   for (const auto [reader, weight] : readers) {
     for (const Clicks::Link link : latest(clicks_.of_user(static_cast<User>(reader)), most_items_of_reader))
       sums.add(link.other, weight * decayed(link.time, now, half_life));
