@@ -19,9 +19,9 @@ void Index::save(const std::filesystem::path& path) {
 
   Bytes frame;
   put_string(frame, facts_.group_column);
-  for (const std::uint64_t number : {facts_.num_posts, std::uint64_t{facts_.has_excerpts},
-                                     std::uint64_t{facts_.has_integer_ids}, clicks_learned_.load()})
-    put_varint(frame, number);
+  put_varint(frame, facts_.num_posts);
+  for (const bool holds : {facts_.has_excerpts, facts_.has_integer_ids}) put_varint(frame, holds ? 1 : 0);
+  put_varint(frame, clicks_learned_);
   put_fixed(frame, blend_);
   candidates_.write(write_if_full, frame);
 

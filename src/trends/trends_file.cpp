@@ -137,8 +137,8 @@ History read_history(std::string_view json, std::string_view name) {
 History load_history(const std::string& path) {
   File file = File::input(path);
   std::string json;
-  for (std::array<char, 1 << 16> buffer{}; const std::size_t size = file.read_some(buffer);)
-    json.append(buffer.data(), size);
+  std::array<char, 1 << 16> buffer{};
+  for (std::size_t size = 0; (size = file.read_some(buffer)) > 0;) json.append(buffer.data(), size);
   return read_history(json, path);
 }
 
