@@ -46,7 +46,8 @@ if(pyarrow)
   add_executable(adlda_with_arrow ../src/cli/main.cpp ../src/records/formats/parquet.cpp)
   target_compile_definitions(adlda_with_arrow PRIVATE ADLDA_WITH_ARROW)
   target_include_directories(adlda_with_arrow SYSTEM PRIVATE ${pyarrow}/include)
-  target_link_libraries(adlda_with_arrow PRIVATE adlda_cli simdjson::simdjson ${arrow_libraries})
+  # pyarrow exports a simdjson of its own, so ours must come first. CMake would move a target behind it.
+  target_link_libraries(adlda_with_arrow PRIVATE adlda_cli $<TARGET_FILE:simdjson::simdjson> ${arrow_libraries})
 endif()
 
 add_executable(sweep_benchmark ../benchmarks/sweep_main.cpp)

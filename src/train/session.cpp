@@ -158,7 +158,7 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
 void TrainingSession::finish() {
   for (std::uint64_t done = sweeps_done_; (done = trainer_->finishing_sweep(done)) != 0;)
     stop_if_requested(workers_, fmt::format("after sweep {}", sweeps_done_));
-  if (settings_.tagging) learn_categories();
+  if (settings_.tagging && options_.lesson_texts) learn_categories();
 }
 
 // It works on a bounded sample, so it is brief, and a resumed run does it again.

@@ -165,7 +165,7 @@ def test_a_run_that_stops_inside_its_start_goes_on_from_there(tmp_path, start, r
     settings, earlier = SETTINGS | {"algorithm": algorithm, "sweeps": 2}, {}
     if algorithm == "update":
         earlier = {"from_": train(write(tmp_path / "old.plda", ["a 9 w1 9", "w2 9"]), tmp_path / "old", topics=8)}
-        settings |= earlier | {"algorithm": "gibbs"}
+        settings |= earlier | {"algorithm": "gibbs", "new_topics": 0}
     for _ in range(2):
         job = start("train", posts, out=run, ranks=ranks, resume=True, progress="lines", **settings)
         next(line for line in job.stderr if "training needs" in line)
