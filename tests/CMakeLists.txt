@@ -48,6 +48,7 @@ if(pyarrow)
   target_include_directories(adlda_with_arrow SYSTEM PRIVATE ${pyarrow}/include)
   # pyarrow exports a simdjson of its own, so ours must come first. CMake would move a target behind it.
   target_link_libraries(adlda_with_arrow PRIVATE adlda_cli $<TARGET_FILE:simdjson::simdjson> ${arrow_libraries})
+  target_link_options(adlda_with_arrow PRIVATE LINKER:--no-as-needed)
 endif()
 
 add_executable(sweep_benchmark ../benchmarks/sweep_main.cpp)
