@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "base/white_space.h"
 #include "categories/teaching.h"
 
 namespace adlda {
@@ -24,8 +25,6 @@ constexpr std::size_t most_examples_by_seed = 300;
 constexpr std::size_t few_examples_by_seed = 20;
 /// A seeded category has at most this many documents for each that has a seed.
 constexpr float most_per_seeded = 10;
-/// With fewer unlabelled documents than this, "none" cannot be learned.
-constexpr std::size_t fewest_unlabelled = 20;
 constexpr std::size_t most_cues = 80'000;
 constexpr std::size_t most_weights = 4'000'000;  // Cues times categories.
 constexpr std::size_t most_text_bytes = 6000;
@@ -255,7 +254,7 @@ LessonTexts::LessonTexts(bool is_wanted, bool has_seeds,
 void LessonTexts::offer(const Record& record) {
   is_wanted_ |= !record.label.empty();
   if (!is_wanted_) return;
-  const std::uint64_t hash = hash_bytes(record.text, hash_bytes(record.counted));
+  const std::uint64_t hash = hash_bytes(trim(record.text), hash_bytes(record.counted));
   const auto keep = [&](Sample& sample, std::uint64_t key, std::size_t limit) {
     if (sample.size() == limit && key > sample.rbegin()->first) return;
     Record& kept = sample[key];
@@ -286,7 +285,7 @@ void LessonTexts::check_labels(const std::vector<std::string>& known, Messages& 
   for (const auto& [name, sample] : labelled_) {
     if (sample.size() >= few_labels || std::ranges::count(known, name) > 0) continue;
     const std::string few =
-        fmt::format("the category {} has only {}", excerpt(name), counted(sample.size(), "sample"));
+        fmt::format("the category {} has only {}", excerpt(name), counted(sample.size(), "example"));
     if (sample.size() == 1) throw InputError(few, "label five or more different documents of each category");
     messages.warn(few + "; label five or more");
   }

@@ -9,6 +9,9 @@
 
 namespace adlda {
 
+/// With fewer unlabelled documents than this, "none" cannot be learned.
+constexpr std::size_t fewest_unlabelled = 20;
+
 /// The document's tokens, as a tagger takes them.
 std::vector<std::pair<std::string, double>> words_of(const RecordView& record, Tokenizer& tokenizer);
 

@@ -57,7 +57,10 @@ class TrainingJob {
     Corpus corpus = read_corpus(settings, options);
     check_categories(settings, *options.lesson_texts);
     if (settings.topics == 0) {
-      settings.topics = settings.seeds.topics.size() + topics_for(corpus.totals.tokens);
+      // Beside seeded topics, the others take what fits no category.
+      const bool is_all_seeded =
+          !settings.seeds.topics.empty() && corpus.totals.documents < fewest_unlabelled;
+      settings.topics = settings.seeds.topics.size() + (is_all_seeded ? 0 : topics_for(corpus.totals.tokens));
       messages_.note(fmt::format("{} suit a corpus of this size; {} chooses another number",
                                  counted(settings.topics, "topic"), opt::topics));
     }
