@@ -285,7 +285,7 @@ void LessonTexts::check_labels(const std::vector<std::string>& known, Messages& 
   for (const auto& [name, sample] : labelled_) {
     if (sample.size() >= few_labels || std::ranges::count(known, name) > 0) continue;
     const std::string few =
-        fmt::format("the category {} has only {}", excerpt(name), counted(sample.size(), "example"));
+        fmt::format("the category {} has only {}", excerpt(name), counted(sample.size(), "sample"));
     if (sample.size() == 1) throw InputError(few, "label five or more different documents of each category");
     messages.warn(few + "; label five or more");
   }
