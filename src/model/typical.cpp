@@ -1,16 +1,12 @@
 #include "model/typical.h"
 
 namespace adlda {
-namespace {
 
-/// Whether most of the shorter one's words are in the other, as in a repost with a comment.
 bool are_alike(const TypicalDocument& a, const TypicalDocument& b) {
   std::vector<Term> shared;
   std::ranges::set_intersection(a.terms, b.terms, std::back_inserter(shared), {}, &Term::word, &Term::word);
   return 10 * shared.size() >= 7 * std::min(a.terms.size(), b.terms.size());
 }
-
-}  // namespace
 
 void TypicalDocuments::offer(TypicalDocument document) {
   if (best_.size() == limit_ && document.share <= best_.back().share) return;

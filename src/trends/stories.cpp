@@ -1,6 +1,7 @@
 #include "trends/stories.h"
 
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "base/unicode.h"
@@ -50,12 +51,18 @@ std::string commonest_headline(std::span<const StoryPost> posts) {
   return best == tallies.end() ? "" : std::string(best->first);
 }
 
-/// Those that many of the posts have, and few others. A single post's word could point to its writer.
-std::vector<std::string> telling_words(std::span<const StoryPost> posts, const Lexicon& lexicon) {
-  std::map<WordId, double> counts;
+using PostCounts = std::map<WordId, double>;
+
+PostCounts count_posts(std::span<const StoryPost> posts) {
+  PostCounts counts;
   for (const StoryPost& post : posts) {
     for (const Term& term : post.document.terms) ++counts[term.word];
   }
+  return counts;
+}
+
+/// Those that many of the posts have, and few others. A single post's word could point to its writer.
+std::vector<std::string> telling_words(const PostCounts& counts, const Lexicon& lexicon) {
   std::vector<std::pair<double, std::string_view>> ranked;
   for (const auto& [word, count] : counts) {
     const double rarity = std::log(static_cast<double>(lexicon.num_documents + 2) /
@@ -68,6 +75,27 @@ std::vector<std::string> telling_words(std::span<const StoryPost> posts, const L
     if (words.size() < story_words && without_private(word) == word) words.emplace_back(word);
   }
   return words;
+}
+
+/// Posts with the headline come first, and among them those whose words the others use too. A topic's share
+/// would not do: an advertisement that only borrows the hashtag can have a large one.
+std::vector<TypicalDocument> typical_posts(std::span<const StoryPost> posts, const PostCounts& counts,
+                                           const std::string& headline) {
+  std::vector<std::tuple<bool, double, const TypicalDocument*>> ranked;
+  for (const auto& [document, headlines] : posts) {
+    double shared = 0;
+    for (const Term& term : document.terms) shared += std::log(counts.at(term.word));
+    ranked.emplace_back(std::ranges::count(headlines, headline) == 0,
+                        -document.share * shared / std::sqrt(document.terms.size() + 1), &document);
+  }
+  std::ranges::sort(ranked);
+  std::vector<TypicalDocument> best;
+  for (const auto& [lacks_headline, rank, document] : ranked) {
+    const auto is_alike = std::bind_front(are_alike, std::cref(*document));
+    if (best.size() < story_examples && std::ranges::none_of(best, is_alike)) best.push_back(*document);
+  }
+  for (TypicalDocument& document : best) document.terms = {};
+  return best;
 }
 
 }  // namespace
@@ -99,17 +127,9 @@ std::vector<std::string> headlines_in(std::string_view text) {
 }
 
 Story tell_story(std::span<const StoryPost> posts, const Lexicon& lexicon) {
-  Story story{posts.size(), commonest_headline(posts), telling_words(posts, lexicon)};
-  // Posts with the headline come first.
-  TypicalDocuments typical(story_examples);
-  for (const StoryPost& post : posts) {
-    TypicalDocument document = post.document;
-    document.share += static_cast<double>(std::ranges::count(post.headlines, story.headline));
-    typical.offer(std::move(document));
-  }
-  for (const TypicalDocument& best : typical.best())
-    story.examples.push_back({best.share > 1 ? best.share - 1 : best.share, best.id, best.text, {}});
-  return story;
+  const PostCounts counts = count_posts(posts);
+  const std::string headline = commonest_headline(posts);
+  return {posts.size(), headline, telling_words(counts, lexicon), typical_posts(posts, counts, headline)};
 }
 
 }  // namespace adlda

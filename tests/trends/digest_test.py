@@ -18,6 +18,7 @@ def posts_of(day):
     posts = planted.posts(300, seed=int(day[-2:]))
     for theme in {"2020-02-12": [1, 2], "2020-02-13": [3]}.get(day, []):
         posts += [f"#大桥 通车# {post}" for post in planted.posts(150, [theme], seed=theme + int(day[-2:]))]
+        posts.append("#大桥 通车# buy now" + f" t{theme}w9" * 60)  # It is all one topic, but is not typical.
     if day == "2020-02-15":
         posts += [f"【本市今天起开放所有公园】 {post} 13912345678" for post in planted.posts(90, [4])]
         posts += ["【本市今天起开放所有公园】 t4w0 t4w1 t4w2 t4w3"] * 9
@@ -54,7 +55,7 @@ def test_one_event_is_one_burst_with_its_headline_words_and_posts(run, tmp_path)
     for burst in bursts:
         assert planted.theme_of(burst["words"]) == themes[burst["topic"]]
         examples = {posts[int(number) - 1] for number in burst["examples"]}
-        assert len(examples) == 3 and all(burst["headline"] in post for post in examples)
+        assert len(examples) == 3 and all(burst["headline"] in post and "buy now" not in post for post in examples)
 
 
 def test_days_added_in_any_order_give_the_result_of_one_run(run, tmp_path):
