@@ -40,6 +40,7 @@ enter_conda() {
     cp "$wanted" "$prefix/environment.yml"
   fi
   [[ $conda != */conda ]] || options=(--no-capture-output)
+  export CMAKE_PREFIX_PATH=$prefix # Otherwise the system's headers would be mixed with conda's libraries.
   exec "$conda" run "${options[@]}" --prefix "$prefix" "${@:2}"
 }
 
