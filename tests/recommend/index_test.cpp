@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "recommend/lists.h"
 #include "recommend/mixes/mix_index.h"
