@@ -15,6 +15,13 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
+// UCX, which some builds of Open MPI link, takes SIGHUP as it loads. Only this section runs early enough to
+// see nohup.
+struct sigaction inherited_hang_up;
+[[gnu::section(".preinit_array"), gnu::used]] void (*const note_hang_up)() = [] {
+  ::sigaction(SIGHUP, nullptr, &inherited_hang_up);
+};
+
 std::string first_difference(const Settings& theirs, const Settings& ours) {
   const auto shown = [](const Settings& settings, const std::string& name) {
     const auto found = settings.find(name);
@@ -34,6 +41,7 @@ std::string first_difference(const Settings& theirs, const Settings& ours) {
 int run_program(std::string_view name, Launch launch, const std::function<int(Communicator&, Console&)>& body,
                 int bad_input_status) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` is an error with a message.
+  if (inherited_hang_up.sa_handler == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
   const FileGuard guard;
   std::unique_ptr<Communicator> ranks;
   try {
