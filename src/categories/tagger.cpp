@@ -1,5 +1,6 @@
 #include "categories/tagger.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

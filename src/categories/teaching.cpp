@@ -1,5 +1,6 @@
 #include "categories/teaching.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace adlda {
@@ -35,10 +36,10 @@ std::vector<std::size_t> folds_of(const Lesson& lesson) {
 }
 
 void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const Verdicts> sample) {
-  struct Tally {
+  struct Outcomes {
     double held = 0, tagged = 0, right = 0, sampled = 0, not_none = 0;  // NOLINT(*-isolate-declaration)
   };
-  std::vector<Tally> tallies(tagger.categories.size());
+  std::vector<Outcomes> tallies(tagger.categories.size());
   double right = 0;
   for (const Verdicts& verdicts : labelled) {
     ++tallies[verdicts.category].held;
@@ -54,7 +55,7 @@ void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const
         std::accumulate(tag.probabilities.begin(), tag.probabilities.end(), 0.0);
   }
   for (std::size_t at = 0; at < tallies.size(); ++at) {
-    const Tally& tally = tallies[at];
+    const Outcomes& tally = tallies[at];
     Category& category = tagger.categories[at];
     category.recall = tally.right / std::max(tally.held, 1.0);
     // The labels show only the confusions among categories. Those with none are estimated on the sample.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/terms.h"
+#include "corpus/text_settings.h"
 #include "io/framed_file.h"
 #include "io/own_files.h"
 #include "records/record.h"

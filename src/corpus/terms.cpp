@@ -1,5 +1,7 @@
 #include "corpus/terms.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

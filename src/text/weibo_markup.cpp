@@ -12,7 +12,8 @@ constexpr std::size_t longest_user_name = 30;
 constexpr std::size_t longest_emoticon = 12;
 constexpr std::size_t longest_title = 48;
 constexpr std::size_t longest_city = 8;
-constexpr std::u32string_view units = U"个月日号天年岁点次人名例元块万千百亿分小周种条位件只张折米斤公楼室";
+constexpr std::u32string_view measure_words =
+    U"个月日号天年岁点次人名例元块万千百亿分小周种条位件只张折米斤公楼室";
 
 bool is_name_character(char32_t code) {
   return is_ascii_alphanumeric(code) || code == '_' || code == '-' || code == U'·' || is_letter(code);
@@ -111,7 +112,7 @@ std::size_t location_size(std::string_view before, std::string_view text) {
   if (city > 0 && after.starts_with("·"))
     return run_of(
         text, [](char32_t code) { return !is_among(code, U" #@\n"); }, longest_title);
-  const bool is_amount = city <= 3 || is_among(first_character(text.substr(1)).code, units);
+  const bool is_amount = city <= 3 || is_among(first_character(text.substr(1)).code, measure_words);
   return !is_amount && (after.empty() || after.starts_with(' ')) ? 1 + city : 0;
 }
 
