@@ -13,7 +13,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.geteuid() != 0, reason="Sl
 
 
 @pytest.fixture
-def slurm():
+def slurm(monkeypatch):
+    monkeypatch.delenv("OMPI_MCA_odls_base_sigkill_timeout")  # After scancel, the ranks need mpirun's usual second.
     with tempfile.TemporaryDirectory(prefix="adlda-") as name:
         folder = Path(name)
         rig = subprocess.Popen(["unshare", "--net", "--uts", ROOT / "tests/rigs/slurm_node.sh", folder])
@@ -61,6 +62,6 @@ def test_the_manuals_script_saves_before_the_time_limit_and_goes_on(slurm, corpu
     ask("scancel", job)
     wait_until(lambda: not ask("squeue", "--noheader"))
     sweeps = sweeps_logged(run)
-    assert checkpoints(run)[-1].name == f"sweep-{sweeps:010}.checkpoint"
+    assert checkpoints(run)[-1].name == f"sweep-{sweeps:010}.checkpoint", (folder / f"slurm-{job}.out").read_text()
     assert exit_code_of(sweeps + 20, "--time=60") == "0:0"
     assert model_bytes(run) == model_bytes(train(corpus, tmp_path, topics=8, shards=2, sweeps=sweeps + 20))

@@ -58,9 +58,8 @@ def job_of(kind, folder):
 def phase_of(said, run, last_sweep):
     when = re.search("stopped on request (.*);", said)[1]
     if when == "before the first sweep":
-        return (
-            f"stage {frames_of(checkpoints(run)[-1])[2][-2]}"  # The start's state ends with the stage and its sweeps.
-        )
+        # The start's state ends with the stage and its sweeps. A variational first sweep has no state.
+        return f"stage {frames_of(checkpoints(run)[-1])[2][-2]}" if checkpoints(run) else "sweeps"
     if sweep := re.fullmatch(r"after sweep (\d+)", when):
         return "finishing" if int(sweep[1]) == last_sweep else "mixture" if int(sweep[1]) > 150 else "sweeps"
     return next((phase for phase in ("new topics", "categories") if phase in when), "reading")
@@ -99,6 +98,13 @@ def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_
         unsaved = count if phase == "new topics" or kind == "categories" else 0
         if met & {"finishing", "categories"}:
             break
+    for count in itertools.count(1):  # A stride can step over the short last phase.
+        if met >= phases & {"finishing", "categories"}:
+            break
+        (run / "model.adlda").unlink(missing_ok=True)
+        done = attempt("clock", count, next(signals))
+        assert done.returncode == 75, done.stderr
+        met.add(phase_of(done.stderr, run, flags["sweeps"]))
     assert met >= phases | {"reading"}
 
     # Then a kill at each step of the last save.
