@@ -20,9 +20,8 @@ class GibbsTrainer final : public Trainer {
   GibbsTrainer(const Corpus& corpus, TrainerSetup setup, MergeMethod method, Workers workers,
                Messages& messages)
       : corpus_(corpus), setup_(std::move(setup)), method_(method), workers_(workers), messages_(messages) {
-    initializer_.emplace(
-        plan_initialization(corpus.totals, corpus.lexicon.size(), setup_, corpus.sharding.num_shards()),
-        corpus, setup_, method, workers);
+    initializer_.emplace(plan_initialization(corpus.totals, corpus.lexicon.size(), setup_), corpus, setup_,
+                         method, workers);
   }
 
   Initializer* initializer() override { return initializer_ ? &*initializer_ : nullptr; }

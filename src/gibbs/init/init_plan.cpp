@@ -25,24 +25,17 @@ double mean_length(const CorpusTotals& corpus) {
 }
 
 /// The stages of a plan with split-merge moves, or none if the corpus is too small for one.
-std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics,
-                               std::size_t num_shards = 1) {
+std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics) {
   const double tokens = corpus.tokens;
   const double per_topic = tokens / static_cast<double>(num_topics);
   if (tokens < min_deep_tokens || per_topic < min_deep_tokens_per_topic) return {};
   if (mean_length(corpus) > max_deep_length) return {};
   const double room = std::min(tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
   const std::uint64_t split_merge_size = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
-  // Many shards see each other's moves late, and a small corpus has little to go by, so their topics form
-  // more slowly.
-  constexpr std::size_t many_shards = 8;
-  constexpr double large_corpus = 1e7;
-  const std::uint64_t split_merge_sweeps = num_shards < many_shards && tokens >= large_corpus ? 25 : 35;
   constexpr std::uint64_t max_stage_sweeps = 100;
-  std::vector<Stage> stages{
-      {4 * split_merge_size, 30, 0},
-      {2 * split_merge_size, 10, 0},
-      {split_merge_size, std::min(split_merge_sweeps * split_merge_size, max_stage_sweeps), 0, true}};
+  std::vector<Stage> stages{{4 * split_merge_size, 30, 0},
+                            {2 * split_merge_size, 10, 0},
+                            {split_merge_size, std::min(35 * split_merge_size, max_stage_sweeps), 0, true}};
   for (std::uint64_t one_in = split_merge_size / 2; one_in > 1; one_in /= 2)
     stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == split_merge_size / 2});
   stages.back().learns = true;
@@ -81,8 +74,7 @@ double split_merge_share(const CorpusTotals& corpus, std::size_t num_topics) {
   return share;
 }
 
-InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup,
-                             std::size_t num_shards) {
+InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup) {
   const Priors& priors = setup.priors;
   if (setup.warm_start) return {{{1, 5, priors.beta}}, priors.alpha};
 
@@ -91,7 +83,7 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   const bool raises_beta = is_deep || raises_light_beta(corpus, setup);
   InitPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
   if (is_deep) {
-    plan.stages = deep_stages(corpus, priors.num_topics(), num_shards);
+    plan.stages = deep_stages(corpus, priors.num_topics());
     // Likewise a large alpha keeps documents open to other topics.
     const double raised_alpha = std::min(0.05, 50 / static_cast<double>(priors.num_topics()));
     for (double& alpha : plan.alpha) alpha = std::max(alpha, raised_alpha);

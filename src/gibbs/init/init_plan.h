@@ -19,8 +19,7 @@ struct InitPlan {
 };
 
 /// The stages before the first sweep. docs/sampler.md gives the reasons for each kind of plan.
-InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup,
-                             std::size_t num_shards = 1);
+InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup);
 
 /// Whether that plan has split-merge moves, and so leaves little for the sweeps to do.
 bool has_deep_init(const CorpusTotals& corpus, const TrainerSetup& setup);
