@@ -4,10 +4,19 @@
 namespace adlda {
 namespace {
 
+/// Makes `tile` ready to be overwritten. Tiles shrink to a fraction as the topics form, and the memory should
+/// go with them. Nor may it double when they grow.
+Cell* resize_tile(std::vector<Cell>& tile, std::size_t size) {
+  if (size > tile.capacity() || 4 * size < 3 * tile.capacity()) {
+    tile = std::vector<Cell>();
+    tile.reserve(size + size / 16);
+  }
+  tile.resize(size);
+  return tile.data();
+}
+
 void replace_tile(std::vector<Cell>& tile, std::span<const Cell> cells) {
-  // Tiles shrink to a fraction as the topics form, and the memory should go with them.
-  if (tile.capacity() > 2 * cells.size()) tile = std::vector<Cell>();
-  tile.assign(cells.begin(), cells.end());
+  std::ranges::copy(cells, resize_tile(tile, cells.size()));
 }
 
 /// The strings of `messages`, taken from each in turn until one has no more.
@@ -120,12 +129,12 @@ void Merger::merge_sparse(const Round& round, std::span<const std::int64_t> chan
   const std::vector<Bytes> gathered =
       ranks.all_gather(sum_own_slices(round, slicing, ranks.exchange(pack_changes(round, slicing))));
   const std::vector<std::string_view> slices = in_turn(gathered);
-  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
-    std::vector<Cell>& cells = scratch_[worker].cells;
-    cells.clear();
-    for (std::size_t at = slicing.tile_starts[i]; at < slicing.tile_starts[i + 1]; ++at)
-      unpack_cells(slices[at], cells);
-    replace_tile(round.counts.tiles[round.first_tile + i], cells);
+  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t) {
+    const std::span parts(slices.data() + slicing.tile_starts[i], slices.data() + slicing.tile_starts[i + 1]);
+    std::size_t size = 0;
+    for (const std::string_view part : parts) size += num_packed_cells(part);
+    Cell* out = resize_tile(round.counts.tiles[round.first_tile + i], size);
+    for (const std::string_view part : parts) out = unpack_cells(part, out);
   });
 }
 
@@ -178,9 +187,8 @@ Bytes Merger::sum_own_slices(const Round& round, const Slicing& slicing, const s
     const Slice& own = slicing.slices[owned * num_ranks + workers_.ranks.rank()];
     scratch.sum.add(own.of(round.counts.tiles[own.tile]));
     for (const std::string_view part : std::span(parts).subspan(owned * num_ranks, num_ranks)) {
-      scratch.cells.clear();
-      unpack_cells(part, scratch.cells);
-      scratch.sum.add(scratch.cells);
+      scratch.cells.resize(std::max(scratch.cells.size(), num_packed_cells(part)));
+      scratch.sum.add({scratch.cells.data(), unpack_cells(part, scratch.cells.data())});
     }
     pack_cells(scratch.sum.take(), packed_[owned]);
   });

@@ -11,7 +11,7 @@ namespace adlda {
 class Merger {
  public:
   /// The matrix is merged in rounds of about `round_bytes`, so that no buffer grows with the model.
-  Merger(MergeMethod method, Workers workers, std::size_t round_bytes = std::size_t{16} << 20)
+  Merger(MergeMethod method, Workers workers, std::size_t round_bytes = std::size_t{8} << 20)
       : method_(method), workers_(workers), round_bytes_(round_bytes), scratch_(workers.threads.size()) {}
 
   /// Collective. `changes` are those of this rank's shards.

@@ -16,8 +16,10 @@ class TileSum {
 
  private:
   std::vector<std::int32_t> sums_ = std::vector<std::int32_t>(Tiling::max_cells);
-  std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};     // A bit for each cell,
-  std::array<std::uint8_t, Tiling::max_cells / 64> any_touched_{};  // and a flag for each 64.
+  std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};  // A bit for each cell,
+  std::array<char, Tiling::max_cells / 64> any_touched_{};       // and a flag for each group of 64.
+  std::array<std::uint16_t, Tiling::max_cells / 64 + 1> groups_{};
+  std::vector<std::uint16_t> keys_ = std::vector<std::uint16_t>(Tiling::max_cells + 1);
   std::size_t num_added_ = 0;
   std::vector<Cell> result_;
 };
@@ -26,7 +28,8 @@ class TileSum {
 constexpr std::size_t packed_cell_bytes = 2;
 /// Replaces `out`. The cells' keys must not descend.
 void pack_cells(std::span<const Cell> cells, Bytes& out);
-/// Appends to `out`.
-void unpack_cells(std::string_view packed, std::vector<Cell>& out);
+inline std::size_t num_packed_cells(std::string_view packed) { return ByteReader(packed).varint(); }
+/// Writes them at `out`, and returns their end.
+Cell* unpack_cells(std::string_view packed, Cell* out);
 
 }  // namespace adlda

@@ -51,8 +51,8 @@ TEST_CASE("every count survives packing for the network, at any density", "[coun
         {static_cast<std::uint16_t>(key), static_cast<std::int16_t>(random.below(counts) - counts / 2)});
   Bytes packed;
   pack_cells(cells, packed);
-  std::vector<Cell> unpacked;
-  unpack_cells(packed, unpacked);
+  std::vector<Cell> unpacked(num_packed_cells(packed));
+  unpack_cells(packed, unpacked.data());
   CHECK((unpacked == cells));
   if (counts == 300 && widest_gap == 40) CHECK(packed.size() < 2.1 * cells.size());
 }
