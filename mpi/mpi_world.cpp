@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -18,25 +19,35 @@ using Sizes = std::vector<std::uint64_t>;
 
 /// One round of a collective over messages of any size: the bytes [start, start + step) of each.
 struct Round {
-  Round(const Sizes& sizes, std::uint64_t start, std::uint64_t step) {
+  /// `buffer` only grows, since fresh pages cost more than the copying does.
+  void plan(const Sizes& sizes, std::uint64_t first, std::uint64_t step) {
+    start = first;
+    counts.clear();
+    offsets.assign(1, 0);
     for (const std::uint64_t size : sizes) {
-      offsets.push_back(static_cast<int>(buffer.size()));
       counts.push_back(static_cast<int>(std::min(step, size - std::min(size, start))));
-      buffer.resize(buffer.size() + static_cast<std::size_t>(counts.back()));
+      offsets.push_back(offsets.back() + counts.back());
+    }
+    if (std::cmp_less(buffer.size(), offsets.back())) {
+      buffer = std::vector<char>();
+      buffer.resize(static_cast<std::size_t>(offsets.back() + offsets.back() / 8));
     }
   }
-  void fill_from(const std::vector<Bytes>& messages, std::uint64_t start) {
+  void copy_from(const std::vector<Bytes>& messages) {
     for (std::size_t r = 0; r < counts.size(); ++r) {
       if (counts[r] > 0) messages[r].copy(buffer.data() + offsets[r], counts[r], start);
     }
   }
-  void append_to(std::vector<Bytes>& messages) const {
-    for (std::size_t r = 0; r < counts.size(); ++r) messages[r].append(buffer, offsets[r], counts[r]);
+  void copy_to(std::vector<Bytes>& messages) const {
+    for (std::size_t r = 0; r < counts.size(); ++r) {
+      if (counts[r] > 0) messages[r].replace(start, counts[r], buffer.data() + offsets[r], counts[r]);
+    }
   }
 
+  std::uint64_t start = 0;
   std::vector<int> counts;
-  std::vector<int> offsets;
-  Bytes buffer;
+  std::vector<int> offsets;  // And their end.
+  std::vector<char> buffer;
 };
 
 // MPI_COMM_WORLD's error handler ends the job on any failure, so no call's result needs a check.
@@ -78,11 +89,11 @@ class MpiWorld final : public Communicator {
     if (is_root()) bytes_sent_ += length * (size() - 1);
   }
 
-  std::vector<Bytes> exchange(std::vector<Bytes> outgoing) override {
-    std::vector<Bytes> incoming(size());
-    incoming[rank()].swap(outgoing[rank()]);
+  // What comes from a rank overwrites what has gone to it.
+  std::vector<Bytes> exchange(std::vector<Bytes> messages) override {
     Sizes sending;
-    for (const Bytes& message : outgoing) sending.push_back(message.size());
+    for (const Bytes& message : messages) sending.push_back(message.size());
+    sending[rank()] = 0;
     // Each size goes with the sender's longest, so that all agree on the rounds without another collective.
     std::uint64_t longest = std::ranges::max(sending);
     std::vector<std::array<std::uint64_t, 2>> announced;
@@ -95,15 +106,18 @@ class MpiWorld final : public Communicator {
       longest = std::max(longest, their_longest);
     }
     for (std::uint64_t start = 0; start < longest; start += step()) {
-      Round out(sending, start, step());
-      Round in(receiving, start, step());
-      out.fill_from(outgoing, start);
-      MPI_Alltoallv(out.buffer.data(), out.counts.data(), out.offsets.data(), MPI_BYTE, in.buffer.data(),
-                    in.counts.data(), in.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
-      in.append_to(incoming);
-      bytes_sent_ += out.buffer.size();
+      out_.plan(sending, start, step());
+      in_.plan(receiving, start, step());
+      out_.copy_from(messages);
+      MPI_Alltoallv(out_.buffer.data(), out_.counts.data(), out_.offsets.data(), MPI_BYTE, in_.buffer.data(),
+                    in_.counts.data(), in_.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
+      in_.copy_to(messages);
+      bytes_sent_ += static_cast<std::uint64_t>(out_.offsets.back());
     }
-    return incoming;
+    for (std::size_t r = 0; r < size(); ++r) {
+      if (r != rank()) messages[r].resize(receiving[r]);
+    }
+    return messages;
   }
 
   std::vector<Bytes> all_gather(Bytes message) override {
@@ -112,10 +126,10 @@ class MpiWorld final : public Communicator {
     MPI_Allgather(&length, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
     std::vector<Bytes> messages(size());
     for (std::uint64_t start = 0; start < std::ranges::max(sizes); start += step()) {
-      Round in(sizes, start, step());
-      MPI_Allgatherv(message.data() + std::min(start, length), in.counts[rank()], MPI_BYTE, in.buffer.data(),
-                     in.counts.data(), in.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
-      in.append_to(messages);
+      in_.plan(sizes, start, step());
+      MPI_Allgatherv(message.data() + std::min(start, length), in_.counts[rank()], MPI_BYTE,
+                     in_.buffer.data(), in_.counts.data(), in_.offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
+      in_.copy_to(messages);
     }
     bytes_sent_ += length * (size() - 1);
     return messages;
@@ -136,6 +150,8 @@ class MpiWorld final : public Communicator {
   }
 
   std::size_t piece_bytes_;
+  Round out_;
+  Round in_;
   int rank_ = 0;
   int size_ = 1;
   bool allows_threads_ = false;

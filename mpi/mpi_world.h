@@ -8,7 +8,7 @@
 namespace adlda {
 
 /// MPI counts are ints. Longer messages go in pieces, which also bounds the buffers that they need.
-constexpr std::size_t default_piece_bytes = std::size_t{64} << 20;
+constexpr std::size_t default_piece_bytes = std::size_t{16} << 20;
 
 /// Whether Open MPI's mpirun, or `srun --mpi=pmix`, started this process.
 bool started_by_launcher();

@@ -7,6 +7,7 @@ void gather_in_order(const Sharding& sharding, Communicator& ranks, std::uint64_
                      const std::function<void(std::uint64_t document, Bytes& data)>& produce,
                      const std::function<void(const Bytes& piece)>& consume) {
   Bytes data;
+  Bytes piece;
   for (std::uint64_t first = 0; first < num_documents; first += documents_per_piece) {
     const std::uint64_t end = std::min(num_documents, first + documents_per_piece);
     Bytes mine;
@@ -19,7 +20,7 @@ void gather_in_order(const Sharding& sharding, Communicator& ranks, std::uint64_
     const std::vector<Bytes> parts = gather(ranks, std::move(mine));
     run_on_root(ranks, [&] {
       std::vector<ByteReader> readers(parts.begin(), parts.end());
-      Bytes piece;
+      piece.clear();
       for (std::uint64_t document = first; document < end; ++document) {
         put_string(piece, readers[sharding.rank_of(document)].string());
       }

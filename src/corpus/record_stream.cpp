@@ -55,8 +55,7 @@ std::uint64_t DocumentNumbers::of(std::string_view group) {
   return group_documents_[index];
 }
 
-bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
-                              std::vector<Bytes>& parts) {
+bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of) {
   if (deferred_) std::rethrow_exception(deferred_);
   const std::size_t max_bytes = std::min<std::size_t>(ranks_.size(), 16) << 21;
   Record record;
@@ -74,7 +73,7 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
     if (on_record) on_record(record);
     const std::uint64_t document =
         numbers_.of(grouped() && !is_mapping_ ? std::string_view(record.group) : "");
-    Bytes& part = parts[rank_of(document)];
+    Bytes& part = parts_[rank_of(document)];
     put_varint(part, document);
     bytes += record.write(part);
   }
@@ -96,16 +95,18 @@ void RecordStream::warn_of_unused_lists() {
 bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
                               std::vector<RecordView>& records) {
   stop_if_requested(workers_, "while reading");
-  std::vector<Bytes> parts(ranks_.size());
+  parts_.resize(ranks_.size());
+  for (Bytes& part : parts_) part.clear();
   bool any = false;
-  run_on_root(ranks_, [&] { any = read_batch(rank_of, parts); });
+  run_on_root(ranks_, [&] { any = read_batch(rank_of); });
   if (!any_rank(ranks_, any)) {
     warn_of_unused_lists();
+    parts_.clear();
     return false;
   }
-  batch_ = scatter(ranks_, std::move(parts));
+  parts_ = ranks_.exchange(std::move(parts_));
   records.clear();
-  for (ByteReader in(batch_); !in.done();) {
+  for (ByteReader in(parts_[0]); !in.done();) {
     records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
                        in.string(), in.string(), columns_.get()});
   }

@@ -113,7 +113,7 @@ class RecordStream {
 
  private:
   void share_settings();
-  bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<Bytes>& parts);
+  bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of);
   void warn_of_unused_lists();
 
   Workers workers_;
@@ -127,7 +127,8 @@ class RecordStream {
   bool is_mapping_ = false;  // Each record is then a document of its own.
   bool ended_ = false;
   std::exception_ptr deferred_;  // A read error, thrown at the next batch.
-  Bytes batch_;
+  std::vector<Bytes>
+      parts_;  // A batch by rank, in memory that all batches share. Then the first is this rank's.
 };
 
 }  // namespace adlda
