@@ -1,5 +1,6 @@
 #include "corpus/copies/copies.h"
 
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <numeric>
 
 #include "base/hash.h"
@@ -11,7 +12,7 @@ namespace {
 constexpr float max_tokens_of_word = 64;
 /// A band is searched one slice of its values at a time: more slices take less memory but more exchanges.
 constexpr std::size_t max_slices = 16;
-constexpr std::size_t documents_per_slice = std::size_t{1} << 15;
+constexpr std::size_t documents_per_slice = std::size_t{1} << 18;
 /// A bucket is the documents that agree on a band. Each is compared with the bucket's first and with at most
 /// this many predecessors, which keeps the time linear.
 constexpr std::size_t max_comparisons = 64;
@@ -59,9 +60,13 @@ std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, Band
   for_each([&](const SketchedDocument& entry) {
     if (twice[slice.key(entry.sketch) & mask]) shared.push_back(entry);
   });
-  std::ranges::sort(shared, {}, [&](const SketchedDocument& entry) {
-    return std::pair(entry.sketch.band(slice.band), entry.document);
-  });
+  const auto order_of = [&](const SketchedDocument& entry) {
+    return std::uint64_t{entry.sketch.band(slice.band)} << (64 - Sketch::band_bits) | entry.document;
+  };
+  boost::sort::spreadsort::integer_sort(
+      shared.begin(), shared.end(),
+      [&](const auto& entry, unsigned shift) { return order_of(entry) >> shift; },
+      [&](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
   return shared;
 }
 
@@ -111,8 +116,12 @@ std::vector<Bytes> dealt_by_key(const Sketches& sketches, const std::vector<Byte
                                 const Sharding& sharding, std::size_t num_ranks) {
   std::vector<Bytes> parts(num_ranks);
   for (std::size_t local = 0; local < sketches.size(); ++local) {
-    for (std::size_t index = 0;
-         (index = slices[local].find(static_cast<char>(slice.slice), index)) != Bytes::npos; ++index) {
+    // Listing them first lets the sketches' cache misses overlap.
+    std::vector<std::size_t> listed;
+    for (std::size_t at = 0; (at = slices[local].find(static_cast<char>(slice.slice), at)) != Bytes::npos;
+         ++at)
+      listed.push_back(at);
+    for (const std::size_t index : listed) {
       const Sketch& sketch = sketches[local][index];
       put_fixed(parts[slice.key(sketch) * num_ranks >> slice.key_bits()],
                 SketchedDocument{sharding.document_at(local, index), sketch});

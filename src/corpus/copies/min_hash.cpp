@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/bytes.h"
 #include "base/random.h"
 
 namespace adlda {
@@ -18,6 +19,11 @@ constexpr std::array<std::uint32_t, num_values> multipliers = [] {
   for (std::size_t i = 0; i < num_values; ++i) odd[i] = static_cast<std::uint32_t>(combine(i)) | 1;
   return odd;
 }();
+
+std::uint64_t eight_values(const std::uint8_t* bytes) {
+  const auto* const at = reinterpret_cast<const char*>(bytes);
+  return load_fixed<std::uint32_t>(at) | std::uint64_t{load_fixed<std::uint16_t>(at + 4)} << 32;
+}
 
 }  // namespace
 
@@ -40,13 +46,15 @@ Sketch::Sketch(std::span<const std::uint32_t> elements) {
 }
 
 std::size_t Sketch::distance(const Sketch& other) const {
-  std::size_t differing = 0;
-  for (std::size_t index = 0; index < num_bands; ++index) {
-    const std::uint32_t difference = band(index) ^ other.band(index);
-    for (std::size_t i = 0; i < values_per_band; ++i)
-      differing += (difference >> (i * value_bits)) % (1U << value_bits) != 0 ? 1 : 0;
+  // Eight values at a time. The sum carries into the top bit of each that is not 0.
+  constexpr std::uint64_t lowest_bits = 0x041041041041;
+  constexpr std::uint64_t lower_bits = lowest_bits * ((1 << (value_bits - 1)) - 1);
+  std::uint64_t counts = 0;
+  for (std::size_t at = 0; at < bytes_.size(); at += value_bits) {
+    const std::uint64_t difference = eight_values(&bytes_[at]) ^ eight_values(&other.bytes_[at]);
+    counts += (((difference & lower_bits) + lower_bits) | difference) >> (value_bits - 1) & lowest_bits;
   }
-  return differing;
+  return counts * lowest_bits >> (7 * value_bits) & ((1 << value_bits) - 1);
 }
 
 }  // namespace adlda
