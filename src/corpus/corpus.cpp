@@ -180,72 +180,77 @@ class Loader {
     }
   }
 
-  static void put_word(Bytes& out, std::string_view word, std::uint64_t frequency) {
-    if (frequency == 0) return;
-    put_string(out, word);
-    put_varint(out, frequency);
-  }
+  struct CountedWord {
+    std::string_view word;
+    std::uint64_t frequency;
 
-  static Lexicon sum_of_words(const std::vector<Bytes>& parts) {
-    Lexicon sum;
-    for (const Bytes& part : parts) {
-      for (ByteReader in(part); !in.done();) {
-        const std::string_view word = in.string();
-        sum.add(word, in.varint());
-      }
+    bool operator<(const CountedWord& other) const {
+      return frequency != other.frequency ? frequency > other.frequency : word < other.word;
     }
-    return sum;
-  }
+    void write(Bytes& out) const {
+      put_string(out, word);
+      put_varint(out, frequency);
+    }
+    static CountedWord read(ByteReader& in) { return {in.string(), in.varint()}; }
+  };
 
-  /// Each rank adds up the frequencies of some of the words, so that rank 0 gets every word only once.
-  std::vector<Bytes> gather_words() {
+  /// Each rank adds up and sorts some of the words, so that rank 0 has only to merge them.
+  Bytes own_share_of_words() {
     std::vector<Bytes> outgoing(workers_.ranks.size());
     for (const ThreadVocabulary& own : vocabularies_) {
       for (std::size_t index = 0; index < own.words.size(); ++index) {
-        const std::string_view word = own.words[word_at(index)];
-        put_word(outgoing[hash_bytes(word) % outgoing.size()], word, own.document_frequencies[index]);
+        const CountedWord found{own.words[word_at(index)], own.document_frequencies[index]};
+        if (found.frequency > 0) found.write(outgoing[hash_bytes(found.word) % outgoing.size()]);
       }
     }
-    if (outgoing.size() == 1) return outgoing;
-    const Lexicon share = sum_of_words(workers_.ranks.exchange(std::move(outgoing)));
-    Bytes mine;
+    Lexicon share;
+    for (const Bytes& part : workers_.ranks.exchange(std::move(outgoing))) {
+      for (ByteReader in(part); !in.done();) {
+        const CountedWord found = CountedWord::read(in);
+        share.add(found.word, found.frequency);
+      }
+    }
+    std::vector<CountedWord> words;
     for (std::size_t index = 0; index < share.size(); ++index)
-      put_word(mine, share.words[word_at(index)], share.document_frequencies[index]);
-    return gather(workers_.ranks, std::move(mine));
+      words.push_back({share.words[word_at(index)], share.document_frequencies[index]});
+    std::sort(words.begin(), words.end());
+    Bytes sorted;
+    for (const CountedWord& word : words) word.write(sorted);
+    return sorted;
   }
 
   void agree_on_words() {
-    std::vector<Bytes> parts = gather_words();
+    std::vector<Bytes> shares = gather(workers_.ranks, own_share_of_words());
     Bytes agreed;
-    run_on_root(workers_.ranks, [&] {
-      Lexicon found = sum_of_words(std::exchange(parts, {}));
-      found.num_documents = records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0);
-      filtered_and_sorted(found).write(agreed);
-    });
+    run_on_root(workers_.ranks, [&] { lexicon_of(std::exchange(shares, {})).write(agreed); });
     workers_.ranks.broadcast(agreed);
     ByteReader in(agreed);
     corpus_.lexicon = Lexicon::read(in);
     corpus_.totals.fingerprint = hash_bytes(agreed);
   }
 
-  Lexicon filtered_and_sorted(const Lexicon& found) const {
+  /// The words that pass the filters, the commonest first.
+  Lexicon lexicon_of(const std::vector<Bytes>& shares) const {
     const TextSettings& settings = corpus_.settings;
     const Lexicon none;
     const Lexicon& earlier = options_.earlier != nullptr ? *options_.earlier : none;
-    std::vector<std::pair<std::uint64_t, std::string_view>> kept;
-    for (std::size_t index = 0; index < found.size(); ++index) {
-      const std::uint64_t frequency = found.document_frequencies[index];
-      const std::string_view word = found.words[word_at(index)];
-      const double share = static_cast<double>(frequency) / static_cast<double>(found.num_documents);
-      const bool passes =
-          frequency >= settings.min_documents_among(found.num_documents) && share <= settings.max_share;
-      if (passes || options_.as_counted || earlier.words.contains(word)) kept.emplace_back(frequency, word);
+    const std::uint64_t num_documents =
+        records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0);
+    const std::uint64_t least = settings.min_documents_among(num_documents);
+    std::vector<CountedWord> kept;
+    for (const Bytes& share : shares) {
+      for (ByteReader in(share); !in.done();) {
+        const CountedWord found = CountedWord::read(in);
+        const bool passes =
+            found.frequency >= least &&
+            static_cast<double>(found.frequency) / static_cast<double>(num_documents) <= settings.max_share;
+        if (passes || options_.as_counted || earlier.words.contains(found.word)) kept.push_back(found);
+      }
     }
-    std::ranges::sort(kept, [](const auto& a, const auto& b) {
-      return a.first != b.first ? a.first > b.first : a.second < b.second;
-    });
-    Lexicon lexicon{{}, {}, found.num_documents + earlier.num_documents};
-    for (const auto& [frequency, word] : kept) lexicon.add(word, frequency);
+    std::stable_sort(kept.begin(), kept.end());  // A merge sort gains from the sorted runs.
+    Lexicon lexicon{{}, {}, num_documents + earlier.num_documents};
+    lexicon.words.reserve(kept.size());
+    for (const auto& [word, frequency] : kept) lexicon.add(word, frequency);
     for (std::size_t index = 0; index < earlier.size(); ++index) {
       lexicon.add(earlier.words[word_at(index)], earlier.document_frequencies[index]);
     }

@@ -23,7 +23,7 @@ Vocabulary::Key Vocabulary::key_of(std::string_view word) {
 }
 
 std::size_t Vocabulary::slot_of(std::string_view word, Key key) const {
-  for (std::size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
+  for (std::size_t at = home_of(key);; at = at + 1 == slots_.size() ? 0 : at + 1) {
     const Slot& slot = slots_[at];
     if (slot.id == vacant) return at;
     if (slot.key.head != key.head || slot.key.tail != key.tail) continue;
@@ -47,12 +47,17 @@ WordId Vocabulary::add(std::string_view word) {
   slot = {key, static_cast<std::uint32_t>(size())};
   letters_.append(word);
   starts_.push_back(letters_.size());
-  if (2 * size() > slots_.size()) grow();
+  if (2 * size() > slots_.size()) rehash(2 * slots_.size());
   return word_at(size() - 1);
 }
 
-void Vocabulary::grow() {
-  for (const Slot& slot : std::exchange(slots_, AlignedVector<Slot>(2 * slots_.size()))) {
+void Vocabulary::reserve(std::size_t num_words) {
+  if (2 * num_words > slots_.size()) rehash(2 * num_words);
+  starts_.reserve(num_words + 1);
+}
+
+void Vocabulary::rehash(std::size_t num_slots) {
+  for (const Slot& slot : std::exchange(slots_, AlignedVector<Slot>(num_slots))) {
     if (slot.id != vacant) slots_[slot_of((*this)[WordId{slot.id}], slot.key)] = slot;
   }
 }
@@ -71,7 +76,11 @@ void Vocabulary::write(Bytes& out) const {
 Vocabulary Vocabulary::read(ByteReader& in) {
   Vocabulary vocabulary;
   const std::size_t size = in.count();
-  for (std::size_t word = 0; word < size; ++word) {
+  vocabulary.reserve(size);
+  constexpr std::size_t lookahead = 8;
+  ByteReader ahead = in;
+  for (std::size_t word = 0, fetched = 0; word < size; ++word) {
+    for (; fetched < std::min(word + lookahead, size); ++fetched) vocabulary.prefetch(ahead.string());
     if (vocabulary.add(in.string()) != word_at(word)) throw MalformedBytes();
   }
   return vocabulary;

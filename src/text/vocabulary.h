@@ -27,6 +27,7 @@ class Vocabulary {
   bool contains(std::string_view word) const { return find(word).has_value(); }
   /// The word's id, a new one if it has none yet.
   WordId add(std::string_view word);
+  void reserve(std::size_t num_words);
 
   /// Adds all the words of `other`. Returns whether any was new.
   bool extend(const Vocabulary& other);
@@ -52,10 +53,10 @@ class Vocabulary {
 
   static Key key_of(std::string_view word);
   std::size_t home_of(Key key) const {
-    return scramble(key.head + key.tail * 0x9E3779B97F4A7C15) & (slots_.size() - 1);
+    return (scramble(key.head + key.tail * 0x9E3779B97F4A7C15) >> 32) * slots_.size() >> 32;
   }
   std::size_t slot_of(std::string_view word, Key key) const;
-  void grow();
+  void rehash(std::size_t num_slots);
 
   std::string letters_;
   std::vector<std::size_t> starts_{0};
