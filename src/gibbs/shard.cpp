@@ -175,23 +175,28 @@ void Shard::count_tokens(CountChanges& changes) const {
   std::ranges::fill(changes.topic_totals, 0);
   std::ranges::fill(changes.tile_starts, 0);
   std::vector<std::int32_t> counts(tiling.num_topics);
-  std::vector<TopicId> used;
+  std::vector<TopicId> used(tiling.num_topics + 1);
+  std::size_t num_used = 0;
   const auto count = [&](TopicId topic) {
-    if (counts[to_index(topic)]++ == 0) used.push_back(topic);
-    ++changes.topic_totals[to_index(topic)];
+    used[num_used] = topic;
+    num_used += counts[to_index(topic)]++ == 0 ? 1 : 0;
   };
+  const auto slot_of = [&](ShortToken token) { return &slots[token.first_slot() + token.position()]; };
   const ShortToken* in_short = short_tokens.data();
   const TopicId* in_long = long_topics.data();
   Cell* out = changes.cells.get();
   for (const Word& word : words) {
-    used.clear();
-    for (std::size_t i = 0; i < word.num_short; ++i, ++in_short)
-      count(slots[in_short->first_slot() + in_short->position()]);
+    for (std::size_t i = 0; i < word.num_short; ++i, ++in_short) {
+      __builtin_prefetch(slot_of(in_short[lookahead]));
+      count(*slot_of(*in_short));
+    }
     for (std::size_t i = 0; i < word.num_long; ++i) count(*in_long++);
     const std::size_t first_key = to_index(word.id) % tiling.words_per_tile() * tiling.num_topics;
     const Cell* const start = out;
-    for (const TopicId topic : used)
+    for (const TopicId topic : std::span(used).first(std::exchange(num_used, 0))) {
+      changes.topic_totals[to_index(topic)] += counts[to_index(topic)];
       out = put_cells(out, first_key + to_index(topic), std::exchange(counts[to_index(topic)], 0));
+    }
     changes.tile_starts[to_index(word.id) / tiling.words_per_tile() + 1] +=
         static_cast<std::size_t>(out - start);
   }

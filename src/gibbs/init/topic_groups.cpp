@@ -1,5 +1,7 @@
 #include "gibbs/init/topic_groups.h"
 
+#include <numeric>
+
 #include "base/random.h"
 #include "gibbs/init/splitting.h"
 
@@ -50,13 +52,30 @@ std::vector<std::int64_t> TopicGroups::sizes(bool only_second) const {
   return sums;
 }
 
+/// Gives each pool, the largest first, to the rank that has the fewest tokens so far. Returns this rank's.
+std::vector<std::size_t> TopicGroups::deal(std::span<const std::size_t> pools) {
+  std::vector<std::int64_t> tokens(num_topics_);
+  for (std::size_t k = 0; k < num_topics_; ++k) tokens[pools[k]] += chain_.counts().topic_totals[k];
+  std::vector<std::size_t> order(num_topics_);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t pool) { return tokens[pool]; });
+  std::vector<std::int64_t> loads(workers_.ranks.size());
+  ranks_.resize(num_topics_);
+  for (const std::size_t pool : order) {
+    ranks_[pool] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());
+    loads[ranks_[pool]] += tokens[pool];
+  }
+  std::erase_if(order, [&](std::size_t pool) { return ranks_[pool] != workers_.ranks.rank(); });
+  return order;
+}
+
 /// Brings each pool's words to its rank, in the order of the shards, which no number of ranks changes.
 std::vector<TopicGroups::Part> TopicGroups::collect(std::span<const std::size_t> pools,
                                                     std::span<std::vector<std::uint32_t>> words) {
   std::vector<Bytes> outgoing(workers_.ranks.size());
   for (std::vector<List>& lists : shards_) {
     for (std::size_t k = 0; k < num_topics_; ++k) {
-      Bytes& message = outgoing[rank_of(pools[k])];
+      Bytes& message = outgoing[ranks_[pools[k]]];
       put_varint(message, lists[k].size);
       put_array(message, std::exchange(lists[k].words, {}));
     }
@@ -67,7 +86,7 @@ std::vector<TopicGroups::Part> TopicGroups::collect(std::span<const std::size_t>
   for (std::size_t shard = 0; shard < sharding_.num_shards(); ++shard) {
     const std::size_t sender = sharding_.rank_of(shard);
     for (const std::size_t pool : pools) {
-      if (rank_of(pool) != workers_.ranks.rank()) continue;
+      if (ranks_[pool] != workers_.ranks.rank()) continue;
       parts.push_back({sender, pool, readers[sender].varint()});
       const std::vector<std::uint32_t> more = readers[sender].array<std::uint32_t>();
       words[pool].insert(words[pool].end(), more.begin(), more.end());
@@ -81,7 +100,7 @@ void TopicGroups::take_sides(std::span<const std::size_t> pools, std::vector<Byt
   std::vector<std::size_t> taken(incoming.size());
   for (std::vector<List>& lists : shards_) {
     for (std::size_t k = 0; k < num_topics_; ++k) {
-      const std::size_t rank = rank_of(pools[k]);
+      const std::size_t rank = ranks_[pools[k]];
       const char* const first = incoming[rank].data() + taken[rank];
       lists[k].sides.assign(first, first + lists[k].size);
       taken[rank] += lists[k].size;
@@ -92,12 +111,14 @@ void TopicGroups::take_sides(std::span<const std::size_t> pools, std::vector<Byt
 std::vector<std::int64_t> TopicGroups::split(std::span<const std::size_t> pools, const LeaveOneOut& measure,
                                              std::uint64_t seed) {
   std::vector<std::vector<std::uint32_t>> words(num_topics_);
+  const std::vector<std::size_t> own = deal(pools);
   const std::vector<Part> parts = collect(pools, words);
   std::vector<Split> splits(num_topics_);
   run_on_all_ranks(workers_.ranks, [&] {
     std::vector<Unshared<Splitter>> splitters(workers_.threads.size(),
                                               {measure, chain_.counts().tiling.num_words});
-    workers_.threads.for_each(num_topics_, [&](std::size_t pool, std::size_t worker) {
+    workers_.threads.for_each(own.size(), [&](std::size_t at, std::size_t worker) {
+      const std::size_t pool = own[at];
       splits[pool] = splitters[worker].split(std::exchange(words[pool], {}), combine(seed, pool));
     });
   });

@@ -39,7 +39,7 @@ class TopicGroups {
   };
 
   static std::vector<List> list(Shard& shard, const Documents& documents);
-  std::size_t rank_of(std::size_t pool) const { return pool % workers_.ranks.size(); }
+  std::vector<std::size_t> deal(std::span<const std::size_t> pools);
   std::vector<Part> collect(std::span<const std::size_t> pools, std::span<std::vector<std::uint32_t>> words);
   void take_sides(std::span<const std::size_t> pools, std::vector<Bytes> outgoing);
 
@@ -48,6 +48,7 @@ class TopicGroups {
   Workers workers_;
   std::size_t num_topics_;
   std::vector<std::vector<List>> shards_;
+  std::vector<std::size_t> ranks_;  // By pool: the rank that splits it.
 };
 
 }  // namespace adlda
