@@ -10,7 +10,7 @@ namespace {
 
 // The gain in log-likelihood, in nats a token over `interval` sweeps, below which a run has converged. All
 // are empirical. Without split-merge moves in the initialization, topics keep improving slowly for long.
-constexpr double deep_min_gain = 0.03;
+constexpr double deep_min_gain = 0.06;
 constexpr double light_min_gain = 0.0065;
 /// A smaller corpus has cheap sweeps and a noisy likelihood, so it is given longer.
 constexpr double min_gain_per_token = 4e-9;
@@ -18,7 +18,7 @@ constexpr double large_corpus = 1e7;
 constexpr double fewest_sweeps = 2 * ConvergenceTest::interval;
 constexpr double fewest_sweeps_of_smallest = 200;
 // For the estimate of the time left, until there is a gain to go by.
-constexpr double usual_deep_sweeps = 30;
+constexpr double usual_deep_sweeps = 25;
 constexpr double usual_light_sweeps = 120;
 
 }  // namespace

@@ -33,9 +33,13 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
   const double room = std::min(tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
   const std::uint64_t split_merge_size = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
   constexpr std::uint64_t max_stage_sweeps = 100;
-  std::vector<Stage> stages{{4 * split_merge_size, 30, 0},
-                            {2 * split_merge_size, 10, 0},
-                            {split_merge_size, std::min(35 * split_merge_size, max_stage_sweeps), 0, true}};
+  // Topics form by the number of sweeps, so a small corpus, whose sweeps are cheap, is given more.
+  const auto halved = static_cast<std::uint64_t>(20 * std::clamp(std::sqrt(1e7 / tokens), 1.0, 2.5));
+  std::vector<Stage> stages{
+      {4 * split_merge_size, 2 * halved, 0},
+      {2 * split_merge_size, halved, 0},
+      {split_merge_size, split_merge_size == 1 ? 21 : std::min(35 * split_merge_size, max_stage_sweeps), 0,
+       true}};
   for (std::uint64_t one_in = split_merge_size / 2; one_in > 1; one_in /= 2)
     stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == split_merge_size / 2});
   stages.back().learns = true;
@@ -43,8 +47,8 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
 }
 
 /// Under a large beta a word enters other topics easily, and they form in far fewer sweeps.
-double raised_beta(double tokens_per_word_and_topic) {
-  return 0.1 * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
+double raised_beta(double tokens_per_word_and_topic, bool is_deep) {
+  return (is_deep ? 0.15 : 0.1) * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
 }
 
 /// In a small corpus, topics whose Vβ pseudo-counts rival their tokens stay less coherent for good.
@@ -85,7 +89,7 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   if (is_deep) {
     plan.stages = deep_stages(corpus, priors.num_topics());
     // Likewise a large alpha keeps documents open to other topics.
-    const double raised_alpha = std::min(0.05, 50 / static_cast<double>(priors.num_topics()));
+    const double raised_alpha = std::min(0.05, 0.6 / std::sqrt(static_cast<double>(priors.num_topics())));
     for (double& alpha : plan.alpha) alpha = std::max(alpha, raised_alpha);
   } else if (raises_beta) {
     plan.stages = {{4, 30, 0}, {2, 15, 0}, {1, 8, 0}};
@@ -96,7 +100,7 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   for (Stage& stage : plan.stages) {
     const auto one_in = static_cast<double>(stage.one_in);
     const double density = per_topic / one_in / static_cast<double>(num_words);
-    stage.beta = std::max(raises_beta ? raised_beta(density) : lowered_beta(density, priors.beta),
+    stage.beta = std::max(raises_beta ? raised_beta(density, is_deep) : lowered_beta(density, priors.beta),
                           priors.beta / one_in);
   }
   return plan;

@@ -10,7 +10,7 @@ namespace adlda {
 namespace {
 
 /// Pairs that are joined, as a share of the topics. Most are then split again, along a better line.
-constexpr double joined_share = 0.3;
+constexpr double joined_share = 0.2;
 
 /// The topics that are left after the merges in `pools`, by descending gain from a split.
 std::vector<std::size_t> by_gain(std::span<const std::size_t> pools, std::span<const std::int64_t> gains) {

@@ -10,13 +10,17 @@
 namespace adlda {
 namespace {
 
-/// Sweeps between split-merge moves, and between the steps that learn alpha.
-constexpr std::uint64_t interval = 5;
+/// Sweeps between split-merge moves, and between the steps that learn alpha. On the whole corpus they are
+/// dear.
+std::uint64_t interval_in(const Stage& stage) { return stage.one_in == 1 ? 3 : 5; }
+/// Before this sweep of a stage, its new documents would mislead alpha.
+constexpr std::uint64_t first_learning = 9;
 /// What a split-merge move costs, in sweeps. Only the estimate of the time left uses it.
 constexpr double split_merge_work = 2;
 
 double work_of(std::uint64_t sweeps, const Stage& stage) {
-  const std::uint64_t split_merges = stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / interval : 0;
+  const std::uint64_t split_merges =
+      stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / interval_in(stage) : 0;
   return (static_cast<double>(sweeps) + split_merge_work * static_cast<double>(split_merges)) /
          static_cast<double>(stage.one_in);
 }
@@ -56,9 +60,9 @@ SweepCost SubsampleInitializer::step() {
   const Stage& stage = stages_[stage_];
   setup_.priors.beta = stage.beta;
   const std::uint64_t seed = combine(setup_.seed, stage.one_in, sweeps_done_);
-  if (sweeps_done_ > 0 && sweeps_done_ % interval == 0) {
+  if (sweeps_done_ > 0 && sweeps_done_ % interval_in(stage) == 0) {
     const bool learns_alpha = stage.learns && setup_.learned.alpha;
-    if (learns_alpha && sweeps_done_ > interval) learn({.alpha = true});
+    if (learns_alpha && sweeps_done_ >= first_learning) learn({.alpha = true});
     if (stage.splits_and_merges) {
       split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, stage.beta,
                          learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
