@@ -69,14 +69,14 @@ def ten_million(bench: Bench) -> None:
     corpus = scale.synthesise(bench, 10_250_000)
     held_out = max(corpus.iterdir()).rename(bench.fresh(".txt.zst"))
     tokens = bench.adlda("inspect", corpus, json=True).json()["tokens"]
-    columns = ["ranks", *COSTS, "link", "rank 0 alone", "all ranks' work", "MB moved"]
+    columns = ["run", *COSTS, "link", "rank 0 alone", "all ranks' work", "MB moved"]
     table("Ten million synthetic posts, K = 1000, estimated.", [*columns, "bytes a token", "MB a rank", "most"])
-    for ranks in (64, 1):
-        cost, out = estimated(bench, corpus, ranks, topics=1000)
+    for name, ranks, program in (("64 ranks", 64, ADLDA), ("one", 1, ADLDA), ("the release, one", 1, bench.release())):
+        cost, out = estimated(bench, corpus, ranks, program, topics=1000)
         result = bench.adlda("eval", out, held_out, json=True).json()
         peaks = (sum(cost.peak_bytes) / tokens, statistics.median(cost.peak_bytes) / 1e6, max(cost.peak_bytes) / 1e6)
         cells = defaults.cells(result | {"seconds": cost.seconds, "sweeps": len(metrics(out))})
-        row(ranks, *cells, *parts(cost), *(f"{peak:.0f}" for peak in peaks))
+        row(name, *cells, *parts(cost), *(f"{peak:.0f}" for peak in peaks))
 
 
 def run(bench: Bench) -> None:

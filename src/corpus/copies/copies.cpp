@@ -12,7 +12,7 @@ namespace {
 constexpr float max_tokens_of_word = 64;
 /// A band is searched one slice of its values at a time: more slices take less memory but more exchanges.
 constexpr std::size_t max_slices = 16;
-constexpr std::size_t documents_per_slice = std::size_t{1} << 18;
+constexpr std::size_t documents_per_slice = std::size_t{1} << 17;
 /// A bucket is the documents that agree on a band. Each is compared with the bucket's first and with at most
 /// this many predecessors, which keeps the time linear.
 constexpr std::size_t max_comparisons = 64;

@@ -24,6 +24,13 @@ double mean_length(const CorpusTotals& corpus) {
   return corpus.tokens / static_cast<double>(corpus.documents - corpus.empty_documents);
 }
 
+/// The stages of a corpus that split-merge moves need all of. Sweeps over it are dear, so more are made on
+/// the samples, above all where those are small.
+std::vector<Stage> stages_up_to_whole(double tokens) {
+  const auto on_half = static_cast<std::uint64_t>(20 * std::clamp(std::sqrt(1e7 / tokens), 1.0, 2.5));
+  return {{4, 2 * on_half, 0}, {2, on_half, 0}, {1, 21, 0, true, true}};
+}
+
 /// The stages of a plan with split-merge moves, or none if the corpus is too small for one.
 std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics) {
   const double tokens = corpus.tokens;
@@ -32,14 +39,11 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
   if (mean_length(corpus) > max_deep_length) return {};
   const double room = std::min(tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
   const std::uint64_t split_merge_size = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
+  if (split_merge_size == 1) return stages_up_to_whole(tokens);
   constexpr std::uint64_t max_stage_sweeps = 100;
-  // Topics form by the number of sweeps, so a small corpus, whose sweeps are cheap, is given more.
-  const auto halved = static_cast<std::uint64_t>(20 * std::clamp(std::sqrt(1e7 / tokens), 1.0, 2.5));
-  std::vector<Stage> stages{
-      {4 * split_merge_size, 2 * halved, 0},
-      {2 * split_merge_size, halved, 0},
-      {split_merge_size, split_merge_size == 1 ? 21 : std::min(35 * split_merge_size, max_stage_sweeps), 0,
-       true}};
+  std::vector<Stage> stages{{4 * split_merge_size, 30, 0},
+                            {2 * split_merge_size, 10, 0},
+                            {split_merge_size, std::min(35 * split_merge_size, max_stage_sweeps), 0, true}};
   for (std::uint64_t one_in = split_merge_size / 2; one_in > 1; one_in /= 2)
     stages.push_back({one_in, std::min(10 * one_in, max_stage_sweeps), 0, one_in == split_merge_size / 2});
   stages.back().learns = true;
@@ -47,8 +51,8 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
 }
 
 /// Under a large beta a word enters other topics easily, and they form in far fewer sweeps.
-double raised_beta(double tokens_per_word_and_topic, bool is_deep) {
-  return (is_deep ? 0.15 : 0.1) * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
+double raised_beta(double tokens_per_word_and_topic, bool is_brief) {
+  return (is_brief ? 0.15 : 0.1) * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
 }
 
 /// In a small corpus, topics whose Vβ pseudo-counts rival their tokens stay less coherent for good.
@@ -85,11 +89,13 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   const double per_topic = corpus.tokens / static_cast<double>(priors.num_topics());
   const bool is_deep = has_deep_init(corpus, setup);
   const bool raises_beta = is_deep || raises_light_beta(corpus, setup);
+  const bool is_brief = is_deep && split_merge_share(corpus, priors.num_topics()) == 1;
   InitPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
   if (is_deep) {
     plan.stages = deep_stages(corpus, priors.num_topics());
     // Likewise a large alpha keeps documents open to other topics.
-    const double raised_alpha = std::min(0.05, 0.6 / std::sqrt(static_cast<double>(priors.num_topics())));
+    const double raised_alpha =
+        std::min(0.05, (is_brief ? 20 : 50) / static_cast<double>(priors.num_topics()));
     for (double& alpha : plan.alpha) alpha = std::max(alpha, raised_alpha);
   } else if (raises_beta) {
     plan.stages = {{4, 30, 0}, {2, 15, 0}, {1, 8, 0}};
@@ -100,7 +106,7 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   for (Stage& stage : plan.stages) {
     const auto one_in = static_cast<double>(stage.one_in);
     const double density = per_topic / one_in / static_cast<double>(num_words);
-    stage.beta = std::max(raises_beta ? raised_beta(density, is_deep) : lowered_beta(density, priors.beta),
+    stage.beta = std::max(raises_beta ? raised_beta(density, is_brief) : lowered_beta(density, priors.beta),
                           priors.beta / one_in);
   }
   return plan;

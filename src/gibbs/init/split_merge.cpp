@@ -9,9 +9,6 @@
 namespace adlda {
 namespace {
 
-/// Pairs that are joined, as a share of the topics. Most are then split again, along a better line.
-constexpr double joined_share = 0.2;
-
 /// The topics that are left after the merges in `pools`, by descending gain from a split.
 std::vector<std::size_t> by_gain(std::span<const std::size_t> pools, std::span<const std::int64_t> gains) {
   std::vector<std::size_t> order;
@@ -38,7 +35,8 @@ std::vector<double> moved_alpha(std::span<const double> alpha, std::span<const T
 }  // namespace
 
 void split_merge_topics(Chain& chain, std::span<const Documents> documents, const Sharding& sharding,
-                        double beta, std::vector<double>* alpha, std::uint64_t seed, Workers workers) {
+                        double joined_share, double beta, std::vector<double>* alpha, std::uint64_t seed,
+                        Workers workers) {
   const Tiling tiling = chain.counts().tiling;
   const LeaveOneOut measure(beta, tiling.num_words);
   TopicGroups groups(chain, documents, sharding, workers);

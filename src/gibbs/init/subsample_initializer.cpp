@@ -1,5 +1,7 @@
 #include "gibbs/init/subsample_initializer.h"
 
+#include <malloc.h>
+
 #include <cmath>
 
 #include "base/random.h"
@@ -10,9 +12,14 @@
 namespace adlda {
 namespace {
 
-/// Sweeps between split-merge moves, and between the steps that learn alpha. On the whole corpus they are
-/// dear.
-std::uint64_t interval_in(const Stage& stage) { return stage.one_in == 1 ? 3 : 5; }
+struct Pace {
+  std::uint64_t interval;  // Sweeps between split-merge moves, and between the steps that learn alpha.
+  double joined_share;
+};
+
+/// On the whole corpus the moves come closer, to spare sweeps, and so must leave less to mend.
+Pace pace_of(const Stage& stage) { return stage.one_in == 1 ? Pace{3, 0.2} : Pace{5, 0.3}; }
+
 /// Before this sweep of a stage, its new documents would mislead alpha.
 constexpr std::uint64_t first_learning = 9;
 /// What a split-merge move costs, in sweeps. Only the estimate of the time left uses it.
@@ -20,7 +27,7 @@ constexpr double split_merge_work = 2;
 
 double work_of(std::uint64_t sweeps, const Stage& stage) {
   const std::uint64_t split_merges =
-      stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / interval_in(stage) : 0;
+      stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / pace_of(stage).interval : 0;
   return (static_cast<double>(sweeps) + split_merge_work * static_cast<double>(split_merges)) /
          static_cast<double>(stage.one_in);
 }
@@ -60,12 +67,12 @@ SweepCost SubsampleInitializer::step() {
   const Stage& stage = stages_[stage_];
   setup_.priors.beta = stage.beta;
   const std::uint64_t seed = combine(setup_.seed, stage.one_in, sweeps_done_);
-  if (sweeps_done_ > 0 && sweeps_done_ % interval_in(stage) == 0) {
+  if (sweeps_done_ > 0 && sweeps_done_ % pace_of(stage).interval == 0) {
     const bool learns_alpha = stage.learns && setup_.learned.alpha;
     if (learns_alpha && sweeps_done_ >= first_learning) learn({.alpha = true});
     if (stage.splits_and_merges) {
-      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, stage.beta,
-                         learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
+      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, pace_of(stage).joined_share,
+                         stage.beta, learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
     }
   }
   const double merge_seconds = chain_->sweep(setup_, seed).merge_seconds;
@@ -129,6 +136,8 @@ void SubsampleInitializer::grow_sample(std::uint64_t one_in) {
   const std::vector<std::vector<TopicId>> kept = topics_by_shard();
   TopicWordCounts counts = chain_->release_counts();
   chain_.reset();  // So that two never take memory at once.
+  sample_.clear();
+  ::malloc_trim(0);
   chain_.emplace(unplaced_chain(one_in));
   workers_.threads.for_each(corpus_.shards.size(), [&](std::size_t local, std::size_t) {
     Assignments assignments(chain_->shards()[local]);

@@ -52,7 +52,7 @@ TEST_CASE("mending joins the halves of one theme and parts two themes that share
   Chain chain = chain_with(corpus, muddled, alone.workers());
   std::vector alpha{0.2, 0.05, 0.05, 0.1, 0.1, 0.1};
   for (std::uint64_t round = 0; round < 3; ++round)
-    split_merge_topics(chain, corpus.shards, corpus.sharding, 0.01, &alpha, combine(seed, round),
+    split_merge_topics(chain, corpus.shards, corpus.sharding, 0.3, 0.01, &alpha, combine(seed, round),
                        alone.workers());
 
   const CountsByCell counts = recount(corpus, chain);
