@@ -8,7 +8,6 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
-#include <utility>
 
 #include "base/strings.h"
 
@@ -28,9 +27,9 @@ struct Round {
       counts.push_back(static_cast<int>(std::min(step, size - std::min(size, start))));
       offsets.push_back(offsets.back() + counts.back());
     }
-    if (std::cmp_less(buffer.size(), offsets.back())) {
+    if (const auto size = static_cast<std::size_t>(offsets.back()); size > buffer.size()) {
       buffer = std::vector<char>();
-      buffer.resize(static_cast<std::size_t>(offsets.back() + offsets.back() / 8));
+      buffer.resize(size + size / 8);
     }
   }
   void copy_from(const std::vector<Bytes>& messages) {
