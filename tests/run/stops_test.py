@@ -58,8 +58,8 @@ def job_of(kind, folder):
 def phase_of(said, run, last_sweep):
     when = re.search("stopped on request (.*);", said)[1]
     if when == "before the first sweep":
-        # The start's state ends with the stage and its sweeps. A variational first sweep has no state.
-        return f"stage {frames_of(checkpoints(run)[-1])[2][-2]}" if checkpoints(run) else "sweeps"
+        # The start's state ends with the stage, its sweeps and 9 bytes of pace. A variational first sweep has none.
+        return f"stage {frames_of(checkpoints(run)[-1])[2][-11]}" if checkpoints(run) else "sweeps"
     if sweep := re.fullmatch(r"after sweep (\d+)", when):
         return "finishing" if int(sweep[1]) == last_sweep else "mixture" if int(sweep[1]) > 150 else "sweeps"
     return next((phase for phase in ("new topics", "categories") if phase in when), "reading")

@@ -110,9 +110,10 @@ def test_a_seeded_and_edited_mixture_of_format_2_opens_and_resumes(tmp_path):
     assert_as_good_as_the_release(run, stored)
 
 
-def test_a_checkpoint_from_initialization_goes_on_to_convergence(tmp_path):
+@pytest.mark.parametrize("folder", ["format-2/start/run", "sections/pace"])
+def test_a_checkpoint_from_initialization_goes_on_to_convergence(tmp_path, folder):
     stored = DATA / "format-2/start"
-    run = shutil.copytree(stored / "run", tmp_path / "run")
+    run = shutil.copytree(DATA / folder, tmp_path / "run")
     said = adlda("train", stored / "posts.txt", out=run, resume=True, ranks=2).stderr
     assert "resuming during initialization" in said and "had converged" in said
     assert_as_good_as_the_release(run, stored)

@@ -20,26 +20,39 @@ constexpr double max_deep_length = 64;
 constexpr double min_split_merge_tokens = 800'000;
 constexpr double min_split_merge_tokens_per_topic = 16'000;
 
+/// Under a large beta a word enters other topics easily, and they form in far fewer sweeps. Likewise a large
+/// alpha keeps documents open to other topics.
+struct Tuning {
+  double beta_factor;
+  double alpha_sum;
+  Pace pace;
+};
+constexpr Tuning usual_tuning{0.1, 50, {5, 0.3}};
+/// On the whole corpus the moves come closer, to spare sweeps, and so must leave less to mend.
+constexpr Tuning brief_tuning{0.15, 20, {3, 0.2}};
+
 double mean_length(const CorpusTotals& corpus) {
   return corpus.tokens / static_cast<double>(corpus.documents - corpus.empty_documents);
 }
 
-/// The stages of a corpus that split-merge moves need all of. Sweeps over it are dear, so more are made on
-/// the samples, above all where those are small.
-std::vector<Stage> stages_up_to_whole(double tokens) {
+/// Split-merge moves begin on one document in this many. 0 if the corpus is not one for them.
+std::uint64_t split_merge_one_in(const CorpusTotals& corpus, std::size_t num_topics) {
+  const double per_topic = corpus.tokens / static_cast<double>(num_topics);
+  if (corpus.tokens < min_deep_tokens || per_topic < min_deep_tokens_per_topic) return 0;
+  if (mean_length(corpus) > max_deep_length) return 0;
+  const double room =
+      std::min(corpus.tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
+  return std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
+}
+
+/// For a corpus that split-merge moves need all of. Sweeps over it are dear, so more are made on the samples,
+/// above all where those are small.
+std::vector<Stage> brief_stages(double tokens) {
   const auto on_half = static_cast<std::uint64_t>(20 * std::clamp(std::sqrt(1e7 / tokens), 1.0, 2.5));
   return {{4, 2 * on_half, 0}, {2, on_half, 0}, {1, 21, 0, true, true}};
 }
 
-/// The stages of a plan with split-merge moves, or none if the corpus is too small for one.
-std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topics) {
-  const double tokens = corpus.tokens;
-  const double per_topic = tokens / static_cast<double>(num_topics);
-  if (tokens < min_deep_tokens || per_topic < min_deep_tokens_per_topic) return {};
-  if (mean_length(corpus) > max_deep_length) return {};
-  const double room = std::min(tokens / min_split_merge_tokens, per_topic / min_split_merge_tokens_per_topic);
-  const std::uint64_t split_merge_size = std::bit_floor(static_cast<std::uint64_t>(std::max(room, 1.0)));
-  if (split_merge_size == 1) return stages_up_to_whole(tokens);
+std::vector<Stage> deep_stages(std::uint64_t split_merge_size) {
   constexpr std::uint64_t max_stage_sweeps = 100;
   std::vector<Stage> stages{{4 * split_merge_size, 30, 0},
                             {2 * split_merge_size, 10, 0},
@@ -50,9 +63,8 @@ std::vector<Stage> deep_stages(const CorpusTotals& corpus, std::size_t num_topic
   return stages;
 }
 
-/// Under a large beta a word enters other topics easily, and they form in far fewer sweeps.
-double raised_beta(double tokens_per_word_and_topic, bool is_brief) {
-  return (is_brief ? 0.15 : 0.1) * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
+double raised_beta(double tokens_per_word_and_topic, const Tuning& tuning) {
+  return tuning.beta_factor * std::sqrt(std::min(tokens_per_word_and_topic, 1.0));
 }
 
 /// In a small corpus, topics whose Vβ pseudo-counts rival their tokens stay less coherent for good.
@@ -72,14 +84,13 @@ bool raises_light_beta(const CorpusTotals& corpus, const TrainerSetup& setup) {
 
 bool has_deep_init(const CorpusTotals& corpus, const TrainerSetup& setup) {
   return setup.has_free_topics && setup.learned.alpha &&
-         !deep_stages(corpus, setup.priors.num_topics()).empty();
+         split_merge_one_in(corpus, setup.priors.num_topics()) > 0;
 }
 
 double split_merge_share(const CorpusTotals& corpus, std::size_t num_topics) {
-  double share = 0;
-  for (const Stage& stage : deep_stages(corpus, num_topics))
-    share = stage.splits_and_merges ? 1 / static_cast<double>(stage.one_in) : share;
-  return share;
+  const std::uint64_t one_in = split_merge_one_in(corpus, num_topics);
+  // They go on to the next sample, unless that is the whole corpus.
+  return one_in == 0 ? 0 : (one_in > 2 ? 2 : 1) / static_cast<double>(one_in);
 }
 
 InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup) {
@@ -89,13 +100,13 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   const double per_topic = corpus.tokens / static_cast<double>(priors.num_topics());
   const bool is_deep = has_deep_init(corpus, setup);
   const bool raises_beta = is_deep || raises_light_beta(corpus, setup);
-  const bool is_brief = is_deep && split_merge_share(corpus, priors.num_topics()) == 1;
-  InitPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha};
+  const std::uint64_t split_merge_size = is_deep ? split_merge_one_in(corpus, priors.num_topics()) : 0;
+  const bool is_brief = split_merge_size == 1;
+  const Tuning& tuning = is_brief ? brief_tuning : usual_tuning;
+  InitPlan plan{{{4, 40, 0}, {2, 10, 0}}, priors.alpha, tuning.pace};
   if (is_deep) {
-    plan.stages = deep_stages(corpus, priors.num_topics());
-    // Likewise a large alpha keeps documents open to other topics.
-    const double raised_alpha =
-        std::min(0.05, (is_brief ? 20 : 50) / static_cast<double>(priors.num_topics()));
+    plan.stages = is_brief ? brief_stages(corpus.tokens) : deep_stages(split_merge_size);
+    const double raised_alpha = std::min(0.05, tuning.alpha_sum / static_cast<double>(priors.num_topics()));
     for (double& alpha : plan.alpha) alpha = std::max(alpha, raised_alpha);
   } else if (raises_beta) {
     plan.stages = {{4, 30, 0}, {2, 15, 0}, {1, 8, 0}};
@@ -106,7 +117,7 @@ InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, 
   for (Stage& stage : plan.stages) {
     const auto one_in = static_cast<double>(stage.one_in);
     const double density = per_topic / one_in / static_cast<double>(num_words);
-    stage.beta = std::max(raises_beta ? raised_beta(density, is_brief) : lowered_beta(density, priors.beta),
+    stage.beta = std::max(raises_beta ? raised_beta(density, tuning) : lowered_beta(density, priors.beta),
                           priors.beta / one_in);
   }
   return plan;

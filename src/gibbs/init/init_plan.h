@@ -13,9 +13,16 @@ struct Stage {
   bool learns = false;             // Whether it learns alpha as it goes and beta at its end, if the run does.
 };
 
+/// The defaults are those of a checkpoint that stores no pace.
+struct Pace {
+  std::uint64_t interval = 5;  // Sweeps between split-merge moves, and between the steps that learn alpha.
+  double joined_share = 0.3;   // The pairs that a move joins, as a share of the topics.
+};
+
 struct InitPlan {
   std::vector<Stage> stages;  // None for a corpus that is too small to take a sample of.
   std::vector<double> alpha;  // Until a stage learns it.
+  Pace pace{};
 };
 
 /// The stages before the first sweep. docs/sampler.md gives the reasons for each kind of plan.

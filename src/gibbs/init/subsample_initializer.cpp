@@ -12,22 +12,13 @@
 namespace adlda {
 namespace {
 
-struct Pace {
-  std::uint64_t interval;  // Sweeps between split-merge moves, and between the steps that learn alpha.
-  double joined_share;
-};
-
-/// On the whole corpus the moves come closer, to spare sweeps, and so must leave less to mend.
-Pace pace_of(const Stage& stage) { return stage.one_in == 1 ? Pace{3, 0.2} : Pace{5, 0.3}; }
-
 /// Before this sweep of a stage, its new documents would mislead alpha.
 constexpr std::uint64_t first_learning = 9;
 /// What a split-merge move costs, in sweeps. Only the estimate of the time left uses it.
 constexpr double split_merge_work = 2;
 
-double work_of(std::uint64_t sweeps, const Stage& stage) {
-  const std::uint64_t split_merges =
-      stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / pace_of(stage).interval : 0;
+double work_of(std::uint64_t sweeps, const Stage& stage, Pace pace) {
+  const std::uint64_t split_merges = stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / pace.interval : 0;
   return (static_cast<double>(sweeps) + split_merge_work * static_cast<double>(split_merges)) /
          static_cast<double>(stage.one_in);
 }
@@ -36,7 +27,12 @@ double work_of(std::uint64_t sweeps, const Stage& stage) {
 
 SubsampleInitializer::SubsampleInitializer(InitPlan plan, const Corpus& corpus, const TrainerSetup& setup,
                                            MergeMethod method, Workers workers)
-    : stages_(std::move(plan.stages)), corpus_(corpus), setup_(setup), method_(method), workers_(workers) {
+    : stages_(std::move(plan.stages)),
+      pace_(plan.pace),
+      corpus_(corpus),
+      setup_(setup),
+      method_(method),
+      workers_(workers) {
   setup_.priors.alpha = std::move(plan.alpha);
   if (setup.warm_start) setup_.word_prior = setup.warm_start;
 }
@@ -44,14 +40,16 @@ SubsampleInitializer::SubsampleInitializer(InitPlan plan, const Corpus& corpus, 
 double SubsampleInitializer::work_done() const {
   double work = 0;
   for (std::size_t at = 0; at < stages_.size() && at <= stage_; ++at)
-    work += work_of(at < stage_ ? stages_[at].sweeps : sweeps_done_, stages_[at]);
+    work += work_of(at < stage_ ? stages_[at].sweeps : sweeps_done_, stages_[at], pace_);
   return work;
 }
 
 double SubsampleInitializer::work_left() const {
   double work = 0;
-  for (std::size_t at = stage_; at < stages_.size(); ++at)
-    work += work_of(stages_[at].sweeps, stages_[at]) - work_of(at == stage_ ? sweeps_done_ : 0, stages_[at]);
+  for (std::size_t at = stage_; at < stages_.size(); ++at) {
+    const Stage& stage = stages_[at];
+    work += work_of(stage.sweeps, stage, pace_) - work_of(at == stage_ ? sweeps_done_ : 0, stage, pace_);
+  }
   return work;
 }
 
@@ -67,12 +65,12 @@ SweepCost SubsampleInitializer::step() {
   const Stage& stage = stages_[stage_];
   setup_.priors.beta = stage.beta;
   const std::uint64_t seed = combine(setup_.seed, stage.one_in, sweeps_done_);
-  if (sweeps_done_ > 0 && sweeps_done_ % pace_of(stage).interval == 0) {
+  if (sweeps_done_ > 0 && sweeps_done_ % pace_.interval == 0) {
     const bool learns_alpha = stage.learns && setup_.learned.alpha;
     if (learns_alpha && sweeps_done_ >= first_learning) learn({.alpha = true});
     if (stage.splits_and_merges) {
-      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, pace_of(stage).joined_share,
-                         stage.beta, learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
+      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, pace_.joined_share, stage.beta,
+                         learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
     }
   }
   const double merge_seconds = chain_->sweep(setup_, seed).merge_seconds;
@@ -155,7 +153,7 @@ void SubsampleInitializer::grow_sample(std::uint64_t one_in) {
   chain_->adopt(std::move(counts));
 }
 
-// The stages are stored too, so that a run goes on as it began even if later runs are planned otherwise.
+// The plan is stored too, so that a run goes on as it began even if later runs are planned otherwise.
 void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) {
   Bytes state;
   put_varint(state, stages_.size());
@@ -169,6 +167,8 @@ void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) 
   put_array(state, setup_.priors.alpha);
   put_varint(state, stage_);
   put_varint(state, sweeps_done_);
+  put_varint(state, pace_.interval);
+  put_fixed(state, pace_.joined_share);
   run_on_root(workers_.ranks, [&] { write(state); });
   save_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, write);
 }
@@ -190,6 +190,8 @@ void SubsampleInitializer::read_state(const Bytes& state) {
   setup_.priors.alpha = alpha;
   stage_ = in.below(stages_.size());
   sweeps_done_ = in.below(stages_[stage_].sweeps + 1);
+  pace_ = in.done() ? Pace() : Pace{in.varint(), in.fixed<double>()};
+  if (pace_.interval == 0 || !(pace_.joined_share > 0) || pace_.joined_share > 0.5) throw MalformedBytes();
 }
 
 void SubsampleInitializer::restore(const std::function<Bytes()>& read) {

@@ -32,6 +32,7 @@ class SubsampleInitializer final : public Initializer {
   void read_state(const Bytes& state);
 
   std::vector<Stage> stages_;
+  Pace pace_;
   const Corpus& corpus_;
   TrainerSetup setup_;  // With the present stage's priors.
   MergeMethod method_;

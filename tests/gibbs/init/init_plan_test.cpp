@@ -17,7 +17,7 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
   setup.simd = supported_simd().back();
   const auto outcome = [&](bool breaks) {
     std::optional<SubsampleInitializer> pilot;
-    const InitPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3)};
+    const InitPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3), {3, 0.2}};
     pilot.emplace(plan, corpus, setup, MergeMethod::automatic, alone.workers());
     const double work = pilot->work_left();
     while (pilot->work_left() > 0) {
@@ -42,6 +42,32 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
     return std::tuple(recount(corpus, chain), after.priors.alpha, after.priors.beta);
   };
   CHECK((outcome(true) == outcome(false)));
+}
+
+TEST_CASE("a stage on the whole corpus that was stored without a pace goes on at that of format 2",
+          "[gibbs]") {
+  Alone alone;
+  const Corpus corpus = corpus_of(themed_documents(400, 6, 20, 30, 1), 2, alone.workers());
+  TrainerSetup setup;
+  setup.priors = {std::vector(6, 0.1), 0.01};
+  setup.learned = {true, true};
+  setup.simd = supported_simd().back();
+  const auto outcome = [&](Pace pace, bool is_stored) {
+    const InitPlan plan{{{1, 12, 0.2, true, true}}, setup.priors.alpha, pace};
+    SubsampleInitializer initializer(plan, corpus, setup, MergeMethod::automatic, alone.workers());
+    initializer.step();
+    std::vector<Bytes> pieces;
+    initializer.save([&](const Bytes& piece) { pieces.push_back(piece); });
+    if (!is_stored) pieces[0].resize(pieces[0].size() - 1 - sizeof(double));
+    initializer.restore([&, next = std::size_t{0}]() mutable { return pieces.at(next++); });
+    while (initializer.work_left() > 0) initializer.step();
+    Priors priors = setup.priors;
+    Chain chain = initializer.finish(priors);
+    return recount(corpus, chain);
+  };
+  const auto of_format_2 = outcome({5, 0.3}, true);
+  CHECK((outcome({3, 0.2}, false) == of_format_2));
+  CHECK((outcome({3, 0.2}, true) != of_format_2));
 }
 
 }  // namespace adlda
