@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -90,9 +91,9 @@ class MpiWorld final : public Communicator {
 
   // What comes from a rank overwrites what has gone to it.
   std::vector<Bytes> exchange(std::vector<Bytes> messages) override {
+    Bytes own = std::exchange(messages[rank()], {});
     Sizes sending;
     for (const Bytes& message : messages) sending.push_back(message.size());
-    sending[rank()] = 0;
     // Each size goes with the sender's longest, so that all agree on the rounds without another collective.
     std::uint64_t longest = std::ranges::max(sending);
     std::vector<std::array<std::uint64_t, 2>> announced;
@@ -113,9 +114,8 @@ class MpiWorld final : public Communicator {
       in_.copy_to(messages);
       bytes_sent_ += static_cast<std::uint64_t>(out_.offsets.back());
     }
-    for (std::size_t r = 0; r < size(); ++r) {
-      if (r != rank()) messages[r].resize(receiving[r]);
-    }
+    for (std::size_t r = 0; r < size(); ++r) messages[r].resize(receiving[r]);
+    messages[rank()] = std::move(own);
     return messages;
   }
 

@@ -26,9 +26,10 @@ std::vector<Bytes> gather(Communicator& ranks, Bytes message) {
   return ranks.exchange(std::move(outgoing));
 }
 
-Bytes scatter(Communicator& ranks, std::vector<Bytes> messages) {
+std::string_view scatter(Communicator& ranks, std::vector<Bytes>& messages) {
   messages.resize(ranks.size());
-  return std::move(ranks.exchange(std::move(messages))[0]);
+  messages = ranks.exchange(std::move(messages));
+  return messages[0];
 }
 
 std::int64_t sum_over(Communicator& ranks, std::int64_t value) {
@@ -36,12 +37,8 @@ std::int64_t sum_over(Communicator& ranks, std::int64_t value) {
   return value;
 }
 
-bool stop_requested(Workers workers) {
-  return workers.stop != nullptr && any_rank(workers.ranks, *workers.stop);
-}
-
 void stop_if_requested(Workers workers, const std::string& when) {
-  if (stop_requested(workers)) throw StoppedOnRequest(when);
+  if (workers.stop != nullptr && any_rank(workers.ranks, *workers.stop)) throw StoppedOnRequest(when);
 }
 
 void run_on_all_ranks(Communicator& ranks, const std::function<void()>& step) {

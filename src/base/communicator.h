@@ -68,8 +68,8 @@ void for_each_part(Workers workers, const std::function<void(Part, std::size_t w
 
 /// Every rank's `message` on rank 0, and empty ones elsewhere.
 std::vector<Bytes> gather(Communicator& ranks, Bytes message);
-/// Rank 0's `messages[r]` on rank r.
-Bytes scatter(Communicator& ranks, std::vector<Bytes> messages);
+/// Rank 0's `messages[r]` on rank r. It is a view of `messages`, whose memory can serve the next call.
+std::string_view scatter(Communicator& ranks, std::vector<Bytes>& messages);
 std::int64_t sum_over(Communicator& ranks, std::int64_t value);
 inline bool any_rank(Communicator& ranks, bool value) { return sum_over(ranks, value ? 1 : 0) > 0; }
 
@@ -102,9 +102,7 @@ class StoppedOnRequest final : public std::runtime_error, public KnownToAllRanks
   static constexpr std::string_view prefix = "stopped on request ";
 };
 
-// Both are collective.
-bool stop_requested(Workers workers);
-/// Throws StoppedOnRequest. `when` ends its message.
+/// Collective. Throws StoppedOnRequest. `when` ends its message.
 void stop_if_requested(Workers workers, const std::string& when);
 
 /// Runs `step`, which must not communicate, on every rank. If it throws on any, all throw the first error.

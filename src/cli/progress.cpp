@@ -78,7 +78,7 @@ void Progress::show(const std::string& line) {
   since_status_.lap();
 }
 
-void Progress::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*stops*/) {
+void Progress::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*saves*/) {
   const double done = initializer.work_done();
   const double left = initializer.work_left();
   sweep_seconds_ = std::max(since_start_.seconds(), 1e-9) / (done - init_work_before_);

@@ -19,7 +19,7 @@ class Progress final : public TrainingObserver, public Messages {
   void note(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
   void on_start(TrainingSession& session) override;
-  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool saves) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:

@@ -213,7 +213,7 @@ class Loader {
     std::vector<CountedWord> words;
     for (std::size_t index = 0; index < share.size(); ++index)
       words.push_back({share.words[word_at(index)], share.document_frequencies[index]});
-    std::sort(words.begin(), words.end());
+    if (workers_.ranks.size() > 1) std::sort(words.begin(), words.end());
     Bytes sorted;
     for (const CountedWord& word : words) word.write(sorted);
     return sorted;

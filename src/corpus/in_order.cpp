@@ -43,7 +43,7 @@ void scatter_in_order(const Sharding& sharding, Communicator& ranks, std::uint64
         put_string(part, in.string());
       }
     });
-    const Bytes mine = scatter(ranks, std::move(parts));
+    const std::string_view mine = scatter(ranks, parts);
     run_on_all_ranks(ranks, [&] {
       for (ByteReader in(mine); !in.done();) {
         const std::uint64_t document = in.varint();

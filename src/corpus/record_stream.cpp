@@ -104,9 +104,8 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
     parts_.clear();
     return false;
   }
-  parts_ = ranks_.exchange(std::move(parts_));
   records.clear();
-  for (ByteReader in(parts_[0]); !in.done();) {
+  for (ByteReader in(scatter(ranks_, parts_)); !in.done();) {
     records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
                        in.string(), in.string(), columns_.get()});
   }

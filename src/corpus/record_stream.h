@@ -127,8 +127,7 @@ class RecordStream {
   bool is_mapping_ = false;  // Each record is then a document of its own.
   bool ended_ = false;
   std::exception_ptr deferred_;  // A read error, thrown at the next batch.
-  std::vector<Bytes>
-      parts_;  // A batch by rank, in memory that all batches share. Then the first is this rank's.
+  std::vector<Bytes> parts_;     // A batch by rank. All batches share this memory.
 };
 
 }  // namespace adlda

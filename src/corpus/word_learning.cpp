@@ -65,7 +65,8 @@ Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, bool learns_phr
       }
     });
   }
-  return scatter(workers.ranks, std::move(sample).dealt(workers.ranks.size()));
+  std::vector<Bytes> parts = std::move(sample).dealt(workers.ranks.size());
+  return Bytes(scatter(workers.ranks, parts));
 }
 
 bool is_in_latin_clause(char32_t code) { return is_ascii_alphanumeric(code) || code == ' ' || code == '\''; }

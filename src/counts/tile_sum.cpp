@@ -110,9 +110,9 @@ Cell* unpack_cells(std::string_view packed, Cell* out) {
     return load_fixed<std::uint16_t>(codes + packed_cell_bytes * at);
   };
   for (std::size_t at = 0; at < cells.size(); ++at) {
-    const std::uint32_t code = code_at(at);  // As one number, a cell is written by vector instructions.
-    const std::uint32_t cell = code >> count_bits | static_cast<std::uint32_t>(count_in(code, count_bits))
-                                                        << 16;
+    const std::uint32_t code = code_at(at);
+    const auto count = static_cast<std::uint32_t>(count_in(code, count_bits));
+    const std::uint32_t cell = code >> count_bits | count << 16;  // As one number, it suits vectors.
     std::memcpy(&cells[at], &cell, sizeof cell);
   }
   for (std::size_t at = 0; !in.done();) {

@@ -108,7 +108,7 @@ void Call::set_progress(double share, std::string status) {
 
 void Call::on_start(TrainingSession& /*session*/) { set_progress(0, "initializing"); }
 
-void Call::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*stops*/) {
+void Call::on_init_step(TrainingSession& session, const Initializer& initializer, bool /*saves*/) {
   init_work_ = initializer.work_done();
   set_progress(
       init_work_ / (init_work_ + initializer.work_left() + static_cast<double>(session.expected_sweeps())),

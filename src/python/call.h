@@ -38,7 +38,7 @@ class Call final : public Messages, public TrainingObserver, public std::enable_
 
   void warn(const std::string& text) override;
   void on_start(TrainingSession& session) override;
-  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool saves) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:

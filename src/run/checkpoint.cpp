@@ -174,18 +174,17 @@ void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& sessi
   session.restore(header.sweeps_done, header.priors, header.sections, [&] { return file->expect(); });
 }
 
-bool Checkpoints::is_time() {
-  return any_rank(
-      ranks_, ranks_.is_root() &&
-                  since_saving_.seconds() > std::max(checkpoint_seconds, saving_seconds_ / max_saving_share));
+bool Checkpoints::is_due_to_save() const {
+  return ranks_.is_root() &&
+         since_saving_.seconds() > std::max(checkpoint_seconds, saving_seconds_ / max_saving_share);
 }
 
-void Checkpoints::on_init_step(TrainingSession& session, const Initializer& /*initializer*/, bool stops) {
-  if (stops || is_time()) save(session);
+void Checkpoints::on_init_step(TrainingSession& session, const Initializer& /*initializer*/, bool saves) {
+  if (saves) save(session);
 }
 
 void Checkpoints::on_sweep(TrainingSession& session, const SweepReport& report) {
-  if (report.is_last || (every_ ? report.sweep % *every_ == 0 : is_time())) save(session);
+  if (every_ ? report.is_last || report.sweep % *every_ == 0 : report.saves) save(session);
 }
 
 void Checkpoints::save(TrainingSession& session) {

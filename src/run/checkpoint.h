@@ -16,7 +16,8 @@ struct CheckpointHeader {
   Sections sections{};  // The file's.
 };
 
-/// Saves a run as it goes, and resumes it. All calls are collective, and `folder` is null on all ranks but 0.
+/// Saves a run as it goes, and resumes it. All calls but `is_due_to_save` are collective, and `folder` is
+/// null on all ranks but 0.
 class Checkpoints final : public TrainingObserver {
  public:
   /// Saves after every `every` sweeps, or else by the clock. During initialization it always goes by the
@@ -31,12 +32,12 @@ class Checkpoints final : public TrainingObserver {
   void restore(const CheckpointHeader& header, TrainingSession& session);
 
   void on_start(TrainingSession& /*session*/) override { since_saving_.lap(); }
-  void on_init_step(TrainingSession& session, const Initializer& initializer, bool stops) override;
+  bool is_due_to_save() const override;
+  void on_init_step(TrainingSession& session, const Initializer& initializer, bool saves) override;
   void on_sweep(TrainingSession& session, const SweepReport& report) override;
 
  private:
   Bytes newest_header();
-  bool is_time();
   /// Writes a new one, then removes all others but the last good one.
   void save(TrainingSession& session);
 

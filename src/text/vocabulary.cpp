@@ -52,7 +52,7 @@ WordId Vocabulary::add(std::string_view word) {
 }
 
 void Vocabulary::reserve(std::size_t num_words) {
-  if (2 * num_words > slots_.size()) rehash(2 * num_words);
+  if (2 * num_words > slots_.size()) rehash(2 * num_words + num_words / 16);  // Room for a few more.
   starts_.reserve(num_words + 1);
 }
 

@@ -19,6 +19,7 @@ struct SweepReport {
   std::optional<SweepQuality> quality;
   double eval_seconds = 0;
   bool is_last = false;  // The run is done, or stops here on request.
+  bool saves = false;    // It is the last, or an observer is due to save.
 };
 
 class TrainingSession;
@@ -29,10 +30,11 @@ class TrainingObserver {
  public:
   virtual ~TrainingObserver() = default;
   virtual void on_start(TrainingSession& /*session*/) {}
-  /// After each step of the trainer's initialization, if it has one. `stops` if the run stops here on
-  /// request.
+  /// Not collective. If any rank's is due, all are told to save after the step or sweep.
+  virtual bool is_due_to_save() const { return false; }
+  /// After each step of the trainer's initialization, if it has one. `saves` also if the run stops here.
   virtual void on_init_step(TrainingSession& /*session*/, const Initializer& /*initializer*/,
-                            bool /*stops*/) {}
+                            bool /*saves*/) {}
   virtual void on_sweep(TrainingSession& /*session*/, const SweepReport& /*report*/) {}
 };
 

@@ -26,6 +26,20 @@ TrainerSetup starting_setup(const RunSettings& settings) {
   return setup;
 }
 
+struct Pause {
+  bool stops;
+  bool saves;
+};
+
+/// Collective. One round trip settles both, since on many ranks a step takes only milliseconds.
+Pause agree_on_pause(std::initializer_list<TrainingObserver*> observers, Workers workers) {
+  const bool stops = workers.stop != nullptr && *workers.stop;
+  std::array<std::int64_t, 2> votes{stops ? 1 : 0,
+                                    std::ranges::count_if(observers, &TrainingObserver::is_due_to_save)};
+  workers.ranks.allreduce_sum(votes);
+  return {votes[0] > 0, votes[0] + votes[1] > 0};
+}
+
 }  // namespace
 
 TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, const TrainingExtras& extras,
@@ -131,8 +145,8 @@ SweepReport TrainingSession::initialize(std::initializer_list<TrainingObserver*>
     const std::uint64_t sent_before = workers_.ranks.bytes_sent();
     report.cost += initializer->step();
     report.merge_bytes += workers_.ranks.bytes_sent() - sent_before;
-    const bool stops = stop_requested(workers_);
-    for (TrainingObserver* observer : observers) observer->on_init_step(*this, *initializer, stops);
+    const auto [stops, saves] = agree_on_pause(observers, workers_);
+    for (TrainingObserver* observer : observers) observer->on_init_step(*this, *initializer, saves);
     if (stops) throw StoppedOnRequest("before the first sweep");
   }
   return report;
@@ -147,8 +161,9 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
   SweepReport of_initialization = initialize(observers);
   while (!is_done()) {
     SweepReport report = sweep(std::exchange(of_initialization, {}));
-    const bool stops = !report.is_last && stop_requested(workers_);
+    const auto [stops, saves] = report.is_last ? Pause{false, true} : agree_on_pause(observers, workers_);
     report.is_last |= stops;
+    report.saves = saves;
     for (TrainingObserver* observer : observers) observer->on_sweep(*this, report);
     if (stops) throw StoppedOnRequest(fmt::format("after sweep {}", sweeps_done_));
   }
