@@ -28,6 +28,14 @@ inline Cell* put_cells(Cell* out, std::size_t key, std::int32_t count) {
   return out + (count != 0 ? 1 : 0);
 }
 
+/// The first cell whose key is at least `key`. It is seldom far, so bisection would be slower.
+inline const Cell* skip_to(std::size_t key, const Cell* cell, const Cell* end) {
+  constexpr std::ptrdiff_t leap = 8;
+  while (end - cell > leap && cell[leap].key < key) cell += leap;
+  while (cell != end && cell->key < key) ++cell;
+  return cell;
+}
+
 /// Cuts the matrix into tiles of whole rows. A tile is summed in the L2 cache, and is the unit in which
 /// threads and ranks share the merge.
 struct Tiling {
@@ -48,7 +56,9 @@ struct TopicWordCounts {
   explicit TopicWordCounts(Tiling shape)
       : tiling(shape), tiles(shape.num_tiles()), topic_totals(shape.num_topics) {}
 
-  void for_each_row(const RowVisitor& visit) const;
+  void for_each_row(const RowVisitor& visit) const { for_each_row_of(nullptr, visit); }
+  /// Of the `wanted` words, or of all if it is null.
+  void for_each_row_of(const WordTest& wanted, const RowVisitor& visit) const;
 
   Tiling tiling;
   std::vector<std::vector<Cell>> tiles;  // By ascending key, without zeros.

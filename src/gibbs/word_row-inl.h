@@ -66,8 +66,7 @@ class WordRow {
   HWY_INLINE void open(std::span<const Cell>& cells, std::size_t first_key, std::span<const TopicCount> prior,
                        double prior_weight, std::size_t num_tokens) {
     const Cell* const end = cells.data() + cells.size();
-    const Cell* first = cells.data();
-    while (first != end && first->key < first_key) ++first;
+    const Cell* const first = skip_to(first_key, cells.data(), end);
     // The compiler cannot tell that the stores leave the members alone, so it is given copies.
     Topic* const topics = topics_;
     float* const q = q_;

@@ -24,16 +24,16 @@ void GainRows::relocate(Place& place, std::size_t capacity) {
   place.capacity = static_cast<std::uint16_t>(capacity);
 }
 
-std::vector<double> GainRows::load(const MixtureInput& input) {
+void GainRows::load(const MixtureInput& input) {
   num_topics_ = input.sizes.size();
   weights_ = input.weights;
   inverse_prior_ = static_cast<float>(1 / input.priors.word);
-  places_.clear();
+  places_.resize(weights_.size());
   used_ = 0;
   for (std::size_t count = 0; count < num_tabled; ++count) logs_[count] = log_of(static_cast<float>(count));
-  const auto take_row = [&](WordId word, std::span<const TopicCount> row) {
+  input.counts([&](WordId word, std::span<const TopicCount> row) {
     const bool is_dense = row.size() * dense_from_one_topic_in > num_topics_;
-    Place& place = places_.emplace_back(Place{0, 0, 0, is_dense});
+    Place& place = places_[to_index(word)] = {0, 0, 0, is_dense};
     relocate(place, is_dense ? num_topics_ : row.size() + 1 + row.size() / 4);
     for (; is_dense && place.size < num_topics_; ++place.size) {
       topics_[place.start + place.size] = topic_at(place.size);
@@ -45,15 +45,7 @@ std::vector<double> GainRows::load(const MixtureInput& input) {
       counts_[at] = static_cast<float>(cell.count);
       gains_[at] = gain(word, counts_[at]);
     }
-  };
-  // One pass over the counts serves both.
-  const Rows taken = [&](const RowVisitor& visit) {
-    input.counts([&](WordId word, std::span<const TopicCount> row) {
-      take_row(word, row);
-      visit(word, row);
-    });
-  };
-  return topic_masses(taken, input.weights, input.priors.word, num_topics_);
+  });
 }
 
 void GainRows::add(WordId word, TopicId topic, float change) {

@@ -8,8 +8,8 @@
 
 namespace adlda {
 
-/// One thread's copy of the counts, which it may change. Beside each is its gain, u_w ln(1 + n_wk / b): what
-/// the word adds to the topic's log weight, and 0 where the count is.
+/// One thread's copy of its shard's rows, which it may change. Beside each is its gain, u_w ln(1 + n_wk / b):
+/// what the word adds to the topic's log weight, and 0 where the count is.
 class GainRows {
  public:
   /// A dense row has every topic, in order.
@@ -19,8 +19,8 @@ class GainRows {
     std::span<const float> gains;
   };
 
-  /// Returns the topics' masses, T_k.
-  std::vector<double> load(const MixtureInput& input);
+  /// Only the words that `input` has rows for may be asked about afterwards.
+  void load(const MixtureInput& input);
 
   Row operator[](WordId word) const {
     const Place place = places_[to_index(word)];

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "model/word_weights.h"
+
 namespace adlda {
 
 double mixture_prior_for(const Lexicon& lexicon, std::size_t num_topics) {
@@ -18,6 +20,26 @@ std::vector<double> topic_masses(const Rows& counts, std::span<const float> weig
   counts([&](WordId word, std::span<const TopicCount> row) {
     for (const TopicCount cell : row) masses[to_index(cell.topic)] += weights[to_index(word)] * cell.count;
   });
+  return masses;
+}
+
+std::vector<double> topic_masses(const RowsOf& counts_of, std::span<const float> weights, double word_prior,
+                                 std::size_t num_topics, Workers workers) {
+  constexpr double unit = 0x1p-24;
+  std::vector by_worker(workers.threads.size(), std::vector<std::int64_t>(num_topics));
+  for_each_part(workers, [&](Part part, std::size_t worker) {
+    counts_of(words_of(part))(
+        [&, sums = by_worker[worker].data()](WordId word, std::span<const TopicCount> row) {
+          const double units = weights[to_index(word)] / unit;
+          for (const TopicCount cell : row)
+            sums[to_index(cell.topic)] += static_cast<std::int64_t>(units * cell.count);
+        });
+  });
+  std::vector<std::int64_t> sums(num_topics);
+  for (const auto& part : by_worker) std::ranges::transform(sums, part, sums.begin(), std::plus{});
+  workers.ranks.allreduce_sum(sums);
+  std::vector<double> masses(num_topics, word_prior * std::accumulate(weights.begin(), weights.end(), 0.0));
+  for (std::size_t k = 0; k < num_topics; ++k) masses[k] += unit * static_cast<double>(sums[k]);
   return masses;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/communicator.h"
 #include "base/special_functions.h"
 #include "model/inferencer.h"
 #include "model/model_counts.h"
@@ -28,13 +29,14 @@ struct MixturePriors {
 /// Any word would then be likelier in a larger topic, and a few topics would take all.
 double mixture_prior_for(const Lexicon& lexicon, std::size_t num_topics);
 
-/// What a shard samples against. It stays as it is during a sweep, so all threads share it.
+/// What a shard samples against. It stays as it is during a sweep.
 struct MixtureInput {
-  Rows counts;                          // n_wk, with any prior counts.
+  Rows counts;                          // n_wk, with any prior counts. A shard needs only its own words'.
   std::span<const std::int64_t> sizes;  // m_k
   std::span<const float> weights;       // u_w
   MixturePriors priors{};
   std::span<const TopicId> closed_topics{};  // They have no documents, and get none.
+  std::span<const double> masses{};          // T_k, for sampling.
 };
 
 /// ln G(`mass` + `length`) - ln G(`mass`)
@@ -48,6 +50,9 @@ inline double log_rising(double mass, double length) {
 /// T_k
 std::vector<double> topic_masses(const Rows& counts, std::span<const float> weights, double word_prior,
                                  std::size_t num_topics);
+/// Collective. Each thread sums some of the words, in fixed point, so that their number does not matter.
+std::vector<double> topic_masses(const RowsOf& counts_of, std::span<const float> weights, double word_prior,
+                                 std::size_t num_topics, Workers workers);
 
 /// ln p(z) for the documents alone, where `input.counts` include `prior_counts`.
 double mixture_log_likelihood(const MixtureInput& input, WeightedCounts prior_counts);

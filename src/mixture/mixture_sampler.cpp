@@ -120,7 +120,8 @@ TopicId MixtureSampler::draw(std::size_t own, RandomStream& random) {
 void MixtureSampler::sample(const MixtureInput& input, std::uint64_t seed, const Documents& documents,
                             std::span<TopicId> topics) {
   const std::size_t num_topics = input.sizes.size();
-  masses_ = rows_.load(input);
+  rows_.load(input);
+  masses_.assign(input.masses.begin(), input.masses.end());
   sizes_.assign(input.sizes.begin(), input.sizes.end());
   for (const TopicId topic : input.closed_topics) sizes_[to_index(topic)] = -input.priors.size;
   log_sizes_.resize(num_topics);

@@ -34,8 +34,14 @@ class MixtureTrainer final : public Trainer {
         workers_(workers),
         counts_({corpus.lexicon.size(), setup_.priors.num_topics()}),
         merger_(method, workers),
-        samplers_(workers.threads.size()) {
+        samplers_(workers.threads.size()),
+        has_word_(corpus.shards.size(), std::vector<bool>(corpus.lexicon.size())) {
     for (const Documents& shard : corpus.shards) topics_.emplace_back(shard.size(), no_topic());
+    workers.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t) {
+      corpus.shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
+        for (const Term& term : terms) has_word_[local][to_index(term.word)] = true;
+      });
+    });
   }
 
   Initializer* initializer() override { return lda_ ? lda_->initializer() : nullptr; }
@@ -44,16 +50,16 @@ class MixtureTrainer final : public Trainer {
     if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
     Stopwatch clock;
     if (lda_) take_over();
-    std::vector<float> weights = informativeness_weights(all_counts(), num_topics(), workers_);
-    if (number >= first_annealed_sweep) {
-      for (float& weight : weights) weight *= annealing_factor;
-    }
-    const MixtureInput input{
-        all_counts(), sizes_, weights, {.word = setup_.mixture_prior}, setup_.closed_topics};
+    const std::vector<float> weights = weights_in(number);
+    const std::vector<double> masses = topic_masses(std::bind_front(&MixtureTrainer::counts_of, this),
+                                                    weights, setup_.mixture_prior, num_topics(), workers_);
     const Assignments before = topics_;
     workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t worker) {
-      samplers_[worker].sample(input, combine(setup_.seed, number, corpus_.sharding.shard_at(local)),
-                               corpus_.shards[local], topics_[local]);
+      const Rows rows = counts_of([&](WordId word) { return has_word_[local][to_index(word)]; });
+      samplers_[worker].sample(
+          {rows, sizes_, weights, {.word = setup_.mixture_prior}, setup_.closed_topics, masses},
+          combine(setup_.seed, number, corpus_.sharding.shard_at(local)), corpus_.shards[local],
+          topics_[local]);
     });
     const double sample_seconds = clock.lap();
     merge(before);
@@ -71,7 +77,7 @@ class MixtureTrainer final : public Trainer {
   double log_likelihood_per_token() override {
     if (lda_) return lda_->log_likelihood_per_token();
     const std::vector<float> ones(corpus_.lexicon.size(), 1);
-    return mixture_log_likelihood({all_counts(), sizes_, ones, {.word = setup_.mixture_prior}},
+    return mixture_log_likelihood({counts_of(nullptr), sizes_, ones, {.word = setup_.mixture_prior}},
                                   setup_.word_prior) /
            std::accumulate(counts_.topic_totals.begin(), counts_.topic_totals.end(), 0.0);
   }
@@ -130,8 +136,19 @@ class MixtureTrainer final : public Trainer {
   TopicId& topic_of(std::uint64_t document) {
     return topics_[corpus_.sharding.local_shard_of(document)][corpus_.sharding.index_in_shard(document)];
   }
-  Rows all_counts() const {
-    return sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row, &counts_), setup_.word_prior);
+  Rows counts_of(WordTest wanted) const {
+    return sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row_of, &counts_, std::move(wanted)),
+                       setup_.word_prior);
+  }
+
+  std::vector<float> weights_in(std::uint64_t sweep) const {
+    std::vector<double> totals(num_topics());
+    for (std::size_t k = 0; k < totals.size(); ++k)
+      totals[k] = static_cast<double>(counts_.topic_totals[k]) + setup_.word_prior.total(k);
+    std::vector<float> weights = informativeness_weights(std::bind_front(&MixtureTrainer::counts_of, this),
+                                                         corpus_.lexicon.size(), std::move(totals), workers_);
+    for (float& weight : weights) weight *= sweep >= first_annealed_sweep ? annealing_factor : 1;
+    return weights;
   }
 
   void take_over() {
@@ -177,6 +194,7 @@ class MixtureTrainer final : public Trainer {
   std::vector<std::int64_t> sizes_;
   Merger merger_;
   std::vector<Unshared<MixtureSampler>> samplers_;
+  std::vector<std::vector<bool>> has_word_;  // By shard.
 };
 
 }  // namespace

@@ -14,10 +14,13 @@ struct [[gnu::packed]] TopicCount {
   double count;
 };
 
-/// Receives a word's counts that are not 0, by ascending topic. Every word comes once, in order.
+/// Receives a word's counts that are not 0, by ascending topic. The words come in order.
 using RowVisitor = std::function<void(WordId, std::span<const TopicCount>)>;
 /// A source of topic-word counts, however stored: it calls the visitor for each word's row.
 using Rows = std::function<void(const RowVisitor&)>;
+using WordTest = std::function<bool(WordId)>;
+/// The same for only the words that pass a test. The others cost little.
+using RowsOf = std::function<Rows(WordTest)>;
 
 /// A model's sparse topic-word counts. Averaged, imported and variational counts can be fractional.
 class ModelCounts {

@@ -29,9 +29,11 @@ void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t 
 
 }  // namespace
 
-ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics) : rows_(std::move(rows)) {
+ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics,
+                         std::optional<Workers> workers)
+    : rows_(std::move(rows)) {
   if (algorithm != Algorithm::mixture) return;
-  weights_ = informativeness_weights(rows_, num_topics);
+  weights_ = informativeness_weights(rows_, num_topics, workers);
   // The full weight would bring rare words to the top.
   for (float& weight : weights_) weight = std::sqrt(weight);
   scales_.resize(num_topics);

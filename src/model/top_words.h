@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/communicator.h"
 #include "model/topic_model.h"
 
 namespace adlda {
@@ -13,8 +14,8 @@ using TopWords = std::vector<std::vector<WordId>>;
 /// its counts are weighted by each word's informativeness.
 class ShownCounts {
  public:
-  /// What `rows` reads, or `model`, must outlive this.
-  ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics);
+  /// What `rows` reads, or `model`, must outlive this. It is collective if there are `workers`.
+  ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics, std::optional<Workers> workers = {});
   explicit ShownCounts(const TopicModel& model)
       : ShownCounts(model.algorithm, model.counts.rows(), model.num_topics()) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/communicator.h"
@@ -7,9 +8,15 @@
 
 namespace adlda {
 
+/// A part's share of the vocabulary.
+WordTest words_of(Part part);
+
 /// Each word's informativeness about the topic: KL(p(k | w) || p(k)), scaled to a mean of 1 over the tokens.
-std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_topics);
-/// Collective. The same, with the work shared out.
-std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_topics, Workers workers);
+/// With `workers` it is collective, and they share the work.
+std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_topics,
+                                           std::optional<Workers> workers = {});
+/// Collective. The same where the topics' `totals` are known, so that no thread has to read every row.
+std::vector<float> informativeness_weights(const RowsOf& rows_of, std::size_t num_words,
+                                           std::vector<double> totals, Workers workers);
 
 }  // namespace adlda

@@ -266,7 +266,7 @@ Lineage TrainingSession::lineage() const {
 WordLists TrainingSession::top_words() const {
   const Vocabulary& words = corpus_.lexicon.words;
   const ShownCounts shown(settings_.algorithm, std::bind_front(&TrainingSession::for_each_row, this),
-                          setup_.priors.num_topics());
+                          setup_.priors.num_topics(), workers_);
   return spelt_out(find_top_words(shown.rows(), words, setup_.priors.num_topics(), default_scored_words),
                    words);
 }

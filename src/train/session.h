@@ -29,7 +29,7 @@ struct SessionOptions {
 };
 
 /// The one training loop, from a corpus to a model. It knows no folder, flag or terminal. The constructor,
-/// `restore`, `run` and `score` are collective.
+/// `restore`, `run`, `top_words` and `score` are collective.
 class TrainingSession {
  public:
   /// The earlier model of `extras` is not needed afterwards.

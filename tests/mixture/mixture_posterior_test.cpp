@@ -61,9 +61,12 @@ struct MixtureRig {
     std::vector<std::int64_t> sizes(counts.tiling.num_topics);
     for (const TopicId topic : topics) ++sizes[to_index(topic)];
     const std::vector<TopicId> before = topics;
-    sampler.sample({sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row, &counts), prior), sizes,
-                    weights, weak_priors},
-                   seed, documents, topics);
+    const RowsOf counts_of = [&](const WordTest& wanted) {
+      return sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row_of, &counts, wanted), prior);
+    };
+    const std::vector<double> masses =
+        topic_masses(counts_of, weights, weak_priors.word, sizes.size(), alone.workers());
+    sampler.sample({counts_of(nullptr), sizes, weights, weak_priors, {}, masses}, seed, documents, topics);
     merge(before);
   }
 
@@ -143,11 +146,20 @@ TEST_CASE("among many topics the tuned mixture draws as its reference does", "[m
   const MixtureRig rig(documents, {weights.size(), num_topics}, topics, 0);
   std::vector<std::int64_t> sizes(num_topics);
   for (const TopicId topic : topics) ++sizes[to_index(topic)];
-  const MixtureInput input{std::bind_front(&TopicWordCounts::for_each_row, &rig.counts), sizes, weights,
-                           weak_priors};
+  const std::vector<double> masses = topic_masses(
+      std::bind_front(&TopicWordCounts::for_each_row, &rig.counts), weights, weak_priors.word, num_topics);
   MixtureSampler sampler(-2);
   for (std::size_t document = 0; document < 4; ++document) {
     const Documents alone = documents_of({documents[document]});
+    const WordTest is_own = [&](WordId word) {
+      return std::ranges::count(documents[document], to_index(word)) > 0;
+    };
+    const MixtureInput input{std::bind_front(&TopicWordCounts::for_each_row_of, &rig.counts, is_own),
+                             sizes,
+                             weights,
+                             weak_priors,
+                             {},
+                             masses};
     std::vector<int> observed(num_topics);
     for (int draw = 0; draw < 5000; ++draw) {
       TopicId topic = topics[document];
@@ -158,6 +170,32 @@ TEST_CASE("among many topics the tuned mixture draws as its reference does", "[m
                                                                weak_priors, num_topics)) >
           mixture_significance);
   }
+}
+
+TEST_CASE("weights and masses that threads share out are those of one pass", "[mixture]") {
+  constexpr std::size_t num_topics = 700;  // The words then fill several tiles.
+  constexpr std::size_t num_words = 400;
+  RandomStream random(3);
+  WordIds documents(3000);
+  std::vector<TopicId> topics;
+  for (auto& words : documents) {
+    words = {random.below(10), 10 + random.below(num_words - 10)};
+    topics.push_back(topic_at(random.below(num_topics)));
+  }
+  const TopicWordCounts counts = MixtureRig(documents, {num_words, num_topics}, topics, 0).counts;
+  const Rows all = std::bind_front(&TopicWordCounts::for_each_row, &counts);
+  const RowsOf some = [&](const WordTest& wanted) {
+    return std::bind_front(&TopicWordCounts::for_each_row_of, &counts, wanted);
+  };
+
+  Alone shared(GENERATE(1, 3));
+  const std::vector<float> weights = informativeness_weights(all, num_topics);
+  CHECK(weights == informativeness_weights(some, num_words,
+                                           {counts.topic_totals.begin(), counts.topic_totals.end()},
+                                           shared.workers()));
+  const std::vector<double> expected = topic_masses(all, weights, 0.1, num_topics);
+  const std::vector<double> masses = topic_masses(some, weights, 0.1, num_topics, shared.workers());
+  for (std::size_t k = 0; k < num_topics; ++k) REQUIRE(std::abs(masses[k] - expected[k]) < 1e-5);
 }
 
 TEST_CASE("a word that every topic has tells nothing, and the weights' mean is 1", "[mixture]") {
