@@ -1,4 +1,4 @@
-"""The default job on 1 to 64 ranks, against the release. ONLY takes 100, 1000, two, many, check, shards and large."""
+"""The default job on 1 to 64 ranks. ONLY takes 100, 1000, two, many, check, shards, others and large."""
 
 import statistics
 from pathlib import Path
@@ -65,6 +65,15 @@ def shards(bench: Bench, corpus: Path) -> None:
         row(count, *(f"{median_of(key, warm, skipped):.3f}" for key in ("sample_seconds", "merge_seconds")))
 
 
+def other_jobs(bench: Bench, corpus: Path) -> None:
+    table("Other jobs at K = 100, estimated.", ["job", "ranks", "seconds", "link", "rank 0 alone", "work", "MB moved"])
+    jobs = {"the mixture": (corpus, "mixture"), "raw posts": (bench.corpora / "weibo_dated.tsv.zst", "gibbs")}
+    for name, (text, algorithm) in jobs.items():
+        for ranks in (1, 64):
+            cost, _ = estimated(bench, text, ranks, topics=100, algorithm=algorithm)
+            row(name, ranks, f"{cost.seconds:.1f}", *parts(cost))
+
+
 def ten_million(bench: Bench) -> None:
     corpus = scale.synthesise(bench, 10_250_000)
     held_out = max(corpus.iterdir()).rename(bench.fresh(".txt.zst"))
@@ -87,5 +96,7 @@ def run(bench: Bench) -> None:
         check(bench, corpus)
     if bench.wants("shards"):
         shards(bench, corpus)
+    if bench.wants("others"):
+        other_jobs(bench, corpus)
     if bench.wants("large"):
         ten_million(bench)

@@ -1,5 +1,6 @@
-"""The default job. ONLY takes mallet-100, mallet-1000 and small."""
+"""The default job. ONLY takes mallet-100, mallet-1000, and small or one of its corpora."""
 
+import math
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +10,7 @@ from benchmarks.harness import ADLDA, Bench, Json, flags, metrics, row, table, t
 from benchmarks.mallet_model import import_mallet
 
 SEEDS, TOPICS, MALLET_SWEEPS = (1, 2, 3), (100, 1000), 300
-SMALL = {"posts": 100, "news20": 50, "kos": 50, "searchsnippets": 8, "stackoverflow": 20}
+SMALL = {"60000": 100, "250000": 100, "news20": 50, "kos": 50, "searchsnippets": 8, "stackoverflow": 20}
 QUALITY = ["perplexity", "NPMI", "diversity"]
 
 
@@ -67,7 +68,10 @@ def against_mallet(bench: Bench, topics: int) -> None:
 def small_corpora(bench: Bench) -> None:
     table("One core. A tenth is held out.", ["corpus", "K", "program", "seconds", "sweeps", *QUALITY, "ratio"])
     for name, topics in SMALL.items():
-        documents = bench.documents("weibo")[:66_667] if name == "posts" else bench.documents(name)
+        if not bench.wants("small") and not bench.wants(name):
+            continue
+        is_weibo = name.isdigit()  # The number of posts to train on.
+        documents = bench.lines("weibo.train.txt")[: math.ceil(int(name) / 0.9)] if is_weibo else bench.documents(name)
         texts = (bench.write(line for at, line in enumerate(documents) if at % 10), bench.write(documents[::10]))
         old, own = side_by_side(bench, texts, topics=topics)
         row(name, topics, "the release", *cells(old), "")
@@ -78,5 +82,5 @@ def run(bench: Bench) -> None:
     for topics in TOPICS:
         if bench.wants(f"mallet-{topics}"):
             against_mallet(bench, topics)
-    if bench.wants("small"):
+    if any(map(bench.wants, ("small", *SMALL))):
         small_corpora(bench)
