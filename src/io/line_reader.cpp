@@ -37,6 +37,10 @@ bool LineReader::refill() {
       std::ranges::count(chunk_, '\r') > 3 * std::ranges::count(chunk_, '\n') && !file_->would_block()) {
     line_end_ = '\r';
   }
+  // Blank lines do not count: most formats skip them, and would then block before earlier results are
+  // written.
+  const std::string_view whole_lines = chunk_.substr(0, chunk_.rfind(line_end_) + 1);
+  bytes_after_text_ = chunk_.size() - (whole_lines.find_last_not_of(" \t\r\n") + 1);
   return !ended_;
 }
 
@@ -113,11 +117,7 @@ bool LineReader::next_fields(std::vector<std::string_view>& fields) {
 }
 
 bool LineReader::ready() const {
-  // Blank lines do not count: most formats skip them, and would then block before earlier results are
-  // written.
-  const std::size_t text = chunk_.find_first_not_of(" \t\r\n");
-  return !started_ || ended_ || chunk_.find(line_end_, text) != std::string_view::npos ||
-         !file_->would_block();
+  return !started_ || ended_ || chunk_.size() > bytes_after_text_ || !file_->would_block();
 }
 
 void LineReader::fail(std::string_view cause, std::string_view remedy) const {

@@ -52,7 +52,8 @@ class LineReader {
   std::unique_ptr<ByteStream> stream_;
   FileLine place_;
   std::string_view chunk_;
-  std::string spanning_;  // A line that does not lie within one chunk.
+  std::size_t bytes_after_text_ = 0;  // What follows the chunk's last whole line that is not blank.
+  std::string spanning_;              // A line that does not lie within one chunk.
   char line_end_ = '\n';
   bool started_ = false;
   bool ended_ = false;

@@ -331,3 +331,13 @@ def test_a_file_that_plainly_needs_another_flag_gets_a_warning(line, hint):
 
 def test_raw_chinese_for_a_model_of_tokens_gets_a_warning(run):
     assert "unsegmented Chinese" in adlda("infer", run, "-", stdin="今天天气很好，我们去公园放风筝").stderr
+
+
+@pytest.mark.parametrize(
+    ("form", "first", "last"), [("tokens", "a b", "c"), ("plda", "a 2", "c 1"), ("csv", "id,text\n1,a b", "2,c")]
+)
+def test_a_long_run_of_blank_lines_does_not_take_quadratic_time(tmp_path, form, first, last):
+    path = write(tmp_path / "padded", [first + "\n" * 2_000_000 + last])
+    line = command("inspect", path, format=form, json=True, threads=1)
+    done = execute(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (20, 20)))
+    assert json.loads(done.stdout)["tokens"] == 3
