@@ -5,8 +5,10 @@
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <random>
 #include <utility>
@@ -95,10 +97,35 @@ void remove_abandoned_drafts(const fs::path& path) {
   }
 }
 
-fs::path draft_for(const fs::path& path) {
-  if (is_special(path)) return {};
+/// Gives a draft the owner, group, mode and access list of the file that it will replace, if there is one.
+void copy_access(const fs::path& replaced, const File& draft) {
+  struct stat status {};
+  if (::stat(replaced.c_str(), &status) != 0) return;
+  const int descriptor = draft.descriptor();
+  // Only root may give a file away, but an owner may choose any of their own groups.
+  const bool keeps_group = ::fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+                           ::fchown(descriptor, static_cast<uid_t>(-1), status.st_gid) == 0;
+  if (!keeps_group) {  // The writer's group must not gain what only the old group was allowed.
+    ::fchmod(descriptor, (status.st_mode & 0707) | (status.st_mode & 07) << 3);
+    return;
+  }
+  ::fchmod(descriptor, status.st_mode & 0777);
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::array<char, 4096> entries{};
+  const ssize_t size = ::getxattr(replaced.c_str(), access_list, entries.data(), entries.size());
+  if (size > 0) ::fsetxattr(descriptor, access_list, entries.data(), static_cast<std::size_t>(size), 0);
+}
+
+/// Makes and locks a new draft of `path`, and sets `draft` to its name.
+File open_draft(const fs::path& path, fs::path& draft, const std::string& shown_name) {
   remove_abandoned_drafts(path);
-  return fmt::format("{}.{:08x}{}", path.string(), std::random_device{}(), AtomicFile::draft_extension);
+  for (;;) {
+    draft = fmt::format("{}.{:08x}{}", path.string(), std::random_device{}(), AtomicFile::draft_extension);
+    File file(draft, O_WRONLY | O_CREAT | O_EXCL, shown_name);
+    retry_on_eintr([&] { return ::flock(file.descriptor(), LOCK_EX); });
+    // Until it was locked, another writer could take it for an abandoned one.
+    if (fs::exists(draft)) return file;
+  }
 }
 
 }  // namespace
@@ -205,14 +232,10 @@ void File::sync() {
 AtomicFile::AtomicFile(const fs::path& path, std::string_view magic)
     : named_(guarded(path, magic)),
       path_(through_links(path)),
-      draft_(draft_for(path_)),
-      file_(draft_.empty() ? open_directly(path_)
-                           : File(draft_, O_WRONLY | O_CREAT | O_EXCL, path.string())) {
+      file_(is_special(path_) ? open_directly(path_) : open_draft(path_, draft_, path.string())) {
   if (draft_.empty()) return;
   removed_on_signal_.emplace(draft_.c_str());
-  ::flock(file_.descriptor(), LOCK_EX | LOCK_NB);
-  struct stat replaced {};  // A private file stays private.
-  if (::stat(path_.c_str(), &replaced) == 0) ::fchmod(file_.descriptor(), replaced.st_mode & 0777);
+  copy_access(path_, file_);
 }
 
 AtomicFile::~AtomicFile() {
