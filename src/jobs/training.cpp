@@ -154,9 +154,9 @@ class TrainingJob {
     }
     Metrics metrics(folder_ ? &*folder_ : nullptr, ranks_);
     session.run({&metrics, &progress, &*checkpoints_});
-    if (std::optional<Curation> edits = edits_in_folder(session)) {
+    if (std::optional<FolderEdits> edits = edits_in_folder(session)) {
       messages_.note(folder_ ? "the edits of " + folder_->model_path().string() + " are kept" : "");
-      session.keep_edits(std::move(*edits));
+      session.keep_edits(std::move(edits->curation), std::move(edits->hidden_categories));
     }
     write_results(session);
   }
@@ -206,8 +206,13 @@ class TrainingJob {
                                counted(scored, "document"), !input_.has(opt::test) ? "training" : "test"));
   }
 
-  /// The names, merges and hidden topics of the model that this run is about to replace, if it was edited.
-  std::optional<Curation> edits_in_folder(const TrainingSession& session) const {
+  struct FolderEdits {
+    Curation curation;
+    Vocabulary hidden_categories;
+  };
+
+  /// Those of the model that this run is about to replace, if it was edited.
+  std::optional<FolderEdits> edits_in_folder(const TrainingSession& session) const {
     Bytes message;
     run_on_root(ranks_, [&] {
       const std::filesystem::path path = folder_->model_path();
@@ -227,15 +232,18 @@ class TrainingJob {
           held.lexicon.num_documents != session.corpus().lexicon.num_documents)
         throw InputError(path.string() + " is not this run's model, and would be replaced",
                          "move it elsewhere");
-      if (held.curation == session.curation()) return;
+      if (held.curation == session.curation() && held.hidden_categories == session.hidden_categories())
+        return;
       put_varint(message, held.num_topics());
+      held.hidden_categories.write(message);
       held.curation.write(message);
     });
     ranks_.broadcast(message);
     if (message.empty()) return std::nullopt;
     ByteReader in(message);
     const std::size_t num_topics = in.varint();
-    return Curation::read(in.rest(), num_topics);
+    Vocabulary hidden_categories = Vocabulary::read(in);
+    return FolderEdits{Curation::read(in.rest(), num_topics), std::move(hidden_categories)};
   }
 
   void write_results(TrainingSession& session) const {

@@ -28,6 +28,9 @@ class Vocabulary {
   /// The word's id, a new one if it has none yet.
   WordId add(std::string_view word);
   void reserve(std::size_t num_words);
+  bool operator==(const Vocabulary& other) const {
+    return letters_ == other.letters_ && starts_ == other.starts_;
+  }
 
   /// Adds all the words of `other`. Returns whether any was new.
   bool extend(const Vocabulary& other);

@@ -232,8 +232,9 @@ void TrainingSession::for_each_row(const RowVisitor& visit) const {
   update_ ? update_->for_each_row(*trainer_, visit) : trainer_->for_each_row(visit);
 }
 
-void TrainingSession::keep_edits(Curation edits) {
-  curation_ = std::move(edits);
+void TrainingSession::keep_edits(Curation curation, Vocabulary hidden_categories) {
+  curation_ = std::move(curation);
+  hidden_categories_ = std::move(hidden_categories);
   is_edited_ = true;
 }
 

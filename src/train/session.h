@@ -82,11 +82,12 @@ class TrainingSession {
   Lineage lineage() const;
   WordLists top_words() const;
   const Curation& curation() const { return curation_; }
+  const Vocabulary& hidden_categories() const { return hidden_categories_; }
   /// Those that `run` has learned, on rank 0.
   const std::vector<Category>& categories() const { return categories_; }
   bool has_tagger() const { return settings_.tagging || !tagger_.empty(); }
   /// After `run`: the model gets these names, merges and hidden topics in place of its own.
-  void keep_edits(Curation edits);
+  void keep_edits(Curation curation, Vocabulary hidden_categories);
 
  private:
   void make_trainer();

@@ -86,9 +86,13 @@ Update::Update(const TopicModel& earlier, const Corpus& corpus, const UpdateSetu
 Lineage Update::lineage() const {
   Lineage lineage = lineage_;
   const std::uint64_t text = corpus_.totals.text_hash;
-  lineage.history.push_back({combine(setup_.earlier_fingerprint, text, setup_.seed,
-                                     fingerprint_of(corpus_.lexicon.words, found_.rows())),
-                             text, earlier_.num_topics()});
+  // A search for new topics has a row for every word, even where it found none and so stored nothing.
+  const std::size_t num_rows = setup_.rules.new_topics > 0 ? corpus_.lexicon.size() : found_.num_words();
+  const std::uint64_t found = fingerprint_of(corpus_.lexicon.words, [&](const RowVisitor& visit) {
+    for (std::size_t word = 0; word < num_rows; ++word) visit(word_at(word), found_.of_word(word_at(word)));
+  });
+  lineage.history.push_back(
+      {combine(setup_.earlier_fingerprint, text, setup_.seed, found), text, earlier_.num_topics()});
   return lineage;
 }
 

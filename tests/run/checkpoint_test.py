@@ -4,9 +4,11 @@ import random
 import signal
 import time
 
+import planted
 import pytest
 from programs import (
     adlda,
+    as_json,
     checkpoints,
     children,
     command,
@@ -235,3 +237,21 @@ def test_an_mpi_without_threads_gets_none(corpus, tmp_path, monkeypatch):
     preload(monkeypatch, FAULT_NO_THREADS=1)
     assert "without support for threads" in refusal("train", corpus, topics=2, threads=2, ranks=2, out=tmp_path)
     assert "2 ranks, 2 threads" in adlda("train", corpus, topics=2, sweeps=1, ranks=2, out=tmp_path).stderr
+
+
+def test_resuming_keeps_a_hidden_category(tmp_path):
+    rows = (f"{f'c{n % 3}' * (n < 60)},{planted.posts(1, [n % 3], seed=n)[0]}" for n in range(200))
+    posts, flags = write(tmp_path / "posts.csv", ["tag,text", *rows]), {"topics": 3, "sweeps": 10, "resume": True}
+    run = train(posts, tmp_path / "run", label_column="tag", **flags)
+    adlda("edit", run, hide_category="c1", out=tmp_path / "edited")
+    edited = (tmp_path / "edited").read_bytes()
+    (run / "model.adlda").write_bytes(edited)
+    assert model_bytes(train(posts, run, label_column="tag", **flags)) == edited
+
+
+def test_an_update_that_adds_no_topic_resumes_to_the_same_bytes(run, tmp_path):
+    day = write(tmp_path / "day.txt", planted.posts(300, seed=8))
+    whole = train(day, tmp_path / "whole", from_=run, sweeps=10)
+    parts = train(day, tmp_path / "parts", from_=run, sweeps=4)
+    assert model_bytes(train(day, parts, from_=run, sweeps=10, resume=True)) == model_bytes(whole)
+    assert len(as_json("topics", whole)) == 6
