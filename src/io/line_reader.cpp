@@ -28,15 +28,43 @@ LineReader::LineReader(const std::string& path, std::string encoding, const Opti
       stream_(decoded(decompressed(*file_), encoding_, file_->name())),
       place_{file_->name(), 0} {}
 
+// CR alone ends lines only if it ends the first line and most others in the file's first chunk. Otherwise a
+// stray CR is white space inside a document, and splitting there would shift every later row. Plain text
+// needs a larger majority than a table, whose rows would show such a shift by their widths.
+void LineReader::choose_line_end() {
+  line_end_ = '\n';
+  if (chunk_.find('\r') == std::string_view::npos || file_->would_block()) return;
+  std::size_t lone_crs = 0;
+  std::size_t lfs = 0;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < chunk_.size(); ++at) {
+    if (has_quoted_cells_ && chunk_[at] == '"') is_quoted = !is_quoted;
+    if (is_quoted) continue;
+    if (chunk_[at] == '\n' && lone_crs == 0) return;
+    lfs += chunk_[at] == '\n' ? 1 : 0;
+    lone_crs += chunk_[at] == '\r' && chunk_.substr(at + 1, 1).find_first_not_of("\r\n") == 0 ? 1 : 0;
+  }
+  if (lone_crs > (has_quoted_cells_ ? lfs : 3 * lfs)) line_end_ = '\r';
+}
+
+void LineReader::expect_quoted_cells() {
+  has_quoted_cells_ = true;
+  if (started_) choose_line_end();
+}
+
+void LineReader::check_cr_line(std::string_view line) {
+  for (const char byte : line) {
+    if (has_quoted_cells_ && byte == '"') is_in_quotes_ = !is_in_quotes_;
+    if (byte == '\n' && !is_in_quotes_)
+      throw InputError(place_, "the lines end with CR at first and with LF here",
+                       "save the file with one kind of line end");
+  }
+}
+
 bool LineReader::refill() {
   if (!ended_) chunk_ = stream_->next();
   ended_ = chunk_.empty();
-  // CR alone ends lines only if the file's first chunk has hardly any LF. Otherwise a stray CR is white space
-  // inside a document, and splitting there would shift every later row.
-  if (!std::exchange(started_, true) && chunk_.find('\r') < std::min(chunk_.find('\n'), chunk_.size()) - 1 &&
-      std::ranges::count(chunk_, '\r') > 3 * std::ranges::count(chunk_, '\n') && !file_->would_block()) {
-    line_end_ = '\r';
-  }
+  if (!std::exchange(started_, true)) choose_line_end();
   // Blank lines do not count: most formats skip them, and would then block before earlier results are
   // written.
   const std::string_view whole_lines = chunk_.substr(0, chunk_.rfind(line_end_) + 1);
@@ -71,10 +99,7 @@ std::optional<std::string_view> LineReader::next_unchecked() {
     throw InputError(place_, "this is a model, checkpoint or prepared corpus of adlda, and not text",
                      "name a text file, or a prepared corpus that is neither compressed nor piped");
   }
-  if (line_end_ == '\r' && line.find('\n') != std::string_view::npos) {
-    throw InputError(place_, "the lines end with CR at first and with LF here",
-                     "save the file with one kind of line end");
-  }
+  if (line_end_ == '\r') check_cr_line(line);
   return line;
 }
 

@@ -23,6 +23,9 @@ class LineReader {
   explicit LineReader(const std::string& path, std::string encoding = "UTF-8",
                       const OptionSpec& encoding_option = opt::encoding);
 
+  /// For a table, before any line is read: line breaks between quotes then say nothing of how lines end.
+  void expect_quoted_cells();
+
   /// Valid until the next call.
   std::optional<std::string_view> next();
   /// `next` in two steps, for a reader whose records span lines. `check` throws BadRecord.
@@ -45,6 +48,8 @@ class LineReader {
 
  private:
   bool refill();
+  void choose_line_end();
+  void check_cr_line(std::string_view line);
 
   std::unique_ptr<File> file_;
   std::string encoding_;
@@ -55,6 +60,8 @@ class LineReader {
   std::size_t bytes_after_text_ = 0;  // What follows the chunk's last whole line that is not blank.
   std::string spanning_;              // A line that does not lie within one chunk.
   char line_end_ = '\n';
+  bool has_quoted_cells_ = false;
+  bool is_in_quotes_ = false;  // Followed only where lines end with CR.
   bool started_ = false;
   bool ended_ = false;
 };

@@ -11,7 +11,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from programs import DATA, adlda, as_json, command, counts, execute, json_lines, model_bytes, refusal, train, write
+from programs import DATA, adlda, as_json, command, counts, execute, json_lines, model_bytes, refusal, tokenized, train, write
 
 CASES = json.loads((DATA / "cases/cases.json").read_text())
 FORMATS = ["tokens", "plda", "vw", "ldac", "uci", "mm", "mallet", "csv", "tsv", "jsonl"]
@@ -228,9 +228,7 @@ def test_what_a_prepared_corpus_cannot_give_is_refused(tmp_path):
         ("a.csv", "id,type,content\n1,text,a\n2,text,b", ":1: no column is named 'text'"),
         ("a.csv", "id,text,\n1,a,\n2,b,c", ":3: the text may go on"),
         ("a.txt", "a\rb\rc\rd\re", ":5: the lines end with CR at first"),
-        ("a.csv", 'id,text\r1,"a\nb"\r2,c', ":1: the first row ends with CR"),
-        ("a.csv", 'text,id\r"a\nb",1\r"c\nd",2', ":1: the first row ends with CR"),
-        ("a.csv", '"text","id"\r"a\nb",1\r"c\nd",2', ":1: the first row ends with CR"),
+        ("a.csv", 'id,text\r1,"a\nb"\r2,c', ":3: the lines end with CR at first"),
         ("a.jsonl", '{"body": "a"}', ":1: the object has no key 'text', only ['body']"),
         ("a.jsonl", '{"text": "a"}{"text": "b"}', ":1: more follows"),
         ("a.jsonl", '[{"text": "a"}]', ":1: the record is not a valid JSON object"),
@@ -344,3 +342,13 @@ def test_a_long_run_of_blank_lines_does_not_take_quadratic_time(tmp_path, form, 
     line = command("inspect", path, format=form, json=True, threads=1)
     done = execute(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (20, 20)))
     assert json.loads(done.stdout)["tokens"] == 3
+
+
+@pytest.mark.parametrize("row_end", ["\r", "\n", "\r\n", "\r\r\n"])
+@pytest.mark.parametrize("cell_end", ["\r", "\n", "\r\n"])
+@pytest.mark.parametrize("header", [[], ["text,id"]])
+def test_line_breaks_in_cells_need_not_be_those_of_the_rows(tmp_path, row_end, cell_end, header):
+    rows = [*header, f'"a{cell_end}b{cell_end}c{cell_end}d",1', f'"e{cell_end}""f""",2', ""]
+    (tmp_path / "a.csv").write_bytes(row_end.join(rows).encode())
+    flags = {} if header else {"no_header": True, "text_column": 1}
+    assert tokenized(tmp_path / "a.csv", tokenizer="spaces", **flags) == [list("abcd"), ["e", '"f"']]

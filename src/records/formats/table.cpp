@@ -12,6 +12,7 @@ class TableReader final : public TextFormat {
  public:
   TableReader(LineReader lines, const Input& input, std::string_view separators, Messages& messages)
       : TextFormat(std::move(lines)) {
+    lines_.expect_quoted_cells();
     if (input[opt::separator])
       separators = separator_bytes.substr(static_cast<std::size_t>(*input[opt::separator]), 1);
     std::vector<std::string> first_lines;

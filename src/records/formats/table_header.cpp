@@ -64,12 +64,6 @@ bool is_title_over(const TableHeader& line, const TableHeader& below) {
          (filled_cells(below) > filled_cells(line) || (below.has("id") && !line.has("id")));
 }
 
-/// Detects rows that end with CR and arrive as one line, because their cells hold LFs.
-bool has_unquoted_cr(std::string_view line) {
-  const std::size_t cr = line.find('\r');
-  return cr != std::string_view::npos && std::ranges::count(line.substr(0, cr), '"') % 2 == 0;
-}
-
 }  // namespace
 
 bool TableHeader::has(std::string_view name) const { return std::ranges::any_of(names, is_named(name)); }
@@ -105,8 +99,6 @@ std::optional<TableHeader> find_header(LineReader& lines, std::string_view text_
     std::optional<TableHeader> line = next();
     if (!line) break;
     lines.check(text, lines.place());
-    if (tried == 0 && has_unquoted_cr(trim(text)))
-      lines.fail("the first row ends with CR, and later lines with LF", "end the rows with LF or CR LF");
     const std::string title = shortened(text, 100);
     if (line->has(text_column) && !is_row_under(*line, widest)) {
       std::optional<TableHeader> below = next();
