@@ -20,6 +20,7 @@ dependencies:
   - fmt>=12
   - libxml2-devel
   - libabseil
+  - yaml-cpp
   - libparquet>=21
   - jieba=0.42.1
   # For the tests.

@@ -12,10 +12,10 @@ find_package(LibLZMA REQUIRED)
 find_package(LibXml2 REQUIRED)
 find_package(absl CONFIG REQUIRED)
 
-# Not every system has a CMake package for these.
-foreach(name zstd xxhash)
+# Not every system has a CMake package for these, or the same target in it.
+foreach(name zstd xxhash yaml-cpp)
   find_library(ADLDA_${name}_LIBRARY ${name} REQUIRED)
-  find_path(ADLDA_${name}_HEADERS ${name}.h REQUIRED)
+  find_path(ADLDA_${name}_HEADERS NAMES ${name}.h ${name}/yaml.h REQUIRED)
   if(NOT TARGET adlda::${name})
     add_library(adlda::${name} UNKNOWN IMPORTED)
     set_target_properties(adlda::${name} PROPERTIES IMPORTED_LOCATION ${ADLDA_${name}_LIBRARY}
@@ -25,7 +25,7 @@ endforeach()
 
 set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
                        nlohmann_json::nlohmann_json ICU::i18n ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
-                       adlda::xxhash LibXml2::LibXml2 absl::strings absl::time)
+                       adlda::xxhash adlda::yaml-cpp LibXml2::LibXml2 absl::strings absl::time)
 
 # Optional, since Debian 12 lacks it. -DCMAKE_DISABLE_FIND_PACKAGE_Parquet=ON leaves it out.
 find_package(Parquet CONFIG QUIET)

@@ -1,9 +1,12 @@
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
 
 #include <boost/algorithm/string.hpp>
 #include <set>
 
 #include "base/json.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
@@ -94,10 +97,13 @@ class Categories {
   FileLine opened_at_;
 };
 
-void read_json(std::string text, LineReader& lines, Categories& categories) {
-  const FileLine at = lines.place();
-  for (std::optional<std::string_view> line; text.size() <= max_list_bytes && (line = lines.next());)
-    text += *line;
+[[noreturn]] void refuse_size(const std::string& file) {
+  throw InputError(fmt::format("{} is past the limit of {} MiB", file, max_list_bytes >> 20),
+                   "list fewer seeds");
+}
+
+/// JSON is YAML too, but yaml-cpp does not read its escapes of emoji.
+void read_json(const std::string& text, const FileLine& at, Categories& categories) {
   try {
     const auto refuse_depth = [&](int depth, Json::parse_event_t, const Json&) {
       if (depth > 2) throw InputError(at, "the JSON is nested deeper than lists of words", seeds_remedy);
@@ -116,39 +122,88 @@ void read_json(std::string text, LineReader& lines, Categories& categories) {
   }
 }
 
-void read_line(std::string_view line, const LineReader& lines, Categories& categories) {
-  const auto colon_in = [](std::string_view text) { return std::min(text.find(':'), text.find("：")); };
-  line = trim(line.substr(0, line.find(" # ")));
-  const std::size_t colon = colon_in(line);
-  if (colon == std::string_view::npos) {
-    if (!line.starts_with("- ") || categories.last() == nullptr)
-      lines.fail("the line has no colon", seeds_remedy);
-    return add_phrase(unquoted(line.substr(2)), *categories.last());
+void read_yaml(const std::string& text, const std::string& file, Categories& categories) {
+  const auto place = [&](const YAML::Mark& mark) {
+    return FileLine{file, static_cast<std::uint64_t>(std::max(0, mark.line)) + 1};
+  };
+  std::size_t bytes = 0;  // An alias repeats a list, so the seeds can be far larger than the file.
+  const auto text_of = [&](const YAML::Node& node) -> const std::string& {
+    if (!node.IsScalar() || !is_utf8(node.Scalar()))
+      throw InputError(place(node.Mark()), "a name or a word is expected here", seeds_remedy);
+    if ((bytes += sizeof(std::string) + node.Scalar().size()) > max_list_bytes) refuse_size(file);
+    return node.Scalar();
+  };
+  try {
+    const YAML::Node document = YAML::Load(text);
+    if (!document.IsMap())
+      throw InputError(place(document.Mark()), "the YAML does not map names to words", seeds_remedy);
+    for (const auto& entry : document) {
+      std::vector<std::string>& seeds =
+          categories.open(trim(text_of(entry.first)), place(entry.first.Mark()));
+      if (entry.second.IsSequence()) {
+        for (const auto& word : entry.second) add_phrase(text_of(word), seeds);
+      } else if (!entry.second.IsNull()) {
+        add_list(text_of(entry.second), seeds);
+      }
+    }
+  } catch (const YAML::Exception& error) {
+    throw InputError(place(error.mark), fmt::format("this is not valid YAML ({})", excerpt(error.msg)),
+                     seeds_remedy);
   }
+}
+
+std::size_t colon_in(std::string_view text) { return std::min(text.find(':'), text.find("：")); }
+
+void read_plain_line(std::string_view line, const FileLine& at, Categories& categories) {
+  line = trim(line.substr(0, line.find(" # ")));
+  if (line.empty() || line == "#" || line.starts_with("# ")) return;
+  const std::size_t colon = colon_in(line);
+  if (colon == std::string_view::npos) throw InputError(at, "the line has no colon", seeds_remedy);
   const std::string_view list = trim(line.substr(colon + first_character(line.substr(colon)).size));
-  if (colon_in(list) != std::string_view::npos) lines.fail("the line has a second colon", seeds_remedy);
-  if (line.starts_with("- ") || line.starts_with('[') ||
-      (list.starts_with('[') && list.find(']') == std::string_view::npos))
-    lines.fail("the line is YAML or JSON of a form that is not read", seeds_remedy);
-  add_list(list, categories.open(unquoted(line.substr(0, colon)), lines.place()));
+  if (colon_in(list) != std::string_view::npos)
+    throw InputError(at, "the line has a second colon", seeds_remedy);
+  add_list(list, categories.open(unquoted(line.substr(0, colon)), at));
+}
+
+/// Whether a line has a mark of YAML that no plain `name: word word` has.
+bool shows_yaml(std::string_view line) {
+  line = trim(line);
+  return line.starts_with("---") || line.starts_with("- ") || line.starts_with('{') ||
+         line.ends_with(": >") || line.ends_with(": |") ||
+         (line.find(": [") != std::string_view::npos && line.find(']') == std::string_view::npos);
+}
+
+Curation read_categories(const std::string& path, const std::string& encoding) {
+  LineReader reader(path, encoding, opt::list_encoding);
+  const std::string file = reader.place().file;
+  std::string text;
+  const std::string lower = ascii_lower(path);
+  bool is_yaml = lower.ends_with(".yaml") || lower.ends_with(".yml");
+  while (const auto line = reader.next()) {
+    is_yaml = is_yaml || shows_yaml(*line);
+    if (((text += *line) += '\n').size() > max_list_bytes) refuse_size(file);
+  }
+  Categories categories;
+  if (trim(text).starts_with('{') && Json::accept(text)) {
+    read_json(text, {file, 1}, categories);
+  } else if (is_yaml) {
+    read_yaml(text, file, categories);
+  } else {
+    FileLine at{file, 0};
+    for (const auto line : absl::StrSplit(text, '\n')) {
+      ++at.line;
+      read_plain_line({line.data(), line.size()}, at, categories);
+    }
+  }
+  if (categories.last() == nullptr) throw InputError(path + " holds no category", seeds_remedy);
+  return categories.close();
 }
 
 }  // namespace
 
 Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks) {
   Bytes message;
-  run_on_root(ranks, [&] {
-    Categories categories;
-    LineReader lines(path, encoding, opt::list_encoding);
-    while (const auto whole = lines.next()) {
-      const std::string_view line = trim(*whole);
-      if (line.empty() || line == "---" || line == "#" || line.starts_with("# ")) continue;
-      line.starts_with('{') && categories.last() == nullptr ? read_json(std::string(line), lines, categories)
-                                                            : read_line(line, lines, categories);
-    }
-    if (categories.last() == nullptr) throw InputError(path + " holds no category", seeds_remedy);
-    categories.close().write(message);
-  });
+  run_on_root(ranks, [&] { read_categories(path, encoding).write(message); });
   ranks.broadcast(message);
   return Curation::read(message, max_topics);
 }

@@ -62,6 +62,9 @@ def test_a_lacking_seed_is_warned_of(corpus, tmp_path):
         (["a: t0w0 b: t1w0"], {}, "second colon"),
         (["a: t0w0", "a: t1w0"], {}, "listed twice"),
         ([], {}, "holds no category"),
+        (["a:", "  - t0w0", "  - b: t1w0"], {}, ":3: a name or a word is expected"),
+        (["a: [t0w0,", "b: t1w0"], {}, "not valid YAML"),
+        (["- t0w0"], {}, "does not map names"),
         (SEEDS, {"topics": 2}, "3 categories"),
         (SEEDS, {"algorithm": "online-vb"}, "cannot steer"),
     ],
@@ -78,6 +81,9 @@ def test_bad_seeds_are_refused(lines, flags, cause, corpus, tmp_path):
         "---\n# Mine\nai: [machine learning, 'robots']\nsport: [football, goal]  # More to come",
         'ai:\n  - machine learning\n  - "robots"\n"sport":\n- football\n- goal',
         '{\n "ai": ["machine learning",\n "robots"], "sport": "football goal"}',
+        "ai: [machine learning,\n  robots]\nsport: >\n  football\n  goal",
+        "{ai: [machine learning, robots], sport: [football, goal]}",
+        "ai:\n- !!str machine learning\n- &r robots #Also androids\nsport: [football, goal]\n...",
     ],
 )
 def test_seeds_in_any_form_give_the_same_model_and_a_phrase_is_one_word(tmp_path, listed):
