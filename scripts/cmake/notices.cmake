@@ -1,12 +1,41 @@
-# Installs the notices of the libraries that are compiled in or bundled, as Debian's packages give them.
+# Installs the notices of all that is compiled in or bundled, as the packages that it was built from give them.
 function(adlda_install_notices destination)
+  set(installing DESTINATION ${destination} COMPONENT notices)
+  list(GET ICU_INCLUDE_DIRS 0 icu_headers)
+  get_filename_component(prefix ${icu_headers} DIRECTORY)
+  if(EXISTS ${prefix}/conda-meta)
+    foreach(package libboost libhwy icu libzlib bzip2 liblzma zstd simdjson nlohmann_json xxhash fmt libxml2 libabseil
+                    yaml-cpp jieba)
+      file(GLOB records ${prefix}/conda-meta/${package}-[0-9]*.json)
+      foreach(record IN LISTS records)
+        file(READ ${record} facts)
+        string(JSON unpacked ERROR_VARIABLE unknown GET "${facts}" extracted_package_dir)
+        install(DIRECTORY ${unpacked}/info/licenses/ DESTINATION ${destination}/${package} COMPONENT notices OPTIONAL)
+      endforeach()
+    endforeach()
+    return()
+  endif()
+
   execute_process(COMMAND bash -c "source scripts/packages.sh; echo -n \${LIBRARY_PACKAGES[*]} libboost1.74-dev"
                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE packages)
   separate_arguments(packages)
   foreach(package IN LISTS packages)
     get_filename_component(notice /usr/share/doc/${package}/copyright REALPATH)
-    install(FILES ${notice} DESTINATION ${destination} RENAME ${package}.txt OPTIONAL)
+    if(NOT EXISTS ${notice})
+      continue()
+    endif()
+    install(FILES ${notice} ${installing} RENAME ${package}.txt)
+    # Debian's notices only point to the text of a common licence.
+    file(READ ${notice} text)
+    string(REGEX MATCHALL "/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]" named "${text}")
+    list(APPEND licences ${named})
   endforeach()
-  # Debian's notices only point to this text.
-  install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${destination} OPTIONAL)
+  list(REMOVE_DUPLICATES licences)
+  foreach(licence IN LISTS licences)
+    get_filename_component(name ${licence} NAME)
+    get_filename_component(licence ${licence} REALPATH)
+    install(FILES ${licence} ${installing} RENAME ${name} OPTIONAL)
+  endforeach()
+  # Only ICU's own file has the notices of its Chinese, Japanese, Thai and other dictionaries.
+  install(FILES ${prefix}/share/icu/${ICU_VERSION}/LICENSE ${installing} RENAME icu.txt OPTIONAL)
 endfunction()

@@ -46,6 +46,8 @@ def test_up_trains_on_the_quickstarts_corpus_and_prints_the_topics(docker):
         == "1000\n"
     )
     assert "published" not in docker("compose config")
+    notices = docker("run --rm adlda ls /usr/local/share/doc/adlda/notices").split()
+    assert {"foldoc.txt", "python3-jieba.txt", "nlohmann-json3-dev.txt"} <= set(notices)
 
 
 def test_stop_saves_and_up_resumes_to_the_bytes_of_one_process(docker, corpus, tmp_path):

@@ -31,6 +31,8 @@ def test_cmake_installs_the_programs_and_a_package_to_find(corpus, tmp_path):
     execute(["cmake", "--install", BUILD, "--prefix", tmp_path / "prefix"])
     assert sorted(path.name for path in (tmp_path / "prefix/bin").iterdir()) == ["adlda", "adlda-launch"]
     check_trains_and_infers(tmp_path / "prefix/bin/adlda", corpus, tmp_path)
+    notices = b"".join(path.read_bytes() for path in (tmp_path / "prefix").rglob("notices/**/*") if path.is_file())
+    assert all(holder in notices for holder in (b"Sun Junyi", b"Nara Institute", b"Jesse Beder", b"Lohmann"))
     check_outside_project(tmp_path, "find_package(adlda 1.0 REQUIRED)", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
 
 

@@ -48,8 +48,10 @@ def test_pip_builds_it_in_a_fresh_environment(source, request, tmp_path):
 @pytest.mark.skipif(os.geteuid() != 0, reason="chroot needs root")
 def test_the_wheel_runs_in_a_bare_debian_with_a_later_python(packages, tmp_path):
     (wheel,) = packages.glob("adlda-*-cp312-abi3-manylinux*.whl")
-    notices = {name.split("/")[-1] for name in zipfile.ZipFile(wheel).namelist() if "/notices/" in name}
-    assert {"libicu-dev.txt", "libxml2-dev.txt", "nanobind.txt", "Apache-2.0"} <= notices
+    archive = zipfile.ZipFile(wheel)
+    notices = {name.split("/")[-1]: archive.read(name) for name in archive.namelist() if "/notices/" in name}
+    assert {"libxml2-dev.txt", "libyaml-cpp-dev.txt", "nanobind.txt", "Apache-2.0"} <= notices.keys()
+    assert b"Nara Institute" in notices["icu.txt"] and b"Goetghebuer" in notices["robin_map.txt"]
     root = tmp_path / "root"
     execute(["debootstrap", "--variant=minbase", "--include=python3-venv", "trixie", root], timeout=1200)
     glibc = [f"--platform=manylinux_2_{minor}_{os.uname().machine}" for minor in range(17, 42)]
