@@ -4,9 +4,9 @@
 #include "corpus/prepared.h"
 #include "evaluate/choice_of_topics.h"
 #include "io/file_guard.h"
-#include "io/file_list.h"
 #include "jobs/preparation.h"
 #include "model/model_file.h"
+#include "records/file_list.h"
 #include "report/page.h"
 #include "run/metrics.h"
 

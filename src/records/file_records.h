@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "io/file_list.h"
+#include "records/file_list.h"
 #include "records/input.h"
 
 namespace adlda {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "io/file_list.h"
 #include "io/line_reader.h"
+#include "records/file_list.h"
 #include "records/input.h"
 #include "records/record.h"
 

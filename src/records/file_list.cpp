@@ -1,4 +1,4 @@
-#include "io/file_list.h"
+#include "records/file_list.h"
 
 #include <fmt/format.h>
 
