@@ -101,7 +101,9 @@ Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Model Model::train(const std::vector<std::string>& documents, const TrainingOptions& options) {
   Input input;
   input.paths = {"the corpus"};
-  input.supplied[input.paths[0]].open = [&] { return std::make_unique<StringReader>(documents); };
+  input.supplied[input.paths[0]].open = [&](const Input&) {
+    return std::make_unique<StringReader>(documents);
+  };
   return Model(std::make_shared<State>(train_on(input, options)));
 }
 

@@ -24,6 +24,7 @@ struct RecordView {
   const std::vector<std::string>* columns = nullptr;  // For a row of a count matrix.
   std::size_t worker = 0;                             // The thread that `map` gives it to.
 
+  /// For an input that is read on the local clock.
   std::optional<LocalTime> time() const {
     return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<LocalTime>(time_bytes.data()));
   }

@@ -153,7 +153,7 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
   const bool is_supplied = !input.paths.empty() && input.supplied.contains(input.paths[0]);
   std::vector<ListedFile> files;
   if (is_supplied) files.push_back({input.paths[0], input.paths[0]});
-  if (!is_supplied) files = list_files(input.paths, messages, input[opt::run_folder]);
+  if (!is_supplied) files = list_files(input.paths, input, messages);
 
   // Where nothing is inherited, the first prepared corpus gives the settings.
   const bool may_grow = inherited.settings == nullptr || inherited.may_grow;

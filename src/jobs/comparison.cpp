@@ -102,7 +102,7 @@ Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
     for (const auto name :
          {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
       FileGuard::reserve(folder / name);
-    if (input.has(opt::test)) list_files(own_test.paths, messages);  // Before anything is replaced.
+    if (input.has(opt::test)) list_files(own_test.paths, own_test, messages);  // Before anything is replaced.
   });
   prepare_corpus(input, inherited, training, workers, messages, input.has(opt::test) ? "" : test);
   TextSettings text;

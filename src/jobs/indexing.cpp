@@ -17,12 +17,12 @@ std::unique_ptr<Index> older_index(const TopicModel& model, const Input& input, 
 }
 
 void expire(Index& index, double days) {
-  std::optional<LocalTime> now;
+  std::optional<Instant> now;
   {
     const Index::View view = index.view();
     now = view.candidates.present(days);
     if (const ClickTime clicked = view.clicks.present(); clicked != 0)
-      now = std::max(now, std::optional(LocalTime(std::chrono::seconds(clicked))));
+      now = std::max(now, std::optional(Instant(std::chrono::seconds(clicked))));
   }
   if (!now)
     throw InputError(fmt::format("{} needs times, but no post or click has one", opt::expire),
@@ -32,15 +32,35 @@ void expire(Index& index, double days) {
 
 }  // namespace
 
-PairLog read_log(const Options& options, const Option<std::string>& option, const SuppliedLogs& supplied,
-                 Communicator& ranks, Messages& messages) {
-  if (supplied.contains(options[option])) return supplied.at(options[option]);
+PairLog read_log(const Input& input, const Option<std::string>& option, Communicator& ranks,
+                 Messages& messages) {
   PairLog log;
-  run_on_root(ranks, [&] {
-    log = PairLog::read(options[option], options, messages,
-                        &option == &opt::clicks ? PairLog::Kind::clicks : PairLog::Kind::pairs);
-  });
+  run_on_root(ranks, [&] { log = PairLog::read(input, option, messages); });
   return log;
+}
+
+void check_log_options(const Options& options) {
+  for (const OptionSpec* option : opt::clicking.options) {
+    if (options.has(*option) && !has_log(options))
+      throw InputError(fmt::format("{} has no effect without a log", *option),
+                       fmt::format("name one with {}", opt::clicks));
+  }
+}
+
+void add_log(Index& index, const PairLog& log, const Options& options, Communicator& ranks,
+             Messages& messages) {
+  run_on_root(ranks, [&] {
+    // With a half-life it may also be the queries', which are checked as they are read.
+    if (!options.has(opt::time_column) || options.has(opt::half_life) || log.has_given_times()) return;
+    const Index::View view = index.view();
+    for (std::size_t at = 0; at < view.candidates.size(); ++at) {
+      if (view.candidates.time(at)) return;
+    }
+    throw InputError(fmt::format("neither the posts nor any clicks have the column {}",
+                                 excerpt(options[opt::time_column])),
+                     fmt::format("check {}", opt::time_column));
+  });
+  index.click(log, ranks, messages);
 }
 
 MixInferrer make_post_inferrer(const TopicModel& model, Options options) {
@@ -76,16 +96,18 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
     throw InputError("there are no posts to index",
                      fmt::format("name a corpus, or an index by {}", opt::older_index));
   input.needs_times = false;  // They may be the log's alone.
+  input.needs_ids = true;
+  run_on_all_ranks(workers.ranks, [&] { check_log_options(input); });
   const std::unique_ptr<Index> index =
       input.has(opt::older_index) ? older_index(model, input, workers.ranks)
                                   : std::make_unique<Index>(std::make_shared<TopicModel>(std::move(model)));
-  PairLog log = read_log(input, opt::clicks, {}, workers.ranks, messages);
+  PairLog log = read_log(input, opt::clicks, workers.ranks, messages);
   if (!input.paths.empty()) {
     RecordStream records = RecordStream::open(input, {&index->model()->text}, workers, messages);
     add_posts(*index, records, make_post_inferrer(*index->model(), input), input[opt::stored_excerpt],
               messages);
   }
-  index->click(std::exchange(log, PairLog()), workers.ranks, messages);
+  add_log(*index, std::exchange(log, PairLog()), input, workers.ranks, messages);
   if (input.has(opt::expire)) expire(*index, *input[opt::expire]);
   index->refresh();
   index->learn(workers.threads, messages);

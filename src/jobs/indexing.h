@@ -1,18 +1,21 @@
 #pragma once
 
-#include <map>
-
 #include "jobs/inference.h"
 #include "recommend/index.h"
 
 namespace adlda {
 
-/// In-memory logs, by the name that an option has in place of a file's.
-using SuppliedLogs = std::map<std::string, PairLog>;
-
 /// Collective. The log that `option` names, on rank 0. It is empty if there is none.
-PairLog read_log(const Options& options, const Option<std::string>& option, const SuppliedLogs& supplied,
-                 Communicator& ranks, Messages& messages);
+PairLog read_log(const Input& input, const Option<std::string>& option, Communicator& ranks,
+                 Messages& messages);
+
+/// Throws InputError if an option that chooses a log's columns or rows is given without a log.
+void check_log_options(const Options& options);
+
+/// Collective. Adds the clicks of rank 0's `log`, which may be empty. The option's column of times may be the
+/// posts' or the log's, so only now can it be refused for being neither's.
+void add_log(Index& index, const PairLog& log, const Options& options, Communicator& ranks,
+             Messages& messages);
 
 /// It makes few sweeps by default: inference dominates the running time, and topics have a small weight in a
 /// score.

@@ -42,9 +42,9 @@ struct MixRecommender {
 
 }  // namespace
 
-void recommend_from_mixes(const Options& options, ThreadPool& threads, const ListsVisitor& visit,
+void recommend_from_mixes(const Input& options, ThreadPool& threads, const ListsVisitor& visit,
                           Messages& messages) {
-  const PairLog log = PairLog::read(options[opt::exclude], options, messages);
+  const PairLog log = PairLog::read(options, opt::exclude, messages);
   const Mixes queries = read_mixes(options[opt::queries]);
   const bool is_one_name = options[opt::queries] == options[opt::candidates];
   const Mixes other = is_one_name ? Mixes() : read_mixes(options[opt::candidates]);

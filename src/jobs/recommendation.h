@@ -9,13 +9,12 @@
 namespace adlda {
 
 /// For each mix of the queries' file, the most similar ones of the candidates' file.
-void recommend_from_mixes(const Options& options, ThreadPool& threads, const ListsVisitor& visit,
+void recommend_from_mixes(const Input& options, ThreadPool& threads, const ListsVisitor& visit,
                           Messages& messages);
 
 /// Inputs that only a calling program can give, since no option holds them.
 struct RecommendingExtras {
   bool is_one_source = false;  // Whether the same supplied records stand on both sides, under two names.
-  SuppliedLogs logs{};
   std::optional<std::vector<std::string>> users{};    // To answer, in place of all those of the clicks.
   std::optional<std::vector<std::string>> allowed{};  // The only ids that a list may hold.
 };

@@ -114,7 +114,9 @@ class ReportSurvey {
 }  // namespace
 
 ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  Input by_periods = input;
+  by_periods.clock = Clock::local;
+  RecordStream records = RecordStream::open(by_periods, {&model.text}, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
   ReportSurvey survey(model, input, workers);
   survey.read(records);

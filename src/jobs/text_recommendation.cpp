@@ -106,6 +106,7 @@ void check_options(const Options& options, bool has_clicks) {
     throw InputError(
         fmt::format("{} and {} have no effect without each other", opt::half_life, opt::time_column),
         "give both, or neither");
+  check_log_options(options);
   if (!options.has(opt::queries) && !has_clicks)
     throw InputError(fmt::format("{} is missing", opt::queries),
                      fmt::format("name the queries, or a log of users by {}", opt::clicks));
@@ -155,7 +156,7 @@ void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers
 }
 
 void check_candidates(const Candidates& candidates, const Options& options, Messages& messages) {
-  const std::optional<LocalTime> now =
+  const std::optional<Instant> now =
       options.has(opt::half_life) ? candidates.present(*options[opt::half_life]) : std::nullopt;
   std::size_t num_ahead = 0;
   bool has_words = false;
@@ -192,6 +193,7 @@ TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
     Input side = input;
     side.paths = {input[file]};
+    side.needs_ids = &file == &opt::candidates && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
     return input.has(file)
                ? std::optional(RecordStream::open(side, {&index.model()->text}, workers, messages))
@@ -200,16 +202,16 @@ TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input
 
   // Everything is opened first, so that a wrong file name fails before the long work.
   std::optional<RecordStream> queries = open_side(opt::queries, opt::group_for_by);
-  const PairLog excluded = read_log(input, opt::exclude, extras.logs, ranks, messages);
-  const PairLog chosen = read_log(input, opt::truth, extras.logs, ranks, messages);
-  PairLog clicked = read_log(input, opt::clicks, extras.logs, ranks, messages);
+  const PairLog excluded = read_log(input, opt::exclude, ranks, messages);
+  const PairLog chosen = read_log(input, opt::truth, ranks, messages);
+  PairLog clicked = read_log(input, opt::clicks, ranks, messages);
   std::optional<RecordStream> candidates = open_side(opt::candidates, opt::group_from_by);
 
   std::vector<Item> of_record;
   if (candidates) of_record = add_posts(index, *candidates, inferrer, input[opt::excerpt], messages);
   if (input.has(opt::half_life)) index.refresh(input[opt::half_life]);
   if (input.has(opt::clicks)) {
-    index.click(std::exchange(clicked, PairLog()), ranks, messages);
+    add_log(index, std::exchange(clicked, PairLog()), input, ranks, messages);
     index.learn(workers.threads, messages);
   }
 

@@ -71,6 +71,7 @@ std::optional<Trends> follow_topics(const TopicModel& model, Input input, Worker
                        "name the column with each record's time");
     earlier = earlier_history(model, input, opt::earlier_trends);
   });
+  input.clock = Clock::local;
   const std::uint64_t records_before = inherit_clock(earlier, input, workers.ranks);
   History history = chronicle(model, input, records_before, workers, messages);
   std::optional<Trends> trends;

@@ -52,7 +52,7 @@ inline OptionGroup times{"Times"};
 inline const Option<Text> time_column{times, {"time-column", common, "NAME",
     "the column with each record's time"}};
 inline const Option<Text> time_zone{times, {"time-zone", common, "ZONE",
-    "the clock to show times on, such as Asia/Shanghai or +08:00"}};
+    "the zone of times that name none, and the clock of periods, such as Asia/Shanghai or +08:00"}};
 inline const Option<Text> time_format{times, {"time-format", rare, "PATTERN",
     "how ambiguous times are written, such as '%m/%d/%Y %I:%M:%S %p', or `spreadsheet` for serial numbers"}};
 inline const Option<Maybe<int>> year{times, {"year", rare, "N",
@@ -199,6 +199,10 @@ inline const Option<Text> clicks{clicking, {"clicks", common, "LOG",
     "a table of who clicked what, and when. Nobody is offered what they have clicked"}};
 inline const Option<Text> user_column{clicking, {"user-column", rare, "NAME", "the log's column of users"}};
 inline const Option<Text> item_column{clicking, {"item-column", rare, "NAME", "the log's column of items"}};
+inline const Option<Text> event_column{clicking, {"event-column", rare, "NAME",
+    "the log's column that says what each row is, such as a click or a dislike"}};
+inline const Option<List<Text>> events{clicking, {"events", common, "click,like",
+    "count only the log's rows with one of these events"}};
 
 inline OptionGroup indexing{"Index"};
 inline const Option<Text> older_index{indexing, {"from", common, "OLD",

@@ -1,11 +1,13 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "python/jobs.h"
+#include "records/column_names.h"
 #include "records/formats/columns.h"
 
 namespace adlda {
@@ -24,6 +26,7 @@ struct SharedIndex {
 void add_to_index(nb::handle host, const Request& given, const SharedIndex& live, bool has_integer_ids) {
   run_job(host, given, [=](Request request, Workers workers, Call& call) {
     request.needs_times = false;
+    request.needs_ids = true;
     RecordStream records = RecordStream::open(request, {&live.index->model()->text}, workers, call);
     return add_posts(*live.index, records, *live.inferrer, 0, call, has_integer_ids).size();
   });
@@ -31,8 +34,7 @@ void add_to_index(nb::handle host, const Request& given, const SharedIndex& live
 
 void add_clicks(nb::handle host, const Request& given, const SharedIndex& live) {
   run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
-    live.index->click(read_log(request, opt::clicks, request.recommending.logs, workers.ranks, call),
-                      workers.ranks, call);
+    add_log(*live.index, read_log(request, opt::clicks, workers.ranks, call), request, workers.ranks, call);
     live.index->learn_if_due(workers.threads, call);
     return true;
   });
@@ -49,7 +51,7 @@ void learn_weights(nb::handle host, const SharedIndex& live) {
 void expire_before(nb::handle host, const Request& given, const SharedIndex& live, const std::string& time) {
   run_job(host, given, [=](const Request& request, Workers, Call&) {
     TimeParser parser(request);
-    live.index->expire(checked_time(parser, time, {"before", 0}));
+    live.index->expire(Instant(checked_time(parser, time, {"before", 0})));
     return true;
   });
 }
@@ -111,6 +113,9 @@ void define_index(nb::module_& module) {
       .def("learn", learn_weights)
       .def("expire", expire_before)
       .def("recommend", recommend_from);
+  module.def("other_id_column", [](const std::string& table, const Cells& names, const Request& request) {
+    return other_id_column({names, {table}}, request);
+  });
   module.def("is_index", Index::is_file);
   module.def("load_index", [](nb::handle host, const std::filesystem::path& path) {
     return run_job(host, {}, [=](const Request&, Workers workers, Call&) {

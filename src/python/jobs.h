@@ -2,6 +2,7 @@
 
 #include "jobs/inference.h"
 #include "python/packing.h"
+#include "python/tables.h"
 
 namespace adlda {
 
@@ -34,9 +35,11 @@ template <class Work>
 auto run_job(nb::handle host, Request request, Work work) {
   const auto call = std::make_shared<Call>(host);
   for (auto& [name, records] : request.supplied)
-    records.open = [&call = *call, name = name, input = Input{request}] {
+    records.open = [&call = *call, name = name](const Input& input) {
       return open_batches(call, name, input);
     };
+  if constexpr (ADLDA_HAS_ARROW == 0)
+    request.open_parquet = [&call = *call](const std::string& path) { return open_with_pyarrow(call, path); };
   return call->run([=](Workers workers) { return work(request, workers, *call); });
 }
 

@@ -200,7 +200,6 @@ void define_model(nb::module_& module) {
 void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);  // A daemon thread may still hold a model at exit.
   module.attr("version") = ADLDA_PACKAGE_VERSION;
-  module.attr("has_arrow") = ADLDA_HAS_ARROW != 0;
   nb::register_exception_translator(translate);
   define_model(module);
   define_packing(module);

@@ -122,7 +122,7 @@ nb::bytes pack_counts(const std::string& name, std::size_t first, const nb::tupl
 class BatchReader final : public RecordReader {
  public:
   BatchReader(Call& call, const std::string& name, const Input& input) : call_(call), place_{name, 0} {
-    if (input.has(opt::time_column)) time_column_ = wanted_columns(input).back();
+    if (input.has(opt::time_column)) times_.emplace(input, input.clock);
     call.ask([&](nb::handle host) { handle_ = nb::cast<std::size_t>(host.attr("open")(name)); });
   }
 
@@ -137,7 +137,7 @@ class BatchReader final : public RecordReader {
     }
     record.read(rest_);
     const std::string time = std::exchange(record.time, {});
-    if (!time.empty() && time_column_) fill_column(*time_column_, time, place_, record);
+    if (!time.empty() && times_) put_fixed(record.time, checked_time(*times_, time, place_));
     ++place_.line;
     return true;
   }
@@ -145,7 +145,7 @@ class BatchReader final : public RecordReader {
  private:
   Call& call_;
   FileLine place_;  // From 0, as Python counts.
-  std::optional<WantedColumn> time_column_;
+  std::optional<TimeParser> times_;
   std::size_t handle_ = 0;
   Bytes batch_;
   ByteReader rest_{std::string_view()};

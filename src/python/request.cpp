@@ -7,6 +7,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "python/tables.h"
+
 namespace adlda {
 namespace {
 
@@ -88,13 +90,15 @@ void set_words(Request& request, const std::string& name, nb::handle words) {
       cast_or_refuse<Words>(words, name, "a path or a list of words");
 }
 
-/// Gives the option `name` a log of pairs from memory, in place of a file. The first row is the header.
-void set_pairs(Request& request, const std::string& name, const std::vector<Words>& rows) {
+/// Gives the option `name` a log from memory, in place of a file. Without `names`, its columns are numbered.
+void set_pairs(Request& request, const std::string& name, const Words& names, bool has_fixed_names,
+               std::vector<Words> rows) {
   set_option(request, name, nb::cast(name));
-  PairLog& log = request.recommending.logs[name] =
-      PairLog(name, request, name == opt::clicks.id ? PairLog::Kind::clicks : PairLog::Kind::pairs);
-  log.add_header(rows.at(0));
-  for (FileLine at{name, 0}; at.line + 1 < rows.size(); ++at.line) log.add_row(rows[at.line + 1], at);
+  TableHeader header{names, {name, 0}};
+  header.has_fixed_names = has_fixed_names;
+  if (names.empty() && !rows.empty()) header.number(rows[0].size());
+  request.supplied_logs[name] = [header, shared = std::make_shared<const std::vector<Words>>(
+                                             std::move(rows))] { return memory_table(header, shared); };
 }
 
 void supply(Request& request, const std::string& name, std::optional<Words> columns) {

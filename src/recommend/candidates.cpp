@@ -86,7 +86,7 @@ void Candidates::refresh(std::optional<double> half_life) {
   features_ = {};
   features_.reserve(most_features + most_features / refreshed_after_one_in);  // Growing would hold it twice.
   profile_the_new();
-  const std::optional<LocalTime> now = half_life ? present(*half_life) : std::nullopt;
+  const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
   for (std::size_t index = 0; index < size(); ++index)
     entries_[index].freshness = static_cast<float>(profiler_.decay(std::min(times_[index], now), now));
   make_bounds();
@@ -100,7 +100,7 @@ void Candidates::profile_the_new() {
   }
 }
 
-void Candidates::append_profile(std::span<const Feature> features, std::optional<LocalTime> time) {
+void Candidates::append_profile(std::span<const Feature> features, std::optional<Instant> time) {
   Feature largest{static_cast<std::uint32_t>(profiler_.num_topics()), 0};
   for (const Feature feature : features) {
     if (feature.id >= profiler_.num_features()) throw MalformedBytes();
@@ -125,9 +125,9 @@ void Candidates::make_bounds() {
 
 // Up to 1% of the times are outliers, such as a mistyped year, if the gap before them exceeds the span of the
 // next tenth plus three times `days`.
-std::optional<LocalTime> Candidates::present(double days) const {
+std::optional<Instant> Candidates::present(double days) const {
   constexpr std::size_t fewest_to_tell = 10;
-  std::vector<LocalTime> times;
+  std::vector<Instant> times;
   for (std::size_t index = 0; index < times_.size(); ++index) {
     if (times_[index] && is_live(index)) times.push_back(*times_[index]);
   }
@@ -176,7 +176,7 @@ void Candidates::read(const std::function<ByteReader&()>& in) {
     first_of_item_[item] = std::min(first_of_item_[item], static_cast<std::uint32_t>(size()));
     entries_.push_back({item});
     const std::vector<Feature> features = in().array<Feature>();
-    append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<LocalTime>()) : std::nullopt);
+    append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<Instant>()) : std::nullopt);
   }
   make_bounds();
 }

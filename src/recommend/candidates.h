@@ -46,7 +46,7 @@ class Candidates {
   std::string_view id(std::size_t index) const;
   /// An excerpt of its latest post.
   std::string_view excerpt(std::size_t index) const;
-  std::optional<LocalTime> time(std::size_t index) const { return times_[index]; }
+  std::optional<Instant> time(std::size_t index) const { return times_[index]; }
   /// The factor by which its age reduces its score.
   double freshness(std::size_t index) const { return entries_[index].freshness; }
   /// Its largest topic, or K if it has none.
@@ -61,7 +61,7 @@ class Candidates {
   std::optional<Item> find(std::string_view plain) const;
 
   /// The latest time, but for a few that lie far ahead of the rest by the measure of `days`.
-  std::optional<LocalTime> present(double days) const;
+  std::optional<Instant> present(double days) const;
 
   /// These cover the first `bounds().size()` candidates.
   const DuplicateChains& duplicates() const { return *duplicates_; }
@@ -75,7 +75,7 @@ class Candidates {
   };
 
   Item item_named(std::string_view id);
-  void append_profile(std::span<const Feature> features, std::optional<LocalTime> time);
+  void append_profile(std::span<const Feature> features, std::optional<Instant> time);
   void profile_the_new();
   void make_bounds();
 
@@ -87,7 +87,7 @@ class Candidates {
   std::vector<Entry> entries_;
   std::vector<Bytes> posts_;
   // These three lack the candidates that were added since `settle`.
-  std::vector<std::optional<LocalTime>> times_;
+  std::vector<std::optional<Instant>> times_;
   std::vector<Feature> features_;
   std::vector<std::size_t> starts_{0};
 

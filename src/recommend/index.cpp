@@ -43,7 +43,7 @@ void Index::click(const PairLog& log, Communicator& ranks, Messages& messages) {
     const std::shared_lock lock(mutex_);
     std::vector<Click> clicks;
     log.for_each(candidates_.items(), messages,
-                 [&](std::string_view user, std::string_view id, std::optional<LocalTime> time) {
+                 [&](std::string_view user, std::string_view id, std::optional<Instant> time) {
                    const auto number = static_cast<User>(users.add(user));
                    if (const std::optional<Item> item = candidates_.find(id))
                      return clicks.push_back({number, *item, click_time(time)});
@@ -87,7 +87,7 @@ std::size_t Index::remove(std::span<const std::string> ids) {
   });
 }
 
-void Index::expire(LocalTime before) {
+void Index::expire(Instant before) {
   changing([&] {
     candidates_.settle();
     for (std::size_t index = 0; index < candidates_.size(); ++index) {

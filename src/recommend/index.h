@@ -42,7 +42,7 @@ class Index {
   /// With their clicks. Returns how many it had.
   std::size_t remove(std::span<const std::string> ids);
   /// Removes the posts and clicks that have an earlier time.
-  void expire(LocalTime before);
+  void expire(Instant before);
   /// Weights the words anew, as `Candidates::refresh` does.
   void refresh(std::optional<double> half_life = {});
 

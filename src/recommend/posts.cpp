@@ -30,8 +30,7 @@ Post::Post(std::string_view bytes) {
   record = in.varint();
   name = in.string();
   has_group = in.fixed<bool>();
-  if (const std::string_view stored = in.string(); !stored.empty())
-    time = load_fixed<LocalTime>(stored.data());
+  if (const std::string_view stored = in.string(); !stored.empty()) time = load_fixed<Instant>(stored.data());
   excerpt = in.string();
   append_terms(in, known);
   unknown.resize(in.varint());

@@ -19,7 +19,7 @@ struct Post {
   std::uint64_t record = 0;  // Its number, from 0.
   std::string_view name;     // Its group's, if it has one.
   bool has_group = false;
-  std::optional<LocalTime> time;
+  std::optional<Instant> time;
   std::string_view excerpt;
   std::vector<Term> known;                                   // By the model's ids.
   std::vector<std::pair<std::string_view, double>> unknown;  // New names often carry a post's subject.

@@ -134,7 +134,7 @@ double Profiler::normalized_idf(std::size_t word_feature) const {
   return (idf(word_at(word_feature - num_topics())) - 1) / std::log(static_cast<double>(1 + num_documents_));
 }
 
-double Profiler::decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const {
+double Profiler::decay(std::optional<Instant> time, std::optional<Instant> now) const {
   if (!half_life_ || !time || !now) return 1;
   constexpr double most_halvings = 100;  // So that something is left to rank by.
   return std::exp2(

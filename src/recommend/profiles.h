@@ -21,7 +21,7 @@ struct [[gnu::packed]] Feature {
 /// id. The parts that belong to hidden topics are removed after normalizing.
 struct Profile {
   std::vector<Feature> features;
-  std::optional<LocalTime> latest;
+  std::optional<Instant> latest;
   /// For several posts: each topic that is the largest in enough of them, with the fraction of those posts.
   std::vector<std::pair<TopicId, double>> interests;
 };
@@ -46,7 +46,7 @@ class Profiler {
   /// With a weight for each post, in place of the one by its age.
   Profile profile(std::vector<Post> posts, std::vector<double> weights, Side side) const;
   /// The weight at `now` of something dated `time`: it halves with every half-life.
-  double decay(std::optional<LocalTime> time, std::optional<LocalTime> now) const;
+  double decay(std::optional<Instant> time, std::optional<Instant> now) const;
 
   const TopicModel& model() const { return *model_; }
   std::optional<double> half_life() const { return half_life_; }

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <set>
 
-#include "base/json.h"
 #include "io/file.h"
 #include "io/file_guard.h"
 #include "io/own_files.h"
+#include "records/delta_log.h"
 
 namespace adlda {
 namespace {
@@ -21,8 +20,8 @@ namespace fs = std::filesystem;
 
 /// Marker files of Hadoop and Spark jobs. Other names that start with _ may be data.
 bool is_job_mark(const std::string& name) {
-  constexpr std::array marks{"_SUCCESS",        "_temporary", "_metadata",  "_common_metadata",
-                             "_spark_metadata", "_logs",      "_delta_log", "_change_data"};
+  constexpr std::array marks{"_SUCCESS",        "_temporary", "_metadata",   "_common_metadata",
+                             "_spark_metadata", "_logs",      "_change_data"};
   return std::ranges::count(marks, name) > 0 || name.starts_with("_committed_") ||
          name.starts_with("_started_") || name.ends_with("_$folder$");
 }
@@ -47,8 +46,7 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
 /// Lists one file or folder that was named.
 class FileLister {
  public:
-  FileLister(std::string own_output, Messages& messages)
-      : own_output_(std::move(own_output)), messages_(messages) {}
+  FileLister(const Input& input, Messages& messages) : input_(input), messages_(messages) {}
 
   void append(const fs::path& path, std::vector<std::string>& files) {
     std::error_code error;
@@ -60,12 +58,21 @@ class FileLister {
     }
     if (!seen_.insert(fs::canonical(path, error)).second && !error) return;  // A link has led here before.
     if (path == "-" || !fs::is_directory(path)) return files.push_back(path);
-    if (fs::is_directory(path / "_delta_log", error)) read_delta_log(path / "_delta_log");
+    if (const auto parts = delta_parts(path, input_)) {
+      for (const fs::path& part : *parts) {
+        if (!fs::is_regular_file(part, error))
+          throw PathError(ENOENT, part.string() + " is missing, though the log of its Delta table lists it",
+                          "copy the table again");
+        if (seen_.insert(fs::canonical(part)).second) files.push_back(part);
+      }
+      return;
+    }
+    if (fs::exists(path / ".hoodie", error))
+      throw InputError(path.string() + " is a Hudi table, whose folder also holds old versions of its rows",
+                       "export it as plain Parquet");
     for (const fs::path& entry : sorted_entries(path)) {
-      if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry) ||
-          dropped_.contains(entry.filename()))
-        continue;
-      if (is_own_folder(entry) || fs::equivalent(entry, own_output_, error)) {
+      if (is_no_data(entry) || is_job_mark(entry.filename()) || is_own_file(entry)) continue;
+      if (is_own_folder(entry) || fs::equivalent(entry, input_[opt::run_folder], error)) {
         pass_over(entry);
       } else {
         append(entry, files);
@@ -96,36 +103,19 @@ class FileLister {
                                others[0]));
   }
 
-  /// A Delta table keeps replaced part files until it is vacuumed, so skip them. Their names are unique.
-  void read_delta_log(const fs::path& log) {
-    for (const fs::path& commit : sorted_entries(log)) {
-      std::ifstream actions(commit);
-      for (std::string line; commit.extension() == ".json" && std::getline(actions, line);) {
-        Json action = Json::parse(line, nullptr, false);
-        for (const char* const kind : {"add", "remove"}) {
-          if (!action.contains(kind) || !action[kind].contains("path") || !action[kind]["path"].is_string())
-            continue;
-          const fs::path part = fs::path(action[kind]["path"].get<std::string>()).filename();
-          *kind == 'a' ? void(dropped_.erase(part)) : void(dropped_.insert(part));
-        }
-      }
-    }
-  }
-
-  std::string own_output_;
+  const Input& input_;
   Messages& messages_;
   std::set<fs::path> seen_;
-  std::set<fs::path> dropped_;
 };
 
 }  // namespace
 
-std::vector<ListedFile> list_files(const std::vector<std::string>& paths, Messages& messages,
-                                   const std::string& own_output) {
+std::vector<ListedFile> list_files(const std::vector<std::string>& paths, const Input& input,
+                                   Messages& messages) {
   std::vector<ListedFile> files;
   for (const std::string& named : paths) {
     std::vector<std::string> found;
-    FileLister lister(own_output, messages);
+    FileLister lister(input, messages);
     lister.append(named, found);
     lister.drop_prepared_beside_text(found);
     for (const std::string& path : found) {

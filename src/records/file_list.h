@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/errors.h"
+#include "records/input.h"
 
 namespace adlda {
 
@@ -13,8 +13,9 @@ struct ListedFile {
 };
 
 /// `paths`, with each folder expanded recursively in name order. Hidden files, Hadoop's and Spark's marker
-/// files and adlda's own outputs are skipped. Checks that every path exists and that no output replaces one.
-std::vector<ListedFile> list_files(const std::vector<std::string>& paths, Messages& messages,
-                                   const std::string& own_output = {});
+/// files and adlda's own outputs are skipped, and a Delta table gives what its log lists. Checks that every
+/// path exists and that no output replaces one.
+std::vector<ListedFile> list_files(const std::vector<std::string>& paths, const Input& input,
+                                   Messages& messages);
 
 }  // namespace adlda

@@ -55,8 +55,8 @@ std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, c
                                         RecordRules rules, Messages& messages) {
   if (input.supplied.contains(file.path)) {
     const SuppliedRecords& supplied = input.supplied.at(file.path);
-    if (!supplied.is_table) return supplied.open();
-    return std::make_unique<FileRecords>(supplied.open(), file.path, Format::csv, true, input, rules,
+    if (!supplied.is_table) return supplied.open(input);
+    return std::make_unique<FileRecords>(supplied.open(input), file.path, Format::csv, true, input, rules,
                                          messages);
   }
   const Format format = format_of(file.path, input);

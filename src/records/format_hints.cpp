@@ -44,7 +44,7 @@ void FormatHints::look_at_first_line(std::string_view line) {
   if (line.starts_with("%%MatrixMarket")) suggest("Matrix Market", "mm");
   if (line.starts_with("[{\"") || trim(line) == "[" || trim(line) == "{") return suggest("JSON", "json");
   for (const char separator : {',', ';', '\t'}) {
-    const TableHeader header{cells_of_line(line, separator), separator, {}};
+    const TableHeader header{cells_of_line(line, separator)};
     if (header.names.size() > 1 && header.has(text_column_))
       return suggest("a table", separator == '\t' ? "tsv" : "csv");
   }

@@ -8,8 +8,13 @@
 
 #include "options/table.h"
 #include "records/record.h"
+#include "records/times.h"
 
 namespace adlda {
+
+struct Input;
+class ParquetFile;
+class Table;
 
 /// In the order of Separator's values.
 constexpr std::string_view separator_bytes = ",;\t|\x01";
@@ -17,7 +22,7 @@ constexpr char hive_separator = '\x01';
 
 /// Records that a program holds in memory, in place of a file.
 struct SuppliedRecords {
-  std::function<std::unique_ptr<RecordReader>()> open;
+  std::function<std::unique_ptr<RecordReader>(const Input&)> open;
   bool is_table = false;  // Whether they are processed and checked like a table's rows.
   std::shared_ptr<const std::vector<std::string>> columns{};  // For a count matrix: the word of each column.
 };
@@ -31,9 +36,18 @@ struct Input : Options {
   std::vector<std::string> whole_words{};
   std::string earlier_trends{};  // The text of a result of trends, in place of its file.
 
+  /// Logs that a program holds in memory, by the name that an option has in place of a file's.
+  std::map<std::string, std::function<std::unique_ptr<Table>()>> supplied_logs{};
+  /// Decodes Parquet in place of the Arrow that the build may have.
+  std::function<std::unique_ptr<ParquetFile>(const std::string& path)> open_parquet{};
+
   bool needs_times = true;  // Otherwise a file may lack the time column.
-  /// For user-item logs: candidate column names for each record field, replacing those that options name.
-  std::vector<std::pair<std::string, std::string Record::*>> other_columns{};
+  bool needs_ids = false;   // Whether a log will name the records, so that their row numbers may not do.
+  Clock clock = Clock::universal;
 };
+
+inline bool has_log(const Options& options) {
+  return options.has(opt::clicks) || options.has(opt::exclude) || options.has(opt::truth);
+}
 
 }  // namespace adlda

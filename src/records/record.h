@@ -14,7 +14,7 @@ struct Record {
   std::string group;
   std::string text;
   Bytes counted;      // Words with counts: spelt out by `add`, or as a count matrix's column numbers.
-  Bytes time;         // A LocalTime, if there is a time column.
+  Bytes time;         // An Instant or a LocalTime, by the input's clock, if there is a time column.
   std::string error;  // Why it could not be read, if bad records are allowed.
   std::string label;  // Its categories, with a line break between any two.
 

@@ -6,7 +6,6 @@
 #include "base/strings.h"
 
 namespace adlda {
-namespace {}  // namespace
 
 std::tm TimeText::unset_fields() {
   std::tm fields{};
@@ -84,14 +83,19 @@ void TimeText::take_zone() {
       take({"%z"});
     }
   }
+  if (fields.tm_gmtoff != unset) skip(" ");
   const std::string_view rest = at_;
   const std::size_t size =
       std::min(rest.size(), ascii_lower(rest.substr(0, 6)).find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
-  if (fields.tm_gmtoff == unset && size >= 3 && size <= 5) {
-    zone_name = ascii_lower(rest.substr(0, size));
+  if (size >= 3 && size <= 5) {
+    if (fields.tm_gmtoff == unset) zone_name = ascii_lower(rest.substr(0, size));
     at_ += size;
+  } else if (fields.tm_gmtoff != unset && (*at_ == '+' || *at_ == '-')) {
+    TimeText again = *this;  // Go repeats the offset of a zone that has no name.
+    if (again.take({"%z"}) && again.fields.tm_gmtoff == fields.tm_gmtoff) at_ = again.at_;
   }
   skip(" ");
+  if (take_word({"m=+", "m=-"})) skip("0123456789.");  // Go's monotonic clock.
   // JavaScript and mail name the zone again in brackets, as Java does.
   if (fields.tm_gmtoff != unset &&
       ((*at_ == '(' && rest.ends_with(')')) || (*at_ == '[' && rest.ends_with(']'))))

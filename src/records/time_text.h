@@ -18,7 +18,7 @@ class TimeText {
   /// A time of day, if one follows: with AM or PM, a fraction, 24:00 or a leap second. False if it is
   /// malformed.
   bool take_time_of_day();
-  /// An offset, or a zone's abbreviation, if one follows.
+  /// An offset, a zone's abbreviation or both, if they follow.
   void take_zone();
   void skip(const char* characters) { at_ += std::strspn(at_, characters); }
   bool is_done() const { return *at_ == '\0'; }

@@ -1,7 +1,5 @@
 #include "records/times.h"
 
-#include <absl/time/time.h>
-
 #include <cmath>
 #include <map>
 #include <utility>
@@ -10,7 +8,8 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "records/time_text.h"
+#include "records/time_pattern.h"
+#include "records/time_zones.h"
 
 namespace adlda {
 namespace {
@@ -23,24 +22,13 @@ constexpr int first_year = 1000;
 constexpr std::size_t max_time_bytes = 200;
 constexpr std::string_view spreadsheet_format = "spreadsheet";
 constexpr chrono::local_days spreadsheet_epoch{chrono::year(1899) / 12 / 30};
+constexpr std::string_view unix_format = "%s";
+/// Midnight at the start of one of these stands for a missing time.
+constexpr std::array placeholder_days{spreadsheet_epoch, chrono::local_days(chrono::year(1900) / 1 / 1),
+                                      chrono::local_days()};
 
 UnreadTime unreadable() {
   return {"cannot be read", fmt::format("write it as {}, or give its {}", time_spellings, opt::time_format)};
-}
-
-absl::TimeZone zone_named(const std::string& name) {
-  absl::TimeZone zone;
-  if (name.empty()) return zone;
-  TimeText offset(name);
-  offset.take_zone();
-  if (offset.is_done() && offset.fields.tm_gmtoff != TimeText::unset)
-    return absl::FixedTimeZone(static_cast<int>(offset.fields.tm_gmtoff));
-  // EST and its like stand for different zones in different countries. Abseil would open any path.
-  const bool is_name = !(name.size() == 3 && name.ends_with("ST")) && !name.starts_with('/') &&
-                       name.find_first_of(".:") == std::string::npos;
-  if (is_name && absl::LoadTimeZone(name, &zone)) return zone;
-  throw InputError(fmt::format("{} {} is not known, or is ambiguous", opt::time_zone, excerpt(name)),
-                   "use a name such as Asia/Shanghai, or an offset such as +08:00");
 }
 
 /// In hours. Those of RFC 2822, and others with only one meaning: not CST, IST or BST.
@@ -52,17 +40,16 @@ const std::map<std::string_view, int> zone_offsets{
 
 }  // namespace
 
+/// Its results have the type LocalTime on either clock. On the universal one, that is the time in UTC.
 class TimeParser::State {
  public:
-  explicit State(const Options& options)
-      : options_(options), zone_(zone_named(options[opt::time_zone])), pattern_(options[opt::time_format]) {
-    if (!pattern_.empty() && pattern_ != spreadsheet_format && pattern_.find('%') == std::string::npos)
-      throw InputError(fmt::format("{} {} is no pattern", opt::time_format, excerpt(pattern_)),
-                       "write it as '%m/%d/%Y %I:%M:%S %p'");
-    // strptime cannot parse fractions and ignores zone names, so both are read separately after the pattern.
-    for (const std::string_view tail : {"%Z", "%z", "Z", " ", ".%f"}) {
-      if (pattern_.ends_with(tail)) pattern_.resize(pattern_.size() - tail.size());
-    }
+  State(const Options& options, Clock clock)
+      : options_(options),
+        clock_(clock),
+        zone_(zone_named(options[opt::time_zone])),
+        format_(options[opt::time_format]) {
+    if (!format_.empty() && format_ != unix_format && format_ != spreadsheet_format)
+      pattern_.emplace(format_);
   }
 
   LocalTime parse(std::string_view text) {
@@ -70,36 +57,41 @@ class TimeParser::State {
     if (text.size() > max_time_bytes) throw unreadable();
     const bool is_number =
         text.find_first_not_of("0123456789.eE+") == std::string_view::npos && parse_number<double>(text);
-    const LocalTime time =
-        is_number && (pattern_.empty() || pattern_ == "%s" || pattern_ == spreadsheet_format)
-            ? from_number(text)
-        : pattern_.empty() ? from_words(fold(text))
-                           : by_pattern(std::string(text), pattern_);
+    const LocalTime time = is_number && !pattern_ ? from_number(text)
+                           : format_.empty()      ? from_words(fold(text))
+                                                  : by_pattern(std::string(text));
     if (!is_possible(time)) throw UnreadTime{"is one that no post can have", "correct it"};
     last_text_ = text;
     return *(last_time_ = time);
   }
 
  private:
-  /// Midnight at the start of 1900, of 1970 and of the spreadsheet epoch are placeholders for a missing time.
   bool is_possible(LocalTime time) const {
     const auto is_start_of = [&](chrono::local_days day) {
-      return time == day || time == in_zone(day.time_since_epoch());
+      return time == of_written(day) || time == in_zone(day.time_since_epoch());
     };
     return time >= chrono::local_days(chrono::year(first_year) / 1 / 1) && time < latest_ &&
-           !is_start_of(spreadsheet_epoch) && !is_start_of(chrono::local_days(chrono::year(1900) / 1 / 1)) &&
-           !is_start_of({});
+           (time > LocalTime(chrono::days(1)) || std::ranges::none_of(placeholder_days, is_start_of));
   }
 
+  /// An instant, on the parser's clock.
   LocalTime in_zone(chrono::seconds unix_time) const {
+    if (clock_ == Clock::universal) return LocalTime(unix_time);
     return LocalTime(unix_time + chrono::seconds(zone_.At(absl::FromUnixSeconds(unix_time.count())).offset));
+  }
+
+  /// A time without a zone, on the parser's clock. It is in the user's zone, or else in UTC.
+  LocalTime of_written(LocalTime written) const {
+    if (clock_ == Clock::local) return written;
+    const absl::CivilSecond civil = absl::CivilSecond(1970) + written.time_since_epoch().count();
+    return LocalTime(chrono::seconds(absl::ToUnixSeconds(absl::FromCivil(civil, zone_))));
   }
 
   LocalTime from_number(std::string_view text) {
     const double number = *parse_number<double>(text);
     if (number >= 1e19) throw unreadable();
-    if (pattern_ == spreadsheet_format)
-      return spreadsheet_epoch + chrono::seconds(std::llround(std::min(number, 1e7) * 86'400));
+    if (format_ == spreadsheet_format)
+      return of_written(spreadsheet_epoch + chrono::seconds(std::llround(std::min(number, 1e7) * 86'400)));
     if (text.find_first_of("eE") < 8)
       throw UnreadTime{"was rounded by a spreadsheet", "export that column as text"};
     const std::string digits = fmt::format("{:.0f}", std::floor(number));
@@ -111,7 +103,7 @@ class TimeParser::State {
       throw UnreadTime{"is ambiguous: it may be a month or a fraction of a year",
                        fmt::format("pass {}", opt::time_format.set_to("%Y.%m"))};
     const std::optional<LocalTime> packed =
-        pattern_.empty() && number == std::floor(number) ? from_packed(digits) : std::nullopt;
+        format_.empty() && number == std::floor(number) ? from_packed(digits) : std::nullopt;
     const std::optional<LocalTime> unix_time = from_unix(number, digits.size());
     if (packed && unix_time && is_possible(*packed) && is_possible(*unix_time))
       throw UnreadTime{"is ambiguous: it may be Unix time or a date",
@@ -147,15 +139,17 @@ class TimeParser::State {
     return placed(text);
   }
 
-  LocalTime by_pattern(const std::string& written, const std::string& pattern) const {
+  LocalTime by_pattern(const std::string& written) const {
     TimeText text(written);
-    const bool fits = text.take({pattern.c_str()}) && text.take_time_of_day();
-    text.take_zone();
-    if (!fits || !text.is_done())
-      throw UnreadTime{
-          fmt::format("does not fit {} {}", opt::time_format, excerpt(options_[opt::time_format])),
-          "correct one of them"};
-    return placed(text);
+    if (!pattern_ || !pattern_->read(text))
+      throw UnreadTime{fmt::format("does not fit {} {}", opt::time_format, excerpt(format_)),
+                       "correct one of them"};
+    const LocalTime time = placed(text);
+    if (pattern_->has_weekday() &&
+        chrono::weekday(date_of(text.fields)).c_encoding() != static_cast<unsigned>(text.fields.tm_wday))
+      throw UnreadTime{"does not fall on the weekday that it names",
+                       fmt::format("correct it, or check {}", opt::year)};
+    return time;
   }
 
   LocalTime from_words(const std::string& written) {
@@ -236,7 +230,9 @@ class TimeParser::State {
                               chrono::seconds((fields.tm_hour * 60 + fields.tm_min) * 60 + fields.tm_sec +
                                               static_cast<int>(text.fraction_seconds));
     const bool has_zone = fields.tm_gmtoff != TimeText::unset || !text.zone_name.empty();
-    if (!has_zone || (keeps_own_clock_ && is_zone(text.zone_name))) return written;
+    if (!has_zone) return of_written(written);
+    if ((keeps_own_clock_ && is_zone(text.zone_name)) || std::ranges::count(placeholder_days, written) > 0)
+      return of_written(written);
     return in_zone(written.time_since_epoch() - (text.zone_name.empty()
                                                      ? chrono::seconds(fields.tm_gmtoff)
                                                      : offset_of(text.zone_name, written)));
@@ -262,12 +258,14 @@ class TimeParser::State {
   }
 
   Options options_;
-  /// Whether a time with an offset keeps its own local date. Hourly periods and half-lives need a common
-  /// clock, so for them times are converted to UTC.
+  Clock clock_;
+  /// Whether a time with an offset keeps its own local date. Hourly periods need a common clock, so for them
+  /// times are converted to UTC.
   bool keeps_own_clock_ =
-      !options_.has(opt::time_zone) && !options_.has(opt::half_life) && options_[opt::period] != Period::hour;
+      clock_ == Clock::local && !options_.has(opt::time_zone) && options_[opt::period] != Period::hour;
   absl::TimeZone zone_;
-  std::string pattern_;
+  std::string format_;
+  std::optional<TimePattern> pattern_;
   /// Scheduled posts may lie a little ahead.
   LocalTime latest_{chrono::floor<chrono::seconds>(chrono::system_clock::now().time_since_epoch()) +
                     chrono::years(1)};
@@ -276,10 +274,13 @@ class TimeParser::State {
   std::optional<LocalTime> last_time_;
 };
 
-TimeParser::TimeParser(const Options& options) : state_(std::make_unique<State>(options)) {}
+TimeParser::TimeParser(const Options& options, Clock clock)
+    : state_(std::make_unique<State>(options, clock)) {}
 
 TimeParser::~TimeParser() = default;
 
-LocalTime TimeParser::parse(std::string_view text) { return state_->parse(trim(text)); }
+chrono::seconds TimeParser::parse(std::string_view text) {
+  return state_->parse(trim(text)).time_since_epoch();
+}
 
 }  // namespace adlda

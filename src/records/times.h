@@ -10,8 +10,13 @@
 
 namespace adlda {
 
-/// Wall-clock time in the user's zone.
+/// What order, age and expiry go by.
+using Instant = std::chrono::sys_seconds;
+/// The time on a wall clock, which only periods go by.
 using LocalTime = std::chrono::local_seconds;
+
+/// Whether times are read as an Instant or as a LocalTime.
+enum class Clock { universal, local };
 
 /// Why a timestamp could not be parsed.
 struct UnreadTime {
@@ -23,11 +28,12 @@ struct UnreadTime {
 class TimeParser {
  public:
   /// Throws InputError for an unknown zone or an invalid format.
-  explicit TimeParser(const Options& options);
+  explicit TimeParser(const Options& options, Clock clock = Clock::universal);
   ~TimeParser();
 
-  /// Throws UnreadTime. An unambiguous date such as 25/02/2020 fixes the day-month order for later dates.
-  LocalTime parse(std::string_view text);
+  /// The time since 1970 on the clock. Throws UnreadTime. An unambiguous date such as 25/02/2020 fixes the
+  /// day-month order for later dates.
+  std::chrono::seconds parse(std::string_view text);
 
  private:
   class State;

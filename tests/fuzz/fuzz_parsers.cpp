@@ -90,7 +90,10 @@ void read_times(const std::string& path) {
 void read_as_pairs(const std::string& path) {
   Messages silence;
   SingleProcess alone;
-  PairLog::read(path, {}, silence, PairLog::Kind::clicks)
+  Input input;
+  input.set(opt::clicks, path);
+  input.set(opt::bad_records, BadRecords::empty);
+  PairLog::read(input, opt::clicks, silence)
       .pairs(
           [](const auto& visit) {
             for (const char* id : {"1", "11", "a"}) visit(id);

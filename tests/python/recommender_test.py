@@ -107,3 +107,25 @@ def test_threads_query_while_others_change_it(model):
     for reader in readers:
         reader.join()
     assert set(sizes) == {3}
+
+
+def test_an_aware_time_is_an_instant(model):
+    live = adlda.Recommender(model).add(["t0w0", "t0w1", "t0w2"])
+    clicked = pd.Timestamp(START, unit="s", tz="UTC")
+    live.click([("early", 0, (clicked - pd.Timedelta(hours=2)).tz_convert("+12:00")), ("late", 1, START)])
+    live.expire(clicked.tz_convert("+08:00") - pd.Timedelta(hours=1))
+    assert set(live.recommend()["query"]) == {"late"}
+
+
+def test_a_table_of_clicks_obeys_the_rules_of_a_file(model):
+    posts = pd.DataFrame({"item_id": [2, 1, 0], "text": ["t0w0", "t0w0 t0w1", "t1w0"]})
+    log = pd.DataFrame({"user": ["a", "b", None], "item": [2, 1, 1], "event": ["click", "dislike", "click"]})
+    with pytest.raises(ValueError, match=r"'click', 'dislike'.*`events`"):
+        adlda.Recommender(model).add(posts).click(log)
+    found = adlda.Recommender(model, events=["click"]).add(posts).click(log).recommend(top=1)
+    assert found[["query", "id"]].values.tolist() == [["a", 1]]
+    assert model.recommend(None, posts, clicks=log, events="click", top=1).equals(found)
+    with pytest.raises(ValueError, match=r"'mid'.*`id_column`"):
+        adlda.Recommender(model).add(posts.rename(columns={"item_id": "mid"}))
+    with pytest.raises(ValueError, match=r"'who', 'what'.*`user_column`"):
+        adlda.Recommender(model).add(posts).click(pd.DataFrame({"who": ["a"], "what": [1]}))

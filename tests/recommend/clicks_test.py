@@ -3,6 +3,8 @@
 import collections
 import json
 import random
+from datetime import datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
 
 import planted
 import pytest
@@ -91,7 +93,7 @@ def test_a_log_in_any_form_gives_the_same_lists(run, posts, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("row", "cause"), [("u1,p2,soon", "the time 'soon'"), ("u1,,1600000000", "no item"), ("u1,p2", "2 cells")]
+    ("row", "cause"), [("u1,p2,soon", "the time 'soon'"), ("u1,,1600000000", "no item"), ("u1,p2", "2 of the header")]
 )
 def test_a_bad_row_is_named_and_unknown_items_are_counted(run, posts, tmp_path, row, cause):
     log = write(tmp_path / "log.csv", ["user,item,time", f"u1,p1,{START}", row, f"u2,x,{START}", f"u2,y,{START}"])
@@ -99,6 +101,52 @@ def test_a_bad_row_is_named_and_unknown_items_are_counted(run, posts, tmp_path, 
     assert f"{log}:3" in said and cause in said
     said = adlda("recommend", run, from_=posts, clicks=log, bad_records="empty").stderr
     assert said.count("warning") == 1 and "2 items" in said
+
+
+def test_the_time_flag_wins_and_must_name_a_column_of_the_log_or_the_posts(run, posts, tmp_path):
+    rows = news_log()[:400]
+    plain = table(tmp_path / "plain.csv", "user,item,created_at", rows)
+    expected = lists(run, from_=posts, clicks=plain)
+    assert expected != lists(run, from_=posts, clicks=table(tmp_path / "bare.csv", "user,item", [r[:2] for r in rows]))
+    both = table(tmp_path / "both.csv", "user,item,time,opened", [(u, i, "2020-01-01", t) for u, i, t in rows])
+    assert lists(run, from_=posts, clicks=both, time_column="opened") == expected
+    assert "'opened'" in refusal("recommend", run, from_=posts, clicks=plain, time_column="opened")
+    assert "'opened'" in refusal("index", run, posts, time_column="opened", out=tmp_path / "index")
+    header, *lines = posts.read_text().splitlines()
+    dated = write(tmp_path / "dated.csv", [f"{header},day", *(f"{line},2020-09-01" for line in lines)])
+    assert "times in 'created_at'" in adlda("recommend", run, from_=dated, clicks=plain, time_column="day").stderr
+
+
+def test_clicks_are_joined_to_ids_under_another_name_and_never_silently_to_row_numbers(run, tmp_path):
+    rows = [(30 - n, planted.posts(1, [n % 6], seed=n)[0]) for n in range(30)]
+    log = table(tmp_path / "log.csv", "user,item", [("u1", 3), ("u1", 9), ("u2", 4)])
+
+    def posts_under(name):
+        return {"from_": table(tmp_path / "posts.csv", f"{name},text", rows), "clicks": log}
+
+    expected = lists(run, **posts_under("id"))
+    assert lists(run, **posts_under("item_id")) == lists(run, **posts_under("mid"), id_column="mid") == expected
+    assert "'mid'; choose the column of their ids with --id-column" in refusal("recommend", run, **posts_under("mid"))
+    assert "row numbers" in adlda("recommend", run, **posts_under("likes")).stderr
+
+
+@pytest.mark.parametrize("zone", [{}, {"time_zone": "America/New_York"}])
+def test_lists_and_expiry_do_not_depend_on_how_instants_are_written(run, posts, tmp_path, zone):
+    generator, rows = random.Random(2), news_log()[::10]
+
+    def respelt(seconds):
+        time = datetime.fromtimestamp(seconds, timezone(timedelta(hours=generator.randint(-11, 13))))
+        spellings = [time.isoformat(), time.strftime("%F %T %z XYZ"), time.strftime("%F %T %z %z m=+0.25"), seconds]
+        return generator.choice([*spellings, time.astimezone(ZoneInfo(zone.get("time_zone", "UTC"))).strftime("%F %T")])
+
+    found = []
+    for spelt in (rows, [(user, item, respelt(seconds)) for user, item, seconds in rows]):
+        log = table(tmp_path / "log.csv", "user,item,time", spelt)
+        adlda("index", run, posts, clicks=log, expire=1, out=tmp_path / "index", **zone)
+        found.append(lists(tmp_path / "index"))
+    assert found[0] == found[1]
+    recent, older = ({u for u, _, time in rows if time >= rows[-1][2] - hours * 3600} for hours in (24, 26))
+    assert recent <= found[0].keys() <= older
 
 
 def test_an_index_gives_the_same_lists_and_grows_and_expires(run, posts, tmp_path):

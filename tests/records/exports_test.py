@@ -213,18 +213,11 @@ def test_sparks_times_are_utc_and_doubles_and_uuids_are_read(run, tmp_path):
 
 
 def test_a_folder_gives_each_post_once(tmp_path):
-    for name in ("0212/part-0", "0212/part-1._COPYING_", "0212/part-old"):
+    for name in ("0212/part-0", "0212/part-1._COPYING_"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         write(tmp_path / name, [name])
     (tmp_path / "latest").symlink_to("0212")
     (tmp_path / "0212/up").symlink_to("..")
-    (tmp_path / "_delta_log").mkdir()
-    actions = [
-        {"add": {"path": "0212/part-old"}},
-        {"remove": {"path": "0212/part-old"}},
-        {"add": {"path": "0212/part-0"}},
-    ]
-    write(tmp_path / "_delta_log/00.json", map(json.dumps, actions))
     adlda("prepare", tmp_path, out=tmp_path / "all.corpus")
     assert tokenized(tmp_path) == tokenized(tmp_path / "all.corpus") == [["0212/part-0"]]
 

@@ -164,3 +164,32 @@ def test_a_time_with_an_offset_falls_on_its_own_day_unless_a_zone_is_given(run, 
 
 def test_dates_in_both_orders_are_refused(run, tmp_path):
     assert "another order" in refusal("trends", run, dated(tmp_path, ["25/02/2020", "02/26/2020"]), time_column="when")
+
+
+@pytest.mark.parametrize(
+    ("time", "pattern", "expected"),
+    [
+        ("Wed Feb 12 20:05:00 UTC 2020", "%a %b %d %H:%M:%S %Z %Y", "2020-02-13T04:00"),
+        ("2020-06-3 10", "%Y-%W-%w %H", "2020-02-12T10:00"),
+        ("2020.043 10", "%Y.%j %H", "2020-02-12T10:00"),
+        ("2020-W07", "%Y-W%V", "ISO weeks"),
+        ("2020-07", "%Y-%W", "needs a weekday"),
+        ("1581494700 +0800", "%s %z", "takes nothing beside it"),
+        ("2020-02-12 08:05 PM", "%F %H:%M %p", "%p counts only with %I"),
+        ("Thu 2020-02-12", "%a %F", "weekday that it names"),
+        ("2020-02-12 13", "%F %d", "twice"),
+    ],
+)
+def test_each_field_of_a_time_format_counts_or_is_refused(run, tmp_path, time, pattern, expected):
+    posts = write(tmp_path / "a.tsv", ["text\ttime", f"t0w0\t{time}"])
+    flags = {"time_column": "time", "time_format": pattern, "time_zone": "Asia/Shanghai", "period": "hour"}
+    if expected.startswith("2020"):
+        assert as_json("trends", run, posts, **flags)["periods"] == [expected]
+    else:
+        assert expected in refusal("trends", run, posts, **flags)
+
+
+def test_missing_zone_files_are_named(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TZDIR", str(tmp_path))
+    posts = write(tmp_path / "a.tsv", ["text\ttime", "t0w0\t1581494700"])
+    assert "install tzdata" in refusal("trends", run, posts, time_column="time", time_zone="Asia/Tokyo")

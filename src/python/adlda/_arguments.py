@@ -131,15 +131,21 @@ def _set_pairs(request: _core.Request, argument: str, pairs: Any) -> None:
         return request.set(argument, path_of(pairs))
     if (names := names_of(pairs)) is not None:
         columns = (map(_cell, values_of(pairs[name])) for name in names)
-        return request.set_pairs(argument, [list(map(str, names)), *zip(*columns, strict=True)])
+        header = [] if names == list(range(len(names))) else list(map(str, names))  # pandas numbers unnamed columns.
+        return request.set_pairs(argument, header, False, list(zip(*columns, strict=True)))
     rows = [listed(pair, f"each of {argument}") for pair in listed(pairs, argument)]
     width = 3 if argument == "clicks" and rows and len(rows[0]) == 3 else 2
     if any(len(row) != width for row in rows):
         raise ValueError(f"{argument} must hold pairs: a query's id, then a candidate's")
-    return request.set_pairs(argument, [("user", "item", "time")[:width], *(list(map(_cell, row)) for row in rows)])
+    return request.set_pairs(argument, ["user", "item", "time"][:width], True, [list(map(_cell, row)) for row in rows])
 
 
-#: For the options that are files on a command line, and may be given as their contents here.
+def _set_events(request: _core.Request, argument: str, events: Any) -> None:
+    for event in [events] if isinstance(events, str | int) else listed(events, argument):
+        request.set(argument, label(event))
+
+
+#: For the options that may be given as lists here, or as the contents of the files that a command line names.
 _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "stopwords": _set_word_list,
     "dictionary": _set_word_list,
@@ -147,4 +153,5 @@ _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "exclude": _set_pairs,
     "truth": _set_pairs,
     "clicks": _set_pairs,
+    "events": _set_events,
 }

@@ -6,12 +6,14 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn, TypeVar
 
 from tqdm import tqdm
 
 from adlda._documents import Source
+from adlda._parquet import ParquetFile
 
 Result = TypeVar("Result")
 
@@ -65,6 +67,7 @@ class Host:
         self.n_jobs, self.is_brief = n_jobs, is_brief
         self._sources = {source.name: source for source in sources}
         self._streams: list[Iterator[tuple[int, bytes]]] = []
+        self.parquet_files: list[ParquetFile] = []
         self._title, self._verbose = title, verbose
         self._bar = _progress_bar(title, verbose) if verbose else None  # Otherwise a quick call needs none.
         self._documents = 0
@@ -82,6 +85,7 @@ class Host:
             return result
         finally:
             del _in_calls[self]
+            self.parquet_files.clear()
             if self._bar is not None:
                 self._bar.close()
 
@@ -93,6 +97,10 @@ class Host:
         size, batch = next(self._streams[stream], (0, b""))
         self._documents += size
         return batch
+
+    def open_parquet(self, path: Path, batch_rows: int, buffer_bytes: int) -> int:
+        self.parquet_files.append(ParquetFile(path, batch_rows, buffer_bytes))
+        return len(self.parquet_files) - 1
 
     def show(self, share: float, status: str) -> None:
         _leave_if_exiting()

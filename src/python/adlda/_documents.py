@@ -37,7 +37,9 @@ class Layout:
     group: tuple[str, str | None] = ("group_by", None)  # The argument, and its value.
     time_column: str | None = None
     needs_times: bool = True
-    time_zone: str | None = None
+    keeps_own_clocks: bool = False  # Whether a datetime counts as its own clock shows it, as periods want.
+    #: Where a log will name the documents: finds their ids among the columns of a named table that has no `id`.
+    other_id_column: Callable[[str, list[str]], str | None] | None = None
     first_id: int = 0  # Of documents that have none.
     categories: Any = None  # A column, with no value for a document that has no label.
 
@@ -122,7 +124,7 @@ def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterato
     ]
     if ids is None and layout.wants_ids:
         columns[0] = itertools.count(layout.first_id)
-    if layout.time_zone is None:
+    if layout.keeps_own_clocks:
         columns[2] = without_zones(columns[2])
     while True:
         yield tuple(list(map(label, itertools.islice(column, BATCH))) for column in columns)
@@ -199,40 +201,25 @@ def _texts_in(X: Any, name: str, layout: Layout) -> Any:
     return X[names[0]] if len(names) == 1 else find(X, layout.text_column, "text_column", name)
 
 
-def _parquet_parts(paths: list[str]) -> list[Path]:
-    """The files of `paths` in the library's order, if all are Parquet. Spark's marks and hidden files do not count."""
-    found = [file for path in map(Path, paths) for file in (sorted(path.rglob("[!._]*")) if path.is_dir() else [path])]
-    files = [file for file in found if not file.is_dir()]
-    return files if all(file.suffix.lower() == ".parquet" for file in files) else []
-
-
-def _read_parquet(files: list[Path], layout: Layout) -> Any:
-    """For a build without Arrow, such as the wheel. It reads only the wanted columns, and ids as text."""
-    try:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-    except ImportError:
-        raise ValueError(f"{files[0]} is Parquet, which needs pyarrow; pip install 'adlda[parquet]'") from None
-    id_column = layout.id_column or "id"
-    wanted = {name.casefold() for name in (layout.text_column, id_column, layout.group[1], layout.time_column) if name}
-    parts = []
-    for file in map(pq.ParquetFile, files):
-        part = file.read([name for name in file.schema_arrow.names if {name.casefold()} & wanted] or None)
-        parts.append(part.rename_columns([name.casefold() for name in part.column_names]))
-    table = pa.concat_tables(parts, promote_options="permissive")
-    find(table, layout.text_column, "text_column", str(files[0]))
-    ids = find(table, id_column, "id_column", str(files[0]), layout.id_column is not None)
-    spelt = (pa.array(np.arange(1, len(table) + 1)) if ids is None else ids).cast(pa.string())
-    return table.drop_columns([] if ids is None else [id_column.casefold()]).append_column(id_column, spelt)
+def _ids_in(X: Any, name: str, layout: Layout) -> Any:
+    """None where the documents are known only by their positions."""
+    names = names_of(X)
+    column = layout.id_column or "id"
+    if names is not None:
+        ids = find(X, column, "id_column", name, layout.id_column is not None)
+        has_own_index = isinstance(X, pd.DataFrame) and not (X.index.name is None and X.index.dtype.kind == "i")
+        if ids is None and not has_own_index and layout.other_id_column and layout.group[1] is None:
+            other = layout.other_id_column(name, list(map(str, names)))
+            ids = None if other is None else find(X, other, "id_column", name)
+        if ids is not None:
+            return ids
+    return X.index if isinstance(X, pd.Series | pd.DataFrame) else None
 
 
 def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> Source:
     """Nothing is read from an iterator yet."""
     if isinstance(X, os.PathLike) or (isinstance(X, list | tuple) and X and isinstance(X[0], os.PathLike)):
-        paths = [path_of(path, f"each of {name}") for path in ([X] if isinstance(X, os.PathLike) else X)]
-        if _core.has_arrow or not (parts := _parquet_parts(paths)):
-            return Source(name, paths)
-        X = _read_parquet(parts, layout)
+        return Source(name, [path_of(path, f"each of {name}") for path in ([X] if isinstance(X, os.PathLike) else X)])
     is_matrix = _is_matrix(X, layout)
     if not is_matrix and (isinstance(X, str | bytes | Mapping) or not (isinstance(X, Iterable) or names_of(X))):
         hint = "; put one document in a list, or name a file by a pathlib.Path" if isinstance(X, str) else ""
@@ -241,10 +228,7 @@ def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> S
     table = None if is_matrix else X
     ids = groups = times = None
     if layout.wants_ids:
-        is_table = names_of(table) is not None
-        ids = find(table, layout.id_column or "id", "id_column", name, is_table and layout.id_column is not None)
-        if ids is None and isinstance(X, pd.Series | pd.DataFrame):
-            ids = X.index
+        ids = _ids_in(X, name, layout) if not is_matrix else X.index if isinstance(X, pd.DataFrame) else None
     if layout.group[1] is not None:
         groups = find(table, layout.group[1], layout.group[0], name)
     if layout.time_column is not None:

@@ -188,6 +188,9 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         wanted = Layout(self.text_column, self.id_column, **layout)
         return source_of(X, name, wanted, self._known_columns)
 
+    def _timed_source(self, X: Documents, time_column: str | None, time_zone: str | None) -> Source:
+        return self._source(X, wants_ids=True, time_column=time_column, keeps_own_clocks=time_zone is None)
+
     def _request(self, job: str, sources: Sequence[Source], **options: Any) -> _core.Request:
         return request_for(job, vars(self), sources, **options)
 

@@ -120,7 +120,7 @@ class LDA(Estimator):
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
         if X is None and time_column is not None:
             raise ValueError("time_column needs X, a table")
-        sources = [] if X is None else [self._source(X, wants_ids=True, **times)]
+        sources = [] if X is None else [self._timed_source(X, time_column, time_zone)]
         times |= {"period": period, "time_format": time_format, "year": year}
         request = _with_trends(
             self._request("report", sources, title=title, language=language, **times), "trends", trends
@@ -196,7 +196,7 @@ class LDA(Estimator):
         if not isinstance(time_column, str):
             raise TypeError(f"time_column must be the name of a column, not {type(time_column).__name__}")
         times: dict[str, Any] = {"time_column": time_column, "time_zone": time_zone}
-        source = self._source(X, wants_ids=True, **times)
+        source = self._timed_source(X, time_column, time_zone)
         request = self._request("trends", [source], period=period, time_format=time_format, year=year, **times)
         found = self._host("trends", source).run(_core.trends, _with_trends(request, "from", from_), self._fitted())
         return trends_of(found, source.own_ids if from_ is None else list)
@@ -221,6 +221,8 @@ class LDA(Estimator):
         clicks: Any = None,
         user_column: str | None = None,
         item_column: str | None = None,
+        event_column: str | None = None,
+        events: str | Iterable[Any] | None = None,
         min_score: float | None = None,
         allow: Iterable[Any] | None = None,
     ) -> pd.DataFrame:
@@ -235,8 +237,8 @@ class LDA(Estimator):
         group_for_by, group_from_by
             A column of the queries, or of the candidates. Each value, such as a user, is then one profile, and its id.
         exclude
-            Pairs of a query's id and a candidate's to leave out: a table that starts with them, such as an earlier
-            result, a list or a path.
+            Pairs of a query's id and a candidate's to leave out: an earlier result, a table with the columns user and
+            item, a list or a path.
         topic_weight
             From 0, words alone, to 1, topics alone. The default is a blend.
         repeats
@@ -245,7 +247,7 @@ class LDA(Estimator):
             With `time_column`, the days after which a candidate, or a post in a profile, counts half.
         truth
             Pairs that were really chosen. The table is then the lists' recall and nDCG at each topic_weight.
-        clicks, user_column, item_column, min_score, allow
+        clicks, user_column, item_column, event_column, events, min_score, allow
             As for a `Recommender`, which is quicker for more than one call. With clicks, `queries` may be None.
         """
         times: dict[str, Any] = {
@@ -257,6 +259,7 @@ class LDA(Estimator):
         options: dict[str, Any] = {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
         options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks}
         columns: dict[str, Any] = {"user_column": user_column, "item_column": item_column}
+        columns |= {"event_column": event_column, "events": events}
         live = Recommender(self, **times, **columns)
         return live._answer(queries, candidates, group_for_by, group_from_by, allow=allow, **options)
 

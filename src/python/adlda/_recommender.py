@@ -10,12 +10,12 @@ import pandas as pd
 from adlda import _core
 from adlda._arguments import listed
 from adlda._call import Host
-from adlda._columns import label, names_of, values_of, without_zones
+from adlda._columns import label, names_of, values_of
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
 from adlda._results import table_of
 
-LAYOUT_PARAMETERS = ("time_column", "time_zone", "time_format", "year", "user_column", "item_column")
+LAYOUT_PARAMETERS = ("time_column", "time_zone", "time_format", "year", "user_column", "item_column", "event_column", "events")
 _TIME_COLUMNS = ("time", "timestamp", "date", "datetime")
 _HALF_LIVES = ("popular_half_life", "own_half_life")
 _COLUMNS = ["query", "id", "rank", "score", "topics", "words", "because", "popular"]
@@ -35,7 +35,7 @@ class Recommender:
         A fitted `LDA`. Its parameters say how tables and files are read, and how many threads work.
     weights
         Those of another `Recommender`, to keep. Otherwise they are learned whenever the clicks have doubled.
-    time_column, time_zone, time_format, year, user_column, item_column
+    time_column, time_zone, time_format, year, user_column, item_column, event_column, events
         As for `adlda recommend`. By default, a table's column named time, timestamp, date or datetime has the times.
     """
 
@@ -65,7 +65,7 @@ class Recommender:
         """
         named = (name for name in names_of(posts) or () if str(name).casefold() in _TIME_COLUMNS)
         column = self._layout.get("time_column") or next(named, None)
-        source = self._side(posts, "posts", ("group_by", group_by), column, self._index.num_posts())
+        source = self._side(posts, "posts", ("group_by", group_by), column, True, self._index.num_posts())
         ids = source.ids if source.groups is None else source.groups
         are_integers = source.paths is None and (
             ids is None or all(isinstance(value, numbers.Integral) for value in values_of(ids))
@@ -87,10 +87,9 @@ class Recommender:
         return self
 
     def expire(self, before: Any) -> Self:
-        """Removes the posts and clicks that have an earlier time."""
-        time = before if self._layout.get("time_zone") else next(without_zones([before]))
+        """Removes the posts and clicks that have an earlier time. One without a zone is in `time_zone`, or UTC."""
         request = self.model._request("index", [], time_zone=self._layout.get("time_zone"))
-        Host().run(_core.expire, request, self._index, label(time))
+        Host().run(_core.expire, request, self._index, label(before))
         return self
 
     def learn(self) -> Self:
@@ -136,8 +135,12 @@ class Recommender:
         host.is_brief = size is not None and size <= _FEW
         return host
 
-    def _side(self, X: Documents, name: str, group: tuple[str, str | None], times: Any, first_id: int = 0) -> Source:
-        layout = {"time_column": times, "time_zone": self._layout.get("time_zone"), "needs_times": False}
+    def _side(self, X: Documents, name: str, group: tuple[str, str | None], times: Any, needs_ids: bool, first_id: int = 0) -> Source:
+        def other_id_column(table: str, names: list[str]) -> str | None:
+            request = self.model._request("index", [], item_column=self._layout.get("item_column"))
+            return _core.other_id_column(table, names, request)
+
+        layout = {"time_column": times, "needs_times": False, "other_id_column": other_id_column if needs_ids else None}
         return self.model._source(X, name, group=group, wants_ids=True, first_id=first_id, **layout)
 
     def _answer(
@@ -155,7 +158,11 @@ class Recommender:
         layout = {} if candidates is None else self._layout
         sides = [("queries", queries, "group_for_by", group_for_by)] * (queries is not None)
         sides += [("candidates", candidates, "group_from_by", group_from_by)] * (candidates is not None)
-        sources = [self._side(X, name, (key, group), layout.get("time_column")) for name, X, key, group in sides]
+        has_log = any(options.get(name) is not None for name in ("clicks", "exclude", "truth"))
+        sources = [
+            self._side(X, name, (key, group), layout.get("time_column"), has_log and name == "candidates")
+            for name, X, key, group in sides
+        ]
         if any(len(source.paths or ()) > 1 for source in sources):
             raise ValueError("queries and candidates must each be one path, which may be a folder")
         if queries is not None and queries is candidates and sources[0].is_once:

@@ -9,10 +9,10 @@
 namespace adlda {
 
 using User = std::uint32_t;
-/// Seconds since 1970 on the log's own clock. It is 0 in a log without times.
+/// Unix time. It is 0 in a log without times.
 using ClickTime = std::uint32_t;
 
-inline ClickTime click_time(std::optional<LocalTime> time) {
+inline ClickTime click_time(std::optional<Instant> time) {
   return static_cast<ClickTime>(
       time ? std::clamp<std::int64_t>(time->time_since_epoch().count(), 1, UINT32_MAX) : 0);
 }

@@ -4,10 +4,95 @@
 
 #include "base/white_space.h"
 #include "io/limits.h"
+#include "records/column_names.h"
 
 namespace adlda {
 
-LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at) {
+namespace {
+
+class TableRecords final : public RecordReader {
+ public:
+  TableRecords(std::unique_ptr<Table> table, const Input& input, Messages& messages)
+      : table_(std::move(table)) {
+    const bool is_lone_column = input[opt::no_header] && !input.has(opt::text_column) &&
+                                table_->header().is_numbered && table_->header().names.size() == 1;
+    want(&Record::text, {is_lone_column ? "1" : input[opt::text_column], &opt::text_column});
+    want(&Record::id, input.has(opt::id_column) ? Column{input[opt::id_column], &opt::id_column}
+                                                : Column{default_id_column(input, messages)});
+    if (input.has(opt::group_by)) want(&Record::group, {input[opt::group_by], &opt::group_by});
+    if (input.has(opt::label_column)) want(&Record::label, {input[opt::label_column]});
+    if (input.has(opt::time_column)) {
+      want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
+      times_.emplace(input, input.clock);
+    }
+    table_->select(columns_);
+    row_.resize(columns_.size());
+  }
+
+  bool next(Record& record) override {
+    try {
+      if (!table_->next(row_)) return false;
+    } catch (const BadRecord&) {
+      if (row_[1] && row_[1]->size() <= max_name_bytes)
+        record.id = trim(*row_[1]);  // Its row keeps its name.
+      throw;
+    }
+    for (std::size_t at = 0; at < row_.size(); ++at) {
+      if (row_[at]) fill(fields_[at], *row_[at], record);
+    }
+    return true;
+  }
+
+  bool ready() const override { return table_->ready(); }
+
+ private:
+  void want(std::string Record::*field, Column column) {
+    fields_.push_back(field);
+    columns_.push_back(std::move(column));
+  }
+
+  std::string default_id_column(const Input& input, Messages& messages) {
+    if (!input.needs_ids || input.has(opt::group_by)) return "id";
+    const TableHeader& header = table_->header();
+    if (header.has("id") || !header.has(input[opt::text_column])) return "id";
+    const std::optional<std::string> other = other_id_column(header, input);
+    if (other) {
+      messages.note(fmt::format("{}: the ids are in {}", header.place.file, excerpt(*other)));
+    } else if (header.names.size() > 1) {
+      messages.warn(
+          fmt::format("{} has no column of ids, so its posts are named by their row numbers; if one of {} "
+                      "holds their ids, choose it with {}",
+                      header.place.file, listed_cells(header.names), opt::id_column));
+    }
+    return other.value_or("id");
+  }
+
+  void fill(std::string Record::*field, std::string_view value, Record& record) {
+    if (field == &Record::time) return put_fixed(record.time, checked_time(*times_, value, table_->place()));
+    record.*field = field == &Record::text ? value : checked_name(value, table_->place());
+    if (value.find('\0') != std::string_view::npos)
+      std::ranges::replace(record.*field, '\0', ' ');  // No text file could hold the word.
+  }
+
+  std::unique_ptr<Table> table_;
+  std::vector<Column> columns_;  // The text and the id come first.
+  std::vector<std::string Record::*> fields_;
+  std::optional<TimeParser> times_;
+  Row row_;
+};
+
+}  // namespace
+
+HeaderRule header_of_posts(const Options& options) {
+  return {[text = options[opt::text_column]](const TableHeader& line) { return line.has(text); }};
+}
+
+std::unique_ptr<RecordReader> records_of(std::unique_ptr<Table> table, const Input& input,
+                                         Messages& messages) {
+  return std::make_unique<TableRecords>(std::move(table), input, messages);
+}
+
+std::chrono::seconds checked_time(TimeParser& times, std::string_view value, const FileLine& at) {
   if (trim(value).empty())
     throw BadRecord(at, "the record has no time",
                     fmt::format("give it one, or pass {}", opt::bad_records.set_to("empty")));
@@ -17,33 +102,6 @@ LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine
     throw BadRecord(at, fmt::format("the time {} {}", excerpt(value), unread.cause),
                     unread.remedy + fmt::format("; or pass {}", opt::bad_records.set_to("empty")));
   }
-}
-
-std::vector<WantedColumn> wanted_columns(const Input& input) {
-  if (!input.other_columns.empty()) {
-    std::vector<WantedColumn> others;
-    for (const auto& [name, field] : input.other_columns) others.push_back({name, nullptr, false, field});
-    return others;
-  }
-  std::vector<WantedColumn> columns{
-      {input[opt::text_column], &opt::text_column, true, &Record::text},
-      {input.given(opt::id_column).value_or("id"), &opt::id_column, input.has(opt::id_column), &Record::id}};
-  if (input.has(opt::group_by))
-    columns.push_back({input[opt::group_by], &opt::group_by, true, &Record::group});
-  if (input.has(opt::label_column))
-    columns.push_back({input[opt::label_column], &opt::label_column, false, &Record::label});
-  if (input.has(opt::time_column))
-    columns.push_back({input[opt::time_column], &opt::time_column, input.needs_times, &Record::time,
-                       std::make_shared<TimeParser>(input)});
-  return columns;
-}
-
-void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record) {
-  std::string& field = record.*column.field;
-  if (column.times) return put_fixed(field, checked_time(*column.times, value, at));
-  field = column.field == &Record::text ? value : checked_name(value, at);
-  if (value.find('\0') != std::string_view::npos)
-    std::ranges::replace(field, '\0', ' ');  // No text file could hold the word.
 }
 
 std::string_view checked_name(std::string_view field, const FileLine& at) {

@@ -1,31 +1,20 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "records/input.h"
+#include "records/formats/table.h"
 #include "records/record.h"
 #include "records/times.h"
 
 namespace adlda {
 
-/// A column that the options ask for, of a table, JSON or Parquet.
-struct WantedColumn {
-  std::string name;
-  const OptionSpec* option;  // The option that names the column.
-  bool is_required;
-  std::string Record::*field;
-  std::shared_ptr<TimeParser> times{};  // For the time column.
-};
+/// Tells a table of posts by its text column.
+HeaderRule header_of_posts(const Options& options);
 
-/// The text comes first.
-std::vector<WantedColumn> wanted_columns(const Input& input);
+/// A record for each row, from the columns that the options ask for.
+std::unique_ptr<RecordReader> records_of(std::unique_ptr<Table> table, const Input& input,
+                                         Messages& messages);
 
-/// Stores a column's value in `record`. Throws BadRecord for an overlong id or group, or an invalid time.
-void fill_column(const WantedColumn& column, std::string_view value, const FileLine& at, Record& record);
-
-/// Throws BadRecord for a missing or invalid time.
-LocalTime checked_time(TimeParser& times, std::string_view value, const FileLine& at);
+/// The time since 1970 on the parser's clock. Throws BadRecord for a missing or invalid one.
+std::chrono::seconds checked_time(TimeParser& times, std::string_view value, const FileLine& at);
 
 /// Trims an id or a group. Throws BadRecord if it is too long.
 std::string_view checked_name(std::string_view field, const FileLine& at);

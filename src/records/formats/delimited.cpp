@@ -1,76 +1,79 @@
 #include "base/strings.h"
 #include "base/white_space.h"
-#include "records/formats/columns.h"
-#include "records/formats/formats.h"
-#include "records/formats/table_header.h"
+#include "records/formats/table.h"
 
 namespace adlda {
 namespace {
 
+std::string separators_of(Format format, const Options& options, const HeaderRule& rule) {
+  if (options[opt::separator]) return {separator_bytes[static_cast<std::size_t>(*options[opt::separator])]};
+  if (rule.is_log) return {'\t', hive_separator, double_colon, ';', ',', '|', any_white_space};
+  return format == Format::csv ? ",;\t|\x01" : "\t,;|\x01";
+}
+
 /// CSV and TSV.
-class TableReader final : public TextFormat {
+class DelimitedTable final : public Table {
  public:
-  TableReader(LineReader lines, const Input& input, std::string_view separators, Messages& messages)
-      : TextFormat(std::move(lines)) {
+  DelimitedTable(Format format, LineReader lines, const Options& options, const HeaderRule& rule,
+                 Messages& messages)
+      : lines_(std::move(lines)) {
     lines_.expect_quoted_cells();
-    if (input[opt::separator])
-      separators = separator_bytes.substr(static_cast<std::size_t>(*input[opt::separator]), 1);
+    const std::string separators = separators_of(format, options, rule);
     std::vector<std::string> first_lines;
-    const std::optional<TableHeader> header =
-        input[opt::no_header] ? numbered_header(lines_, separators, input[opt::quoting], first_lines)
-                              : find_header(lines_, input[opt::text_column], separators, first_lines);
-    if (!header) return;
-    if (!header->titles.empty()) {
+    header_ = options[opt::no_header] && !rule.is_log
+                  ? numbered_header(lines_, separators, options[opt::quoting], first_lines)
+                  : find_header(lines_, rule, separators, first_lines);
+    if (header_.names.empty()) return;
+    if (const std::vector<std::string>& titles = header_.titles; !titles.empty()) {
       messages.warn(fmt::format("{}:{}: this is taken for the header, so the {} above it {} not read: {}",
-                                header->place.file, header->place.line, counted(header->titles.size(), "row"),
-                                header->titles.size() == 1 ? "is" : "are", excerpt(header->titles[0])));
+                                header_.place.file, header_.place.line, counted(titles.size(), "row"),
+                                titles.size() == 1 ? "is" : "are", excerpt(titles[0])));
     }
-    choose_columns(*header, input);
-    has_header_ = !input[opt::no_header];
-    has_nulls_ = input[opt::no_header] || header->separator == hive_separator;
-    names_ = header->names;
+    const bool is_ragged = rule.is_log && header_.is_numbered;
     // Rows may leave out cells at their end only where the header, too, names nothing.
-    named_columns_ = names_.size();
-    while (trim(names_[named_columns_ - 1]).empty()) --named_columns_;
-    rows_.emplace(lines_, header->separator, quoting_under(header->separator, input[opt::quoting]),
-                  names_.size(), first_lines, messages);
+    named_columns_ = is_ragged ? 0 : header_.names.size();
+    while (named_columns_ > 0 && trim(header_.names[named_columns_ - 1]).empty()) --named_columns_;
+    rows_.emplace(lines_, header_.separator, quoting_under(header_.separator, options[opt::quoting]),
+                  header_.names.size(), first_lines, messages);
+    // A line of a log may go on with further items.
+    if (is_ragged || (rule.is_log && header_.names.size() == 2)) rows_->allow_more_cells();
   }
 
-  bool ready() const override { return !rows_ || rows_->ready(); }
+  const TableHeader& header() override { return header_; }
 
-  bool next(Record& record) override {
+  void select(std::span<const Column> columns) override {
+    if (!rows_) return;
+    for (const auto& [name, required_by] : columns)
+      indices_.push_back(required_by != nullptr ? header_.required(name, *required_by)
+                                                : header_.column(name));
+  }
+
+  bool next(Row& row) override {
+    std::ranges::fill(row, std::nullopt);
     do {
       if (!rows_ || !rows_->next(cells_)) return false;
     } while (repeats_header());
     check_width();
-    for (const auto& [column, index] : columns_)
-      fill_column(column, has_nulls_ && cells_[index] == "\\N" ? std::string_view() : cells_[index],
-                  rows_->place(), record);
+    // Hive and the dumps of databases write a null as \N.
+    const bool has_nulls = header_.is_numbered || header_.separator == hive_separator;
+    for (std::size_t at = 0; at < indices_.size(); ++at) {
+      if (!indices_[at]) continue;
+      const std::size_t index = *indices_[at];
+      const bool is_null = index >= cells_.size() || (has_nulls && cells_[index] == "\\N");
+      row[at] = is_null ? std::string_view() : cells_[index];
+    }
     return true;
   }
 
- private:
-  void choose_columns(const TableHeader& header, const Input& input) {
-    for (WantedColumn& column : wanted_columns(input)) {
-      if (input[opt::no_header] && column.is_required && !header.has(column.name)) {
-        if (header.names.size() > 1 || column.name != Options()[opt::text_column]) {
-          throw InputError(header.place,
-                           fmt::format("with {} the columns are 1 to {}, and none is {}", opt::no_header,
-                                       header.names.size(), excerpt(column.name)),
-                           fmt::format("give {} a number", *column.option));
-        }
-        column.name = "1";
-      }
-      const auto index =
-          column.is_required ? header.required(column.name, *column.option) : header.column(column.name);
-      if (index) columns_.emplace_back(column, *index);
-    }
-  }
+  std::span<const std::string> cells() const override { return cells_; }
+  const FileLine& place() const override { return rows_ ? rows_->place() : lines_.place(); }
+  bool ready() const override { return !rows_ || rows_->ready(); }
 
+ private:
   /// The header repeats where files were concatenated.
   bool repeats_header() const {
-    return has_header_ && cells_.size() > 1 &&
-           std::ranges::equal(cells_, names_, [](const std::string& cell, const std::string& name) {
+    return !header_.is_numbered && cells_.size() > 1 &&
+           std::ranges::equal(cells_, header_.names, [](const std::string& cell, const std::string& name) {
              return cell.size() == name.size() && ascii_lower(cell) == ascii_lower(name);
            });
   }
@@ -82,28 +85,27 @@ class TableReader final : public TextFormat {
                       "put a cell that holds a line break in quotes, and give every row all its separators");
     }
     // A spreadsheet that opens unquoted text splits it, and pads the header to the widest row.
-    if (columns_[0].second + 1 == named_columns_ && cells_.size() > named_columns_ &&
+    if (indices_[0] && *indices_[0] + 1 == named_columns_ &&
+        std::min(cells_.size(), header_.names.size()) > named_columns_ &&
         !trim(cells_[named_columns_]).empty()) {
       throw BadRecord(rows_->place(), "the text may go on in the next column, which has no name",
                       "join the cells, or name that column");
     }
   }
 
-  Cells names_;
+  LineReader lines_;
+  TableHeader header_;
   Cells cells_;
   std::size_t named_columns_ = 0;
-  std::vector<std::pair<WantedColumn, std::size_t>> columns_;  // With their indices.
-  bool has_header_ = true;
-  bool has_nulls_ = false;  // Written \N, as by Hive and by databases' dumps.
+  std::vector<std::optional<std::size_t>> indices_;  // Of the selected columns.
   std::optional<TableRows> rows_;
 };
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input,
-                                         Messages& messages) {
-  const std::string_view separators = format == Format::csv ? ",;\t|\x01" : "\t,;|\x01";
-  return std::make_unique<TableReader>(std::move(lines), input, separators, messages);
+std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Options& options,
+                                      const HeaderRule& rule, Messages& messages) {
+  return std::make_unique<DelimitedTable>(format, std::move(lines), options, rule, messages);
 }
 
 }  // namespace adlda

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "io/binary_kinds.h"
 #include "io/limits.h"
+#include "records/formats/columns.h"
 
 namespace adlda {
 
@@ -67,22 +68,26 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
                     needs_times ? opt::time_column : opt::group_by),
         fmt::format("give a table or JSON Lines, with {} if its name does not tell", opt::format));
   }
-  if (!has_columns(format) && (input[opt::no_header] || input[opt::separator] || input[opt::quoting])) {
+  if (!has_columns(format) && !has_log(input) &&
+      (input[opt::no_header] || input[opt::separator] || input[opt::quoting])) {
     throw InputError(fmt::format("{} is read as {}, on which {}, {} and {} have no effect", file.path,
                                  name_of(format), opt::no_header, opt::separator, opt::quoting),
                      fmt::format("add {} or {}", opt::format.set_to("csv"), opt::format.set_to("tsv")));
   }
   const auto lines = [&] { return LineReader(file.path, input[opt::encoding]); };
+  const auto records = [&](std::unique_ptr<Table> table) {
+    return records_of(with_partitions(std::move(table), file.path), input, messages);
+  };
   // clang-format off
   switch (format) {
     using enum Format;
     case tokens: case plda: case vw: case ldac: case mallet: case fasttext:
       return open_line_format(format, lines(), input);
     case uci: case mm: return open_triples(format, lines(), input);
-    case csv: case tsv: return open_table(format, lines(), input, messages);
-    case jsonl: case json: return open_json(format, lines(), input);
+    case csv: case tsv: return records(open_delimited(format, lines(), input, header_of_posts(input), messages));
+    case jsonl: case json: return records(open_json(format, lines(), header_of_posts(input)));
     case files: return open_whole_file(file, input);
-    case parquet: return open_parquet(file.path, input);
+    case parquet: return records(open_parquet(file.path, input));
   }
   // clang-format on
   throw std::logic_error("a format has no reader");

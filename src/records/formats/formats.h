@@ -27,11 +27,7 @@ class TextFormat : public RecordReader {
 
 std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_triples(Format format, LineReader lines, const Input& input);
-std::unique_ptr<RecordReader> open_table(Format format, LineReader lines, const Input& input,
-                                         Messages& messages);
-std::unique_ptr<RecordReader> open_json(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input);
-std::unique_ptr<RecordReader> open_parquet(const std::string& path, const Input& input);
 
 /// The tag in what precedes a VW example's first bar: the last word, if it starts with ' or touches the bar.
 std::string_view vw_tag(std::string_view head);

@@ -1,16 +1,16 @@
-#include <fmt/ranges.h>
 #include <simdjson.h>
 #include <unicode/utf16.h>
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
+#include <set>
 #include <utility>
 
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
-#include "records/formats/columns.h"
-#include "records/formats/formats.h"
+#include "records/formats/table.h"
 
 namespace adlda {
 namespace {
@@ -37,18 +37,15 @@ void blank_half_pairs(std::string& text) {
   }
 }
 
-/// Makes records of JSON objects. Their keys are the columns, and a dotted name selects a nested key.
-class JsonRecordParser {
+/// Makes rows of JSON objects. Their keys are the columns, and a dotted name selects a nested key.
+class JsonRowParser {
  public:
-  explicit JsonRecordParser(const Input& input) {
-    for (WantedColumn& wanted : wanted_columns(input)) {
-      wanted.name = fold(wanted.name);
-      columns_.push_back({wanted});
-    }
+  void select(std::span<const Column> columns) {
+    for (const Column& column : columns) columns_.push_back({{fold(column.name), column.required_by}});
   }
 
-  /// Throws BadRecord, with the id filled in if there was one.
-  void parse(std::string_view text, const FileLine& at, Record& record) {
+  /// Throws BadRecord.
+  void parse(std::string_view text, const FileLine& at, Row& row) {
     at_ = &at;
     try {
       read_document(text);
@@ -57,50 +54,66 @@ class JsonRecordParser {
            fmt::format("correct it; for JSON that is not one object on each line, pass {}",
                        opt::format.set_to("json")));
     }
-    for (const Column& column : columns_) {
-      if (column.depth != not_found) fill_column(column.wanted, column.value, at, record);
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+      if (columns_[index].depth != not_found) row[index] = columns_[index].value;
     }
-    for (const Column& column : columns_) {
-      if (column.depth != not_found || !column.wanted.is_required) continue;
+    for (const Selected& column : columns_) {
+      if (column.depth != not_found || column.wanted.required_by == nullptr) continue;
       fail(fmt::format("the object has no key {}, only [{}]", excerpt(column.wanted.name),
-                       fmt::join(keys_, ", ")),
+                       listed_cells(keys_of(text))),
            fmt::format("choose one with {}, write null for a missing value, or pass {}",
-                       *column.wanted.option, opt::bad_records.set_to("empty")));
+                       *column.wanted.required_by, opt::bad_records.set_to("empty")));
     }
   }
 
-  /// Whether the object itself has the text column.
-  bool is_record(std::string_view text) {
+  /// The dotted names of an object's values, as far as it is valid.
+  Cells keys_of(std::string_view text) {
+    Cells keys;
     try {
-      Record unused;
-      parse(text, {}, unused);
-    } catch (const BadRecord&) {  // NOLINT(bugprone-empty-catch): `parse` reports it later.
+      json::document document = iterate(text);
+      list_keys(document.get_object(), "", keys);
+    } catch (const simdjson::simdjson_error&) {  // NOLINT(bugprone-empty-catch): `parse` reports it.
     }
-    return columns_[0].depth != not_found;
+    return keys;
   }
 
  private:
   static constexpr int not_found = INT32_MAX;
-  struct Column {
-    WantedColumn wanted;
+  struct Selected {
+    Column wanted;
     int depth = not_found;  // Of its key. The shallowest wins, so a key "a.b" beats "b" inside "a".
     std::string value{};
   };
+
+  json::document iterate(std::string_view text) {
+    padded_ = text;
+    blank_half_pairs(padded_);
+    padded_.append(simdjson::SIMDJSON_PADDING, ' ');
+    return parser_.iterate(padded_.data(), text.size(), padded_.size());
+  }
+
+  static void list_keys(json::object object, const std::string& prefix, Cells& keys) {
+    for (json::field field : object) {
+      const std::string name = prefix + std::string(field.unescaped_key().value());
+      // Each level adds a dot, so the name's size bounds the depth too.
+      if (field.value().raw_json_token().starts_with('{') && name.size() < max_json_depth) {
+        list_keys(field.value().get_object(), name + '.', keys);
+      } else if (keys.size() < max_columns) {
+        keys.push_back(name);
+      }
+    }
+  }
 
   [[noreturn]] void fail(std::string_view cause, std::string_view remedy) const {
     throw BadRecord(*at_, cause, remedy);
   }
 
   void read_document(std::string_view text) {
-    padded_ = text;
-    blank_half_pairs(padded_);
-    padded_.append(simdjson::SIMDJSON_PADDING, ' ');
-    for (Column& column : columns_) {
+    for (Selected& column : columns_) {
       column.depth = not_found;
       column.value.clear();
     }
-    keys_.clear();
-    json::document document = parser_.iterate(padded_.data(), text.size(), padded_.size());
+    json::document document = iterate(text);
     read_object(document.get_object(), "", 1);
     if (document.current_location().error() != simdjson::OUT_OF_BOUNDS)
       fail("more follows the JSON object",
@@ -116,21 +129,20 @@ class JsonRecordParser {
         fail(fmt::format("the object is past the limit of {} keys", max_columns),
              "keep only those that are needed");
       const std::string_view key = field.unescaped_key();
-      if (keys_.size() < 40) keys_.push_back(excerpt(prefix + std::string(key)));
       read_field(prefix + fold(trim(key)), field.value(), depth);
     }
   }
 
   void read_field(const std::string& path, json::value& value, int depth) {
-    const Column* read = nullptr;
+    const Selected* read = nullptr;
     bool leads_to_column = false;
-    for (Column& column : columns_) {
+    for (Selected& column : columns_) {
       const std::string& name = column.wanted.name;
       if (name.starts_with(path) && name[path.size()] == '.') {
         leads_to_column = true;
         if (trim(value.raw_json_token()) == "null") column.depth = std::min(column.depth, not_found - 1);
       }
-      if (name != path || column.depth < depth) continue;
+      if (name.empty() || name != path || column.depth < depth) continue;
       if (column.depth == depth) fail(fmt::format("two keys are named {}", excerpt(path)), "rename one");
       column.depth = depth;
       column.value = read == nullptr ? text_of(value, path, true) : read->value;
@@ -180,8 +192,7 @@ class JsonRecordParser {
     }
   }
 
-  std::vector<Column> columns_;
-  std::vector<std::string> keys_;
+  std::vector<Selected> columns_;
   const FileLine* at_ = nullptr;
   json::parser parser_;
   std::string padded_;
@@ -234,35 +245,78 @@ std::vector<std::string_view> arrays_of_objects(std::string_view object) {
 }
 
 /// JSON Lines. With `any_layout`, also arrays of records, indented objects, and an object wrapping an array.
-class JsonReader final : public TextFormat {
+class JsonTable final : public Table {
  public:
-  JsonReader(LineReader lines, const Input& input, bool any_layout)
-      : TextFormat(std::move(lines)), parser_(input), by_lines_(!any_layout) {}
+  JsonTable(LineReader lines, HeaderRule rule, bool any_layout)
+      : lines_(std::move(lines)), rule_(std::move(rule)), by_lines_(!any_layout) {}
 
-  bool next(Record& record) override {
-    if (by_lines_) return next_line(record);
-    if (!next_value()) return false;
+  /// The keys of the first objects. One would not do, since Spark and others leave out the key of a null.
+  const TableHeader& header() override {
+    constexpr std::size_t objects_looked_at = 100;
+    if (!previewed_.empty()) return header_;
+    header_.place = {lines_.place().file, 1};
+    std::set<std::string> seen;
+    for (std::size_t bytes = 0; previewed_.size() < objects_looked_at && bytes < max_record_bytes;) {
+      try {
+        const std::optional<std::string_view> object = next_object();
+        if (!object) break;
+        bytes += previewed_.emplace_back(Previewed{std::string(*object), place_}).text.size();
+      } catch (const BadRecord&) {
+        previewed_.push_back({{}, place_, std::current_exception()});
+      }
+      for (const std::string& key : parser_.keys_of(previewed_.back().text)) {
+        if (seen.insert(fold(key)).second) header_.names.push_back(key);
+      }
+    }
+    return header_;
+  }
+
+  void select(std::span<const Column> columns) override { parser_.select(columns); }
+
+  bool next(Row& row) override {
+    std::ranges::fill(row, std::nullopt);
+    if (previewed_.empty()) {
+      const std::optional<std::string_view> object = next_object();
+      if (object) parser_.parse(*object, place_, row);
+      return object.has_value();
+    }
+    const Previewed first = std::move(previewed_.front());
+    previewed_.pop_front();
+    if (first.error) std::rethrow_exception(first.error);
+    parser_.parse(first.text, place_ = first.place, row);
+    return true;
+  }
+
+  const FileLine& place() const override { return place_; }
+  bool ready() const override { return !previewed_.empty() || lines_.ready(); }
+
+ private:
+  struct Previewed {
+    std::string text;
+    FileLine place;
+    std::exception_ptr error{};
+  };
+
+  std::optional<std::string_view> next_object() {
+    while (by_lines_) {
+      const auto line = lines_.next();
+      place_ = lines_.place();
+      if (!line) return std::nullopt;
+      if (!trim(*line).empty()) return trim(*line);
+    }
+    if (!next_value()) return std::nullopt;
     if (std::exchange(is_first_, false) && !in_array_) {
-      if (unwrap()) return next(record);
+      if (unwrap()) return next_object();
       by_lines_ = value_.find('\n') == std::string::npos;  // So that a broken line cannot swallow the next.
     }
     lines_.check(value_, place_);
     if (!value_.starts_with('{'))
       throw BadRecord(place_, fmt::format("{} is not a JSON object", excerpt(value_)),
                       "give an array of objects; from pandas, save with orient=\"records\"");
-    parser_.parse(value_, place_, record);
-    return true;
+    return value_;
   }
 
- private:
-  bool next_line(Record& record) {
-    while (const auto line = lines_.next()) {
-      if (trim(*line).empty()) continue;
-      parser_.parse(trim(*line), lines_.place(), record);
-      return true;
-    }
-    return false;
-  }
+  bool fits_rule(std::string_view object) { return rule_.fits({parser_.keys_of(object)}); }
 
   std::string_view ahead() { return wrapped_.empty() ? lines_.peek() : wrapped_; }
 
@@ -335,11 +389,10 @@ class JsonReader final : public TextFormat {
   /// If the first value is the whole file and wraps an array of records, continues reading in that array.
   bool unwrap() {
     std::vector<std::string_view> arrays = arrays_of_objects(value_);
-    const bool is_record = parser_.is_record(value_);
+    const bool is_record = fits_rule(value_);
     if (is_record || arrays.size() > 1) {
-      std::erase_if(arrays, [&](std::string_view array) {
-        return !parser_.is_record(first_value(trim(array.substr(1))));
-      });
+      std::erase_if(arrays,
+                    [&](std::string_view array) { return !fits_rule(first_value(trim(array.substr(1)))); });
     }
     if (arrays.empty() || next_byte()) return false;
     if (is_record || arrays.size() > 1) {
@@ -356,12 +409,16 @@ class JsonReader final : public TextFormat {
     return true;
   }
 
-  JsonRecordParser parser_;
+  LineReader lines_;
+  HeaderRule rule_;
+  JsonRowParser parser_;
+  TableHeader header_;
+  std::deque<Previewed> previewed_;  // By `header`.
   bool by_lines_;
   bool is_first_ = true;
   bool in_array_ = false;
   std::string value_;
-  FileLine place_;                  // Where `value_` starts.
+  FileLine place_;                  // Where the last value starts.
   std::string wrapper_;             // The array of records that `unwrap` found.
   std::string_view wrapped_;        // Its unread part.
   std::uint64_t wrapped_line_ = 0;  // The line on which `wrapped_` starts.
@@ -369,8 +426,8 @@ class JsonReader final : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> open_json(Format format, LineReader lines, const Input& input) {
-  return std::make_unique<JsonReader>(std::move(lines), input, format == Format::json);
+std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule) {
+  return std::make_unique<JsonTable>(std::move(lines), rule, format == Format::json);
 }
 
 }  // namespace adlda

@@ -78,10 +78,17 @@ class QuotedRow {
 
 void split_literally(std::string_view line, char separator, Cells& cells) {
   cells.clear();
-  for (std::size_t end = 0; end != std::string_view::npos && cells.size() <= max_columns;
-       line.remove_prefix(end + 1)) {
-    end = line.find(separator);
+  if (separator == any_white_space) {
+    std::vector<std::string_view> fields;
+    split_fields(line, fields);
+    cells.assign(fields.begin(), fields.end());
+    return;
+  }
+  while (cells.size() <= max_columns) {
+    const std::size_t end = separator == double_colon ? line.find("::") : line.find(separator);
     cells.emplace_back(line.substr(0, end));
+    if (end == std::string_view::npos) break;
+    line.remove_prefix(end + (separator == double_colon ? 2 : 1));
   }
 }
 
@@ -100,10 +107,10 @@ void drop_outer_quotes(Cells& cells) {
 
 }  // namespace
 
-Cells cells_of_line(std::string_view line, char separator, Quoting quoting) {
+Cells cells_of_line(std::string_view line, char separator) {
   Cells cells;
-  if (quoting == Quoting::none ||
-      QuotedRow(separator, quoting, cells).feed(line) != QuotedRow::State::complete)
+  if (quoting_under(separator, Quoting::standard) == Quoting::none ||
+      QuotedRow(separator, Quoting::standard, cells).feed(line) != QuotedRow::State::complete)
     split_literally(line, separator, cells);
   return cells;
 }
@@ -218,7 +225,7 @@ bool TableRows::next(Cells& cells) {
     take_lines(std::max<std::size_t>(1, num_lines));
   } while (!is_lone_quoted_cell && cells.size() <= max_columns && std::ranges::all_of(cells, is_blank));
 
-  if (cells.size() > num_columns_ &&
+  if (cells.size() > most_cells_ &&
       (cells.size() > max_columns ||
        !std::ranges::all_of(std::span(cells).subspan(num_columns_), is_blank))) {
     throw BadRecord(place_, fmt::format("the row has more cells than the header's {}", num_columns_),

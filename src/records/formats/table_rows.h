@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/limits.h"
 #include "io/line_reader.h"
 #include "records/input.h"
 
@@ -12,11 +13,16 @@ namespace adlda {
 
 using Cells = std::vector<std::string>;
 
-/// The cells of one line, with quotes honoured if they are well formed and else taken as text.
-Cells cells_of_line(std::string_view line, char separator, Quoting quoting = Quoting::standard);
+// What stands for the two separators that are no single byte.
+constexpr char double_colon = ':';
+constexpr char any_white_space = ' ';
 
-/// Hive writes no quotes.
+/// The cells of one line, with quotes honoured if they are well formed and else taken as text.
+Cells cells_of_line(std::string_view line, char separator);
+
+/// Hive writes no quotes, nor do the programs that separate cells by :: or by white space.
 inline std::optional<Quoting> quoting_under(char separator, std::optional<Quoting> given) {
+  if (separator == double_colon || separator == any_white_space) return Quoting::none;
   return !given && separator == hive_separator ? Quoting::none : given;
 }
 
@@ -38,6 +44,9 @@ class TableRows {
         num_columns_(num_columns),
         ahead_(first_lines.begin(), first_lines.end()) {}
 
+  /// Lets a row have more cells than the header.
+  void allow_more_cells() { most_cells_ = max_columns; }
+
   /// The next row that is not wholly blank; false at the end. After a BadRecord it goes on.
   bool next(Cells& cells);
   bool ready() const { return !ahead_.empty() || lines_.ready(); }
@@ -58,6 +67,7 @@ class TableRows {
   char separator_;
   std::optional<Quoting> quoting_;
   std::size_t num_columns_;
+  std::size_t most_cells_ = num_columns_;
   std::deque<std::string> ahead_;  // Lines that were read but are not yet part of a row.
   FileLine place_;
 };

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "records/formats/table_header.h"
+
+namespace adlda {
+
+/// A column to be read. In JSON and Parquet, `a.b` names a nested field. An empty name is no column.
+struct Column {
+  std::string name;
+  /// If the column is required: the option that chooses another, for the message where it is missing.
+  const OptionSpec* required_by = nullptr;
+};
+
+/// One row's values in the selected columns. A null is empty, and a column that is missing has no value.
+using Row = std::vector<std::optional<std::string_view>>;
+
+/// The rows of a CSV, TSV, JSON or Parquet file, or of a table in memory. Posts and logs are both read from
+/// it.
+class Table {
+ public:
+  virtual ~Table() = default;
+
+  /// It has no names if the file is blank. Call it before `next`.
+  virtual const TableHeader& header() = 0;
+  /// Call it once, before `next`.
+  virtual void select(std::span<const Column> columns) = 0;
+  /// False at the end. `row` has a place for each selected column, and is valid until the next call. After a
+  /// BadRecord it holds what could be read, and reading can go on.
+  virtual bool next(Row& row) = 0;
+  /// All of the last row's cells, for a table that is made of lines.
+  virtual std::span<const std::string> cells() const { return {}; }
+  /// Where the last row began.
+  virtual const FileLine& place() const = 0;
+  /// False if `next` would have to wait for the writer of a pipe.
+  virtual bool ready() const { return true; }
+};
+
+std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Options& options,
+                                      const HeaderRule& rule, Messages& messages);
+std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule);
+std::unique_ptr<Table> open_parquet(const std::string& path, const Input& input);
+
+/// Adds the columns that Hive and Spark keep in the names of a part's folders, as in
+/// `date=2020-02-12/part-0`.
+std::unique_ptr<Table> with_partitions(std::unique_ptr<Table> table, const std::string& path);
+
+/// `text` with each %XX replaced by its byte.
+std::string percent_decoded(std::string_view text);
+
+}  // namespace adlda
