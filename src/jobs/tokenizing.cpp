@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "corpus/corpus.h"
 #include "jobs/preparation.h"
 #include "model/model_file.h"
@@ -10,9 +8,11 @@ namespace {
 
 /// A space inside a dictionary's word would read as the end of a token. A count is rounded up.
 void append_token(Bytes& line, std::string_view word, double count) {
-  for (auto left = static_cast<std::uint64_t>(std::ceil(count)); left > 0; --left) {
+  for (std::uint64_t done = 0; static_cast<double>(done) < count; ++done) {
     if (!line.empty()) line += ' ';
-    std::ranges::replace_copy(word, std::back_inserter(line), ' ', '_');
+    line += word;
+    if (word.find(' ') != std::string_view::npos)
+      std::replace(line.end() - std::ssize(word), line.end(), ' ', '_');
   }
 }
 

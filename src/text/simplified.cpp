@@ -59,6 +59,15 @@ class SimplifiedForms {
   std::unique_ptr<icu::Transliterator> transliterator_;
 };
 
+/// Each character that both scripts use, followed by its simplified form.
+constexpr std::u16string_view pairs = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
+/// A filter that lets most characters skip the search of the pairs.
+constexpr std::array<bool, 1024> may_be_paired = [] {
+  std::array<bool, 1024> table{};
+  for (std::size_t at = 0; at < pairs.size(); at += 2) table[pairs[at] % table.size()] = true;
+  return table;
+}();
+
 }  // namespace
 
 char32_t simplified(char32_t ideograph) {
@@ -79,11 +88,10 @@ void simplify(std::string& text) {
 }
 
 void simplify_by_context(std::string& text) {
-  constexpr std::u16string_view pairs = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
   constexpr std::size_t reach = 3;
   for_each_chinese_run(text, [&](std::string_view bytes, std::u16string& run) {
-    for (std::size_t at = 0; (at = run.find_first_of(u"後於著乾徵瞭藉夥麽摺馀", at)) != std::u16string::npos;
-         ++at) {
+    for (std::size_t at = 0; at < run.size(); ++at) {
+      if (!may_be_paired[run[at] % may_be_paired.size()] || pairs.find(run[at]) % 2 != 0) continue;
       const std::size_t first = at - std::min(at, reach);
       const auto cost = [&] {
         return WordList::packaged().cost_of(run.substr(first, at - first + 1 + reach));

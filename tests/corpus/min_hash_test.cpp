@@ -28,4 +28,23 @@ TEST_CASE("the distance of two sketches is the number of values in which they di
   CHECK(distances.size() == 33);
 }
 
+TEST_CASE("the vector kernel finds the least products that a plain loop finds", "[corpus]") {
+  const auto drawn = [](std::uint64_t first, std::size_t index) {
+    return static_cast<std::uint32_t>(combine(first, index));
+  };
+  MinHashValues multipliers{};
+  for (std::size_t at = 0; at < multipliers.size(); ++at) multipliers[at] = drawn(0, at) | 1;
+  for (std::vector<std::uint32_t> elements; elements.size() < 70;) {
+    elements.push_back(drawn(1, elements.size()));
+    MinHashValues expected{};
+    for (std::size_t at = 0; at < expected.size(); ++at) {
+      std::int32_t least = INT32_MAX;
+      for (const std::uint32_t element : elements)
+        least = std::min(least, static_cast<std::int32_t>(element * multipliers[at]));
+      expected[at] = static_cast<std::uint32_t>(least);
+    }
+    CHECK(least_products(elements, multipliers) == expected);
+  }
+}
+
 }  // namespace adlda

@@ -50,15 +50,21 @@ std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, Band
   std::size_t bytes = 0;
   for (const Bytes& part : parts) bytes += part.size();
   const std::size_t mask = std::min(std::size_t{1} << slice.key_bits(), std::bit_ceil(bytes + 1)) - 1;
-  std::vector<bool> once(mask + 1);
-  std::vector<bool> twice(mask + 1);
+  struct Bits {
+    std::uint32_t once = 0;
+    std::uint32_t twice = 0;
+  };
+  std::vector<Bits> seen(mask / 32 + 1);
   for_each([&](const SketchedDocument& entry) {
     const std::size_t key = slice.key(entry.sketch) & mask;
-    (once[key] ? twice : once)[key] = true;
+    Bits& bits = seen[key / 32];
+    bits.twice |= bits.once & 1U << key % 32;
+    bits.once |= 1U << key % 32;
   });
   std::vector<SketchedDocument> shared;
   for_each([&](const SketchedDocument& entry) {
-    if (twice[slice.key(entry.sketch) & mask]) shared.push_back(entry);
+    const std::size_t key = slice.key(entry.sketch) & mask;
+    if ((seen[key / 32].twice >> key % 32 & 1) != 0) shared.push_back(entry);
   });
   const auto order_of = [&](const SketchedDocument& entry) {
     return std::uint64_t{entry.sketch.band(slice.band)} << (64 - Sketch::band_bits) | entry.document;

@@ -29,18 +29,13 @@ std::uint64_t eight_values(const std::uint8_t* bytes) {
 
 Sketch::Sketch(std::span<const std::uint32_t> elements) {
   if (elements.empty()) return;
-  std::array<std::int32_t, num_values> least{};
-  least.fill(INT32_MAX);
-  for (const std::uint32_t element : elements) {
-#pragma GCC unroll 1  // Otherwise GCC unrolls this loop and vectorizes the short outer one.
-    for (std::size_t i = 0; i < num_values; ++i)
-      least[i] = std::min(least[i], static_cast<std::int32_t>(element * multipliers[i]));
-  }
+  const MinHashValues least = least_products(elements, multipliers);
   for (std::size_t index = 0; index < num_bands; ++index) {
     std::uint64_t packed = 0;
     for (std::size_t i = 0; i < values_per_band; ++i)
-      packed = packed << value_bits |
-               scramble(static_cast<std::uint64_t>(least[index * values_per_band + i])) >> (64 - value_bits);
+      packed = packed << value_bits | scramble(static_cast<std::uint64_t>(
+                                          static_cast<std::int32_t>(least[index * values_per_band + i]))) >>
+                                          (64 - value_bits);
     std::memcpy(&bytes_[3 * index], &packed, 3);
   }
 }

@@ -6,6 +6,12 @@
 
 namespace adlda {
 
+using MinHashValues = std::array<std::uint32_t, 32>;
+
+/// For each multiplier, the least of its products with `elements`. They wrap at 32 bits, and compare as
+/// signed numbers.
+MinHashValues least_products(std::span<const std::uint32_t> elements, const MinHashValues& multipliers);
+
 /// b-bit MinHash (Broder, 1997; Li and König, 2010). The share of values on which two sketches agree
 /// estimates the Jaccard similarity of their sets. Values are grouped into bands for locality-sensitive
 /// hashing: similar sketches nearly always share a band. docs/benchmarks.md gives the recall.
