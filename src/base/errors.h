@@ -49,7 +49,7 @@ class PathError : public InputError {
 /// UTF-8 `text`, cut after a whole character and marked with "..." if it has more than `max_bytes`.
 std::string shortened(std::string_view text, std::size_t max_bytes);
 
-/// `text` quoted, shortened and without control characters, for use in a message.
+/// `text` quoted, shortened and without control characters or private data, for use in a message.
 std::string excerpt(std::string_view text);
 
 std::string system_reason();

@@ -50,11 +50,19 @@ std::string fold(std::string_view text) {
   return folded;
 }
 
-bool is_letter(char32_t code) { return u_isUAlphabetic(static_cast<UChar32>(code)) != 0; }
+bool is_letter(char32_t code) {
+  if (code < 0x80) return (code | 0x20) >= 'a' && (code | 0x20) <= 'z';
+  return (code >= 0x4E00 && code <= 0x9FA5) || u_isUAlphabetic(static_cast<UChar32>(code)) != 0;
+}
 
 bool is_ideograph(char32_t code) {
   if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Fast path for the common ones.
   return u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC) != 0;
+}
+
+bool is_unspaced(char32_t code) {
+  return code >= 0x0E00 && (code <= 0x109F || (code >= 0x1780 && code <= 0x17FF) ||
+                            (code >= 0x3041 && code <= 0x30FA) || is_ideograph(code));
 }
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }

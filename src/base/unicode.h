@@ -21,7 +21,7 @@ struct Character {
 };
 
 /// The first character of `text`, which must not be empty.
-inline Character first_character(std::string_view text) {
+[[gnu::always_inline]] inline Character first_character(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t size = 0;
   UChar32 code = 0;
@@ -32,6 +32,8 @@ inline Character first_character(std::string_view text) {
 bool is_letter(char32_t code);
 /// A Chinese character.
 bool is_ideograph(char32_t code);
+/// A character of Chinese, Japanese, Thai, Lao, Myanmar or Khmer, which are written without spaces.
+bool is_unspaced(char32_t code);
 bool is_single_ideograph(std::string_view word);
 
 bool is_utf8(std::string_view text);

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "base/private_data.h"
+
 namespace adlda {
 
 std::string topic_table(const WordLists& topics, std::span<const Coherence> scores,
@@ -42,7 +44,8 @@ std::string labelled(const CuratedTopic& said, const std::vector<std::string>& w
          printable(words);
 }
 
-std::string printable(const std::vector<std::string>& words) {
+std::string printable(std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), value_without_private);
   std::string text = fmt::to_string(fmt::join(words, " "));
   std::ranges::replace_if(
       text, [](unsigned char byte) { return byte < ' '; }, '?');

@@ -16,6 +16,6 @@ std::string change_table(const std::vector<TopicChange>& changes, bool only_new)
 std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words);
 
 /// Joins the words with spaces, and replaces control characters, which a terminal would interpret.
-std::string printable(const std::vector<std::string>& words);
+std::string printable(std::vector<std::string> words);
 
 }  // namespace adlda

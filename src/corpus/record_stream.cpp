@@ -12,11 +12,10 @@ RecordStream RecordStream::open(const Input& input, const Inheritance& inherited
   if (!input.paths.empty() && input.supplied.contains(input.paths[0]))
     stream.columns_ = input.supplied.at(input.paths[0]).columns;
   run_on_root(workers.ranks, [&] {
-    source = open_source(input, inherited, workers.threads.size(), *stream.watch_, messages);
+    source = open_source(input, inherited, workers.threads.size(), *stream.watch_, messages, workers.stop);
   });
   if (workers.ranks.size() > 1) stream.share_settings();
-  if (source.learns_words)
-    source.reader = learn_words(std::move(source.reader), source.settings.tokenizer, workers);
+  if (source.learns_words) learn_words(source.spool, source.settings.tokenizer, workers);
   return stream;
 }
 

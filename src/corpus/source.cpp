@@ -1,11 +1,14 @@
 #include "corpus/source.h"
 
+#include "base/communicator.h"
 #include "base/strings.h"
 #include "corpus/prepared.h"
+#include "corpus/text_survey.h"
 #include "io/decoding.h"
+#include "records/article_folders.h"
 #include "records/file_records.h"
+#include "records/formats/formats.h"
 #include "records/read_ahead.h"
-#include "records/text_kind.h"
 
 namespace adlda {
 namespace {
@@ -76,39 +79,29 @@ class JoinedFiles final : public RecordReader {
   std::string first_bad_record_;
 };
 
-/// Reads the first records to choose a tokenizer, and then gives them and the rest.
-class Previewed final : public RecordReader {
- public:
-  explicit Previewed(std::unique_ptr<RecordReader> reader) : reader_(std::move(reader)) {
-    try {
-      for (Record record; first_.size() < previewed_bytes && reader_->next(record); record.clear()) {
-        vote_.add(record.text);
-        record.write(first_);
-      }
-    } catch (const InputError&) {
-      error_ = std::current_exception();
+/// Reads all of the source into a spool, which takes its reader's place, and shows each text to `survey`.
+void spool_and_survey(Source& source, TextSurvey& survey, const std::atomic<bool>* stop) {
+  auto spool = std::make_unique<RecordSpool>();
+  try {
+    for (Record record; source.reader->next(record); record.clear()) {
+      if (stop != nullptr && *stop) throw StoppedOnRequest("while reading");
+      survey.add(record.text);
+      spool->add(record);
     }
-    unread_ = ByteReader(first_);
+  } catch (const InputError&) {
+    spool->end_with(std::current_exception());
   }
+  source.spool = spool.get();
+  source.reader = std::move(spool);
+}
 
-  TokenizerKind tokenizer() const { return vote_.winner(); }
-
-  bool next(Record& record) override {
-    if (!unread_.done()) return record.read(unread_), true;
-    if (error_) std::rethrow_exception(error_);
-    return reader_->next(record);
-  }
-  bool ready() const override { return !unread_.done() || error_ || reader_->ready(); }
-
- private:
-  static constexpr std::size_t previewed_bytes = 1 << 20;
-
-  std::unique_ptr<RecordReader> reader_;
-  TextKindVote vote_;
-  Bytes first_;
-  ByteReader unread_{std::string_view()};
-  std::exception_ptr error_;  // It comes after the records before it, as it would without a preview.
-};
+/// False for a file of word counts, which no tokenizer changes.
+bool may_hold_text(const ListedFile& file, const Input& input) {
+  if (input.supplied.contains(file.path)) return !input.supplied.at(file.path).columns;
+  using enum Format;
+  return !is_prepared(file.path) &&
+         std::ranges::count(std::array{plda, vw, ldac, uci, mm}, format_of(file.path, input)) == 0;
+}
 
 std::string_view reason_for(TokenizerKind kind) {
   constexpr std::array reasons{"is already tokens", "is raw", "is unsegmented Chinese"};
@@ -148,7 +141,7 @@ void adopt_learned_words(const std::string& path, const TokenizerSettings& their
 }  // namespace
 
 Source open_source(Input input, Inheritance inherited, std::size_t num_threads, ListWatch& watch,
-                   Messages& messages) {
+                   Messages& messages, const std::atomic<bool>* stop) {
   check_encoding(input[opt::encoding]);
   const bool is_supplied = !input.paths.empty() && input.supplied.contains(input.paths[0]);
   std::vector<ListedFile> files;
@@ -172,26 +165,44 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
     adopt_learned_words(file.path, prepared.settings().tokenizer, base.tokenizer, may_grow, messages);
   }
 
+  if (!is_supplied && !inherited.resumed) check_not_articles(files, input);
+
   const std::optional<TokenizerKind> fixed = fixed_tokenizer(input, inherited);
-  const bool has_text = num_prepared < files.size();
+  const bool has_text =
+      std::ranges::any_of(files, [&](const ListedFile& file) { return may_hold_text(file, input); });
+  const bool has_own_text = num_prepared < files.size() && !inherited.resumed && may_grow;
   const RecordRules rules{inherited.settings != nullptr && fixed == TokenizerKind::spaces,
                           rules_in_force(inherited).reads_any_word_list};
   Source source{std::make_unique<JoinedFiles>(input, std::move(files), rules, num_threads, messages)};
-  if (!fixed) {
-    auto previewed = std::make_unique<Previewed>(std::move(source.reader));
-    input.set(opt::tokenizer, static_cast<TokenizerChoice>(previewed->tokenizer()));
-    source.reader = std::move(previewed);
-  }
-  source.settings = resolve_text_settings(input, inherited, messages, &watch);
   source.group_column = input[opt::group_by];
-  const TokenizerSettings& tokenizer = source.settings.tokenizer;
-  source.learns_words = tokenizer.learns_words && !inherited.resumed &&
-                        (inherited.settings == nullptr || inherited.may_grow) && has_text;
-  if (!fixed) {
-    messages.note(fmt::format("the text {}, so the tokenizer is {}{}", reason_for(tokenizer.kind),
-                              name_of(tokenizer.kind),
-                              source.settings.distinct ? " and copies count once" : ""));
+  TextSurvey survey;
+  std::optional<TextFindings> findings;
+  if (inherited.settings != nullptr || inherited.resumed) {
+    // An update that names no tokenizer must not add whole posts to a model of tokens.
+    if (has_text && has_own_text && fixed == TokenizerKind::spaces && !input.has(opt::tokenizer)) {
+      spool_and_survey(source, survey, stop);
+      if (survey.kind() == TokenizerKind::weibo ||
+          (survey.has_sentences() && !rules_in_force(inherited).drops_non_words)) {
+        throw InputError("the new text has unsegmented sentences, but the model was made from tokens",
+                         fmt::format("segment it in the same way, or pass {} to take them for words",
+                                     opt::tokenizer.set_to("spaces")));
+      }
+    }
+  } else if (has_text &&
+             (!fixed || (fixed != TokenizerKind::spaces && input[opt::learn_words] != LearnWords::off))) {
+    spool_and_survey(source, survey, stop);
+    const TokenizerKind kind = fixed.value_or(survey.kind());
+    if (!fixed && survey.has_text()) {
+      const bool is_distinct =
+          (kind == TokenizerKind::weibo || input[opt::distinct]) && !input[opt::keep_copies];
+      messages.note(fmt::format("the text {}, so the tokenizer is {}{}", reason_for(kind), name_of(kind),
+                                is_distinct ? " and copies count once" : ""));
+    }
+    findings = survey.findings(kind, input[opt::keep_function_words], messages);
   }
+  source.settings = resolve_text_settings(input, inherited, messages, &watch, findings);
+  source.learns_words = source.settings.tokenizer.learns_words && has_own_text;
+  if (source.learns_words && source.spool == nullptr) spool_and_survey(source, survey, stop);
   return source;
 }
 

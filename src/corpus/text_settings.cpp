@@ -28,6 +28,8 @@ void apply_sections(const Sections& sections, TextSettings& settings) {
   tokenizer.drops_single_characters = kept.has_value();
   tokenizer.kept_characters = kept ? Vocabulary::read(*kept) : Vocabulary();
   settings.distinct = sections.contains(distinct_section);
+  auto found = reader_of(function_words_section);
+  tokenizer.found_stop_words = found ? Vocabulary::read(*found) : Vocabulary();
 }
 
 std::optional<TokenizerKind> given_tokenizer(const Options& options) {
@@ -36,10 +38,14 @@ std::optional<TokenizerKind> given_tokenizer(const Options& options) {
                                               : std::optional(static_cast<TokenizerKind>(choice));
 }
 
-TextSettings new_settings(const Input& input, const Inheritance& inherited) {
+TextSettings new_settings(const Input& input, const Inheritance& inherited,
+                          const std::optional<TextFindings>& findings) {
   TextSettings settings;
   TokenizerSettings& tokenizer = settings.tokenizer;
-  tokenizer.kind = fixed_tokenizer(input, inherited).value_or(TokenizerKind::spaces);
+  tokenizer.kind =
+      findings ? findings->kind : fixed_tokenizer(input, inherited).value_or(TokenizerKind::spaces);
+  if (findings) tokenizer.found_stop_words = findings->function_words;
+  if (findings && findings->has_non_words) tokenizer.rules = rules_of_noisy_tokens;
   if (tokenizer.kind == TokenizerKind::spaces) return settings;
   tokenizer.rules = rules_in_force(inherited);
   tokenizer.learns_words = tokenizer.drops_single_characters = true;
@@ -145,11 +151,12 @@ std::optional<TokenizerKind> fixed_tokenizer(const Options& options, const Inher
 }
 
 TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,
-                                   ListWatch* watch) {
+                                   ListWatch* watch, const std::optional<TextFindings>& findings) {
   if (inherited.settings != nullptr) check_agrees(input, inherited.settings->tokenizer, inherited.may_grow);
   TextSettings settings =
-      inherited.settings != nullptr ? *inherited.settings : new_settings(input, inherited);
+      inherited.settings != nullptr ? *inherited.settings : new_settings(input, inherited, findings);
   if (inherited.resumed) apply_sections(*inherited.resumed, settings);
+  settings.tokenizer.stop_words.extend(settings.tokenizer.found_stop_words);
   apply_word_options(input, settings.tokenizer);
   ListWatch unwatched;
   read_lists(input, inherited, settings.tokenizer, messages, watch != nullptr ? *watch : unwatched);
@@ -181,6 +188,8 @@ Sections TextSettings::sections() const {
   }
   if (tokenizer.drops_single_characters)
     tokenizer.kept_characters.write(sections[std::string(single_characters_section)]);
+  if (tokenizer.found_stop_words.size() > 0)
+    tokenizer.found_stop_words.write(sections[std::string(function_words_section)]);
   if (distinct) sections.emplace(distinct_section, "");
   return sections;
 }

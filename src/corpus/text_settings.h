@@ -36,9 +36,10 @@ constexpr std::string_view rules_section = "tokenizer-rules";
 constexpr std::string_view learned_words_section = "learned-words";
 constexpr std::string_view single_characters_section = "single-characters";
 constexpr std::string_view distinct_section = "distinct";
+constexpr std::string_view function_words_section = "function-words";
 /// The names that `TextSettings::sections` can return.
 inline constexpr std::array text_sections{rules_section, learned_words_section, single_characters_section,
-                                          distinct_section};
+                                          distinct_section, function_words_section};
 
 /// `text_sections`, followed by the sections specific to one kind of file.
 template <class... Names>
@@ -56,6 +57,13 @@ struct Inheritance {
   std::optional<Sections> resumed{};  // A checkpoint's sections, which hold its rules and learned words.
 };
 
+/// What a corpus's own text has shown, for settings that are made anew.
+struct TextFindings {
+  TokenizerKind kind;
+  bool has_non_words = false;  // Among its tokens.
+  Vocabulary function_words{};
+};
+
 /// The rules that a job's records are read by.
 TokenizerRules rules_in_force(const Inheritance& inherited);
 
@@ -64,6 +72,7 @@ std::optional<TokenizerKind> fixed_tokenizer(const Options& options, const Inher
 
 /// Reads the word lists that `input` names, and adds them to `watch` if there is one.
 TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,
-                                   ListWatch* watch = nullptr);
+                                   ListWatch* watch = nullptr,
+                                   const std::optional<TextFindings>& findings = {});
 
 }  // namespace adlda

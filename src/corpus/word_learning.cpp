@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "records/record_spool.h"
 #include "text/word_finder.h"
 
 namespace adlda {
@@ -50,21 +49,9 @@ class TextSample {
 };
 
 /// Returns this rank's part of the sample.
-Bytes spool_and_sample(RecordReader* reader, RecordSpool& spool, bool learns_phrases, Workers workers) {
+Bytes sample_of(const RecordSpool* spool, bool learns_phrases, Workers workers) {
   TextSample sample(learns_phrases);
-  Record record;
-  for (bool more = true; more; more = broadcast_value(workers.ranks, more)) {
-    stop_if_requested(workers, "while reading");
-    run_on_root(workers.ranks, [&] {
-      for (std::size_t count = 0; count < std::size_t{1} << 16 && (count == 0 || reader->ready()); ++count) {
-        record.clear();
-        more = reader->next(record);
-        if (!more) break;
-        spool.add(record);
-        sample.offer(record.text);
-      }
-    });
-  }
+  run_on_root(workers.ranks, [&] { spool->for_each_text(std::bind_front(&TextSample::offer, &sample)); });
   std::vector<Bytes> parts = std::move(sample).dealt(workers.ranks.size());
   return Bytes(scatter(workers.ranks, parts));
 }
@@ -136,8 +123,12 @@ Vocabulary distinct_runs(const Bytes& sample, const TokenizerSettings& settings,
 Bytes pieces_of(const Vocabulary& runs, const TokenizerSettings& settings, Workers workers) {
   std::vector<std::string_view> texts(runs.size());
   for (std::size_t index = 0; index < runs.size(); ++index) texts[index] = runs[word_at(index)];
-  const auto cut = [](std::string_view run, Tokenizer& tokenizer, Bytes& pieces) {
-    for (const std::string_view piece : tokenizer.pieces(run)) put_string(pieces, piece);
+  const auto cut = [&](std::string_view run, Tokenizer& tokenizer, Bytes& pieces) {
+    for (const std::string_view piece : tokenizer.pieces(run)) {
+      // Another language's function word ends the run, so that no phrase holds it.
+      const bool ends_run = is_in_latin_clause(piece[0]) && settings.found_stop_words.contains(piece);
+      put_string(pieces, ends_run ? "" : piece);
+    }
     put_string(pieces, "");
   };
   Bytes joined;
@@ -156,11 +147,9 @@ void for_each_run(const Bytes& all_pieces, Visit visit) {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
-                                          Workers workers) {
-  auto spool = std::make_unique<RecordSpool>();
-  Vocabulary runs = distinct_runs(
-      spool_and_sample(reader.get(), *spool, settings.rules.keeps_words_whole, workers), settings, workers);
+void learn_words(const RecordSpool* spool, TokenizerSettings& settings, Workers workers) {
+  Vocabulary runs =
+      distinct_runs(sample_of(spool, settings.rules.keeps_words_whole, workers), settings, workers);
   Bytes mine = pieces_of(std::exchange(runs, {}), settings, workers);
 
   std::vector<Bytes> parts = gather(workers.ranks, std::move(mine));
@@ -181,7 +170,6 @@ std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, 
   workers.ranks.broadcast(learned);
   ByteReader in(learned);
   settings.learned_words = Vocabulary::read(in);
-  return spool;
 }
 
 }  // namespace adlda

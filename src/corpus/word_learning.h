@@ -1,17 +1,13 @@
 #pragma once
 
-#include <memory>
-
 #include "base/communicator.h"
-#include "records/record.h"
+#include "records/record_spool.h"
 #include "text/tokenizer.h"
 
 namespace adlda {
 
-/// Collective. Reads all of `reader` (on rank 0) and adds the words found in a sample of its texts to
-/// `settings`. The result depends on neither the record order nor the ranks. Returns a reader that replays
-/// the records.
-std::unique_ptr<RecordReader> learn_words(std::unique_ptr<RecordReader> reader, TokenizerSettings& settings,
-                                          Workers workers);
+/// Collective. Adds the words found in a sample of the texts of rank 0's `spool` to `settings`. The result
+/// depends on neither the record order nor the ranks.
+void learn_words(const RecordSpool* spool, TokenizerSettings& settings, Workers workers);
 
 }  // namespace adlda

@@ -6,6 +6,8 @@
 
 #include "model/word_weights.h"
 
+#include "base/private_data.h"
+
 namespace adlda {
 namespace {
 
@@ -99,6 +101,16 @@ WordLists spelt_out(const TopWords& top, const Vocabulary& words) {
   return lists;
 }
 
+namespace {
+
+/// Each word is masked by itself, since numbers that only happen to be neighbours are no phone number.
+std::string name_from(std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), without_private);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+}  // namespace
+
 std::vector<std::string> topic_names(const TopicModel& model) {
   constexpr std::size_t words_in_name = 3;
   // Ranks words by p(word | topic) p(topic | word).
@@ -120,7 +132,7 @@ std::vector<std::string> topic_names(const TopicModel& model) {
     names.push_back(!curated.name.empty() ? curated.name
                     : curated.merged_into ? fmt::format("(merged into {})", to_index(*curated.merged_into))
                     : model.counts.topic_totals()[names.size()] == 0 ? "(empty)"
-                                                                     : fmt::to_string(fmt::join(list, " ")));
+                                                                     : name_from(list));
   }
   return names;
 }

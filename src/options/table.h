@@ -78,7 +78,7 @@ inline const Option<Maybe<LearnWords>> learn_words{tokenizing, {"learn-words", r
 inline const Option<Maybe<SingleCharacters>> single_characters{tokenizing, {"single-characters", rare, "",
     "what to do with Chinese characters that are part of no word (default drop, for words and weibo)"}};
 inline const Option<bool> keep_function_words{tokenizing, {"keep-function-words", rare, "",
-    "do not use the built-in stop lists of words and weibo"}};
+    "do not use the built-in stop lists"}};
 inline const Option<Text> list_encoding{tokenizing, {"list-encoding", rare, "NAME",
     "the encoding of dictionaries, stop lists and seeds"}, "UTF-8"};
 

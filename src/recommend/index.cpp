@@ -1,5 +1,6 @@
 #include "recommend/index.h"
 
+#include "base/private_data.h"
 #include "base/strings.h"
 #include "recommend/clicks/learning.h"
 
@@ -15,9 +16,10 @@ Recommendation explained(const Candidates& candidates, const Profile& profile, M
   Recommendation told{std::string(candidates.id(match.index)), match.score,
                       shared(0, profiler.num_topics(), num_reasons)};
   for (const std::size_t word : shared(profiler.num_topics(), SIZE_MAX, num_reasons))
-    told.words.emplace_back(profiler.spelling(word));
+    told.words.push_back(value_without_private(profiler.spelling(word)));
   if (!told.topics.empty()) told.category = profiler.model().curation.of(told.topics[0]).name;
-  if (with_excerpt) told.text = candidates.excerpt(match.index);
+  // An earlier release stored its excerpts unmasked.
+  if (with_excerpt) told.text = without_private(candidates.excerpt(match.index));
   return told;
 }
 

@@ -1,5 +1,6 @@
 #include "recommend/posts.h"
 
+#include "base/private_data.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 
@@ -17,7 +18,12 @@ std::string excerpt_of(const RecordView& record, std::size_t characters) {
   record.for_each_count([&](std::string_view word, double) {
     if (words.size() / 4 <= characters) words.append(word) += ' ';
   });
-  const std::string_view text = record.text.empty() ? words : record.text;
+  if (characters == 0) return "";
+  // What is private must be seen whole, before the cut.
+  constexpr std::size_t margin = 400;
+  const std::string whole =
+      without_private(shortened(record.text.empty() ? words : record.text, 4 * characters + margin));
+  const std::string_view text = whole;
   std::size_t end = 0;
   for (; characters > 0 && end < text.size(); --characters) end += first_character(text.substr(end)).size;
   return end == 0 ? "" : shortened(text, end);

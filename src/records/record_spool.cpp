@@ -6,11 +6,23 @@ namespace adlda {
 
 void RecordSpool::add(const Record& record) {
   record.write(last_block_);
-  if (last_block_.size() < std::size_t{4} << 20) return;
+  // A small corpus needs no file. After that, blocks that fit in the cache are quicker.
+  if (last_block_.size() < (file_ ? std::size_t{256} << 10 : std::size_t{4} << 20)) return;
   if (!file_) file_ = File::temporary();
   file_->write(last_block_);
   block_starts_.push_back(block_starts_.back() + last_block_.size());
   last_block_.clear();
+}
+
+void RecordSpool::for_each_text(const std::function<void(std::string_view)>& visit) const {
+  if (error_) std::rethrow_exception(error_);
+  Record record;
+  const auto visit_all = [&](const Bytes& block) {
+    for (ByteReader in(block); !in.done(); visit(record.text)) record.read(in);
+  };
+  for (std::size_t block = 0; block + 1 < block_starts_.size(); ++block)
+    visit_all(file_->read_at(block_starts_[block], block_starts_[block + 1] - block_starts_[block]));
+  visit_all(last_block_);
 }
 
 bool RecordSpool::next(Record& record) {
@@ -24,6 +36,7 @@ bool RecordSpool::next(Record& record) {
     }
     rest_ = ByteReader(block_);
   }
+  if (rest_.done() && error_) std::rethrow_exception(error_);
   if (rest_.done()) return false;
   record.read(rest_);
   return true;

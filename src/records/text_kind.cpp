@@ -14,18 +14,13 @@ constexpr std::size_t longest_word = 4;
 bool is_clause_mark(char32_t code) {
   return std::u32string_view(U",.!?;:，。！？；：、…،।").find(code) != std::u32string_view::npos;
 }
-/// Thai, Lao, Myanmar, Khmer and kana, which like Chinese are written without spaces.
-bool is_unspaced(char32_t code) {
-  return (code >= 0x0E00 && code <= 0x109F) || (code >= 0x1780 && code <= 0x17FF) ||
-         (code >= 0x3041 && code <= 0x30FA);
-}
 
 struct Field {
   explicit Field(std::string_view text) {
     for (char32_t before = 0; !text.empty(); text.remove_prefix(first_character(text).size)) {
       const char32_t code = first_character(text).code;
       ideographs += is_ideograph(code) ? 1 : 0;
-      unspaced += is_unspaced(code) ? 1 : 0;
+      unspaced += is_unspaced(code) && !is_ideograph(code) ? 1 : 0;
       has_letter |= is_letter(code);
       ends_clause = is_clause_mark(code);
       has_chinese_mark |= ends_clause && is_ideograph(before) && code != ':';
@@ -34,7 +29,7 @@ struct Field {
   }
 
   std::size_t ideographs = 0;
-  std::size_t unspaced = 0;
+  std::size_t unspaced = 0;  // Of the other scripts without spaces.
   bool has_letter = false;
   bool ends_clause = false;
   bool has_chinese_mark = false;

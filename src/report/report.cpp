@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include "base/private_data.h"
 #include "base/unicode.h"
 #include "evaluate/review.h"
 #include "report/page.h"
 #include "report/topic_map.h"
-#include "text/cleaning.h"
 #include "trends/change.h"
 
 namespace adlda {
@@ -27,7 +27,7 @@ TopicModel without_private_words(const TopicModel& model) {
     const std::uint64_t documents =
         model.lexicon.document_frequencies[to_index(word)];  // 0 if it was imported.
     const bool is_private = (documents > 0 && documents < several) ||
-                            without_private(model.lexicon.words[word]).find("***") != std::string::npos;
+                            without_private(model.lexicon.words[word]) != model.lexicon.words[word];
     shown.counts.add_word(is_private ? row.first(0) : row);
   });
   return shown;
@@ -72,8 +72,9 @@ Json documents_json(std::span<const TypicalDocument> documents) {
   Json entries = Json::array();
   for (const TypicalDocument& document : documents) {
     if (!document.text.empty())
-      entries.push_back(
-          {{"share", rounded(std::abs(document.share), 3)}, {"id", document.id}, {"text", document.text}});
+      entries.push_back({{"share", rounded(std::abs(document.share), 3)},
+                         {"id", value_without_private(document.id)},
+                         {"text", document.text}});
   }
   return entries;
 }

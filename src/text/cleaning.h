@@ -12,7 +12,10 @@ namespace adlda {
 
 /// `text` without HTML tags and with entities decoded. A `<` that opens no HTML tag, as in "a<b" or
 /// "<Friends>", stays.
-std::string without_html(std::string_view text);
+/// With `balances_tags`, libxml2 decides which tags count, and its versions differ on that.
+std::string without_html(std::string_view text, bool balances_tags);
+/// Only decodes entities such as `&amp;`.
+std::string with_references_resolved(std::string_view text);
 
 /// Overwrites with spaces what is no part of a post's wording: links, e-mail addresses, @mentions (so also
 /// the heads of "//@user:" repost chains), [emoticon] codes, and the site's own labels and video credits.
@@ -25,11 +28,10 @@ void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels,
 /// markup.
 void blank_links(std::string& text);
 
-/// Overwrites with `filler` the phone and id-card numbers, e-mail addresses, chat handles and @names. A
-/// Chinese name has no end that can be told, so `any_names` may take some words after it.
-void mask_private(std::string& text, char filler, bool any_names);
-/// The same for text that will be quoted, which need not be folded. Each becomes three stars.
-std::string without_private(std::string_view text);
+/// The same for folded links that have no scheme, such as www.example.org and t.co/abc.
+void blank_bare_links(std::string& folded);
+
+void blank_private_by_third_rules(std::string& text);
 
 /// Whether neighbouring characters were swapped throughout, as spammers do to get past filters for copies.
 bool is_scrambled(std::span<const std::string_view> pieces);

@@ -30,7 +30,7 @@ constexpr std::string_view element_names =
     "track tt u ul var video wbr xmp ";
 /// Tags that do not separate words: search pages put the first six around the matching part of a word.
 constexpr std::string_view inline_names = " em b strong font mark wbr script style ";
-/// The parser inserts the first three itself, and `without_tags` wraps the text in the last.
+/// The parser inserts the first three itself, and `without_balanced_tags` wraps the text in the last.
 constexpr std::string_view implied_names = " html head body post ";
 
 bool is_among(std::string_view name, std::string_view names) {
@@ -110,7 +110,7 @@ void parse_html(const std::string& html, std::string& wording) {
 }
 
 /// Attributes are stripped before parsing, because libxml2 takes quadratic time in their number.
-std::string without_tags(std::string_view text) {
+std::string without_balanced_tags(std::string_view text) {
   const std::string lower = ascii_lower(text);
   // A <script> that is never closed is taken as text that merely mentions the tag.
   const std::size_t last_script_end = lower.rfind("</script>") + 1;
@@ -137,6 +137,30 @@ std::string without_tags(std::string_view text) {
   append_escaped(text.substr(done), html);
   parse_html(html, wording);
   return wording;
+}
+
+/// Each tag counts by itself, so one that is never closed takes no words with it.
+std::string without_tags(std::string_view text) {
+  const std::string lower = ascii_lower(text);
+  const std::size_t last_script_end = lower.rfind("</script") + 1;
+  const std::size_t last_style_end = lower.rfind("</style") + 1;
+  std::string wording;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find('<', at)) != std::string_view::npos; at = std::max(at + 1, done)) {
+    const HtmlTag tag = tag_at(text.substr(at));
+    if (tag.size == 0) continue;
+    wording += text.substr(done, at - done);
+    done = at + tag.size;
+    const std::size_t last_end = tag.name == "script"  ? last_script_end
+                                 : tag.name == "style" ? last_style_end
+                                                       : 0;
+    if (!tag.is_end && done < last_end) {
+      done = lower.find("</" + tag.name, done);
+    } else if (!tag.name.empty() && !is_among(tag.name, inline_names)) {
+      wording += tag.name == "br" ? '\n' : ' ';
+    }
+  }
+  return wording += text.substr(done);
 }
 
 char32_t entity_named(std::string_view name) {
@@ -179,6 +203,8 @@ Character reference_at(std::string_view text) {
   return {};
 }
 
+}  // namespace
+
 std::string with_references_resolved(std::string_view text) {
   std::string resolved;
   for (std::size_t at = 0; (at = text.find('&')) != std::string_view::npos;) {
@@ -192,11 +218,9 @@ std::string with_references_resolved(std::string_view text) {
   return resolved.append(text);
 }
 
-}  // namespace
-
-std::string without_html(std::string_view text) {
-  return with_references_resolved(text.find('<') == std::string_view::npos ? std::string(text)
-                                                                           : without_tags(text));
+std::string without_html(std::string_view text, bool balances_tags) {
+  if (text.find('<') == std::string_view::npos) return with_references_resolved(text);
+  return with_references_resolved(balances_tags ? without_balanced_tags(text) : without_tags(text));
 }
 
 }  // namespace adlda

@@ -1,3 +1,4 @@
+// Stored models with the third tokenizer rules depend on exactly this. All else uses base/private_data.h.
 #include <algorithm>
 #include <array>
 
@@ -12,7 +13,6 @@ constexpr std::size_t least_digits_together = 7;
 constexpr std::size_t least_digits_in_groups = 10;
 constexpr std::size_t least_digits_of_group = 3;  // So a date with a time is no number.
 constexpr std::size_t shortest_handle = 5;
-constexpr std::size_t longest_mention = 30;
 
 bool is_account_byte(char byte) {
   return is_ascii_alphanumeric(byte) || byte == '_' || byte == '.' || byte == '-' || byte == '+' ||
@@ -65,55 +65,24 @@ bool is_handle(std::string_view before, std::string_view word) {
   return (is_odd || is_introduced) && is_messenger(before);
 }
 
-std::size_t end_of_mention(std::string_view text, std::size_t at) {
-  for (std::size_t length = 0; at < text.size() && length < longest_mention; ++length) {
-    const Character next = first_character(text.substr(at));
-    if (!is_ascii_alphanumeric(next.code) && next.code != '_' && next.code != '-' && !is_letter(next.code))
-      break;
-    at += next.size;
-  }
-  return at;
-}
-
 }  // namespace
 
-void mask_private(std::string& text, char filler, bool any_names) {
+void blank_private_by_third_rules(std::string& text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '@' && !is_ascii_alphanumeric(text[at])) continue;
     const std::size_t end = end_of_account(text, at);
     const std::string_view view = text;
     std::size_t hidden = end_of_number(view, at, end);
     if (text[at] == '@') {
-      hidden = any_names ? end_of_mention(view, at + 1) : end_of_account(view, at + 1);
+      hidden = end_of_account(view, at + 1);
     } else if (view.substr(end).starts_with('@')) {
       const std::size_t last = end_of_account(view, end + 1);
       if (view.substr(end, last - end).find('.') != std::string_view::npos) hidden = last;
     }
     if (hidden == 0 && is_handle(view.substr(0, at), view.substr(at, end - at))) hidden = end;
-    if (hidden > at + 1) std::fill(&text[at], &text[hidden], filler);
+    if (hidden > at + 1) std::fill(&text[at], &text[hidden], ' ');
     at = std::max({at + 1, end, hidden}) - 1;
   }
-}
-
-std::string without_private(std::string_view text) {
-  std::string narrow;
-  for (; !text.empty(); text.remove_prefix(first_character(text).size)) {
-    const Character next = first_character(text);
-    const char32_t ascii = next.code - (U'０' - '0');
-    const bool is_wide =
-        is_ascii_alphanumeric(ascii) || ascii == '@' || ascii == '.' || ascii == '-' || ascii == '_';
-    is_wide ? narrow += static_cast<char>(ascii) : narrow += text.substr(0, next.size);
-  }
-  mask_private(narrow, '\0', /*any_names=*/true);
-  std::string quoted;
-  for (std::size_t at = 0; at < narrow.size(); ++at) {
-    if (narrow[at] != '\0') {
-      quoted += narrow[at];
-    } else if (at == 0 || narrow[at - 1] != '\0') {
-      quoted += "***";
-    }
-  }
-  return quoted;
 }
 
 }  // namespace adlda

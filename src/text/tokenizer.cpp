@@ -1,11 +1,14 @@
 #include "text/tokenizer.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
+#include "base/private_data.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "text/cleaning.h"
 #include "text/joining.h"
+#include "text/non_words.h"
 #include "text/word_breaker.h"
 
 namespace adlda {
@@ -13,6 +16,9 @@ namespace adlda {
 std::string TokenizerSettings::folded(std::string_view word) const {
   if (kind == TokenizerKind::spaces) return std::string(word);
   std::string text = fold(word);
+  // Folding splits the Thai vowel sara am in two, and ICU's dictionary then knows none of its words.
+  if (rules.cleans_any_text && text.find('\xE0') != std::string::npos)
+    boost::replace_all(text, "\u0E4D\u0E32", "\u0E33");
   if (kind == TokenizerKind::weibo && rules.cleans_posts) simplify(text);
   if (kind == TokenizerKind::weibo && rules.keeps_words_whole) simplify_by_context(text);
   return text;
@@ -58,10 +64,20 @@ std::string_view Tokenizer::wording(std::string_view text) {
   const bool is_post = settings_.kind == TokenizerKind::weibo;
   const TokenizerRules& rules = settings_.rules;
   folded_ = text;
-  if (is_post && rules.drops_noise) blank_links(folded_);
-  folded_ = settings_.folded(is_post && rules.cleans_posts ? without_html(folded_) : folded_);
+  if ((is_post && rules.drops_noise) || rules.cleans_any_text) blank_links(folded_);
+  if (is_post && rules.cleans_posts) {
+    folded_ = without_html(folded_, /*balances_tags=*/!rules.cleans_any_text);
+  } else if (rules.cleans_any_text) {
+    folded_ = with_references_resolved(folded_);
+  }
+  folded_ = settings_.folded(folded_);
   if (is_post) blank_weibo_markup(folded_, rules.labels, rules.drops_noise);
-  if (rules.drops_noise) mask_private(folded_, ' ', /*any_names=*/false);
+  if (rules.cleans_any_text) {
+    blank_private(folded_);
+    blank_bare_links(folded_);
+  } else if (rules.drops_noise) {
+    blank_private_by_third_rules(folded_);
+  }
   return folded_;
 }
 
@@ -70,7 +86,6 @@ std::span<const std::string_view> Tokenizer::pieces(std::string_view wording) {
   for (const Dictionary::Piece& piece : settings_.dictionary.cut(wording)) {
     if (piece.is_entry) {
       tokens_.push_back(piece.text);
-
     } else {
       breaker_->append_words(piece.text, tokens_);
     }
@@ -94,6 +109,7 @@ bool Tokenizer::is_dropped_character(std::string_view token) const {
 std::span<const std::string_view> Tokenizer::tokens(std::string_view text) {
   if (settings_.kind == TokenizerKind::spaces) {
     split_fields(text, tokens_);
+    if (settings_.rules.drops_non_words) std::erase_if(tokens_, is_non_word);
   } else {
     pieces(wording(text));
     if (settings_.drops_spam() && is_scrambled(tokens_)) return {};

@@ -20,19 +20,41 @@ class WordBreaker;
 /// them (format 1 implies rules 1), so any change to tokenization needs a new row in `tokenizer_rules`.
 struct TokenizerRules {
   std::uint64_t number;
-  bool cleans_posts;         // Whether `weibo` removes HTML and simplifies traditional characters.
-  bool reads_any_word_list;  // Whether lists in table cells or JSON, and non-jieba dictionaries, are read.
-  std::span<const WeiboLabel> labels;
+  bool cleans_posts = false;  // Whether `weibo` removes HTML and simplifies traditional characters.
+  bool reads_any_word_list =
+      false;  // Whether lists in table cells or JSON, and non-jieba dictionaries, are read.
+  std::span<const WeiboLabel> labels{};
   /// Whether the packaged word list is used, and symbols, strays, phrases and listed numbers make words.
   bool keeps_words_whole = false;
   /// Whether private data goes, and under `weibo` also link titles, location tags and spam.
   bool drops_noise = false;
+  /// Whether `spaces` drops punctuation, links and unsegmented sentences.
+  bool drops_non_words = false;
+  /// Whether `words` too drops links and decodes entities, private data is sought in any spelling, and HTML
+  /// is read in the same way under every libxml2.
+  bool cleans_any_text = false;
 };
+inline constexpr auto second_labels = std::span(weibo_labels).first(num_second_labels);
 inline constexpr std::array tokenizer_rules{
-    TokenizerRules{1, false, false, std::span(weibo_labels).first(num_first_labels)},
-    TokenizerRules{2, true, true, weibo_labels}, TokenizerRules{3, true, true, weibo_labels, true, true}};
-/// The later rules change nothing for `spaces`, and earlier builds can open a file with these.
+    TokenizerRules{.number = 1, .labels = std::span(weibo_labels).first(num_first_labels)},
+    TokenizerRules{.number = 2, .cleans_posts = true, .reads_any_word_list = true, .labels = second_labels},
+    TokenizerRules{.number = 3,
+                   .cleans_posts = true,
+                   .reads_any_word_list = true,
+                   .labels = second_labels,
+                   .keeps_words_whole = true,
+                   .drops_noise = true},
+    TokenizerRules{.number = 4, .reads_any_word_list = true, .drops_non_words = true},
+    TokenizerRules{.number = 5,
+                   .cleans_posts = true,
+                   .reads_any_word_list = true,
+                   .labels = weibo_labels,
+                   .keeps_words_whole = true,
+                   .drops_noise = true,
+                   .cleans_any_text = true}};
+/// Under these, `spaces` leaves all tokens as they are, and earlier builds can open the file.
 inline constexpr TokenizerRules rules_of_spaces = tokenizer_rules[1];
+inline constexpr TokenizerRules rules_of_noisy_tokens = tokenizer_rules[3];
 
 /// Everything that determines tokenization. A model stores it, so that new text is tokenized the same way.
 struct TokenizerSettings {
@@ -43,7 +65,8 @@ struct TokenizerSettings {
   bool learns_words = false;  // From the text that a model is trained or updated on.
   Vocabulary learned_words;
   bool drops_single_characters = false;
-  Vocabulary kept_characters;  // Those that are not dropped.
+  Vocabulary kept_characters;   // Those that are not dropped.
+  Vocabulary found_stop_words;  // Those of `stop_words` that the languages of the corpus have brought.
 
   bool drops_spam() const { return kind == TokenizerKind::weibo && rules.drops_noise; }
 

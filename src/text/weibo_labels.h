@@ -49,9 +49,12 @@ inline constexpr std::array weibo_labels{
     WeiboLabel{"原始用户:", WeiboLabel::Place::before_name},
     WeiboLabel{"全文", WeiboLabel::Place::end_of_post},
     WeiboLabel{"展开", WeiboLabel::Place::end_of_post},
+    WeiboLabel{"回复 @", WeiboLabel::Place::before_mention},
 };
 /// Tokenizer rules 1 use only the labels up to and including 回复@.
 constexpr std::size_t num_first_labels = 13;
+/// Rules 2 and 3 use those up to and including 展开.
+constexpr std::size_t num_second_labels = 28;
 
 /// What follows the user's name in a video's credit, "L<user>的微博视频".
 inline constexpr std::array<std::string_view, 3> weibo_video_credits{"的微博视频", "的秒拍视频",

@@ -116,16 +116,21 @@ std::size_t location_size(std::string_view before, std::string_view text) {
   return !is_amount && (after.empty() || after.starts_with(' ')) ? 1 + city : 0;
 }
 
-/// A filter on the labels' third bytes, which lets most positions skip the search of the labels.
-constexpr std::array<bool, 256> may_start_label = [] {
-  std::array<bool, 256> table{};
-  for (const WeiboLabel& label : weibo_labels) table[static_cast<std::uint8_t>(label.text[2])] = true;
+/// The low bits of the first three bytes, which tell most Chinese characters apart.
+constexpr std::size_t start_of_label(std::string_view text) {
+  return (text[0] & 3) << 12 | (text[1] & 63) << 6 | (text[2] & 63);
+}
+
+/// A filter that lets most positions skip the search of the labels.
+constexpr std::array<bool, 1 << 14> may_start_label = [] {
+  std::array<bool, 1 << 14> table{};
+  for (const WeiboLabel& label : weibo_labels) table[start_of_label(label.text)] = true;
   return table;
 }();
 
 std::size_t label_size(std::string_view before, std::string_view text, std::span<const WeiboLabel> labels,
                        bool reads_icons) {
-  if (text.size() < 3 || !may_start_label[static_cast<std::uint8_t>(text[2])]) return 0;
+  if (text.size() < 3 || !may_start_label[start_of_label(text)]) return 0;
   for (const WeiboLabel& label : labels) {
     if (text[0] != label.text[0] || !text.starts_with(label.text)) continue;
     const std::string_view after = text.substr(label.text.size());
@@ -169,6 +174,27 @@ void blank_links(std::string& text) {
       if (more == 0 && text[at - 1] == '=') more = run_of(rest, is_letter);
     }
     std::fill(&text[start], &text[at], ' ');
+  }
+}
+
+void blank_bare_links(std::string& folded) {
+  constexpr std::array endings{"com", "cn", "org", "edu", "gov"};
+  // These also end names such as asp.net and socket.io, so they need a path.
+  constexpr std::array before_path{"net", "io", "co", "be", "ly", "gl", "me",
+                                   "tv",  "de", "fr", "jp", "ru", "uk"};
+  const std::string_view text = folded;
+  for (std::size_t dot = 0; (dot = text.find('.', dot)) != std::string::npos;) {
+    std::size_t start = dot;
+    while (start > 0 && is_host_character(static_cast<unsigned char>(text[start - 1]))) --start;
+    const std::size_t end = dot + run_of(text.substr(dot), is_host_character);
+    const std::string_view host = text.substr(start, text.find_last_not_of('.', end - 1) + 1 - start);
+    const std::string_view ending = host.substr(host.rfind('.') + 1);
+    const bool has_path = text.substr(end).starts_with('/');
+    const bool is_link = start < dot && ending.size() < host.size() &&
+                         (host.starts_with("www.") || std::ranges::count(endings, ending) > 0 ||
+                          (has_path && std::ranges::count(before_path, ending) > 0));
+    dot = is_link && has_path ? end + run_of(text.substr(end), is_link_character) : end;
+    if (is_link) std::fill(&folded[start], &folded[dot], ' ');
   }
 }
 

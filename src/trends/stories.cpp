@@ -4,9 +4,9 @@
 #include <functional>
 #include <map>
 
+#include "base/private_data.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "text/cleaning.h"
 
 namespace adlda {
 namespace {

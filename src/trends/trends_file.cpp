@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/private_data.h"
 #include "io/file.h"
 
 namespace adlda {
@@ -63,10 +64,12 @@ History history_in(ByteReader in) {
   }
   while (!in.done()) {
     Story& story = history.stories[PeriodTopic{in.fixed<LocalTime>(), in.below(num_topics)}];
-    story = {in.varint(), std::string(in.string())};
-    for (std::size_t left = in.count(); left > 0; --left) story.words.emplace_back(in.string());
+    // An earlier release found less of the private data.
+    story = {in.varint(), without_private(in.string())};
+    for (std::size_t left = in.count(); left > 0; --left) story.words.push_back(without_private(in.string()));
     for (std::size_t left = in.count(); left > 0; --left)
-      story.examples.push_back({in.fixed<float>(), std::string(in.string()), std::string(in.string()), {}});
+      story.examples.push_back(
+          {in.fixed<float>(), value_without_private(in.string()), without_private(in.string()), {}});
   }
   if (history.timeline.rows().empty()) throw MalformedBytes();
   return history;

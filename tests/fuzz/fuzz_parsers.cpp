@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "base/private_data.h"
 #include "compat/plda_corpus.h"
 #include "compat/vw_examples.h"
 #include "corpus/corpus.h"
@@ -14,6 +15,7 @@
 #include "options/table.h"
 #include "recommend/mixes/mixes.h"
 #include "recommend/pairs.h"
+#include "records/delta_log.h"
 #include "train/seeds.h"
 #include "trends/trends_file.h"
 
@@ -35,6 +37,9 @@ Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> q
     options.set(opt::no_header, no_header);
     if (quoting) options.set(opt::quoting, *quoting);
     options.set(opt::bad_records, BadRecords::empty);
+    options.set(opt::tokenizer,
+                TokenizerChoice::spaces);  // The automatic one would read all the records first.
+    options.needs_ids = format == Format::tsv || format == Format::jsonl;
     if (no_header) options.set(opt::text_column, "1");
     if (format == Format::json) options.set(opt::id_column, "user.id");
     Messages silence;
@@ -109,16 +114,31 @@ void tokenize_posts(const std::string& path) {
   Input read;
   read.paths = {path};
   read.set(opt::bad_records, BadRecords::empty);
-  read.set(opt::tokenizer, TokenizerChoice::weibo);
   read.set(opt::distinct, true);
-  RecordStream records = RecordStream::open(read, {}, {alone, threads}, silence);
-  load_corpus(records, {}, {alone, threads});
+  for (const TokenizerChoice choice :
+       {TokenizerChoice::automatic, TokenizerChoice::weibo, TokenizerChoice::words}) {
+    read.clear(opt::tokenizer);
+    read.set(opt::tokenizer, choice);
+    RecordStream records = RecordStream::open(read, {}, {alone, threads}, silence);
+    load_corpus(records, {}, {alone, threads});
+  }
 }
 
 void read_as_news(const std::string& path) {
   LineReader lines(path);
-  while (const auto line = lines.next()) headlines_in(*line);
+  while (const auto line = lines.next()) headlines_in(without_private(value_without_private(*line)));
   load_history(path);
+}
+
+void read_as_delta_log(const std::string& path) {
+  static const std::filesystem::path table = [&] {
+    std::string folder = std::filesystem::temp_directory_path() / "adlda-fuzz-XXXXXX";
+    if (::mkdtemp(folder.data()) == nullptr) std::abort();
+    std::filesystem::create_directory(folder + "/_delta_log");
+    std::filesystem::create_symlink(path, folder + "/_delta_log/0.json");
+    return folder;
+  }();
+  delta_parts(table, {});
 }
 
 void read_as_seeds(const std::string& path) {
@@ -136,7 +156,7 @@ const std::map<std::string, std::vector<Parser>> parsers{
      {reader_of(Format::csv), reader_of(Format::tsv), reader_of(Format::csv, false, Quoting::backslash),
       reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
     {"jsonl", {reader_of(Format::jsonl), read_mixes}},
-    {"pairs", {read_as_pairs}},
+    {"pairs", {read_as_pairs, read_as_delta_log}},
     {"times", {read_times, read_as_news}},
     {"seeds", {read_as_seeds}},
     {"json", {reader_of(Format::json)}},

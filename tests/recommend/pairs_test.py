@@ -22,7 +22,9 @@ LOGS = {
     "a title and no header": "Seen in May\nu1,101\nu1,102\nu2,104",
     "rows cut short": "".join(f"u1,101,{rating}\n" for rating in [1, 5] * 10) + "u1,102,5\nu2,104",
     "no user": "user,item\nu1,101\nu1,102\nu2,104\n,105\n\\N,105\nNULL,105\nnan,105",
-    "nested keys": "\n".join(json.dumps({"user": {"id": row["user_id"]}, "item": row["item_id"]}) for row in ROWS[:2] + ROWS[3:]),
+    "nested keys": "\n".join(
+        json.dumps({"user": {"id": row["user_id"]}, "item": row["item_id"]}) for row in ROWS[:2] + ROWS[3:]
+    ),
     "a null left out": "\n".join(map(json.dumps, [{"item_id": 105, "clicked": True}, *ROWS])),
     "item first": ",item,user\n0,101,u1\n1,102,u1\n2,104,u2",
     "floats": "user,item\nu1,101.0\nu1,102.0\nu2,104.0\nu2,",
@@ -76,7 +78,11 @@ EVENTS = "u1,101,click\nu1,102,Like\nu1,103,dislike\nu2,104,click"
         (EVENTS, "--event-column 3", {"event_column": 3, "events": "click,like"}),
         ("user,item,label\n" + EVENTS, "--event-column label", {"event_column": "label", "events": "click,like"}),
         ('user,item,note\nu1,101,"a \\"b\\""\nu1,102,\nu2,104,', "--quoting", {"quoting": "backslash"}),
-        ('{"who": "u1", "what": [101, 102]}\n{"who": "u2", "what": 104}', "'who', 'what'", {"user_column": "who", "item_column": "what"}),
+        (
+            '{"who": "u1", "what": [101, 102]}\n{"who": "u2", "what": 104}',
+            "'who', 'what'",
+            {"user_column": "who", "item_column": "what"},
+        ),
     ],
 )
 def test_an_ambiguous_log_is_refused_until_a_flag_decides(tmp_path, log, cause, flags):
@@ -93,7 +99,11 @@ def test_a_flag_that_names_no_column_is_an_error(tmp_path, form, flag):
 
 
 def test_each_file_is_read_by_its_own_header_and_one_line_tells_how(tmp_path):
-    for name, text in {"event=click/a": "user,item\nu1,101\n,105", "event=click/b": "item;user\n102;u1\n104;u2", "event=hide/a": "user,item\nu2,106"}.items():
+    for name, text in {
+        "event=click/a": "user,item\nu1,101\n,105",
+        "event=click/b": "item;user\n102;u1\n104;u2",
+        "event=hide/a": "user,item\nu2,106",
+    }.items():
         (tmp_path / "log" / name).parent.mkdir(parents=True, exist_ok=True)
         write(tmp_path / "log" / name, [text])
     told = "users in 'user', items in 'item', no times; 3 rows counted, 1 of other events, 1 without a user"

@@ -11,7 +11,20 @@ import subprocess
 from collections import Counter
 
 import pytest
-from programs import DATA, adlda, as_json, command, counts, execute, json_lines, model_bytes, refusal, tokenized, train, write
+from programs import (
+    DATA,
+    adlda,
+    as_json,
+    command,
+    counts,
+    execute,
+    json_lines,
+    model_bytes,
+    refusal,
+    tokenized,
+    train,
+    write,
+)
 
 CASES = json.loads((DATA / "cases/cases.json").read_text())
 FORMATS = ["tokens", "plda", "vw", "ldac", "uci", "mm", "mallet", "csv", "tsv", "jsonl"]
@@ -77,9 +90,8 @@ def test_a_random_corpus_gives_one_model_in_every_format_however_it_is_saved(tmp
         suffix = generator.choice([None, *COMPRESSORS])
         path = tmp_path / f"corpus.{generator.choice([name, name.upper()])}{'.' + suffix if suffix else ''}"
         path.write_bytes(COMPRESSORS[suffix](data) if suffix else data)
-        run = train(
-            path, tmp_path / name, vocabulary=vocabulary, topics=3, sweeps=3, shards=3, doc_topics=tmp_path / "mixes"
-        )
+        flags = {"tokenizer": "spaces", "topics": 3, "sweeps": 3, "shards": 3, "doc_topics": tmp_path / "mixes"}
+        run = train(path, tmp_path / name, vocabulary=vocabulary, **flags)
         models.add(model_bytes(run))
         rows = [(row["id"], row["known"]) for row in json_lines((tmp_path / "mixes").read_text())]
         assert rows == [(str(d + 1), len(document)) for d, document in enumerate(documents)], name

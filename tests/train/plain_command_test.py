@@ -1,6 +1,8 @@
 """What training chooses when it is told nothing."""
 
+import base64
 import collections
+import json
 import random
 import shutil
 
@@ -113,6 +115,27 @@ def test_a_report_holds_no_rare_word_and_no_private_data(tmp_path):
     adlda("report", run, posts, out=tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
     assert "电话***或***或***，*** 微信号：*** ***" in page and not any(secret in page for secret in secrets)
+
+
+def test_nothing_that_quotes_or_names_shows_private_data(tmp_path):
+    plea = "求助 13800138765 床位 zhang8765@example.com 13800138765"
+    texts = [plea if n % 12 == 5 else planted.posts(1, [n // 6 % 2], seed=n)[0] for n in range(600)]
+    posts = write(
+        tmp_path / "posts.tsv", ["date\ttext", *(f"2020-02-1{n % 6}\t{text}" for n, text in enumerate(texts))]
+    )
+    run, times, result = tmp_path / "run", {"time_column": "date"}, tmp_path / "trends.json"
+    outputs = [
+        adlda("train", posts, topics=3, out=run),
+        adlda("trends", run, posts, out=result, **times),
+        adlda("report", run, posts, out=tmp_path / "page.html", **times),
+        adlda("recommend", run, for_="-", from_=posts, excerpt=12, top=1, stdin=plea),
+        adlda("inspect", write(tmp_path / "a.csv", [f"1,{plea}"]), status=2),
+    ]
+    history = base64.b64decode(json.loads(result.read_text())["history"]["base64"]).decode(errors="replace")
+    shown = [done.stdout + done.stderr for done in outputs] + [result.read_text(), history]
+    for text in [*shown, (tmp_path / "page.html").read_text()]:
+        assert "13800138" not in text and "zhang8765" not in text
+    assert '"text": "求助 *** 床位' in outputs[3].stdout and "求助" in history
 
 
 def test_files_of_the_third_tokenizer_rules_open(tmp_path):

@@ -15,7 +15,16 @@ from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
 from adlda._results import table_of
 
-LAYOUT_PARAMETERS = ("time_column", "time_zone", "time_format", "year", "user_column", "item_column", "event_column", "events")
+LAYOUT_PARAMETERS = (
+    "time_column",
+    "time_zone",
+    "time_format",
+    "year",
+    "user_column",
+    "item_column",
+    "event_column",
+    "events",
+)
 _TIME_COLUMNS = ("time", "timestamp", "date", "datetime")
 _HALF_LIVES = ("popular_half_life", "own_half_life")
 _COLUMNS = ["query", "id", "rank", "score", "topics", "words", "because", "popular"]
@@ -135,7 +144,9 @@ class Recommender:
         host.is_brief = size is not None and size <= _FEW
         return host
 
-    def _side(self, X: Documents, name: str, group: tuple[str, str | None], times: Any, needs_ids: bool, first_id: int = 0) -> Source:
+    def _side(
+        self, X: Documents, name: str, group: tuple[str, str | None], times: Any, needs_ids: bool, first_id: int = 0
+    ) -> Source:
         def other_id_column(table: str, names: list[str]) -> str | None:
             request = self.model._request("index", [], item_column=self._layout.get("item_column"))
             return _core.other_id_column(table, names, request)
