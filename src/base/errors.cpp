@@ -25,12 +25,7 @@ std::string shortened(std::string_view text, std::size_t max_bytes) {
 std::string excerpt(std::string_view text) {
   constexpr std::size_t shown_bytes = 60;
   // What is private must be seen whole, before the cut.
-  const std::string start = shortened(text, 4 * shown_bytes);
-  // An id, a count or a time must be shown for the message to help.
-  const bool is_value =
-      std::ranges::none_of(start, [](unsigned char byte) { return byte == ' ' || byte >= 0x80; });
-  std::string shown =
-      shortened(is_value ? value_without_private(start) : without_private(start), shown_bytes);
+  std::string shown = shortened(value_without_private(shortened(text, 4 * shown_bytes)), shown_bytes);
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return byte < ' '; }, ' ');
   return fmt::format("'{}'", shown);

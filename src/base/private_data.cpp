@@ -3,9 +3,10 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
-#include <span>
+#include <array>
 #include <vector>
 
+#include "base/strings.h"
 #include "base/unicode.h"
 
 namespace adlda {
@@ -16,6 +17,7 @@ using Names = std::initializer_list<Codes>;
 
 constexpr std::size_t least_digits_together = 7;
 constexpr std::size_t least_digits_in_groups = 10;
+constexpr char32_t zero_width_space = 0x200B;
 constexpr std::size_t mobile_digits = 11;
 constexpr std::size_t id_card_digits = 18;
 constexpr std::size_t longest_gap = 4;  // Between the groups of a number.
@@ -24,9 +26,9 @@ constexpr std::size_t longest_mention = 30;
 constexpr std::size_t longest_account = 64;
 constexpr std::size_t longest_introduction = 10;  // Between "微信" or "phone" and what it introduces.
 
-const Names messengers{U"微信",   U"威信",   U"薇信",  U"v信",      U"加v",     U"加微",
-                       U"扣扣",   U"企鹅",   U"钉钉",  U"qq",       U"vx",      U"wx",
-                       U"weixin", U"wechat", U"skype", U"telegram", U"whatsapp"};
+const Names messengers{U"微信",  U"威信",     U"薇信",     U"v信",       U"加v",     U"加微",   U"扣扣",
+                       U"企鹅",  U"钉钉",     U"qq",       U"vx",        U"wx",      U"weixin", U"wechat",
+                       U"skype", U"telegram", U"whatsapp", U"kakaotalk", U"discord", U"t.me/"};
 /// These are ordinary words too, so only a handle with a digit or an underscore counts after them.
 const Names vague_messengers{U"v",   U"薇",        U"v x",  U"tg",     U"line",
                              U"ins", U"instagram", U"抖音", U"支付宝", U"qq群"};
@@ -34,7 +36,6 @@ const Names words_for_phone{U"电话", U"手机", U"座机", U"热线", U"联系
                             U"熱線", U"聯繫", U"聯絡", U"致電", U"撥打", U"tel",  U"phone", U"call"};
 const Names usual_domains{U"com", U"cn", U"net", U"org", U"edu", U"gov", U"de", U"ru", U"jp", U"uk", U"fr"};
 
-bool is_among(char32_t code, Codes codes) { return codes.find(code) != Codes::npos; }
 bool is_plain_ideograph(char32_t code) { return code >= 0x4E00 && code <= 0x9FFF; }
 bool is_decimal(char32_t code) { return code >= '0' && code <= '9'; }
 bool is_wordy(char32_t code) { return is_ascii_alphanumeric(code) || (code >= 0x80 && is_letter(code)); }
@@ -68,6 +69,22 @@ char32_t folded_code(char32_t code, std::string_view bytes) {
                                 : first_character(plain).code;
 }
 
+/// The first character, where a web page's spelling of a space, an @ or a dot is one too, and a short tag is
+/// none.
+Character first_through_markup(std::string_view text) {
+  if (text[0] != '&' && text[0] != '%' && text[0] != '<') return first_character(text);
+  constexpr std::array<std::pair<std::string_view, char32_t>, 4> references{
+      {{"&nbsp;", ' '}, {"&#160;", ' '}, {"&#64;", '@'}, {"&#46;", '.'}}};
+  for (const auto& [spelling, code] : references) {
+    if (text.starts_with(spelling)) return {code, spelling.size()};
+  }
+  if (text.starts_with("%40") && text.size() > 3 && is_ascii_alphanumeric(text[3])) return {'@', 3};
+  const std::string_view tag = text.substr(0, std::string_view("</strong>").size());
+  const std::size_t end = tag.find_first_not_of("/abcdefghijklmnopqrstuvwxyz", 1);
+  const bool is_tag = text[0] == '<' && end < tag.size() && tag[end] == '>' && !tag.starts_with("<at>");
+  return is_tag ? Character{zero_width_space, end + 1} : first_character(text);
+}
+
 /// The digit that a character may stand for in a number that is meant to pass a filter.
 char32_t disguised_digit(char32_t code) {
   if (code < 0x80) return is_decimal(code) ? code : code == 'o' ? '0' : 0;
@@ -93,7 +110,7 @@ class PrivateParts {
     folded_.reserve(text.size());
     starts_.reserve(text.size() + 1);
     for (std::size_t byte = 0; byte < text.size();) {
-      const auto [code, size] = first_character(text.substr(byte));
+      const auto [code, size] = first_through_markup(text.substr(byte));
       if (const char32_t plain =
               is_plain_ideograph(code) ? code : folded_code(code, text.substr(byte, size))) {
         folded_ += plain;
@@ -212,7 +229,10 @@ class PrivateParts {
                           code(end_of_group(groups_[0])) != '.';
     const bool has_prefix =
         code(start - 1) == '+' || (code(start) == '0' && std::ranges::none_of(groups_, is_year));
-    return is_local || (has_prefix && digits >= least_digits_in_groups && code(end_of_number_) != ':');
+    const bool is_social_security =
+        groups_.size() == 3 && digits == 9 && groups_[0].size() == 3 && groups_[1].size() == 2;
+    return is_local || is_social_security ||
+           (has_prefix && digits >= least_digits_in_groups && code(end_of_number_) != ':');
   }
 
   std::size_t end_of_group(Codes group) const {
@@ -230,7 +250,7 @@ class PrivateParts {
   }
 
   static bool is_introducing(char32_t code) {
-    return (!is_wordy(code) && code != '*') || is_among(code, U"号码號碼是为為爲搜索加请同方式id");
+    return (!is_wordy(code) && code != '*') || is_among(code, U"号码號碼是为為爲搜索加请同方式ids");
   }
 
   /// Whether one of `names` stands shortly before `start`, with only marks and words such as 号码是 between.
@@ -290,7 +310,8 @@ class PrivateParts {
     }
     if (end == 0) return;
     const std::size_t name_end = code(sign - 1) == ' ' && !is_plain ? sign - 1 : sign;
-    std::size_t start = start_of(name_end, longest_account, is_in_account);
+    std::size_t start = start_of(name_end, longest_account,
+                                 [](char32_t code) { return is_in_account(code) || code == '\''; });
     constexpr std::size_t longest_chinese_name = 4;
     if (start == name_end) start = start_of(name_end, longest_chinese_name, is_wordy);
     parts_.emplace_back(start, end);
@@ -331,11 +352,17 @@ std::string starred(std::string_view text, LongNumbers long_numbers) {
 
 std::string without_private(std::string_view text) { return starred(text, LongNumbers::hide); }
 
-std::string value_without_private(std::string_view value) { return starred(value, LongNumbers::keep); }
+std::string value_without_private(std::string_view value) {
+  const bool is_one_code = std::ranges::all_of(value, [](char byte) { return byte > ' ' && byte < 0x7F; });
+  const bool is_number = parse_number<double>(value) && !value.starts_with('+') &&
+                         (!value.starts_with('0') || value.starts_with("0."));
+  return starred(value,
+                 is_one_code && (is_number || has_letter(value)) ? LongNumbers::keep : LongNumbers::hide);
+}
 
-void blank_private(std::string& text) {
+void blank_private(std::string_view text, std::string& wording) {
   PrivateParts(text, LongNumbers::hide).for_each([&](std::size_t start, std::size_t end) {
-    text.replace(start, end - start, end - start, ' ');
+    wording.replace(start, end - start, end - start, ' ');
   });
 }
 

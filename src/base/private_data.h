@@ -10,11 +10,12 @@ namespace adlda {
 /// For text that is quoted or named. Each private part becomes three stars, and the rest stays as it is.
 std::string without_private(std::string_view text);
 
-/// The same for an id or another value, whose long numbers stay unless they have the form of a mobile or
-/// id-card number.
+/// The same for a value that may be an id, a count or a time, such as 4470000000001 or p12345678. Its digits
+/// then stay, unless they have the form of a mobile or id-card number.
 std::string value_without_private(std::string_view value);
 
-/// For text that is to become words. Overwrites the private parts with spaces.
-void blank_private(std::string& text);
+/// For text that is to become words. Overwrites its private parts with spaces in `wording`, which is a copy
+/// of it in which other parts may be blank already.
+void blank_private(std::string_view text, std::string& wording);
 
 }  // namespace adlda

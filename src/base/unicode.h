@@ -39,6 +39,10 @@ bool is_single_ideograph(std::string_view word);
 bool is_utf8(std::string_view text);
 bool has_letter(std::string_view text);
 
+constexpr bool is_among(char32_t code, std::u32string_view codes) {
+  return codes.find(code) != std::u32string_view::npos;
+}
+
 constexpr bool is_ascii_alphanumeric(char32_t code) {
   return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') || (code >= '0' && code <= '9');
 }

@@ -165,7 +165,7 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
     adopt_learned_words(file.path, prepared.settings().tokenizer, base.tokenizer, may_grow, messages);
   }
 
-  if (!is_supplied && !inherited.resumed) check_not_articles(files, input);
+  if (!is_supplied && !input.is_resumed) check_not_articles(files, input);
 
   const std::optional<TokenizerKind> fixed = fixed_tokenizer(input, inherited);
   const bool has_text =

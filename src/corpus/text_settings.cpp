@@ -67,11 +67,12 @@ void check_agrees(const Input& input, const TokenizerSettings& inherited, bool m
                                  opt::tokenizer, name_of(*input[opt::tokenizer]), name_of(inherited.kind)),
                      agreeing_remedy);
   }
-  if (input[opt::keep_function_words] && inherited.kind != TokenizerKind::spaces) {
+  if (input[opt::keep_function_words]) {
     std::vector<std::string_view> built_in;
     split_fields(english_stop_words(), built_in);
-    if (std::ranges::all_of(built_in,
-                            [&](std::string_view word) { return inherited.stop_words.contains(fold(word)); }))
+    const auto is_dropped = [&](std::string_view word) { return inherited.stop_words.contains(fold(word)); };
+    if (inherited.found_stop_words.size() > 0 ||
+        (inherited.kind != TokenizerKind::spaces && std::ranges::all_of(built_in, is_dropped)))
       throw InputError(
           fmt::format("the model or prepared corpus was made without {}", opt::keep_function_words),
           agreeing_remedy);

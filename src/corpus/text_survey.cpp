@@ -11,7 +11,7 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t most_sampled = 2048;
+constexpr std::size_t most_surveyed = 2048;
 constexpr std::size_t sampled_bytes = 1024;  // Of each text.
 /// With so much unsegmented text, a corpus is segmented again. Less is left out, to keep the user's own
 /// tokens.
@@ -29,14 +29,14 @@ void TextSurvey::add(std::string_view text) {
   bytes_ += text.size();
   if (has_sentence(text)) {
     bytes_with_sentences_ += text.size();
-    if (++num_with_sentences_ <= most_sampled) of_sentences_.add(shortened(text, sampled_bytes));
+    if (++num_with_sentences_ <= most_surveyed) of_sentences_.add(shortened(text, sampled_bytes));
   }
   const std::uint64_t hash = scramble(++num_texts_);
   if (hash > bound_) return;
   sample_.emplace_back(hash, shortened(text, sampled_bytes));
   if (text.size() > sampled_bytes)
     sample_.back().second.resize(sample_.back().second.size() - 3);  // Its "...".
-  if (sample_.size() <= most_sampled) return;
+  if (sample_.size() <= most_surveyed) return;
   bound_ /= 2;
   std::erase_if(sample_, [&](const auto& sampled) { return sampled.first > bound_; });
 }

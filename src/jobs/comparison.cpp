@@ -94,7 +94,7 @@ Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
   const std::filesystem::path folder = input[opt::run_folder];
   const std::string training = folder / compared_training_name;
   const std::string test = folder / compared_test_name;
-  const Input own_test = held_out(input, input[opt::test]);
+  Input own_test = held_out(input, input[opt::test]);
   Inheritance inherited;
   run_on_root(workers.ranks, [&] {
     if (is_prepared(training)) inherited.resumed = PreparedReader(training).settings().sections();
@@ -104,6 +104,7 @@ Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
       FileGuard::reserve(folder / name);
     if (input.has(opt::test)) list_files(own_test.paths, own_test, messages);  // Before anything is replaced.
   });
+  input.is_resumed = own_test.is_resumed = inherited.resumed.has_value();
   prepare_corpus(input, inherited, training, workers, messages, input.has(opt::test) ? "" : test);
   TextSettings text;
   run_on_root(workers.ranks, [&] { text = PreparedReader(training).settings(); });

@@ -101,6 +101,7 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   const std::unique_ptr<Index> index =
       input.has(opt::older_index) ? older_index(model, input, workers.ranks)
                                   : std::make_unique<Index>(std::make_shared<TopicModel>(std::move(model)));
+  input.clock = index->clock();
   PairLog log = read_log(input, opt::clicks, workers.ranks, messages);
   if (!input.paths.empty()) {
     RecordStream records = RecordStream::open(input, {&index->model()->text}, workers, messages);

@@ -190,10 +190,12 @@ TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input
   const bool has_clicks = input.has(opt::clicks) || extras.users || index.view().clicks.size() > 0;
   run_on_all_ranks(ranks, [&] { check_options(input, has_clicks); });
   input.needs_times = false;  // Advertisements may have none, though the users' posts do.
+  input.clock = index.clock();
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
     Input side = input;
     side.paths = {input[file]};
     side.needs_ids = &file == &opt::candidates && (has_clicks || has_log(input));
+    side.may_name_users = &file == &opt::queries && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
     return input.has(file)
                ? std::optional(RecordStream::open(side, {&index.model()->text}, workers, messages))

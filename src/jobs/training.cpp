@@ -103,6 +103,7 @@ class TrainingJob {
     const TopicModel* const earlier = extras_.earlier;
     Inheritance inherited{earlier != nullptr ? &earlier->text : nullptr, earlier != nullptr};
     if (stored_) inherited.resumed = stored_->sections;
+    input_.is_resumed = stored_.has_value();
     std::ranges::copy(seed_words(settings.seeds), std::back_inserter(input_.whole_words));
     if (settings.tagging && !settings.tagging->label_column.empty())
       input_.set(opt::label_column, settings.tagging->label_column);

@@ -5,8 +5,8 @@
 namespace adlda {
 namespace {
 
-Sections sections_of(const TopicModel& model) {
-  Sections sections = model.text.sections();
+Sections sections_of(const TopicModel& model, Sections sections) {
+  sections.merge(model.text.sections());
   if (model.lineage) model.lineage->write(sections[std::string(lineage_section)]);
   if (model.lineage && !model.lineage->history.empty())
     put_array(sections[std::string(history_section)], model.lineage->history);
@@ -68,8 +68,9 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind)
-    : file_(path, kind, sections_of(head)) {
+ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind,
+                         Sections own_sections)
+    : file_(path, kind, sections_of(head, std::move(own_sections))) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);

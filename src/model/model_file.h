@@ -23,7 +23,8 @@ inline constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
 class ModelWriter {
  public:
   /// `head` gives everything but the counts. Another `kind` of file may start with a model.
-  ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind = model_kind);
+  ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind = model_kind,
+              Sections own_sections = {});
   void add_word(std::span<const TopicCount> row);
   /// Returns the file, for whatever follows the model.
   FramedWriter& end_model();

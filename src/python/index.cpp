@@ -27,13 +27,15 @@ void add_to_index(nb::handle host, const Request& given, const SharedIndex& live
   run_job(host, given, [=](Request request, Workers workers, Call& call) {
     request.needs_times = false;
     request.needs_ids = true;
+    request.clock = live.index->clock();
     RecordStream records = RecordStream::open(request, {&live.index->model()->text}, workers, call);
     return add_posts(*live.index, records, *live.inferrer, 0, call, has_integer_ids).size();
   });
 }
 
 void add_clicks(nb::handle host, const Request& given, const SharedIndex& live) {
-  run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+  run_job(host, given, [=](Request request, Workers workers, Call& call) {
+    request.clock = live.index->clock();
     add_log(*live.index, read_log(request, opt::clicks, workers.ranks, call), request, workers.ranks, call);
     live.index->learn_if_due(workers.threads, call);
     return true;
@@ -50,7 +52,7 @@ void learn_weights(nb::handle host, const SharedIndex& live) {
 
 void expire_before(nb::handle host, const Request& given, const SharedIndex& live, const std::string& time) {
   run_job(host, given, [=](const Request& request, Workers, Call&) {
-    TimeParser parser(request);
+    TimeParser parser(request, live.index->clock());
     live.index->expire(Instant(checked_time(parser, time, {"before", 0})));
     return true;
   });

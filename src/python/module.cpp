@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/private_data.h"
 #include "trends/change.h"
 
 // adlda._core: each function runs one job. All take the call's host, and some a Request with options or text.
@@ -200,6 +201,7 @@ void define_model(nb::module_& module) {
 void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);  // A daemon thread may still hold a model at exit.
   module.attr("version") = ADLDA_PACKAGE_VERSION;
+  module.def("value_without_private", [](const std::string& word) { return value_without_private(word); });
   nb::register_exception_translator(translate);
   define_model(module);
   define_packing(module);

@@ -30,6 +30,10 @@ class Index {
     bool has_integer_ids = false;  // For Python.
   };
 
+  /// The clock that its times must be read on. An index from before times were instants goes on with local
+  /// ones, since it does not record the offset that would convert them.
+  Clock clock() const { return clock_; }
+
   Facts facts() {
     const std::shared_lock lock(mutex_);
     return facts_;
@@ -84,6 +88,7 @@ class Index {
       turnstile_;  // A change holds it while it waits, or a stream of queries could keep it waiting for ever.
   std::shared_mutex mutex_;
   bool is_settled_ = false;
+  Clock clock_ = Clock::universal;
   Facts facts_;
   Candidates candidates_;
   Vocabulary users_;

@@ -4,7 +4,13 @@
 namespace adlda {
 namespace {
 
-constexpr FileKind index_kind{index_magic, "index", 2, model_sections};
+constexpr std::string_view instants_section = "instants";
+constexpr auto index_sections = std::apply(
+    [](auto... of_model) {
+      return std::array{of_model..., instants_section};
+    },
+    model_sections);
+constexpr FileKind index_kind{index_magic, "index", 2, index_sections};
 
 }  // namespace
 
@@ -12,7 +18,9 @@ bool Index::is_file(const std::filesystem::path& path) { return FramedReader::is
 
 void Index::save(const std::filesystem::path& path) {
   const View now = view();
-  ModelWriter writer(path, *model_, index_kind);
+  Sections sections;
+  if (clock_ == Clock::universal) sections.emplace(instants_section, "");
+  ModelWriter writer(path, *model_, index_kind, std::move(sections));
   model_->counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
   FramedWriter& file = writer.end_model();
   const auto write_if_full = std::bind_front(&FramedWriter::write_if_full, &file);
@@ -41,6 +49,7 @@ void Index::save(const std::filesystem::path& path) {
 std::unique_ptr<Index> Index::load(const std::filesystem::path& path, Communicator& ranks) {
   SharedFrames frames(path, index_kind, ranks);
   auto index = std::make_unique<Index>(std::make_shared<TopicModel>(read_model(frames)));
+  if (!frames.sections.contains(instants_section)) index->clock_ = Clock::local;
   Bytes frame;
   ByteReader rest(frame);
   const auto in = [&]() -> ByteReader& {

@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "recommend/pairs.h"
+#include "records/column_names.h"
 #include "records/file_list.h"
 #include "records/formats/columns.h"
 
@@ -19,8 +20,10 @@ bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> wo
 
 /// As databases, pandas, R and JavaScript write a missing value.
 bool is_missing_id(std::string_view cell) {
-  return is_any_of(cell, {"", "\\n", "null", "(null)", "none", "nan", "n/a", "#n/a", "<na>", "undefined"}) ||
-         cell == "NA";
+  constexpr std::array<std::string_view, 14> marks{"",     "\\N",  "NULL", "null",     "(null)",
+                                                   "None", "NaN",  "nan",  "NA",       "N/A",
+                                                   "n/a",  "#N/A", "<NA>", "undefined"};
+  return std::ranges::find(marks, cell) != marks.end();
 }
 
 std::string event_named(std::string_view cell) { return fold(plain_id(trim(cell))); }
@@ -37,7 +40,7 @@ std::optional<bool> mark_in(std::string_view cell) {
 /// Adds tables to a log, each by its own header.
 class PairLog::Reader {
  public:
-  Reader(PairLog& log, const Options& options, LogUse use) : log_(log), options_(options), use_(use) {
+  Reader(PairLog& log, const Input& options, LogUse use) : log_(log), options_(options), use_(use) {
     for (const std::string& list : options[opt::events]) {
       for (const auto event : absl::StrSplit(list, ','))
         wanted_events_.insert(event_named(std::string(event)));
@@ -57,8 +60,14 @@ class PairLog::Reader {
     table.select(std::array<Column, 5>{
         {{columns.user}, {columns.item}, {columns.time}, {columns.mark}, {columns.event}}});
     log_.has_given_times_ |= header.has_fixed_names || columns.time == options_[opt::time_column];
-    times_.emplace(options_);
-    is_numbered_ = header.is_numbered;
+    times_.emplace(options_, options_.clock);
+    part.is_numbered = header.is_numbered;
+    if (header.is_numbered) {
+      numbered_file_ = part.file;
+    } else if (header.column(columns.user) != 0 || header.column(columns.item) != 1 ||
+               !(columns.mark + columns.event).empty()) {
+      rearranged_file_ = part.file;
+    }
     for (bool has_more = true; has_more;) {
       try {
         has_more = table.next(row);
@@ -73,14 +82,22 @@ class PairLog::Reader {
   /// What holds for all the files together.
   void check(Messages& messages) const {
     const Cells events(seen_events_.begin(), seen_events_.end());
-    if (wanted_events_.empty() && events.size() > 1) {
-      throw InputError(fmt::format("{} has several events in its column {}: {}", log_.name_,
-                                   excerpt(event_column_), listed_cells(events)),
+    const bool is_one_negative = use_.has_times && events.size() == 1 && is_negative_event(events[0]);
+    if (wanted_events_.empty() && is_event_sure_ && (events.size() > 1 || is_one_negative)) {
+      throw InputError(fmt::format("the column {} of {} has events that may be no clicks: {}",
+                                   excerpt(event_column_), log_.name_, listed_cells(events)),
                        fmt::format("list those that count with {}", opt::events));
     }
-    if (!wanted_events_.empty() && !events.empty() && !has_wanted_event_)
-      messages.warn(fmt::format("no row of {} has one of the {}, only {}", log_.name_, opt::events,
-                                listed_cells(events)));
+    // A program's small batch of clicks may well lack an event.
+    const bool is_file = !options_.supplied_logs.contains(log_.name_);
+    for (const std::string& event : wanted_events_) {
+      if (!events.empty() && !found_events_.contains(event) && (is_file || found_events_.empty()))
+        messages.warn(fmt::format("no row of {} has the event {}, only {}", log_.name_, excerpt(event),
+                                  listed_cells(events)));
+    }
+    if (!numbered_file_.empty() && !rearranged_file_.empty())
+      throw InputError(fmt::format("{} has a header, but {} has none", rearranged_file_, numbered_file_),
+                       "give each file one, or join them");
     const auto timed =
         std::ranges::find_if(log_.parts_, [](const Part& part) { return !part.times.empty(); });
     for (const Part& part : log_.parts_) {
@@ -94,7 +111,7 @@ class PairLog::Reader {
   void add_row(const Row& row, const Table& table, Part& part) {
     const std::string_view user = trim(row[0].value_or(""));
     const std::string_view item = trim(row[1].value_or(""));
-    if (const char* const reason = reason_to_leave_out(row, table.place(), part.columns)) {
+    if (const char* const reason = reason_to_leave_out(row, table.place(), part)) {
       ++log_.left_out_[reason];
       return;
     }
@@ -110,8 +127,9 @@ class PairLog::Reader {
     part.starts.push_back(part.cells.size());
   }
 
-  const char* reason_to_leave_out(const Row& row, const FileLine& at, const LogColumns& columns) {
-    if (!columns.event.empty() && !counts_event(row[4].value_or(""), columns.event)) return "of other events";
+  const char* reason_to_leave_out(const Row& row, const FileLine& at, const Part& part) {
+    const LogColumns& columns = part.columns;
+    if (!columns.event.empty() && !counts_event(row[4].value_or(""), columns)) return "of other events";
     if (!columns.mark.empty()) {
       const std::optional<bool> is_clicked = mark_in(trim(row[3].value_or("")));
       if (!is_clicked) {
@@ -126,29 +144,34 @@ class PairLog::Reader {
     if (is_missing_id(trim(row[0].value_or("")))) return "without a user";
     if (!is_missing_id(trim(row[1].value_or("")))) return nullptr;
     // A line of items may list none, and so may a user's history or lists.
-    if (!use_.has_times || is_numbered_) return "without an item";
+    if (!use_.has_times || part.is_numbered) return "without an item";
     throw BadRecord(at, "the click has no item",
                     fmt::format("correct it, or pass {}", opt::bad_records.set_to("empty")));
   }
 
-  bool counts_event(std::string_view cell, const std::string& column) {
+  bool counts_event(std::string_view cell, const LogColumns& columns) {
     constexpr std::size_t most_kept = 50;
     const std::string event = event_named(cell);
-    if (seen_events_.size() < most_kept && seen_events_.insert(event).second) event_column_ = column;
-    const bool is_wanted = wanted_events_.contains(event);
-    has_wanted_event_ |= is_wanted;
-    return is_wanted || wanted_events_.empty();
+    if (seen_events_.size() < most_kept && seen_events_.insert(event).second) {
+      event_column_ = columns.event;
+      is_event_sure_ = is_event_sure_ || !columns.is_event_unsure || is_usual_event(event);
+    }
+    if (!wanted_events_.contains(event)) return wanted_events_.empty();
+    found_events_.insert(event);
+    return true;
   }
 
   PairLog& log_;
-  const Options& options_;
+  const Input& options_;
   LogUse use_;
   std::optional<TimeParser> times_;  // Each file has its own order of day and month.
-  bool is_numbered_ = false;
+  std::string numbered_file_;
+  std::string rearranged_file_;  // One whose header says more than that users and items come first.
   std::set<std::string> wanted_events_;
   std::set<std::string> seen_events_;
   std::string event_column_;
-  bool has_wanted_event_ = false;
+  std::set<std::string> found_events_;  // Of those that are wanted.
+  bool is_event_sure_ = false;
 };
 
 PairLog PairLog::read(const Input& input, const Option<std::string>& option, Messages& messages) {

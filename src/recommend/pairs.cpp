@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "records/column_names.h"
 
 namespace adlda {
 namespace {
@@ -41,7 +42,8 @@ struct ColumnTally {
     ++filled;
     known += is_known ? 1 : 0;
     has_only_numbers &= number.has_value();
-    has_only_marks = has_only_marks && (number ? number == 0 || number == 1 : mark_in(cell).has_value());
+    has_only_marks =
+        has_only_marks && (number ? *number == 0 || std::abs(*number) == 1 : mark_in(cell).has_value());
     has_digits = has_digits || std::ranges::any_of(cell, is_digit);
     largest = std::max(largest, number.value_or(0));
     if (first_values.size() < most_values && std::ranges::count(first_values, cell) == 0)
@@ -98,14 +100,20 @@ PairLog::FurtherColumns PairLog::further_columns(const Part& part, const Vocabul
   bool is_guess = false;
   for (std::size_t at = further.has_marks ? 3 : 2; at < tallies.size(); ++at) {
     const ColumnTally& tally = tallies[at];
-    if (!is_ragged && part.columns.event.empty() && tally.known == 0 && !tally.has_digits &&
-        tally.first_values.size() > 1) {
+    const bool has_words = tally.known == 0 && !tally.has_digits && tally.filled > 0;
+    if (part.columns.event.empty() && has_words &&
+        ((!is_ragged && tally.first_values.size() > 1) ||
+         std::ranges::any_of(tally.first_values, is_negative_event))) {
       throw InputError(fmt::format("{} has no name for its column {}, which may hold events: {}", part.file,
                                    at + 1, listed_cells(tally.first_values)),
-                       fmt::format("pass {} with the {} that count, or {} to count every row",
-                                   opt::event_column.set_to(std::to_string(at + 1)), opt::events,
-                                   opt::item_column.set_to("2")));
+                       !part.is_numbered
+                           ? "name it in the header"
+                           : fmt::format("pass {} with the {} that count, or {} if it holds something else",
+                                         opt::event_column.set_to(std::to_string(at + 1)), opt::events,
+                                         opt::item_column.set_to("2")));
     }
+    if (!part.columns.event.empty() || !part.columns.time.empty())
+      continue;  // A row with either is one click.
     const bool looks_like_second = tally.largest > largest_rating &&
                                    2 * tally.known * tallies[1].filled >= tallies[1].known * tally.filled;
     further.has_items[at] = tally.known > 0 && (is_ragged || !tally.has_only_numbers || looks_like_second);
@@ -153,6 +161,7 @@ void PairLog::for_each(const Vocabulary& known, Messages& messages, const Visit&
   for (const std::string& layout : layouts) line += layout + "; ";
   line += counted(num_counted, "row") + " counted";
   for (const auto& [reason, count] : left_out) line += fmt::format(", {} {}", with_commas(count), reason);
+  if (num_counted == 0 && !left_out.empty()) return messages.warn(line);
   messages.note(line);
 }
 

@@ -53,6 +53,7 @@ class PairLog {
 
     std::string file;
     LogColumns columns;
+    bool is_numbered = false;
     std::vector<WordId> cells{};
     std::vector<std::size_t> starts{0};
     std::vector<Instant> times{};  // By row, if there is such a column.

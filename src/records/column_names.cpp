@@ -39,7 +39,7 @@ bool may_name_posts(const std::string& name) {
       is_listed(bare, usual_names.at(Role::user)[0]) || is_listed(bare, " authorid 作者id ");
   const bool is_word = bare.ends_with("paid") || bare.ends_with("valid");
   return !is_person && !is_word && name.find('.') == std::string::npos &&
-         (bare.ends_with("id") || bare.ends_with("编号") ||
+         (bare.ends_with("id") || bare.ends_with("编号") || fold(name).ends_with("_no") ||
           is_listed(bare, " idstr key sku asin isbn 序号 "));
 }
 
@@ -53,6 +53,17 @@ Cells columns_named_for(Role role, const TableHeader& header) {
                          [&](const std::string& name) { return is_listed(bare_name(name), names); });
   }
   return found;
+}
+
+bool is_usual_event(std::string_view value) {
+  return is_negative_event(value) ||
+         is_listed(bare_name(value), " click like read star view pv buy purchase share 点击 点赞 ");
+}
+
+bool is_negative_event(std::string_view value) {
+  return is_listed(bare_name(value),
+                   " dislike unlike downvote hide skip block notinterested impression show exposure 曝光 "
+                   "不喜欢 不感兴趣 ");
 }
 
 std::optional<std::string> other_id_column(const TableHeader& header, const Options& options) {

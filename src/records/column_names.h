@@ -12,6 +12,10 @@ enum class Role { user, item, time, mark, event };
 /// as `video_id`, so there are several only where the header is ambiguous.
 Cells columns_named_for(Role role, const TableHeader& header);
 
+/// Whether a folded value is a well-known event, or one that says that an item was not chosen.
+bool is_usual_event(std::string_view value);
+bool is_negative_event(std::string_view value);
+
 /// The column that holds the ids of posts that lack an `id`, if any does. Throws InputError where one may.
 std::optional<std::string> other_id_column(const TableHeader& header, const Options& options);
 

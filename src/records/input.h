@@ -41,8 +41,10 @@ struct Input : Options {
   /// Decodes Parquet in place of the Arrow that the build may have.
   std::function<std::unique_ptr<ParquetFile>(const std::string& path)> open_parquet{};
 
-  bool needs_times = true;  // Otherwise a file may lack the time column.
-  bool needs_ids = false;   // Whether a log will name the records, so that their row numbers may not do.
+  bool needs_times = true;      // Otherwise a file may lack the time column.
+  bool needs_ids = false;       // Whether a log will name the records, so that their row numbers may not do.
+  bool may_name_users = false;  // Whether they are queries, which a log joins by their ids.
+  bool is_resumed = false;  // If so, the files were accepted before, and nothing more is asked about them.
   Clock clock = Clock::universal;
 };
 

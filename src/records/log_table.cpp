@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "base/white_space.h"
 #include "records/column_names.h"
 #include "records/formats/formats.h"
@@ -80,8 +81,8 @@ HeaderRule header_of_log(const Options& options) {
   return {fits, true};
 }
 
-bool has_digit(const std::string& cell) { return std::ranges::any_of(cell, is_digit); }
-bool is_number(const std::string& cell) { return parse_number<double>(trim(cell)).has_value(); }
+bool has_digit(const std::string& cell) { return std::ranges::any_of(fold(cell), is_digit); }
+bool is_number(const std::string& cell) { return parse_number<double>(fold(trim(cell))).has_value(); }
 
 /// Whether the first row differs from those below it as names differ from ids.
 bool starts_with_names(const std::vector<Cells>& rows) {
@@ -92,7 +93,8 @@ bool starts_with_names(const std::vector<Cells>& rows) {
       const auto fits = [&](const Cells& row) {
         return at >= row.size() || trim(row[at]).empty() || is_of_kind(row[at]);
       };
-      if (at < rows[1].size() && is_of_kind(rows[1][at]) && std::all_of(rows.begin() + 1, rows.end(), fits))
+      if (!trim(rows[0][at]).empty() && at < rows[1].size() && is_of_kind(rows[1][at]) &&
+          std::all_of(rows.begin() + 1, rows.end(), fits))
         return true;
     }
     return false;
@@ -142,6 +144,8 @@ struct ColumnChooser {
     }
     columns.may_list_items = header.names.size() == 2 && header.column(columns.item) == 1;
     columns.event = choose(Role::event, "events", opt::event_column);
+    columns.is_event_unsure = columns.event.empty() && header.has("type");
+    if (columns.is_event_unsure) columns.event = "type";
     if (const Cells marks = columns_named_for(Role::mark, header);
         !given(opt::event_column) || marks.size() == 1) {
       const std::string mark = marks.size() == 1 ? marks[0] : choose(Role::mark, "clicks", opt::event_column);
@@ -155,7 +159,9 @@ struct ColumnChooser {
     columns.event = given(opt::event_column).value_or("");
     columns.may_list_items = !given(opt::user_column) && !given(opt::item_column);
     if (columns.may_list_items && !header.first_rows.empty() &&
-        std::ranges::any_of(std::span(header.first_rows[0]).first(2), starts_with_date)) {
+        std::ranges::any_of(std::span(header.first_rows[0]).first(2), [](const std::string& cell) {
+          return starts_with_date(cell) || is_usual_event(fold(cell));
+        })) {
       throw InputError(header.place,
                        "the log has no header, and its first two columns are not a user and an item",
                        fmt::format("give their numbers with {} and {}", opt::user_column, opt::item_column));
@@ -176,14 +182,18 @@ std::unique_ptr<Table> open_log_table(const std::string& path, const Input& inpu
   std::string_view head = lines.peek();
   if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
   head = trim(head);
-  const bool is_json =
-      head.starts_with('{') || (head.starts_with('[') && trim(head.substr(1)).starts_with('{'));
+  // With a stray line above them, objects must still not be split at their commas.
+  const bool is_json = head.starts_with('{') ||
+                       (head.starts_with('[') && trim(head.substr(1)).starts_with('{')) ||
+                       head.substr(0, 1000).find("\n{\"") != std::string_view::npos;
   if (is_json && head.substr(0, head.find('\n')).find("\"matches\"") != std::string_view::npos)
     return std::make_unique<EarlierLists>(std::move(lines));
   const HeaderRule rule = header_of_log(input);
-  return with_partitions(is_json ? open_json(Format::json, std::move(lines), rule)
-                                 : open_delimited(Format::tsv, std::move(lines), input, rule, messages),
-                         path);
+  if (!is_json)
+    return with_partitions(open_delimited(Format::tsv, std::move(lines), input, rule, messages), path);
+  std::optional<LineReader> again;  // A key such as `event` may first occur anywhere.
+  if (path != "-" && std::filesystem::is_regular_file(path)) again.emplace(path, input[opt::encoding]);
+  return with_partitions(open_json(Format::json, std::move(lines), rule, std::move(again)), path);
 }
 
 LogColumns choose_log_columns(const TableHeader& header, const Options& options, LogUse use) {

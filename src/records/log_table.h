@@ -15,6 +15,8 @@ struct LogColumns {
   std::string time{};
   std::string mark{};
   std::string event{};
+  bool is_event_unsure =
+      false;  // A column `type` may hold the kind of the item instead, so its values must tell.
   bool may_list_items = false;  // Whether a line may go on with further items, which no header names.
 };
 

@@ -57,10 +57,13 @@ TokenizerKind TextKindVote::kind_of(std::string_view text) {
     attached_marks += !field.ends_clause ? 0 : field.has_letter ? 1 : -1;
     has_mark |= field.ends_clause;
   }
-  if (in_clauses > in_words) return 5 * unspaced > in_clauses ? TokenizerKind::words : TokenizerKind::weibo;
+  if (in_clauses > in_words) return 10 * unspaced > in_clauses ? TokenizerKind::words : TokenizerKind::weibo;
   const bool is_title = !has_mark && !fields_.empty() && fields_[0][0] >= 'A' && fields_[0][0] <= 'Z' &&
                         std::ranges::find_first_of(fields_, commonest) != fields_.end();
-  return in_words == 0 && (attached_marks > 0 || is_title) ? TokenizerKind::words : TokenizerKind::spaces;
+  const bool has_html =
+      text.find("</p>") != std::string_view::npos || text.find("</div>") != std::string_view::npos;
+  return in_words == 0 && (attached_marks > 0 || is_title || has_html) ? TokenizerKind::words
+                                                                       : TokenizerKind::spaces;
 }
 
 void TextKindVote::add(std::string_view text) {

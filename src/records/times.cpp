@@ -259,10 +259,10 @@ class TimeParser::State {
 
   Options options_;
   Clock clock_;
-  /// Whether a time with an offset keeps its own local date. Hourly periods need a common clock, so for them
-  /// times are converted to UTC.
-  bool keeps_own_clock_ =
-      clock_ == Clock::local && !options_.has(opt::time_zone) && options_[opt::period] != Period::hour;
+  /// Whether a time with an offset keeps its own local date. Hourly periods and half-lives need a common
+  /// clock, so for them times are converted to UTC.
+  bool keeps_own_clock_ = clock_ == Clock::local && !options_.has(opt::time_zone) &&
+                          !options_.has(opt::half_life) && options_[opt::period] != Period::hour;
   absl::TimeZone zone_;
   std::string format_;
   std::optional<TimePattern> pattern_;

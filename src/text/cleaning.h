@@ -14,8 +14,6 @@ namespace adlda {
 /// "<Friends>", stays.
 /// With `balances_tags`, libxml2 decides which tags count, and its versions differ on that.
 std::string without_html(std::string_view text, bool balances_tags);
-/// Only decodes entities such as `&amp;`.
-std::string with_references_resolved(std::string_view text);
 
 /// Overwrites with spaces what is no part of a post's wording: links, e-mail addresses, @mentions (so also
 /// the heads of "//@user:" repost chains), [emoticon] codes, and the site's own labels and video credits.

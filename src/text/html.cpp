@@ -33,7 +33,7 @@ constexpr std::string_view inline_names = " em b strong font mark wbr script sty
 /// The parser inserts the first three itself, and `without_balanced_tags` wraps the text in the last.
 constexpr std::string_view implied_names = " html head body post ";
 
-bool is_among(std::string_view name, std::string_view names) {
+bool is_one_of(std::string_view name, std::string_view names) {
   return names.find(' ' + std::string(name) + ' ') != std::string_view::npos;
 }
 
@@ -66,7 +66,7 @@ HtmlTag tag_at(std::string_view text) {
   if (name == "!doctype") return {end + 1};
   if (name.empty() || !is_letter(name[0]) || !std::ranges::all_of(name, is_ascii_alphanumeric)) return {};
   const bool is_tag = attributes.find("=\"") != std::string_view::npos ||
-                      (is_among(name, element_names) &&
+                      (is_one_of(name, element_names) &&
                        (!has_letter(attributes) || attributes.find('=') != std::string_view::npos));
   return is_tag ? HtmlTag{tag_size(text, end), name, is_end} : HtmlTag{};
 }
@@ -84,7 +84,7 @@ void append_escaped(std::string_view text, std::string& html) {
 
 void append_gap(void* wording, const xmlChar* element) {
   const std::string_view name = reinterpret_cast<const char*>(element);
-  if (!is_among(name, inline_names) && !is_among(name, implied_names))
+  if (!is_one_of(name, inline_names) && !is_one_of(name, implied_names))
     *static_cast<std::string*>(wording) += name == "br" ? '\n' : ' ';
 }
 
@@ -125,7 +125,7 @@ std::string without_balanced_tags(std::string_view text) {
     if (tag.size == 0) continue;
     append_escaped(text.substr(done, at - done), html);
     done = at + tag.size;
-    if (tag.name.empty() || is_among(tag.name, implied_names)) continue;
+    if (tag.name.empty() || is_one_of(tag.name, implied_names)) continue;
     if (++num_tags % max_tags_at_once == 0) parse_html(std::exchange(html, start), wording);
     const bool is_unclosed =
         tag.name == "script" ? at >= last_script_end : tag.name == "style" && at >= last_style_end;
@@ -156,7 +156,7 @@ std::string without_tags(std::string_view text) {
                                                        : 0;
     if (!tag.is_end && done < last_end) {
       done = lower.find("</" + tag.name, done);
-    } else if (!tag.name.empty() && !is_among(tag.name, inline_names)) {
+    } else if (!tag.name.empty() && !is_one_of(tag.name, inline_names)) {
       wording += tag.name == "br" ? '\n' : ' ';
     }
   }
@@ -195,15 +195,13 @@ Character reference_at(std::string_view text) {
   for (std::size_t size = letters; size >= 2; --size) {
     const std::string_view name = text.substr(0, size);
     const char32_t code =
-        entity_named(is_among(name, " AMP COPY GT LT QUOT REG ") ? ascii_lower(name) : std::string(name));
+        entity_named(is_one_of(name, " AMP COPY GT LT QUOT REG ") ? ascii_lower(name) : std::string(name));
     if (code != 0 && text.substr(size).starts_with(';')) return {code, size + 1};
     if (code != 0 && code <= 0xFF && code != '\'')
       return {code, size};  // The oldest names need no semicolon.
   }
   return {};
 }
-
-}  // namespace
 
 std::string with_references_resolved(std::string_view text) {
   std::string resolved;
@@ -217,6 +215,8 @@ std::string with_references_resolved(std::string_view text) {
   }
   return resolved.append(text);
 }
+
+}  // namespace
 
 std::string without_html(std::string_view text, bool balances_tags) {
   if (text.find('<') == std::string_view::npos) return with_references_resolved(text);

@@ -9,10 +9,10 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t least_digits_together = 7;
-constexpr std::size_t least_digits_in_groups = 10;
+constexpr std::size_t digits_of_number = 7;
+constexpr std::size_t digits_of_grouped_number = 10;
 constexpr std::size_t least_digits_of_group = 3;  // So a date with a time is no number.
-constexpr std::size_t shortest_handle = 5;
+constexpr std::size_t least_handle_size = 5;
 
 bool is_account_byte(char byte) {
   return is_ascii_alphanumeric(byte) || byte == '_' || byte == '.' || byte == '-' || byte == '+' ||
@@ -36,7 +36,7 @@ std::size_t end_of_number(std::string_view text, std::size_t at, std::size_t end
         at;
     digits = group >= least_digits_of_group ? digits + group : 0;
     at += group;
-    if (group >= least_digits_together || digits >= least_digits_in_groups) found = at;
+    if (group >= digits_of_number || digits >= digits_of_grouped_number) found = at;
     const std::string_view gap = text.substr(at, 2);
     if (gap.empty() || std::string_view(" -.)").find(gap[0]) == std::string_view::npos) digits = 0;
     at += digits > 0 && gap == ") " ? 2 : 1;
@@ -53,7 +53,7 @@ bool is_messenger(std::string_view text) {
 
 /// A plain word is a handle only if it is introduced as one, so that "QQ music" stays.
 bool is_handle(std::string_view before, std::string_view word) {
-  if (word.size() < shortest_handle) return false;
+  if (word.size() < least_handle_size) return false;
   const bool is_odd = word.find_first_of("0123456789_") != std::string_view::npos;
   if (is_odd && is_messenger(word.substr(0, 2))) return true;
   bool is_introduced = !before.empty() && (before.back() & 0x80) != 0;

@@ -65,15 +65,13 @@ std::string_view Tokenizer::wording(std::string_view text) {
   const TokenizerRules& rules = settings_.rules;
   folded_ = text;
   if ((is_post && rules.drops_noise) || rules.cleans_any_text) blank_links(folded_);
-  if (is_post && rules.cleans_posts) {
+  if ((is_post && rules.cleans_posts) || rules.cleans_any_text)
     folded_ = without_html(folded_, /*balances_tags=*/!rules.cleans_any_text);
-  } else if (rules.cleans_any_text) {
-    folded_ = with_references_resolved(folded_);
-  }
   folded_ = settings_.folded(folded_);
+  if (rules.cleans_any_text) with_markup_ = folded_;  // Half of an address would look like markup.
   if (is_post) blank_weibo_markup(folded_, rules.labels, rules.drops_noise);
   if (rules.cleans_any_text) {
-    blank_private(folded_);
+    blank_private(with_markup_, folded_);
     blank_bare_links(folded_);
   } else if (rules.drops_noise) {
     blank_private_by_third_rules(folded_);

@@ -30,7 +30,7 @@ struct TokenizerRules {
   bool drops_noise = false;
   /// Whether `spaces` drops punctuation, links and unsegmented sentences.
   bool drops_non_words = false;
-  /// Whether `words` too drops links and decodes entities, private data is sought in any spelling, and HTML
+  /// Whether `words` too drops links and HTML, private data is sought in any spelling, and HTML
   /// is read in the same way under every libxml2.
   bool cleans_any_text = false;
 };
@@ -113,6 +113,7 @@ class Tokenizer {
   ListWatch* watch_;
   std::unique_ptr<WordBreaker> breaker_;
   std::string folded_;
+  std::string with_markup_;
   std::vector<std::string_view> tokens_;
 };
 

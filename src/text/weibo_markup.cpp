@@ -91,10 +91,6 @@ std::size_t credit_size(std::string_view text) {
   return 0;
 }
 
-bool is_among(char32_t code, std::u32string_view codes) {
-  return codes.find(code) != std::u32string_view::npos;
-}
-
 /// "O" or "L", then the title of the page or video that a link leads to. O型血 and L码 are words.
 std::size_t title_size(std::string_view before, std::string_view text) {
   if (text.size() < 2 || (text[0] != 'o' && text[0] != 'l') || before.ends_with(')')) return 0;

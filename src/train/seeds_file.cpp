@@ -123,8 +123,9 @@ void read_json(const std::string& text, const FileLine& at, Categories& categori
 }
 
 void read_yaml(const std::string& text, const std::string& file, Categories& categories) {
+  std::uint64_t lines_before = 0;
   const auto place = [&](const YAML::Mark& mark) {
-    return FileLine{file, static_cast<std::uint64_t>(std::max(0, mark.line)) + 1};
+    return FileLine{file, lines_before + static_cast<std::uint64_t>(std::max(0, mark.line)) + 1};
   };
   std::size_t bytes = 0;  // An alias repeats a list, so the seeds can be far larger than the file.
   const auto text_of = [&](const YAML::Node& node) -> const std::string& {
@@ -133,9 +134,8 @@ void read_yaml(const std::string& text, const std::string& file, Categories& cat
     if ((bytes += sizeof(std::string) + node.Scalar().size()) > max_list_bytes) refuse_size(file);
     return node.Scalar();
   };
-  try {
-    const YAML::Node document = YAML::Load(text);
-    if (!document.IsMap())
+  const auto add_categories = [&](const YAML::Node& document) {
+    if (!document.IsMap() && !document.IsNull())
       throw InputError(place(document.Mark()), "the YAML does not map names to words", seeds_remedy);
     for (const auto& entry : document) {
       std::vector<std::string>& seeds =
@@ -145,6 +145,13 @@ void read_yaml(const std::string& text, const std::string& file, Categories& cat
       } else if (!entry.second.IsNull()) {
         add_list(text_of(entry.second), seeds);
       }
+    }
+  };
+  try {
+    // One document at a time, since yaml-cpp's LoadAll never ends on a stray comma.
+    for (const auto document : absl::StrSplit(text, "\n---")) {
+      add_categories(YAML::Load(std::string(document)));
+      lines_before += static_cast<std::uint64_t>(std::ranges::count(document, '\n')) + 1;
     }
   } catch (const YAML::Exception& error) {
     throw InputError(place(error.mark), fmt::format("this is not valid YAML ({})", excerpt(error.msg)),

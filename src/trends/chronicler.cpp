@@ -46,7 +46,7 @@ void Chronicler::see(const RecordView& record, std::span<const Term> terms, std:
   if (shares.empty()) return;
   put_fixed(note, *largest);
   put_string(note, record.id.empty() ? std::to_string(records_before_ + record.document + 1)
-                                     : value_without_private(record.id));
+                                     : std::string(record.id));
   put_string(note, quotation_of(record));
   put_terms(note, terms);
   for (const std::string& headline : headlines_in(without_private(shortened(record.text, searched_bytes))))

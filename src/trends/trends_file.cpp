@@ -69,7 +69,7 @@ History history_in(ByteReader in) {
     for (std::size_t left = in.count(); left > 0; --left) story.words.push_back(without_private(in.string()));
     for (std::size_t left = in.count(); left > 0; --left)
       story.examples.push_back(
-          {in.fixed<float>(), value_without_private(in.string()), without_private(in.string()), {}});
+          {in.fixed<float>(), std::string(in.string()), without_private(in.string()), {}});
   }
   if (history.timeline.rows().empty()) throw MalformedBytes();
   return history;

@@ -78,8 +78,8 @@ TEST_CASE("private data is starred however it is spelt", "[base]") {
 }
 
 TEST_CASE("a mobile number is found in words and digit by digit", "[base]") {
-  for (const char* number :
-       {"一三八零零一三八七六五", "幺38〇〇13捌765", "1 3 8 0 0 1 3 8 7 6 5", "①③⑧⓪⓪①③⑧⑦⑥⑤", "138oo138765"})
+  for (const char* number : {"一三八零零一三八七六五", "幺38〇〇13捌765", "1 3 8 0 0 1 3 8 7 6 5",
+                             "①③⑧⓪⓪①③⑧⑦⑥⑤", "138oo138765", "138&nbsp;0013&nbsp;8765", "138<b>0013</b>8765"})
     CHECK(without_private(std::string("找我") + number + "吧") == "找我***吧");
 }
 
@@ -94,7 +94,8 @@ TEST_CASE("dates, amounts and ordinary words are not starred", "[base]") {
 TEST_CASE("a message shows an id, but not a post's private data", "[base]") {
   for (const char* id : {"4470013800138765", "1581494700000", "p12345678"})
     CHECK(value_without_private(id) == id);
-  for (const char* id : {"13800138765", "42010619900307876X", "li@example.org"})
+  for (const char* id :
+       {"0044-2079460958", "010-62345678", "13800138765", "42010619900307876X", "li@example.org"})
     CHECK(value_without_private(id) == "***");
   CHECK(excerpt("请拨027-65438765") == "'请拨***'");
   CHECK(excerpt(std::string(55, '.') + " 13800138765").find('1') == std::string::npos);

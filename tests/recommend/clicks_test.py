@@ -176,3 +176,14 @@ def test_an_account_that_repeats_a_coupon_does_not_lead_an_audience(run, tmp_pat
 def test_an_index_of_the_first_version_opens():
     stored = DATA / "sections/index"
     assert adlda("recommend", stored / "posts.index", top=3).stdout == (stored / "lists.jsonl").read_text()
+
+
+def test_an_index_of_local_times_goes_on_with_them_and_a_new_one_holds_instants(tmp_path):
+    """Each was made with --time-zone +08:00, of a post from noon. A post from three hours later expires it."""
+    later = table(tmp_path / "later.csv", "id,text,time", [("later", "ball", "2020-02-12 15:00")])
+    for name in ("local", "instants"):
+        old, flags = DATA / f"sections/instants/{name}.index", {"time_column": "time", "time_zone": "+08:00"}
+        for days, left in [(0.2, ["later", "noon"]), (0.1, ["later"])]:
+            adlda("index", old.with_name("model.adlda"), later, from_=old, expire=days, out=tmp_path / "new", **flags)
+            found = lists(tmp_path / "new", for_=write(tmp_path / "query.txt", ["ball"]), repeats="keep")
+            assert sorted(ids(found["1"])) == left

@@ -35,6 +35,8 @@ LOGS = {
     "ratings": "u1::101::5::1000000100\nu1::102::1::1000000200\nu2::104::4::1000000300",
     "labels": "user_id,item_id,label\nu1,101,1\nu1,102,1\nu1,103,0\nu2,104,1",
     "labels without a header": "u1,101,1\nu1,102,1\nu1,103,0\nu2,104,1",
+    "signs": "u1,101,1\nu1,102,1\nu1,103,-1\nu2,104,1",
+    "kinds of items": "user,item,type\nu1,101,video\nu1,102,article\nu2,104,video",
     "events": "u1,101,click\nu1,102,click\nu2,104,click",
     "hive": "u1\x01101\nu1\x01102\nu2\x01104",
     "json lines": "\n".join(map(json.dumps, ROWS)),
@@ -75,6 +77,16 @@ EVENTS = "u1,101,click\nu1,102,Like\nu1,103,dislike\nu2,104,click"
         ("uid,user_id,item\n7,u1,101\n7,u1,102\n7,u2,104", "any of 'uid', 'user_id'", {"user_column": "user_id"}),
         ("2020-02-12,u1,101\n2020-02-12,u1,102\n2020-02-13,u2,104", "no header", {"user_column": 2, "item_column": 3}),
         ("user,item,action\n" + EVENTS, "'click', 'dislike', 'like'", {"events": "click,like"}),
+        ("user,item,type\n" + EVENTS, "'type'", {"events": "click,like"}),
+        ("u1,101\nu1,102\nu1,103,dislike\nu2,105,dislike\nu2,104", "column 3", {"event_column": 3, "events": ","}),
+        ("read,u1,101\nstar,u1,102\nread,u2,104", "no header", {"user_column": 2, "item_column": 3}),
+        ("u1,101,105,pv\nu1,102,106,buy\nu2,104,103,pv", "column 4", {"event_column": 4, "events": "pv,buy"}),
+        (
+            '{"user": "u1", "item": [101, 102]}\n' * 200
+            + '{"user": "u2", "item": 104}\n{"user": "u2", "item": 105, "event": "hide"}',
+            "'hide'",
+            {"events": ","},
+        ),
         (EVENTS, "--event-column 3", {"event_column": 3, "events": "click,like"}),
         ("user,item,label\n" + EVENTS, "--event-column label", {"event_column": "label", "events": "click,like"}),
         ('user,item,note\nu1,101,"a \\"b\\""\nu1,102,\nu2,104,', "--quoting", {"quoting": "backslash"}),
@@ -122,3 +134,14 @@ def test_a_log_that_matches_nothing_or_may_mean_two_things_is_warned_of(tmp_path
     assert "names no candidate" in left_out(tmp_path, write(tmp_path / "log", ["u1,p101"]))[1]
     found, said = left_out(tmp_path, write(tmp_path / "log", ["u1 101 102", "u2 103 104"]))
     assert found == {"u1": ["101", "102"], "u2": ["103", "104"]} and "several items" in said
+
+
+def test_a_misspelt_event_a_stray_line_and_a_part_without_its_header_are_named(tmp_path):
+    log = write(tmp_path / "log.csv", ["user,item,event", EVENTS])
+    assert "has the event 'liek'" in left_out(tmp_path, log, events="click,liek")[1]
+    stray = write(tmp_path / "stray", ["# An export", LOGS["json lines"]])
+    assert "stray:1: '# An export' is not a JSON object" in refusal("recommend", exclude=stray, **sides(tmp_path))
+    (tmp_path / "parts").mkdir()
+    write(tmp_path / "parts/a", ["item,user", "101,u1"])
+    write(tmp_path / "parts/b", ["102,u1"])
+    assert "b has none" in refusal("recommend", exclude=tmp_path / "parts", **sides(tmp_path))

@@ -40,6 +40,8 @@ def tokens(tmp_path, text, **flags):
         ("words", "Goal https://t.co/8a?x=1 www.example.de pic.twitter.com/Ab youtu.be/x node.js", "goal node js"),
         ("words", "Gracias @josé_garcía @иван, maría.núñez@example.com", "gracias"),
         ("words", "ตำแหน่งกำหนด", "ตำแหน่ง กำหนด"),
+        ("weibo", "联系 zhang88#163.com 或 li90＠qq。com wang[at]example[dot]com @john.smith", "联系"),
+        ("words", '<div class="a"><strong>Great</strong> phone</div>', "great phone"),
         ("weibo", "回复 @阿青 :足球", "足球"),
         ("weibo", '足球 <iframe src="v.html"/> 比赛 <title> 银行 <textarea><span>网页</span>', "足球 比赛 银行 网页"),
         ("weibo", '<div>足球 <script>x="</div>"; var counter=1</script> 比赛</div>', "足球 比赛"),

@@ -82,6 +82,7 @@ def test_bad_seeds_are_refused(lines, flags, cause, corpus, tmp_path):
         'ai:\n  - machine learning\n  - "robots"\n"sport":\n- football\n- goal',
         '{\n "ai": ["machine learning",\n "robots"], "sport": "football goal"}',
         "ai: [machine learning,\n  robots]\nsport: >\n  football\n  goal",
+        "---\nai: [machine learning, robots]\n---\nsport: [football, goal]",
         "{ai: [machine learning, robots], sport: [football, goal]}",
         "ai:\n- !!str machine learning\n- &r robots #Also androids\nsport: [football, goal]\n...",
     ],

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from adlda import _core
 from adlda._columns import label, names_of, values_of
@@ -133,7 +134,10 @@ def _set_pairs(request: _core.Request, argument: str, pairs: Any) -> None:
         columns = (map(_cell, values_of(pairs[name])) for name in names)
         header = [] if names == list(range(len(names))) else list(map(str, names))  # pandas numbers unnamed columns.
         return request.set_pairs(argument, header, False, list(zip(*columns, strict=True)))
-    rows = [listed(pair, f"each of {argument}") for pair in listed(pairs, argument)]
+    given = listed(pairs, argument)
+    if given and isinstance(given[0], Mapping):
+        return _set_pairs(request, argument, pd.DataFrame(given, dtype=object))
+    rows = [listed(pair, f"each of {argument}") for pair in given]
     width = 3 if argument == "clicks" and rows and len(rows[0]) == 3 else 2
     if any(len(row) != width for row in rows):
         raise ValueError(f"{argument} must hold pairs: a query's id, then a candidate's")

@@ -284,7 +284,8 @@ class LDA(Estimator):
         if not self.__sklearn_is_fitted__():
             return str(estimator_html_repr(self))
         topics = self.topics()
-        largest = topics.nlargest(_TOPICS_SHOWN, "share").assign(words=lambda table: table["words"].str.join(" "))
+        largest = topics.nlargest(_TOPICS_SHOWN, "share")
+        largest["words"] = [" ".join(map(_core.value_without_private, words)) for words in largest["words"]]
         table = largest.to_html(index=False, na_rep="", formatters={"share": "{:.1%}".format, "npmi": "{:.2f}".format})
         return f"<p>LDA: the largest {len(largest)} of {len(topics)} topics</p>{table}"
 

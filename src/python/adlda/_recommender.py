@@ -44,16 +44,18 @@ class Recommender:
         A fitted `LDA`. Its parameters say how tables and files are read, and how many threads work.
     weights
         Those of another `Recommender`, to keep. Otherwise they are learned whenever the clicks have doubled.
-    time_column, time_zone, time_format, year, user_column, item_column, event_column, events
+    id_column, time_column, time_zone, time_format, year, user_column, item_column, event_column, events
         As for `adlda recommend`. By default, a table's column named time, timestamp, date or datetime has the times.
     """
 
     def __init__(self, model: Estimator, *, weights: Mapping[str, float] | None = None, **layout: Any) -> None:
         if not isinstance(model, Estimator):
             raise TypeError(f"model must be a fitted LDA, not {type(model).__name__}")
+        id_column = layout.pop("id_column", model.id_column)
         if unknown := layout.keys() - LAYOUT_PARAMETERS:
             raise TypeError(f"Recommender() got an unexpected keyword argument {min(unknown)!r}")
         self.model, self._layout, self._index = model.__copy__(), layout, _core.Index(model._fitted())
+        self.model.id_column = id_column
         if weights is not None:
             parts, half_lives = ([float(weights[name]) for name in names] for names in (_core.signals, _HALF_LIVES))
             if not (min(parts) >= 0 and 0 < sum(parts) < math.inf and all(days > 0 for days in half_lives)):
@@ -149,7 +151,11 @@ class Recommender:
     ) -> Source:
         def other_id_column(table: str, names: list[str]) -> str | None:
             request = self.model._request("index", [], item_column=self._layout.get("item_column"))
-            return _core.other_id_column(table, names, request)
+            column = _core.other_id_column(table, names, request)
+            others = {name.casefold() for name in names} - {self.model.text_column.casefold(), str(times).casefold()}
+            if column is None and others and len(names) > 1:
+                Host().warn(f"{table} has no column of ids, so its rows are named by their numbers; see `id_column`")
+            return column
 
         layout = {"time_column": times, "needs_times": False, "other_id_column": other_id_column if needs_ids else None}
         return self.model._source(X, name, group=group, wants_ids=True, first_id=first_id, **layout)

@@ -52,9 +52,17 @@ class TableRecords final : public RecordReader {
   }
 
   std::string default_id_column(const Input& input, Messages& messages) {
-    if (!input.needs_ids || input.has(opt::group_by)) return "id";
+    if (!(input.needs_ids || input.may_name_users) || input.has(opt::group_by)) return "id";
     const TableHeader& header = table_->header();
     if (header.has("id") || !header.has(input[opt::text_column])) return "id";
+    if (input.may_name_users) {
+      if (const Cells users = columns_named_for(Role::user, header); !users.empty()) {
+        messages.warn(
+            fmt::format("{} has no column of ids, so its rows are no users of a log; pass {} if they are",
+                        header.place.file, opt::group_for_by.set_to(users[0])));
+      }
+      return "id";
+    }
     const std::optional<std::string> other = other_id_column(header, input);
     if (other) {
       messages.note(fmt::format("{}: the ids are in {}", header.place.file, excerpt(*other)));

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "io/limits.h"
@@ -253,22 +254,17 @@ class JsonTable final : public Table {
   /// The keys of the first objects. One would not do, since Spark and others leave out the key of a null.
   const TableHeader& header() override {
     constexpr std::size_t objects_looked_at = 100;
-    if (!previewed_.empty()) return header_;
-    header_.place = {lines_.place().file, 1};
-    std::set<std::string> seen;
-    for (std::size_t bytes = 0; previewed_.size() < objects_looked_at && bytes < max_record_bytes;) {
-      try {
-        const std::optional<std::string_view> object = next_object();
-        if (!object) break;
-        bytes += previewed_.emplace_back(Previewed{std::string(*object), place_}).text.size();
-      } catch (const BadRecord&) {
-        previewed_.push_back({{}, place_, std::current_exception()});
-      }
-      for (const std::string& key : parser_.keys_of(previewed_.back().text)) {
-        if (seen.insert(fold(key)).second) header_.names.push_back(key);
-      }
-    }
+    if (!header_.names.empty() || !previewed_.empty()) return header_;
+    for (std::size_t bytes = 0;
+         previewed_.size() < objects_looked_at && bytes < max_record_bytes && preview();)
+      bytes += previewed_.back().text.size();
     return header_;
+  }
+
+  /// Reads all of `same_file`, so that the header has the keys of all objects.
+  void take_header_from(JsonTable same_file) {
+    while (same_file.preview()) same_file.previewed_.clear();
+    header_ = std::move(same_file.header_);
   }
 
   void select(std::span<const Column> columns) override { parser_.select(columns); }
@@ -296,6 +292,22 @@ class JsonTable final : public Table {
     FileLine place;
     std::exception_ptr error{};
   };
+
+  /// Reads an object ahead, and adds its keys to the header. False at the end.
+  bool preview() {
+    try {
+      const std::optional<std::string_view> object = next_object();
+      if (!object) return false;
+      previewed_.push_back({std::string(*object), place_});
+    } catch (const BadRecord&) {
+      previewed_.push_back({{}, place_, std::current_exception()});
+    }
+    for (const std::string& key : parser_.keys_of(previewed_.back().text)) {
+      if (header_.names.size() < max_columns && seen_keys_.insert(ascii_lower(key)).second)
+        header_.names.push_back(key);
+    }
+    return true;
+  }
 
   std::optional<std::string_view> next_object() {
     while (by_lines_) {
@@ -412,7 +424,8 @@ class JsonTable final : public Table {
   LineReader lines_;
   HeaderRule rule_;
   JsonRowParser parser_;
-  TableHeader header_;
+  TableHeader header_{{}, {lines_.place().file, 1}};
+  std::set<std::string> seen_keys_;
   std::deque<Previewed> previewed_;  // By `header`.
   bool by_lines_;
   bool is_first_ = true;
@@ -426,8 +439,11 @@ class JsonTable final : public Table {
 
 }  // namespace
 
-std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule) {
-  return std::make_unique<JsonTable>(std::move(lines), rule, format == Format::json);
+std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule,
+                                 std::optional<LineReader> same_file) {
+  auto table = std::make_unique<JsonTable>(std::move(lines), rule, format == Format::json);
+  if (same_file) table->take_header_from(JsonTable(std::move(*same_file), rule, format == Format::json));
+  return table;
 }
 
 }  // namespace adlda

@@ -42,7 +42,9 @@ class Table {
 
 std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Options& options,
                                       const HeaderRule& rule, Messages& messages);
-std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule);
+/// Its header has the keys of the first objects, or of all if `same_file` gives the lines a second time.
+std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule,
+                                 std::optional<LineReader> same_file = {});
 std::unique_ptr<Table> open_parquet(const std::string& path, const Input& input);
 
 /// Adds the columns that Hive and Spark keep in the names of a part's folders, as in
