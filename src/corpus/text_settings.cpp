@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "base/white_space.h"
 #include "corpus/word_lists.h"
-#include "text/stop_words.h"
+#include "text/languages/stop_words.h"
 
 namespace adlda {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "base/white_space.h"
-#include "text/languages.h"
+#include "text/languages/languages.h"
 #include "text/non_words.h"
 
 namespace adlda {

@@ -6,7 +6,7 @@
 
 #include "recommend/clicks/signals.h"
 #include "recommend/lists.h"
-#include "recommend/pairs.h"
+#include "recommend/logs/pairs.h"
 
 namespace adlda {
 

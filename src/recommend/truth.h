@@ -5,7 +5,7 @@
 
 #include "options/option.h"
 #include "recommend/index.h"
-#include "recommend/pairs.h"
+#include "recommend/logs/pairs.h"
 
 namespace adlda {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "text/stop_words.h"
+#include "text/languages/stop_words.h"
 #include "text/word_list.h"
 
 namespace adlda {

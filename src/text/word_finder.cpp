@@ -6,7 +6,7 @@
 
 #include "base/unicode.h"
 #include "text/joining.h"
-#include "text/stop_words.h"
+#include "text/languages/stop_words.h"
 #include "text/word_list.h"
 
 namespace adlda {

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "recommend/lists.h"
+#include "recommend/logs/pairs.h"
 #include "recommend/mixes/mix_index.h"
-#include "recommend/pairs.h"
 
 #include "support/catch.h"
 #include "support/fixtures.h"

@@ -1,4 +1,4 @@
-#include "text/stop_words.h"
+#include "text/languages/stop_words.h"
 
 #include "base/white_space.h"
 

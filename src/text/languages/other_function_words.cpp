@@ -3,7 +3,7 @@
 // tokenizer rules.
 #include <array>
 
-#include "text/languages.h"
+#include "text/languages/languages.h"
 
 namespace adlda {
 

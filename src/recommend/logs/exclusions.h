@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "options/table.h"
-#include "recommend/pairs.h"
+#include "recommend/logs/pairs.h"
 
 namespace adlda {
 

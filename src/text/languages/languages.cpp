@@ -1,4 +1,4 @@
-#include "text/languages.h"
+#include "text/languages/languages.h"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "text/stop_words.h"
+#include "text/languages/stop_words.h"
 
 namespace adlda {
 namespace {

@@ -1,4 +1,4 @@
-#include "recommend/pairs.h"
+#include "recommend/logs/pairs.h"
 
 #include <cmath>
 #include <set>
