@@ -20,7 +20,7 @@ VARIANTS: dict[str, Json] = {
 def by_jieba(bench: Bench, corpus: Path) -> Path:
     """jieba's words of two or more characters, without adlda's function words."""
     cuts = json.loads((bench.peer("jieba", corpus=corpus)["out"] / "words.json").read_text())
-    stop_list = set(re.findall(r"\w+", (ROOT / "src/text/stop_words.cpp").read_text()))
+    stop_list = set(re.findall(r"\w+", (ROOT / "src/text/languages/stop_words.cpp").read_text()))
     kept = ([word for word in map(str.lower, cut) if WORD.fullmatch(word) and word not in stop_list] for cut in cuts)
     return bench.write(map(" ".join, kept))
 
