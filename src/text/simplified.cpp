@@ -60,11 +60,11 @@ class SimplifiedForms {
 };
 
 /// Each character that both scripts use, followed by its simplified form.
-constexpr std::u16string_view pairs = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
-/// A filter that lets most characters skip the search of the pairs.
+constexpr std::u16string_view paired_forms = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
+/// A filter that lets most characters skip the search of the paired_forms.
 constexpr std::array<bool, 1024> may_be_paired = [] {
   std::array<bool, 1024> table{};
-  for (std::size_t at = 0; at < pairs.size(); at += 2) table[pairs[at] % table.size()] = true;
+  for (std::size_t at = 0; at < paired_forms.size(); at += 2) table[paired_forms[at] % table.size()] = true;
   return table;
 }();
 
@@ -91,13 +91,13 @@ void simplify_by_context(std::string& text) {
   constexpr std::size_t reach = 3;
   for_each_chinese_run(text, [&](std::string_view bytes, std::u16string& run) {
     for (std::size_t at = 0; at < run.size(); ++at) {
-      if (!may_be_paired[run[at] % may_be_paired.size()] || pairs.find(run[at]) % 2 != 0) continue;
+      if (!may_be_paired[run[at] % may_be_paired.size()] || paired_forms.find(run[at]) % 2 != 0) continue;
       const std::size_t first = at - std::min(at, reach);
       const auto cost = [&] {
         return WordList::packaged().cost_of(run.substr(first, at - first + 1 + reach));
       };
       const float as_written = cost();
-      const char16_t written = std::exchange(run[at], pairs[pairs.find(run[at]) + 1]);
+      const char16_t written = std::exchange(run[at], paired_forms[paired_forms.find(run[at]) + 1]);
       if (cost() >= as_written) run[at] = written;
       std::size_t place = static_cast<std::size_t>(bytes.data() - text.data()) + ideograph_bytes * at;
       U8_APPEND_UNSAFE(text, place, run[at]);

@@ -14,8 +14,8 @@ namespace adlda {
 namespace {
 
 bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  constexpr std::size_t longest_word = 9;
-  return cell.size() <= longest_word && std::ranges::count(words, ascii_lower(cell)) > 0;
+  constexpr std::size_t longest_mark = 5;
+  return cell.size() <= longest_mark && std::ranges::count(words, ascii_lower(cell)) > 0;
 }
 
 /// As databases, pandas, R and JavaScript write a missing value.
