@@ -1,5 +1,6 @@
 #include "jobs/comparison.h"
 
+#include "base/private_data.h"
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
 #include "evaluate/choice_of_topics.h"
@@ -182,7 +183,9 @@ Json comparison_json(const std::vector<ComparedRun>& runs) {
     if (!run.recommendation.empty()) entry["reason"] = run.recommendation;
     Json& curve = entry["curve"] = Json::array();
     for (const auto& [seconds, npmi] : run.curve) curve.push_back({rounded(seconds, 4), rounded(npmi, 4)});
-    entry["top_topics"] = run.top_topics;
+    WordLists shown = run.top_topics;
+    for (auto& words : shown) std::ranges::transform(words, words.begin(), value_without_private);
+    entry["top_topics"] = shown;
     entries.push_back(std::move(entry));
   }
   return entries;

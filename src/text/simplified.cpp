@@ -61,7 +61,7 @@ class SimplifiedForms {
 
 /// Each character that both scripts use, followed by its simplified form.
 constexpr std::u16string_view paired_forms = u"後后於于著着乾干徵征瞭了藉借夥伙麽么摺折馀余";
-/// A filter that lets most characters skip the search of the paired_forms.
+/// A filter that lets most characters skip the search of those pairs.
 constexpr std::array<bool, 1024> may_be_paired = [] {
   std::array<bool, 1024> table{};
   for (std::size_t at = 0; at < paired_forms.size(); at += 2) table[paired_forms[at] % table.size()] = true;

@@ -126,6 +126,7 @@ def test_nothing_that_quotes_or_names_shows_private_data(tmp_path):
     run, times, result = tmp_path / "run", {"time_column": "date"}, tmp_path / "trends.json"
     outputs = [
         adlda("train", posts, topics=3, out=run),
+        adlda("compare", posts, topics=3, algorithms="gibbs", sweeps=5, out=tmp_path / "compared"),
         adlda("trends", run, posts, out=result, **times),
         adlda("report", run, posts, out=tmp_path / "page.html", **times),
         adlda("recommend", run, for_="-", from_=posts, excerpt=12, top=1, stdin=plea),
@@ -133,9 +134,9 @@ def test_nothing_that_quotes_or_names_shows_private_data(tmp_path):
     ]
     history = base64.b64decode(json.loads(result.read_text())["history"]["base64"]).decode(errors="replace")
     shown = [done.stdout + done.stderr for done in outputs] + [result.read_text(), history]
-    for text in [*shown, (tmp_path / "page.html").read_text()]:
+    for text in [*shown, *((tmp_path / page).read_text() for page in ("page.html", "compared/comparison.html"))]:
         assert "13800138" not in text and "zhang8765" not in text
-    assert '"text": "求助 *** 床位' in outputs[3].stdout and "求助" in history
+    assert '"text": "求助 *** 床位' in outputs[4].stdout and "求助" in history
 
 
 def test_files_of_the_third_tokenizer_rules_open(tmp_path):
