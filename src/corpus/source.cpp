@@ -191,7 +191,7 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
   } else if (has_text &&
              (!fixed || (fixed != TokenizerKind::spaces && input[opt::learn_words] != LearnWords::off))) {
     spool_and_survey(source, survey, stop);
-    const TokenizerKind kind = fixed.value_or(survey.kind());
+    const TokenizerKind kind = fixed ? *fixed : survey.kind();
     if (!fixed && survey.has_text()) {
       const bool is_distinct =
           (kind == TokenizerKind::weibo || input[opt::distinct]) && !input[opt::keep_copies];

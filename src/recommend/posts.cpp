@@ -14,11 +14,11 @@ constexpr std::size_t post_bytes = 2048;
 constexpr std::size_t max_posts = 4'000'000'000;
 
 std::string excerpt_of(const RecordView& record, std::size_t characters) {
+  if (characters == 0) return "";
   std::string words;
   record.for_each_count([&](std::string_view word, double) {
     if (words.size() / 4 <= characters) words.append(word) += ' ';
   });
-  if (characters == 0) return "";
   // What is private must be seen whole, before the cut.
   constexpr std::size_t margin = 400;
   const std::string whole =

@@ -32,8 +32,7 @@ bool is_sentence(std::string_view token) {
     unspaced += is_unspaced(code) ? 1 : 0;
     ideographs += is_ideograph(code) ? 1 : 0;
     digits += code >= '0' && code <= '9' ? 1 : 0;
-    has_mark |=
-        unspaced > 0 && std::u32string_view(U",!?;，。！？；：、…").find(code) != std::u32string_view::npos;
+    has_mark |= unspaced > 0 && is_among(code, U",!?;，。！？；：、…");
     if (ideographs > longest_chinese_name || unspaced > longest_other_word) return true;
     if ((has_mark && unspaced >= least_clause) || (digits >= long_number && unspaced >= 2)) return true;
   }

@@ -79,7 +79,8 @@ std::string plain_id(std::string_view id) {
 /// second column.
 PairLog::FurtherColumns PairLog::further_columns(const Part& part, const Vocabulary& known,
                                                  Messages& messages) const {
-  if (!part.columns.may_list_items) return {{false, true}};
+  const bool has_only_pairs = part.cells.size() == 2 * part.size();
+  if (has_only_pairs) return {{false, true}};
   std::vector<ColumnTally> tallies(2);
   std::map<std::size_t, std::size_t> rows_by_length;
   for (std::size_t index = 0; index < part.size(); ++index) {

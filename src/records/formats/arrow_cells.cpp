@@ -5,9 +5,9 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <cstring>
 #include <span>
 
+#include "base/bytes.h"
 #include "base/strings.h"
 #include "records/time_zones.h"
 
@@ -16,10 +16,7 @@ namespace {
 
 template <class T>
 T value_at(const ArrowArray& array, std::int64_t row) {
-  T value;
-  std::memcpy(&value, static_cast<const char*>(array.buffers[1]) + (array.offset + row) * sizeof(T),
-              sizeof(T));
-  return value;
+  return load_fixed<T>(static_cast<const char*>(array.buffers[1]) + (array.offset + row) * sizeof(T));
 }
 
 bool bit_at(const void* bits, std::int64_t index) {
