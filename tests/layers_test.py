@@ -10,7 +10,7 @@ LAYERS = [
     "io",
     "records",
     "text",
-    "corpus",
+    "logs corpus tagger",
     "model",
     "counts",
     "gibbs variational mixture",

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 
 namespace adlda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/choices.h"
+#include "base/choices.h"
 
 #include "base/stopwatch.h"
 #include "cli/console.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "options/choices.h"
+#include "base/choices.h"
 #include "text/vocabulary.h"
 
 namespace adlda {

@@ -5,7 +5,7 @@
 
 #include "evaluate/coherence.h"
 #include "model/topic_model.h"
-#include "model/topic_vectors.h"
+#include "model/topic_similarity.h"
 
 namespace adlda {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jobs/inference.h"
-#include "recommend/index.h"
+#include "recommend/recommender.h"
 
 namespace adlda {
 

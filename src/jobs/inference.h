@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/communicator.h"
-#include "categories/lesson_texts.h"
+#include "categories/training_texts.h"
 #include "corpus/record_stream.h"
 #include "model/exchange/exchange.h"
 #include "model/topic_mix.h"

@@ -1,7 +1,7 @@
 #include "jobs/recommendation.h"
 
 #include "base/communicator.h"
-#include "recommend/logs/exclusions.h"
+#include "logs/exclusions.h"
 #include "recommend/mixes/mix_index.h"
 
 namespace adlda {

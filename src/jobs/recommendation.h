@@ -3,7 +3,7 @@
 #include "base/thread_pool.h"
 #include "jobs/indexing.h"
 #include "recommend/lists.h"
-#include "recommend/truth.h"
+#include "recommend/evaluator.h"
 #include "records/input.h"
 
 namespace adlda {

@@ -2,7 +2,7 @@
 
 #include "jobs/trending.h"
 #include "run/metrics.h"
-#include "trends/chronicler.h"
+#include "trends/trend_builder.h"
 
 namespace adlda {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/strings.h"
 #include "io/file_guard.h"
 #include "jobs/recommendation.h"
-#include "recommend/logs/exclusions.h"
+#include "logs/exclusions.h"
 
 namespace adlda {
 namespace {

@@ -1,6 +1,6 @@
 #include "jobs/trending.h"
 
-#include "trends/chronicler.h"
+#include "trends/trend_builder.h"
 #include "trends/trends_file.h"
 
 namespace adlda {

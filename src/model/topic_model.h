@@ -6,7 +6,7 @@
 #include "model/lineage.h"
 #include "model/model_counts.h"
 #include "model/priors.h"
-#include "options/choices.h"
+#include "base/choices.h"
 
 namespace adlda {
 

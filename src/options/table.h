@@ -2,7 +2,7 @@
 
 #include "base/ids.h"
 #include "base/simd.h"
-#include "options/choices.h"
+#include "base/choices.h"
 #include "options/option.h"
 
 namespace adlda {

@@ -5,7 +5,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 #include "jobs/evaluation.h"
 #include "jobs/trending.h"
 #include "model/typical.h"

@@ -1,7 +1,7 @@
 #include "recommend/candidates.h"
 
 #include "base/strings.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 
 namespace adlda {
 namespace {

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "options/choices.h"
+#include "base/choices.h"
 #include "recommend/candidates.h"
 #include "recommend/listed_stories.h"
 #include "recommend/top_matches.h"

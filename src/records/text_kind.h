@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "options/choices.h"
+#include "base/choices.h"
 
 namespace adlda {
 

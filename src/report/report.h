@@ -1,8 +1,8 @@
 #pragma once
 
-#include "options/choices.h"
+#include "base/choices.h"
 
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 #include "evaluate/coherence.h"
 #include "model/typical.h"
 #include "trends/events.h"

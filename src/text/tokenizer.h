@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "options/choices.h"
+#include "base/choices.h"
 #include "text/dictionary.h"
 #include "text/list_watch.h"
 #include "text/vocabulary.h"

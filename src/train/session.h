@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <memory>
 
-#include "categories/lesson_texts.h"
+#include "categories/training_texts.h"
 #include "train/algorithms.h"
 #include "train/convergence.h"
 #include "train/observer.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "model/topic_vectors.h"
+#include "model/topic_similarity.h"
 
 namespace adlda {
 namespace {

@@ -13,7 +13,7 @@
 #include "corpus/source.h"
 #include "model/exchange/exchange.h"
 #include "options/table.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 #include "recommend/mixes/mixes.h"
 #include "records/delta_log.h"
 #include "train/seeds.h"

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "recommend/lists.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 #include "recommend/mixes/mix_index.h"
 
 #include "support/catch.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/thread_pool.h"
-#include "recommend/clicks/signals.h"
+#include "recommend/clicks/ranker.h"
 
 namespace adlda {
 

@@ -1,4 +1,4 @@
-#include "categories/calibration.h"
+#include "tagger/calibration.h"
 
 #include <algorithm>
 #include <array>

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "categories/calibration.h"
-#include "categories/guided_mixture.h"
-#include "categories/linear_svm.h"
+#include "tagger/calibration.h"
+#include "tagger/guided_mixture.h"
+#include "tagger/linear_svm.h"
 #include "text/vocabulary.h"
 
 namespace adlda {

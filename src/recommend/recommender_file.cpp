@@ -1,5 +1,5 @@
 #include "model/model_file.h"
-#include "recommend/index.h"
+#include "recommend/recommender.h"
 
 namespace adlda {
 namespace {

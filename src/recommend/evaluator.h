@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "options/option.h"
-#include "recommend/index.h"
-#include "recommend/logs/pairs.h"
+#include "recommend/recommender.h"
+#include "logs/pairs.h"
 
 namespace adlda {
 

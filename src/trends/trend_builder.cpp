@@ -1,4 +1,4 @@
-#include "trends/chronicler.h"
+#include "trends/trend_builder.h"
 
 #include "base/hash.h"
 #include "base/private_data.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "categories/examples.h"
+#include "tagger/training_set.h"
 
 namespace adlda {
 

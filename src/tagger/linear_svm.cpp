@@ -1,4 +1,4 @@
-#include "categories/linear_svm.h"
+#include "tagger/linear_svm.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 #include "corpus/record_stream.h"
 #include "model/inferencer.h"
 #include "model/topic_model.h"

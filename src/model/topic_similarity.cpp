@@ -1,4 +1,4 @@
-#include "model/topic_vectors.h"
+#include "model/topic_similarity.h"
 
 #include <cmath>
 

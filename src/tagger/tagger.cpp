@@ -1,4 +1,4 @@
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "recommend/truth.h"
+#include "recommend/evaluator.h"
 
 #include <cmath>
 #include <set>

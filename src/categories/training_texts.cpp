@@ -1,4 +1,4 @@
-#include "categories/lesson_texts.h"
+#include "categories/training_texts.h"
 
 #include <absl/strings/str_split.h>
 
@@ -10,7 +10,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "categories/teaching.h"
+#include "categories/fitting.h"
 
 namespace adlda {
 namespace {

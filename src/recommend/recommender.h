@@ -4,9 +4,9 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "recommend/clicks/signals.h"
+#include "recommend/clicks/ranker.h"
 #include "recommend/lists.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 
 namespace adlda {
 

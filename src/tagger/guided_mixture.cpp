@@ -1,4 +1,4 @@
-#include "categories/guided_mixture.h"
+#include "tagger/guided_mixture.h"
 
 #include <algorithm>
 #include <cmath>

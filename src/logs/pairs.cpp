@@ -1,4 +1,4 @@
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 
 #include <cmath>
 #include <set>

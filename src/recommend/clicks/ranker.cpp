@@ -1,4 +1,4 @@
-#include "recommend/clicks/signals.h"
+#include "recommend/clicks/ranker.h"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "recommend/index.h"
+#include "recommend/recommender.h"
 
 #include "base/private_data.h"
 #include "base/strings.h"

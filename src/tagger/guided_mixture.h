@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "categories/examples.h"
+#include "tagger/training_set.h"
 
 namespace adlda {
 

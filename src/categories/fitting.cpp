@@ -1,4 +1,4 @@
-#include "categories/teaching.h"
+#include "categories/fitting.h"
 
 #include <algorithm>
 #include <numeric>

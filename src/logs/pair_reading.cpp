@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 #include "records/column_names.h"
 #include "records/file_list.h"
 #include "records/formats/columns.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/thread_pool.h"
-#include "categories/tagger.h"
+#include "tagger/tagger.h"
 
 namespace adlda {
 

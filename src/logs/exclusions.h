@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "options/table.h"
-#include "recommend/logs/pairs.h"
+#include "logs/pairs.h"
 
 namespace adlda {
 
