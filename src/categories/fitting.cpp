@@ -21,34 +21,34 @@ constexpr double caution_for_seeds = 1.2;
 constexpr double ceiling_for_seeds = 0.75;
 
 struct Fold {
-  std::vector<Verdicts> labelled;
-  std::vector<Verdicts> sample;
+  std::vector<ClassScores> labelled;
+  std::vector<ClassScores> sample;
 };
 
 /// Each category's examples go to the folds in turn. One that is nothing but seeds goes to none.
-std::vector<std::size_t> folds_of(const Lesson& lesson) {
-  std::vector<std::size_t> next(lesson.num_categories);
+std::vector<std::size_t> folds_of(const TrainingSet& training) {
+  std::vector<std::size_t> next(training.num_categories);
   std::iota(next.begin(), next.end(), 0);
   std::vector<std::size_t> folds;
-  for (const Example& example : lesson.labelled())
+  for (const Example& example : training.labelled())
     folds.push_back(example.context().empty() ? SIZE_MAX : next[example.category]++ % num_folds);
   return folds;
 }
 
-void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const Verdicts> sample) {
+void measure(Tagger& tagger, std::span<const ClassScores> labelled, std::span<const ClassScores> sample) {
   struct Outcomes {
     double held = 0, tagged = 0, right = 0, sampled = 0, not_none = 0;  // NOLINT(*-isolate-declaration)
   };
   std::vector<Outcomes> tallies(tagger.categories.size());
   double right = 0;
-  for (const Verdicts& verdicts : labelled) {
-    ++tallies[verdicts.category].held;
-    const std::optional<std::size_t> found = tagger.tag(verdicts).category;
+  for (const ClassScores& scores : labelled) {
+    ++tallies[scores.category].held;
+    const std::optional<std::size_t> found = tagger.tag(scores).category;
     if (found) ++tallies[*found].tagged;
-    if (found == verdicts.category) ++tallies[verdicts.category].right, ++right;
+    if (found == scores.category) ++tallies[scores.category].right, ++right;
   }
-  for (const Verdicts& verdicts : sample) {
-    const Tag tag = tagger.tag(verdicts);
+  for (const ClassScores& scores : sample) {
+    const Tag tag = tagger.tag(scores);
     if (!tag.category) continue;
     ++tallies[*tag.category].sampled;
     tallies[*tag.category].not_none +=
@@ -69,37 +69,40 @@ void measure(Tagger& tagger, std::span<const Verdicts> labelled, std::span<const
 
 }  // namespace
 
-void teach(Tagger& tagger, const Lesson& lesson, ThreadPool& threads, const std::atomic<bool>* stop) {
-  const std::vector<std::size_t> folds = folds_of(lesson);
-  const std::span unlabelled = lesson.unlabelled();
-  const std::size_t num_sampled = std::min(most_sampled, unlabelled.size() / (lesson.is_exhaustive ? 1 : 2));
+void fit_tagger(Tagger& tagger, const TrainingSet& training, ThreadPool& threads,
+                const std::atomic<bool>* stop) {
+  const std::vector<std::size_t> folds = folds_of(training);
+  const std::span unlabelled = training.unlabelled();
+  const std::size_t num_sampled =
+      std::min(most_sampled, unlabelled.size() / (training.is_exhaustive ? 1 : 2));
   const std::size_t num_negatives =
-      lesson.is_exhaustive ? 0 : std::min(most_negatives, unlabelled.size() - num_sampled);
+      training.is_exhaustive ? 0 : std::min(most_negatives, unlabelled.size() - num_sampled);
   std::vector<Fold> results(num_folds);
   // The last round holds nothing out, and gives the classifiers that are kept.
   threads.for_each(num_folds + 1, [&](std::size_t fold, std::size_t) {
     if (stop != nullptr && *stop) return;
-    const auto takes = [&](std::size_t at) {
-      return at < folds.size()
-                 ? folds[at] != fold
-                 : at + num_negatives >= lesson.examples.size() && lesson.examples[at].num_seed_cues == 0;
+    const auto is_included = [&](std::size_t at) {
+      return at < folds.size() ? folds[at] != fold
+                               : at + num_negatives >= training.examples.size() &&
+                                     training.examples[at].num_seed_features == 0;
     };
     std::vector<std::vector<float>> sampled(num_sampled);
-    GuidedMixture mixture = fit_mixture(lesson, takes, sampled);
-    LinearSvm svm = fit_svm(lesson, takes);
+    GuidedMixture mixture = fit_mixture(training, is_included, sampled);
+    LinearSvm svm = fit_svm(training, is_included);
     if (fold == num_folds) {
       tagger.mixture = std::move(mixture);
       tagger.svm = std::move(svm);
       return;
     }
     for (std::size_t at = 0; at < folds.size(); ++at) {
-      const Example& held = lesson.examples[at];
+      const Example& held = training.examples[at];
       if (folds[at] == fold)
-        results[fold].labelled.push_back({mixture.scores(held.context(), lesson.num_categories),
-                                          svm.scores(held.context(), lesson.idf), held.category});
+        results[fold].labelled.push_back({mixture.scores(held.context(), training.num_categories),
+                                          svm.scores(held.context(), training.idf), held.category});
     }
     for (std::size_t at = fold; at < num_sampled; at += num_folds)
-      results[fold].sample.push_back({std::move(sampled[at]), svm.scores(unlabelled[at].cues, lesson.idf)});
+      results[fold].sample.push_back(
+          {std::move(sampled[at]), svm.scores(unlabelled[at].features, training.idf)});
   });
   if (stop != nullptr && *stop) return;
 
@@ -111,11 +114,11 @@ void teach(Tagger& tagger, const Lesson& lesson, ThreadPool& threads, const std:
   const std::span some = std::span(all.labelled).first(std::min(all.labelled.size(), most_calibrated));
   // Where few rows lack a label, the labelled ones are the corpus.
   const std::span sample =
-      lesson.is_exhaustive && 4 * unlabelled.size() < lesson.num_labelled ? some : std::span(all.sample);
-  tagger.calibration = calibrate(some, sample, lesson);
-  if (lesson.rests_on_seeds && !lesson.is_exhaustive) tagger.calibration.none_logit += caution_for_seeds;
+      training.is_exhaustive && 4 * unlabelled.size() < training.num_labelled ? some : std::span(all.sample);
+  tagger.calibration = calibrate(some, sample, training);
+  if (training.rests_on_seeds && !training.is_exhaustive) tagger.calibration.none_logit += caution_for_seeds;
   measure(tagger, all.labelled, sample);
-  if (lesson.rests_on_seeds) tagger.ceiling = std::min(tagger.ceiling, ceiling_for_seeds);
+  if (training.rests_on_seeds) tagger.ceiling = std::min(tagger.ceiling, ceiling_for_seeds);
 }
 
 }  // namespace adlda

@@ -4,7 +4,7 @@
 
 namespace adlda {
 
-void TagTally::add(std::size_t truth, std::size_t found, double confidence) {
+void ConfusionMatrix::add(std::size_t truth, std::size_t found, double confidence) {
   for (const std::size_t row : {truth, any}) {
     for (const std::size_t column : {found, any}) ++counts_[{row, column}];
   }
@@ -14,18 +14,18 @@ void TagTally::add(std::size_t truth, std::size_t found, double confidence) {
   band.right += truth == found ? 1 : 0;
 }
 
-std::uint64_t TagTally::count(std::size_t truth, std::size_t found) const {
+std::uint64_t ConfusionMatrix::count(std::size_t truth, std::size_t found) const {
   const auto cell = counts_.find({truth, found});
   return cell == counts_.end() ? 0 : cell->second;
 }
 
-double TagTally::accuracy() const {
+double ConfusionMatrix::accuracy() const {
   std::uint64_t right = 0;
   for (std::size_t category = 0; category <= none_; ++category) right += count(category, category);
   return ratio(right, size());
 }
 
-double TagTally::macro_f1() const {
+double ConfusionMatrix::macro_f1() const {
   double sum = 0;
   double present = 0;
   for (std::size_t category = 0; category < none_; ++category) {
@@ -36,7 +36,7 @@ double TagTally::macro_f1() const {
   return sum / std::max(present, 1.0);
 }
 
-std::vector<TagTally::Confusion> TagTally::confusions(std::size_t limit) const {
+std::vector<ConfusionMatrix::Confusion> ConfusionMatrix::confusions(std::size_t limit) const {
   std::vector<Confusion> wrong;
   for (const auto& [cell, documents] : counts_) {
     if (cell.first != cell.second && cell.first != any && cell.second != any)

@@ -7,9 +7,9 @@
 namespace adlda {
 
 /// Tags against true labels. Categories are by number, and the one after the last is none.
-class TagTally {
+class ConfusionMatrix {
  public:
-  explicit TagTally(std::size_t num_categories) : none_(num_categories) {}
+  explicit ConfusionMatrix(std::size_t num_categories) : none_(num_categories) {}
 
   void add(std::size_t truth, std::size_t found, double confidence);
 

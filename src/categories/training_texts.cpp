@@ -25,7 +25,7 @@ constexpr std::size_t most_examples_by_seed = 300;
 constexpr std::size_t few_examples_by_seed = 20;
 /// A seeded category has at most this many documents for each that has a seed.
 constexpr float most_per_seeded = 10;
-constexpr std::size_t most_cues = 80'000;
+constexpr std::size_t most_features = 80'000;
 constexpr std::size_t most_weights = 4'000'000;  // Cues times categories.
 constexpr std::size_t most_text_bytes = 6000;
 constexpr std::size_t words_of_category = 12;
@@ -36,10 +36,10 @@ std::string plain_label(std::string_view name) {
   return plain;
 }
 
-/// Turns documents into a lesson, and the tagger's categories and cues.
-class LessonMaker {
+/// Turns documents into a training, and the tagger's categories and features.
+class TrainingSetBuilder {
  public:
-  LessonMaker(const TopicModel& model, Messages& messages) : model_(model), messages_(messages) {}
+  TrainingSetBuilder(const TopicModel& model, Messages& messages) : model_(model), messages_(messages) {}
 
   std::uint32_t category_named(std::string_view name) {
     const auto same = std::ranges::find(tagger_.categories, plain_label(name),
@@ -54,23 +54,23 @@ class LessonMaker {
     const std::uint32_t category = category_named(name);
     std::vector<std::pair<std::string, double>> counted;
     for (const std::string& word : words) seeds_.emplace(counted.emplace_back(word, 1).first, category);
-    Example example{cues_of(counted, {}), category};
-    example.num_seed_cues = example.cues.size();
+    Example example{features_of(counted, {}), category};
+    example.num_seed_features = example.features.size();
     by_seed_[category].push_back(std::move(example));
   }
 
   void add_earlier(const Tagger& earlier) {
     for (Example example : earlier.labelled) {
       example.category = category_named(earlier.categories[example.category].name);
-      for (Cue& cue : example.cues)
-        cue.id = static_cast<std::uint32_t>(cues_.add(earlier.cues[word_at(cue.id)]));
+      for (Feature& feature : example.features)
+        feature.id = static_cast<std::uint32_t>(features_.add(earlier.features[word_at(feature.id)]));
       add_labelled(std::move(example));
     }
   }
 
   void add(Tagger::Words words, std::string_view text, std::uint32_t category) {
     if (words.empty()) return;
-    if (category != Example::unlabelled) return add_labelled({cues_of(words, text), category});
+    if (category != Example::unlabelled) return add_labelled({features_of(words, text), category});
     std::vector<std::pair<std::string, double>> seeds;
     std::set<std::uint32_t> votes;
     for (const auto& word : words) {
@@ -84,11 +84,14 @@ class LessonMaker {
     const bool is_example = votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed;
     const bool is_sampled = unlabelled_.size() < most_learned_unlabelled;
     if (!is_example && !is_sampled) return;
-    Example example{cues_of(words, text)};
-    const std::vector<Cue> given = cues_of(seeds, {});
-    const auto is_context = [&](Cue cue) { return std::ranges::count(given, cue.id, &Cue::id) == 0; };
-    example.num_seed_cues =
-        example.cues.end() - std::stable_partition(example.cues.begin(), example.cues.end(), is_context);
+    Example example{features_of(words, text)};
+    const std::vector<Feature> given = features_of(seeds, {});
+    const auto is_context = [&](Feature feature) {
+      return std::ranges::count(given, feature.id, &Feature::id) == 0;
+    };
+    example.num_seed_features =
+        example.features.end() -
+        std::stable_partition(example.features.begin(), example.features.end(), is_context);
     // An example by its seeds stays among these too, or they would be no fair sample.
     if (is_sampled) unlabelled_.push_back(example);
     example.category = is_example ? *votes.begin() : category;
@@ -96,41 +99,41 @@ class LessonMaker {
   }
 
   Tagger learn(const Inferencer& topics, bool is_exhaustive, Workers workers) {
-    const std::size_t num_labels = lesson_.examples.size();
-    lesson_.most_shares.assign(tagger_.categories.size(), 1);
-    lesson_.is_exhaustive = is_exhaustive;
-    lesson_.rests_on_seeds = add_examples_by_seed();
-    lesson_.num_labelled = lesson_.examples.size();
-    if (!is_exhaustive && unlabelled_.size() < fewest_unlabelled && !lesson_.rests_on_seeds) {
+    const std::size_t num_labels = training_.examples.size();
+    training_.most_shares.assign(tagger_.categories.size(), 1);
+    training_.is_exhaustive = is_exhaustive;
+    training_.rests_on_seeds = add_examples_by_seed();
+    training_.num_labelled = training_.examples.size();
+    if (!is_exhaustive && unlabelled_.size() < fewest_unlabelled && !training_.rests_on_seeds) {
       messages_.note("nearly every document has a label, so every document will get a category");
       is_exhaustive = true;
     }
-    std::ranges::move(unlabelled_, std::back_inserter(lesson_.examples));
-    lesson_.num_categories = tagger_.categories.size();
-    lesson_.is_exhaustive = tagger_.is_exhaustive = is_exhaustive;
-    keep_common_cues();
+    std::ranges::move(unlabelled_, std::back_inserter(training_.examples));
+    training_.num_categories = tagger_.categories.size();
+    training_.is_exhaustive = tagger_.is_exhaustive = is_exhaustive;
+    keep_common_features();
     if (!is_exhaustive) find_topics(topics, workers.threads);
-    teach(tagger_, lesson_, workers.threads, workers.stop);
+    fit_tagger(tagger_, training_, workers.threads, workers.stop);
     if (workers.stop != nullptr && *workers.stop) return {};
     find_words();
-    tagger_.labelled.assign(lesson_.examples.begin(),
-                            lesson_.examples.begin() + static_cast<std::ptrdiff_t>(num_labels));
+    tagger_.labelled.assign(training_.examples.begin(),
+                            training_.examples.begin() + static_cast<std::ptrdiff_t>(num_labels));
     return std::move(tagger_);
   }
 
  private:
-  std::vector<Cue> cues_of(Tagger::Words words, std::string_view text) {
-    std::vector<Cue> cues;
-    for_each_cue(words, text, [&](std::string_view cue, double count) {
-      cues.push_back({static_cast<std::uint32_t>(cues_.add(cue)), static_cast<float>(count)});
+  std::vector<Feature> features_of(Tagger::Words words, std::string_view text) {
+    std::vector<Feature> features;
+    for_each_feature(words, text, [&](std::string_view feature, double count) {
+      features.push_back({static_cast<std::uint32_t>(features_.add(feature)), static_cast<float>(count)});
     });
-    collect_cues(cues);
-    return cues;
+    collect_features(features);
+    return features;
   }
 
   void add_labelled(Example example) {
     ++tagger_.categories[example.category].num_examples;
-    lesson_.examples.push_back(std::move(example));
+    training_.examples.push_back(std::move(example));
   }
 
   /// A category with enough labels needs only the seeds themselves. Returns whether any rests on its seeds.
@@ -141,8 +144,8 @@ class LessonMaker {
       std::vector<Example>& examples = by_seed_[number];
       if (!examples.empty() && category.num_examples < few_labels) {
         rests_on_seeds = true;
-        if (!lesson_.is_exhaustive)
-          lesson_.most_shares[number] = most_per_seeded * (with_seeds_[number] + 1) / (searched_ + 1);
+        if (!training_.is_exhaustive)
+          training_.most_shares[number] = most_per_seeded * (with_seeds_[number] + 1) / (searched_ + 1);
         category.num_examples += examples.size() - 1;
         if (examples.size() <= few_examples_by_seed)
           messages_.warn(fmt::format(
@@ -151,75 +154,76 @@ class LessonMaker {
       } else if (!examples.empty()) {
         examples.resize(1);
       }
-      std::ranges::move(examples, std::back_inserter(lesson_.examples));
+      std::ranges::move(examples, std::back_inserter(training_.examples));
     }
     return rests_on_seeds;
   }
 
-  /// Those of the labelled examples come first. Of the others, a cue needs two documents.
-  void keep_common_cues() {
-    std::vector<double> documents(cues_.size());
-    std::vector<double> priorities(cues_.size());
-    for (const Example& example : lesson_.examples) {
-      for (const Cue cue : example.cues) {
-        ++documents[cue.id];
-        priorities[cue.id] += example.category == Example::unlabelled ? 1
-                              : example.context().empty()             ? HUGE_VAL
-                                                                      : 2;
+  /// Those of the labelled examples come first. Of the others, a feature needs two documents.
+  void keep_common_features() {
+    std::vector<double> documents(features_.size());
+    std::vector<double> priorities(features_.size());
+    for (const Example& example : training_.examples) {
+      for (const Feature feature : example.features) {
+        ++documents[feature.id];
+        priorities[feature.id] += example.category == Example::unlabelled ? 1
+                                  : example.context().empty()             ? HUGE_VAL
+                                                                          : 2;
       }
     }
-    std::vector<std::uint32_t> order(cues_.size());
+    std::vector<std::uint32_t> order(features_.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::uint32_t id) { return priorities[id] < 2; });
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t id) { return priorities[id]; });
-    order.resize(std::min({order.size(), most_cues, most_weights / lesson_.num_categories}));
-    std::vector<std::uint32_t> numbers(cues_.size(), UINT32_MAX);
+    order.resize(std::min({order.size(), most_features, most_weights / training_.num_categories}));
+    std::vector<std::uint32_t> numbers(features_.size(), UINT32_MAX);
     for (const std::uint32_t id : order) {
-      numbers[id] = static_cast<std::uint32_t>(tagger_.cues.add(cues_[word_at(id)]));
-      lesson_.idf.push_back(static_cast<float>(
-          1 + std::log(static_cast<double>(1 + lesson_.examples.size()) / (1 + documents[id]))));
+      numbers[id] = static_cast<std::uint32_t>(tagger_.features.add(features_[word_at(id)]));
+      training_.idf.push_back(static_cast<float>(
+          1 + std::log(static_cast<double>(1 + training_.examples.size()) / (1 + documents[id]))));
     }
-    tagger_.idf = lesson_.idf;
-    const auto is_dropped = [](Cue cue) { return cue.id == UINT32_MAX; };
-    for (Example& example : lesson_.examples) {
-      for (Cue& cue : example.cues) cue.id = numbers[cue.id];
-      example.num_seed_cues -=
-          std::ranges::count_if(std::span(example.cues).last(example.num_seed_cues), is_dropped);
-      std::erase_if(example.cues, is_dropped);
+    tagger_.idf = training_.idf;
+    const auto is_dropped = [](Feature feature) { return feature.id == UINT32_MAX; };
+    for (Example& example : training_.examples) {
+      for (Feature& feature : example.features) feature.id = numbers[feature.id];
+      example.num_seed_features -=
+          std::ranges::count_if(std::span(example.features).last(example.num_seed_features), is_dropped);
+      std::erase_if(example.features, is_dropped);
     }
   }
 
   void find_topics(const Inferencer& inferencer, ThreadPool& threads) {
-    lesson_.num_topics = model_.num_topics();
-    const WordMap known(tagger_.cues, model_.lexicon.words);
-    threads.for_each(lesson_.examples.size(), [&](std::size_t at, std::size_t) {
+    training_.num_topics = model_.num_topics();
+    const WordMap known(tagger_.features, model_.lexicon.words);
+    threads.for_each(training_.examples.size(), [&](std::size_t at, std::size_t) {
       std::vector<Term> terms;
-      for (const Cue cue : lesson_.examples[at].cues) terms.push_back({word_at(cue.id), 1});
+      for (const Feature feature : training_.examples[at].features) terms.push_back({word_at(feature.id), 1});
       known.translate(terms);
       collect(terms);
       std::vector<double> counts(model_.num_topics());
       if (!terms.empty()) inferencer.infer(terms, counts);
-      lesson_.examples[at].topic =
+      training_.examples[at].topic =
           static_cast<std::uint32_t>(std::ranges::max_element(counts) - counts.begin());
     });
   }
 
   /// The model's words that are common in a category's examples, and speak most for it.
   void find_words() {
-    WeightTable merits(tagger_.cues.size(), lesson_.num_categories);
-    for (const Example& example : lesson_.labelled()) {
-      for (const Cue cue : example.cues)
-        merits[cue.id][example.category] += tagger_.mixture.gains[cue.id][example.category];
+    WeightTable merits(tagger_.features.size(), training_.num_categories);
+    for (const Example& example : training_.labelled()) {
+      for (const Feature feature : example.features)
+        merits[feature.id][example.category] += tagger_.mixture.gains[feature.id][example.category];
     }
     std::vector<std::size_t> words;
-    for (std::size_t cue = 0; cue < tagger_.cues.size(); ++cue) {
-      if (model_.lexicon.words.contains(tagger_.cues[word_at(cue)])) words.push_back(cue);
+    for (std::size_t feature = 0; feature < tagger_.features.size(); ++feature) {
+      if (model_.lexicon.words.contains(tagger_.features[word_at(feature)])) words.push_back(feature);
     }
-    for (std::size_t number = 0; number < lesson_.num_categories; ++number) {
-      std::ranges::stable_sort(words, std::greater{}, [&](std::size_t cue) { return merits[cue][number]; });
-      for (const std::size_t cue : std::span(words).first(std::min(words.size(), words_of_category))) {
-        if (merits[cue][number] > 0)
-          tagger_.categories[number].words.emplace_back(tagger_.cues[word_at(cue)]);
+    for (std::size_t number = 0; number < training_.num_categories; ++number) {
+      std::ranges::stable_sort(words, std::greater{},
+                               [&](std::size_t feature) { return merits[feature][number]; });
+      for (const std::size_t feature : std::span(words).first(std::min(words.size(), words_of_category))) {
+        if (merits[feature][number] > 0)
+          tagger_.categories[number].words.emplace_back(tagger_.features[word_at(feature)]);
       }
     }
   }
@@ -227,8 +231,8 @@ class LessonMaker {
   const TopicModel& model_;
   Messages& messages_;
   Tagger tagger_;
-  Lesson lesson_;
-  Vocabulary cues_;
+  TrainingSet training_;
+  Vocabulary features_;
   std::multimap<std::string, std::uint32_t> seeds_;
   std::map<std::uint32_t, std::vector<Example>> by_seed_;  // The first of each is the seeds themselves.
   std::vector<Example> unlabelled_;
@@ -245,13 +249,13 @@ std::vector<std::pair<std::string, double>> words_of(const RecordView& record, T
   return words;
 }
 
-LessonTexts::LessonTexts(bool is_wanted, bool has_seeds,
-                         std::shared_ptr<const std::vector<std::string>> columns)
+TrainingTexts::TrainingTexts(bool is_wanted, bool has_seeds,
+                             std::shared_ptr<const std::vector<std::string>> columns)
     : is_wanted_(is_wanted),
       most_unlabelled_(has_seeds ? most_searched_for_seeds : most_learned_unlabelled),
       columns_(std::move(columns)) {}
 
-void LessonTexts::offer(const Record& record) {
+void TrainingTexts::offer(const Record& record) {
   is_wanted_ |= !record.label.empty();
   if (!is_wanted_) return;
   const std::uint64_t hash = hash_bytes(trim(record.text), hash_bytes(record.counted));
@@ -269,7 +273,7 @@ void LessonTexts::offer(const Record& record) {
   }
 }
 
-void LessonTexts::check_labels(const std::vector<std::string>& known, Messages& messages) const {
+void TrainingTexts::check_labels(const std::vector<std::string>& known, Messages& messages) const {
   if (labelled_.size() > max_categories)
     throw InputError(fmt::format("there are more than {} categories", max_categories),
                      fmt::format("check {}", opt::label_column));
@@ -291,9 +295,9 @@ void LessonTexts::check_labels(const std::vector<std::string>& known, Messages& 
   }
 }
 
-Tagger LessonTexts::learn(const TopicModel& model, const Inferencer& topics, bool is_exhaustive,
-                          Workers workers, Messages& messages) const {
-  LessonMaker maker(model, messages);
+Tagger TrainingTexts::learn(const TopicModel& model, const Inferencer& topics, bool is_exhaustive,
+                            Workers workers, Messages& messages) const {
+  TrainingSetBuilder maker(model, messages);
   for (const auto& [topic, said] : model.curation.topics) {
     if (!said.seeds.empty()) maker.add_seeds(said.name, said.seeds);
   }

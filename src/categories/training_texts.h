@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "tagger/tagger.h"
 #include "corpus/record_stream.h"
 #include "model/inferencer.h"
 #include "model/topic_model.h"
+#include "tagger/tagger.h"
 
 namespace adlda {
 
@@ -17,10 +17,10 @@ std::vector<std::pair<std::string, double>> words_of(const RecordView& record, T
 
 /// The records that a tagger is learned from: the labelled ones, and a sample of the others. Each is a
 /// bottom-k sample by hash, so neither their order nor their copies matter.
-class LessonTexts {
+class TrainingTexts {
  public:
   /// Unless `is_wanted`, it keeps nothing until it has seen a label.
-  LessonTexts(bool is_wanted, bool has_seeds, std::shared_ptr<const std::vector<std::string>> columns);
+  TrainingTexts(bool is_wanted, bool has_seeds, std::shared_ptr<const std::vector<std::string>> columns);
 
   void offer(const Record& record);
   bool has_labels() const { return !labelled_.empty(); }

@@ -144,7 +144,7 @@ class Loader {
   void thin_passages(DocumentFlags& is_copy) {
     std::vector<Passages> passages;
     for (TokenizedShard& shard : tokenized_) passages.push_back(std::move(shard.passages));
-    keep_repeated(passages, is_copy, corpus_.sharding, workers_);
+    find_repeated_passages(passages, is_copy, corpus_.sharding, workers_);
     on_threads([&](std::size_t thread) {
       for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size()) {
         Documents& all = tokenized_[shard].documents;

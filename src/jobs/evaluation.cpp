@@ -109,10 +109,11 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
   return result;
 }
 
-TagTally evaluate_tags(const MixInferrer& inferrer, const Input& input, Workers workers, Messages& messages) {
+ConfusionMatrix evaluate_tags(const MixInferrer& inferrer, const Input& input, Workers workers,
+                              Messages& messages) {
   run_on_all_ranks(workers.ranks, [&] { inferrer.tagger(); });
   const std::vector<Category>& categories = inferrer.tagger().categories;
-  TagTally tally(categories.size());
+  ConfusionMatrix tally(categories.size());
   RecordStream::open(input, {&inferrer.model().text}, workers, messages)
       .map(
           1,

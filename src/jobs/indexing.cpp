@@ -7,8 +7,8 @@
 namespace adlda {
 namespace {
 
-std::unique_ptr<Index> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
-  std::unique_ptr<Index> index = Index::load(input[opt::older_index], ranks);
+std::unique_ptr<Recommender> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
+  std::unique_ptr<Recommender> index = Recommender::load(input[opt::older_index], ranks);
   if (index->model()->fingerprint() != model.fingerprint() || index->model()->curation != model.curation)
     throw InputError(input[opt::older_index] + " was made with another model",
                      "name that model, or index all the posts afresh");
@@ -16,10 +16,10 @@ std::unique_ptr<Index> older_index(const TopicModel& model, const Input& input, 
   return index;
 }
 
-void expire(Index& index, double days) {
+void expire(Recommender& index, double days) {
   std::optional<Instant> now;
   {
-    const Index::View view = index.view();
+    const Recommender::View view = index.view();
     now = view.candidates.present(days);
     if (const ClickTime clicked = view.clicks.present(); clicked != 0)
       now = std::max(now, std::optional(Instant(std::chrono::seconds(clicked))));
@@ -47,12 +47,12 @@ void check_log_options(const Options& options) {
   }
 }
 
-void add_log(Index& index, const PairLog& log, const Options& options, Communicator& ranks,
+void add_log(Recommender& index, const PairLog& log, const Options& options, Communicator& ranks,
              Messages& messages) {
   run_on_root(ranks, [&] {
     // With a half-life it may also be the queries', which are checked as they are read.
     if (!options.has(opt::time_column) || options.has(opt::half_life) || log.has_given_times()) return;
-    const Index::View view = index.view();
+    const Recommender::View view = index.view();
     for (std::size_t at = 0; at < view.candidates.size(); ++at) {
       if (view.candidates.time(at)) return;
     }
@@ -74,17 +74,18 @@ PostReader post_reader(const MixInferrer& inferrer, std::size_t excerpt_characte
           std::bind_front(&MixInferrer::is_hidden, &inferrer)};
 }
 
-std::vector<Item> add_posts(Index& index, RecordStream& records, const MixInferrer& inferrer,
+std::vector<Item> add_posts(Recommender& index, RecordStream& records, const MixInferrer& inferrer,
                             std::size_t excerpt_characters, Messages& messages, bool has_integer_ids) {
   std::vector<Bytes> posts;
   Vocabulary ids;
   std::size_t num_repeated = 0;
-  const PostReader reader = post_reader(inferrer, excerpt_characters, index.facts().num_posts);
-  reader.read(records, RecordStream::Consumers::all_ranks, [&](const Post& post, std::string_view bytes) {
-    posts.emplace_back(bytes);
-    const std::size_t num_ids = ids.size();
-    num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
-  });
+  const PostReader reader = post_reader(inferrer, excerpt_characters, index.metadata().num_posts);
+  reader.read(records, RecordStream::Consumers::all_ranks,
+              [&](const AnalyzedPost& post, std::string_view bytes) {
+                posts.emplace_back(bytes);
+                const std::size_t num_ids = ids.size();
+                num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
+              });
   if (num_repeated > 0)
     messages.warn(fmt::format("{} of the file {} the id of an earlier one; a list holds an id once",
                               counted(num_repeated, "candidate"), num_repeated == 1 ? "has" : "have"));
@@ -98,9 +99,10 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   input.needs_times = false;  // They may be the log's alone.
   input.needs_ids = true;
   run_on_all_ranks(workers.ranks, [&] { check_log_options(input); });
-  const std::unique_ptr<Index> index =
-      input.has(opt::older_index) ? older_index(model, input, workers.ranks)
-                                  : std::make_unique<Index>(std::make_shared<TopicModel>(std::move(model)));
+  const std::unique_ptr<Recommender> index =
+      input.has(opt::older_index)
+          ? older_index(model, input, workers.ranks)
+          : std::make_unique<Recommender>(std::make_shared<TopicModel>(std::move(model)));
   input.clock = index->clock();
   PairLog log = read_log(input, opt::clicks, workers.ranks, messages);
   if (!input.paths.empty()) {
@@ -110,10 +112,10 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   }
   add_log(*index, std::exchange(log, PairLog()), input, workers.ranks, messages);
   if (input.has(opt::expire)) expire(*index, *input[opt::expire]);
-  index->refresh();
+  index->rebuild();
   index->learn(workers.threads, messages);
   index->save(input[opt::out]);
-  const Index::View view = index->view();
+  const Recommender::View view = index->view();
   messages.note(fmt::format("wrote {} and {} to {}", counted(view.candidates.size(), "candidate"),
                             counted(view.clicks.size(), "click"), input[opt::out]));
 }

@@ -14,7 +14,7 @@ void check_log_options(const Options& options);
 
 /// Collective. Adds the clicks of rank 0's `log`, which may be empty. The option's column of times may be the
 /// posts' or the log's, so only now can it be refused for being neither's.
-void add_log(Index& index, const PairLog& log, const Options& options, Communicator& ranks,
+void add_log(Recommender& index, const PairLog& log, const Options& options, Communicator& ranks,
              Messages& messages);
 
 /// It makes few sweeps by default: inference dominates the running time, and topics have a small weight in a
@@ -25,7 +25,7 @@ PostReader post_reader(const MixInferrer& inferrer, std::size_t excerpt_characte
 
 /// Collective. Adds all of `records` to every rank's index, or none if one is bad. Returns each record's
 /// item.
-std::vector<std::uint32_t> add_posts(Index& index, RecordStream& records, const MixInferrer& inferrer,
+std::vector<std::uint32_t> add_posts(Recommender& index, RecordStream& records, const MixInferrer& inferrer,
                                      std::size_t excerpt_characters, Messages& messages,
                                      bool has_integer_ids = false);
 

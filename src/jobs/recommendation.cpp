@@ -13,7 +13,7 @@ constexpr std::size_t batch_size = 128;
 struct MixRecommender {
   /// Fills `lists` for the queries from `first` on.
   void answer(std::size_t first, std::span<RecommendedList> lists) const {
-    std::vector<Query> batch;
+    std::vector<MixQuery> batch;
     for (std::size_t query = first; query < first + lists.size(); ++query) {
       batch.push_back({queries[query],
                        [this, query, is_excluded = exclusions.of(queries.id(query))](std::size_t candidate) {

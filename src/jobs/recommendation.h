@@ -2,8 +2,8 @@
 
 #include "base/thread_pool.h"
 #include "jobs/indexing.h"
-#include "recommend/lists.h"
 #include "recommend/evaluator.h"
+#include "recommend/lists.h"
 #include "records/input.h"
 
 namespace adlda {
@@ -22,7 +22,7 @@ struct RecommendingExtras {
 /// Collective. Passes each query's list to `visit` on rank 0. With `opt::truth`, it returns the lists' recall
 /// and nDCG there instead.
 /// `opt::candidates` and `opt::clicks`, where they are given, are first added to the index.
-TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input input,
+TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer, Input input,
                                 const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
                                 Messages& messages);
 

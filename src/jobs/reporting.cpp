@@ -24,7 +24,7 @@ class ReportSurvey {
         inferrer_(model, {}),
         typical_(model.num_topics(), TypicalDocuments(input[opt::listed_documents])),
         categories_(categories_of(model)),
-        chronicler_(model, input) {
+        trend_builder_(model, input) {
     for (ShownCategory& shown : categories_) shown.category.share = 0;
   }
 
@@ -43,19 +43,20 @@ class ReportSurvey {
     }
   }
 
-  ReportFacts facts() {
-    ReportFacts facts;
-    facts.categories = std::move(categories_);
-    for (ShownCategory& shown : facts.categories)
+  ReportContents contents() {
+    ReportContents contents;
+    contents.categories = std::move(categories_);
+    for (ShownCategory& shown : contents.categories)
       shown.category.share /= static_cast<double>(documents_.size());
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
-    facts.scores = score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
-                                ScoringText(known, workers_));
-    facts.typical = std::move(typical_);
-    History history = chronicler_.finish(0, workers_.ranks);
-    if (!history.timeline.rows().empty()) facts.trends.emplace(std::move(history), model_);
-    return facts;
+    contents.scores =
+        score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
+                     ScoringText(known, workers_));
+    contents.typical = std::move(typical_);
+    History history = trend_builder_.finish(0, workers_.ranks);
+    if (!history.timeline.rows().empty()) contents.trends.emplace(std::move(history), model_);
+    return contents;
   }
 
  private:
@@ -69,7 +70,7 @@ class ReportSurvey {
     const TopicMix mix = inferrer_.of_terms(terms, 0);
     Bytes note;
     if (record.time() && !inferrer_.is_hidden(record, tokenizer))
-      chronicler_.see(record, terms, mix.shares, note);
+      trend_builder_.see(record, terms, mix.shares, note);
     put_string(result, note);
     if (mix.shares.empty()) return;
     const auto largest = std::ranges::max_element(mix.shares);
@@ -86,7 +87,7 @@ class ReportSurvey {
     std::vector<Term> terms;
     append_terms(in, terms);
     documents_.add(terms);
-    if (const std::string_view note = in.string(); !note.empty()) chronicler_.keep(note);
+    if (const std::string_view note = in.string(); !note.empty()) trend_builder_.keep(note);
     if (in.done()) return;
     const std::size_t topic = in.varint();
     TypicalDocument document{in.fixed<double>(), std::string(in.string()), std::string(in.string()),
@@ -108,19 +109,20 @@ class ReportSurvey {
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
   std::vector<ShownCategory> categories_;
-  Chronicler chronicler_;
+  TrendBuilder trend_builder_;
 };
 
 }  // namespace
 
-ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
+ReportContents survey_corpus(const TopicModel& model, const Input& input, Workers workers,
+                             Messages& messages) {
   Input by_periods = input;
   by_periods.clock = Clock::local;
   RecordStream records = RecordStream::open(by_periods, {&model.text}, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
   ReportSurvey survey(model, input, workers);
   survey.read(records);
-  return survey.facts();
+  return survey.contents();
 }
 
 std::string make_report(const TopicModel& model, const std::string& model_path, const Input& input,
@@ -131,20 +133,21 @@ std::string make_report(const TopicModel& model, const std::string& model_path, 
     throw InputError(fmt::format("{} and {} each give a timeline", opt::shown_trends, opt::time_column),
                      "leave one out");
   std::optional<History> history = earlier_history(model, input, opt::shown_trends);
-  ReportFacts facts = input.paths.empty() ? ReportFacts() : survey_corpus(model, input, workers, messages);
-  if (input.paths.empty()) facts.categories = categories_of(model);
-  if (history) facts.trends.emplace(std::move(*history), model);
-  facts.model_path = model_path.empty() ? model_file_name : model_path;
-  facts.title = input[opt::title];
-  facts.language = input[opt::language];
+  ReportContents contents =
+      input.paths.empty() ? ReportContents() : survey_corpus(model, input, workers, messages);
+  if (input.paths.empty()) contents.categories = categories_of(model);
+  if (history) contents.trends.emplace(std::move(*history), model);
+  contents.model_path = model_path.empty() ? model_file_name : model_path;
+  contents.title = input[opt::title];
+  contents.language = input[opt::language];
   std::filesystem::path folder = model_path;
   if (folder.filename() == model_file_name) folder.remove_filename();
   for (const SweepReport& sweep : model_path.empty() ? std::vector<SweepReport>() : read_metrics(folder)) {
     if (sweep.quality)
-      facts.curve.push_back(
+      contents.curve.push_back(
           {sweep.sweep, sweep.quality->log_likelihood_per_token, sweep.quality->coherence.pmi});
   }
-  return report_page(model, facts);
+  return report_page(model, contents);
 }
 
 }  // namespace adlda

@@ -9,7 +9,8 @@ namespace adlda {
 // Both functions run on a single rank.
 
 /// The scores, typical documents and timeline of the text of `input`.
-ReportFacts survey_corpus(const TopicModel& model, const Input& input, Workers workers, Messages& messages);
+ReportContents survey_corpus(const TopicModel& model, const Input& input, Workers workers,
+                             Messages& messages);
 
 /// The report's HTML. Without text it has no scores or documents. The training curve comes from the metrics
 /// in the folder of `model_path`, if there are any.

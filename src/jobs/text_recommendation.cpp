@@ -46,9 +46,9 @@ class UserReader final : public RecordReader {
 
 /// Answers queries on any rank and thread, and collects the answers on rank 0.
 struct Answers {
-  void make(std::string_view id, bool is_user, std::span<const Post> posts, Bytes& answer) const {
+  void make(std::string_view id, bool is_user, std::span<const AnalyzedPost> posts, Bytes& answer) const {
     std::unordered_set<std::size_t> own;
-    for (const Post& post : posts) {
+    for (const AnalyzedPost& post : posts) {
       if (post.record < of_record.size()) own.insert(of_record[post.record]);
     }
     const Candidates& candidates = index.candidates;
@@ -88,11 +88,11 @@ struct Answers {
     return truth ? truth->finish(messages) : TruthResult();
   }
 
-  const Index::View& index;
+  const Recommender::View& index;
   const Options& options;
   const ListsVisitor& visit;
   Exclusions exclusions;
-  std::optional<TruthTally> truth{};
+  std::optional<Evaluator> truth{};
   std::optional<std::vector<bool>> allowed{};  // By item.
   std::vector<std::uint32_t>
       of_record{};          // Where both sides are one file: the items of a query's own records.
@@ -121,8 +121,9 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
   bool has_times = answers.options.has(opt::half_life) && answers.index.candidates.present(1);
   if (queries.grouped()) {
     run_on_root(workers.ranks, [&] { groups.emplace(); });
-    has_times |= reader.read(queries, RecordStream::Consumers::root,
-                             [&](const Post& post, std::string_view bytes) { groups->add(post, bytes); });
+    has_times |=
+        reader.read(queries, RecordStream::Consumers::root,
+                    [&](const AnalyzedPost& post, std::string_view bytes) { groups->add(post, bytes); });
   }
   run_on_root(workers.ranks, [&] {
     if (has_times || !answers.options.has(opt::half_life)) return;
@@ -137,8 +138,8 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
           [&](const RecordView& record, Tokenizer& tokenizer, Bytes& answer) {
             Bytes bytes;
             if (!queries.grouped()) reader.put_post(record, tokenizer, bytes);
-            const std::vector<Post> posts =
-                queries.grouped() ? posts_in(record.counted) : std::vector{Post(bytes)};
+            const std::vector<AnalyzedPost> posts =
+                queries.grouped() ? posts_in(record.counted) : std::vector{AnalyzedPost(bytes)};
             // A text that has only its position for a name is no user of that number.
             answers.make(posts[0].name, queries.grouped() || !record.id.empty(), posts, answer);
           },
@@ -183,7 +184,7 @@ std::vector<bool> flags_of(std::span<const std::string> ids, const Candidates& c
 
 }  // namespace
 
-TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input input,
+TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer, Input input,
                                 const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
                                 Messages& messages) {
   Communicator& ranks = workers.ranks;
@@ -211,16 +212,16 @@ TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input
 
   std::vector<Item> of_record;
   if (candidates) of_record = add_posts(index, *candidates, inferrer, input[opt::excerpt], messages);
-  if (input.has(opt::half_life)) index.refresh(input[opt::half_life]);
+  if (input.has(opt::half_life)) index.rebuild(input[opt::half_life]);
   if (input.has(opt::clicks)) {
     add_log(index, std::exchange(clicked, PairLog()), input, ranks, messages);
     index.learn(workers.threads, messages);
   }
 
-  const Index::View view = index.view();
+  const Recommender::View view = index.view();
   run_on_all_ranks(ranks, [&] {
     if (candidates) check_candidates(view.candidates, input, messages);
-    if (input[opt::excerpt] > 0 && !view.facts.has_excerpts)
+    if (input[opt::excerpt] > 0 && !view.metadata.has_excerpts)
       throw InputError("the index holds no text to show",
                        fmt::format("make it with {}", opt::stored_excerpt));
   });
@@ -233,7 +234,7 @@ TruthResult recommend_from_text(Index& index, const MixInferrer& inferrer, Input
                            is_same_file(input[opt::queries], input[opt::candidates]))))
     answers.of_record = std::move(of_record);
   answers.shares_ids = queries && queries->grouped() &&
-                       ascii_lower(queries->group_column()) == ascii_lower(view.facts.group_column);
+                       ascii_lower(queries->group_column()) == ascii_lower(view.metadata.group_column);
   queries ? answer_all(*queries, post_reader(inferrer), answers, workers)
           : answer_users(extras.users, answers, workers);
 

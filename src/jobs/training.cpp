@@ -55,7 +55,7 @@ class TrainingJob {
     run_on_all_ranks(ranks_, [&] { settings = choose_settings(); });
     SessionOptions options{fmt::to_string(fmt::join(input_.paths, ", ")), input_[opt::merge]};
     Corpus corpus = read_corpus(settings, options);
-    check_categories(settings, *options.lesson_texts);
+    check_categories(settings, *options.training_texts);
     if (settings.topics == 0) {
       // Beside seeded topics, the others take what fits no category.
       const bool is_all_seeded =
@@ -109,8 +109,9 @@ class TrainingJob {
       input_.set(opt::label_column, settings.tagging->label_column);
     RecordStream records = RecordStream::open(input_, inherited, workers_, messages_);
     const bool has_seeds = !settings.seeds.topics.empty();
-    session.lesson_texts.emplace(has_seeds || input_.has(opt::label_column), has_seeds, records.columns());
-    if (settings.tagging) records.on_record = std::bind_front(&LessonTexts::offer, &*session.lesson_texts);
+    session.training_texts.emplace(has_seeds || input_.has(opt::label_column), has_seeds, records.columns());
+    if (settings.tagging)
+      records.on_record = std::bind_front(&TrainingTexts::offer, &*session.training_texts);
     if (input_.has(opt::test))
       session.scoring_text.emplace(
           load_held_out(held_out(input_, input_[opt::test]), &records.settings(), workers_, messages_),
@@ -128,7 +129,7 @@ class TrainingJob {
   }
 
   /// Leaves `settings.tagging` only if there is something to learn categories from.
-  void check_categories(RunSettings& settings, const LessonTexts& texts) const {
+  void check_categories(RunSettings& settings, const TrainingTexts& texts) const {
     std::vector<std::string> known;
     for (const auto& [topic, said] : settings.seeds.topics) known.push_back(said.name);
     if (extras_.earlier != nullptr && !extras_.earlier->tagger.empty()) {

@@ -29,26 +29,26 @@ std::uint64_t inherit_clock(const std::optional<History>& earlier, Input& input,
   return in.varint();
 }
 
-History chronicle(const TopicModel& model, const Input& input, std::uint64_t records_before, Workers workers,
-                  Messages& messages) {
+History build_history(const TopicModel& model, const Input& input, std::uint64_t records_before,
+                      Workers workers, Messages& messages) {
   RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
   if (records.grouped()) messages.warn("each record has its own time, so they are not pooled");
   const MixInferrer inferrer(model, input);
-  Chronicler chronicler(model, input, records_before);
+  TrendBuilder trend_builder(model, input, records_before);
   records.map(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& note) {
         if (!record.time() || inferrer.is_hidden(record, tokenizer)) return;
         std::vector<Term> terms;
         const TopicMix mix = inferrer.of_record(record, tokenizer, terms);
-        chronicler.see(record, terms, mix.shares, note);
+        trend_builder.see(record, terms, mix.shares, note);
       },
       [&](std::span<const std::string_view> notes) {
         for (const std::string_view note : notes) {
-          if (!note.empty()) chronicler.keep(note);
+          if (!note.empty()) trend_builder.keep(note);
         }
       });
-  return chronicler.finish(records.num_documents(), workers.ranks);
+  return trend_builder.finish(records.num_documents(), workers.ranks);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ std::optional<Trends> follow_topics(const TopicModel& model, Input input, Worker
   });
   input.clock = Clock::local;
   const std::uint64_t records_before = inherit_clock(earlier, input, workers.ranks);
-  History history = chronicle(model, input, records_before, workers, messages);
+  History history = build_history(model, input, records_before, workers, messages);
   std::optional<Trends> trends;
   run_on_root(workers.ranks, [&] {
     if (std::ranges::none_of(history.timeline.rows(),

@@ -15,11 +15,11 @@ namespace {
 
 /// Its lock is taken only without the GIL, since a job that holds the lock may ask for the GIL.
 struct SharedIndex {
-  explicit SharedIndex(std::shared_ptr<Index> made)
+  explicit SharedIndex(std::shared_ptr<Recommender> made)
       : index(std::move(made)),
         inferrer(std::make_shared<MixInferrer>(make_post_inferrer(*index->model(), {}))) {}
 
-  std::shared_ptr<Index> index;
+  std::shared_ptr<Recommender> index;
   std::shared_ptr<const MixInferrer> inferrer;
 };
 
@@ -44,7 +44,7 @@ void add_clicks(nb::handle host, const Request& given, const SharedIndex& live) 
 
 void learn_weights(nb::handle host, const SharedIndex& live) {
   run_job(host, {}, [=](const Request&, Workers workers, Call& call) {
-    live.index->refresh();
+    live.index->rebuild();
     live.index->learn(workers.threads, call);
     return true;
   });
@@ -70,7 +70,7 @@ auto recommend_from(nb::handle host, const Request& given, const SharedIndex& li
     };
     TruthResult result =
         recommend_from_text(*live.index, *live.inferrer, request, request.recommending, workers, keep, call);
-    return std::tuple(std::move(lists), std::move(result), live.index->facts().has_integer_ids);
+    return std::tuple(std::move(lists), std::move(result), live.index->metadata().has_integer_ids);
   });
 }
 
@@ -83,12 +83,12 @@ void define_index(nb::module_& module) {
   nb::class_<SharedIndex>(module, "Index")
       .def("__init__",
            [](SharedIndex* self, const SharedModel& model) {
-             new (self) SharedIndex(std::make_shared<Index>(model.shared()));
+             new (self) SharedIndex(std::make_shared<Recommender>(model.shared()));
            })
       .def(
           "model", [](const SharedIndex& live) { return SharedModel(*live.index->model()); }, without_gil)
       .def(
-          "num_posts", [](const SharedIndex& live) { return live.index->facts().num_posts; }, without_gil)
+          "num_posts", [](const SharedIndex& live) { return live.index->metadata().num_posts; }, without_gil)
       .def(
           "remove",
           [](const SharedIndex& live, const std::vector<std::string>& ids) {
@@ -118,10 +118,10 @@ void define_index(nb::module_& module) {
   module.def("other_id_column", [](const std::string& table, const Cells& names, const Request& request) {
     return other_id_column({names, {table}}, request);
   });
-  module.def("is_index", Index::is_file);
+  module.def("is_index", Recommender::is_file);
   module.def("load_index", [](nb::handle host, const std::filesystem::path& path) {
     return run_job(host, {}, [=](const Request&, Workers workers, Call&) {
-      return SharedIndex(Index::load(path, workers.ranks));
+      return SharedIndex(Recommender::load(path, workers.ranks));
     });
   });
   module.def("save_index", [](nb::handle host, const SharedIndex& live, const std::filesystem::path& path) {

@@ -5,11 +5,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "tagger/tagger.h"
 #include "jobs/evaluation.h"
 #include "jobs/trending.h"
 #include "model/typical.h"
 #include "python/request.h"
+#include "tagger/tagger.h"
 #include "trends/change.h"
 #include "trends/trends_file.h"
 
@@ -86,7 +86,7 @@ void define_results(nb::module_& module) {
   nb::class_<Event>(module, "Event")
       .def_ro("burst", &Event::burst)
       .def_ro("story", &Event::story)
-      .def_ro("echoes", &Event::echoes);
+      .def_ro("related_bursts", &Event::related_bursts);
   nb::class_<Trends>(module, "Trends")
       .def("periods", periods_of)
       .def("stored",

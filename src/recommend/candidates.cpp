@@ -6,7 +6,7 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t refreshed_after_one_in = 16;
+constexpr std::size_t rebuilt_after_one_in = 16;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ std::vector<Item> Candidates::add(std::vector<Bytes> posts) {
   std::vector<Item> items;
   for (Bytes& given : posts) {
     const Bytes bytes = std::move(given);
-    const Post post(bytes);
+    const AnalyzedPost post(bytes);
     const Item item = items.emplace_back(item_named(post.name));
     if (post.excerpt == PostReader::hidden_mark) continue;
     std::uint32_t& first = first_of_item_[item];
@@ -52,17 +52,17 @@ void Candidates::remove(Item item) {
   ++num_changes_;
 }
 
-void Candidates::settle() {
+void Candidates::refresh() {
   const bool is_cheap = size() <= BoundIndex::block_size && num_changes_ > 0;
-  if (!bounds_ || is_cheap || num_changes_ * refreshed_after_one_in > size())
-    return refresh(profiler_.half_life());
+  if (!bounds_ || is_cheap || num_changes_ * rebuilt_after_one_in > size())
+    return rebuild(profiler_.half_life());
   for (std::size_t index = times_.size(); index < size(); ++index) {
-    for (const Post& post : posts(index)) profiler_.add_words_of(post);
+    for (const AnalyzedPost& post : posts(index)) profiler_.add_words_of(post);
   }
   profile_the_new();
 }
 
-void Candidates::refresh(std::optional<double> half_life) {
+void Candidates::rebuild(std::optional<double> half_life) {
   const std::vector<std::uint32_t> firsts = std::exchange(first_of_item_, std::vector(items_.size(), none));
   profiler_ = Profiler(profiler_.model(), half_life);
   std::uint32_t kept = 0;
@@ -71,7 +71,7 @@ void Candidates::refresh(std::optional<double> half_life) {
     const Item item = entries_[index].item;
     if (index < firsts[item]) continue;
     first_of_item_[item] = std::min(first_of_item_[item], kept);
-    for (const Post& post : posts(index)) {
+    for (const AnalyzedPost& post : posts(index)) {
       profiler_.learn(post);
       most_features += post.known.size() + post.unknown.size() + post.topics.size();
     }
@@ -84,7 +84,7 @@ void Candidates::refresh(std::optional<double> half_life) {
   times_.clear();
   starts_ = {0};
   features_ = {};
-  features_.reserve(most_features + most_features / refreshed_after_one_in);  // Growing would hold it twice.
+  features_.reserve(most_features + most_features / rebuilt_after_one_in);  // Growing would hold it twice.
   profile_the_new();
   const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
   for (std::size_t index = 0; index < size(); ++index)
@@ -100,9 +100,9 @@ void Candidates::profile_the_new() {
   }
 }
 
-void Candidates::append_profile(std::span<const Feature> features, std::optional<Instant> time) {
-  Feature largest{static_cast<std::uint32_t>(profiler_.num_topics()), 0};
-  for (const Feature feature : features) {
+void Candidates::append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time) {
+  ProfileFeature largest{static_cast<std::uint32_t>(profiler_.num_topics()), 0};
+  for (const ProfileFeature feature : features) {
     if (feature.id >= profiler_.num_features()) throw MalformedBytes();
     if (feature.id < profiler_.num_topics() && feature.units > largest.units) largest = feature;
   }
@@ -118,7 +118,7 @@ void Candidates::make_bounds() {
       [&](std::size_t index) { return freshness(index); });
   bounds_.emplace(size(), profiler_.num_features(), [&](std::size_t index, const BoundIndex::AddValue& add) {
     if (!duplicates_->is_first(index)) return;
-    for (const Feature feature : (*this)[index])
+    for (const ProfileFeature feature : (*this)[index])
       add(feature.id, std::min(1.0, feature.value() * freshness(index)));
   });
 }
@@ -147,8 +147,8 @@ std::string_view Candidates::id(std::size_t index) const {
 }
 
 std::string_view Candidates::excerpt(std::size_t index) const {
-  const std::vector<Post> all = posts(index);
-  return std::ranges::max_element(all.rbegin(), all.rend(), {}, &Post::time)->excerpt;
+  const std::vector<AnalyzedPost> all = posts(index);
+  return std::ranges::max_element(all.rbegin(), all.rend(), {}, &AnalyzedPost::time)->excerpt;
 }
 
 void Candidates::write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
@@ -175,7 +175,7 @@ void Candidates::read(const std::function<ByteReader&()>& in) {
     const Item item = item_named(id(size()));
     first_of_item_[item] = std::min(first_of_item_[item], static_cast<std::uint32_t>(size()));
     entries_.push_back({item});
-    const std::vector<Feature> features = in().array<Feature>();
+    const std::vector<ProfileFeature> features = in().array<ProfileFeature>();
     append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<Instant>()) : std::nullopt);
   }
   make_bounds();

@@ -12,7 +12,7 @@ namespace adlda {
 /// An id, by its place in `Candidates::items`. It stays when its post is replaced or others are removed.
 using Item = std::uint32_t;
 
-/// The posts, or groups of posts, that can be recommended. After any change, `settle` before reading.
+/// The posts, or groups of posts, that can be recommended. After any change, `refresh` before reading.
 ///
 /// A change touches only its own candidate: a new one is profiled under the word weights as they are, and
 /// searched without the bounds, and a removed one is only marked. Once a sixteenth has changed, all is made
@@ -27,9 +27,9 @@ class Candidates {
   /// Each takes the place of an older post with its id, or joins its group. Returns each one's item.
   std::vector<Item> add(std::vector<Bytes> posts);
   void remove(Item item);
-  void settle();
+  void refresh();
   /// Makes all anew, with the words weighted by the candidates as they are now. `half_life` is in days.
-  void refresh(std::optional<double> half_life = {});
+  void rebuild(std::optional<double> half_life = {});
 
   // In frames. The half-life is not stored.
   void write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
@@ -39,10 +39,10 @@ class Candidates {
   /// Removed ones included.
   std::size_t size() const { return entries_.size(); }
   bool is_live(std::size_t index) const { return first_of_item_[entries_[index].item] <= index; }
-  std::span<const Feature> operator[](std::size_t index) const {
+  std::span<const ProfileFeature> operator[](std::size_t index) const {
     return {features_.data() + starts_[index], features_.data() + starts_[index + 1]};
   }
-  std::vector<Post> posts(std::size_t index) const { return posts_in(posts_[index]); }
+  std::vector<AnalyzedPost> posts(std::size_t index) const { return posts_in(posts_[index]); }
   std::string_view id(std::size_t index) const;
   /// An excerpt of its latest post.
   std::string_view excerpt(std::size_t index) const;
@@ -75,7 +75,7 @@ class Candidates {
   };
 
   Item item_named(std::string_view id);
-  void append_profile(std::span<const Feature> features, std::optional<Instant> time);
+  void append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time);
   void profile_the_new();
   void make_bounds();
 
@@ -86,9 +86,9 @@ class Candidates {
 
   std::vector<Entry> entries_;
   std::vector<Bytes> posts_;
-  // These three lack the candidates that were added since `settle`.
+  // These three lack the candidates that were added since `refresh`.
   std::vector<std::optional<Instant>> times_;
-  std::vector<Feature> features_;
+  std::vector<ProfileFeature> features_;
   std::vector<std::size_t> starts_{0};
 
   std::optional<DuplicateChains> duplicates_;

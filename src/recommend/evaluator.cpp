@@ -38,7 +38,7 @@ std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& cand
 
 }  // namespace
 
-TruthTally::TruthTally(Pairs truth, const Index::View& index, const Options& options, Messages& messages)
+Evaluator::Evaluator(Pairs truth, const Recommender::View& index, const Options& options, Messages& messages)
     : truth_(std::move(truth)), index_(index), file_(options[opt::truth]) {
   // Words alone, topics alone, the default, the user's own, and enough between them to find the best.
   for (const double weight : std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, Options()[opt::topic_weight],
@@ -52,29 +52,28 @@ TruthTally::TruthTally(Pairs truth, const Index::View& index, const Options& opt
                               unknown.size() == 1 ? "is" : "are"));
 }
 
-void TruthTally::judge(std::string_view id, std::span<const Post> posts, const ListRules& rules,
-                       Bytes& out) const {
+void Evaluator::judge(std::string_view id, std::span<const AnalyzedPost> posts, const ListRules& rules,
+                      Bytes& out) const {
   const auto chosen = truth_.find(plain_id(id));
   if (chosen == truth_.end() || chosen->second.empty()) return;
   const auto put = [&](const std::vector<Match>& list) {
     put_fixed(out, judge_list(list, index_.candidates, chosen->second, rules.top));
   };
-  const Appraisal appraisal(index_.candidates, index_.clicks, index_.blend, index_.find_user(id), posts,
-                            rules);
-  for (ListRules tried = appraisal.rules(); const ListQuality& sum : sums_.by_weight) {
+  const Ranker ranker(index_.candidates, index_.clicks, index_.blend, index_.find_user(id), posts, rules);
+  for (ListRules tried = ranker.rules(); const ListQuality& sum : sums_.by_weight) {
     tried.topic_weight = sum.topic_weight;
-    put(TextSearch(index_.candidates, appraisal.profile(), tried).list());
+    put(TextSearch(index_.candidates, ranker.profile(), tried).list());
   }
   if (sums_.with_clicks.empty()) return;
   for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
     Blend blend{{}};
     blend.weights.at(to_index(alone)) = 1;
-    put(appraisal.list(blend));
+    put(ranker.list(blend));
   }
-  put(appraisal.list(index_.blend));
+  put(ranker.list(index_.blend));
 }
 
-void TruthTally::add(std::string_view id, ByteReader judged) {
+void Evaluator::add(std::string_view id, ByteReader judged) {
   if (truth_.contains(plain_id(id))) seen_.insert(plain_id(id));
   if (judged.done()) return;
   ++sums_.queries;
@@ -87,7 +86,7 @@ void TruthTally::add(std::string_view id, ByteReader judged) {
   }
 }
 
-TruthResult TruthTally::finish(Messages& messages) {
+TruthResult Evaluator::finish(Messages& messages) {
   if (sums_.queries == 0)
     throw InputError(
         file_ + " has no pair of a query's id and a candidate's",

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "logs/pairs.h"
 #include "options/option.h"
 #include "recommend/recommender.h"
-#include "logs/pairs.h"
 
 namespace adlda {
 
@@ -25,20 +25,21 @@ struct TruthResult {
 };
 
 /// Measures lists against the pairs that were really chosen, at several weights of the topics.
-class TruthTally {
+class Evaluator {
  public:
   /// Leaves out the items that are no candidates, with a warning.
-  TruthTally(Pairs truth, const Index::View& index, const Options& options, Messages& messages);
+  Evaluator(Pairs truth, const Recommender::View& index, const Options& options, Messages& messages);
 
   /// For any rank and thread. Appends the query's quality at each weight to `out`, if it has true items.
-  void judge(std::string_view id, std::span<const Post> posts, const ListRules& rules, Bytes& out) const;
+  void judge(std::string_view id, std::span<const AnalyzedPost> posts, const ListRules& rules,
+             Bytes& out) const;
   // On rank 0.
   void add(std::string_view id, ByteReader judged);
   TruthResult finish(Messages& messages);
 
  private:
   Pairs truth_;
-  const Index::View& index_;
+  const Recommender::View& index_;
   std::string file_;
   TruthResult sums_;
   std::unordered_set<std::string> seen_;

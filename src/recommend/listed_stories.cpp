@@ -13,17 +13,17 @@ constexpr double story_normalized_idf = 2;
 
 }  // namespace
 
-bool ListedStories::add_if_new(std::span<const Feature> words) {
+bool ListedStories::add_if_new(std::span<const ProfileFeature> words) {
   struct Overlap {
     double cosine = 0;
     double normalized_idf = 0;
     std::size_t words = 0;
   };
   double square = 0;
-  for (const Feature word : words) square += word.value() * word.value();
+  for (const ProfileFeature word : words) square += word.value() * word.value();
   const double scale = 1 / std::sqrt(square);
   std::vector<Overlap> overlaps(lengths_.size());
-  for (const Feature word : words) {
+  for (const ProfileFeature word : words) {
     const auto found = by_word_.find(std::uint32_t{word.id});
     if (found == by_word_.end()) continue;
     const double normalized_idf = profiler_.normalized_idf(word.id);
@@ -38,7 +38,7 @@ bool ListedStories::add_if_new(std::span<const Feature> words) {
       if (overlap.cosine >= near_copy_cosine || is_one_story) return false;
     }
   }
-  for (const Feature word : words)
+  for (const ProfileFeature word : words)
     by_word_[std::uint32_t{word.id}].emplace_back(lengths_.size(), word.value() * scale);
   lengths_.push_back(words.size());
   return true;

@@ -13,7 +13,7 @@ class ListedStories {
   explicit ListedStories(const Profiler& profiler) : profiler_(profiler) {}
 
   /// Adds a match with these words and returns true, unless it repeats an earlier one.
-  bool add_if_new(std::span<const Feature> words);
+  bool add_if_new(std::span<const ProfileFeature> words);
 
  private:
   const Profiler& profiler_;

@@ -31,7 +31,7 @@ std::string excerpt_of(const RecordView& record, std::size_t characters) {
 
 }  // namespace
 
-Post::Post(std::string_view bytes) {
+AnalyzedPost::AnalyzedPost(std::string_view bytes) {
   ByteReader in(bytes);
   record = in.varint();
   name = in.string();
@@ -90,13 +90,13 @@ void PostReader::put_post(const RecordView& record, Tokenizer& tokenizer, Bytes&
 }
 
 bool PostReader::read(RecordStream& records, RecordStream::Consumers consumers,
-                      const std::function<void(const Post&, std::string_view)>& keep) const {
+                      const std::function<void(const AnalyzedPost&, std::string_view)>& keep) const {
   std::optional<bool> has_times;
   records.map(
       post_bytes, std::bind_front(&PostReader::put_post, this),
       [&](std::span<const std::string_view> results) {
         for (const std::string_view bytes : results) {
-          const Post post(bytes);
+          const AnalyzedPost post(bytes);
           keep(post, bytes);
           if (post.known.empty() && post.unknown.empty()) continue;
           if (std::exchange(has_times, post.time.has_value()) != !post.time) continue;
@@ -110,7 +110,7 @@ bool PostReader::read(RecordStream& records, RecordStream::Consumers consumers,
   return has_times.value_or(false);
 }
 
-void PostGroups::add(const Post& post, std::string_view bytes) {
+void PostGroups::add(const AnalyzedPost& post, std::string_view bytes) {
   if (previous_.size() == max_posts)
     throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(max_posts)),
                      "split them");
@@ -134,8 +134,8 @@ Bytes PostGroups::read(std::size_t group) {
   return bytes;
 }
 
-std::vector<Post> posts_in(std::string_view bytes) {
-  std::vector<Post> posts;
+std::vector<AnalyzedPost> posts_in(std::string_view bytes) {
+  std::vector<AnalyzedPost> posts;
   for (ByteReader in(bytes); !in.done();) posts.emplace_back(in.string());
   return posts;
 }

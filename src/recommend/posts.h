@@ -13,8 +13,8 @@
 namespace adlda {
 
 /// A tokenized record with its inferred topics, before IDF weighting. Its strings point into `bytes`.
-struct Post {
-  explicit Post(std::string_view bytes);
+struct AnalyzedPost {
+  explicit AnalyzedPost(std::string_view bytes);
 
   std::uint64_t record = 0;  // Its number, from 0.
   std::string_view name;     // Its group's, if it has one.
@@ -28,11 +28,11 @@ struct Post {
 
 /// Turns records into posts: tokenizes them, and infers their topics.
 struct PostReader {
-  /// Appends the bytes of the record's Post.
+  /// Appends the bytes of the record's AnalyzedPost.
   void put_post(const RecordView& record, Tokenizer& tokenizer, Bytes& out) const;
   /// Collective. Calls `keep` with each post and its bytes. Returns whether the posts have times.
   bool read(RecordStream& records, RecordStream::Consumers consumers,
-            const std::function<void(const Post&, std::string_view)>& keep) const;
+            const std::function<void(const AnalyzedPost&, std::string_view)>& keep) const;
 
   const TopicModel& model;
   const Inferencer& inferencer;
@@ -46,7 +46,7 @@ struct PostReader {
 /// Posts in a temporary file, to be read back group by group. A post without a group is one of its own.
 class PostGroups {
  public:
-  void add(const Post& post, std::string_view bytes);
+  void add(const AnalyzedPost& post, std::string_view bytes);
 
   std::size_t size() const { return last_.size(); }
   /// The bytes of a group's posts, each by `put_string`, in their order. All are added before any is read.
@@ -64,6 +64,6 @@ class PostGroups {
 };
 
 /// Decodes posts that were each written by `put_string`.
-std::vector<Post> posts_in(std::string_view bytes);
+std::vector<AnalyzedPost> posts_in(std::string_view bytes);
 
 }  // namespace adlda

@@ -42,7 +42,7 @@ void make_unit(std::vector<Term>& terms, std::size_t limit) {
 
 /// The weighted sum of the posts' vectors, each at a length of 1, raised to `power`.
 template <class VectorOf>
-std::vector<Term> pooled(std::span<const Post> posts, std::span<const double> weights, double power,
+std::vector<Term> pooled(std::span<const AnalyzedPost> posts, std::span<const double> weights, double power,
                          VectorOf vector_of) {
   if (posts.size() == 1) return vector_of(posts[0]);
   std::vector<Term> sum;
@@ -69,7 +69,7 @@ bool are_near_copies(std::span<const Term> a, std::span<const Term> b) {
 }
 
 void add_feature(Profile& profile, std::size_t id, double value) {
-  const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / Feature::unit));
+  const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / ProfileFeature::unit));
   if (units > 0) profile.features.push_back({static_cast<std::uint32_t>(id), units});
 }
 
@@ -91,7 +91,7 @@ Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
   });
 }
 
-std::vector<Term> Profiler::terms_of(const Post& post) const {
+std::vector<Term> Profiler::terms_of(const AnalyzedPost& post) const {
   std::vector<Term> terms = post.known;
   for (const auto& [word, count] : post.unknown) {
     if (const auto id = new_words_.find(word))
@@ -114,12 +114,12 @@ void Profiler::read(ByteReader& in) {
   if (frequencies_.size() != model_->lexicon.size() + new_words_.size()) throw MalformedBytes();
 }
 
-void Profiler::add_words_of(const Post& post) {
+void Profiler::add_words_of(const AnalyzedPost& post) {
   for (const auto& [word, count] : post.unknown) new_words_.add(word);
   frequencies_.resize(model_->lexicon.size() + new_words_.size());
 }
 
-void Profiler::learn(const Post& post) {
+void Profiler::learn(const AnalyzedPost& post) {
   add_words_of(post);
   for (const Term& term : terms_of(post)) ++frequencies_.at(to_index(term.word));
   ++num_documents_;
@@ -147,9 +147,9 @@ std::string_view Profiler::spelling(std::size_t word_feature) const {
                                        : new_words_[word_at(word - model_->lexicon.size())];
 }
 
-void Profiler::add_topics(std::span<const Post> posts, std::span<const double> weights,
+void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
                           Profile& profile) const {
-  std::vector<Term> sum = pooled(posts, weights, topic_power, [](const Post& post) {
+  std::vector<Term> sum = pooled(posts, weights, topic_power, [](const AnalyzedPost& post) {
     std::vector<Term> roots;  // With topics in the place of words.
     for (const auto& [topic, share] : post.topics)
       roots.push_back({word_at(to_index(topic)), std::sqrt(share)});
@@ -175,9 +175,9 @@ void Profiler::add_topics(std::span<const Post> posts, std::span<const double> w
   }
 }
 
-void Profiler::add_words(std::span<const Post> posts, std::span<const double> weights, Side side,
+void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
                          Profile& profile) const {
-  std::vector<Term> sum = pooled(posts, weights, word_power, [&](const Post& post) {
+  std::vector<Term> sum = pooled(posts, weights, word_power, [&](const AnalyzedPost& post) {
     std::vector<Term> terms = terms_of(post);
     for (Term& term : terms)
       term.weight = (term.weight > 1 ? 1 + std::log(term.weight) : term.weight) * idf(term.word);
@@ -195,18 +195,18 @@ void Profiler::add_words(std::span<const Post> posts, std::span<const double> we
   }
 }
 
-Profile Profiler::profile(std::span<const Post> posts, Side side) const {
+Profile Profiler::profile(std::span<const AnalyzedPost> posts, Side side) const {
   Profile profile;
-  for (const Post& post : posts) profile.latest = std::max(profile.latest, post.time);
+  for (const AnalyzedPost& post : posts) profile.latest = std::max(profile.latest, post.time);
   std::vector<double> weights;
-  for (const Post& post : posts) weights.push_back(decay(post.time, profile.latest));
+  for (const AnalyzedPost& post : posts) weights.push_back(decay(post.time, profile.latest));
   if (posts.size() > 1) return this->profile({posts.begin(), posts.end()}, std::move(weights), side);
   add_topics(posts, weights, profile);
   add_words(posts, weights, side, profile);
   return profile;
 }
 
-Profile Profiler::profile(std::vector<Post> posts, std::vector<double> weights, Side side) const {
+Profile Profiler::profile(std::vector<AnalyzedPost> posts, std::vector<double> weights, Side side) const {
   Profile profile;
   const std::size_t num_posts = posts.size();
   std::vector<std::vector<Term>> kept;
@@ -228,7 +228,7 @@ Profile Profiler::profile(std::vector<Post> posts, std::vector<double> weights, 
   // An account that posts nothing but one coupon would still be the purest match for it.
   if (side == Side::candidate && 2 * kept.size() < num_posts) {
     const double factor = std::sqrt(2 * static_cast<double>(kept.size()) / static_cast<double>(num_posts));
-    for (Feature& feature : profile.features)
+    for (ProfileFeature& feature : profile.features)
       feature.units = static_cast<std::uint16_t>(std::ceil(factor * feature.units));
   }
   return profile;

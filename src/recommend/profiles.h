@@ -8,7 +8,7 @@
 namespace adlda {
 
 /// A topic or a word, with a value from 0 to 1. The topics have the first ids.
-struct [[gnu::packed]] Feature {
+struct [[gnu::packed]] ProfileFeature {
   static constexpr double unit = 1.0 / UINT16_MAX;
 
   std::uint32_t id;
@@ -20,7 +20,7 @@ struct [[gnu::packed]] Feature {
 /// One post, or one person's posts, as a unit vector over the topics and another over the words, by ascending
 /// id. The parts that belong to hidden topics are removed after normalizing.
 struct Profile {
-  std::vector<Feature> features;
+  std::vector<ProfileFeature> features;
   std::optional<Instant> latest;
   /// For several posts: each topic that is the largest in enough of them, with the fraction of those posts.
   std::vector<std::pair<TopicId, double>> interests;
@@ -33,18 +33,18 @@ class Profiler {
   Profiler(const TopicModel& model, std::optional<double> half_life);
 
   /// Gives ids to the post's new words. Call it for every candidate post before making its profile.
-  void add_words_of(const Post& post);
+  void add_words_of(const AnalyzedPost& post);
   /// The same, and counts the post's document frequencies, which changes every profile.
-  void learn(const Post& post);
+  void learn(const AnalyzedPost& post);
   // What it has learned.
   void write(Bytes& out) const;
   void read(ByteReader& in);
 
   enum class Side { candidate, query };
   /// Thread-safe.
-  Profile profile(std::span<const Post> posts, Side side) const;
+  Profile profile(std::span<const AnalyzedPost> posts, Side side) const;
   /// With a weight for each post, in place of the one by its age.
-  Profile profile(std::vector<Post> posts, std::vector<double> weights, Side side) const;
+  Profile profile(std::vector<AnalyzedPost> posts, std::vector<double> weights, Side side) const;
   /// The weight at `now` of something dated `time`: it halves with every half-life.
   double decay(std::optional<Instant> time, std::optional<Instant> now) const;
 
@@ -57,10 +57,11 @@ class Profiler {
   double normalized_idf(std::size_t word_feature) const;
 
  private:
-  std::vector<Term> terms_of(const Post& post) const;
+  std::vector<Term> terms_of(const AnalyzedPost& post) const;
   double idf(WordId word) const;
-  void add_topics(std::span<const Post> posts, std::span<const double> weights, Profile& profile) const;
-  void add_words(std::span<const Post> posts, std::span<const double> weights, Side side,
+  void add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
+                  Profile& profile) const;
+  void add_words(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
                  Profile& profile) const;
 
   const TopicModel* model_;

@@ -25,19 +25,20 @@ Recommendation explained(const Candidates& candidates, const Profile& profile, M
 
 }  // namespace
 
-std::vector<Item> Index::add(std::vector<Bytes> posts, const Facts& facts) {
+std::vector<Item> Recommender::add(std::vector<Bytes> posts, const Metadata& metadata) {
   return changing([&] {
-    const bool is_first = facts_.num_posts == 0;
-    if (!is_first && ascii_lower(facts.group_column) != ascii_lower(facts_.group_column))
+    const bool is_first = metadata_.num_posts == 0;
+    if (!is_first && ascii_lower(metadata.group_column) != ascii_lower(metadata_.group_column))
       throw InputError("the index's posts were pooled in another way",
                        fmt::format("give the same {}", opt::group_by));
-    facts_ = {facts.group_column, facts_.num_posts + posts.size(), facts_.has_excerpts || facts.has_excerpts,
-              facts.has_integer_ids && (is_first || facts_.has_integer_ids)};
+    metadata_ = {metadata.group_column, metadata_.num_posts + posts.size(),
+                 metadata_.has_excerpts || metadata.has_excerpts,
+                 metadata.has_integer_ids && (is_first || metadata_.has_integer_ids)};
     return candidates_.add(std::move(posts));
   });
 }
 
-void Index::click(const PairLog& log, Communicator& ranks, Messages& messages) {
+void Recommender::click(const PairLog& log, Communicator& ranks, Messages& messages) {
   Bytes message;
   Vocabulary users;
   Vocabulary unknown;
@@ -75,7 +76,7 @@ void Index::click(const PairLog& log, Communicator& ranks, Messages& messages) {
   });
 }
 
-std::size_t Index::remove(std::span<const std::string> ids) {
+std::size_t Recommender::remove(std::span<const std::string> ids) {
   return changing([&] {
     std::size_t found = 0;
     for (const std::string& id : ids) {
@@ -89,9 +90,9 @@ std::size_t Index::remove(std::span<const std::string> ids) {
   });
 }
 
-void Index::expire(Instant before) {
+void Recommender::expire(Instant before) {
   changing([&] {
-    candidates_.settle();
+    candidates_.refresh();
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
       if (candidates_.is_live(index) && candidates_.time(index).value_or(before) < before)
         candidates_.remove(candidates_.item_of(index));
@@ -109,11 +110,11 @@ void Index::expire(Instant before) {
   });
 }
 
-void Index::refresh(std::optional<double> half_life) {
-  changing([&] { candidates_.refresh(half_life); });
+void Recommender::rebuild(std::optional<double> half_life) {
+  changing([&] { candidates_.rebuild(half_life); });
 }
 
-void Index::learn(ThreadPool& threads, Messages& messages) {
+void Recommender::learn(ThreadPool& threads, Messages& messages) {
   std::optional<Blend> learned;
   bool has_times = false;
   {
@@ -130,57 +131,58 @@ void Index::learn(ThreadPool& threads, Messages& messages) {
                             describe(learned.value_or(Blend()), has_times)));
 }
 
-void Index::learn_if_due(ThreadPool& threads, Messages& messages) {
+void Recommender::learn_if_due(ThreadPool& threads, Messages& messages) {
   std::shared_lock lock(mutex_);
   const bool is_due = clicks_.size() >= 2 * clicks_learned_;
   lock.unlock();
   if (is_due) learn(threads, messages);
 }
 
-void Index::fix_blend(const Blend& blend) {
+void Recommender::fix_blend(const Blend& blend) {
   changing([&] {
     blend_ = blend;
     clicks_learned_ = blend_is_fixed;
   });
 }
 
-Index::View Index::view() {
+Recommender::View Recommender::view() {
   const std::scoped_lock turn(turnstile_);
-  if (!is_settled_) {
+  if (!is_fresh_) {
     const std::scoped_lock lock(mutex_);
-    candidates_.settle();
-    clicks_.settle(blend_.popular_half_life);
-    is_settled_ = true;
+    candidates_.refresh();
+    clicks_.refresh(blend_.popular_half_life);
+    is_fresh_ = true;
   }
-  return {std::shared_lock(mutex_), candidates_, users_, clicks_, blend_, facts_};
+  return {std::shared_lock(mutex_), candidates_, users_, clicks_, blend_, metadata_};
 }
 
-std::optional<User> Index::View::find_user(std::string_view id) const {
+std::optional<User> Recommender::View::find_user(std::string_view id) const {
   const auto user = users.find(plain_id(id));
   return user ? std::optional(static_cast<User>(*user)) : std::nullopt;
 }
 
-std::vector<Recommendation> Index::View::recommend(std::string_view id, std::span<const Post> posts,
-                                                   const ListRules& rules) const {
+std::vector<Recommendation> Recommender::View::recommend(std::string_view id,
+                                                         std::span<const AnalyzedPost> posts,
+                                                         const ListRules& rules) const {
   std::vector<Recommendation> list;
   if (clicks.size() == 0) {
     const Profile profile = candidates.profiler().profile(posts, Profiler::Side::query);
     for (const Match match : TextSearch(candidates, profile, rules).list())
-      list.push_back(explained(candidates, profile, match, facts.has_excerpts));
+      list.push_back(explained(candidates, profile, match, metadata.has_excerpts));
     return list;
   }
-  const Appraisal appraisal(candidates, clicks, blend, find_user(id), posts, rules);
-  for (const Match match : appraisal.list(blend)) {
+  const Ranker ranker(candidates, clicks, blend, find_user(id), posts, rules);
+  for (const Match match : ranker.list(blend)) {
     Recommendation& told =
-        list.emplace_back(explained(candidates, appraisal.profile(), match, facts.has_excerpts));
-    for (const std::size_t own : appraisal.because(match.index, blend, num_reasons))
+        list.emplace_back(explained(candidates, ranker.profile(), match, metadata.has_excerpts));
+    for (const std::size_t own : ranker.because(match.index, blend, num_reasons))
       told.because.emplace_back(candidates.id(own));
-    told.is_popular = appraisal.is_mainly_popular(match.index, blend);
+    told.is_popular = ranker.is_mainly_popular(match.index, blend);
   }
   return list;
 }
 
-ForEachId Index::View::ids() const {
+ForEachId Recommender::View::ids() const {
   return [this](const auto& visit) {
     for (std::size_t index = 0; index < candidates.size(); ++index) {
       if (candidates.is_live(index)) visit(candidates.id(index));

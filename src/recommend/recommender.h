@@ -4,26 +4,27 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "logs/pairs.h"
 #include "recommend/clicks/ranker.h"
 #include "recommend/lists.h"
-#include "logs/pairs.h"
 
 namespace adlda {
 
 /// Candidates and clicks, with the model that reads their text. Any threads may change and query it at once.
-class Index {
+class Recommender {
  public:
-  explicit Index(std::shared_ptr<const TopicModel> model) : model_(std::move(model)), candidates_(*model_) {}
+  explicit Recommender(std::shared_ptr<const TopicModel> model)
+      : model_(std::move(model)), candidates_(*model_) {}
 
   /// Collective. Rank 0 reads the file.
-  static std::unique_ptr<Index> load(const std::filesystem::path& path, Communicator& ranks);
+  static std::unique_ptr<Recommender> load(const std::filesystem::path& path, Communicator& ranks);
   static bool is_file(const std::filesystem::path& path);
   void save(const std::filesystem::path& path);
 
   const std::shared_ptr<const TopicModel>& model() const { return model_; }
 
   /// How the posts were given, which later ones and queries go by.
-  struct Facts {
+  struct Metadata {
     std::string group_column{};
     std::uint64_t num_posts = 0;  // Ever added.
     bool has_excerpts = false;
@@ -34,21 +35,21 @@ class Index {
   /// ones, since it does not record the offset that would convert them.
   Clock clock() const { return clock_; }
 
-  Facts facts() {
+  Metadata metadata() {
     const std::shared_lock lock(mutex_);
-    return facts_;
+    return metadata_;
   }
 
   /// Returns each post's item.
-  std::vector<Item> add(std::vector<Bytes> posts, const Facts& facts);
+  std::vector<Item> add(std::vector<Bytes> posts, const Metadata& metadata);
   /// Collective. Adds rank 0's log, and warns of the items that it lacks.
   void click(const PairLog& log, Communicator& ranks, Messages& messages);
   /// With their clicks. Returns how many it had.
   std::size_t remove(std::span<const std::string> ids);
   /// Removes the posts and clicks that have an earlier time.
   void expire(Instant before);
-  /// Weights the words anew, as `Candidates::refresh` does.
-  void refresh(std::optional<double> half_life = {});
+  /// Weights the words anew, as `Candidates::rebuild` does.
+  void rebuild(std::optional<double> half_life = {});
 
   /// Learns the blend from the clicks, and says what it is. Queries go on meanwhile.
   void learn(ThreadPool& threads, Messages& messages);
@@ -63,11 +64,11 @@ class Index {
     const Vocabulary& users;
     const Clicks& clicks;
     const Blend& blend;
-    const Facts& facts;
+    const Metadata& metadata;
 
     std::optional<User> find_user(std::string_view id) const;
     /// For the user `id`, if the clicks have one, who has also written `posts`.
-    std::vector<Recommendation> recommend(std::string_view id, std::span<const Post> posts,
+    std::vector<Recommendation> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
                                           const ListRules& rules) const;
     ForEachId ids() const;
   };
@@ -79,7 +80,7 @@ class Index {
   auto changing(Change change) {
     const std::scoped_lock turn(turnstile_);
     const std::scoped_lock lock(mutex_);
-    is_settled_ = false;
+    is_fresh_ = false;
     return change();
   }
 
@@ -87,9 +88,9 @@ class Index {
   std::mutex
       turnstile_;  // A change holds it while it waits, or a stream of queries could keep it waiting for ever.
   std::shared_mutex mutex_;
-  bool is_settled_ = false;
+  bool is_fresh_ = false;
   Clock clock_ = Clock::universal;
-  Facts facts_;
+  Metadata metadata_;
   Candidates candidates_;
   Vocabulary users_;
   Clicks clicks_;

@@ -14,9 +14,11 @@ constexpr FileKind index_kind{index_magic, "index", 2, index_sections};
 
 }  // namespace
 
-bool Index::is_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, index_kind); }
+bool Recommender::is_file(const std::filesystem::path& path) {
+  return FramedReader::is_kind(path, index_kind);
+}
 
-void Index::save(const std::filesystem::path& path) {
+void Recommender::save(const std::filesystem::path& path) {
   const View now = view();
   Sections sections;
   if (clock_ == Clock::universal) sections.emplace(instants_section, "");
@@ -26,9 +28,10 @@ void Index::save(const std::filesystem::path& path) {
   const auto write_if_full = std::bind_front(&FramedWriter::write_if_full, &file);
 
   Bytes frame;
-  put_string(frame, facts_.group_column);
-  put_varint(frame, facts_.num_posts);
-  for (const bool holds : {facts_.has_excerpts, facts_.has_integer_ids}) put_varint(frame, holds ? 1 : 0);
+  put_string(frame, metadata_.group_column);
+  put_varint(frame, metadata_.num_posts);
+  for (const bool holds : {metadata_.has_excerpts, metadata_.has_integer_ids})
+    put_varint(frame, holds ? 1 : 0);
   put_varint(frame, clicks_learned_);
   put_fixed(frame, blend_);
   candidates_.write(write_if_full, frame);
@@ -46,16 +49,16 @@ void Index::save(const std::filesystem::path& path) {
   file.finish().commit();
 }
 
-std::unique_ptr<Index> Index::load(const std::filesystem::path& path, Communicator& ranks) {
+std::unique_ptr<Recommender> Recommender::load(const std::filesystem::path& path, Communicator& ranks) {
   SharedFrames frames(path, index_kind, ranks);
-  auto index = std::make_unique<Index>(std::make_shared<TopicModel>(read_model(frames)));
+  auto index = std::make_unique<Recommender>(std::make_shared<TopicModel>(read_model(frames)));
   if (!frames.sections.contains(instants_section)) index->clock_ = Clock::local;
   Bytes frame;
   ByteReader rest(frame);
   const auto in = [&]() -> ByteReader& {
     return rest.done() ? rest = ByteReader(frame = frames.next()) : rest;
   };
-  index->facts_ = {std::string(in().string()), in().varint(), in().below(2) == 1, in().below(2) == 1};
+  index->metadata_ = {std::string(in().string()), in().varint(), in().below(2) == 1, in().below(2) == 1};
   index->clicks_learned_ = in().varint();
   index->blend_ = in().fixed<Blend>();
   index->candidates_.read(in);

@@ -19,9 +19,9 @@ std::vector<double>& zeros_of_thread(std::size_t size) {
 bool Shortlist::fill(std::span<const Match> sorted, std::size_t size) {
   for (const Match& match : sorted) {
     if (matches.size() >= size) break;
-    const std::span<const Feature> features = candidates_[match.index];
+    const std::span<const ProfileFeature> features = candidates_[match.index];
     const auto words = std::ranges::partition_point(
-        features, [&](Feature feature) { return feature.id < candidates_.profiler().num_topics(); });
+        features, [&](ProfileFeature feature) { return feature.id < candidates_.profiler().num_topics(); });
     if (items_.contains(candidates_.item_of(match.index))) continue;
     if (repeats_ == RepeatedMatches::drop && !stories_.add_if_new({words, features.end()})) continue;
     items_.insert(candidates_.item_of(match.index));
@@ -35,7 +35,7 @@ TextSearch::TextSearch(const Candidates& candidates, const Profile& profile, con
       profile_(profile),
       rules_(rules),
       by_feature_(zeros_of_thread(candidates.profiler().num_features())) {
-  for (const Feature feature : profile.features) {
+  for (const ProfileFeature feature : profile.features) {
     const double weight =
         feature.id < candidates.profiler().num_topics() ? rules.topic_weight : 1 - rules.topic_weight;
     if (weight > 0) values_.emplace_back(std::size_t{feature.id}, weight * feature.value());
@@ -50,7 +50,7 @@ TextSearch::~TextSearch() {
 double TextSearch::similarity(std::size_t candidate) const {
   const double* const values = by_feature_.data();
   double sum = 0;
-  for (const Feature feature : candidates_[candidate]) sum += feature.value() * values[feature.id];
+  for (const ProfileFeature feature : candidates_[candidate]) sum += feature.value() * values[feature.id];
   return sum;
 }
 
@@ -116,12 +116,13 @@ std::vector<Match> TextSearch::list() const {
   }
 }
 
-std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
+std::vector<std::size_t> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
                                          std::size_t first, std::size_t end, std::size_t limit) {
   TopMatches parts(limit);
-  for (const Feature feature : b) {
+  for (const ProfileFeature feature : b) {
     if (feature.id < first || feature.id >= end) continue;
-    const auto same = std::ranges::partition_point(a, [&](Feature other) { return other.id < feature.id; });
+    const auto same =
+        std::ranges::partition_point(a, [&](ProfileFeature other) { return other.id < feature.id; });
     if (same != a.end() && same->id == feature.id) parts.add({feature.id, same->value() * feature.value()});
   }
   return parts.sorted_indices();

@@ -71,7 +71,7 @@ class TextSearch {
 };
 
 /// The features with ids in [`first`, `end`) that add most to the dot product, the largest first.
-std::vector<std::size_t> shared_features(std::span<const Feature> a, std::span<const Feature> b,
+std::vector<std::size_t> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
                                          std::size_t first, std::size_t end, std::size_t limit);
 
 }  // namespace adlda

@@ -171,9 +171,9 @@ Json rising_json(const Trends& trends, const TopicModel& common) {
 
 }  // namespace
 
-std::string report_page(const TopicModel& model, const ReportFacts& facts) {
+std::string report_page(const TopicModel& model, const ReportContents& contents) {
   const ShownCounts shown(model);
-  const Review review = review_topics(model, facts.scores);
+  const Review review = review_topics(model, contents.scores);
   const TopicModel common = without_private_words(model);
   const std::vector<std::string> names = topic_names(common);
   const std::vector<double> overall = word_probabilities(model, shown);
@@ -191,42 +191,43 @@ std::string report_page(const TopicModel& model, const ReportFacts& facts) {
       words.push_back({model.lexicon.words[word], rounded(shown.probability(model, word, topic_at(topic)), 4),
                        rounded(overall[to_index(word)], 4)});
     }
-    Json entry{
-        {"topic", topic},
-        {"name", names[topic]},
-        {"named", !model.curation.of(topic).name.empty()},
-        {"shown", model.curation.is_shown(topic)},
-        {"faded", static_cast<bool>(dormant[topic])},
-        {"share", rounded(shares[topic], 5)},
-        {"x", rounded(places[topic].x, 3)},
-        {"y", rounded(places[topic].y, 3)},
-        {"words", std::move(words)},
-        {"documents", facts.typical.empty() ? Json::array() : documents_json(facts.typical[topic].best())}};
-    if (!facts.scores.empty())
-      entry.update(
-          {{"pmi", rounded(facts.scores[topic].pmi, 4)}, {"npmi", rounded(facts.scores[topic].npmi, 4)}});
+    Json entry{{"topic", topic},
+               {"name", names[topic]},
+               {"named", !model.curation.of(topic).name.empty()},
+               {"shown", model.curation.is_shown(topic)},
+               {"faded", static_cast<bool>(dormant[topic])},
+               {"share", rounded(shares[topic], 5)},
+               {"x", rounded(places[topic].x, 3)},
+               {"y", rounded(places[topic].y, 3)},
+               {"words", std::move(words)},
+               {"documents",
+                contents.typical.empty() ? Json::array() : documents_json(contents.typical[topic].best())}};
+    if (!contents.scores.empty())
+      entry.update({{"pmi", rounded(contents.scores[topic].pmi, 4)},
+                    {"npmi", rounded(contents.scores[topic].npmi, 4)}});
     topics.push_back(std::move(entry));
   }
   Json curve = Json::array();
-  for (const CurvePoint point : facts.curve)
+  for (const CurvePoint point : contents.curve)
     curve.push_back({point.sweep, rounded(point.log_likelihood_per_token, 6), rounded(point.pmi, 4)});
   const std::span<const double> totals = model.counts.topic_totals();
-  return make_page(PageKind::report,
-                   {{"algorithm", name_of(model.algorithm)},
-                    {"vocabulary", model.lexicon.size()},
-                    {"tokens", std::round(std::accumulate(totals.begin(), totals.end(), 0.0))},
-                    {"title", facts.title},
-                    {"language", name_of(facts.language.value_or(language_of(listed, model.lexicon.words)))},
-                    {"opening", opening_topic(shares, distinctness(model), model.curation)},
-                    {"review",
-                     {{"duplicates", review.duplicates},
-                      {"filler", review.filler},
-                      {"command", review.edit_command(facts.model_path)}}},
-                    {"categories", categories_json(facts.categories, common)},
-                    {"index", word_index(common)},
-                    {"trends", facts.trends ? rising_json(*facts.trends, common) : Json()},
-                    {"curve", std::move(curve)},
-                    {"topics", std::move(topics)}});
+  return make_page(
+      PageKind::report,
+      {{"algorithm", name_of(model.algorithm)},
+       {"vocabulary", model.lexicon.size()},
+       {"tokens", std::round(std::accumulate(totals.begin(), totals.end(), 0.0))},
+       {"title", contents.title},
+       {"language", name_of(contents.language.value_or(language_of(listed, model.lexicon.words)))},
+       {"opening", opening_topic(shares, distinctness(model), model.curation)},
+       {"review",
+        {{"duplicates", review.duplicates},
+         {"filler", review.filler},
+         {"command", review.edit_command(contents.model_path)}}},
+       {"categories", categories_json(contents.categories, common)},
+       {"index", word_index(common)},
+       {"trends", contents.trends ? rising_json(*contents.trends, common) : Json()},
+       {"curve", std::move(curve)},
+       {"topics", std::move(topics)}});
 }
 
 }  // namespace adlda

@@ -2,9 +2,9 @@
 
 #include "base/choices.h"
 
-#include "tagger/tagger.h"
 #include "evaluate/coherence.h"
 #include "model/typical.h"
+#include "tagger/tagger.h"
 #include "trends/events.h"
 
 namespace adlda {
@@ -22,7 +22,7 @@ struct CurvePoint {
 };
 
 /// What a report shows beside the model. Each part may be empty.
-struct ReportFacts {
+struct ReportContents {
   std::vector<Coherence> scores;          // By topic.
   std::vector<TypicalDocuments> typical;  // By topic.
   std::vector<CurvePoint> curve;
@@ -33,6 +33,6 @@ struct ReportFacts {
   std::optional<Language> language;  // Otherwise that of the topics' words.
 };
 
-std::string report_page(const TopicModel& model, const ReportFacts& facts);
+std::string report_page(const TopicModel& model, const ReportContents& contents);
 
 }  // namespace adlda

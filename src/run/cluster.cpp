@@ -26,15 +26,15 @@ Cluster::Cluster(Communicator& ranks, std::optional<std::size_t> threads) {
     ranks_.push_back({std::string(in.string()), in.array<int>(), in.varint(), in.varint(), in.varint(),
                       static_cast<Simd>(in.varint()), in.varint()});
   }
-  for (RankFacts& rank : ranks_) {
+  for (RankInfo& rank : ranks_) {
     if (rank.threads == 0)
       rank.threads = std::max<std::size_t>(1, static_cast<std::size_t>(share_of_cores(rank)));
   }
 }
 
-double Cluster::share_of_cores(const RankFacts& rank) const {
+double Cluster::share_of_cores(const RankInfo& rank) const {
   std::map<int, int> claims;
-  for (const RankFacts& other : ranks_) {
+  for (const RankInfo& other : ranks_) {
     if (other.host != rank.host) continue;
     for (const int core : other.cores) ++claims[core];
   }
@@ -45,15 +45,15 @@ double Cluster::share_of_cores(const RankFacts& rank) const {
 
 std::size_t Cluster::total_threads() const {
   std::size_t total = 0;
-  for (const RankFacts& rank : ranks_) total += rank.threads;
+  for (const RankInfo& rank : ranks_) total += rank.threads;
   return total;
 }
 
-Simd Cluster::common_simd() const { return std::ranges::min_element(ranks_, {}, &RankFacts::simd)->simd; }
+Simd Cluster::common_simd() const { return std::ranges::min_element(ranks_, {}, &RankInfo::simd)->simd; }
 
 std::string Cluster::describe() const {
   std::vector<std::string> hosts;
-  for (const RankFacts& rank : ranks_) {
+  for (const RankInfo& rank : ranks_) {
     if (std::ranges::find(hosts, rank.host) == hosts.end()) hosts.push_back(rank.host);
   }
   const std::size_t shown = std::min<std::size_t>(hosts.size(), 8);
@@ -65,7 +65,7 @@ std::string Cluster::describe() const {
 std::vector<std::string> Cluster::crowding() const {
   std::map<std::string, std::string> by_host;
   for (std::size_t index = 0; index < ranks_.size(); ++index) {
-    const RankFacts& rank = ranks_[index];
+    const RankInfo& rank = ranks_[index];
     if (static_cast<double>(rank.threads) <= share_of_cores(rank)) continue;
     const bool pinned = rank.cores.size() < std::min(rank.threads, rank.host_cores);
     by_host.emplace(

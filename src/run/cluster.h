@@ -9,7 +9,7 @@
 
 namespace adlda {
 
-struct RankFacts {
+struct RankInfo {
   std::string host;
   std::vector<int> cores;   // The cores in its affinity mask.
   std::size_t core_budget;  // The cores that its container's quota allows.
@@ -25,7 +25,7 @@ class Cluster {
   /// Collective. `threads` is what this rank was asked to use.
   Cluster(Communicator& ranks, std::optional<std::size_t> threads);
 
-  const std::vector<RankFacts>& ranks() const { return ranks_; }
+  const std::vector<RankInfo>& ranks() const { return ranks_; }
   std::size_t total_threads() const;
   /// The best instruction set that all ranks have.
   Simd common_simd() const;
@@ -37,9 +37,9 @@ class Cluster {
 
  private:
   /// The rank's cores, each divided among the ranks that may run on it.
-  double share_of_cores(const RankFacts& rank) const;
+  double share_of_cores(const RankInfo& rank) const;
 
-  std::vector<RankFacts> ranks_;
+  std::vector<RankInfo> ranks_;
 };
 
 }  // namespace adlda

@@ -25,23 +25,23 @@ constexpr double even_svm_score = -0.3;
 constexpr double least_svm_ratio = 6;
 constexpr int size_rounds = 8;
 
-std::vector<double> mean_probabilities(const Calibration& calibration, std::span<const Verdicts> sample) {
+std::vector<double> mean_probabilities(const Calibration& calibration, std::span<const ClassScores> sample) {
   std::vector<double> means(calibration.biases.size(), 1e-9);
-  for (const Verdicts& verdicts : sample)
-    std::ranges::transform(calibration.probabilities(verdicts), means, means.begin(), std::plus{});
+  for (const ClassScores& scores : sample)
+    std::ranges::transform(calibration.probabilities(scores), means, means.begin(), std::plus{});
   for (double& mean : means) mean /= static_cast<double>(sample.size());
   return means;
 }
 
 /// The likelihood of case-only samples (Lancaster and Imbens, 1996): p(x | category) is p(category | x) p(x)
 /// / p(category).
-double fit_of(const Calibration& calibration, std::span<const Verdicts> labelled,
-              std::span<const Verdicts> sample, double label_noise) {
+double fit_of(const Calibration& calibration, std::span<const ClassScores> labelled,
+              std::span<const ClassScores> sample, double label_noise) {
   const std::vector<double> means = mean_probabilities(calibration, sample);
   double sum = 0;
-  for (const Verdicts& verdicts : labelled) {
-    const double own = calibration.probabilities(verdicts)[verdicts.category];
-    sum += std::log(label_noise + own / means[verdicts.category]) + sureness * std::log(label_noise + own);
+  for (const ClassScores& scores : labelled) {
+    const double own = calibration.probabilities(scores)[scores.category];
+    sum += std::log(label_noise + own / means[scores.category]) + sureness * std::log(label_noise + own);
   }
   if (calibration.none_logit != impossible)
     sum -= none_ridge * std::pow(calibration.none_logit - even_svm_score * calibration.svm_weight, 2);
@@ -63,10 +63,10 @@ Calibration moved(Calibration calibration, const std::array<double, 3>& way, dou
 
 }  // namespace
 
-std::vector<double> Calibration::probabilities(const Verdicts& verdicts) const {
+std::vector<double> Calibration::probabilities(const ClassScores& scores) const {
   std::vector<double> odds = biases;
   for (std::size_t category = 0; category < odds.size(); ++category)
-    odds[category] += mixture_weight * verdicts.of_mixture[category] + svm_weight * verdicts.of_svm[category];
+    odds[category] += mixture_weight * scores.of_mixture[category] + svm_weight * scores.of_svm[category];
   const double largest = std::max(std::ranges::max(odds), none_logit);
   double sum = std::exp(none_logit - largest);
   for (double& value : odds) sum += value = std::exp(static_cast<float>(std::max(value - largest, -80.0)));
@@ -74,11 +74,12 @@ std::vector<double> Calibration::probabilities(const Verdicts& verdicts) const {
   return odds;
 }
 
-Calibration calibrate(std::span<const Verdicts> labelled, std::span<const Verdicts> sample,
-                      const Lesson& lesson) {
-  Calibration best{0.5, 3, lesson.is_exhaustive ? impossible : 0, std::vector<double>(lesson.num_categories)};
+Calibration calibrate(std::span<const ClassScores> labelled, std::span<const ClassScores> sample,
+                      const TrainingSet& training) {
+  Calibration best{0.5, 3, training.is_exhaustive ? impossible : 0,
+                   std::vector<double>(training.num_categories)};
   if (sample.empty()) return best;
-  const double label_noise = lesson.rests_on_seeds ? noise_of_seeds : noise_of_labels;
+  const double label_noise = training.rests_on_seeds ? noise_of_seeds : noise_of_labels;
   double best_fit = fit_of(best, labelled, sample, label_noise);
   const auto improves = [&](const Calibration& tried) {
     const double fit = fit_of(tried, labelled, sample, label_noise);

@@ -6,19 +6,19 @@
 
 namespace adlda {
 
-/// Naive Bayes that also learns from unlabelled documents, by EM (Nigam et al., 2000). Its first parts are
-/// the categories, and any others take the documents that belong to none.
+/// Naive Bayes that also learns from unlabelled documents, by EM (Nigam et al., 2000). Its first components
+/// are the categories, and any others take the documents that belong to none.
 struct GuidedMixture {
-  /// The categories' scores, less the best of the other parts'.
-  std::vector<float> scores(std::span<const Cue> cues, std::size_t num_categories) const;
+  /// The categories' scores, less the best of the other components'.
+  std::vector<float> scores(std::span<const Feature> features, std::size_t num_categories) const;
 
-  WeightTable gains;           // A cue's weight times the log of its lift in each part.
-  std::vector<float> weights;  // How much each cue says of the part.
+  WeightTable gains;           // A feature's weight times the log of its lift in each component.
+  std::vector<float> weights;  // How much each feature says of the component.
 };
 
-/// From the labelled examples that `takes`, and all the others. `of_unlabelled` gets the scores of the first
-/// so many of those, each as if it had been left out.
-GuidedMixture fit_mixture(const Lesson& lesson, const std::function<bool(std::size_t)>& takes,
+/// From the labelled examples that `is_included`, and all the others. `of_unlabelled` gets the scores of the
+/// first so many of those, each as if it had been left out.
+GuidedMixture fit_mixture(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included,
                           std::span<std::vector<float>> of_unlabelled);
 
 }  // namespace adlda

@@ -9,52 +9,52 @@ namespace adlda {
 namespace {
 
 constexpr int epochs = 8;
-/// The value of a cue that every document has.
+/// The value of a feature that every document has.
 constexpr float intercept = 0.5F;
 constexpr float labelled_cost = 1;
 /// An unlabelled example may well be of the category.
 constexpr float unlabelled_cost = 0.05F;
 
-float inverse_norm(std::span<const Cue> cues, std::span<const float> idf) {
+float inverse_norm(std::span<const Feature> features, std::span<const float> idf) {
   float square = 1e-9F;
-  for (const auto [cue, value] : cues) square += value * idf[cue] * value * idf[cue];
+  for (const auto [feature, value] : features) square += value * idf[feature] * value * idf[feature];
   return 1 / std::sqrt(square);
 }
 
 }  // namespace
 
-std::vector<float> LinearSvm::scores(std::span<const Cue> cues, std::span<const float> idf) const {
+std::vector<float> LinearSvm::scores(std::span<const Feature> features, std::span<const float> idf) const {
   std::vector<float> sums(weights.width);
-  const float scale = inverse_norm(cues, idf);
-  for (const auto [cue, value] : cues) weights.add_to(sums, cue, scale * value * idf[cue]);
+  const float scale = inverse_norm(features, idf);
+  for (const auto [feature, value] : features) weights.add_to(sums, feature, scale * value * idf[feature]);
   weights.add_to(sums, idf.size(), intercept);
   return sums;
 }
 
 // Dual coordinate descent on the squared hinge loss (Hsieh et al., 2008).
-LinearSvm fit_svm(const Lesson& lesson, const std::function<bool(std::size_t)>& takes) {
-  LinearSvm svm{WeightTable(lesson.idf.size() + 1, lesson.num_categories)};
+LinearSvm fit_svm(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included) {
+  LinearSvm svm{WeightTable(training.idf.size() + 1, training.num_categories)};
   std::vector<std::pair<const Example*, std::vector<float>>> duals;
-  for (std::size_t at = 0; at < lesson.examples.size(); ++at) {
-    if (takes(at)) duals.emplace_back(&lesson.examples[at], lesson.num_categories);
+  for (std::size_t at = 0; at < training.examples.size(); ++at) {
+    if (is_included(at)) duals.emplace_back(&training.examples[at], training.num_categories);
   }
   RandomStream random(1);
   for (int epoch = 0; epoch < epochs; ++epoch) {
     random.shuffle(std::span(duals));
     for (auto& [example, alphas] : duals) {
       const float ridge = 0.5F / (example->category == Example::unlabelled ? unlabelled_cost : labelled_cost);
-      WeightTable steps(1, lesson.num_categories);
-      steps.cells = svm.scores(example->context(), lesson.idf);
+      WeightTable steps(1, training.num_categories);
+      steps.cells = svm.scores(example->context(), training.idf);
       for (std::size_t category = 0; category < alphas.size(); ++category) {
         const float sign = category == example->category ? 1 : -1;
         const float gradient = sign * steps.cells[category] - 1 + ridge * alphas[category];
         const float alpha = std::max(0.0F, alphas[category] - gradient / (1 + intercept * intercept + ridge));
         steps.cells[category] = sign * (alpha - std::exchange(alphas[category], alpha));
       }
-      const float scale = inverse_norm(example->context(), lesson.idf);
-      for (const auto [cue, value] : example->context())
-        steps.add_to(svm.weights[cue], 0, scale * value * lesson.idf[cue]);
-      steps.add_to(svm.weights[lesson.idf.size()], 0, intercept);
+      const float scale = inverse_norm(example->context(), training.idf);
+      for (const auto [feature, value] : example->context())
+        steps.add_to(svm.weights[feature], 0, scale * value * training.idf[feature]);
+      steps.add_to(svm.weights[training.idf.size()], 0, intercept);
     }
   }
   return svm;

@@ -12,7 +12,7 @@ namespace {
 /// Below a half, since a tag that is right four times in ten already raises the F1 of most categories.
 constexpr double least_probability = 0.4;
 
-using VisitCue = std::function<void(std::string_view, double)>;
+using VisitFeature = std::function<void(std::string_view, double)>;
 
 bool has_ideograph(std::string_view text) {
   for (; !text.empty(); text.remove_prefix(first_character(text).size)) {
@@ -22,15 +22,15 @@ bool has_ideograph(std::string_view text) {
 }
 
 /// Latin letters come only as words, and digits only one by one, so that no name or number can be read from
-/// the cues.
-void visit_characters(std::string_view text, double count, const VisitCue& visit) {
+/// the features.
+void visit_characters(std::string_view text, double count, const VisitFeature& visit) {
   if (!has_ideograph(text)) return;
   for (std::size_t at = 0, before = 0; at < text.size();) {
     const auto [code, size] = first_character(text.substr(at));
-    const bool is_cue = code > ' ' && !(code < 0x80 && is_letter(code));
-    if (is_cue) visit(text.substr(at, size), count);
-    if (is_cue && before > 0 && before + size > 2) visit(text.substr(at - before, before + size), count);
-    before = is_cue ? size : 0;
+    const bool is_feature = code > ' ' && !(code < 0x80 && is_letter(code));
+    if (is_feature) visit(text.substr(at, size), count);
+    if (is_feature && before > 0 && before + size > 2) visit(text.substr(at - before, before + size), count);
+    before = is_feature ? size : 0;
     at += size;
   }
 }
@@ -54,7 +54,7 @@ WeightTable read_table(ByteReader& in, std::size_t num_rows, std::size_t least_w
 
 }  // namespace
 
-void for_each_cue(Tagger::Words words, std::string_view text, const VisitCue& visit) {
+void for_each_feature(Tagger::Words words, std::string_view text, const VisitFeature& visit) {
   for (const auto& [word, count] : words) {
     visit(word, count);
     if (text.empty()) visit_characters(word, count, visit);
@@ -62,35 +62,37 @@ void for_each_cue(Tagger::Words words, std::string_view text, const VisitCue& vi
   if (!text.empty()) visit_characters(fold(text), 1, visit);
 }
 
-void collect_cues(std::vector<Cue>& cues) {
-  std::ranges::stable_sort(cues, {}, &Cue::id);
+void collect_features(std::vector<Feature>& features) {
+  std::ranges::stable_sort(features, {}, &Feature::id);
   std::size_t kept = 0;
-  for (const Cue cue : cues) {
-    const bool repeats = kept > 0 && cues[kept - 1].id == cue.id;
-    repeats ? static_cast<void>(cues[kept - 1].value += cue.value) : static_cast<void>(cues[kept++] = cue);
+  for (const Feature feature : features) {
+    const bool repeats = kept > 0 && features[kept - 1].id == feature.id;
+    repeats ? static_cast<void>(features[kept - 1].value += feature.value)
+            : static_cast<void>(features[kept++] = feature);
   }
-  cues.resize(kept);
-  for (Cue& cue : cues) cue.value = cue.value > 1 ? 1 + std::log(cue.value) : cue.value;
+  features.resize(kept);
+  for (Feature& feature : features)
+    feature.value = feature.value > 1 ? 1 + std::log(feature.value) : feature.value;
 }
 
 Tag Tagger::tag(Words words, std::string_view text, const Vocabulary& also_known) const {
-  std::vector<Cue> known;
-  for_each_cue(words, text, [&](std::string_view cue, double count) {
-    if (const auto id = cues.find(cue))
+  std::vector<Feature> known;
+  for_each_feature(words, text, [&](std::string_view feature, double count) {
+    if (const auto id = features.find(feature))
       known.push_back({static_cast<std::uint32_t>(*id), static_cast<float>(count)});
   });
   const auto is_known = [&](const auto& word) {
-    return cues.contains(word.first) || also_known.contains(word.first);
+    return features.contains(word.first) || also_known.contains(word.first);
   };
   if (known.empty() || std::ranges::none_of(words, is_known))
     return {std::nullopt, 0,
             std::vector(categories.size(), is_exhaustive ? 1 / static_cast<double>(categories.size()) : 0)};
-  collect_cues(known);
+  collect_features(known);
   return tag({mixture.scores(known, categories.size()), svm.scores(known, idf)});
 }
 
-Tag Tagger::tag(const Verdicts& verdicts) const {
-  std::vector<double> probabilities = calibration.probabilities(verdicts);
+Tag Tagger::tag(const ClassScores& scores) const {
+  std::vector<double> probabilities = calibration.probabilities(scores);
   const auto best = std::ranges::max_element(probabilities);
   const double none =
       is_exhaustive ? 0 : std::max(0.0, 1 - std::accumulate(probabilities.begin(), probabilities.end(), 0.0));
@@ -115,14 +117,14 @@ void Tagger::write(Bytes& out) const {
   put_fixed(out,
             std::array{ceiling, calibration.mixture_weight, calibration.svm_weight, calibration.none_logit});
   put_array(out, calibration.biases);
-  cues.write(out);
+  features.write(out);
   put_array(out, idf);
   put_array(out, mixture.weights);
   put_table(out, mixture.gains);
   put_table(out, svm.weights);
   for (const Example& example : labelled) {
     put_varint(out, example.category);
-    put_array(out, example.cues);
+    put_array(out, example.features);
   }
 }
 
@@ -138,19 +140,19 @@ Tagger Tagger::read(std::string_view bytes) {
   tagger.is_exhaustive = in.below(2) == 1;
   tagger.ceiling = in.fixed<double>();
   tagger.calibration = {in.fixed<double>(), in.fixed<double>(), in.fixed<double>(), in.array<double>()};
-  tagger.cues = Vocabulary::read(in);
-  const std::size_t num_cues = tagger.cues.size();
+  tagger.features = Vocabulary::read(in);
+  const std::size_t num_features = tagger.features.size();
   tagger.idf = in.array<float>();
   tagger.mixture.weights = in.array<float>();
-  tagger.mixture.gains = read_table(in, num_cues, size);
-  tagger.svm.weights = read_table(in, num_cues + 1, size);
-  if (size == 0 || tagger.calibration.biases.size() != size || tagger.idf.size() != num_cues ||
-      tagger.mixture.weights.size() != num_cues)
+  tagger.mixture.gains = read_table(in, num_features, size);
+  tagger.svm.weights = read_table(in, num_features + 1, size);
+  if (size == 0 || tagger.calibration.biases.size() != size || tagger.idf.size() != num_features ||
+      tagger.mixture.weights.size() != num_features)
     throw MalformedBytes();
   while (!in.done()) {
     const auto category = static_cast<std::uint32_t>(in.below(size));
-    const Example& example = tagger.labelled.emplace_back(Example{in.array<Cue>(), category});
-    if (std::ranges::any_of(example.cues, [&](Cue cue) { return cue.id >= num_cues; }))
+    const Example& example = tagger.labelled.emplace_back(Example{in.array<Feature>(), category});
+    if (std::ranges::any_of(example.features, [&](Feature feature) { return feature.id >= num_features; }))
       throw MalformedBytes();
   }
   return tagger;

@@ -11,7 +11,7 @@
 namespace adlda {
 
 /// Sums the values of each id, and takes 1 + ln of any sum above 1.
-void collect_cues(std::vector<Cue>& cues);
+void collect_features(std::vector<Feature>& features);
 
 /// A category, with what training found of it.
 struct Category {
@@ -32,10 +32,10 @@ struct Tag {
 /// Sorts documents into categories. docs/categories.md gives the method. Thread-safe.
 struct Tagger {
   /// `words` are the document's tokens with their counts. If `text` is empty, the characters are theirs.
-  /// A document gets none if no word is a cue or `also_known`.
+  /// A document gets none if no word is a feature or `also_known`.
   using Words = std::span<const std::pair<std::string, double>>;
   Tag tag(Words words, std::string_view text, const Vocabulary& also_known) const;
-  Tag tag(const Verdicts& verdicts) const;
+  Tag tag(const ClassScores& scores) const;
 
   void write(Bytes& out) const;
   static Tagger read(std::string_view bytes);
@@ -43,7 +43,7 @@ struct Tagger {
   std::vector<Category> categories;
   bool is_exhaustive = false;
   double ceiling = 1;  // Of the confidence.
-  Vocabulary cues{};
+  Vocabulary features{};
   std::vector<float> idf{};
   GuidedMixture mixture{};
   LinearSvm svm{};
@@ -51,8 +51,8 @@ struct Tagger {
   std::vector<Example> labelled{};  // Kept, so that an update can add more.
 };
 
-/// Calls `visit(cue, count)` for each of a document's words, characters and pairs.
-void for_each_cue(Tagger::Words words, std::string_view text,
-                  const std::function<void(std::string_view, double)>& visit);
+/// Calls `visit(feature, count)` for each of a document's words, characters and pairs.
+void for_each_feature(Tagger::Words words, std::string_view text,
+                      const std::function<void(std::string_view, double)>& visit);
 
 }  // namespace adlda

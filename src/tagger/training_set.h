@@ -7,7 +7,7 @@
 namespace adlda {
 
 /// A word, a character or a pair of characters, with 1 + ln of its count.
-struct Cue {
+struct Feature {
   std::uint32_t id;
   float value;
 };
@@ -17,21 +17,23 @@ struct Example {
   static constexpr std::uint32_t unlabelled = UINT32_MAX;
 
   /// Without the seeds that gave it its category, since they say nothing of how well the rest is known.
-  std::span<const Cue> context() const { return std::span(cues).first(cues.size() - num_seed_cues); }
+  std::span<const Feature> context() const {
+    return std::span(features).first(features.size() - num_seed_features);
+  }
 
-  std::vector<Cue> cues;  // Each once.
+  std::vector<Feature> features;  // Each once.
   std::uint32_t category = unlabelled;
   std::uint32_t topic = 0;  // Its largest.
-  std::size_t num_seed_cues = 0;
+  std::size_t num_seed_features = 0;
 };
 
 /// What is to be learned. The labelled examples come first, and the others are a fair sample of the corpus.
-struct Lesson {
+struct TrainingSet {
   std::vector<Example> examples;
   std::size_t num_labelled = 0;
   std::size_t num_categories = 0;
   std::size_t num_topics = 0;
-  std::vector<float> idf;          // By cue.
+  std::vector<float> idf;          // By feature.
   std::vector<float> most_shares;  // By category: of the corpus, the most that it may plausibly be.
   bool is_exhaustive = false;
   bool rests_on_seeds = false;  // Whether some examples have no label, but only a seed.
@@ -40,19 +42,21 @@ struct Lesson {
   std::span<const Example> unlabelled() const { return std::span(examples).subspan(num_labelled); }
 };
 
-/// A weight for each cue and column.
+/// A weight for each feature and column.
 struct WeightTable {
   WeightTable() = default;
-  WeightTable(std::size_t num_cues, std::size_t num_columns)
-      : width(num_columns), cells(num_cues * num_columns) {}
+  WeightTable(std::size_t num_features, std::size_t num_columns)
+      : width(num_columns), cells(num_features * num_columns) {}
 
-  std::span<float> operator[](std::size_t cue) { return std::span(cells).subspan(cue * width, width); }
-  std::span<const float> operator[](std::size_t cue) const {
-    return std::span(cells).subspan(cue * width, width);
+  std::span<float> operator[](std::size_t feature) {
+    return std::span(cells).subspan(feature * width, width);
   }
-  /// Adds `factor` times the cue's row.
-  void add_to(std::span<float> sums, std::size_t cue, float factor) const {
-    const float* const row = cells.data() + cue * width;
+  std::span<const float> operator[](std::size_t feature) const {
+    return std::span(cells).subspan(feature * width, width);
+  }
+  /// Adds `factor` times the feature's row.
+  void add_to(std::span<float> sums, std::size_t feature, float factor) const {
+    const float* const row = cells.data() + feature * width;
     for (std::size_t column = 0; column < width; ++column) sums[column] += factor * row[column];
   }
 

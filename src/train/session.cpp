@@ -173,7 +173,7 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
 void TrainingSession::finish() {
   for (std::uint64_t done = sweeps_done_; (done = trainer_->finishing_sweep(done)) != 0;)
     stop_if_requested(workers_, fmt::format("after sweep {}", sweeps_done_));
-  if (settings_.tagging && options_.lesson_texts) learn_categories();
+  if (settings_.tagging && options_.training_texts) learn_categories();
 }
 
 // It works on a bounded sample, so it is brief, and a resumed run does it again.
@@ -184,8 +184,8 @@ void TrainingSession::learn_categories() {
     Options options;
     options.set(opt::simd, settings_.simd);
     options.set(opt::inference_sweeps, quick_inference_sweeps);
-    learned = options_.lesson_texts->learn(topics, *make_inferencer(topics, options),
-                                           settings_.tagging->is_exhaustive, workers_, messages_);
+    learned = options_.training_texts->learn(topics, *make_inferencer(topics, options),
+                                             settings_.tagging->is_exhaustive, workers_, messages_);
   });
   stop_if_requested(workers_, "while learning the categories");
   if (workers_.ranks.is_root()) learned.write(tagger_ = {});

@@ -22,10 +22,10 @@ enum class Ending { all_sweeps, converged, unconverged };
 struct SessionOptions {
   std::string corpus_name = "the corpus";  // For messages.
   MergeMethod merge = MergeMethod::automatic;
-  std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
-  std::optional<ScoringText> scoring_text{};  // The text that the topics are then scored on.
-  bool keep_documents = false;                // Even once the trainer has its own copy.
-  std::optional<LessonTexts> lesson_texts{};  // For a run that learns categories. Only rank 0's has any.
+  std::optional<std::uint64_t> eval_every{};      // If empty, no sweep is evaluated.
+  std::optional<ScoringText> scoring_text{};      // The text that the topics are then scored on.
+  bool keep_documents = false;                    // Even once the trainer has its own copy.
+  std::optional<TrainingTexts> training_texts{};  // For a run that learns categories. Only rank 0's has any.
 };
 
 /// The one training loop, from a corpus to a model. It knows no folder, flag or terminal. The constructor,

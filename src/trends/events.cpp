@@ -41,7 +41,7 @@ std::vector<Event> find_events(const History& history, const std::vector<std::st
       }
     }
     by_period[place].insert(joined);
-    joined < events.size() ? events[joined].echoes.push_back(burst)
+    joined < events.size() ? events[joined].related_bursts.push_back(burst)
                            : events.push_back({burst, std::move(story)});
   }
   return events;
@@ -54,7 +54,7 @@ void thin_out(History& history, std::span<const Event> events) {
     const Event& event = events[rank];
     is_quoted[{event.burst.period, event.burst.topic}] =
         rank < quoted_events || event.last_period() == latest;
-    for (const Burst& echo : event.echoes) is_quoted[{echo.period, echo.topic}] = false;
+    for (const Burst& related : event.related_bursts) is_quoted[{related.period, related.topic}] = false;
   }
   std::map<LocalTime, std::vector<std::pair<std::uint64_t, PeriodTopic>>> others;
   for (auto& [cell, story] : history.stories) {
@@ -73,13 +73,15 @@ void thin_out(History& history, std::span<const Event> events) {
 }  // namespace
 
 LocalTime Event::first_period() const {
-  return echoes.empty() ? burst.period
-                        : std::min(burst.period, std::ranges::min(echoes, {}, &Burst::period).period);
+  return related_bursts.empty()
+             ? burst.period
+             : std::min(burst.period, std::ranges::min(related_bursts, {}, &Burst::period).period);
 }
 
 LocalTime Event::last_period() const {
-  return echoes.empty() ? burst.period
-                        : std::max(burst.period, std::ranges::max(echoes, {}, &Burst::period).period);
+  return related_bursts.empty()
+             ? burst.period
+             : std::max(burst.period, std::ranges::max(related_bursts, {}, &Burst::period).period);
 }
 
 Trends::Trends(History all, const TopicModel& model)

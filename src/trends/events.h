@@ -12,7 +12,7 @@ struct Event {
 
   Burst burst;
   Story story;
-  std::vector<Burst> echoes{};
+  std::vector<Burst> related_bursts{};
 };
 
 /// A history with what it shows.

@@ -65,9 +65,9 @@ PostCounts count_posts(std::span<const StoryPost> posts) {
 std::vector<std::string> telling_words(const PostCounts& counts, const Lexicon& lexicon) {
   std::vector<std::pair<double, std::string_view>> ranked;
   for (const auto& [word, count] : counts) {
-    const double rarity = std::log(static_cast<double>(lexicon.num_documents + 2) /
-                                   static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
-    if (count > 1) ranked.emplace_back(-count * rarity, lexicon.words[word]);
+    const double idf = std::log(static_cast<double>(lexicon.num_documents + 2) /
+                                static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
+    if (count > 1) ranked.emplace_back(-count * idf, lexicon.words[word]);
   }
   std::ranges::sort(ranked);
   std::vector<std::string> words;
@@ -126,7 +126,7 @@ std::vector<std::string> headlines_in(std::string_view text) {
   return found;
 }
 
-Story tell_story(std::span<const StoryPost> posts, const Lexicon& lexicon) {
+Story summarize(std::span<const StoryPost> posts, const Lexicon& lexicon) {
   const PostCounts counts = count_posts(posts);
   const std::string headline = commonest_headline(posts);
   return {posts.size(), headline, telling_words(counts, lexicon), typical_posts(posts, counts, headline)};

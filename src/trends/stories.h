@@ -22,6 +22,6 @@ struct StoryPost {
 /// What could serve as a headline: a post's hashtags, then its opening. Each is a part of `text`.
 std::vector<std::string> headlines_in(std::string_view text);
 
-Story tell_story(std::span<const StoryPost> posts, const Lexicon& lexicon);
+Story summarize(std::span<const StoryPost> posts, const Lexicon& lexicon);
 
 }  // namespace adlda

@@ -34,8 +34,8 @@ std::string quotation_of(const RecordView& record) {
   return shortened(without_private(text), quoted_bytes);
 }
 
-void Chronicler::see(const RecordView& record, std::span<const Term> terms, std::span<const double> shares,
-                     Bytes& note) {
+void TrendBuilder::see(const RecordView& record, std::span<const Term> terms, std::span<const double> shares,
+                       Bytes& note) {
   const LocalTime time = record.time().value_or(LocalTime());
   history_.timeline.add(time, shares);
   const auto largest = std::ranges::max_element(shares);
@@ -53,7 +53,7 @@ void Chronicler::see(const RecordView& record, std::span<const Term> terms, std:
     put_string(note, headline);
 }
 
-void Chronicler::keep(std::string_view note) {
+void TrendBuilder::keep(std::string_view note) {
   const auto [time, hash, topic] = ByteReader(note).fixed<NoteHead>();
   const LocalTime day = start_of(Period::day, time);
   days_.try_emplace(day, CountedDay{day}).first->second.add(hash);
@@ -64,7 +64,7 @@ void Chronicler::keep(std::string_view note) {
   spools_[hash_bytes(std::to_string(start), topic) % spools_.size()].add(kept);
 }
 
-History Chronicler::finish(std::uint64_t records, Communicator& ranks) {
+History TrendBuilder::finish(std::uint64_t records, Communicator& ranks) {
   history_.timeline.sum_on_root(ranks);
   history_.records = records;
   for (auto& [day, counted] : days_) history_.counted.push_back(std::move(counted));
@@ -77,7 +77,7 @@ History Chronicler::finish(std::uint64_t records, Communicator& ranks) {
         posts[{start_of(history_.timeline.period(), time), topic}].push_back(post_in(in));
       }
       for (const auto& [cell, of_cell] : posts) {
-        if (of_cell.size() > 1) history_.stories.emplace(cell, tell_story(of_cell, model_.lexicon));
+        if (of_cell.size() > 1) history_.stories.emplace(cell, summarize(of_cell, model_.lexicon));
       }
     }
   });

@@ -10,10 +10,10 @@ namespace adlda {
 std::string quotation_of(const RecordView& record);
 
 /// Makes a history in one pass over dated posts, which may come from a pipe.
-class Chronicler {
+class TrendBuilder {
  public:
   /// `model` must outlive this. Posts without an id are numbered after `records_before`.
-  Chronicler(const TopicModel& model, const Options& options, std::uint64_t records_before = 0)
+  TrendBuilder(const TopicModel& model, const Options& options, std::uint64_t records_before = 0)
       : model_(model),
         history_(model, options[opt::period], options[opt::time_zone]),
         records_before_(records_before) {}

@@ -100,14 +100,14 @@ std::string trends_json(const Trends& trends) {
     for (std::size_t topic = 0; topic < row.sums.size(); ++topic)
       shares.push_back(rounded(row.share(topic), 7));
   }
-  for (const auto& [burst, story, echoes] : trends.events) {
+  for (const auto& [burst, story, related_bursts] : trends.events) {
     Json& entry = all["bursts"].emplace_back(burst_json(burst, trends));
     entry.update({{"headline", story.headline},
                   {"words", story.words},
                   {"examples", Json::array()},
                   {"also", Json::array()}});
     for (const TypicalDocument& example : story.examples) entry["examples"].push_back(example.id);
-    for (const Burst& echo : echoes) entry["also"].push_back(burst_json(echo, trends));
+    for (const Burst& related : related_bursts) entry["also"].push_back(burst_json(related, trends));
   }
   const Bytes history = history_bytes(trends.history);
   all["history"] = {{"version", history_version},

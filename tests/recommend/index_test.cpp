@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "recommend/lists.h"
 #include "logs/pairs.h"
+#include "recommend/lists.h"
 #include "recommend/mixes/mix_index.h"
 
 #include "support/catch.h"
@@ -35,7 +35,7 @@ TEST_CASE("the index of mixes finds what a look at every candidate finds", "[rec
       all.push_back({candidate, std::inner_product(roots[query].begin(), roots[query].end(),
                                                    roots[candidate].begin(), 0.0)});
     std::ranges::sort(all, &Match::is_better_than);
-    const std::vector<Match> found = index.top(std::array{Query{mixes[query], is_odd}}, 10)[0];
+    const std::vector<Match> found = index.top(std::array{MixQuery{mixes[query], is_odd}}, 10)[0];
     REQUIRE(found.size() == 10);
     for (std::size_t place = 0; place < found.size(); ++place) {
       CHECK(is_odd(found[place].index));

@@ -19,24 +19,24 @@ double allreduce_bandwidth(Communicator& ranks) {
 
 std::vector<std::string> advise(const Cluster& cluster, const std::vector<Bytes>& builds) {
   std::vector<std::string> advice = cluster.crowding();
-  const std::vector<RankFacts>& ranks = cluster.ranks();
-  const RankFacts& root = ranks[0];
+  const std::vector<RankInfo>& ranks = cluster.ranks();
+  const RankInfo& root = ranks[0];
   for (std::size_t index = 0; index < ranks.size(); ++index) {
-    const RankFacts& rank = ranks[index];
+    const RankInfo& rank = ranks[index];
     const auto say = [&](const std::string& finding) {
       advice.push_back(fmt::format("rank {} on {} {}", index, rank.host, finding));
     };
     if (builds[index] != builds[0])
       say("runs another build than rank 0, so training will refuse it; install the same on every host");
     if (rank.simd == cluster.common_simd() &&
-        rank.simd != std::ranges::max(ranks, {}, &RankFacts::simd).simd) {
+        rank.simd != std::ranges::max(ranks, {}, &RankInfo::simd).simd) {
       say(fmt::format("has only {}, so all ranks will use that", name_of(rank.simd)));
     }
     if (rank.threads != root.threads)
       say("has another number of threads than rank 0; all ranks get equal work, so the slowest sets the "
           "pace");
     if (rank.memory < 1e9) say("has under 1 GB of memory available; stop other programs there");
-    const auto neighbours = static_cast<std::size_t>(std::ranges::count(ranks, rank.host, &RankFacts::host));
+    const auto neighbours = static_cast<std::size_t>(std::ranges::count(ranks, rank.host, &RankInfo::host));
     if (rank.cores.size() * neighbours < rank.host_cores) {
       say(fmt::format(
           "is pinned to {} of the host's {} cores, and others stay idle; pass --bind-to none to mpirun",
@@ -55,7 +55,7 @@ std::string suitable_corpus(const Cluster& cluster) {
   std::string text =
       fmt::format("\nA corpus of {} tokens ({} short posts) or more keeps {} busy.\n", with_commas(tokens),
                   with_commas(tokens / tokens_per_post), counted(cluster.total_threads(), "thread"));
-  if (std::ranges::count(cluster.ranks(), cluster.ranks()[0].host, &RankFacts::host) > 1)
+  if (std::ranges::count(cluster.ranks(), cluster.ranks()[0].host, &RankInfo::host) > 1)
     text += "One rank a host, with a thread for each core, would need less memory and read faster.\n";
   return text;
 }
@@ -68,7 +68,7 @@ void doctor_main(Context& context) {
   std::string text =
       fmt::format("rank  {:<16} {:<28} cores  threads    memory  instructions\n", "host", "version");
   for (std::size_t index = 0; index < ranks.size(); ++index) {
-    const RankFacts& rank = context.cluster.ranks()[index];
+    const RankInfo& rank = context.cluster.ranks()[index];
     text += fmt::format("{:4}  {:<16} {:<28} {:5}  {:7}  {:>8}  {}\n", index, rank.host, builds[index],
                         rank.core_budget, rank.threads, as_size(static_cast<double>(rank.memory)),
                         name_of(rank.simd));

@@ -44,7 +44,7 @@ std::string as_json(const Evaluation& result, const std::string& edit_command) {
   return json_text(all);
 }
 
-Json tags_json(const TagTally& tally, const std::vector<Category>& categories) {
+Json tags_json(const ConfusionMatrix& tally, const std::vector<Category>& categories) {
   const auto name = [&](std::size_t number) {
     return number < categories.size() ? Json(categories[number].name) : Json();
   };
@@ -92,7 +92,7 @@ std::string tags_text(const Json& all) {
 
 void show_tags(const TopicModel& model, Context& context) {
   const MixInferrer inferrer(model, context.input);
-  const TagTally tally = evaluate_tags(inferrer, context.input, context.workers, context.console);
+  const ConfusionMatrix tally = evaluate_tags(inferrer, context.input, context.workers, context.console);
   const Json all = tags_json(tally, inferrer.tagger().categories);
   context.console.result(context.input[opt::json] ? json_text(all) : tags_text(all));
 }

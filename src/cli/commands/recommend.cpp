@@ -92,14 +92,14 @@ void recommend_main(Context& context) {
     return;
   }
   Communicator& ranks = context.workers.ranks;
-  const bool is_stored = any_rank(ranks, ranks.is_root() && Index::is_file(input.paths[0]));
+  const bool is_stored = any_rank(ranks, ranks.is_root() && Recommender::is_file(input.paths[0]));
   run_on_all_ranks(ranks, [&] {
     if (!is_stored && !input.has(opt::candidates))
       throw InputError("--from is missing", "name the candidates, or an index in place of the model");
   });
-  const std::unique_ptr<Index> index =
-      is_stored ? Index::load(context.take_operand(), ranks)
-                : std::make_unique<Index>(std::make_shared<TopicModel>(context.take_model()));
+  const std::unique_ptr<Recommender> index =
+      is_stored ? Recommender::load(context.take_operand(), ranks)
+                : std::make_unique<Recommender>(std::make_shared<TopicModel>(context.take_model()));
   const TruthResult result = recommend_from_text(*index, make_post_inferrer(*index->model(), input), input,
                                                  {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())

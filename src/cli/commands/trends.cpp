@@ -15,7 +15,7 @@ std::string as_text(const Trends& trends, std::size_t limit) {
                                  trends.name_of(timeline.rows().rbegin()->first));
   if (trends.events.empty()) return text;
   text += fmt::format("\n{:{}} topic  share  usual  score  headline (words)\n", "period", first.size());
-  for (const auto& [burst, story, echoes] :
+  for (const auto& [burst, story, related_bursts] :
        std::span(trends.events).first(std::min(limit, trends.events.size()))) {
     text += fmt::format("{} {:5} {:5.1f}% {:5.1f}% {:6.0f}  {} ({})\n", trends.name_of(burst.period),
                         burst.topic, 100 * burst.share, 100 * burst.usual_share, burst.score,

@@ -47,8 +47,8 @@ void add_passage(std::size_t index, std::span<const std::string_view> words, std
                       static_cast<std::uint16_t>(words.size() - first)});
 }
 
-void keep_repeated(std::vector<Passages>& by_shard, const DocumentFlags& is_copy, const Sharding& sharding,
-                   Workers workers) {
+void find_repeated_passages(std::vector<Passages>& by_shard, const DocumentFlags& is_copy,
+                            const Sharding& sharding, Workers workers) {
   Communicator& ranks = workers.ranks;
   std::vector<Passages> repeated(by_shard.size());
   for (std::uint64_t slice = 0; slice < num_passage_slices; ++slice) {

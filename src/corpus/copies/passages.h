@@ -21,8 +21,8 @@ void add_passage(std::size_t index, std::span<const std::string_view> words, std
 /// Collective. Leaves only the passages that are not to be counted. A hashtag, a quoted post or a spammer's
 /// stock sentence comes with the same words each time, and would make a topic of them. So it counts only in
 /// the 1st, 4th, 16th and so on of the documents that have it and are no copies.
-void keep_repeated(std::vector<Passages>& by_shard, const DocumentFlags& is_copy, const Sharding& sharding,
-                   Workers workers);
+void find_repeated_passages(std::vector<Passages>& by_shard, const DocumentFlags& is_copy,
+                            const Sharding& sharding, Workers workers);
 
 /// `documents` without the `repeated` passages. One that would have nothing left stays whole, and becomes a
 /// copy.

@@ -108,7 +108,7 @@ class Story:
 class Event:
     burst: Burst
     story: Story
-    echoes: list[Burst]
+    related_bursts: list[Burst]
 
 class Trends:
     events: list[Event]

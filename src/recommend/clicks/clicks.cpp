@@ -94,7 +94,7 @@ std::vector<User> Clicks::drop_idle_users() {
   return kept;
 }
 
-void Clicks::settle(double half_life) {
+void Clicks::refresh(double half_life) {
   log_popularities_.resize(of_item_.size());
   // A tree is built far sooner in order than by insertions.
   if (std::exchange(half_life_, half_life) != half_life || changed_.size() > ranking_.size() / 4) {

@@ -23,7 +23,7 @@ struct Click {
   ClickTime time;
 };
 
-/// Who clicked what. A user's click on an item counts once, at its latest time. After any change, `settle`
+/// Who clicked what. A user's click on an item counts once, at its latest time. After any change, `refresh`
 /// before reading what is popular.
 class Clicks {
  public:
@@ -42,7 +42,7 @@ class Clicks {
   /// Numbers the others anew, and returns their old numbers.
   std::vector<User> drop_idle_users();
   /// The half-life of popularity is in seconds, and may be infinite.
-  void settle(double half_life);
+  void refresh(double half_life);
 
   std::size_t size() const { return size_; }
   std::size_t num_users() const { return of_user_.size(); }
@@ -53,7 +53,7 @@ class Clicks {
   /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
   using Ranking = std::set<std::pair<double, Item>, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
-  /// The first `count` of the ranking that this half-life would give. It needs no `settle`.
+  /// The first `count` of the ranking that this half-life would give. It needs no `refresh`.
   std::vector<std::size_t> most_popular(double half_life, std::size_t count) const;
   /// From 1 for the most popular, to 0 for an item without clicks.
   double popularity(Item item) const;

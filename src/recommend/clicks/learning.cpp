@@ -26,9 +26,9 @@ constexpr std::size_t judged_places = 30;
 /// What one user went on to click.
 using Visits = std::map<User, std::vector<Item>>;
 
-/// A visit's options, of which the first `hits` were clicked.
+/// A visit's pool, of which the first `hits` were clicked.
 struct JudgedVisit {
-  std::vector<Signals> options;
+  std::vector<Signals> pool;
   std::size_t hits = 0;
   std::size_t num_clicked = 0;
 };
@@ -43,7 +43,7 @@ double gain_of(const Signals& weights, std::span<const JudgedVisit> trials) {
   std::vector<double> scores;
   for (const JudgedVisit& trial : trials) {
     scores.clear();
-    for (const Signals& signals : trial.options)
+    for (const Signals& signals : trial.pool)
       scores.push_back(std::inner_product(weights.begin(), weights.end(), signals.begin(), 0.0));
     for (const double own : std::span(scores).first(trial.hits)) {
       const auto ahead = std::ranges::count_if(scores, [&](double other) { return other >= own; }) - 1;
@@ -137,7 +137,7 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
   const ListRules rules{judged_places, Options()[opt::topic_weight], RepeatedMatches::keep,
                         [](std::size_t) { return true; }};
   hold_out(clicks, [&](Clicks& rest, const Visits& held) {
-    rest.settle(popular);
+    rest.refresh(popular);
     const std::size_t affordable =
         divide_up(held.size() * most_searched, most_visits * (candidates.size() + 1));
     const std::vector<Visits::value_type> visits(
@@ -150,11 +150,11 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
         const auto& [user, items] = visits[index];
         if (rest.of_user(user).empty()) return;  // They get what is popular under any weights.
         JudgedVisit& trial = trials[at][first + index] = {{}, 0, items.size()};
-        for (const Appraisal appraisal(candidates, rest, blends[at], user, {}, rules);
-             const Appraisal::Option& option : appraisal.options()) {
-          trial.options.push_back(option.signals);
-          if (std::ranges::count(items, candidates.item_of(option.candidate)) > 0)
-            std::swap(trial.options[trial.hits++], trial.options.back());
+        for (const Ranker ranker(candidates, rest, blends[at], user, {}, rules);
+             const Ranker::Candidate& entry : ranker.pool()) {
+          trial.pool.push_back(entry.signals);
+          if (std::ranges::count(items, candidates.item_of(entry.candidate)) > 0)
+            std::swap(trial.pool[trial.hits++], trial.pool.back());
         }
         if (trial.hits == 0) trial = {};
       });

@@ -11,9 +11,9 @@ constexpr std::size_t most_readers = 1500;  // Over all the items whose readers 
 constexpr std::size_t like_readers_of_item = 10;
 constexpr std::size_t most_items_of_reader = 20;
 constexpr std::size_t most_like_readers = 100;
-/// Each signal brings this many options, and more for a long list.
-constexpr std::size_t least_options = 100;
-constexpr std::size_t options_for_each_place = 4;
+/// Each signal brings this many pool, and more for a long list.
+constexpr std::size_t min_pool_size = 100;
+constexpr std::size_t pool_size_per_place = 4;
 /// A signal is scaled by the mean of its best so many.
 constexpr std::size_t best_for_scale = 20;
 /// Others' clicks say what goes together for longer than they say what is popular.
@@ -71,17 +71,17 @@ std::vector<Match> best_of(const std::vector<Match>& matches, std::size_t limit)
   return best;
 }
 
-void scale(std::span<Appraisal::Option> options, Signal signal) {
+void scale(std::span<Ranker::Candidate> pool, Signal signal) {
   std::vector<double> values;
-  for (const Appraisal::Option& option : options) values.push_back(option.signals[to_index(signal)]);
+  for (const Ranker::Candidate& entry : pool) values.push_back(entry.signals[to_index(signal)]);
   std::erase(values, 0);
   const auto end = values.begin() + static_cast<std::ptrdiff_t>(std::min(values.size(), best_for_scale));
   std::ranges::partial_sort(values, end, std::greater{});
   const double mean = std::accumulate(values.begin(), end, 0.0) / static_cast<double>(end - values.begin());
-  for (Appraisal::Option& option : options) option.signals[to_index(signal)] /= values.empty() ? 1 : mean;
+  for (Ranker::Candidate& entry : pool) entry.signals[to_index(signal)] /= values.empty() ? 1 : mean;
 }
 
-double dot(std::span<const Feature> a, std::span<const Feature> b) {
+double dot(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b) {
   double sum = 0;
   for (std::size_t i = 0, j = 0; i < a.size() && j < b.size(); a[i].id <= b[j].id ? ++i : ++j)
     sum += a[i].id == b[j].id ? a[i].value() * b[j].value() : 0;
@@ -95,14 +95,14 @@ double Blend::score(const Signals& signals) const {
          std::accumulate(weights.begin(), weights.end(), 0.0);
 }
 
-Appraisal::Appraisal(const Candidates& candidates, const Clicks& clicks, const Blend& blend,
-                     std::optional<User> user, std::span<const Post> posts, const ListRules& rules)
+Ranker::Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& blend,
+               std::optional<User> user, std::span<const AnalyzedPost> posts, const ListRules& rules)
     : candidates_(candidates), clicks_(clicks), user_(user), rules_(rules) {
   read_history(blend.own_half_life, posts);
   rules_.allows = [this, &rules](std::size_t candidate) {
     return !std::ranges::binary_search(clicked_, candidates_.item_of(candidate)) && rules.allows(candidate);
   };
-  const std::size_t limit = std::max(least_options, options_for_each_place * rules.top);
+  const std::size_t limit = std::max(min_pool_size, pool_size_per_place * rules.top);
   const TextSearch search(candidates, profile_, rules_);
   const std::vector<Match> nearest = search.nearest(limit);
 
@@ -125,17 +125,16 @@ Appraisal::Appraisal(const Candidates& candidates, const Clicks& clicks, const B
     const double popularity = signals[to_index(Signal::popularity)] =
         clicks.popularity(candidates.item_of(candidate));
     signals[to_index(Signal::popular_text)] = text * popularity;
-    options_.push_back({static_cast<std::uint32_t>(candidate), signals});
+    pool_.push_back({static_cast<std::uint32_t>(candidate), signals});
   }
-  for (std::size_t signal = 0; signal < Signals().size(); ++signal)
-    scale(options_, static_cast<Signal>(signal));
+  for (std::size_t signal = 0; signal < Signals().size(); ++signal) scale(pool_, static_cast<Signal>(signal));
 }
 
-void Appraisal::read_history(double half_life, std::span<const Post> own_posts) {
+void Ranker::read_history(double half_life, std::span<const AnalyzedPost> own_posts) {
   const Clicks::Links all = user_ ? clicks_.of_user(*user_) : Clicks::Links();
   for (const Clicks::Link link : all) clicked_.push_back(link.other);
   std::ranges::sort(clicked_);
-  std::vector<Post> posts(own_posts.begin(), own_posts.end());
+  std::vector<AnalyzedPost> posts(own_posts.begin(), own_posts.end());
   std::vector<double> weights(posts.size(), 1);
   for (const Clicks::Link link : latest(all, most_history)) {
     history_.push_back({link.other, decayed(link.time, all.back().time, half_life)});
@@ -148,7 +147,7 @@ void Appraisal::read_history(double half_life, std::span<const Post> own_posts) 
 }
 
 // A random walk: from the user's items to their readers, who in `votes` pass it on to their own items.
-std::vector<Match> Appraisal::co_clickers() const {
+std::vector<Match> Ranker::co_clickers() const {
   Accumulator sums(clicks_.num_users());
   for (const auto [item, weight] : history_) {
     const Clicks::Links readers =
@@ -164,7 +163,7 @@ std::vector<Match> Appraisal::co_clickers() const {
 }
 
 // They are found through the items that are like the user's, so no index of users has to be kept up.
-std::vector<Match> Appraisal::like_readers(std::span<const Match> nearest, const TextSearch& search) const {
+std::vector<Match> Ranker::like_readers(std::span<const Match> nearest, const TextSearch& search) const {
   Accumulator sums(clicks_.num_users());
   const auto look_up = [&](Item item, double similarity) {
     for (const Clicks::Link reader : latest(clicks_.of_item(item), like_readers_of_item)) {
@@ -186,8 +185,7 @@ std::vector<Match> Appraisal::like_readers(std::span<const Match> nearest, const
   return readers;
 }
 
-std::vector<Match> Appraisal::votes(std::span<const Match> readers, double half_life,
-                                    std::size_t limit) const {
+std::vector<Match> Ranker::votes(std::span<const Match> readers, double half_life, std::size_t limit) const {
   const ClickTime now = clicks_.present();
   Accumulator sums(clicks_.num_items());
   for (const auto [reader, weight] : readers) {
@@ -200,11 +198,11 @@ std::vector<Match> Appraisal::votes(std::span<const Match> readers, double half_
   return best_of(all, limit);
 }
 
-std::vector<Match> Appraisal::list(const Blend& blend) const {
+std::vector<Match> Ranker::list(const Blend& blend) const {
   std::vector<Match> scored;
-  for (const Option& option : options_) {
-    if (const double score = blend.score(option.signals); score > 0)
-      scored.push_back({option.candidate, score});
+  for (const Candidate& entry : pool_) {
+    if (const double score = blend.score(entry.signals); score > 0)
+      scored.push_back({entry.candidate, score});
   }
   std::ranges::sort(scored, &Match::is_better_than);
   Shortlist list(candidates_, rules_.repeats);
@@ -212,19 +210,18 @@ std::vector<Match> Appraisal::list(const Blend& blend) const {
   return std::move(list.matches);
 }
 
-const Signals& Appraisal::signals_of(std::size_t candidate) const {
-  return std::ranges::lower_bound(options_, candidate, {}, &Option::candidate)->signals;
+const Signals& Ranker::signals_of(std::size_t candidate) const {
+  return std::ranges::lower_bound(pool_, candidate, {}, &Candidate::candidate)->signals;
 }
 
-bool Appraisal::is_mainly_popular(std::size_t candidate, const Blend& blend) const {
+bool Ranker::is_mainly_popular(std::size_t candidate, const Blend& blend) const {
   Signals alone{};
   alone[to_index(Signal::popularity)] = signals_of(candidate)[to_index(Signal::popularity)];
   return 2 * blend.score(alone) > blend.score(signals_of(candidate));
 }
 
 // The co-clicks' part of the score goes to the items that the same readers clicked, and the rest by likeness.
-std::vector<std::size_t> Appraisal::because(std::size_t candidate, const Blend& blend,
-                                            std::size_t limit) const {
+std::vector<std::size_t> Ranker::because(std::size_t candidate, const Blend& blend, std::size_t limit) const {
   std::vector<double> together(history_.size());
   std::vector<double> alike(history_.size());
   for (const Clicks::Link reader :

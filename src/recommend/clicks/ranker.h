@@ -29,19 +29,19 @@ struct Blend {
 };
 
 /// What speaks for each of the candidates that one user could be offered.
-class Appraisal {
+class Ranker {
  public:
   /// `posts` are the user's own, beside those that they have clicked. All that is given must outlive it.
-  Appraisal(const Candidates& candidates, const Clicks& clicks, const Blend& blend, std::optional<User> user,
-            std::span<const Post> posts, const ListRules& rules);
-  Appraisal(const Appraisal&) = delete;
-  Appraisal& operator=(const Appraisal&) = delete;
+  Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& blend, std::optional<User> user,
+         std::span<const AnalyzedPost> posts, const ListRules& rules);
+  Ranker(const Ranker&) = delete;
+  Ranker& operator=(const Ranker&) = delete;
 
-  struct Option {
+  struct Candidate {
     std::uint32_t candidate;
     Signals signals;  // Each is scaled by the mean of its best.
   };
-  const std::vector<Option>& options() const { return options_; }
+  const std::vector<Candidate>& pool() const { return pool_; }
   const Profile& profile() const { return profile_; }
   /// The rules, with the user's clicked items left out too.
   const ListRules& rules() const { return rules_; }
@@ -53,7 +53,7 @@ class Appraisal {
   bool is_mainly_popular(std::size_t candidate, const Blend& blend) const;
 
  private:
-  void read_history(double half_life, std::span<const Post> posts);
+  void read_history(double half_life, std::span<const AnalyzedPost> posts);
   std::vector<Match> co_clickers() const;
   std::vector<Match> like_readers(std::span<const Match> nearest, const TextSearch& search) const;
   /// The items of `readers`, by the sum of their readers' weights.
@@ -67,7 +67,7 @@ class Appraisal {
   std::vector<Match> history_;  // The latest of them, with their weights.
   ListRules rules_;
   Profile profile_;
-  std::vector<Option> options_;  // By ascending candidate.
+  std::vector<Candidate> pool_;  // By ascending candidate.
 };
 
 }  // namespace adlda

@@ -12,9 +12,9 @@ MixIndex::MixIndex(const Mixes& mixes)
         for (const MixEntry entry : mixes[index]) add(to_index(entry.topic), entry.root);
       }) {}
 
-std::vector<std::vector<Match>> MixIndex::top(std::span<const Query> queries, std::size_t limit) const {
+std::vector<std::vector<Match>> MixIndex::top(std::span<const MixQuery> queries, std::size_t limit) const {
   std::vector<BoundIndex::Scan> scans;
-  for (const Query& query : queries) {
+  for (const MixQuery& query : queries) {
     std::vector<std::pair<std::size_t, double>> values;
     for (const MixEntry entry : query.mix) values.emplace_back(to_index(entry.topic), double{entry.root});
     scans.emplace_back(bounds_, values);

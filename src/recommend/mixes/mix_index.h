@@ -9,7 +9,7 @@
 
 namespace adlda {
 
-struct Query {
+struct MixQuery {
   std::span<const MixEntry> mix;
   std::function<bool(std::size_t)> allows;
 };
@@ -22,7 +22,7 @@ class MixIndex {
 
   /// For each query, the best of the mixes that it allows and shares a topic with. The best come first, and
   /// ties go by index. The queries of one call share one pass over the index.
-  std::vector<std::vector<Match>> top(std::span<const Query> queries, std::size_t limit) const;
+  std::vector<std::vector<Match>> top(std::span<const MixQuery> queries, std::size_t limit) const;
 
  private:
   const Mixes& mixes_;
