@@ -33,6 +33,7 @@ endif()
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/folders.cmake)
 include(scripts/cmake/assets.cmake)
+include(scripts/cmake/option_names.cmake)
 include(scripts/cmake/word_list.cmake)
 include(scripts/cmake/notices.cmake)
 

@@ -60,9 +60,9 @@ inline void put_amount(Bytes& out, double amount) {
   }
 }
 
-class MalformedBytes : public InputError {
+class MalformedBytes : public DamagedFile {
  public:
-  MalformedBytes() : InputError("stored data is malformed", "use a file that adlda wrote") {}
+  MalformedBytes() : DamagedFile("stored data is malformed", "use a file that adlda wrote") {}
 };
 
 /// Reads what the `put_` functions wrote. It never reads or allocates beyond the bytes that it has.

@@ -91,15 +91,10 @@ T broadcast_value(Communicator& ranks, const T& value) {
 }
 
 /// Marks an exception that all ranks throw at the same point, so that they can exit without MPI_Abort.
+/// StoppedOnRequest is always such an exception, and needs no mark.
 class KnownToAllRanks {
  public:
   virtual ~KnownToAllRanks() = default;
-};
-
-class StoppedOnRequest final : public std::runtime_error, public KnownToAllRanks {
- public:
-  explicit StoppedOnRequest(const std::string& when) : std::runtime_error(std::string(prefix) + when) {}
-  static constexpr std::string_view prefix = "stopped on request ";
 };
 
 /// Collective. Throws StoppedOnRequest. `when` ends its message.

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include "adlda/errors.h"
+
 namespace adlda {
 
-struct FileLine {
-  std::string file;
-  std::uint64_t line = 0;
-};
-
-/// An error that the user can correct, in a file, an option or a folder. Programs exit with status 2.
-class InputError : public std::runtime_error {
- public:
-  explicit InputError(const std::string& message) : std::runtime_error(message) {}
-  InputError(std::string_view cause, std::string_view remedy);
-  InputError(const FileLine& at, std::string_view cause, std::string_view remedy);
-};
+using FileLine = InputError::Place;
 
 /// An error in one record, after which the reader can continue with the next.
 class BadRecord : public InputError {
@@ -35,16 +24,12 @@ class BadRecord : public InputError {
   std::size_t remedy_size_;
 };
 
-/// A path that the system refuses, with its `errno`.
-class PathError : public InputError {
- public:
-  PathError(int code, std::string_view cause, std::string_view remedy)
-      : InputError(cause, remedy), code_(code) {}
-  int code() const { return code_; }
-
- private:
-  int code_;
-};
+/// A message holds an option as these two marks around its id, a space and any value. Each front end replaces
+/// that with its own spelling. `excerpt` removes both marks from users' text.
+constexpr char option_opening = '\x02';
+constexpr char option_closing = '\x03';
+/// An option in a message, for code that does not know the table of options.
+std::string option_named(std::string_view id, std::string_view value = {});
 
 /// UTF-8 `text`, cut after a whole character and marked with "..." if it has more than `max_bytes`.
 std::string shortened(std::string_view text, std::size_t max_bytes);

@@ -52,7 +52,9 @@ int run_program(std::string_view name, Launch launch, const std::function<int(Co
     const int status = dynamic_cast<const InputError*>(&error) != nullptr ? bad_input_status : exit_failed;
     const std::string message =
         dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
-    if (!ranks || ranks->size() == 1 || dynamic_cast<const KnownToAllRanks*>(&error) != nullptr) {
+    const bool is_known_to_all = dynamic_cast<const KnownToAllRanks*>(&error) != nullptr ||
+                                 dynamic_cast<const StoppedOnRequest*>(&error) != nullptr;
+    if (!ranks || ranks->size() == 1 || is_known_to_all) {
       Console(name, !ranks || ranks->is_root()).error(message);
       return status;
     }

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <memory>
 
-#include "corpus/text_settings.h"
+#include "corpus/text_options.h"
 #include "records/input.h"
 #include "records/record_spool.h"
 

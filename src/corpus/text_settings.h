@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "io/framed_file.h"
-#include "records/input.h"
 #include "text/tokenizer.h"
 
 namespace adlda {
@@ -50,29 +49,9 @@ constexpr auto text_sections_and(Names... own) {
 /// Throws LaterVersion if the file was made with tokenizer rules that this build does not have.
 void check_rules_known(const FramedReader& file);
 
-/// Stored settings that apply wherever the options give no value.
-struct Inheritance {
-  const TextSettings* settings = nullptr;  // Those of a model or a prepared corpus.
-  bool may_grow = false;              // Whether their learned words and dictionary may grow, as in an update.
-  std::optional<Sections> resumed{};  // A checkpoint's sections, which hold its rules and learned words.
-};
-
-/// What a corpus's own text has shown, for settings that are made anew.
-struct TextFindings {
-  TokenizerKind kind;
-  bool has_non_words = false;  // Among its tokens.
-  Vocabulary function_words{};
-};
-
-/// The rules that a job's records are read by.
-TokenizerRules rules_in_force(const Inheritance& inherited);
-
-/// The tokenizer that the options or stored settings call for. None if it is to follow from the text.
-std::optional<TokenizerKind> fixed_tokenizer(const Options& options, const Inheritance& inherited);
-
-/// Reads the word lists that `input` names, and adds them to `watch` if there is one.
-TextSettings resolve_text_settings(const Input& input, const Inheritance& inherited, Messages& messages,
-                                   ListWatch* watch = nullptr,
-                                   const std::optional<TextFindings>& findings = {});
+/// The rules of tokenizing that a stored file has.
+TokenizerRules rules_in(const Sections& sections);
+/// Gives `settings` all that a stored file keeps in sections.
+void apply_sections(const Sections& sections, TextSettings& settings);
 
 }  // namespace adlda

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/text_settings.h"
+#include "corpus/text_options.h"
 #include "records/text_kind.h"
 
 namespace adlda {

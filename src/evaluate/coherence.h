@@ -1,10 +1,9 @@
 #pragma once
 
+#include "adlda/defaults.h"
 #include "evaluate/scoring_text.h"
 
 namespace adlda {
-
-constexpr std::size_t default_scored_words = 10;
 
 /// Means and medians over the pairs of a topic's top words. docs/measures.md has the formulas.
 struct Coherence {

@@ -13,7 +13,6 @@
 #include <random>
 #include <utility>
 
-#include "base/communicator.h"
 #include "base/errors.h"
 #include "base/strings.h"
 #include "io/file_guard.h"

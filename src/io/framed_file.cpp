@@ -33,10 +33,6 @@ Sections read_sections(ByteReader& in) {
   return sections;
 }
 
-LaterVersion::LaterVersion(const std::string& file, std::string_view novelty)
-    : InputError(fmt::format("{} is from a later version of adlda: it has {}", file, novelty),
-                 "upgrade adlda") {}
-
 FramedWriter::FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections)
     : file_(path, kind.magic) {
   Bytes header(kind.magic);

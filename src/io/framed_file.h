@@ -25,18 +25,6 @@ struct FileKind {
   std::span<const std::string_view> sections{};  // Those that this build understands.
 };
 
-class DamagedFile : public InputError {
- public:
-  using InputError::InputError;
-};
-
-/// A file that may well be intact, but is in a format newer than this build.
-class LaterVersion : public InputError {
- public:
-  /// `novelty` says what the file has that this build lacks.
-  LaterVersion(const std::string& file, std::string_view novelty);
-};
-
 class FramedWriter {
  public:
   FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections);

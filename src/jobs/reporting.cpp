@@ -50,9 +50,8 @@ class ReportSurvey {
       shown.category.share /= static_cast<double>(documents_.size());
     Corpus known{Sharding(1, workers_.ranks), {}, model_.lexicon, {documents_.size()}, {}, {}};
     known.shards.push_back(std::move(documents_));
-    contents.scores =
-        score_topics(spelt_out(find_top_words(model_, default_scored_words), model_.lexicon.words),
-                     ScoringText(known, workers_));
+    contents.scores = score_topics(spelt_out(find_top_words(model_, default_words), model_.lexicon.words),
+                                   ScoringText(known, workers_));
     contents.typical = std::move(typical_);
     History history = trend_builder_.finish(0, workers_.ranks);
     if (!history.timeline.rows().empty()) contents.trends.emplace(std::move(history), model_);

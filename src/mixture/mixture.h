@@ -7,7 +7,6 @@
 
 #include "base/communicator.h"
 #include "base/special_functions.h"
-#include "model/inferencer.h"
 #include "model/model_counts.h"
 #include "model/topic_model.h"
 
@@ -56,8 +55,5 @@ std::vector<double> topic_masses(const RowsOf& counts_of, std::span<const float>
 
 /// ln p(z) for the documents alone, where `input.counts` include `prior_counts`.
 double mixture_log_likelihood(const MixtureInput& input, WeightedCounts prior_counts);
-
-/// The probability of each topic being the document's one topic. Nothing in it is random.
-std::unique_ptr<Inferencer> make_mixture_inferencer(const TopicModel& model);
 
 }  // namespace adlda

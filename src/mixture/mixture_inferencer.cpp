@@ -1,3 +1,5 @@
+#include "mixture/mixture_inferencer.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>

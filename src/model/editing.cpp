@@ -1,5 +1,7 @@
 #include "model/editing.h"
 
+#include <fmt/format.h>
+
 namespace adlda {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "model/model_file.h"
 
+#include <fmt/format.h>
+
 #include "io/file_guard.h"
 
 namespace adlda {
@@ -26,7 +28,7 @@ std::filesystem::path model_in(const std::filesystem::path& path) {
     throw InputError(
         path.string() + " holds no " + std::string(model_file_name),
         fmt::format("name a model, or the folder of a run that has finished (train {} finishes one)",
-                    opt::resume));
+                    option_named("resume")));
   }
   FileGuard::reads(path / metrics_file_name);  // A run that is named as a model stays whole.
   return path / model_file_name;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "options/table.h"
+#include "base/limits.h"
 
 namespace adlda {
 

@@ -31,11 +31,11 @@ void fill_with_unused_words(TopWords& top, const Vocabulary& words, std::size_t 
 
 }  // namespace
 
-ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics,
-                         std::optional<Workers> workers)
+ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics, const Workers* workers)
     : rows_(std::move(rows)) {
   if (algorithm != Algorithm::mixture) return;
-  weights_ = informativeness_weights(rows_, num_topics, workers);
+  weights_ =
+      informativeness_weights(rows_, num_topics, workers != nullptr ? std::optional(*workers) : std::nullopt);
   // The full weight would bring rare words to the top.
   for (float& weight : weights_) weight = std::sqrt(weight);
   scales_.resize(num_topics);

@@ -2,10 +2,11 @@
 
 #include <vector>
 
-#include "base/communicator.h"
 #include "model/topic_model.h"
 
 namespace adlda {
+
+struct Workers;
 
 /// For each topic its likeliest words, the likeliest first, ties in byte order.
 using TopWords = std::vector<std::vector<WordId>>;
@@ -15,7 +16,7 @@ using TopWords = std::vector<std::vector<WordId>>;
 class ShownCounts {
  public:
   /// What `rows` reads, or `model`, must outlive this. It is collective if there are `workers`.
-  ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics, std::optional<Workers> workers = {});
+  ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics, const Workers* workers = nullptr);
   explicit ShownCounts(const TopicModel& model)
       : ShownCounts(model.algorithm, model.counts.rows(), model.num_topics()) {}
 

@@ -7,11 +7,6 @@
 namespace adlda {
 namespace {
 
-// A message holds an option as `opening`, its id, a space, its value and `closing`, which each front end
-// replaces with its own spelling. `excerpt` removes both marks from users' text.
-constexpr char opening = '\x02';
-constexpr char closing = '\x03';
-
 bool is_within(Range range, double number) {
   return number <= range.most && (range.excludes_least ? number > range.least : number >= range.least);
 }
@@ -62,9 +57,7 @@ std::string OptionSpec::text_of(const OptionValue& value) const {
   return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
 }
 
-std::string OptionSpec::set_to(std::string_view value) const {
-  return fmt::format("{}{} {}{}", opening, id, value, closing);
-}
+std::string OptionSpec::set_to(std::string_view value) const { return option_named(id, value); }
 
 void Options::add(const OptionSpec& option, OptionValue value) {
   option.check(value);
@@ -82,7 +75,8 @@ void Options::clear(const OptionGroup& group) {
 std::string spell_options(std::string_view message, const Spelling& spelling) {
   std::string text;
   for (std::size_t start = 0, end = 0;
-       (start = message.find(opening)) < (end = message.find(closing)) && end != std::string_view::npos;
+       (start = message.find(option_opening)) < (end = message.find(option_closing)) &&
+       end != std::string_view::npos;
        message.remove_prefix(end + 1)) {
     const std::string_view marked = message.substr(start + 1, end - start - 1);
     const std::string_view id = marked.substr(0, marked.find(' '));

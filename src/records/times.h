@@ -6,17 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/time.h"
 #include "options/table.h"
 
 namespace adlda {
-
-/// What order, age and expiry go by.
-using Instant = std::chrono::sys_seconds;
-/// The time on a wall clock, which only periods go by.
-using LocalTime = std::chrono::local_seconds;
-
-/// Whether times are read as an Instant or as a LocalTime.
-enum class Clock { universal, local };
 
 /// Why a timestamp could not be parsed.
 struct UnreadTime {

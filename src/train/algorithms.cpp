@@ -4,7 +4,9 @@
 #include "gibbs/gibbs_trainer.h"
 #include "gibbs/init/init_plan.h"
 #include "mixture/mixture.h"
+#include "mixture/mixture_inferencer.h"
 #include "mixture/mixture_trainer.h"
+#include "variational/variational_inferencer.h"
 #include "variational/variational_trainer.h"
 
 namespace adlda {

@@ -93,7 +93,7 @@ std::uint64_t TrainingSession::memory_needed() const {
   if (largest.update) largest.topics += largest.update->new_topics;
   return family_.memory(largest, corpus_, workers_.threads.size()) +
          (update_ ? update_->memory_needed(family_.has_whole_counts) : 0) +
-         (options_.eval_every ? scoring_memory(largest.topics, default_scored_words) : 0);
+         (options_.eval_every ? scoring_memory(largest.topics, default_words) : 0);
 }
 
 void TrainingSession::make_trainer() {
@@ -267,9 +267,8 @@ Lineage TrainingSession::lineage() const {
 WordLists TrainingSession::top_words() const {
   const Vocabulary& words = corpus_.lexicon.words;
   const ShownCounts shown(settings_.algorithm, std::bind_front(&TrainingSession::for_each_row, this),
-                          setup_.priors.num_topics(), workers_);
-  return spelt_out(find_top_words(shown.rows(), words, setup_.priors.num_topics(), default_scored_words),
-                   words);
+                          setup_.priors.num_topics(), &workers_);
+  return spelt_out(find_top_words(shown.rows(), words, setup_.priors.num_topics(), default_words), words);
 }
 
 }  // namespace adlda

@@ -1,5 +1,6 @@
+#include "variational/variational_inferencer.h"
+
 #include "variational/document_fit.h"
-#include "variational/variational_trainer.h"
 
 namespace adlda {
 namespace {

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "base/simd.h"
-#include "model/inferencer.h"
 #include "model/topic_model.h"
 #include "model/trainer.h"
 #include "variational/topic_parameters.h"
@@ -34,8 +33,5 @@ std::unique_ptr<Trainer> make_variational_trainer(const Corpus& corpus, const Tr
 /// An estimate of this rank's peak memory, beyond the corpus itself.
 std::uint64_t variational_memory(const Corpus& corpus, std::size_t num_topics, std::uint64_t minibatch,
                                  std::size_t num_threads);
-
-/// The E-step, with the model's counts plus beta as lambda. `model` must outlive the result.
-std::unique_ptr<Inferencer> make_variational_inferencer(const TopicModel& model, Simd simd);
 
 }  // namespace adlda

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "corpus/text_options.h"
 #include "io/binary_kinds.h"
 #include "model/exchange/exchange.h"
 
