@@ -4,34 +4,46 @@
 
 namespace adlda {
 
-/// Sweeps over a sample of one document in `one_in`. The sample includes that of the stage before.
+/// One stage of initialization: a number of sweeps over a sample that has one document in every `one_in`.
+/// Each sample contains the sample of the stage before, so the topic assignments carry over.
 struct Stage {
   std::uint64_t one_in;
   std::uint64_t sweeps;
-  double beta;
-  bool splits_and_merges = false;  // Whether split-merge moves are made every few sweeps.
-  bool learns = false;             // Whether it learns alpha as it goes and beta at its end, if the run does.
+  double beta = 0;  // The topic-word prior during this stage.
+  /// Whether the stage makes a split-merge move every few sweeps.
+  bool splits_and_merges = false;
+  /// Whether the stage estimates the priors: alpha every few sweeps, and both alpha and beta at its end. A
+  /// prior that the run keeps fixed is not estimated.
+  bool learns_priors = false;
 };
 
-/// The defaults are those of a checkpoint that stores no pace.
-struct Pace {
-  std::uint64_t interval = 5;  // Sweeps between split-merge moves, and between the steps that learn alpha.
-  double joined_share = 0.3;   // The pairs that a move joins, as a share of the topics.
+/// How often split-merge moves are made, and how many topics each one changes. A checkpoint that stores no
+/// schedule resumes with the defaults below, so changing them would change how such a run continues.
+struct SplitMergeSchedule {
+  /// The number of sweeps between split-merge moves, and also between updates of alpha.
+  std::uint64_t interval = 5;
+  /// The number of pairs of topics that one move merges, as a fraction of the number of topics.
+  double merge_fraction = 0.3;
 };
 
 struct InitPlan {
-  std::vector<Stage> stages;  // None for a corpus that is too small to take a sample of.
-  std::vector<double> alpha;  // Until a stage learns it.
-  Pace pace{};
+  /// Empty if the corpus is so small that a sample would have too few tokens per topic.
+  std::vector<Stage> stages;
+  /// The document-topic prior that the stages use until one of them estimates it.
+  std::vector<double> alpha;
+  SplitMergeSchedule schedule{};
 };
 
-/// The stages before the first sweep. docs/sampler.md gives the reasons for each kind of plan.
+/// Chooses the stages that run before the first sweep of training. docs/sampler.md describes the kinds of
+/// plan (deep, brief, light and update) and gives the reasons for each.
 InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup);
 
-/// Whether that plan has split-merge moves, and so leaves little for the sweeps to do.
+/// Returns true if `plan_initialization` chooses a deep plan, that is, one with split-merge moves. Such a
+/// plan leaves the topics closer to convergence, so training needs fewer sweeps after it.
 bool has_deep_init(const CorpusTotals& corpus, const TrainerSetup& setup);
 
-/// The largest share of the corpus that split-merge moves would work on. It may be 0.
+/// Returns the largest fraction of the corpus that split-merge moves would work on, or 0 if the corpus does
+/// not qualify for them. The memory estimate needs it, because the moves take extra memory for each token.
 double split_merge_share(const CorpusTotals& corpus, std::size_t num_topics);
 
 }  // namespace adlda

@@ -6,25 +6,32 @@
 
 namespace adlda {
 
-/// Rounded far above the last bit, in which the hosts' mathematical libraries may differ.
+/// The natural logarithm, rounded to a multiple of 2^-20. The math libraries of different hosts may disagree
+/// in the last bit of a logarithm, and the rounding is there to keep such differences out of the results.
 inline double portable_log(double x) { return std::round(std::log(x) * 0x1p20) * 0x1p-20; }
 
-/// How well a topic predicts each of its tokens from all the others. Unlike the likelihood of the counts, it
-/// does not reward a topic merely for being small.
+/// The leave-one-out log-likelihood of a topic, which measures how well the topic predicts each of its tokens
+/// from all its other tokens. Split-merge moves compare topics by it because, unlike the joint likelihood of
+/// the counts, it does not reward a topic merely for being small. It is
+///   sum over w of n_w log(n_w - 1 + beta)  -  n log(n - 1 + V beta)  +  m log(m)
+/// n_w, n: the topic's tokens of word w, and in all; m: the documents that use it; V: vocabulary size.
+/// The last term accounts for each of the m documents having chosen this topic.
 class LeaveOneOut {
  public:
   LeaveOneOut(double beta, std::size_t num_words)
-      : beta_(beta), beta_sum_(beta * static_cast<double>(num_words)), small_(4096) {
-    for (std::size_t count = 1; count < small_.size(); ++count) small_[count] = term(count, beta);
+      : beta_(beta), beta_sum_(beta * static_cast<double>(num_words)), word_terms_(4096) {
+    for (std::size_t count = 1; count < word_terms_.size(); ++count) word_terms_[count] = term(count, beta);
   }
 
-  /// A topic's log-likelihood is the sum of the first over its words, plus the second.
-  double of_word(std::uint64_t count) const {
-    return count < small_.size() ? small_[count] : term(count, beta_);
+  /// The term of one word that has `count` tokens in the topic. A topic's log-likelihood is the sum of
+  /// `word_term` over its words, plus its `size_term`.
+  double word_term(std::uint64_t count) const {
+    return count < word_terms_.size() ? word_terms_[count] : term(count, beta_);
   }
-  /// `groups` is the number of documents that use the topic, each of which had to choose it.
-  double of_size(std::uint64_t tokens, std::uint64_t groups) const {
-    return term(groups, 1) - term(tokens, beta_sum_);
+  /// The two terms that depend only on the topic's size: its number of tokens, and the number of documents
+  /// that use it.
+  double size_term(std::uint64_t tokens, std::uint64_t documents) const {
+    return term(documents, 1) - term(tokens, beta_sum_);
   }
 
  private:
@@ -35,7 +42,7 @@ class LeaveOneOut {
 
   double beta_;
   double beta_sum_;
-  std::vector<double> small_;
+  std::vector<double> word_terms_;  // Precomputed for small counts, to avoid taking logarithms.
 };
 
 }  // namespace adlda

@@ -12,13 +12,18 @@
 namespace adlda {
 namespace {
 
-/// Before this sweep of a stage, its new documents would mislead alpha.
-constexpr std::uint64_t first_learning = 9;
-/// What a split-merge move costs, in sweeps. Only the estimate of the time left uses it.
+/// Alpha is not estimated until a stage has made this many sweeps. Before that, the documents that the stage
+/// added have had too few sweeps, and their topic counts would distort the estimate.
+constexpr std::uint64_t sweeps_before_learning_alpha = 9;
+/// The cost of one split-merge move, measured in sweeps. It is used only to estimate progress and the time
+/// left.
 constexpr double split_merge_work = 2;
 
-double work_of(std::uint64_t sweeps, const Stage& stage, Pace pace) {
-  const std::uint64_t split_merges = stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / pace.interval : 0;
+/// The cost of the first `sweeps` sweeps of a stage and of the split-merge moves between them, measured in
+/// sweeps over the whole corpus.
+double work_of(std::uint64_t sweeps, const Stage& stage, SplitMergeSchedule schedule) {
+  const std::uint64_t split_merges =
+      stage.splits_and_merges && sweeps > 0 ? (sweeps - 1) / schedule.interval : 0;
   return (static_cast<double>(sweeps) + split_merge_work * static_cast<double>(split_merges)) /
          static_cast<double>(stage.one_in);
 }
@@ -28,7 +33,7 @@ double work_of(std::uint64_t sweeps, const Stage& stage, Pace pace) {
 SubsampleInitializer::SubsampleInitializer(InitPlan plan, const Corpus& corpus, const TrainerSetup& setup,
                                            MergeMethod method, Workers workers)
     : stages_(std::move(plan.stages)),
-      pace_(plan.pace),
+      schedule_(plan.schedule),
       corpus_(corpus),
       setup_(setup),
       method_(method),
@@ -40,7 +45,7 @@ SubsampleInitializer::SubsampleInitializer(InitPlan plan, const Corpus& corpus, 
 double SubsampleInitializer::work_done() const {
   double work = 0;
   for (std::size_t at = 0; at < stages_.size() && at <= stage_; ++at)
-    work += work_of(at < stage_ ? stages_[at].sweeps : sweeps_done_, stages_[at], pace_);
+    work += work_of(at < stage_ ? stages_[at].sweeps : sweeps_done_, stages_[at], schedule_);
   return work;
 }
 
@@ -48,7 +53,8 @@ double SubsampleInitializer::work_left() const {
   double work = 0;
   for (std::size_t at = stage_; at < stages_.size(); ++at) {
     const Stage& stage = stages_[at];
-    work += work_of(stage.sweeps, stage, pace_) - work_of(at == stage_ ? sweeps_done_ : 0, stage, pace_);
+    work +=
+        work_of(stage.sweeps, stage, schedule_) - work_of(at == stage_ ? sweeps_done_ : 0, stage, schedule_);
   }
   return work;
 }
@@ -56,7 +62,7 @@ double SubsampleInitializer::work_left() const {
 SweepCost SubsampleInitializer::step() {
   const Stopwatch clock;
   if (!chain_) {
-    chain_.emplace(unplaced_chain(stages_.front().one_in));
+    chain_.emplace(unassigned_chain(stages_.front().one_in));
   } else if (sweeps_done_ == stages_[stage_].sweeps) {
     grow_sample(stages_[stage_ + 1].one_in);
     ++stage_;
@@ -65,12 +71,12 @@ SweepCost SubsampleInitializer::step() {
   const Stage& stage = stages_[stage_];
   setup_.priors.beta = stage.beta;
   const std::uint64_t seed = combine(setup_.seed, stage.one_in, sweeps_done_);
-  if (sweeps_done_ > 0 && sweeps_done_ % pace_.interval == 0) {
-    const bool learns_alpha = stage.learns && setup_.learned.alpha;
-    if (learns_alpha && sweeps_done_ >= first_learning) learn({.alpha = true});
+  if (sweeps_done_ > 0 && sweeps_done_ % schedule_.interval == 0) {
+    const bool learns_alpha = stage.learns_priors && setup_.learned.alpha;
+    if (learns_alpha && sweeps_done_ >= sweeps_before_learning_alpha) learn({.alpha = true});
     if (stage.splits_and_merges) {
-      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, pace_.joined_share, stage.beta,
-                         learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
+      split_merge_topics(*chain_, documents(stage.one_in), corpus_.sharding, schedule_.merge_fraction,
+                         stage.beta, learns_alpha ? &setup_.priors.alpha : nullptr, ~seed, workers_);
     }
   }
   const double merge_seconds = chain_->sweep(setup_, seed).merge_seconds;
@@ -83,9 +89,9 @@ void SubsampleInitializer::learn(LearnedPriors which) {
 }
 
 Chain SubsampleInitializer::finish(Priors& priors) {
-  if (!chain_) return unplaced_chain(1);
+  if (!chain_) return unassigned_chain(1);
   const Stage& last = stages_.back();
-  if (last.learns) {
+  if (last.learns_priors) {
     setup_.priors.beta = last.beta;
     learn(setup_.learned);
     priors = {setup_.priors.alpha, setup_.learned.beta ? setup_.priors.beta : priors.beta};
@@ -98,7 +104,8 @@ std::span<const Documents> SubsampleInitializer::documents(std::uint64_t one_in)
   return one_in == 1 ? corpus_.shards : sample_;
 }
 
-Chain SubsampleInitializer::unplaced_chain(std::uint64_t one_in) {
+/// Fills `sample_` with one document in `one_in`, and returns a chain over it in which no token has a topic.
+Chain SubsampleInitializer::unassigned_chain(std::uint64_t one_in) {
   const DocumentSample sample{setup_.seed, one_in};
   sample_ = std::vector<Documents>(one_in == 1 ? 0 : corpus_.shards.size());
   workers_.threads.for_each(sample_.size(), [&](std::size_t local, std::size_t) {
@@ -113,7 +120,7 @@ Chain SubsampleInitializer::unplaced_chain(std::uint64_t one_in) {
           workers_};
 }
 
-/// For each shard, the topics of its tokens, document by document.
+/// Returns a copy of each shard's topic assignments, in the order of its documents.
 std::vector<std::vector<TopicId>> SubsampleInitializer::topics_by_shard() {
   std::vector<std::vector<TopicId>> kept(chain_->shards().size());
   workers_.threads.for_each(kept.size(), [&](std::size_t local, std::size_t) {
@@ -128,32 +135,36 @@ std::vector<std::vector<TopicId>> SubsampleInitializer::topics_by_shard() {
   return kept;
 }
 
+/// Replaces the chain with one over a larger sample. The documents of the old sample keep their assignments,
+/// and the new documents have none yet, so the old topic-word counts are still correct.
 void SubsampleInitializer::grow_sample(std::uint64_t one_in) {
   const DocumentSample before{setup_.seed, stages_[stage_].one_in};
   const DocumentSample now{setup_.seed, one_in};
   const std::vector<std::vector<TopicId>> kept = topics_by_shard();
   TopicWordCounts counts = chain_->release_counts();
-  chain_.reset();  // So that two never take memory at once.
+  // Free the old chain before building the new one, so that the two are never in memory together.
+  chain_.reset();
   sample_.clear();
   ::malloc_trim(0);
-  chain_.emplace(unplaced_chain(one_in));
+  chain_.emplace(unassigned_chain(one_in));
   workers_.threads.for_each(corpus_.shards.size(), [&](std::size_t local, std::size_t) {
     Assignments assignments(chain_->shards()[local]);
-    const TopicId* handed = kept[local].data();
+    const TopicId* next_kept = kept[local].data();
     for (std::size_t index = 0, taken = 0; index < corpus_.shards[local].size(); ++index) {
       const std::uint64_t document = corpus_.sharding.document_at(local, index);
       if (!now.takes(document)) continue;
       const std::span<TopicId> topics = assignments.of(taken++);
       if (!before.takes(document)) continue;
-      std::copy_n(handed, topics.size(), topics.begin());
-      handed += topics.size();
+      std::copy_n(next_kept, topics.size(), topics.begin());
+      next_kept += topics.size();
     }
     assignments.store();
   });
   chain_->adopt(std::move(counts));
 }
 
-// The plan is stored too, so that a run goes on as it began even if later runs are planned otherwise.
+// The checkpoint includes the plan, so that a resumed run continues with the plan that it started with, even
+// if `plan_initialization` would now choose a different one.
 void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) {
   Bytes state;
   put_varint(state, stages_.size());
@@ -162,13 +173,13 @@ void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) 
     put_varint(state, stage.sweeps);
     put_fixed(state, stage.beta);
     put_varint(state, stage.splits_and_merges ? 1 : 0);
-    put_varint(state, stage.learns ? 1 : 0);
+    put_varint(state, stage.learns_priors ? 1 : 0);
   }
   put_array(state, setup_.priors.alpha);
   put_varint(state, stage_);
   put_varint(state, sweeps_done_);
-  put_varint(state, pace_.interval);
-  put_fixed(state, pace_.joined_share);
+  put_varint(state, schedule_.interval);
+  put_fixed(state, schedule_.merge_fraction);
   run_on_root(workers_.ranks, [&] { write(state); });
   save_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, write);
 }
@@ -178,7 +189,11 @@ void SubsampleInitializer::read_state(const Bytes& state) {
   stages_.resize(in.count());
   std::uint64_t before = 0;
   for (Stage& stage : stages_) {
-    stage = {in.varint(), in.varint(), in.fixed<double>(), in.below(2) == 1, in.below(2) == 1};
+    stage = {.one_in = in.varint(),
+             .sweeps = in.varint(),
+             .beta = in.fixed<double>(),
+             .splits_and_merges = in.below(2) == 1,
+             .learns_priors = in.below(2) == 1};
     if (stage.one_in == 0 || before % stage.one_in != 0 || stage.sweeps == 0 || !(stage.beta > 0))
       throw MalformedBytes();
     before = stage.one_in;
@@ -190,8 +205,11 @@ void SubsampleInitializer::read_state(const Bytes& state) {
   setup_.priors.alpha = alpha;
   stage_ = in.below(stages_.size());
   sweeps_done_ = in.below(stages_[stage_].sweeps + 1);
-  pace_ = in.done() ? Pace() : Pace{in.varint(), in.fixed<double>()};
-  if (pace_.interval == 0 || !(pace_.joined_share > 0) || pace_.joined_share > 0.5) throw MalformedBytes();
+  // Older checkpoints end here, without a schedule.
+  schedule_ = in.done() ? SplitMergeSchedule()
+                        : SplitMergeSchedule{.interval = in.varint(), .merge_fraction = in.fixed<double>()};
+  if (schedule_.interval == 0 || !(schedule_.merge_fraction > 0) || schedule_.merge_fraction > 0.5)
+    throw MalformedBytes();
 }
 
 void SubsampleInitializer::restore(const std::function<Bytes()>& read) {
@@ -199,7 +217,7 @@ void SubsampleInitializer::restore(const std::function<Bytes()>& read) {
   run_on_root(workers_.ranks, [&] { state = read(); });
   workers_.ranks.broadcast(state);
   run_on_all_ranks(workers_.ranks, [&] { read_state(state); });
-  chain_.emplace(unplaced_chain(stages_[stage_].one_in));
+  chain_.emplace(unassigned_chain(stages_[stage_].one_in));
   restore_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, read);
 }
 

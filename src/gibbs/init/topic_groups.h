@@ -5,50 +5,56 @@
 
 namespace adlda {
 
-/// A chain's tokens as groups (splitting.h), by topic. All calls are collective.
+/// Arranges a chain's tokens by topic for a split-merge move. Within a topic they form groups, each of which
+/// is the tokens that one document has in that topic (see splitting.h). All calls are collective.
 class TopicGroups {
  public:
-  /// The topics that the two sides of a split go to.
+  /// The new topics of the groups that a split puts in component 0 and in component 1.
   using Halves = std::array<TopicId, 2>;
 
-  /// `documents` are the chain's, and all their tokens have topics.
+  /// `documents` must be those that the chain was built from, and every token must already have a topic.
   TopicGroups(Chain& chain, std::span<const Documents> documents, const Sharding& sharding, Workers workers);
 
-  /// Each topic's number of groups on all ranks: all of them, or those that `split` has put on side 1.
+  /// Returns the number of groups in each topic, summed over all ranks, which is the number of documents that
+  /// use the topic. With `only_second`, it counts only the groups that `split` has put in component 1.
   std::vector<std::int64_t> sizes(bool only_second = false) const;
 
-  /// Pools topic k's groups with those of `pools[k]`, and puts each pool's on two sides. Returns what each
-  /// pool gains by that. It can be called once.
-  std::vector<std::int64_t> split(std::span<const std::size_t> pools, const LeaveOneOut& measure,
+  /// Proposes a split of every topic that remains after the merges, without changing the chain. The groups of
+  /// topic k are treated as part of topic `merged_into[k]`, and each merged topic's groups are divided into
+  /// two components. Returns each merged topic's gain in log-likelihood, rounded to an integer. It can be
+  /// called only once, because it frees the lists of words.
+  std::vector<std::int64_t> split(std::span<const std::size_t> merged_into, const LeaveOneOut& likelihood,
                                   std::uint64_t seed);
-  /// Moves the groups of topic k to `halves[k]`, and makes the chain's counts anew.
+  /// Applies the result of `split`: a group of topic k in component c moves to topic `halves[k][c]`. The
+  /// chain's topic-word counts are then rebuilt.
   void move_to(std::span<const Halves> halves);
 
  private:
-  /// What one shard has of one topic.
-  struct List {
-    std::vector<std::uint32_t> words;
-    std::size_t size = 0;
-    std::vector<std::uint8_t> sides;
+  /// The groups that one shard has in one topic, in the order of the documents.
+  struct GroupList {
+    std::vector<std::uint32_t> words;      // In the format described in splitting.h.
+    std::size_t size = 0;                  // The number of groups.
+    std::vector<std::uint8_t> components;  // The component of each group, once `split` has run.
   };
-  /// A list as the rank that splits its pool has it.
-  struct Part {
-    std::size_t sender;
-    std::size_t pool;
-    std::size_t size;
+  /// Describes a GroupList that was sent to this rank to be split.
+  struct ReceivedList {
+    std::size_t sender;  // The rank that holds the list.
+    std::size_t merged;  // The merged topic that it is part of.
+    std::size_t size;    // The number of groups.
   };
 
-  static std::vector<List> list(Shard& shard, const Documents& documents);
-  std::vector<std::size_t> deal(std::span<const std::size_t> pools);
-  std::vector<Part> collect(std::span<const std::size_t> pools, std::span<std::vector<std::uint32_t>> words);
-  void take_sides(std::span<const std::size_t> pools, std::vector<Bytes> outgoing);
+  static std::vector<GroupList> list_groups(Shard& shard, const Documents& documents);
+  std::vector<std::size_t> assign_to_ranks(std::span<const std::size_t> merged_into);
+  std::vector<ReceivedList> gather_words(std::span<const std::size_t> merged_into,
+                                         std::span<std::vector<std::uint32_t>> words);
+  void return_components(std::span<const std::size_t> merged_into, std::vector<Bytes> outgoing);
 
   Chain& chain_;
   const Sharding& sharding_;
   Workers workers_;
   std::size_t num_topics_;
-  std::vector<std::vector<List>> shards_;
-  std::vector<std::size_t> ranks_;  // By pool: the rank that splits it.
+  std::vector<std::vector<GroupList>> shards_;  // Indexed by local shard, then by topic.
+  std::vector<std::size_t> splitting_ranks_;    // The rank that splits each merged topic.
 };
 
 }  // namespace adlda

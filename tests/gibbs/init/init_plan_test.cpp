@@ -16,19 +16,25 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
   setup.learned = {true, true};
   setup.simd = supported_simd().back();
   const auto outcome = [&](bool breaks) {
-    std::optional<SubsampleInitializer> pilot;
-    const InitPlan plan{{{4, 7, 0.003, true}, {2, 12, 0.2, true, true}}, std::vector(6, 0.3), {3, 0.2}};
-    pilot.emplace(plan, corpus, setup, MergeMethod::automatic, alone.workers());
-    const double work = pilot->work_left();
-    while (pilot->work_left() > 0) {
-      pilot->step();
-      REQUIRE(pilot->work_done() + pilot->work_left() == work);
+    std::optional<SubsampleInitializer> initializer;
+    const InitPlan plan{
+        .stages =
+            {{.one_in = 4, .sweeps = 7, .beta = 0.003, .splits_and_merges = true},
+             {.one_in = 2, .sweeps = 12, .beta = 0.2, .splits_and_merges = true, .learns_priors = true}},
+        .alpha = std::vector(6, 0.3),
+        .schedule = {.interval = 3, .merge_fraction = 0.2}};
+    initializer.emplace(plan, corpus, setup, MergeMethod::automatic, alone.workers());
+    const double work = initializer->work_left();
+    while (initializer->work_left() > 0) {
+      initializer->step();
+      REQUIRE(initializer->work_done() + initializer->work_left() == work);
       if (!breaks) continue;
       std::deque<Bytes> pieces;
-      pilot->save([&](const Bytes& piece) { pieces.push_back(piece); });
+      initializer->save([&](const Bytes& piece) { pieces.push_back(piece); });
       // The stored plan must take the place of any other.
-      pilot.emplace(InitPlan{{}, setup.priors.alpha}, corpus, setup, MergeMethod::automatic, alone.workers());
-      pilot->restore([&] {
+      initializer.emplace(InitPlan{.stages = {}, .alpha = setup.priors.alpha}, corpus, setup,
+                          MergeMethod::automatic, alone.workers());
+      initializer->restore([&] {
         Bytes piece = std::move(pieces.front());
         pieces.pop_front();
         return piece;
@@ -36,7 +42,7 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
       REQUIRE(pieces.empty());
     }
     TrainerSetup after = setup;
-    Chain chain = pilot->finish(after.priors);
+    Chain chain = initializer->finish(after.priors);
     CHECK(after.priors.beta != setup.priors.beta);
     chain.sweep(after, 1);
     return std::tuple(recount(corpus, chain), after.priors.alpha, after.priors.beta);
@@ -44,7 +50,7 @@ TEST_CASE("a start that is saved and restored after every step ends as an unbrok
   CHECK((outcome(true) == outcome(false)));
 }
 
-TEST_CASE("a stage on the whole corpus that was stored without a pace goes on at that of format 2",
+TEST_CASE("a stage on the whole corpus that was stored without a schedule resumes with that of format 2",
           "[gibbs]") {
   Alone alone;
   const Corpus corpus = corpus_of(themed_documents(400, 6, 20, 30, 1), 2, alone.workers());
@@ -52,8 +58,12 @@ TEST_CASE("a stage on the whole corpus that was stored without a pace goes on at
   setup.priors = {std::vector(6, 0.1), 0.01};
   setup.learned = {true, true};
   setup.simd = supported_simd().back();
-  const auto outcome = [&](Pace pace, bool is_stored) {
-    const InitPlan plan{{{1, 12, 0.2, true, true}}, setup.priors.alpha, pace};
+  const auto outcome = [&](SplitMergeSchedule schedule, bool is_stored) {
+    const InitPlan plan{
+        .stages =
+            {{.one_in = 1, .sweeps = 12, .beta = 0.2, .splits_and_merges = true, .learns_priors = true}},
+        .alpha = setup.priors.alpha,
+        .schedule = schedule};
     SubsampleInitializer initializer(plan, corpus, setup, MergeMethod::automatic, alone.workers());
     initializer.step();
     std::vector<Bytes> pieces;
@@ -65,9 +75,9 @@ TEST_CASE("a stage on the whole corpus that was stored without a pace goes on at
     Chain chain = initializer.finish(priors);
     return recount(corpus, chain);
   };
-  const auto of_format_2 = outcome({5, 0.3}, true);
-  CHECK((outcome({3, 0.2}, false) == of_format_2));
-  CHECK((outcome({3, 0.2}, true) != of_format_2));
+  const auto of_format_2 = outcome({.interval = 5, .merge_fraction = 0.3}, true);
+  CHECK((outcome({.interval = 3, .merge_fraction = 0.2}, false) == of_format_2));
+  CHECK((outcome({.interval = 3, .merge_fraction = 0.2}, true) != of_format_2));
 }
 
 }  // namespace adlda

@@ -40,7 +40,8 @@ Chain chain_with(const Corpus& corpus, const std::function<std::size_t(std::uint
 
 }  // namespace
 
-TEST_CASE("mending joins the halves of one theme and parts two themes that share a topic", "[gibbs]") {
+TEST_CASE("split-merge moves join the halves of one theme and separate two themes that share a topic",
+          "[gibbs]") {
   const std::uint64_t seed = GENERATE(1, 2, 3, 4);
   Alone alone(2);
   const Corpus corpus = corpus_of(plain_documents(seed), 3, alone.workers());
