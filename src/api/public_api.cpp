@@ -114,12 +114,16 @@ Model Model::train_files(const std::vector<std::filesystem::path>& corpus, const
 }
 
 Model Model::load(const std::filesystem::path& path) try {
-  return Model(std::make_shared<State>(load_model(path)));
+  FileGuard guard;
+  return Model(std::make_shared<State>(load_model(path, guard)));
 } catch (const InputError& error) {
   throw InputError(spelt_as_fields(error.what()));
 }
 
-void Model::save(const std::filesystem::path& path) const { save_model(state_->model, path); }
+void Model::save(const std::filesystem::path& path) const {
+  FileGuard guard;
+  save_model(state_->model, path, guard);
+}
 
 std::size_t Model::num_topics() const { return state_->model.num_topics(); }
 

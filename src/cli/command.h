@@ -9,7 +9,7 @@
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/program.h"
-#include "model/model_file.h"
+#include "model/shared_model.h"
 #include "options/table.h"
 #include "records/input.h"
 #include "run/cluster.h"
@@ -26,13 +26,15 @@ struct Context {
   /// For a command that checkpoints and stops when it gets a signal.
   Workers stoppable_workers() const { return {workers.ranks, workers.threads, &stop_signalled}; }
 
+  FileGuard& guard() const { return *input.guard; }
+
   /// Removes the first operand from the paths, and returns it.
   std::string take_operand() {
     std::string first = input.paths.at(0);
     input.paths.erase(input.paths.begin());
     return first;
   }
-  TopicModel take_model() { return load_model(take_operand(), workers.ranks); }
+  TopicModel take_model() { return load_model(take_operand(), guard(), workers.ranks); }
 };
 
 /// Under mpirun, `none` and `threads` commands run on rank 0 alone. `one_job` is like `ranks`, but refuses a

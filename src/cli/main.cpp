@@ -66,6 +66,7 @@ int run_command(const Command& command, const CommandLine& line, Communicator& r
   const Cluster cluster(ranks, command.parallelism == Parallelism::none ? 1 : line.options[opt::threads]);
   ThreadPool threads(cluster.ranks()[ranks.rank()].threads);
   Context context{{line.options, line.operands}, {ranks, threads}, cluster, console};
+  context.guard().writes_standard_output();
   // All ranks must infer with the same kernels. Training chooses later, since a checkpoint may fix them.
   if (command.parallelism == Parallelism::ranks) context.input.set(opt::simd, cluster.common_simd());
   command.run(context);

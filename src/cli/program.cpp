@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "base/machine.h"
-#include "io/file_guard.h"
 
 #include "mpi_world.h"
 
@@ -42,7 +41,6 @@ int run_program(std::string_view name, Launch launch, const std::function<int(Co
                 int bad_input_status) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` is an error with a message.
   if (inherited_hang_up.sa_handler == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-  const FileGuard guard;
   std::unique_ptr<Communicator> ranks;
   try {
     ranks = launch == Launch::serial ? std::make_unique<SingleProcess>() : join_world();

@@ -11,8 +11,8 @@ namespace adlda {
 class PldaCorpusReader final : public RecordReader {
  public:
   /// `seen`, unless null, gets every word in the order of its first appearance, even one with no tokens.
-  PldaCorpusReader(const std::string& path, Vocabulary* seen, Messages& messages)
-      : lines_(path, LineReader::any_bytes), seen_(seen), messages_(messages) {}
+  PldaCorpusReader(const std::string& path, Vocabulary* seen, FileGuard& guard, Messages& messages)
+      : lines_(path, guard, LineReader::any_bytes), seen_(seen), messages_(messages) {}
 
   bool next(Record& record) override;
   bool ready() const override { return lines_.ready(); }

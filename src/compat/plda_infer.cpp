@@ -13,18 +13,20 @@ namespace adlda {
 namespace {
 
 void infer_as_plda(const PldaFlags& flags, Messages& messages) {
+  FileGuard guard;
+  guard.writes_standard_output();
   Options priors;
   priors.set(opt::import_alpha, flags[plda::alpha]);
   priors.set(opt::import_beta, flags[plda::beta]);
-  const TopicModel model = import_plda(flags[plda::model_file], priors, /*takes_any_bytes=*/true);
+  const TopicModel model = import_plda(flags[plda::model_file], priors, guard, /*takes_any_bytes=*/true);
   const auto inferencer = make_gibbs_inferencer(
       model, {1, flags[plda::burn_in], flags.iterations - flags[plda::burn_in], 0}, flags[plda::seed]);
   SingleProcess alone;
   ThreadPool threads(flags[plda::threads]);
   RecordStream records(
-      {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, messages)},
+      {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, guard, messages)},
       {alone, threads});
-  AtomicFile file(flags[plda::inference_result_file]);
+  AtomicFile file(flags[plda::inference_result_file], guard);
   records.map(
       16 * model.num_topics(),
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {

@@ -29,11 +29,13 @@ class PldaTraining final : public TrainingObserver {
         sums_(flags[plda::num_topics]) {}
 
   void run() {
+    FileGuard guard;
+    guard.writes_standard_output();
     std::optional<AtomicFile> file;
     std::unique_ptr<RecordReader> reader;
     run_on_root(ranks_, [&] {
-      file.emplace(flags_[plda::model_file]);
-      reader = std::make_unique<PldaCorpusReader>(flags_[plda::training_data_file], &seen_, console_);
+      file.emplace(flags_[plda::model_file], guard);
+      reader = std::make_unique<PldaCorpusReader>(flags_[plda::training_data_file], &seen_, guard, console_);
     });
     const Cluster cluster(ranks_, flags_[plda::threads]);
     ThreadPool threads(flags_[plda::threads]);

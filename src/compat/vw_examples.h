@@ -10,8 +10,8 @@ namespace adlda {
 /// Reads examples as Vowpal Wabbit does, oddities included, into hashed rows, and warns of what it drops.
 class VwExamples {
  public:
-  VwExamples(const std::string& path, VwRows rows, Messages& messages)
-      : lines_(path, LineReader::any_bytes), rows_(rows), messages_(messages) {}
+  VwExamples(const std::string& path, VwRows rows, FileGuard& guard, Messages& messages)
+      : lines_(path, guard, LineReader::any_bytes), rows_(rows), messages_(messages) {}
 
   /// `terms` come sorted, with repeats summed. Returns false at the end.
   bool next(std::string& tag, std::vector<Term>& terms);

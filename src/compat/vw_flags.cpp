@@ -55,14 +55,15 @@ std::vector<std::string> long_flags(const std::vector<std::string>& words,
   return spelt;
 }
 
-TopicModel load_initial(const std::string& path) {
+TopicModel load_initial(const std::string& path, FileGuard& guard) {
   if (!is_model_file(path)) {
-    if (File(path, O_RDONLY).read_at(0, 64).find('\0') == std::string::npos) return import_vw(path, {});
+    if (File(path, O_RDONLY).read_at(0, 64).find('\0') == std::string::npos)
+      return import_vw(path, {}, guard);
     throw InputError(path + " is a binary model of Vowpal Wabbit, whose layout changes with its version",
                      "convert it with the real `vw -i FILE -d /dev/null --readable_model model.txt`, and "
                      "pass model.txt to -i");
   }
-  TopicModel model = load_model(path);
+  TopicModel model = load_model(path, guard);
   if (has_vw_rows(model)) return model;
   throw InputError(path + " has words, not hashed rows",
                    "convert it with `adlda export --to vw`, and pass the result to -i");
@@ -94,7 +95,7 @@ void inherit_flags(const TopicModel& model, CommandLine& line) {
 
 }  // namespace
 
-VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages) {
+VwFlags parse_vw_flags(const std::vector<std::string>& words, FileGuard& guard, Messages& messages) {
   VwFlags flags;
   const OptionGroups groups{&vw::flags, &ignored_flags()};
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
@@ -116,13 +117,13 @@ VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages
     line.add(vw::data, operand);
   }
   if (line.options.has(vw::initial_regressor))
-    inherit_flags(flags.initial.emplace(load_initial(line.options[vw::initial_regressor])), line);
+    inherit_flags(flags.initial.emplace(load_initial(line.options[vw::initial_regressor], guard)), line);
   static_cast<Options&>(flags) = line.options;
   flags.rows = {
       .bits = flags[vw::bits], .hash_all = flags[vw::hash] == Hashed::all, .seed = flags[vw::hash_seed]};
   if (flags[vw::predictions] == "stdout") flags.set(vw::predictions, "/dev/stdout");
-  if (flags.has(vw::predictions)) AtomicFile::reserve(flags[vw::predictions]);
-  FileGuard::release(flags[vw::initial_regressor]);  // VW's scripts update a model in place.
+  if (flags.has(vw::predictions)) AtomicFile::reserve(flags[vw::predictions], guard);
+  guard.release(flags[vw::initial_regressor]);  // VW's scripts update a model in place.
   for (const char* id : {"save_resume", "predict_only_model", "noconstant"}) {
     if (line.typed.contains(id) && !flags[vw::quiet]) messages.note(as_flag(id) + " changes nothing in LDA");
   }

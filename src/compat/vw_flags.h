@@ -73,6 +73,6 @@ struct VwFlags : Options {
 };
 
 /// Also loads the model of -i, whose stored flags are the defaults for those that are not given.
-VwFlags parse_vw_flags(const std::vector<std::string>& words, Messages& messages);
+VwFlags parse_vw_flags(const std::vector<std::string>& words, FileGuard& guard, Messages& messages);
 
 }  // namespace adlda

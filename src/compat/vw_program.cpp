@@ -41,7 +41,7 @@ StartingCounts vw_initial_counts(const VwFlags& flags) {
 
 class VwLearner {
  public:
-  explicit VwLearner(const VwFlags& flags)
+  VwLearner(const VwFlags& flags, FileGuard& guard)
       : flags_(flags),
         lda_(flags.rows.size(),
              {{std::vector(flags[vw::topics], flags[vw::alpha]), flags[vw::rho]},
@@ -49,7 +49,7 @@ class VwLearner {
               0,
               supported_simd().back()},
              {static_cast<float>(flags[vw::epsilon]), 10'000, 1e-10F}, {alone_, one_thread_}) {
-    if (flags.has(vw::predictions)) predictions_.emplace(flags[vw::predictions]);
+    if (flags.has(vw::predictions)) predictions_.emplace(flags[vw::predictions], guard);
     lda_.topics().start_from(vw_initial_counts(flags), one_thread_);
   }
 
@@ -122,13 +122,13 @@ bool next_example(VwExamples& examples, VwLearner& learner, std::string& tag, st
 }
 
 /// Returns the number of examples. Later passes read them from a temporary file, so no cache can be stale.
-std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& messages) {
+std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, FileGuard& guard, Messages& messages) {
   const auto end_pass = [&](std::size_t pass) {
     learner.end_minibatch();
     if (flags[vw::save_per_pass] && flags.has(vw::final_regressor))
-      save_model(learner.model(), fmt::format("{}.{}", flags[vw::final_regressor], pass));
+      save_model(learner.model(), fmt::format("{}.{}", flags[vw::final_regressor], pass), guard);
   };
-  VwExamples examples(flags[vw::data], flags.rows, messages);
+  VwExamples examples(flags[vw::data], flags.rows, guard, messages);
   Documents cache(Storage::disk);
   Bytes tags;
   std::uint64_t num_examples = 0;
@@ -151,7 +151,7 @@ std::uint64_t make_passes(const VwFlags& flags, VwLearner& learner, Messages& me
   return num_examples;
 }
 
-void learn_as_vw(const VwFlags& flags, Messages& messages) {
+void learn_as_vw(const VwFlags& flags, FileGuard& guard, Messages& messages) {
   const bool writes_model =
       flags.has(vw::readable_model) || flags.has(vw::invert_hash) || flags.has(vw::final_regressor);
   const auto needed = static_cast<double>(
@@ -164,11 +164,11 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
   for (const std::string& path :
        {flags[vw::readable_model], flags[vw::invert_hash], flags[vw::final_regressor]}) {
     if (!path.empty() && !is_same_file("/dev/stdout", path))
-      AtomicFile::reserve(path, path == flags[vw::final_regressor] ? model_magic : "");
+      AtomicFile::reserve(path, guard, path == flags[vw::final_regressor] ? model_magic : "");
   }
 
-  VwLearner learner(flags);
-  const std::uint64_t num_examples = make_passes(flags, learner, messages);
+  VwLearner learner(flags, guard);
+  const std::uint64_t num_examples = make_passes(flags, learner, guard, messages);
   if (num_examples == 0 && (!flags.initial || flags.names_cache)) {
     throw InputError(flags[vw::data] + " holds no examples",
                      "give the text with -d; VW's cache files are not read");
@@ -176,10 +176,10 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
   learner.commit_predictions();
   if (writes_model) {
     const TopicModel model = learner.model();
-    if (flags.has(vw::final_regressor)) save_model(model, flags[vw::final_regressor]);
+    if (flags.has(vw::final_regressor)) save_model(model, flags[vw::final_regressor], guard);
     for (const std::string& path : {flags[vw::readable_model], flags[vw::invert_hash]}) {
       if (path.empty()) continue;
-      AtomicFile readable(path);
+      AtomicFile readable(path, guard);
       export_vw(model, std::nullopt, readable, messages);
       readable.commit();
     }
@@ -194,10 +194,12 @@ void learn_as_vw(const VwFlags& flags, Messages& messages) {
 int run_vw(const std::vector<std::string>& words) {
   clean_up_on_signals();
   const auto body = [&](Communicator& /*alone*/, Console& console) {
-    if (const VwFlags flags = parse_vw_flags(words, console); flags.help) {
+    FileGuard guard;
+    guard.writes_standard_output();
+    if (const VwFlags flags = parse_vw_flags(words, guard, console); flags.help) {
       console.result(*flags.help);
     } else {
-      learn_as_vw(flags, console);
+      learn_as_vw(flags, guard, console);
     }
     return exit_done;
   };

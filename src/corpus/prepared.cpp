@@ -8,8 +8,8 @@ constexpr FileKind prepared_kind{prepared_magic, "prepared corpus", 2, text_sect
 }  // namespace
 
 PreparedWriter::PreparedWriter(const std::filesystem::path& path, const TextSettings& settings,
-                               std::string_view group_column)
-    : file_(path, prepared_kind, settings.sections()) {
+                               std::string_view group_column, FileGuard& guard)
+    : draft_(path, guard, prepared_magic), file_(writer_of(draft_), prepared_kind, settings.sections()) {
   Bytes header;
   settings.write(header);
   put_string(header, group_column);
@@ -30,10 +30,12 @@ void PreparedWriter::add(std::string_view id, std::string_view group, std::strin
 
 void PreparedWriter::commit() {
   file_.write(frame_);
-  file_.finish().commit();
+  file_.finish();
+  draft_.commit();
 }
 
-PreparedReader::PreparedReader(const std::filesystem::path& path) : file_(path, prepared_kind) {
+PreparedReader::PreparedReader(const std::filesystem::path& path, FileGuard& guard)
+    : file_(source_of(path, guard), prepared_kind) {
   check_rules_known(file_);
   const Bytes header = file_.expect();
   ByteReader in(header);

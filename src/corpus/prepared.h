@@ -13,13 +13,14 @@ namespace adlda {
 class PreparedWriter {
  public:
   PreparedWriter(const std::filesystem::path& path, const TextSettings& settings,
-                 std::string_view group_column);
+                 std::string_view group_column, FileGuard& guard);
 
   /// `counted` is as in Record.
   void add(std::string_view id, std::string_view group, std::string_view counted);
   void commit();
 
  private:
+  AtomicFile draft_;
   FramedWriter file_;
   Vocabulary words_;
   std::vector<Term> terms_;
@@ -28,7 +29,7 @@ class PreparedWriter {
 
 class PreparedReader final : public RecordReader {
  public:
-  explicit PreparedReader(const std::filesystem::path& path);
+  PreparedReader(const std::filesystem::path& path, FileGuard& guard);
 
   const TextSettings& settings() const { return settings_; }
   const std::string& group_column() const { return group_column_; }

@@ -61,7 +61,7 @@ class JoinedFiles final : public RecordReader {
                          is_first = num_opened_++ == 0](Messages& messages) -> std::unique_ptr<RecordReader> {
         if (!input_.supplied.contains(file.path) &&
             (is_prepared(file.path) || file.path.ends_with(".corpus")))
-          return std::make_unique<PreparedReader>(file.path);
+          return std::make_unique<PreparedReader>(file.path, *input_.guard);
         return open_file(file, is_first, input_, rules_, messages);
       };
       open_.push_back(has_thread ? read_ahead(open, max_bytes_ahead, messages_) : open(messages_));
@@ -154,7 +154,7 @@ Source open_source(Input input, Inheritance inherited, std::size_t num_threads, 
   std::size_t num_prepared = 0;
   for (const ListedFile& file : files) {
     if (is_supplied || !is_prepared(file.path)) continue;
-    const PreparedReader prepared(file.path);
+    const PreparedReader prepared(file.path, *input.guard);
     if (++num_prepared == 1) {
       base = inherited.settings != nullptr ? *inherited.settings : prepared.settings();
       inherited.settings = &base;

@@ -95,7 +95,8 @@ void read_lists(const Input& input, const Inheritance& inherited, TokenizerSetti
   const bool may_grow = inherited.settings == nullptr || inherited.may_grow;
   // A resumed run must parse its word lists under its original rules, or it would get a different corpus.
   const WordListReader reader(tokenizer, input[opt::list_encoding],
-                              !inherited.resumed || tokenizer.rules.reads_any_word_list, messages);
+                              !inherited.resumed || tokenizer.rules.reads_any_word_list, *input.guard,
+                              messages);
   Dictionary given;
   for (const std::string& file : input[opt::dictionary])
     watch.lists.emplace_back(fmt::format("{} ", opt::dictionary) + file,

@@ -53,7 +53,7 @@ std::size_t word_size(const Fields& fields, std::string_view line) {
 }  // namespace
 
 std::vector<std::string> WordListReader::entries(const std::string& path, bool& is_array) const {
-  LineReader lines(path, encoding_, opt::list_encoding);
+  LineReader lines(path, guard_, encoding_, opt::list_encoding);
   std::string whole;
   std::vector<std::string> found;
   while (const auto line = lines.next()) {

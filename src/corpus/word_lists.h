@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/errors.h"
+#include "io/file_guard.h"
 #include "text/tokenizer.h"
 
 namespace adlda {
@@ -12,10 +13,11 @@ class WordListReader {
  public:
   /// Without `reads_any_form` (tokenizer rules 1), JSON is not read and dictionaries must be in jieba's form.
   WordListReader(const TokenizerSettings& tokenizer, std::string encoding, bool reads_any_form,
-                 Messages& messages)
+                 FileGuard& guard, Messages& messages)
       : tokenizer_(tokenizer),
         encoding_(std::move(encoding)),
         reads_any_form_(reads_any_form),
+        guard_(guard),
         messages_(messages) {}
 
   /// Words between white space, or a JSON array.
@@ -32,6 +34,7 @@ class WordListReader {
   const TokenizerSettings& tokenizer_;
   std::string encoding_;
   bool reads_any_form_;
+  FileGuard& guard_;
   Messages& messages_;
 };
 

@@ -15,7 +15,6 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
-#include "io/file_guard.h"
 
 namespace adlda {
 namespace {
@@ -60,8 +59,8 @@ int above_standard_streams(int descriptor) {
   return moved;
 }
 
-const fs::path& guarded(const fs::path& path, std::string_view magic) {
-  FileGuard::writes(path);
+const fs::path& guarded(const fs::path& path, FileGuard& guard, std::string_view magic) {
+  guard.writes(path);
   if (is_special(path) || ::access(path.c_str(), R_OK) != 0) return path;
   const std::string held = File(path, O_RDONLY).read_at(0, model_magic.size());
   if (held != magic && (held == model_magic || held == checkpoint_magic)) {
@@ -148,9 +147,9 @@ File File::duplicate(int descriptor, std::string name) {
   return file;
 }
 
-File File::input(const fs::path& path) {
+File File::input(const fs::path& path, FileGuard& guard) {
   File file = path == "-" ? duplicate(STDIN_FILENO, "standard input") : File(path, O_RDONLY);
-  FileGuard::reads(path);
+  guard.reads(path);
   return file;
 }
 
@@ -228,8 +227,9 @@ void File::sync() {
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write");  // EINVAL: a pipe, or no support.
 }
 
-AtomicFile::AtomicFile(const fs::path& path, std::string_view magic)
-    : named_(guarded(path, magic)),
+AtomicFile::AtomicFile(const fs::path& path, FileGuard& guard, std::string_view magic)
+    : guard_(guard),
+      named_(guarded(path, guard, magic)),
       path_(through_links(path)),
       file_(is_special(path_) ? open_directly(path_) : open_draft(path_, draft_, path.string())) {
   if (draft_.empty()) return;
@@ -241,11 +241,11 @@ AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
-void AtomicFile::reserve(const fs::path& path, std::string_view magic) {
-  FileGuard::reserve(path);
+void AtomicFile::reserve(const fs::path& path, FileGuard& guard, std::string_view magic) {
+  guard.reserve(path);
   std::error_code missing;
   if (fs::is_fifo(path, missing)) return;  // Its reader would see end of file after the trial.
-  const AtomicFile trial(path, magic);
+  const AtomicFile trial(path, guard, magic);
 }
 
 void AtomicFile::write(std::string_view bytes) {
@@ -281,12 +281,12 @@ void AtomicFile::commit() {
   fs::rename(draft_, path_);
   removed_on_signal_.reset();
   draft_.clear();
-  FileGuard::release(named_);
+  guard_.release(named_);
   File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();  // Makes the rename durable.
 }
 
-void write_file(const std::filesystem::path& path, std::string_view text) {
-  AtomicFile file(path);
+void write_file(const std::filesystem::path& path, std::string_view text, FileGuard& guard) {
+  AtomicFile file(path, guard);
   file.write(text);
   file.commit();
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/signals.h"
+#include "io/file_guard.h"
 
 namespace adlda {
 
@@ -20,8 +21,8 @@ class File {
   /// `flags` as for open(2). Failing to open is an InputError; failing later is not.
   File(const std::filesystem::path& path, int flags, std::string name = {});
   static File standard_output();
-  /// Opens an input that the user named, and registers it with FileGuard. "-" is standard input.
-  static File input(const std::filesystem::path& path);
+  /// Opens an input that the user named, and registers it with `guard`. "-" is standard input.
+  static File input(const std::filesystem::path& path, FileGuard& guard);
   /// Duplicates one of this process's descriptors, sharing its offset and mode.
   static File duplicate(int descriptor, std::string name);
   /// A file in TMPDIR that has no name, so that it vanishes however the process ends.
@@ -57,14 +58,15 @@ class File {
 class AtomicFile {
  public:
   /// `magic` starts the new contents. A model or a checkpoint is replaced only by another of its kind.
-  explicit AtomicFile(const std::filesystem::path& path, std::string_view magic = {});
+  /// `guard` must outlive this.
+  AtomicFile(const std::filesystem::path& path, FileGuard& guard, std::string_view magic = {});
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
   static constexpr std::string_view draft_extension = ".partial";
   /// Checks before a long job that the path can be written, and stops other outputs from using it.
-  static void reserve(const std::filesystem::path& path, std::string_view magic = {});
+  static void reserve(const std::filesystem::path& path, FileGuard& guard, std::string_view magic = {});
 
   void write(std::string_view bytes);
   /// Flushes if writing directly, so that the reader of a pipe sees the output so far.
@@ -78,6 +80,7 @@ class AtomicFile {
  private:
   void flush();
 
+  FileGuard& guard_;
   std::filesystem::path named_;
   std::filesystem::path path_;
   std::filesystem::path draft_;  // Empty when writing directly, and after the commit.
@@ -87,6 +90,6 @@ class AtomicFile {
 };
 
 /// Replaces a file by `text`, as an AtomicFile does.
-void write_file(const std::filesystem::path& path, std::string_view text);
+void write_file(const std::filesystem::path& path, std::string_view text, FileGuard& guard);
 
 }  // namespace adlda

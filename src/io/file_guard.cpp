@@ -2,17 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-
 #include "base/errors.h"
 
 namespace adlda {
 namespace {
 
 namespace fs = std::filesystem;
-
-FileGuard* active_guard = nullptr;
-std::mutex guard_mutex;  // The threads that read ahead open their own files.
 
 [[noreturn]] void refuse_replacing(const fs::path& output, const fs::path& input) {
   throw InputError(fmt::format("writing to {} would replace {}, which this command also uses",
@@ -31,38 +26,32 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return a.filename() == b.filename() && resolved(a) == resolved(b);
 }
 
-FileGuard::FileGuard() { active_guard = this; }
-FileGuard::~FileGuard() { active_guard = nullptr; }
-
 void FileGuard::reads(const fs::path& path) {
-  if (active_guard == nullptr) return;
-  const std::lock_guard lock(guard_mutex);
-  const fs::path& input = active_guard->inputs_.emplace_back(path == "-" ? "/dev/stdin" : path);
-  if (is_same_file("/dev/stdout", input)) {
+  const std::lock_guard lock(mutex_);
+  const fs::path& input = inputs_.emplace_back(path == "-" ? "/dev/stdin" : path);
+  if (has_standard_output_ && is_same_file("/dev/stdout", input)) {
     throw InputError(fmt::format("standard output goes to {}, which this command reads", input.string()),
                      "write to another place");
   }
-  for (const fs::path& output : active_guard->outputs_) {
+  for (const fs::path& output : outputs_) {
     if (is_same_file(output, input)) refuse_replacing(output, input);
   }
 }
 
 void FileGuard::writes(const fs::path& path) {
-  if (active_guard == nullptr) return;
-  const std::lock_guard lock(guard_mutex);
+  const std::lock_guard lock(mutex_);
   std::error_code missing;
   if (fs::exists(path, missing)) {
-    for (const fs::path& input : active_guard->inputs_) {
+    for (const fs::path& input : inputs_) {
       if (is_same_file(path, input)) refuse_replacing(path, input);
     }
   }
-  active_guard->outputs_.push_back(path);
+  outputs_.push_back(path);
 }
 
 void FileGuard::reserve(const fs::path& path) {
-  if (active_guard == nullptr) return;
-  std::unique_lock lock(guard_mutex);
-  for (const fs::path& output : active_guard->outputs_) {
+  std::unique_lock lock(mutex_);
+  for (const fs::path& output : outputs_) {
     if (is_same_file(path, output)) refuse_replacing(path, output);
   }
   lock.unlock();
@@ -70,10 +59,9 @@ void FileGuard::reserve(const fs::path& path) {
 }
 
 void FileGuard::release(const fs::path& path) {
-  if (active_guard == nullptr) return;
-  const std::lock_guard lock(guard_mutex);
-  std::erase(active_guard->inputs_, path);
-  std::erase(active_guard->outputs_, path);
+  const std::lock_guard lock(mutex_);
+  std::erase(inputs_, path);
+  std::erase(outputs_, path);
 }
 
 }  // namespace adlda

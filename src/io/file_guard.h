@@ -1,31 +1,31 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <vector>
 
 namespace adlda {
 
-/// While a FileGuard exists, no output may replace an input, whatever their paths and whichever is opened
-/// first. The programs create one. The library does not, since its caller may load a model and save over it.
-/// The state is global because files are opened in every layer.
+/// Stops any output of one job from replacing one of its inputs, whatever their paths and whichever is opened
+/// first. Files cannot be opened without one. Thread-safe, since the threads that read ahead open their own.
 class FileGuard {
  public:
-  FileGuard();
-  FileGuard(const FileGuard&) = delete;
-  FileGuard& operator=(const FileGuard&) = delete;
-  ~FileGuard();
+  /// For a program, whose standard output may have been redirected to one of its inputs.
+  void writes_standard_output() { has_standard_output_ = true; }
 
-  // Each does nothing if there is no guard. The first three throw InputError on a clash.
+  // The next three throw InputError on a clash.
 
   /// "-" is standard input.
-  static void reads(const std::filesystem::path& path);
-  static void writes(const std::filesystem::path& path);
+  void reads(const std::filesystem::path& path);
+  void writes(const std::filesystem::path& path);
   /// Like `writes`, but called before a long job. It also refuses a path that another output uses.
-  static void reserve(const std::filesystem::path& path);
+  void reserve(const std::filesystem::path& path);
   /// Stops tracking the file, so that it may be written again.
-  static void release(const std::filesystem::path& path);
+  void release(const std::filesystem::path& path);
 
  private:
+  std::mutex mutex_;
+  bool has_standard_output_ = false;
   std::vector<std::filesystem::path> inputs_;
   std::vector<std::filesystem::path> outputs_;
 };

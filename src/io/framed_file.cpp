@@ -4,6 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <istream>
+#include <memory>
+#include <ostream>
 
 #include "base/hash.h"
 
@@ -33,11 +36,49 @@ Sections read_sections(ByteReader& in) {
   return sections;
 }
 
-FramedWriter::FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections)
-    : file_(path, kind.magic) {
+WriteBytes writer_of(AtomicFile& file) { return std::bind_front(&AtomicFile::write, &file); }
+
+WriteBytes writer_of(std::ostream& stream) {
+  return [&stream](std::string_view bytes) {
+    if (!stream.write(bytes.data(), std::ssize(bytes)))
+      throw std::runtime_error("cannot write to the stream");
+  };
+}
+
+ByteSource source_of(const std::filesystem::path& path, FileGuard& guard) {
+  const auto file = std::make_shared<File>(File::input(path, guard));
+  std::error_code missing;
+  // A folder or a pipe reads as empty, and so is refused for being no stored file.
+  const std::uint64_t end = std::filesystem::is_regular_file(path, missing) ? file->size() : 0;
+  return {file->name(), [file, end, offset = std::uint64_t{0}](std::size_t size) mutable {
+            Bytes bytes = file->read_at(offset, std::min<std::uint64_t>(size, end - offset));
+            offset += bytes.size();
+            return bytes;
+          }};
+}
+
+ByteSource source_of(std::istream& stream) {
+  if (!stream) throw InputError("cannot read from the stream", "check that it is open");
+  const auto read = [&stream](std::size_t size) {
+    constexpr std::size_t piece_bytes = 1 << 20;  // `size` may come from a damaged field.
+    Bytes bytes;
+    while (bytes.size() < size && stream) {
+      const std::size_t before = bytes.size();
+      bytes.resize(before + std::min(piece_bytes, size - before));
+      stream.read(&bytes[before], static_cast<std::streamsize>(bytes.size() - before));
+      bytes.resize(before + static_cast<std::size_t>(stream.gcount()));
+    }
+    if (stream.bad()) throw std::runtime_error("cannot read from the stream");
+    return bytes;
+  };
+  return {.name = "the stream", .read = read, .may_hold_more = true};
+}
+
+FramedWriter::FramedWriter(WriteBytes write, const FileKind& kind, const Sections& sections)
+    : write_(std::move(write)) {
   Bytes header(kind.magic);
   put_fixed(header, kind.version);
-  file_.write(header);
+  write_(header);
   checksum_ = hash_bytes(header);
   Bytes frame;
   put_sections(frame, sections);
@@ -49,8 +90,8 @@ void FramedWriter::put(std::string_view frame) {
   Bytes fields;
   put_fixed<std::uint64_t>(fields, frame.size());
   put_fixed(fields, checksum_);
-  file_.write(fields);
-  file_.write(frame);
+  write_(fields);
+  write_(frame);
 }
 
 void FramedWriter::write(std::string_view frame) {
@@ -63,28 +104,21 @@ void FramedWriter::write_if_full(Bytes& frame) {
   frame.clear();
 }
 
-AtomicFile& FramedWriter::finish() {
-  put({});
-  file_.sync();
-  return file_;
-}
-
 bool FramedReader::is_kind(const std::filesystem::path& path, const FileKind& kind) {
   std::error_code missing;
   return std::filesystem::is_regular_file(path, missing) &&
          File(path, O_RDONLY).read_at(0, kind.magic.size()) == kind.magic;
 }
 
-FramedReader::FramedReader(const std::filesystem::path& path, const FileKind& kind)
-    : file_(File::input(path)), kind_(kind) {
-  if (!is_kind(path, kind)) {
-    throw DamagedFile(fmt::format("{} is not an adlda {}, or its start is damaged", file_.name(), kind.noun),
+FramedReader::FramedReader(ByteSource source, const FileKind& kind)
+    : source_(std::move(source)), kind_(kind) {
+  const Bytes header = source_.read(header_size);
+  if (!header.starts_with(kind.magic)) {
+    throw DamagedFile(fmt::format("{} is not an adlda {}, or its start is damaged", name(), kind.noun),
                       fmt::format("name a {} that adlda wrote", kind.noun));
   }
-  const Bytes header = file_.read_at(0, header_size);
   if (header.size() < header_size) damaged("it is truncated");
   version_ = load_fixed<std::uint32_t>(&header[kind.magic.size()]);
-  offset_ = header_size;
   checksum_ = hash_bytes(header);
   check_version();
   if (version_ >= first_with_sections) open_sections();
@@ -115,26 +149,24 @@ void FramedReader::open_sections() {
 }
 
 void FramedReader::damaged(std::string_view how) const {
-  throw DamagedFile(fmt::format("{} is a damaged {}: {}", file_.name(), kind_.noun, how),
+  throw DamagedFile(fmt::format("{} is a damaged {}: {}", name(), kind_.noun, how),
                     "use an intact copy, or make it again");
 }
 
 std::optional<Bytes> FramedReader::next() {
-  const Bytes fields = file_.read_at(offset_, 2 * field_size);
+  if (has_ended_) return std::nullopt;
+  const Bytes fields = source_.read(2 * field_size);
   if (fields.size() < 2 * field_size) damaged("it is truncated");
   ByteReader reader(fields);
   const auto size = reader.fixed<std::uint64_t>();
-  const std::uint64_t left = file_.size() - offset_ - fields.size();
-  if (size > left) damaged("it is truncated");
-  Bytes frame = file_.read_at(offset_ + fields.size(), size);
-  if (hash_bytes(frame, checksum_) != reader.fixed<std::uint64_t>()) damaged("a checksum does not match");
-  if (frame.empty()) {
-    if (left > 0) damaged("bytes follow its end");
-    return std::nullopt;
-  }
+  Bytes frame = source_.read(size);
+  if (frame.size() < size) damaged("it is truncated");
   checksum_ = hash_bytes(frame, checksum_);
-  offset_ += fields.size() + size;
-  return frame;
+  if (checksum_ != reader.fixed<std::uint64_t>()) damaged("a checksum does not match");
+  has_ended_ = frame.empty();
+  if (!has_ended_) return frame;
+  if (!source_.may_hold_more && !source_.read(1).empty()) damaged("bytes follow its end");
+  return std::nullopt;
 }
 
 Bytes FramedReader::expect() {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -25,31 +27,47 @@ struct FileKind {
   std::span<const std::string_view> sections{};  // Those that this build understands.
 };
 
+using WriteBytes = std::function<void(std::string_view bytes)>;
+/// What is given must outlive the result.
+WriteBytes writer_of(AtomicFile& file);
+WriteBytes writer_of(std::ostream& stream);
+
+/// A file or a stream that is read from its start.
+struct ByteSource {
+  std::string name;
+  /// The next `size` bytes, or fewer at the end. It allocates little more than it finds.
+  std::function<Bytes(std::size_t size)> read;
+  bool may_hold_more = false;  // Whether other data may follow the last frame.
+};
+ByteSource source_of(const std::filesystem::path& path, FileGuard& guard);
+/// `stream` must outlive the result.
+ByteSource source_of(std::istream& stream);
+
 class FramedWriter {
  public:
-  FramedWriter(const std::filesystem::path& path, const FileKind& kind, const Sections& sections);
+  FramedWriter(WriteBytes write, const FileKind& kind, const Sections& sections);
 
   /// Skips an empty frame, because that is the end marker.
   void write(std::string_view frame);
   /// Writes and clears `frame` once it has about a megabyte.
   void write_if_full(Bytes& frame);
-  /// Ends the file. It still has to be committed.
-  AtomicFile& finish();
+  /// Writes the end marker.
+  void finish() { put({}); }
 
  private:
   void put(std::string_view frame);
 
-  AtomicFile file_;
+  WriteBytes write_;
   std::uint64_t checksum_;
 };
 
 class FramedReader {
  public:
   /// Throws LaterVersion for a version or a section that `kind` does not have.
-  FramedReader(const std::filesystem::path& path, const FileKind& kind);
+  FramedReader(ByteSource source, const FileKind& kind);
   static bool is_kind(const std::filesystem::path& path, const FileKind& kind);
 
-  const std::string& name() const { return file_.name(); }
+  const std::string& name() const { return source_.name; }
   std::uint32_t version() const { return version_; }
   /// Version 1 has none.
   const Sections& sections() const { return sections_; }
@@ -64,12 +82,12 @@ class FramedReader {
   void check_version();
   void open_sections();
 
-  File file_;
+  ByteSource source_;
   FileKind kind_;
   std::uint32_t version_ = 0;
   Sections sections_;
-  std::uint64_t offset_ = 0;
   std::uint64_t checksum_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace adlda

@@ -12,8 +12,8 @@
 namespace adlda {
 namespace {
 
-std::unique_ptr<File> open_text(const std::string& path) {
-  auto file = std::make_unique<File>(File::input(path));
+std::unique_ptr<File> open_text(const std::string& path, FileGuard& guard) {
+  auto file = std::make_unique<File>(File::input(path, guard));
   if (path != "-" && std::filesystem::is_directory(path))
     throw InputError(path + " is a folder", "name a file");
   return file;
@@ -21,8 +21,9 @@ std::unique_ptr<File> open_text(const std::string& path) {
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path, std::string encoding, const OptionSpec& encoding_option)
-    : file_(open_text(path)),
+LineReader::LineReader(const std::string& path, FileGuard& guard, std::string encoding,
+                       const OptionSpec& encoding_option)
+    : file_(open_text(path, guard)),
       encoding_(std::move(encoding)),
       encoding_option_(&encoding_option),
       stream_(decoded(decompressed(*file_), encoding_, file_->name())),

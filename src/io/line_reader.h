@@ -20,8 +20,8 @@ class LineReader {
   static constexpr const char* any_bytes = "";
 
   /// "-" is standard input.
-  explicit LineReader(const std::string& path, std::string encoding = "UTF-8",
-                      const OptionSpec& encoding_option = opt::encoding);
+  LineReader(const std::string& path, FileGuard& guard, std::string encoding = "UTF-8",
+             const OptionSpec& encoding_option = opt::encoding);
 
   /// For a table, before any line is read: line breaks between quotes then say nothing of how lines end.
   void expect_quoted_cells();

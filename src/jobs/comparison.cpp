@@ -4,9 +4,8 @@
 #include "corpus/held_out.h"
 #include "corpus/prepared.h"
 #include "evaluate/choice_of_topics.h"
-#include "io/file_guard.h"
 #include "jobs/preparation.h"
-#include "model/model_file.h"
+#include "model/shared_model.h"
 #include "records/file_list.h"
 #include "report/page.h"
 #include "run/metrics.h"
@@ -98,17 +97,18 @@ Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
   Input own_test = held_out(input, input[opt::test]);
   Inheritance inherited;
   run_on_root(workers.ranks, [&] {
-    if (is_prepared(training)) inherited.resumed = PreparedReader(training).settings().sections();
-    FileGuard::release(training);
+    if (is_prepared(training))
+      inherited.resumed = PreparedReader(training, *input.guard).settings().sections();
+    input.guard->release(training);
     for (const auto name :
          {compared_training_name, compared_test_name, comparison_json_name, comparison_page_name})
-      FileGuard::reserve(folder / name);
+      input.guard->reserve(folder / name);
     if (input.has(opt::test)) list_files(own_test.paths, own_test, messages);  // Before anything is replaced.
   });
   input.is_resumed = own_test.is_resumed = inherited.resumed.has_value();
   prepare_corpus(input, inherited, training, workers, messages, input.has(opt::test) ? "" : test);
   TextSettings text;
-  run_on_root(workers.ranks, [&] { text = PreparedReader(training).settings(); });
+  run_on_root(workers.ranks, [&] { text = PreparedReader(training, *input.guard).settings(); });
   if (input.has(opt::test)) prepare_corpus(own_test, {&text}, test, workers, messages);
   input.set(opt::test, test);
   return load_held_out(held_out(input, test), &text, workers, messages);
@@ -126,7 +126,8 @@ void read_times(const std::string& folder, ComparedRun& run) {
 std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Workers workers,
                                         TrainingObserver& progress, Messages& messages) {
   std::optional<RunFolder> folder;
-  run_on_root(workers.ranks, [&] { folder.emplace(input[opt::run_folder], true, false, messages); });
+  run_on_root(workers.ranks,
+              [&] { folder.emplace(input[opt::run_folder], true, false, *input.guard, messages); });
   const Corpus test = prepare_text(input, workers, messages);
   std::vector<ComparedRun> runs = combinations(input, test.settings.weighting);
   const auto helps_choose = [&](const ComparedRun& run) {
@@ -141,7 +142,7 @@ std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Wor
     messages.note(fmt::format("\nrun {} of {}: {}", &run - runs.data() + 1, runs.size(), run.name));
     const Input own = input_for(run, input);
     run_training(own, {}, cluster, workers, progress, messages);
-    const TopicModel model = load_model(own[opt::run_folder], workers.ranks);
+    const TopicModel model = load_model(own[opt::run_folder], *input.guard, workers.ranks);
     run.evaluation = evaluate_model(model, test, scoring, workers);
     if (helps_choose(run)) topics_found.emplace_back(model);
     run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
@@ -157,14 +158,15 @@ std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Wor
     again.set(opt::seed, again[opt::seed] + 1);
     again.clear(opt::test);  // A small test set lacks many word pairs, which would penalize a large K.
     const TrainingResult result = run_training(again, {}, cluster, workers, progress, messages);
-    run.good_topics =
-        count_good_topics(load_model(again[opt::run_folder], workers.ranks), result.scores, topics_found);
+    run.good_topics = count_good_topics(load_model(again[opt::run_folder], *input.guard, workers.ranks),
+                                        result.scores, topics_found);
   }
   recommend_topics(runs);
 
   run_on_root(workers.ranks, [&] {
-    write_file(folder->path() / comparison_json_name, json_text(comparison_json(runs)));
-    write_file(folder->path() / comparison_page_name, make_page(PageKind::comparison, comparison_json(runs)));
+    write_file(folder->path() / comparison_json_name, json_text(comparison_json(runs)), *input.guard);
+    write_file(folder->path() / comparison_page_name, make_page(PageKind::comparison, comparison_json(runs)),
+               *input.guard);
   });
   return runs;
 }

@@ -50,12 +50,14 @@ void warn_of_missing_words(const Evaluation& result, const Corpus& text, Message
       missing, listed));
 }
 
-/// Collective. Reads a topic from each line, cut to `num_words`, and folds case if `tokenizer` does.
-WordLists read_topic_words(const std::string& path, const std::string& encoding, TokenizerKind tokenizer,
-                           std::size_t num_words, Communicator& ranks) {
+/// Collective. Reads a topic from each line, cut to the words that are scored, and folds case if `tokenizer`
+/// does.
+WordLists read_topic_words(const Input& input, TokenizerKind tokenizer, Communicator& ranks) {
+  const std::string path = input[opt::topic_words];
+  const std::size_t num_words = input[opt::scored_words];
   Bytes message;
   run_on_root(ranks, [&] {
-    LineReader lines(path, encoding);
+    LineReader lines(path, *input.guard, input[opt::encoding]);
     for (std::vector<std::string_view> words; lines.next_fields(words);) {
       if (words.size() < 2)
         lines.fail("the topic has one word, and so no pair to score",
@@ -102,8 +104,7 @@ Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers w
 
 Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& messages) {
   const Corpus text = load_held_out(input, nullptr, workers, messages);
-  WordLists topics = read_topic_words(input[opt::topic_words], input[opt::encoding],
-                                      text.settings.tokenizer.kind, input[opt::scored_words], workers.ranks);
+  WordLists topics = read_topic_words(input, text.settings.tokenizer.kind, workers.ranks);
   Evaluation result = evaluate_lists(std::move(topics), text, workers, {});
   warn_of_missing_words(result, text, messages);
   return result;

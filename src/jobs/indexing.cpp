@@ -1,18 +1,18 @@
 #include "jobs/indexing.h"
 
 #include "base/strings.h"
-#include "io/file_guard.h"
+#include "io/shared_file.h"
 #include "train/algorithms.h"
 
 namespace adlda {
 namespace {
 
 std::unique_ptr<Recommender> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
-  std::unique_ptr<Recommender> index = Recommender::load(input[opt::older_index], ranks);
+  std::unique_ptr<Recommender> index = load_index(input[opt::older_index], *input.guard, ranks);
   if (index->model()->fingerprint() != model.fingerprint() || index->model()->curation != model.curation)
     throw InputError(input[opt::older_index] + " was made with another model",
                      "name that model, or index all the posts afresh");
-  FileGuard::release(input[opt::older_index]);  // It may be written in place.
+  input.guard->release(input[opt::older_index]);  // It may be written in place.
   return index;
 }
 
@@ -31,6 +31,14 @@ void expire(Recommender& index, double days) {
 }
 
 }  // namespace
+
+std::unique_ptr<Recommender> load_index(const std::filesystem::path& path, FileGuard& guard,
+                                        Communicator& ranks) {
+  std::unique_ptr<Recommender> index;
+  read_on_all_ranks([&] { return source_of(path, guard); }, Recommender::file_kind, ranks,
+                    [&](FramedReader& file) { index = Recommender::read(file); });
+  return index;
+}
 
 PairLog read_log(const Input& input, const Option<std::string>& option, Communicator& ranks,
                  Messages& messages) {
@@ -114,7 +122,7 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   if (input.has(opt::expire)) expire(*index, *input[opt::expire]);
   index->rebuild();
   index->learn(workers.threads, messages);
-  index->save(input[opt::out]);
+  index->save(input[opt::out], *input.guard);
   const Recommender::View view = index->view();
   messages.note(fmt::format("wrote {} and {} to {}", counted(view.candidates.size(), "candidate"),
                             counted(view.clicks.size(), "click"), input[opt::out]));

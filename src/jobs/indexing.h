@@ -5,6 +5,10 @@
 
 namespace adlda {
 
+/// Collective. Rank 0 reads the file, and every rank gets the index.
+std::unique_ptr<Recommender> load_index(const std::filesystem::path& path, FileGuard& guard,
+                                        Communicator& ranks);
+
 /// Collective. The log that `option` names, on rank 0. It is empty if there is none.
 PairLog read_log(const Input& input, const Option<std::string>& option, Communicator& ranks,
                  Messages& messages);

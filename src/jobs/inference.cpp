@@ -153,8 +153,8 @@ void run_inference(const TopicModel& model, const Input& input, Workers workers,
                          !model.tagger.empty());
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] {
-    reserve_mix_file(out, messages);
-    file.emplace(out, layout);
+    reserve_mix_file(out, *input.guard, messages);
+    file.emplace(out, layout, *input.guard);
   });
 
   const MixInferrer inferrer(model, input);

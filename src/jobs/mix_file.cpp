@@ -104,15 +104,15 @@ void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row
   row += "}\n";
 }
 
-void reserve_mix_file(const std::string& path, Messages& messages) {
+void reserve_mix_file(const std::string& path, FileGuard& guard, Messages& messages) {
   if (path.empty() || path == "-") return;
-  AtomicFile::reserve(path);
+  AtomicFile::reserve(path, guard);
   warn_if_misnamed(path, "plain JSON Lines (only .csv and .npy choose otherwise)",
                    {".csv", ".npy", ".jsonl", ".ndjson"}, messages);
 }
 
-MixFile::MixFile(const std::string& path, const MixLayout& layout) : layout_(layout) {
-  if (!path.empty() && path != "-") file_.emplace(path).write(layout.header(0));
+MixFile::MixFile(const std::string& path, const MixLayout& layout, FileGuard& guard) : layout_(layout) {
+  if (!path.empty() && path != "-") file_.emplace(path, guard).write(layout.header(0));
 }
 
 void MixFile::write(std::span<const std::string_view> rows) {

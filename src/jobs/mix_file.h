@@ -39,12 +39,12 @@ class MixLayout {
 };
 
 /// For rank 0, before the long work: refuses an unwritable path, and warns of a misleading extension.
-void reserve_mix_file(const std::string& path, Messages& messages);
+void reserve_mix_file(const std::string& path, FileGuard& guard, Messages& messages);
 
 /// The file that the rows go to, or standard output if `path` is empty. Only rank 0 has one.
 class MixFile {
  public:
-  MixFile(const std::string& path, const MixLayout& layout);
+  MixFile(const std::string& path, const MixLayout& layout, FileGuard& guard);
 
   /// On standard output and on a pipe, the rows appear at once.
   void write(std::span<const std::string_view> rows);

@@ -35,8 +35,8 @@ std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, c
   std::optional<PreparedWriter> held;
   run_on_root(workers.ranks, [&] {
     warn_if_misnamed(out, "a prepared corpus", {}, messages);
-    file.emplace(out, records.settings(), records.group_column());
-    if (!held_out.empty()) held.emplace(held_out, records.settings(), "");
+    file.emplace(out, records.settings(), records.group_column(), *input.guard);
+    if (!held_out.empty()) held.emplace(held_out, records.settings(), "", *input.guard);
   });
   std::uint64_t number = 0;
   map_to_counted(records, [&](const Record& record) {

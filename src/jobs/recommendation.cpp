@@ -45,9 +45,9 @@ struct MixRecommender {
 void recommend_from_mixes(const Input& options, ThreadPool& threads, const ListsVisitor& visit,
                           Messages& messages) {
   const PairLog log = PairLog::read(options, opt::exclude, messages);
-  const Mixes queries = read_mixes(options[opt::queries]);
+  const Mixes queries = read_mixes(options[opt::queries], *options.guard);
   const bool is_one_name = options[opt::queries] == options[opt::candidates];
-  const Mixes other = is_one_name ? Mixes() : read_mixes(options[opt::candidates]);
+  const Mixes other = is_one_name ? Mixes() : read_mixes(options[opt::candidates], *options.guard);
   const Mixes& candidates = is_one_name ? queries : other;
   check_comparable(queries, candidates, options[opt::queries] + " and " + options[opt::candidates], messages);
 

@@ -1,6 +1,6 @@
 #include "corpus/corpus.h"
 #include "jobs/preparation.h"
-#include "model/model_file.h"
+#include "model/shared_model.h"
 #include "records/record_spool.h"
 
 namespace adlda {
@@ -84,7 +84,7 @@ void print_tokens(Input input, Workers workers, Messages& messages) {
   std::optional<TextSettings> inherited;
   // Only the model's tokenizer is taken, since its filters were for its own corpus.
   if (input.has(opt::model))
-    inherited = TextSettings{load_model(input[opt::model], workers.ranks).text.tokenizer};
+    inherited = TextSettings{load_model(input[opt::model], *input.guard, workers.ranks).text.tokenizer};
   RecordStream records = RecordStream::open(input, {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
   if (records.grouped() || settings.has_filters()) return FilteredTokens(records, workers).print();

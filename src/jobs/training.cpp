@@ -4,9 +4,8 @@
 
 #include "base/strings.h"
 #include "corpus/held_out.h"
-#include "io/file_guard.h"
 #include "jobs/mix_file.h"
-#include "model/model_file.h"
+#include "model/shared_model.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
 #include "run/metrics.h"
@@ -83,19 +82,21 @@ class TrainingJob {
 
   void open_folder() {
     run_on_root(ranks_, [&] {
-      folder_.emplace(input_[opt::run_folder], input_[opt::resume], input_[opt::take_over], messages_);
-      FileGuard::reserve(folder_->model_path());
-      FileGuard::reserve(folder_->path() / metrics_file_name);
-      reserve_mix_file(input_[opt::doc_topics], messages_);
+      folder_.emplace(input_[opt::run_folder], input_[opt::resume], input_[opt::take_over], *input_.guard,
+                      messages_);
+      input_.guard->reserve(folder_->model_path());
+      input_.guard->reserve(folder_->path() / metrics_file_name);
+      reserve_mix_file(input_[opt::doc_topics], *input_.guard, messages_);
     });
     checkpoints_.emplace(folder_ ? &*folder_ : nullptr, input_[opt::checkpoint_every], ranks_, messages_);
     if (input_[opt::resume]) stored_ = checkpoints_->find_newest();
   }
 
   void read_model_and_seeds() {
-    if (input_.has(opt::from)) extras_.earlier = &earlier_.emplace(load_model(input_[opt::from], ranks_));
+    if (input_.has(opt::from))
+      extras_.earlier = &earlier_.emplace(load_model(input_[opt::from], *input_.guard, ranks_));
     if (input_.has(opt::seeds))
-      extras_.seeds = read_seeds(input_[opt::seeds], input_[opt::list_encoding], ranks_);
+      extras_.seeds = read_seeds(input_[opt::seeds], input_[opt::list_encoding], *input_.guard, ranks_);
   }
 
   /// Also gives `session` the text to score the topics on.
@@ -220,13 +221,12 @@ class TrainingJob {
       const std::filesystem::path path = folder_->model_path();
       if (!std::filesystem::exists(path)) return;
       TopicModel held;
-      FileGuard::release(path);
       try {
-        held = load_model(path);
+        FileGuard apart;  // The job's own guard would refuse to read one of its outputs.
+        held = load_model(path, apart);
       } catch (const DamagedFile&) {
-        return FileGuard::release(path);
+        return;
       }
-      FileGuard::release(path);
       const RunSettings& settings = session.settings();
       const std::size_t topic_limit = settings.topics + (settings.update ? settings.update->new_topics : 0);
       if (held.algorithm != settings.algorithm || held.num_topics() < settings.topics ||
@@ -251,12 +251,15 @@ class TrainingJob {
   void write_results(TrainingSession& session) const {
     run_on_root(ranks_, [&] {
       folder_->check_owner();
+      AtomicFile file(folder_->model_path(), *input_.guard, model_magic);
       std::optional<ModelWriter> writer;
-      session.visit_model([&](const TopicModel& head) { writer.emplace(folder_->model_path(), head); },
+      session.visit_model([&](const TopicModel& head) { writer.emplace(writer_of(file), head); },
                           [&](WordId, std::span<const TopicCount> row) { writer->add_word(row); });
-      folder_->commit(writer->finish());
+      writer->finish();
+      folder_->commit(file);
     });
-    if (input_.has(opt::doc_topics)) write_training_mixes(input_[opt::doc_topics], session, workers_);
+    if (input_.has(opt::doc_topics))
+      write_training_mixes(input_[opt::doc_topics], session, *input_.guard, workers_);
   }
 
   Input input_;

@@ -28,6 +28,7 @@ TrainingResult run_training(Input input, TrainingExtras extras, const Cluster& c
                             TrainingObserver& progress, Messages& messages);
 
 /// Collective. Writes the training documents' topic mixes. Duplicates that were left out are inferred.
-void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers);
+void write_training_mixes(const std::string& path, TrainingSession& session, FileGuard& guard,
+                          Workers workers);
 
 }  // namespace adlda

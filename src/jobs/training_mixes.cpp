@@ -26,14 +26,15 @@ class DocumentCursor {
 
 }  // namespace
 
-void write_training_mixes(const std::string& path, TrainingSession& session, Workers workers) {
+void write_training_mixes(const std::string& path, TrainingSession& session, FileGuard& guard,
+                          Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
   const MixLayout layout(path, priors.num_topics(), Options()[opt::min_share], session.lineage(),
                          session.curation(), session.has_tagger());
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
-  run_on_root(workers.ranks, [&] { file.emplace(path, layout); });
+  run_on_root(workers.ranks, [&] { file.emplace(path, layout, guard); });
 
   std::optional<TopicModel> model;
   std::optional<MixInferrer> inferrer;

@@ -56,7 +56,7 @@ History build_history(const TopicModel& model, const Input& input, std::uint64_t
 std::optional<History> earlier_history(const TopicModel& model, const Input& input,
                                        const Option<std::string>& option) {
   if (!input.has(option)) return std::nullopt;
-  History history = input.earlier_trends.empty() ? load_history(input[option])
+  History history = input.earlier_trends.empty() ? load_history(input[option], *input.guard)
                                                  : read_history(input.earlier_trends, input[option]);
   history.adopt(model);
   return history;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "io/file_guard.h"
-
 namespace adlda {
 namespace {
 
@@ -19,19 +17,6 @@ Sections sections_of(const TopicModel& model, Sections sections) {
   if (model.hidden_categories.size() > 0)
     model.hidden_categories.write(sections[std::string(hidden_categories_section)]);
   return sections;
-}
-
-std::filesystem::path model_in(const std::filesystem::path& path) {
-  std::error_code missing;
-  if (!std::filesystem::is_directory(path, missing)) return path;
-  if (!std::filesystem::exists(path / model_file_name, missing)) {
-    throw InputError(
-        path.string() + " holds no " + std::string(model_file_name),
-        fmt::format("name a model, or the folder of a run that has finished (train {} finishes one)",
-                    option_named("resume")));
-  }
-  FileGuard::reads(path / metrics_file_name);  // A run that is named as a model stays whole.
-  return path / model_file_name;
 }
 
 TopicModel read_head(const Bytes& frame, const Sections& sections) {
@@ -70,9 +55,9 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind,
+ModelWriter::ModelWriter(WriteBytes write, const TopicModel& head, const FileKind& kind,
                          Sections own_sections)
-    : file_(path, kind, sections_of(head, std::move(own_sections))) {
+    : file_(std::move(write), kind, sections_of(head, std::move(own_sections))) {
   Bytes frame;
   put_varint(frame, static_cast<std::uint64_t>(head.algorithm));
   head.text.write(frame);
@@ -93,67 +78,51 @@ FramedWriter& ModelWriter::end_model() {
   return file_;
 }
 
-bool is_model_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, model_kind); }
-
-void save_model(const TopicModel& model, const std::filesystem::path& path) {
-  ModelWriter writer(path, model);
+void write_model(const TopicModel& model, WriteBytes write) {
+  ModelWriter writer(std::move(write), model);
   model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
-  writer.finish().commit();
+  writer.finish();
 }
 
-SharedFrames::SharedFrames(const std::filesystem::path& path, const FileKind& kind,
-                           Communicator& communicator)
-    : ranks(communicator),
-      damaged(fmt::format("{} is a damaged {}: its contents are malformed", path.string(), kind.noun),
-              "use an intact copy") {
-  Bytes message;
-  run_on_root(ranks, [&] {
-    check_rules_known(file_.emplace(kind.magic == model_magic ? model_in(path) : path, kind));
-    put_sections(message, file_->sections());
-  });
-  ranks.broadcast(message);
-  ByteReader in(message);
-  sections = read_sections(in);
+void save_model(const TopicModel& model, const std::filesystem::path& path, FileGuard& guard) {
+  AtomicFile file(path, guard, model_magic);
+  write_model(model, writer_of(file));
+  file.commit();
 }
 
-Bytes SharedFrames::next() {
-  Bytes frame;
-  run_on_root(ranks, [&] { frame = file_->next().value_or(""); });
-  ranks.broadcast(frame);
-  return frame;
-}
-
-TopicModel read_model(SharedFrames& frames) {
-  std::optional<TopicModel> model;
-  while (!model || model->counts.num_words() < model->lexicon.size()) {
-    const Bytes frame = frames.next();
-    run_on_all_ranks(frames.ranks, [&] {
-      try {
-        ByteReader rows(frame);
-        model ? append_rows(rows, model->counts)
-              : static_cast<void>(model = read_head(frame, frames.sections));
-        if (frame.empty() || model->counts.num_words() > model->lexicon.size()) throw MalformedBytes();
-      } catch (const MalformedBytes&) {
-        throw InputError(frames.damaged);
-      }
-    });
+TopicModel read_model(FramedReader& file, bool is_whole_file) try {
+  check_rules_known(file);
+  TopicModel model = read_head(file.expect(), file.sections());
+  while (model.counts.num_words() < model.lexicon.size()) {
+    const Bytes frame = file.expect();
+    ByteReader rows(frame);
+    append_rows(rows, model.counts);
   }
-  return std::move(*model);
-}
-
-TopicModel load_model(const std::filesystem::path& path, Communicator& ranks) {
-  SharedFrames frames(path, model_kind, ranks);
-  TopicModel model = read_model(frames);
-  const Bytes rest = frames.next();
-  run_on_all_ranks(ranks, [&] {
-    if (!rest.empty()) throw InputError(frames.damaged);
-  });
+  if (model.counts.num_words() > model.lexicon.size() || (is_whole_file && file.next()))
+    throw MalformedBytes();
   return model;
+} catch (const MalformedBytes&) {
+  file.damaged("its contents are malformed");
 }
 
-TopicModel load_model(const std::filesystem::path& path) {
-  SingleProcess alone;
-  return load_model(path, alone);
+ByteSource open_model(const std::filesystem::path& path, FileGuard& guard) {
+  std::error_code missing;
+  if (!std::filesystem::is_directory(path, missing)) return source_of(path, guard);
+  if (!std::filesystem::exists(path / model_file_name, missing)) {
+    throw InputError(
+        path.string() + " holds no " + std::string(model_file_name),
+        fmt::format("name a model, or the folder of a run that has finished (train {} finishes one)",
+                    option_named("resume")));
+  }
+  guard.reads(path / metrics_file_name);  // A run that is named as a model stays whole.
+  return source_of(path / model_file_name, guard);
 }
+
+TopicModel load_model(const std::filesystem::path& path, FileGuard& guard) {
+  FramedReader file(open_model(path, guard), model_kind);
+  return read_model(file);
+}
+
+bool is_model_file(const std::filesystem::path& path) { return FramedReader::is_kind(path, model_kind); }
 
 }  // namespace adlda

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "base/communicator.h"
 #include "io/framed_file.h"
 #include "io/own_files.h"
 #include "model/topic_model.h"
@@ -23,39 +22,26 @@ inline constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
 class ModelWriter {
  public:
   /// `head` gives everything but the counts. Another `kind` of file may start with a model.
-  ModelWriter(const std::filesystem::path& path, const TopicModel& head, const FileKind& kind = model_kind,
+  ModelWriter(WriteBytes write, const TopicModel& head, const FileKind& kind = model_kind,
               Sections own_sections = {});
   void add_word(std::span<const TopicCount> row);
   /// Returns the file, for whatever follows the model.
   FramedWriter& end_model();
-  AtomicFile& finish() { return end_model().finish(); }
+  void finish() { end_model().finish(); }
 
  private:
   FramedWriter file_;
   Bytes frame_;
 };
 
-/// The frames of a file that starts with a model. Rank 0 reads them for all, so every call is collective.
-class SharedFrames {
- public:
-  SharedFrames(const std::filesystem::path& path, const FileKind& kind, Communicator& communicator);
-  /// Empty at the end.
-  Bytes next();
+void write_model(const TopicModel& model, WriteBytes write);
+void save_model(const TopicModel& model, const std::filesystem::path& path, FileGuard& guard);
 
-  Communicator& ranks;
-  Sections sections;
-  InputError damaged;
-
- private:
-  std::optional<FramedReader> file_;
-};
-TopicModel read_model(SharedFrames& frames);
-
+/// The model that `file` starts with. A model's own file must end after it.
+TopicModel read_model(FramedReader& file, bool is_whole_file = true);
+/// `path` is a model's file, or the folder of a run.
+ByteSource open_model(const std::filesystem::path& path, FileGuard& guard);
+TopicModel load_model(const std::filesystem::path& path, FileGuard& guard);
 bool is_model_file(const std::filesystem::path& path);
-void save_model(const TopicModel& model, const std::filesystem::path& path);
-
-/// Collective: rank 0 reads the file, and every rank gets the model. `path` may be a run's folder.
-TopicModel load_model(const std::filesystem::path& path, Communicator& ranks);
-TopicModel load_model(const std::filesystem::path& path);
 
 }  // namespace adlda

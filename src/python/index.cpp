@@ -120,13 +120,14 @@ void define_index(nb::module_& module) {
   });
   module.def("is_index", Recommender::is_file);
   module.def("load_index", [](nb::handle host, const std::filesystem::path& path) {
-    return run_job(host, {}, [=](const Request&, Workers workers, Call&) {
-      return SharedIndex(Recommender::load(path, workers.ranks));
+    return run_job(host, {}, [=](const Request& request, Workers workers, Call&) {
+      return SharedIndex(load_index(path, *request.guard, workers.ranks));
     });
   });
   module.def("save_index", [](nb::handle host, const SharedIndex& live, const std::filesystem::path& path) {
     run_task(host, [=] {
-      live.index->save(path);
+      FileGuard guard;
+      live.index->save(path, guard);
       return true;
     });
   });

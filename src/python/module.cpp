@@ -58,19 +58,24 @@ std::uint64_t prepare(nb::handle host, const Request& given, const std::filesyst
 }
 
 SharedModel load(nb::handle host, const std::filesystem::path& path) {
-  return run_task(host, [=] { return SharedModel(load_model(path)); });
+  return run_task(host, [=] {
+    FileGuard guard;
+    return SharedModel(load_model(path, guard));
+  });
 }
 
 void save(nb::handle host, const SharedModel& model, const std::filesystem::path& path) {
   run_task(host, [=] {
-    save_model(*model, path);
+    FileGuard guard;
+    save_model(*model, path, guard);
     return true;
   });
 }
 
 void save_page(nb::handle host, const std::string& page, const std::filesystem::path& path) {
   run_task(host, [=] {
-    write_file(path, page);
+    FileGuard guard;
+    write_file(path, page, guard);
     return true;
   });
 }

@@ -16,10 +16,10 @@ class Recommender {
   explicit Recommender(std::shared_ptr<const TopicModel> model)
       : model_(std::move(model)), candidates_(*model_) {}
 
-  /// Collective. Rank 0 reads the file.
-  static std::unique_ptr<Recommender> load(const std::filesystem::path& path, Communicator& ranks);
+  static const FileKind file_kind;
+  static std::unique_ptr<Recommender> read(FramedReader& file);
   static bool is_file(const std::filesystem::path& path);
-  void save(const std::filesystem::path& path);
+  void save(const std::filesystem::path& path, FileGuard& guard);
 
   const std::shared_ptr<const TopicModel>& model() const { return model_; }
 

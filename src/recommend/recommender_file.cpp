@@ -10,19 +10,21 @@ constexpr auto index_sections = std::apply(
       return std::array{of_model..., instants_section};
     },
     model_sections);
-constexpr FileKind index_kind{index_magic, "index", 2, index_sections};
 
 }  // namespace
 
+const FileKind Recommender::file_kind{index_magic, "index", 2, index_sections};
+
 bool Recommender::is_file(const std::filesystem::path& path) {
-  return FramedReader::is_kind(path, index_kind);
+  return FramedReader::is_kind(path, file_kind);
 }
 
-void Recommender::save(const std::filesystem::path& path) {
+void Recommender::save(const std::filesystem::path& path, FileGuard& guard) {
   const View now = view();
   Sections sections;
   if (clock_ == Clock::universal) sections.emplace(instants_section, "");
-  ModelWriter writer(path, *model_, index_kind, std::move(sections));
+  AtomicFile draft(path, guard, index_magic);
+  ModelWriter writer(writer_of(draft), *model_, file_kind, std::move(sections));
   model_->counts.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
   FramedWriter& file = writer.end_model();
   const auto write_if_full = std::bind_front(&FramedWriter::write_if_full, &file);
@@ -46,17 +48,18 @@ void Recommender::save(const std::filesystem::path& path) {
   clicks_.write(
       users_.size(), [&](Item item) { return numbers[item]; }, write_if_full, frame);
   file.write(frame);
-  file.finish().commit();
+  file.finish();
+  draft.commit();
 }
 
-std::unique_ptr<Recommender> Recommender::load(const std::filesystem::path& path, Communicator& ranks) {
-  SharedFrames frames(path, index_kind, ranks);
-  auto index = std::make_unique<Recommender>(std::make_shared<TopicModel>(read_model(frames)));
-  if (!frames.sections.contains(instants_section)) index->clock_ = Clock::local;
+std::unique_ptr<Recommender> Recommender::read(FramedReader& file) {
+  auto index =
+      std::make_unique<Recommender>(std::make_shared<TopicModel>(read_model(file, /*is_whole_file=*/false)));
+  if (!file.sections().contains(instants_section)) index->clock_ = Clock::local;
   Bytes frame;
   ByteReader rest(frame);
   const auto in = [&]() -> ByteReader& {
-    return rest.done() ? rest = ByteReader(frame = frames.next()) : rest;
+    return rest.done() ? rest = ByteReader(frame = file.next().value_or("")) : rest;
   };
   index->metadata_ = {std::string(in().string()), in().varint(), in().below(2) == 1, in().below(2) == 1};
   index->clicks_learned_ = in().varint();

@@ -26,7 +26,7 @@ bool may_be_article(const std::string& path, const Input& input, bool is_among_m
   std::size_t num_lines = 0;
   std::size_t num_paragraphs = 0;
   try {
-    LineReader lines(path, input[opt::encoding]);
+    LineReader lines(path, *input.guard, input[opt::encoding]);
     for (bool is_in_paragraph = false; num_lines < most_article_lines;) {
       const auto line = lines.next();
       if (!line) break;

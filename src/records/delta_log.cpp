@@ -84,7 +84,7 @@ class DeltaTable {
 
   void read_actions(const fs::path& file, std::map<std::string, bool>& added) {
     const std::unique_ptr<Table> actions = file.extension() == ".json"
-                                               ? open_json(Format::jsonl, LineReader(file), {})
+                                               ? open_json(Format::jsonl, LineReader(file, *input_.guard), {})
                                                : open_parquet(file, input_);
     const std::array<Column, 7> columns{{{"add.path"},
                                          {"add.deletionVector.storageType"},

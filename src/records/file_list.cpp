@@ -9,7 +9,6 @@
 #include <set>
 
 #include "io/file.h"
-#include "io/file_guard.h"
 #include "io/own_files.h"
 #include "records/delta_log.h"
 
@@ -119,7 +118,7 @@ std::vector<ListedFile> list_files(const std::vector<std::string>& paths, const 
     lister.append(named, found);
     lister.drop_prepared_beside_text(found);
     for (const std::string& path : found) {
-      FileGuard::reads(path);
+      input.guard->reads(path);
       files.push_back({path, path == named ? path : fs::path(path).lexically_relative(named).string()});
     }
   }

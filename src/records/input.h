@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/file_guard.h"
 #include "options/table.h"
 #include "records/record.h"
 #include "records/times.h"
@@ -30,6 +31,8 @@ struct SuppliedRecords {
 /// What a job is given: its options, and the text that it reads.
 struct Input : Options {
   std::vector<std::string> paths{};  // Files, folders, "-", or names in `supplied`.
+  /// All of the job's files are opened under it. A copy of the input, as for held-out text, shares it.
+  std::shared_ptr<FileGuard> guard = std::make_shared<FileGuard>();
   std::map<std::string, SuppliedRecords> supplied{};
   // Word lists passed in memory, in addition to those in files.
   std::vector<std::string> stop_words{};

@@ -178,7 +178,7 @@ struct ColumnChooser {
 
 std::unique_ptr<Table> open_log_table(const std::string& path, const Input& input, Messages& messages) {
   if (format_of(path, {}) == Format::parquet) return with_partitions(open_parquet(path, input), path);
-  LineReader lines(path, input[opt::encoding]);
+  LineReader lines(path, *input.guard, input[opt::encoding]);
   std::string_view head = lines.peek();
   if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
   head = trim(head);
@@ -192,7 +192,8 @@ std::unique_ptr<Table> open_log_table(const std::string& path, const Input& inpu
   if (!is_json)
     return with_partitions(open_delimited(Format::tsv, std::move(lines), input, rule, messages), path);
   std::optional<LineReader> again;  // A key such as `event` may first occur anywhere.
-  if (path != "-" && std::filesystem::is_regular_file(path)) again.emplace(path, input[opt::encoding]);
+  if (path != "-" && std::filesystem::is_regular_file(path))
+    again.emplace(path, *input.guard, input[opt::encoding]);
   return with_partitions(open_json(Format::json, std::move(lines), rule, std::move(again)), path);
 }
 

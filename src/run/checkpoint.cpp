@@ -10,8 +10,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "io/file_guard.h"
-
 // New state goes into a section. A change to these classes raises their version, and reads the old one too.
 BOOST_CLASS_VERSION(adlda::RunSettings, 1)
 BOOST_CLASS_VERSION(adlda::CorpusSummary, 1)
@@ -131,7 +129,7 @@ Bytes Checkpoints::newest_header() {
   const std::vector<std::filesystem::path> files = folder_->checkpoints();
   for (const std::filesystem::path& path : files) {
     try {
-      FramedReader file(path, checkpoint_kind);
+      FramedReader file(source_of(path, folder_->guard()), checkpoint_kind);
       Bytes header = file.expect();
       check_rules_known(file);
       found_sections_ = file.sections();
@@ -170,7 +168,8 @@ std::optional<CheckpointHeader> Checkpoints::find_newest() {
 
 void Checkpoints::restore(const CheckpointHeader& header, TrainingSession& session) {
   std::optional<FramedReader> file;
-  run_on_root(ranks_, [&] { file.emplace(last_good_, checkpoint_kind).expect(); });
+  run_on_root(ranks_,
+              [&] { file.emplace(source_of(last_good_, folder_->guard()), checkpoint_kind).expect(); });
   session.restore(header.sweeps_done, header.priors, header.sections, [&] { return file->expect(); });
 }
 
@@ -191,6 +190,7 @@ void Checkpoints::save(TrainingSession& session) {
   since_saving_.lap();
   const CheckpointHeader header{session.settings(), CorpusSummary::of(session.corpus()),
                                 session.sweeps_done(), session.trainer().priors()};
+  std::optional<AtomicFile> draft;
   std::optional<FramedWriter> file;
   std::filesystem::path path;
   run_on_root(ranks_, [&] {
@@ -199,12 +199,15 @@ void Checkpoints::save(TrainingSession& session) {
     File(folder_->path() / metrics_file_name, O_WRONLY | O_APPEND).sync();
     path = folder_->checkpoint_path(header.sweeps_done);
     std::filesystem::create_directories(path.parent_path());
-    FileGuard::release(path);  // Resuming may have read a checkpoint of this very sweep, whole or damaged.
-    file.emplace(path, checkpoint_kind, sections_of(session)).write(encode_header(header));
+    // Resuming may have read a checkpoint of this very sweep, whole or damaged.
+    folder_->guard().release(path);
+    draft.emplace(path, folder_->guard(), checkpoint_magic);
+    file.emplace(writer_of(*draft), checkpoint_kind, sections_of(session)).write(encode_header(header));
   });
   session.save([&](const Bytes& piece) { file->write(piece); });
   run_on_root(ranks_, [&] {
-    folder_->commit(file->finish());
+    file->finish();
+    folder_->commit(*draft);
     for (const std::filesystem::path& other : folder_->checkpoints()) {
       if (other != path && other != last_good_) std::filesystem::remove(other);
     }

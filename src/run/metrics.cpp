@@ -30,7 +30,7 @@ std::string metrics_line(const SweepReport& report) {
 
 /// Rewrites the metrics as a new file, so that a former owner with the old one still open cannot write to it.
 File reopen_metrics(const RunFolder& folder, std::uint64_t sweeps_done) {
-  AtomicFile kept(folder.path() / metrics_file_name);
+  AtomicFile kept(folder.path() / metrics_file_name, folder.guard());
   for (const SweepReport& report : read_metrics(folder.path())) {
     if (report.sweep <= sweeps_done) kept.write(metrics_line(report));
   }

@@ -49,8 +49,8 @@ bool may_be_alive(const std::string& owner) {
 
 }  // namespace
 
-RunFolder::RunFolder(fs::path path, bool resume, bool take_over, Messages& messages)
-    : path_(std::move(path)) {
+RunFolder::RunFolder(fs::path path, bool resume, bool take_over, FileGuard& guard, Messages& messages)
+    : path_(std::move(path)), guard_(guard) {
   if (take_over && !resume)
     throw InputError(fmt::format("{} goes with {}", opt::take_over, opt::resume), "add that too");
   std::error_code error;

@@ -17,12 +17,13 @@ namespace adlda {
 /// has no locks, the process that the file names is taken for the owner until it is seen to be dead.
 class RunFolder {
  public:
-  RunFolder(std::filesystem::path path, bool resume, bool take_over, Messages& messages);
+  RunFolder(std::filesystem::path path, bool resume, bool take_over, FileGuard& guard, Messages& messages);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder();
 
   const std::filesystem::path& path() const { return path_; }
+  FileGuard& guard() const { return guard_; }
   std::filesystem::path model_path() const;
   std::filesystem::path checkpoint_path(std::uint64_t sweep) const;
   /// The newest first.
@@ -41,6 +42,7 @@ class RunFolder {
   void check_contents(bool resume) const;
 
   std::filesystem::path path_;
+  FileGuard& guard_;
   bool created_ = false;
   std::optional<File> lock_;
 };

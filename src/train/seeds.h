@@ -23,6 +23,7 @@ ModelCounts seeded_prior(const Curation& curation, const Corpus& corpus, const T
 
 /// Collective. The categories for the topics from 0, with their words as they were typed: lines of `name:
 /// word word`, YAML's lists under names, or a JSON object of lists.
-Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks);
+Curation read_seeds(const std::string& path, const std::string& encoding, FileGuard& guard,
+                    Communicator& ranks);
 
 }  // namespace adlda

@@ -180,8 +180,8 @@ bool shows_yaml(std::string_view line) {
          (line.find(": [") != std::string_view::npos && line.find(']') == std::string_view::npos);
 }
 
-Curation read_categories(const std::string& path, const std::string& encoding) {
-  LineReader reader(path, encoding, opt::list_encoding);
+Curation read_categories(const std::string& path, const std::string& encoding, FileGuard& guard) {
+  LineReader reader(path, guard, encoding, opt::list_encoding);
   const std::string file = reader.place().file;
   std::string text;
   const std::string lower = ascii_lower(path);
@@ -208,9 +208,10 @@ Curation read_categories(const std::string& path, const std::string& encoding) {
 
 }  // namespace
 
-Curation read_seeds(const std::string& path, const std::string& encoding, Communicator& ranks) {
+Curation read_seeds(const std::string& path, const std::string& encoding, FileGuard& guard,
+                    Communicator& ranks) {
   Bytes message;
-  run_on_root(ranks, [&] { read_categories(path, encoding).write(message); });
+  run_on_root(ranks, [&] { read_categories(path, encoding, guard).write(message); });
   ranks.broadcast(message);
   return Curation::read(message, max_topics);
 }

@@ -137,8 +137,8 @@ History read_history(std::string_view json, std::string_view name) {
                    "use an older result, or start from all the posts");
 }
 
-History load_history(const std::string& path) {
-  File file = File::input(path);
+History load_history(const std::string& path, FileGuard& guard) {
+  File file = File::input(path, guard);
   std::string json;
   std::array<char, 1 << 16> buffer{};
   for (std::size_t size = 0; (size = file.read_some(buffer)) > 0;) json.append(buffer.data(), size);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "io/file_guard.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 
@@ -23,7 +22,6 @@ TEST_CASE("parts that are read side by side under a guard come in their order", 
                           row);
     folder.write(fmt::format("part-{:02}.{}", part, kind), text);
   }
-  const FileGuard guard;
   Input read;
   read.paths = {folder / ""};
   Messages silence;

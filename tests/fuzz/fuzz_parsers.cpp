@@ -11,9 +11,10 @@
 #include "compat/vw_examples.h"
 #include "corpus/corpus.h"
 #include "corpus/source.h"
+#include "corpus/text_options.h"
+#include "logs/pairs.h"
 #include "model/exchange/exchange.h"
 #include "options/table.h"
-#include "logs/pairs.h"
 #include "recommend/mixes/mixes.h"
 #include "records/delta_log.h"
 #include "train/seeds.h"
@@ -60,16 +61,18 @@ void tokenize_with_itself(const std::string& path) {
     }
     const TextSettings settings = resolve_text_settings(options, {}, silence);
     Tokenizer tokenizer(settings.tokenizer);
-    LineReader lines(path);
+    FileGuard guard;
+    LineReader lines(path, guard);
     while (const auto line = lines.next()) tokenizer.tokens(*line);
   }
 }
 
 void read_as_old_tools(const std::string& path) {
   Messages silence;
-  PldaCorpusReader plda(path, nullptr, silence);
+  FileGuard guard;
+  PldaCorpusReader plda(path, nullptr, guard, silence);
   drain(plda);
-  VwExamples examples(path, {}, silence);
+  VwExamples examples(path, {}, guard, silence);
   std::vector<Term> terms;
   for (std::string tag; examples.next(tag, terms);) {
   }
@@ -80,7 +83,8 @@ void read_times(const std::string& path) {
   options.set(opt::time_zone, "Asia/Shanghai");
   options.set(opt::year, 2020);
   TimeParser placed(options);
-  LineReader lines(path);
+  FileGuard guard;
+  LineReader lines(path, guard);
   while (const auto line = lines.next()) {
     const std::size_t tab = std::min(line->size(), line->find('\t'));
     try {
@@ -125,9 +129,10 @@ void tokenize_posts(const std::string& path) {
 }
 
 void read_as_news(const std::string& path) {
-  LineReader lines(path);
+  FileGuard guard;
+  LineReader lines(path, guard);
   while (const auto line = lines.next()) headlines_in(without_private(value_without_private(*line)));
-  load_history(path);
+  load_history(path, guard);
 }
 
 void read_as_delta_log(const std::string& path) {
@@ -141,9 +146,15 @@ void read_as_delta_log(const std::string& path) {
   delta_parts(table, {});
 }
 
+void read_as_mixes(const std::string& path) {
+  FileGuard guard;
+  read_mixes(path, guard);
+}
+
 void read_as_seeds(const std::string& path) {
   SingleProcess alone;
-  read_seeds(path, "UTF-8", alone);
+  FileGuard guard;
+  read_seeds(path, "UTF-8", guard, alone);
 }
 
 const std::map<std::string, std::vector<Parser>> parsers{
@@ -155,7 +166,7 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"tables",
      {reader_of(Format::csv), reader_of(Format::tsv), reader_of(Format::csv, false, Quoting::backslash),
       reader_of(Format::tsv, true), reader_of(Format::csv, true, Quoting::none)}},
-    {"jsonl", {reader_of(Format::jsonl), read_mixes}},
+    {"jsonl", {reader_of(Format::jsonl), read_as_mixes}},
     {"pairs", {read_as_pairs, read_as_delta_log}},
     {"times", {read_times, read_as_news}},
     {"seeds", {read_as_seeds}},
@@ -163,9 +174,18 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenize_with_itself}},
     {"posts", {tokenize_posts}},
     {"imports",
-     {[](const std::string& path) { import_counts(path, {}); },
-      [](const std::string& path) { import_plda(path, {}); },
-      [](const std::string& path) { import_vw(path, {}); }}},
+     {[](const std::string& path) {
+        FileGuard guard;
+        import_counts(path, {}, guard);
+      },
+      [](const std::string& path) {
+        FileGuard guard;
+        import_plda(path, {}, guard);
+      },
+      [](const std::string& path) {
+        FileGuard guard;
+        import_vw(path, {}, guard);
+      }}},
     {"drop-ins", {read_as_old_tools}}};
 
 }  // namespace

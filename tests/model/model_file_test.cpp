@@ -29,33 +29,43 @@ TopicModel random_model(std::uint64_t seed) {
   return model;
 }
 
+void save_unguarded(const TopicModel& model, const std::filesystem::path& path) {
+  FileGuard guard;
+  save_model(model, path, guard);
+}
+
+TopicModel load_unguarded(const std::filesystem::path& path) {
+  FileGuard guard;
+  return load_model(path, guard);
+}
+
 }  // namespace
 
 TEST_CASE("a model comes back from its file as it was", "[model]") {
   const TopicModel model = random_model(GENERATE(range(0, 20)));
   const TemporaryFolder folder;
-  save_model(model, folder / "first");
-  const TopicModel loaded = load_model(folder / "first");
+  save_unguarded(model, folder / "first");
+  const TopicModel loaded = load_unguarded(folder / "first");
   CHECK(loaded.priors.alpha == model.priors.alpha);
   for (std::size_t word = 0; word < model.lexicon.size(); ++word) {
     CHECK(loaded.lexicon.words[word_at(word)] == model.lexicon.words[word_at(word)]);
     for (std::size_t k = 0; k < model.num_topics(); ++k)
       CHECK(loaded.probability(word_at(word), topic_at(k)) == model.probability(word_at(word), topic_at(k)));
   }
-  save_model(loaded, folder / "second");
+  save_unguarded(loaded, folder / "second");
   CHECK(contents_of(folder / "first") == contents_of(folder / "second"));
 }
 
 TEST_CASE("every truncation and every flipped bit is refused by name", "[model]") {
   const TemporaryFolder folder;
-  save_model(random_model(1), folder / "whole");
+  save_unguarded(random_model(1), folder / "whole");
   const std::string whole = contents_of(folder / "whole");
   for (std::size_t at = 0; at < whole.size(); ++at) {
-    REQUIRE_THROWS_WITH(load_model(folder.write("cut", whole.substr(0, at))), contains("cut"));
+    REQUIRE_THROWS_WITH(load_unguarded(folder.write("cut", whole.substr(0, at))), contains("cut"));
     for (int bit = 0; bit < 8; ++bit) {
       std::string flipped = whole;
       flipped[at] = static_cast<char>(flipped[at] ^ (1 << bit));
-      REQUIRE_THROWS_WITH(load_model(folder.write("flipped", flipped)),
+      REQUIRE_THROWS_WITH(load_unguarded(folder.write("flipped", flipped)),
                           contains("flipped") && contains("damaged"));
     }
   }
@@ -64,10 +74,12 @@ TEST_CASE("every truncation and every flipped bit is refused by name", "[model]"
 TEST_CASE("a model with a later format, section or rules of tokenising is refused by name", "[model]") {
   const TemporaryFolder folder;
   const auto load = [&](std::uint32_t version, const Sections& sections) {
-    FramedWriter writer(folder / "later", {"ADLDAmod", "model", version}, sections);
+    Bytes bytes;
+    FramedWriter writer([&](std::string_view more) { bytes += more; }, {"ADLDAmod", "model", version},
+                        sections);
     writer.write("anything");
-    writer.finish().commit();
-    load_model(folder / "later");
+    writer.finish();
+    load_unguarded(folder.write("later", bytes));
   };
   CHECK_THROWS_AS(load(3, {}), LaterVersion);
   CHECK_THROWS_WITH(load(3, {}), contains("format 3"));

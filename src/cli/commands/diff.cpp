@@ -24,9 +24,9 @@ std::string as_json(const std::vector<TopicChange>& changes) {
 
 void diff_main(Context& context) {
   const std::vector<std::string>& paths = context.input.paths;
-  const TopicModel before = load_model(paths[0]);
+  const TopicModel before = load_model(paths[0], context.guard());
   const std::vector<TopicChange> changes =
-      diff_models(before, paths[0], load_model(paths[1]), paths[1], context.console);
+      diff_models(before, paths[0], load_model(paths[1], context.guard()), paths[1], context.console);
   context.console.result(context.input[opt::json] ? as_json(changes) : change_table(changes, false));
 }
 

@@ -43,11 +43,12 @@ Edits parse_edits(const Options& options) {
 void edit_main(Context& context) {
   const Edits edits = parse_edits(context.input);
   TopicModel model = context.take_model();
-  if (context.input.has(opt::like)) edit_like(model, load_model(context.input[opt::like]), context.console);
+  if (context.input.has(opt::like))
+    edit_like(model, load_model(context.input[opt::like], context.guard()), context.console);
   model = edited(std::move(model), edits);
   edit_categories(model, context.input);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
-  save_model(model, context.input[opt::out]);
+  save_model(model, context.input[opt::out], context.guard());
   context.console.note("wrote " + context.input[opt::out]);
 }
 

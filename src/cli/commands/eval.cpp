@@ -107,10 +107,11 @@ void eval_main(Context& context) {
       throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
   });
   if (has_model && (context.input.has(opt::label_column) || context.input[opt::format] == Format::fasttext))
-    return show_tags(load_model(path, context.workers.ranks), context);
-  const Evaluation result = has_model ? run_evaluation(load_model(path, context.workers.ranks), context.input,
-                                                       context.workers, context.console)
-                                      : evaluate_word_lists(context.input, context.workers, context.console);
+    return show_tags(load_model(path, context.guard(), context.workers.ranks), context);
+  const Evaluation result = has_model
+                                ? run_evaluation(load_model(path, context.guard(), context.workers.ranks),
+                                                 context.input, context.workers, context.console)
+                                : evaluate_word_lists(context.input, context.workers, context.console);
   const std::string edit_command = result.review.edit_command(path);
   context.console.result(context.input[opt::json] ? as_json(result, edit_command)
                                                   : as_text(result) + advice(result.review, edit_command));

@@ -12,8 +12,8 @@ void export_main(Context& context) {
   if (!context.input.paths.empty() && format != ExportFormat::pyldavis) {
     context.console.warn(fmt::format("--to {} has no use for a corpus", name_of(format)));
   }
-  const TopicModel model = load_model(path);
-  AtomicFile file(out == "-" ? "/dev/stdout" : out);
+  const TopicModel model = load_model(path, context.guard());
+  AtomicFile file(out == "-" ? "/dev/stdout" : out, context.guard());
   const std::string_view fitting = format == ExportFormat::npy        ? ".npy"
                                    : format == ExportFormat::pyldavis ? ".json"
                                    : format == ExportFormat::vw       ? ""
@@ -27,7 +27,7 @@ void export_main(Context& context) {
   if (format == ExportFormat::pyldavis)
     export_pyldavis(model, mixes_for_pyldavis(model, context.input, context.workers, context.console), file);
   if (format == ExportFormat::npy && out != "-") {
-    AtomicFile words(std::filesystem::path(out).replace_extension(".words.txt"));
+    AtomicFile words(std::filesystem::path(out).replace_extension(".words.txt"), context.guard());
     export_words(model, words);
     words.commit();
   }

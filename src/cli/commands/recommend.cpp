@@ -98,7 +98,7 @@ void recommend_main(Context& context) {
       throw InputError("--from is missing", "name the candidates, or an index in place of the model");
   });
   const std::unique_ptr<Recommender> index =
-      is_stored ? Recommender::load(context.take_operand(), ranks)
+      is_stored ? load_index(context.take_operand(), context.guard(), ranks)
                 : std::make_unique<Recommender>(std::make_shared<TopicModel>(context.take_model()));
   const TruthResult result = recommend_from_text(*index, make_post_inferrer(*index->model(), input), input,
                                                  {}, context.workers, print, context.console);

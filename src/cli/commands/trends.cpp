@@ -31,12 +31,12 @@ void trends_main(Context& context) {
   const Input& input = context.input;
   const std::string out = input[opt::trends_file];
   run_on_root(context.workers.ranks, [&] {
-    if (!out.empty()) AtomicFile::reserve(out);
+    if (!out.empty()) AtomicFile::reserve(out, context.guard());
   });
   const std::optional<Trends> trends = follow_topics(model, input, context.workers, context.console);
   run_on_root(context.workers.ranks, [&] {
     if (!trends) return;
-    if (!out.empty()) write_file(out, trends_json(*trends));
+    if (!out.empty()) write_file(out, trends_json(*trends), context.guard());
     context.console.result(input[opt::json] ? trends_json(*trends)
                                             : as_text(*trends, input[opt::listed_bursts]));
   });

@@ -16,8 +16,8 @@ void export_counts(const TopicModel& model, AtomicFile& file) {
   });
 }
 
-TopicModel import_counts(const std::string& path, const Options& options) {
-  LineReader lines(path, options[opt::import_encoding]);
+TopicModel import_counts(const std::string& path, const Options& options, FileGuard& guard) {
+  LineReader lines(path, guard, options[opt::import_encoding]);
   TopicModel model;
   std::vector<std::vector<TopicCount>> rows;
   std::unordered_set<std::uint64_t> seen;

@@ -27,7 +27,7 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
 
 // `word TAB topic TAB count` for each cell that is not 0.
 void export_counts(const TopicModel& model, AtomicFile& file);
-TopicModel import_counts(const std::string& path, const Options& options);
+TopicModel import_counts(const std::string& path, const Options& options, FileGuard& guard);
 
 /// Whole counts as integers, and others with the digits that give the same double back.
 std::string exact_count(double count);
@@ -37,11 +37,12 @@ std::string plda_row(std::string_view word, std::span<const TopicCount> row, std
                      std::string (*format_count)(double));
 
 void export_plda(const TopicModel& model, AtomicFile& file);
-TopicModel import_plda(const std::string& path, const Options& options, bool takes_any_bytes = false);
+TopicModel import_plda(const std::string& path, const Options& options, FileGuard& guard,
+                       bool takes_any_bytes = false);
 
 // Vowpal Wabbit's readable model: a header, then for each hashed row its number and K counts plus rho.
 /// The words of the result are the rows' numbers, unless `options` names a vocabulary.
-TopicModel import_vw(const std::string& path, const Options& options);
+TopicModel import_vw(const std::string& path, const Options& options, FileGuard& guard);
 void export_vw(const TopicModel& model, std::optional<std::size_t> bits, AtomicFile& file,
                Messages& messages);
 

@@ -25,8 +25,9 @@ void export_plda(const TopicModel& model, AtomicFile& file) {
   });
 }
 
-TopicModel import_plda(const std::string& path, const Options& options, bool takes_any_bytes) {
-  LineReader lines(path, takes_any_bytes ? LineReader::any_bytes : options[opt::import_encoding]);
+TopicModel import_plda(const std::string& path, const Options& options, FileGuard& guard,
+                       bool takes_any_bytes) {
+  LineReader lines(path, guard, takes_any_bytes ? LineReader::any_bytes : options[opt::import_encoding]);
   TopicModel model;
   std::vector<std::string_view> fields;
   std::vector<TopicCount> row;

@@ -21,12 +21,12 @@ double stored_prior(std::string_view options, std::string_view id) {
 }
 
 /// Each word gets the row that it hashes to; words that collide share it equally.
-TopicModel with_words(const TopicModel& hashed, const Options& options) {
+TopicModel with_words(const TopicModel& hashed, const Options& options, FileGuard& guard) {
   const VwRows rows = rows_from(hashed.foreign_options, std::countr_zero(hashed.lexicon.size()));
   TopicModel model{hashed.algorithm,      {}, {}, hashed.priors, ModelCounts(hashed.num_topics()),
                    hashed.foreign_options};
   std::vector<int> sharers(rows.size());
-  LineReader lines(options[opt::import_vocabulary], options[opt::import_encoding]);
+  LineReader lines(options[opt::import_vocabulary], guard, options[opt::import_encoding]);
   for (std::vector<std::string_view> fields; lines.next_fields(fields);) {
     if (fields.size() > 1) lines.fail("the line has more than one word", "write one word a line");
     if (!model.lexicon.words.contains(fields[0])) ++sharers[rows.row_of(fields[0])];
@@ -61,8 +61,8 @@ bool has_vw_rows(const TopicModel& model) {
   return std::has_single_bit(model.lexicon.size());
 }
 
-TopicModel import_vw(const std::string& path, const Options& options) {
-  LineReader lines(path, options[opt::import_encoding]);
+TopicModel import_vw(const std::string& path, const Options& options, FileGuard& guard) {
+  LineReader lines(path, guard, options[opt::import_encoding]);
   TopicModel model;
   model.algorithm = Algorithm::online_vb;
   Options resolved = options;
@@ -106,7 +106,7 @@ TopicModel import_vw(const std::string& path, const Options& options) {
                            model.lexicon.size()),
                "check that the file is whole");
   }
-  return options[opt::import_vocabulary].empty() ? model : with_words(model, options);
+  return options[opt::import_vocabulary].empty() ? model : with_words(model, options, guard);
 }
 
 void export_vw(const TopicModel& model, std::optional<std::size_t> bits, AtomicFile& file,

@@ -37,8 +37,8 @@ std::uint64_t Mixes::fingerprint() const {
   return hash;
 }
 
-Mixes read_mixes(const std::string& path) {
-  LineReader lines(path);
+Mixes read_mixes(const std::string& path, FileGuard& guard) {
+  LineReader lines(path, guard);
   simdjson::dom::parser parser;
   Mixes mixes;
   std::vector<MixEntry> entries;

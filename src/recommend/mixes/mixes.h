@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/ids.h"
+#include "io/file_guard.h"
 
 namespace adlda {
 
@@ -41,7 +42,7 @@ class Mixes {
 };
 
 /// Reads the JSON Lines that `infer` writes.
-Mixes read_mixes(const std::string& path);
+Mixes read_mixes(const std::string& path, FileGuard& guard);
 
 /// Warns of mixes from unrelated models, and refuses those from two updates that gave one number to different
 /// topics. `names` are their files', for messages.

@@ -45,7 +45,7 @@ Format format_of(const std::string& path, const Input& input) {
   if (name.extension() == ".ndjson") return Format::jsonl;
   std::error_code error;
   if (path != "-" && std::filesystem::is_regular_file(path, error)) {
-    const File file = File::input(path);
+    const File file = File::input(path, *input.guard);
     if (file.size() >= 5 && starts_as_parquet(file.read_at(0, 5))) return Format::parquet;
   }
   if (name.has_extension() && name.extension() != ".files") {
@@ -74,7 +74,7 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
                                  name_of(format), opt::no_header, opt::separator, opt::quoting),
                      fmt::format("add {} or {}", opt::format.set_to("csv"), opt::format.set_to("tsv")));
   }
-  const auto lines = [&] { return LineReader(file.path, input[opt::encoding]); };
+  const auto lines = [&] { return LineReader(file.path, *input.guard, input[opt::encoding]); };
   const auto records = [&](std::unique_ptr<Table> table) {
     return records_of(with_partitions(std::move(table), file.path), input, messages);
   };

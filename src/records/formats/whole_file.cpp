@@ -11,7 +11,7 @@ namespace {
 class WholeFileReader final : public TextFormat {
  public:
   WholeFileReader(const ListedFile& file, const Input& input)
-      : TextFormat(LineReader(file.path, input[opt::encoding])), name_(file.name) {}
+      : TextFormat(LineReader(file.path, *input.guard, input[opt::encoding])), name_(file.name) {}
 
   bool next(Record& record) override {
     if (std::exchange(is_read_, true)) return false;

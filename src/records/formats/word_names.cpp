@@ -8,7 +8,7 @@ namespace adlda {
 WordNames::WordNames(const Input& input, std::uint64_t first_id)
     : file_(input[opt::vocabulary]), first_id_(first_id) {
   if (file_.empty()) return;
-  LineReader lines(file_, input[opt::encoding]);
+  LineReader lines(file_, *input.guard, input[opt::encoding]);
   while (const auto line = lines.next()) {
     const std::string_view text = trim(*line);
     if (text.empty()) continue;
