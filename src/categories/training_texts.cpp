@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/hash.h"
+#include "base/idf.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
@@ -179,8 +180,8 @@ class TrainingSetBuilder {
     std::vector<std::uint32_t> numbers(features_.size(), UINT32_MAX);
     for (const std::uint32_t id : order) {
       numbers[id] = static_cast<std::uint32_t>(tagger_.features.add(features_[word_at(id)]));
-      training_.idf.push_back(static_cast<float>(
-          1 + std::log(static_cast<double>(1 + training_.examples.size()) / (1 + documents[id]))));
+      training_.idf.push_back(
+          static_cast<float>(smooth_idf(static_cast<double>(training_.examples.size()), documents[id])));
     }
     tagger_.idf = training_.idf;
     const auto is_dropped = [](Feature feature) { return feature.id == UINT32_MAX; };

@@ -5,19 +5,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/idf.h"
+
 namespace adlda {
 namespace {
 
 void weigh_by_tfidf(std::vector<Term>& terms, const Lexicon& lexicon) {
-  const auto idf = [&](WordId word) {
-    const auto frequency = static_cast<double>(lexicon.document_frequencies[to_index(word)]);
-    return frequency > 0 ? std::log(static_cast<double>(lexicon.num_documents) / frequency) : 0;
+  const auto idf_of = [&](WordId word) {
+    return idf(static_cast<double>(lexicon.num_documents),
+               static_cast<double>(lexicon.document_frequencies[to_index(word)]));
   };
   double sum = 0;
-  for (const Term& term : terms) sum += term.weight * idf(term.word);
+  for (const Term& term : terms) sum += term.weight * idf_of(term.word);
   if (sum <= 0) return;  // Every word has an idf of 0, so keep the counts.
   const double scale = total_weight(terms) / sum;
-  for (Term& term : terms) term.weight *= idf(term.word) * scale;
+  for (Term& term : terms) term.weight *= idf_of(term.word) * scale;
   std::erase_if(terms, [](const Term& term) { return term.weight <= 0; });
 }
 

@@ -1,7 +1,6 @@
 #include "corpus/word_learning.h"
 
-#include <map>
-
+#include "base/bottom_k.h"
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
@@ -15,44 +14,23 @@ constexpr std::size_t sample_bytes = std::size_t{32} << 20;
 constexpr std::size_t max_sampled_text = std::size_t{1} << 20;
 constexpr std::size_t texts_for_each_task = 256;
 
-/// A bottom-k sample: the distinct texts with the smallest hashes that fit in `sample_bytes`. It does not
-/// depend on their order.
-class TextSample {
- public:
-  explicit TextSample(bool takes_ascii) : takes_ascii_(takes_ascii) {}
-
-  void offer(std::string_view text) {
-    if (!takes_ascii_ && std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return;
-    const std::uint64_t hash = hash_bytes(text);
-    if (hash >= bound_ || texts_.contains(hash)) return;
-    bytes_ += cost_of(texts_[hash] = shortened(text, max_sampled_text));
-    while (bytes_ > sample_bytes) {
-      const auto last = texts_.extract(std::prev(texts_.end()));
-      bound_ = last.key();
-      bytes_ -= cost_of(last.mapped());
-    }
-  }
-
-  std::vector<Bytes> dealt(std::size_t num_ranks) && {
-    std::vector<Bytes> parts(num_ranks);
-    for (const auto& [hash, text] : std::exchange(texts_, {})) put_string(parts[hash % num_ranks], text);
-    return parts;
-  }
-
- private:
-  static std::size_t cost_of(const std::string& text) { return text.size() + 16; }
-
-  bool takes_ascii_;
-  std::map<std::uint64_t, std::string> texts_;
-  std::size_t bytes_ = 0;
-  std::uint64_t bound_ = UINT64_MAX;
-};
-
-/// Returns this rank's part of the sample.
+/// Collective. This rank's part of a sample of the distinct texts.
 Bytes sample_of(const RecordSpool* spool, bool learns_phrases, Workers workers) {
-  TextSample sample(learns_phrases);
-  run_on_root(workers.ranks, [&] { spool->for_each_text(std::bind_front(&TextSample::offer, &sample)); });
-  std::vector<Bytes> parts = std::move(sample).dealt(workers.ranks.size());
+  constexpr std::size_t overhead_bytes = 16;
+  std::vector<Bytes> parts(workers.ranks.size());
+  run_on_root(workers.ranks, [&] {
+    BottomK<std::uint64_t, std::string> sample(sample_bytes);
+    spool->for_each_text([&](std::string_view text) {
+      // Only phrases can be learned from ASCII.
+      if (!learns_phrases && std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return;
+      const std::uint64_t hash = hash_bytes(text);
+      if (!sample.wants(hash)) return;
+      std::string kept = shortened(text, max_sampled_text);
+      const std::size_t cost = kept.size() + overhead_bytes;
+      sample.add(hash, std::move(kept), cost);
+    });
+    for (const auto& [hash, text] : sample.entries()) put_string(parts[hash % parts.size()], text.value);
+  });
   return Bytes(scatter(workers.ranks, parts));
 }
 

@@ -26,20 +26,6 @@ WordLists largest_topics(const TopicModel& model, const WordLists& topics) {
   return largest;
 }
 
-/// For each of `wanted`, the topic that shares most words with it. Higher-ranked words count more.
-WordLists most_similar(const WordLists& wanted, const WordLists& topics) {
-  WordLists found;
-  for (const std::vector<std::string>& words : wanted) {
-    found.push_back(*std::ranges::max_element(topics, {}, [&](const std::vector<std::string>& topic) {
-      std::size_t overlap = 0;
-      for (std::size_t i = 0; i < words.size(); ++i)
-        overlap += (2 * words.size() - i) * static_cast<std::size_t>(std::ranges::count(topic, words[i]));
-      return overlap;
-    }));
-  }
-  return found;
-}
-
 Input input_for(const ComparedRun& run, Input input) {
   const std::filesystem::path folder = input[opt::run_folder];
   input.paths = {folder / compared_training_name};
@@ -146,7 +132,7 @@ std::vector<ComparedRun> run_comparison(Input input, const Cluster& cluster, Wor
     run.evaluation = evaluate_model(model, test, scoring, workers);
     if (helps_choose(run)) topics_found.emplace_back(model);
     run.top_topics = &run == runs.data() ? largest_topics(model, run.evaluation.topics)
-                                         : most_similar(runs[0].top_topics, run.evaluation.topics);
+                                         : most_overlapping(runs[0].top_topics, run.evaluation.topics);
     run_on_root(workers.ranks, [&] { read_times(own[opt::run_folder], run); });
   }
 

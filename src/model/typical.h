@@ -14,10 +14,7 @@ struct TypicalDocument {
   std::vector<Term> terms;  // Sorted by word, each once.
 };
 
-/// Whether most of the shorter one's words are in the other, as in a repost with a comment.
-bool are_alike(const TypicalDocument& a, const TypicalDocument& b);
-
-/// The few documents with the largest share of a topic, of which none is a near-copy of another.
+/// The few documents with the largest share of a topic, of which none is a repost of another.
 class TypicalDocuments {
  public:
   explicit TypicalDocuments(std::size_t limit) : limit_(limit) {}

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "base/idf.h"
+#include "corpus/word_overlap.h"
+
 namespace adlda {
 namespace {
 
@@ -54,18 +57,6 @@ std::vector<Term> pooled(std::span<const AnalyzedPost> posts, std::span<const do
   collect(sum);
   for (Term& term : sum) term.weight = std::pow(term.weight, power);
   return sum;
-}
-
-/// Whether they have the same words, or half of all their words and several.
-bool are_near_copies(std::span<const Term> a, std::span<const Term> b) {
-  constexpr std::size_t several = 5;
-  std::size_t shared = 0;
-  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
-    shared += a[i].word == b[j].word ? 1 : 0;
-    a[i].word <= b[j].word ? ++i : ++j;
-  }
-  const std::size_t all = a.size() + b.size() - shared;
-  return shared > 0 && (shared == all || (shared >= several && 2 * shared >= all));
 }
 
 void add_feature(Profile& profile, std::size_t id, double value) {
@@ -126,8 +117,7 @@ void Profiler::learn(const AnalyzedPost& post) {
 }
 
 double Profiler::idf(WordId word) const {
-  return 1 + std::log(std::max(1.0, static_cast<double>(1 + num_documents_) /
-                                        static_cast<double>(1 + frequencies_[to_index(word)])));
+  return smooth_idf(static_cast<double>(num_documents_), static_cast<double>(frequencies_[to_index(word)]));
 }
 
 double Profiler::normalized_idf(std::size_t word_feature) const {
@@ -215,7 +205,7 @@ Profile Profiler::profile(std::vector<AnalyzedPost> posts, std::vector<double> w
     std::vector<Term> terms = terms_of(posts[at]);
     const auto same = std::find_if(
         kept.end() - std::ssize(std::span(kept).last(std::min(kept.size(), most_compared))), kept.end(),
-        [&](const std::vector<Term>& earlier) { return are_near_copies(terms, earlier); });
+        [&](const std::vector<Term>& earlier) { return is_near_copy(terms, earlier); });
     const auto place = static_cast<std::size_t>(same - kept.begin());
     weights[place] = same == kept.end() ? weights[at] : std::max(weights[place], weights[at]);
     if (same != kept.end()) continue;

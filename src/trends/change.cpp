@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/topic_similarity.h"
 #include "trends/pairing.h"
 
 namespace adlda {
@@ -17,27 +18,6 @@ constexpr double faded_part = 1.0 / 3;
 constexpr double least_due_tokens = 15;
 /// It has faded if its share has also fallen to this fraction.
 constexpr double fallen_part = 0.75;
-
-std::vector<double> distances(const TopicModel& before, const TopicModel& after,
-                              std::span<const std::optional<std::size_t>> partners) {
-  std::vector<double> sums(after.num_topics());
-  after.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    const auto same = before.lexicon.words.find(after.lexicon.words[word]);
-    for (const TopicCount cell : row) {
-      if (const auto old = partners[to_index(cell.topic)]; old && same)
-        sums[to_index(cell.topic)] += std::sqrt(cell.count * before.counts.at(*same, topic_at(*old)));
-    }
-  });
-  for (std::size_t k = 0; k < sums.size(); ++k) {
-    const double earlier = partners[k] ? before.counts.topic_totals()[*partners[k]] : 0;
-    const double later = after.counts.topic_totals()[k];
-    const double affinity = earlier * later > 0 ? sums[k] / std::sqrt(earlier * later)
-                            : earlier == later  ? 1
-                                                : 0;
-    sums[k] = affinity > 1 - 1e-12 ? 0 : std::sqrt(1 - affinity);
-  }
-  return sums;
-}
 
 double share_of(const std::vector<std::string>& words, const TopicModel& model, std::size_t topic) {
   double count = 0;
@@ -77,7 +57,7 @@ std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicMode
   const std::vector<double> shares_before = before.topic_shares();
   const std::vector<double> shares_after = after.topic_shares();
   const std::vector<std::optional<std::size_t>> partners = partners_of(before, after);
-  const std::vector<double> distance = distances(before, after, partners);
+  const std::vector<double> distance = hellinger_distances(before, after, partners);
   const std::vector<bool> dormant = dormant_topics(after);
   std::vector<bool> is_paired(before.num_topics());
   std::vector<TopicChange> changes;

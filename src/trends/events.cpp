@@ -1,5 +1,7 @@
 #include "trends/events.h"
 
+#include <set>
+
 #include "model/top_words.h"
 
 namespace adlda {

@@ -3,7 +3,6 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t sketch_size = 64;
 /// Two posts of a day can be the same by chance, so a repeat is this share of the smaller set.
 constexpr double repeated_share = 0.2;
 
@@ -13,22 +12,18 @@ std::uint64_t last_update_of(const TopicModel& model) {
 
 }  // namespace
 
-void CountedDay::add(std::uint32_t hash) {
-  hashes.insert(hash);
-  if (hashes.size() > sketch_size) hashes.erase(std::prev(hashes.end()));
-}
-
 bool CountedDay::overlaps(const CountedDay& other) const {
   if (day != other.day) return false;
-  // Up to this bound both sketches have every hash.
+  // Up to this bound, both samples have every hash of their posts.
   std::uint32_t bound = UINT32_MAX;
-  for (const CountedDay* each : {this, &other})
-    bound = each->hashes.size() == sketch_size ? std::min(bound, *each->hashes.rbegin()) : bound;
+  for (const CountedDay* each : {this, &other}) {
+    if (each->hashes.is_full()) bound = std::min(bound, each->hashes.entries().rbegin()->first);
+  }
   const auto size = [&](const CountedDay& each) {
-    return std::distance(each.hashes.begin(), each.hashes.upper_bound(bound));
+    return std::distance(each.hashes.entries().begin(), each.hashes.entries().upper_bound(bound));
   };
-  const auto shared =
-      std::ranges::count_if(hashes, [&](std::uint32_t hash) { return other.hashes.contains(hash); });
+  const auto shared = std::ranges::count_if(
+      hashes.entries(), [&](const auto& entry) { return other.hashes.entries().contains(entry.first); });
   return static_cast<double>(shared) >
          repeated_share * static_cast<double>(std::min(size(*this), size(other)));
 }

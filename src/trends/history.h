@@ -1,7 +1,8 @@
 #pragma once
 
-#include <set>
+#include <map>
 
+#include "base/bottom_k.h"
 #include "model/topic_model.h"
 #include "trends/stories.h"
 #include "trends/timeline.h"
@@ -11,14 +12,16 @@ namespace adlda {
 /// A period's start, and a topic.
 using PeriodTopic = std::pair<LocalTime, std::size_t>;
 
-/// The smallest hashes of one day's posts in one run: a bottom-k sketch (Bar-Yossef et al., 2002), which
-/// estimates how many posts two sets share.
+/// A sample of the hashes of the posts that one run counted for one day. It shows when a later run is given
+/// the same posts again.
 struct CountedDay {
-  void add(std::uint32_t hash);
+  static constexpr std::size_t sample_size = 64;
+
+  /// Whether the two are of one day, and seem to share more posts than chance explains.
   bool overlaps(const CountedDay& other) const;
 
   LocalTime day;
-  std::set<std::uint32_t> hashes{};
+  BottomK<std::uint32_t> hashes{sample_size};
 };
 
 /// All that is kept of dated posts. Later posts can be added without the earlier ones.

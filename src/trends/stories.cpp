@@ -4,9 +4,11 @@
 #include <functional>
 #include <map>
 
+#include "base/idf.h"
 #include "base/private_data.h"
 #include "base/unicode.h"
 #include "base/white_space.h"
+#include "corpus/word_overlap.h"
 
 namespace adlda {
 namespace {
@@ -65,9 +67,10 @@ PostCounts count_posts(std::span<const StoryPost> posts) {
 std::vector<std::string> telling_words(const PostCounts& counts, const Lexicon& lexicon) {
   std::vector<std::pair<double, std::string_view>> ranked;
   for (const auto& [word, count] : counts) {
-    const double idf = std::log(static_cast<double>(lexicon.num_documents + 2) /
-                                static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
-    if (count > 1) ranked.emplace_back(-count * idf, lexicon.words[word]);
+    // The added documents keep the weight above 0, even for a word that the model has in none or in all.
+    const double weight = idf(static_cast<double>(lexicon.num_documents + 2),
+                              static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
+    if (count > 1) ranked.emplace_back(-count * weight, lexicon.words[word]);
   }
   std::ranges::sort(ranked);
   std::vector<std::string> words;
@@ -91,7 +94,9 @@ std::vector<TypicalDocument> typical_posts(std::span<const StoryPost> posts, con
   std::ranges::sort(ranked);
   std::vector<TypicalDocument> best;
   for (const auto& [lacks_headline, rank, document] : ranked) {
-    const auto is_alike = std::bind_front(are_alike, std::cref(*document));
+    const auto is_alike = [&terms = document->terms](const TypicalDocument& other) {
+      return is_repost(terms, other.terms);
+    };
     if (best.size() < story_examples && std::ranges::none_of(best, is_alike)) best.push_back(*document);
   }
   for (TypicalDocument& document : best) document.terms = {};

@@ -56,7 +56,7 @@ void TrendBuilder::see(const RecordView& record, std::span<const Term> terms, st
 void TrendBuilder::keep(std::string_view note) {
   const auto [time, hash, topic] = ByteReader(note).fixed<NoteHead>();
   const LocalTime day = start_of(Period::day, time);
-  days_.try_emplace(day, CountedDay{day}).first->second.add(hash);
+  days_.try_emplace(day, CountedDay{day}).first->second.hashes.add(hash);
   if (note.size() == sizeof(NoteHead)) return;
   const auto start = start_of(history_.timeline.period(), time).time_since_epoch().count();
   Record kept;

@@ -26,7 +26,8 @@ Bytes history_bytes(const History& history) {
   put_varint(out, history.counted.size());
   for (const auto& [day, hashes] : history.counted) {
     put_fixed(out, day);
-    put_array(out, std::vector(hashes.begin(), hashes.end()));
+    put_varint(out, hashes.size());
+    for (const auto& [hash, entry] : hashes.entries()) put_fixed(out, hash);
   }
   for (const auto& [cell, story] : history.stories) {
     put_fixed(out, cell.first);
@@ -60,7 +61,7 @@ History history_in(ByteReader in) {
   }
   for (std::size_t left = in.count(); left > 0; --left) {
     CountedDay& counted = history.counted.emplace_back(CountedDay{in.fixed<LocalTime>()});
-    for (const std::uint32_t hash : in.array<std::uint32_t>()) counted.add(hash);
+    for (const std::uint32_t hash : in.array<std::uint32_t>()) counted.hashes.add(hash);
   }
   while (!in.done()) {
     Story& story = history.stories[PeriodTopic{in.fixed<LocalTime>(), in.below(num_topics)}];

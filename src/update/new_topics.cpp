@@ -4,6 +4,7 @@
 
 #include "gibbs/chain.h"
 #include "model/top_words.h"
+#include "model/topic_similarity.h"
 
 namespace adlda {
 namespace {
@@ -22,7 +23,7 @@ constexpr double least_marking_surge = 10;
 constexpr double least_evidence_of_word = 5;
 constexpr double least_evidence = 40;
 /// An event with a larger Bhattacharyya coefficient with an earlier topic is not new.
-constexpr double max_affinity = 0.55;
+constexpr double max_bhattacharyya = 0.55;
 
 /// The spare topics' counts, and each word's tokens in the trial's sample.
 struct Trial {
@@ -152,18 +153,6 @@ std::vector<std::int64_t> tokens_of_event(const std::vector<Surge>& event, std::
   return tokens;
 }
 
-/// The largest Bhattacharyya coefficient of `tokens` with a topic: 1 for the same shares of words.
-double largest_affinity(std::span<const std::int64_t> tokens, double total, const ModelCounts& topics) {
-  std::vector<double> sums(topics.num_topics());
-  topics.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    const double share = static_cast<double>(tokens[to_index(word)]) / total;
-    for (const TopicCount cell : row)
-      sums[to_index(cell.topic)] +=
-          std::sqrt(share * cell.count / topics.topic_totals()[to_index(cell.topic)]);
-  });
-  return std::ranges::max(sums);
-}
-
 }  // namespace
 
 ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod method, Workers workers) {
@@ -189,9 +178,7 @@ ModelCounts find_new_topics(const NewText& text, std::size_t most, MergeMethod m
     const WordId strongest = std::ranges::max(event, {}, &Surge::evidence).word;
     if (2 * static_cast<double>(tokens[to_index(strongest)]) < trial.word_tokens[to_index(strongest)])
       continue;
-    if (largest_affinity(tokens, std::accumulate(tokens.begin(), tokens.end(), 0.0), text.earlier) >
-        max_affinity)
-      continue;
+    if (largest_bhattacharyya(tokens, text.earlier) > max_bhattacharyya) continue;
     for (std::size_t word = 0; word < words.size(); ++word) {
       if (tokens[word] > 0) rows[word].push_back({topic_at(num_found), static_cast<double>(tokens[word])});
     }
