@@ -14,6 +14,7 @@ LAYERS = [
     "model",
     "counts",
     "gibbs variational mixture",
+    "analysis",
     "evaluate categories recommend trends",
     "report",
     "update",

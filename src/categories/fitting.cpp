@@ -69,8 +69,8 @@ void measure(Tagger& tagger, std::span<const ClassScores> labelled, std::span<co
 
 }  // namespace
 
-void fit_tagger(Tagger& tagger, const TrainingSet& training, ThreadPool& threads,
-                const std::atomic<bool>* stop) {
+void fit_classifiers(Tagger& tagger, const TrainingSet& training, ThreadPool& threads,
+                     const std::atomic<bool>* stop) {
   const std::vector<std::size_t> folds = folds_of(training);
   const std::span unlabelled = training.unlabelled();
   const std::size_t num_sampled =

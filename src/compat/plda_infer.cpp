@@ -27,7 +27,7 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
       {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, guard, messages)},
       {alone, threads});
   AtomicFile file(flags[plda::inference_result_file], guard);
-  records.map(
+  records.map_bytes(
       16 * model.num_topics(),
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
         std::vector<Term> terms;

@@ -12,6 +12,7 @@
 #include "run/cluster.h"
 #include "run/memory_check.h"
 #include "train/session.h"
+#include "train/trainable.h"
 
 namespace adlda {
 namespace {
@@ -43,8 +44,10 @@ class PldaTraining final : public TrainingObserver {
     const RunSettings settings =
         resolve_settings(model_options(), {}, nullptr, cluster.resources(), console_);
     RecordStream records({std::move(reader)}, workers);
+    Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, workers);
+    check_trainable(corpus, flags_[plda::training_data_file], family_of(settings.algorithm), ranks_);
     TrainingSession session(
-        load_corpus(records, {.num_shards = settings.shards}, workers), settings, {},
+        std::move(corpus), settings, {},
         {.corpus_name = flags_[plda::training_data_file], .keep_documents = flags_.prints_likelihood()},
         workers, console_);
     Messages silence;

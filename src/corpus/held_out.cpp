@@ -27,8 +27,11 @@ Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names) 
   return load_corpus(records, load, workers);
 }
 
-Corpus load_held_out(const Input& input, const TextSettings* inherited, Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {inherited}, workers, messages);
+Corpus load_held_out(const Input& input, const TextSettings& settings, Workers workers, Messages& messages) {
+  return load_held_out(RecordStream::open(input, settings, workers, messages), input, workers);
+}
+
+Corpus load_held_out(RecordStream records, const Input& input, Workers workers) {
   Corpus corpus = load_as_counted(records, workers);
   run_on_all_ranks(workers.ranks, [&] {
     if (corpus.lexicon.size() > 0) return;

@@ -14,7 +14,9 @@ LoadOptions shard_for_each_thread(Workers workers);
 /// Unfiltered and unweighted.
 Corpus load_as_counted(RecordStream& records, Workers workers, bool keep_names = false);
 
-/// The same for evaluation text, which must have at least one word. `inherited` may be null.
-Corpus load_held_out(const Input& input, const TextSettings* inherited, Workers workers, Messages& messages);
+/// The same for the `records` of `input` as text to evaluate on, which must have at least one word.
+Corpus load_held_out(RecordStream records, const Input& input, Workers workers);
+/// Opens them first, to be tokenized by `settings`.
+Corpus load_held_out(const Input& input, const TextSettings& settings, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -1,49 +1,31 @@
 #include "corpus/record_stream.h"
 
-#include "corpus/word_learning.h"
+#include <absl/strings/str_split.h>
 
 namespace adlda {
 
-RecordStream RecordStream::open(const Input& input, const Inheritance& inherited, Workers workers,
-                                Messages& messages) {
-  RecordStream stream({}, workers);
-  Source& source = stream.source_;
-  stream.messages_ = &messages;
-  if (!input.paths.empty() && input.supplied.contains(input.paths[0]))
-    stream.columns_ = input.supplied.at(input.paths[0]).columns;
-  run_on_root(workers.ranks, [&] {
-    source = open_source(input, inherited, workers.threads.size(), *stream.watch_, messages, workers.stop);
-  });
-  if (workers.ranks.size() > 1) stream.share_settings();
-  if (source.learns_words) learn_words(source.spool, source.settings.tokenizer, workers);
-  return stream;
+std::vector<std::string> RecordView::labels() const {
+  if (label.empty()) return {};
+  return absl::StrSplit(std::string(label), '\n');
 }
 
-void RecordStream::share_settings() {
-  Bytes message;
-  put_sections(message, settings().sections());
-  settings().write(message);
-  put_string(message, source_.group_column);
-  put_fixed(message, source_.learns_words);
-  for (const ListWatch::List& list : watch_->lists) {
-    put_string(message, list.name);
-    list.words.write(message);
-  }
-  ranks_.broadcast(message);
-  if (ranks_.is_root()) return;
-  ByteReader in(message);
-  const Sections sections = read_sections(in);
-  source_ = {nullptr, TextSettings::read(in, sections), std::string(in.string()), in.fixed<bool>()};
-  while (!in.done()) {
-    const std::string name(in.string());
-    watch_->lists.emplace_back(name, Vocabulary::read(in));
-  }
+RecordStream RecordStream::open(const Input& input, const TextSettings& settings, Workers workers,
+                                Messages& messages) {
+  Source source;
+  run_on_root(workers.ranks, [&] {
+    OpenedSource opened = open_source(input, {&settings}, workers.threads.size(), messages);
+    source = std::move(opened.source);
+    source.settings = resolve_text_settings(input, opened.inherited, messages, source.watch.get());
+  });
+  share_settings(source, workers.ranks);
+  return {std::move(source), workers, &messages};
 }
 
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
   while (tokenizers.size() < workers_.threads.size())
-    tokenizers.emplace_back(settings().tokenizer, watch_->lists.empty() ? nullptr : watch_.get());
+    tokenizers.emplace_back(settings().tokenizer,
+                            source_.watch->lists.empty() ? nullptr : source_.watch.get());
   return tokenizers;
 }
 
@@ -80,7 +62,7 @@ bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& r
 }
 
 void RecordStream::warn_of_unused_lists() {
-  for (const ListWatch::List& list : watch_->lists) {
+  for (const ListWatch::List& list : source_.watch->lists) {
     if (any_rank(ranks_, list.applies)) continue;
     messages_->warn(
         list.words.size() == 0
@@ -106,13 +88,13 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
   records.clear();
   for (ByteReader in(scatter(ranks_, parts_)); !in.done();) {
     records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
-                       in.string(), in.string(), columns_.get()});
+                       in.string(), in.string(), source_.columns.get()});
   }
   return true;
 }
 
-void RecordStream::map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
-                       Consumers consumers) {
+void RecordStream::map_bytes(std::size_t result_bytes, const Transform& transform, const Consume& consume,
+                             Consumers consumers) {
   std::vector<Tokenizer> tokenizers = make_tokenizers();
   is_mapping_ = true;
   max_batch_records_ =

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "base/communicator.h"
+#include "base/parallel_map.h"
 #include "corpus/source.h"
 #include "records/record.h"
 #include "records/times.h"
@@ -34,6 +34,9 @@ struct RecordView {
     return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
   }
 
+  /// The names of its categories.
+  std::vector<std::string> labels() const;
+
   /// Calls `visit(word, count)` for each of the counted words. A prepared corpus has an empty word between
   /// passages.
   template <class Visit, class EndPassage = void (*)()>
@@ -60,6 +63,12 @@ struct RecordView {
     };
     for_each_count(visit_kept, end_passage);
   }
+  std::vector<Token> counted_words() const {
+    std::vector<Token> words;
+    for_each_count([&](std::string_view word, double count) { words.push_back({word, count}); });
+    return words;
+  }
+  TokenizedText tokenize(Tokenizer& tokenizer) const { return tokenizer.tokenize(text, counted_words()); }
 };
 
 /// Numbers documents from 0, in the order of their first records.
@@ -78,18 +87,18 @@ class DocumentNumbers {
 /// Distributes records from rank 0, which alone reads them, to all ranks in batches of bounded size.
 class RecordStream {
  public:
-  /// Collective. Rank 0 opens the files, and all ranks get the settings. Where words are to be learned, the
-  /// whole input is read for that first.
-  static RecordStream open(const Input& input, const Inheritance& inherited, Workers workers,
+  /// Collective. Opens text that is to be tokenized by the `settings` of rank 0, such as a model's. The
+  /// options may add stop words to them.
+  static RecordStream open(const Input& input, const TextSettings& settings, Workers workers,
                            Messages& messages);
-  /// The source's reader matters only on rank 0.
-  RecordStream(Source source, Workers workers)
-      : workers_(workers), ranks_(workers.ranks), source_(std::move(source)) {}
+  /// `messages` is needed if the source has word lists, to warn of those that match nothing.
+  RecordStream(Source source, Workers workers, Messages* messages = nullptr)
+      : workers_(workers), ranks_(workers.ranks), source_(std::move(source)), messages_(messages) {}
 
   const TextSettings& settings() const { return source_.settings; }
   const std::string& group_column() const { return source_.group_column; }
   bool grouped() const { return !source_.group_column.empty(); }
-  const std::shared_ptr<const std::vector<std::string>>& columns() const { return columns_; }
+  const std::shared_ptr<const std::vector<std::string>>& columns() const { return source_.columns; }
   std::vector<Tokenizer> make_tokenizers() const;
 
   /// Collective. Sets `records` to those of the next batch whose document d has `rank_of(d)` equal to this
@@ -102,9 +111,8 @@ class RecordStream {
   /// results of those before it are consumed first.
   using Transform = std::function<void(const RecordView&, Tokenizer& own_tokenizer, Bytes& result)>;
   using Consume = std::function<void(std::span<const std::string_view> results)>;
-  enum class Consumers { root, all_ranks };
-  void map(std::size_t result_bytes, const Transform& transform, const Consume& consume,
-           Consumers consumers = Consumers::root);
+  void map_bytes(std::size_t result_bytes, const Transform& transform, const Consume& consume,
+                 Consumers consumers = Consumers::root);
 
   /// Called on rank 0 with each record as it is read.
   std::function<void(const Record&)> on_record;
@@ -113,16 +121,13 @@ class RecordStream {
   std::uint64_t num_documents() const { return numbers_.size(); }
 
  private:
-  void share_settings();
   bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of);
   void warn_of_unused_lists();
 
   Workers workers_;
   Communicator& ranks_;
   Source source_;
-  std::shared_ptr<const std::vector<std::string>> columns_;
-  std::unique_ptr<ListWatch> watch_ = std::make_unique<ListWatch>();
-  Messages* messages_ = nullptr;
+  Messages* messages_;
   std::size_t max_batch_records_ = 1 << 16;
   DocumentNumbers numbers_;
   bool is_mapping_ = false;  // Each record is then a document of its own.

@@ -1,9 +1,7 @@
 #include "corpus/source.h"
 
-#include "base/communicator.h"
 #include "base/strings.h"
 #include "corpus/prepared.h"
-#include "corpus/text_survey.h"
 #include "io/decoding.h"
 #include "records/article_folders.h"
 #include "records/file_records.h"
@@ -79,33 +77,12 @@ class JoinedFiles final : public RecordReader {
   std::string first_bad_record_;
 };
 
-/// Reads all of the source into a spool, which takes its reader's place, and shows each text to `survey`.
-void spool_and_survey(Source& source, TextSurvey& survey, const std::atomic<bool>* stop) {
-  auto spool = std::make_unique<RecordSpool>();
-  try {
-    for (Record record; source.reader->next(record); record.clear()) {
-      if (stop != nullptr && *stop) throw StoppedOnRequest("while reading");
-      survey.add(record.text);
-      spool->add(record);
-    }
-  } catch (const InputError&) {
-    spool->end_with(std::current_exception());
-  }
-  source.spool = spool.get();
-  source.reader = std::move(spool);
-}
-
 /// False for a file of word counts, which no tokenizer changes.
 bool may_hold_text(const ListedFile& file, const Input& input) {
   if (input.supplied.contains(file.path)) return !input.supplied.at(file.path).columns;
   using enum Format;
   return !is_prepared(file.path) &&
          std::ranges::count(std::array{plda, vw, ldac, uci, mm}, format_of(file.path, input)) == 0;
-}
-
-std::string_view reason_for(TokenizerKind kind) {
-  constexpr std::array reasons{"is already tokens", "is raw", "is unsegmented Chinese"};
-  return reasons.at(static_cast<std::size_t>(kind));
 }
 
 void check_grouping(const std::string& path, const PreparedReader& prepared, const Input& input) {
@@ -138,72 +115,75 @@ void adopt_learned_words(const std::string& path, const TokenizerSettings& their
   if (may_grow) ours.learned_words = std::move(learned);
 }
 
+/// The input as its files are read: a prepared corpus passes its grouping on to any text beside it.
+Input with_grouping_of(const PreparedReader& prepared, Input input) {
+  if (!input.has(opt::group_by) && !prepared.group_column().empty())
+    input.set(opt::group_by, prepared.group_column());
+  return input;
+}
+
 }  // namespace
 
-Source open_source(Input input, Inheritance inherited, std::size_t num_threads, ListWatch& watch,
-                   Messages& messages, const std::atomic<bool>* stop) {
+OpenedSource open_source(const Input& input, const Inheritance& inherited, std::size_t num_threads,
+                         Messages& messages) {
   check_encoding(input[opt::encoding]);
   const bool is_supplied = !input.paths.empty() && input.supplied.contains(input.paths[0]);
   std::vector<ListedFile> files;
   if (is_supplied) files.push_back({input.paths[0], input.paths[0]});
   if (!is_supplied) files = list_files(input.paths, input, messages);
 
-  // Where nothing is inherited, the first prepared corpus gives the settings.
+  OpenedSource opened{{}, inherited};
   const bool may_grow = inherited.settings == nullptr || inherited.may_grow;
-  TextSettings base;
+  Input grouped = input;
   std::size_t num_prepared = 0;
   for (const ListedFile& file : files) {
     if (is_supplied || !is_prepared(file.path)) continue;
     const PreparedReader prepared(file.path, *input.guard);
     if (++num_prepared == 1) {
-      base = inherited.settings != nullptr ? *inherited.settings : prepared.settings();
-      inherited.settings = &base;
-      if (!input.has(opt::group_by) && !prepared.group_column().empty())
-        input.set(opt::group_by, prepared.group_column());
+      opened.of_prepared = std::make_unique<TextSettings>(
+          inherited.settings != nullptr ? *inherited.settings : prepared.settings());
+      opened.inherited.settings = opened.of_prepared.get();
+      grouped = with_grouping_of(prepared, input);
     }
-    check_grouping(file.path, prepared, input);
-    adopt_learned_words(file.path, prepared.settings().tokenizer, base.tokenizer, may_grow, messages);
+    check_grouping(file.path, prepared, grouped);
+    adopt_learned_words(file.path, prepared.settings().tokenizer, opened.of_prepared->tokenizer, may_grow,
+                        messages);
   }
-
   if (!is_supplied && !input.is_resumed) check_not_articles(files, input);
 
-  const std::optional<TokenizerKind> fixed = fixed_tokenizer(input, inherited);
-  const bool has_text =
+  opened.has_text =
       std::ranges::any_of(files, [&](const ListedFile& file) { return may_hold_text(file, input); });
-  const bool has_own_text = num_prepared < files.size() && !inherited.resumed && may_grow;
-  const RecordRules rules{inherited.settings != nullptr && fixed == TokenizerKind::spaces,
-                          rules_in_force(inherited).reads_any_word_list};
-  Source source{std::make_unique<JoinedFiles>(input, std::move(files), rules, num_threads, messages)};
-  source.group_column = input[opt::group_by];
-  TextSurvey survey;
-  std::optional<TextFindings> findings;
-  if (inherited.settings != nullptr || inherited.resumed) {
-    // An update that names no tokenizer must not add whole posts to a model of tokens.
-    if (has_text && has_own_text && fixed == TokenizerKind::spaces && !input.has(opt::tokenizer)) {
-      spool_and_survey(source, survey, stop);
-      if (survey.kind() == TokenizerKind::weibo ||
-          (survey.has_sentences() && !rules_in_force(inherited).drops_non_words)) {
-        throw InputError("the new text has unsegmented sentences, but the model was made from tokens",
-                         fmt::format("segment it in the same way, or pass {} to take them for words",
-                                     opt::tokenizer.set_to("spaces")));
-      }
-    }
-  } else if (has_text &&
-             (!fixed || (fixed != TokenizerKind::spaces && input[opt::learn_words] != LearnWords::off))) {
-    spool_and_survey(source, survey, stop);
-    const TokenizerKind kind = fixed ? *fixed : survey.kind();
-    if (!fixed && survey.has_text()) {
-      const bool is_distinct =
-          (kind == TokenizerKind::weibo || input[opt::distinct]) && !input[opt::keep_copies];
-      messages.note(fmt::format("the text {}, so the tokenizer is {}{}", reason_for(kind), name_of(kind),
-                                is_distinct ? " and copies count once" : ""));
-    }
-    findings = survey.findings(kind, input[opt::keep_function_words], messages);
+  opened.has_new_text = num_prepared < files.size() && !inherited.resumed && may_grow;
+  const RecordRules rules{opened.inherited.settings != nullptr &&
+                              fixed_tokenizer(input, opened.inherited) == TokenizerKind::spaces,
+                          rules_in_force(opened.inherited).reads_any_word_list};
+  opened.source.group_column = grouped[opt::group_by];
+  if (is_supplied) opened.source.columns = input.supplied.at(input.paths[0]).columns;
+  opened.source.reader =
+      std::make_unique<JoinedFiles>(std::move(grouped), std::move(files), rules, num_threads, messages);
+  return opened;
+}
+
+void share_settings(Source& source, Communicator& ranks) {
+  if (ranks.size() == 1) return;
+  Bytes message;
+  put_sections(message, source.settings.sections());
+  source.settings.write(message);
+  put_string(message, source.group_column);
+  for (const ListWatch::List& list : source.watch->lists) {
+    put_string(message, list.name);
+    list.words.write(message);
   }
-  source.settings = resolve_text_settings(input, inherited, messages, &watch, findings);
-  source.learns_words = source.settings.tokenizer.learns_words && has_own_text;
-  if (source.learns_words && source.spool == nullptr) spool_and_survey(source, survey, stop);
-  return source;
+  ranks.broadcast(message);
+  if (ranks.is_root()) return;
+  ByteReader in(message);
+  const Sections sections = read_sections(in);
+  source.settings = TextSettings::read(in, sections);
+  source.group_column = in.string();
+  while (!in.done()) {
+    const std::string name(in.string());
+    source.watch->lists.emplace_back(name, Vocabulary::read(in));
+  }
 }
 
 }  // namespace adlda

@@ -97,7 +97,7 @@ Corpus prepare_text(Input& input, Workers workers, Messages& messages) {
   run_on_root(workers.ranks, [&] { text = PreparedReader(training, *input.guard).settings(); });
   if (input.has(opt::test)) prepare_corpus(own_test, {&text}, test, workers, messages);
   input.set(opt::test, test);
-  return load_held_out(held_out(input, test), &text, workers, messages);
+  return load_held_out(held_out(input, test), text, workers, messages);
 }
 
 void read_times(const std::string& folder, ComparedRun& run) {

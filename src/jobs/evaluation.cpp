@@ -6,6 +6,7 @@
 #include "corpus/held_out.h"
 #include "evaluate/perplexity.h"
 #include "io/line_reader.h"
+#include "jobs/new_text.h"
 
 namespace adlda {
 
@@ -90,12 +91,12 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Opt
   Evaluation result =
       evaluate_lists(spelt_out(find_top_words(model, options[opt::scored_words]), model.lexicon.words), text,
                      workers, model.curation);
-  result.perplexity = perplexity(model, *make_inferencer(model, options), text, workers);
+  result.perplexity = perplexity(model, *make_inferencer(model, inference_settings(options)), text, workers);
   return result;
 }
 
 Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
-  const Corpus text = load_held_out(input, &model.text, workers, messages);
+  const Corpus text = load_held_out(input, model.text, workers, messages);
   Evaluation result = evaluate_model(model, text, input, workers);
   result.review = review_topics(model, result.scores);
   warn_of_missing_words(result, text, messages);
@@ -103,7 +104,7 @@ Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers w
 }
 
 Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& messages) {
-  const Corpus text = load_held_out(input, nullptr, workers, messages);
+  const Corpus text = load_held_out(read_new_text(input, {}, workers, messages), input, workers);
   WordLists topics = read_topic_words(input, text.settings.tokenizer.kind, workers.ranks);
   Evaluation result = evaluate_lists(std::move(topics), text, workers, {});
   warn_of_missing_words(result, text, messages);
@@ -115,8 +116,8 @@ ConfusionMatrix evaluate_tags(const MixInferrer& inferrer, const Input& input, W
   run_on_all_ranks(workers.ranks, [&] { inferrer.tagger(); });
   const std::vector<Category>& categories = inferrer.tagger().categories;
   ConfusionMatrix tally(categories.size());
-  RecordStream::open(input, {&inferrer.model().text}, workers, messages)
-      .map(
+  RecordStream::open(input, inferrer.model().text, workers, messages)
+      .map_bytes(
           1,
           [&](const RecordView& record, Tokenizer& tokenizer, Bytes& out) {
             if (record.label.empty()) return;

@@ -88,12 +88,11 @@ std::vector<Item> add_posts(Recommender& index, RecordStream& records, const Mix
   Vocabulary ids;
   std::size_t num_repeated = 0;
   const PostReader reader = post_reader(inferrer, excerpt_characters, index.metadata().num_posts);
-  reader.read(records, RecordStream::Consumers::all_ranks,
-              [&](const AnalyzedPost& post, std::string_view bytes) {
-                posts.emplace_back(bytes);
-                const std::size_t num_ids = ids.size();
-                num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
-              });
+  reader.read(records, Consumers::all_ranks, [&](const AnalyzedPost& post, std::string_view bytes) {
+    posts.emplace_back(bytes);
+    const std::size_t num_ids = ids.size();
+    num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
+  });
   if (num_repeated > 0)
     messages.warn(fmt::format("{} of the file {} the id of an earlier one; a list holds an id once",
                               counted(num_repeated, "candidate"), num_repeated == 1 ? "has" : "have"));
@@ -114,7 +113,7 @@ void run_indexing(TopicModel model, Input input, Workers workers, Messages& mess
   input.clock = index->clock();
   PairLog log = read_log(input, opt::clicks, workers.ranks, messages);
   if (!input.paths.empty()) {
-    RecordStream records = RecordStream::open(input, {&index->model()->text}, workers, messages);
+    RecordStream records = RecordStream::open(input, index->model()->text, workers, messages);
     add_posts(*index, records, make_post_inferrer(*index->model(), input), input[opt::stored_excerpt],
               messages);
   }

@@ -20,7 +20,7 @@ using Tallies = std::vector<Unshared<TokenTally>>;
 
 void infer_streaming(RecordStream& records, const MixInferrer& inferrer, const MixLayout& layout,
                      MixFile* file, Workers workers, Tallies& tallies) {
-  records.map(
+  records.map_bytes(
       layout.typical_row_bytes(),
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
         TopicMix mix = inferrer.of_record(record, tokenizer);
@@ -51,12 +51,12 @@ void infer_pooled(RecordStream& records, const TopicModel& model, const MixInfer
     for (ByteReader in(block); !in.done(); ++index) {
       std::vector<Term> terms;
       append_terms(in, terms);
-      std::vector<std::pair<std::string, double>> words;
+      TokenizedText words;
       for (const Term& term : inferrer.has_tagger() ? terms : std::vector<Term>())
-        words.emplace_back(corpus.lexicon.words[term.word], term.weight);
+        words.tokens.push_back({corpus.lexicon.words[term.word], term.weight});
       const double unknown = known.translate(terms);
       TopicMix mix = inferrer.of_terms(terms, unknown);
-      if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tagger().tag(words, {}, model.lexicon.words));
+      if (inferrer.has_tagger()) inferrer.label(mix, inferrer.tagger().tag(words, model.lexicon.words));
       tallies[worker].add(mix);
       layout.format(corpus.labels[local][index].name, mix, rows.emplace_back());
     }
@@ -95,6 +95,14 @@ std::vector<double> prior_shares(const TopicModel& model) {
 }
 
 }  // namespace
+
+InferenceSettings inference_settings(const Options& options) {
+  const std::optional<std::uint64_t> sweeps = options[opt::inference_sweeps];
+  return {.method = options[opt::method],
+          .schedule = sweeps ? schedule_of(*sweeps) : InferenceSchedule(),
+          .seed = options[opt::inference_seed],
+          .simd = options[opt::simd]};
+}
 
 TopicMix MixInferrer::of_record(const RecordView& record, Tokenizer& tokenizer) const {
   std::vector<Term> known;
@@ -146,11 +154,11 @@ bool MixInferrer::is_hidden(const RecordView& record, Tokenizer& tokenizer) cons
 }
 
 void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  RecordStream records = RecordStream::open(input, model.text, workers, messages);
   const std::string out = input[opt::mix_file];
   const MixLayout layout(out, model.num_topics(), input[opt::min_share],
                          model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.curation,
-                         !model.tagger.empty());
+                         model.tagger != nullptr);
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] {
     reserve_mix_file(out, *input.guard, messages);
@@ -172,13 +180,13 @@ std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input
                                  Workers workers, Messages& messages) {
   constexpr std::int64_t min_tokens_for_warning = 200;  // One odd post sent to a service deserves no warning.
   const TopicModel& model = inferrer.model();
-  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  RecordStream records = RecordStream::open(input, model.text, workers, messages);
   const std::size_t row_bytes = model.num_topics() * sizeof(double);
   const std::vector<double> prior = prior_shares(model);
   std::vector<double> matrix;
   matrix.reserve(expected_rows * model.num_topics());
   Tallies tallies(workers.threads.size());
-  records.map(
+  records.map_bytes(
       row_bytes,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
         const TopicMix mix = inferrer.of_record(record, tokenizer);
@@ -199,8 +207,8 @@ std::vector<double> infer_matrix(const MixInferrer& inferrer, const Input& input
 std::vector<double> tag_matrix(const MixInferrer& inferrer, const Input& input, Workers workers,
                                Messages& messages) {
   std::vector<double> matrix;
-  RecordStream::open(input, {&inferrer.model().text}, workers, messages)
-      .map(
+  RecordStream::open(input, inferrer.model().text, workers, messages)
+      .map_bytes(
           inferrer.tagger().categories.size() * sizeof(double),
           [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
             Tag tag = inferrer.tag(record, tokenizer);

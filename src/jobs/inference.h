@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "analysis/analyzer.h"
 #include "base/communicator.h"
-#include "categories/training_texts.h"
 #include "corpus/record_stream.h"
 #include "model/exchange/exchange.h"
 #include "model/topic_mix.h"
@@ -12,12 +12,14 @@
 
 namespace adlda {
 
+InferenceSettings inference_settings(const Options& options);
+
 /// Infers a document's topic mix from its text, with the model's tokenizer and weighting. Thread-safe.
 class MixInferrer {
  public:
   MixInferrer(const TopicModel& model, const Options& options)
-      : model_(model), inferencer_(make_inferencer(model, options)) {
-    if (!model.tagger.empty()) tagger_ = Tagger::read(model.tagger);
+      : model_(model), inferencer_(make_inferencer(model, inference_settings(options))) {
+    if (model.tagger) tagger_ = *model.tagger;
   }
 
   const TopicModel& model() const { return model_; }
@@ -34,7 +36,7 @@ class MixInferrer {
   const Tagger& tagger() const;
   bool has_tagger() const { return tagger_.has_value(); }
   Tag tag(const RecordView& record, Tokenizer& tokenizer) const {
-    return tagger().tag(words_of(record, tokenizer), record.text, model_.lexicon.words);
+    return tagger().tag(record.tokenize(tokenizer), model_.lexicon.words);
   }
   /// Gives `mix` that category.
   void label(TopicMix& mix, const Tag& tag) const;

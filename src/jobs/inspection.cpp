@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "corpus/held_out.h"
+#include "jobs/new_text.h"
 
 namespace adlda {
 
@@ -17,7 +18,7 @@ std::uint64_t Inspection::length_quantile(double share) const {
 }
 
 Inspection inspect_corpus(const Input& input, bool with_lengths, Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {}, workers, messages);
+  RecordStream records = read_new_text(input, {}, workers, messages);
   LoadOptions load = shard_for_each_thread(workers);
   load.count_copies = true;
   const Corpus corpus = load_corpus(records, load, workers);

@@ -2,11 +2,12 @@
 
 #include "corpus/prepared.h"
 #include "io/binary_kinds.h"
+#include "jobs/new_text.h"
 
 namespace adlda {
 
 void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep) {
-  records.map(
+  records.map_bytes(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
         Record counted;
@@ -30,7 +31,7 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
 std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, const std::string& out,
                              Workers workers, Messages& messages, const std::string& held_out) {
   constexpr std::uint64_t held_one_in = 10;
-  RecordStream records = RecordStream::open(input, inherited, workers, messages);
+  RecordStream records = read_new_text(input, inherited, workers, messages);
   std::optional<PreparedWriter> file;
   std::optional<PreparedWriter> held;
   run_on_root(workers.ranks, [&] {

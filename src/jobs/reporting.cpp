@@ -9,8 +9,7 @@ namespace {
 
 std::vector<ShownCategory> categories_of(const TopicModel& model) {
   std::vector<ShownCategory> shown;
-  for (const Category& category :
-       model.tagger.empty() ? std::vector<Category>() : Tagger::read(model.tagger).categories)
+  for (const Category& category : model.tagger ? model.tagger->categories : std::vector<Category>())
     shown.push_back({category});
   return shown;
 }
@@ -29,7 +28,7 @@ class ReportSurvey {
   }
 
   void read(RecordStream& records) {
-    records.map(
+    records.map_bytes(
         1,
         [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
           look_at(record, tokenizer, result);
@@ -117,7 +116,7 @@ ReportContents survey_corpus(const TopicModel& model, const Input& input, Worker
                              Messages& messages) {
   Input by_periods = input;
   by_periods.clock = Clock::local;
-  RecordStream records = RecordStream::open(by_periods, {&model.text}, workers, messages);
+  RecordStream records = RecordStream::open(by_periods, model.text, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
   ReportSurvey survey(model, input, workers);
   survey.read(records);

@@ -121,9 +121,9 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
   bool has_times = answers.options.has(opt::half_life) && answers.index.candidates.present(1);
   if (queries.grouped()) {
     run_on_root(workers.ranks, [&] { groups.emplace(); });
-    has_times |=
-        reader.read(queries, RecordStream::Consumers::root,
-                    [&](const AnalyzedPost& post, std::string_view bytes) { groups->add(post, bytes); });
+    has_times |= reader.read(queries, Consumers::root, [&](const AnalyzedPost& post, std::string_view bytes) {
+      groups->add(post, bytes);
+    });
   }
   run_on_root(workers.ranks, [&] {
     if (has_times || !answers.options.has(opt::half_life)) return;
@@ -133,7 +133,7 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
   });
   RecordStream pooled({std::make_unique<GroupReader>(groups ? &*groups : nullptr)}, workers);
   (queries.grouped() ? pooled : queries)
-      .map(
+      .map_bytes(
           answers.options[opt::top] * match_bytes,
           [&](const RecordView& record, Tokenizer& tokenizer, Bytes& answer) {
             Bytes bytes;
@@ -148,7 +148,7 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
 
 void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers& answers, Workers workers) {
   RecordStream({std::make_unique<UserReader>(answers.index.users, chosen)}, workers)
-      .map(
+      .map_bytes(
           answers.options[opt::top] * match_bytes,
           [&](const RecordView& record, Tokenizer&, Bytes& answer) {
             answers.make(record.id, true, {}, answer);
@@ -198,9 +198,8 @@ TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer,
     side.needs_ids = &file == &opt::candidates && (has_clicks || has_log(input));
     side.may_name_users = &file == &opt::queries && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
-    return input.has(file)
-               ? std::optional(RecordStream::open(side, {&index.model()->text}, workers, messages))
-               : std::nullopt;
+    return input.has(file) ? std::optional(RecordStream::open(side, index.model()->text, workers, messages))
+                           : std::nullopt;
   };
 
   // Everything is opened first, so that a wrong file name fails before the long work.

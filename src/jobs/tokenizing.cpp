@@ -1,4 +1,5 @@
 #include "corpus/corpus.h"
+#include "jobs/new_text.h"
 #include "jobs/preparation.h"
 #include "model/shared_model.h"
 #include "records/record_spool.h"
@@ -85,10 +86,10 @@ void print_tokens(Input input, Workers workers, Messages& messages) {
   // Only the model's tokenizer is taken, since its filters were for its own corpus.
   if (input.has(opt::model))
     inherited = TextSettings{load_model(input[opt::model], *input.guard, workers.ranks).text.tokenizer};
-  RecordStream records = RecordStream::open(input, {inherited ? &*inherited : nullptr}, workers, messages);
+  RecordStream records = read_new_text(input, {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
   if (records.grouped() || settings.has_filters()) return FilteredTokens(records, workers).print();
-  records.map(
+  records.map_bytes(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& line) {
         record.for_each_word(tokenizer,

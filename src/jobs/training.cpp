@@ -4,12 +4,16 @@
 
 #include "base/strings.h"
 #include "corpus/held_out.h"
+#include "jobs/labelling.h"
 #include "jobs/mix_file.h"
+#include "jobs/new_text.h"
 #include "model/shared_model.h"
 #include "run/checkpoint.h"
 #include "run/memory_check.h"
 #include "run/metrics.h"
+#include "tagger/tagger.h"
 #include "train/seeds.h"
+#include "train/trainable.h"
 
 namespace adlda {
 namespace {
@@ -38,8 +42,9 @@ void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
 
 class TrainingJob {
  public:
-  TrainingJob(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers, Messages& messages)
-      : input_(std::move(input)),
+  TrainingJob(const Input& input, TrainingExtras extras, const Cluster& cluster, Workers workers,
+              Messages& messages)
+      : input_(input),
         extras_(std::move(extras)),
         cluster_(cluster),
         workers_(workers),
@@ -50,35 +55,39 @@ class TrainingJob {
   TrainingResult run(TrainingObserver& progress) {
     if (has_folder()) open_folder();
     read_model_and_seeds();
-    RunSettings settings;
-    run_on_all_ranks(ranks_, [&] { settings = choose_settings(); });
-    SessionOptions options{fmt::to_string(fmt::join(input_.paths, ", ")), input_[opt::merge]};
-    Corpus corpus = read_corpus(settings, options);
-    check_categories(settings, *options.training_texts);
-    if (settings.topics == 0) {
-      // Beside seeded topics, the others take what fits no category.
-      const bool is_all_seeded =
-          !settings.seeds.topics.empty() && corpus.totals.documents < fewest_unlabelled;
-      settings.topics = settings.seeds.topics.size() + (is_all_seeded ? 0 : topics_for(corpus.totals.tokens));
-      messages_.note(fmt::format("{} suit a corpus of this size; {} chooses another number",
-                                 counted(settings.topics, "topic"), opt::topics));
-    }
+    RunSettings requested;
+    run_on_all_ranks(ranks_, [&] { requested = choose_settings(); });
 
+    const Input text = training_text(requested);
+    RecordStream records = read_new_text(text, inheritance(), workers_, messages_);
+    Labelling labelling(text, requested, records.columns());
+    if (requested.tagging) records.on_record = std::bind_front(&Labelling::offer, &labelling);
+    std::optional<ScoringText> test_text = read_test_text(text, records.settings());
+    Corpus corpus = read_corpus(std::move(records), requested);
+    const RunSettings settings =
+        completed(requested, corpus.totals,
+                  labelling.resolve_rules(text, requested, extras_.earlier, ranks_, messages_));
+
+    check_trainable(corpus, corpus_name(), family_of(settings.algorithm), ranks_);
+    if (extras_.earlier != nullptr) annotations_ = Annotations::of(*extras_.earlier);
+    run_on_all_ranks(ranks_, [&] { adopt_seeds(settings.seeds, corpus, annotations_.curation, messages_); });
+    SessionOptions options = session_options(corpus, std::move(test_text));
     TrainingSession session(std::move(corpus), settings, extras_, std::move(options), workers_, messages_);
     if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.
     describe_text(session);
-    if (stored_)
-      run_on_all_ranks(ranks_,
-                       [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
-    if (!input_[opt::no_memory_check]) check_memory(session.memory_needed(), ranks_, messages_);
+    check_can_start(session);
 
-    has_folder() ? train_in_folder(session, progress) : session.run({&progress});
+    train(session, progress);
+    if (settings.tagging) learn_categories(labelling, session);
+    if (has_folder()) write_results(session);
     return result_of(session);
   }
 
  private:
   bool has_folder() const { return input_.has(opt::run_folder); }
+  const RunFolder* folder_on_root() const { return folder_ ? &*folder_ : nullptr; }
   bool evaluates() const { return has_folder() || input_.has(opt::eval_every); }
+  std::string corpus_name() const { return fmt::to_string(fmt::join(input_.paths, ", ")); }
 
   void open_folder() {
     run_on_root(ranks_, [&] {
@@ -88,7 +97,7 @@ class TrainingJob {
       input_.guard->reserve(folder_->path() / metrics_file_name);
       reserve_mix_file(input_[opt::doc_topics], *input_.guard, messages_);
     });
-    checkpoints_.emplace(folder_ ? &*folder_ : nullptr, input_[opt::checkpoint_every], ranks_, messages_);
+    checkpoints_.emplace(folder_on_root(), input_[opt::checkpoint_every], ranks_, messages_);
     if (input_[opt::resume]) stored_ = checkpoints_->find_newest();
   }
 
@@ -97,81 +106,6 @@ class TrainingJob {
       extras_.earlier = &earlier_.emplace(load_model(input_[opt::from], *input_.guard, ranks_));
     if (input_.has(opt::seeds))
       extras_.seeds = read_seeds(input_[opt::seeds], input_[opt::list_encoding], *input_.guard, ranks_);
-  }
-
-  /// Also gives `session` the text to score the topics on.
-  Corpus read_corpus(const RunSettings& settings, SessionOptions& session) {
-    const TopicModel* const earlier = extras_.earlier;
-    Inheritance inherited{earlier != nullptr ? &earlier->text : nullptr, earlier != nullptr};
-    if (stored_) inherited.resumed = stored_->sections;
-    input_.is_resumed = stored_.has_value();
-    std::ranges::copy(seed_words(settings.seeds), std::back_inserter(input_.whole_words));
-    if (settings.tagging && !settings.tagging->label_column.empty())
-      input_.set(opt::label_column, settings.tagging->label_column);
-    RecordStream records = RecordStream::open(input_, inherited, workers_, messages_);
-    const bool has_seeds = !settings.seeds.topics.empty();
-    session.training_texts.emplace(has_seeds || input_.has(opt::label_column), has_seeds, records.columns());
-    if (settings.tagging)
-      records.on_record = std::bind_front(&TrainingTexts::offer, &*session.training_texts);
-    if (input_.has(opt::test))
-      session.scoring_text.emplace(
-          load_held_out(held_out(input_, input_[opt::test]), &records.settings(), workers_, messages_),
-          workers_);
-    Corpus corpus = load_corpus(records,
-                                {.num_shards = settings.shards,
-                                 .storage = family_of(settings.algorithm).storage,
-                                 .keep_names = input_.has(opt::doc_topics),
-                                 .count_copies = evaluates() && !stored_,
-                                 .earlier = earlier != nullptr ? &earlier->lexicon : nullptr},
-                                workers_);
-    if (evaluates()) session.eval_every = input_[opt::eval_every];
-    if (evaluates() && !session.scoring_text) session.scoring_text.emplace(corpus, workers_, scoring_sample);
-    return corpus;
-  }
-
-  /// Leaves `settings.tagging` only if there is something to learn categories from.
-  void check_categories(RunSettings& settings, const TrainingTexts& texts) const {
-    std::vector<std::string> known;
-    for (const auto& [topic, said] : settings.seeds.topics) known.push_back(said.name);
-    if (extras_.earlier != nullptr && !extras_.earlier->tagger.empty()) {
-      const Tagger earlier = Tagger::read(extras_.earlier->tagger);
-      for (const Category& category : earlier.categories) known.push_back(category.name);
-      if (settings.tagging) settings.tagging->is_exhaustive |= earlier.is_exhaustive;
-    }
-    run_on_root(ranks_, [&] {
-      if (input_.has(opt::label_column) && !texts.has_labels() && known.empty())
-        throw InputError(fmt::format("no row has a label in a column {}", excerpt(input_[opt::label_column])),
-                         fmt::format("check {}; a prepared corpus holds no labels", opt::label_column));
-      if (input_[opt::exhaustive] && !texts.has_labels() && known.empty())
-        throw InputError(fmt::format("{} has no effect without categories", opt::exhaustive),
-                         fmt::format("add {} or {}", opt::label_column, opt::seeds));
-      texts.check_labels(known, messages_);
-    });
-    if (!any_rank(ranks_, texts.has_labels() || !settings.seeds.topics.empty())) settings.tagging.reset();
-  }
-
-  void train_in_folder(TrainingSession& session, TrainingObserver& progress) {
-    if (stored_) {
-      edits_in_folder(session);  // Fails before training if the folder holds another run's model.
-      checkpoints_->restore(*stored_, session);
-    }
-    Metrics metrics(folder_ ? &*folder_ : nullptr, ranks_);
-    session.run({&metrics, &progress, &*checkpoints_});
-    if (std::optional<FolderEdits> edits = edits_in_folder(session)) {
-      messages_.note(folder_ ? "the edits of " + folder_->model_path().string() + " are kept" : "");
-      session.keep_edits(std::move(edits->curation), std::move(edits->hidden_categories));
-    }
-    write_results(session);
-  }
-
-  TrainingResult result_of(const TrainingSession& session) const {
-    TrainingResult result{session.top_words(), {}, {}, session.curation(), session.sweeps_done(),
-                          session.ending()};
-    if (earlier_) run_on_root(ranks_, [&] { result.changes = topic_changes(*earlier_, session.model()); });
-    if (evaluates()) result.scores = session.score(result.topics);
-    result.categories = session.categories();
-    if (!has_folder()) result.model = session.model();
-    return result;
   }
 
   RunSettings choose_settings() const {
@@ -194,6 +128,63 @@ class TrainingJob {
     return settings;
   }
 
+  /// How the corpus is read: with the seeds kept whole, and as the checkpoint's run read it.
+  Input training_text(const RunSettings& settings) const {
+    Input text = input_;
+    text.is_resumed = stored_.has_value();
+    std::ranges::copy(seed_words(settings.seeds), std::back_inserter(text.whole_words));
+    if (settings.tagging && !settings.tagging->label_column.empty())
+      text.set(opt::label_column, settings.tagging->label_column);
+    return text;
+  }
+
+  Inheritance inheritance() const {
+    const TopicModel* const earlier = extras_.earlier;
+    return {.settings = earlier != nullptr ? &earlier->text : nullptr,
+            .may_grow = earlier != nullptr,
+            .resumed = stored_ ? std::optional(stored_->sections) : std::nullopt};
+  }
+
+  std::optional<ScoringText> read_test_text(const Input& text, const TextSettings& settings) const {
+    if (!text.has(opt::test)) return std::nullopt;
+    return ScoringText(load_held_out(held_out(text, text[opt::test]), settings, workers_, messages_),
+                       workers_);
+  }
+
+  Corpus read_corpus(RecordStream records, const RunSettings& settings) const {
+    return load_corpus(records,
+                       {.num_shards = settings.shards,
+                        .storage = family_of(settings.algorithm).storage,
+                        .keep_names = input_.has(opt::doc_topics),
+                        .count_copies = evaluates() && !stored_,
+                        .earlier = extras_.earlier != nullptr ? &extras_.earlier->lexicon : nullptr},
+                       workers_);
+  }
+
+  /// The settings with the two that only the corpus can decide: whether it has labels, and how many topics
+  /// suit it if nothing else says.
+  RunSettings completed(RunSettings settings, const CorpusTotals& corpus,
+                        std::optional<TaggingRules> tagging) const {
+    settings.tagging = std::move(tagging);
+    if (settings.topics > 0) return settings;
+    // Beside seeded topics, the others take what fits no category.
+    const bool is_all_seeded = !settings.seeds.topics.empty() && corpus.documents < min_unlabelled;
+    settings.topics = settings.seeds.topics.size() + (is_all_seeded ? 0 : topics_for(corpus.tokens));
+    messages_.note(fmt::format("{} suit a corpus of this size; {} chooses another number",
+                               counted(settings.topics, "topic"), opt::topics));
+    return settings;
+  }
+
+  SessionOptions session_options(const Corpus& corpus, std::optional<ScoringText> test_text) const {
+    SessionOptions options{.corpus_name = corpus_name(),
+                           .merge = input_[opt::merge],
+                           .scoring_text = std::move(test_text),
+                           .constraints = TopicConstraints::of(annotations_.curation)};
+    if (evaluates()) options.eval_every = input_[opt::eval_every];
+    if (evaluates() && !options.scoring_text) options.scoring_text.emplace(corpus, workers_, scoring_sample);
+    return options;
+  }
+
   void describe_text(const TrainingSession& session) const {
     const CorpusSummary size = CorpusSummary::of(session.corpus());
     messages_.note(fmt::format("{} ({} empty), {}, {}", counted(size.documents, "document"),
@@ -209,60 +200,65 @@ class TrainingJob {
                                counted(scored, "document"), !input_.has(opt::test) ? "training" : "test"));
   }
 
-  struct FolderEdits {
-    Curation curation;
-    Vocabulary hidden_categories;
-  };
-
-  /// Those of the model that this run is about to replace, if it was edited.
-  std::optional<FolderEdits> edits_in_folder(const TrainingSession& session) const {
-    Bytes message;
-    run_on_root(ranks_, [&] {
-      const std::filesystem::path path = folder_->model_path();
-      if (!std::filesystem::exists(path)) return;
-      TopicModel held;
-      try {
-        FileGuard apart;  // The job's own guard would refuse to read one of its outputs.
-        held = load_model(path, apart);
-      } catch (const DamagedFile&) {
-        return;
-      }
-      const RunSettings& settings = session.settings();
-      const std::size_t topic_limit = settings.topics + (settings.update ? settings.update->new_topics : 0);
-      if (held.algorithm != settings.algorithm || held.num_topics() < settings.topics ||
-          held.num_topics() > topic_limit ||
-          held.lexicon.num_documents != session.corpus().lexicon.num_documents)
-        throw InputError(path.string() + " is not this run's model, and would be replaced",
-                         "move it elsewhere");
-      if (held.curation == session.curation() && held.hidden_categories == session.hidden_categories())
-        return;
-      put_varint(message, held.num_topics());
-      held.hidden_categories.write(message);
-      held.curation.write(message);
-    });
-    ranks_.broadcast(message);
-    if (message.empty()) return std::nullopt;
-    ByteReader in(message);
-    const std::size_t num_topics = in.varint();
-    Vocabulary hidden_categories = Vocabulary::read(in);
-    return FolderEdits{Curation::read(in.rest(), num_topics), std::move(hidden_categories)};
+  void check_can_start(const TrainingSession& session) const {
+    if (stored_)
+      run_on_all_ranks(ranks_,
+                       [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
+    if (!input_[opt::no_memory_check]) check_memory(session.memory_needed(), ranks_, messages_);
+    // This fails now, and not after training, if the folder holds another run's model.
+    if (stored_) with_edits_in_folder(annotations_, folder_on_root(), session, ranks_);
   }
 
-  void write_results(TrainingSession& session) const {
+  void train(TrainingSession& session, TrainingObserver& progress) {
+    if (!has_folder()) return session.run({&progress});
+    if (stored_) checkpoints_->restore(*stored_, session);
+    Metrics metrics(folder_on_root(), ranks_);
+    session.run({&metrics, &progress, &*checkpoints_});
+  }
+
+  void learn_categories(const Labelling& labelling, const TrainingSession& session) {
+    run_on_root(ranks_, [&] {
+      annotations_.tagger =
+          labelling.fit(annotations_.added_to(session.model()), session.settings(), workers_, messages_);
+    });
+    stop_if_requested(workers_, "while learning the categories");
+  }
+
+  void write_results(TrainingSession& session) {
+    if (std::optional<Annotations> kept =
+            with_edits_in_folder(annotations_, folder_on_root(), session, ranks_)) {
+      if (folder_) messages_.note("the edits of " + folder_->model_path().string() + " are kept");
+      annotations_ = std::move(*kept);
+    }
     run_on_root(ranks_, [&] {
       folder_->check_owner();
       AtomicFile file(folder_->model_path(), *input_.guard, model_magic);
-      std::optional<ModelWriter> writer;
-      session.visit_model([&](const TopicModel& head) { writer.emplace(writer_of(file), head); },
-                          [&](WordId, std::span<const TopicCount> row) { writer->add_word(row); });
-      writer->finish();
+      if (session.settings().update || annotations_.is_edited) {
+        write_model(annotations_.added_to(session.model()), writer_of(file));
+      } else {  // The trainer's counts are the model's, so they need no copy.
+        ModelWriter writer(writer_of(file), annotations_.added_to(session.model_head()));
+        session.for_each_row([&](WordId, std::span<const TopicCount> row) { writer.add_word(row); });
+        writer.finish();
+      }
       folder_->commit(file);
     });
     if (input_.has(opt::doc_topics))
-      write_training_mixes(input_[opt::doc_topics], session, *input_.guard, workers_);
+      write_training_mixes(input_[opt::doc_topics], session, annotations_, *input_.guard, workers_);
   }
 
-  Input input_;
+  TrainingResult result_of(const TrainingSession& session) const {
+    TrainingResult result{session.top_words(), {}, {}, annotations_.curation, session.sweeps_done(),
+                          session.ending()};
+    if (earlier_)
+      run_on_root(ranks_,
+                  [&] { result.changes = topic_changes(*earlier_, annotations_.added_to(session.model())); });
+    if (evaluates()) result.scores = session.score(result.topics);
+    if (session.settings().tagging && ranks_.is_root()) result.categories = annotations_.tagger->categories;
+    if (!has_folder()) result.model = annotations_.added_to(session.model());
+    return result;
+  }
+
+  const Input& input_;
   TrainingExtras extras_;
   const Cluster& cluster_;
   Workers workers_;
@@ -272,13 +268,14 @@ class TrainingJob {
   std::optional<Checkpoints> checkpoints_;
   std::optional<CheckpointHeader> stored_;
   std::optional<TopicModel> earlier_;
+  Annotations annotations_;
 };
 
 }  // namespace
 
-TrainingResult run_training(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers,
-                            TrainingObserver& progress, Messages& messages) {
-  return TrainingJob(std::move(input), std::move(extras), cluster, workers, messages).run(progress);
+TrainingResult run_training(const Input& input, TrainingExtras extras, const Cluster& cluster,
+                            Workers workers, TrainingObserver& progress, Messages& messages) {
+  return TrainingJob(input, std::move(extras), cluster, workers, messages).run(progress);
 }
 
 }  // namespace adlda

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "adlda/analysis.h"
+#include "jobs/annotations.h"
 #include "run/cluster.h"
 #include "train/session.h"
 #include "trends/change.h"
@@ -24,11 +26,11 @@ struct TrainingResult {
 /// With a run's folder, it resumes from there, checkpoints, and writes the model there. A request to stop
 /// then throws StoppedOnRequest once all is saved. Without a folder it returns the model, and evaluates only
 /// if the options ask for it.
-TrainingResult run_training(Input input, TrainingExtras extras, const Cluster& cluster, Workers workers,
-                            TrainingObserver& progress, Messages& messages);
+TrainingResult run_training(const Input& input, TrainingExtras extras, const Cluster& cluster,
+                            Workers workers, TrainingObserver& progress, Messages& messages);
 
 /// Collective. Writes the training documents' topic mixes. Duplicates that were left out are inferred.
-void write_training_mixes(const std::string& path, TrainingSession& session, FileGuard& guard,
-                          Workers workers);
+void write_training_mixes(const std::string& path, TrainingSession& session, const Annotations& annotations,
+                          FileGuard& guard, Workers workers);
 
 }  // namespace adlda

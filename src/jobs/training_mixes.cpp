@@ -26,12 +26,12 @@ class DocumentCursor {
 
 }  // namespace
 
-void write_training_mixes(const std::string& path, TrainingSession& session, FileGuard& guard,
-                          Workers workers) {
+void write_training_mixes(const std::string& path, TrainingSession& session, const Annotations& annotations,
+                          FileGuard& guard, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
   const MixLayout layout(path, priors.num_topics(), Options()[opt::min_share], session.lineage(),
-                         session.curation(), session.has_tagger());
+                         annotations.curation, session.settings().tagging || annotations.tagger);
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] { file.emplace(path, layout, guard); });
@@ -42,7 +42,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Fil
   if (corpus.settings.distinct || infers_all) {
     Options options;
     options.set(opt::simd, session.settings().simd);
-    inferrer.emplace(model.emplace(session.model()), options);
+    inferrer.emplace(model.emplace(annotations.added_to(session.model())), options);
     model_ids.emplace(corpus.lexicon.words, model->lexicon.words);
   }
   std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());
@@ -61,7 +61,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, Fil
                } else {
                  shards[local](mix.shares);
                  counts_to_shares(mix.shares, priors);
-                 session.curation().apply(mix.shares);
+                 annotations.curation.apply(mix.shares);
                  if (mix.known == 0) mix.shares.clear();
                }
                if (corpus.is_left_out(local, index)) terms = copies[local].next();

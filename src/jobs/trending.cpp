@@ -31,11 +31,11 @@ std::uint64_t inherit_clock(const std::optional<History>& earlier, Input& input,
 
 History build_history(const TopicModel& model, const Input& input, std::uint64_t records_before,
                       Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  RecordStream records = RecordStream::open(input, model.text, workers, messages);
   if (records.grouped()) messages.warn("each record has its own time, so they are not pooled");
   const MixInferrer inferrer(model, input);
   TrendBuilder trend_builder(model, input, records_before);
-  records.map(
+  records.map_bytes(
       1,
       [&](const RecordView& record, Tokenizer& tokenizer, Bytes& note) {
         if (!record.time() || inferrer.is_hidden(record, tokenizer)) return;

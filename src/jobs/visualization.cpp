@@ -9,7 +9,7 @@ DocumentMixes mixes_for_pyldavis(const TopicModel& model, const Input& input, Wo
     const std::span<const double> totals = model.counts.topic_totals();
     return {{model.topic_shares()}, {std::accumulate(totals.begin(), totals.end(), 0.0)}};
   }
-  const Corpus corpus = load_held_out(input, &model.text, workers, messages);
+  const Corpus corpus = load_held_out(input, model.text, workers, messages);
   const WordMap known(corpus.lexicon.words, model.lexicon.words);
   const MixInferrer inferrer(model, {});
   DocumentMixes mixes;

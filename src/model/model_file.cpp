@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "tagger/tagger_file.h"
+
 namespace adlda {
 namespace {
 
@@ -13,7 +15,7 @@ Sections sections_of(const TopicModel& model, Sections sections) {
   if (!model.curation.topics.empty()) model.curation.write(sections[std::string(curation_section)]);
   if (model.mixture_prior != plain_mixture_prior)
     put_fixed(sections[std::string(mixture_prior_section)], model.mixture_prior);
-  if (!model.tagger.empty()) sections.emplace(tagger_section, model.tagger);
+  if (model.tagger) sections.emplace(tagger_section, stored_form(*model.tagger));
   if (model.hidden_categories.size() > 0)
     model.hidden_categories.write(sections[std::string(hidden_categories_section)]);
   return sections;
@@ -44,7 +46,8 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
   if (const auto found = sections.find(mixture_prior_section); found != sections.end())
     model.mixture_prior = ByteReader(found->second).fixed<double>();
   if (!is_prior(model.mixture_prior)) throw MalformedBytes();
-  if (const auto found = sections.find(tagger_section); found != sections.end()) model.tagger = found->second;
+  if (const auto found = sections.find(tagger_section); found != sections.end())
+    model.tagger = std::make_shared<Tagger>(read_tagger(found->second));
   if (const auto found = sections.find(hidden_categories_section); found != sections.end()) {
     ByteReader section(found->second);
     model.hidden_categories = Vocabulary::read(section);

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <memory>
+
+#include "base/choices.h"
 #include "corpus/terms.h"
 #include "corpus/text_settings.h"
 #include "model/curation.h"
 #include "model/lineage.h"
 #include "model/model_counts.h"
 #include "model/priors.h"
-#include "base/choices.h"
 
 namespace adlda {
+
+struct Tagger;
 
 /// A trained model, with all that inference needs.
 struct TopicModel {
@@ -22,7 +26,7 @@ struct TopicModel {
   std::optional<Lineage> lineage{};  // Present in updated and edited models.
   Curation curation{};
   double mixture_prior = plain_mixture_prior;
-  Bytes tagger{};  // A stored `Tagger`, if the model has categories.
+  std::shared_ptr<const Tagger> tagger{};  // Null if the model has no categories.
   Vocabulary hidden_categories{};
 
   std::size_t num_topics() const { return priors.num_topics(); }
@@ -47,5 +51,12 @@ struct TopicModel {
     return shares;
   }
 };
+
+/// Throws InputError for a model without categories.
+inline const Tagger& tagger_of(const TopicModel& model) {
+  if (model.tagger) return *model.tagger;
+  throw InputError("the model has no categories",
+                   "train one with " + option_named("label-column") + " or " + option_named("seeds"));
+}
 
 }  // namespace adlda

@@ -28,7 +28,7 @@ void add_to_index(nb::handle host, const Request& given, const SharedIndex& live
     request.needs_times = false;
     request.needs_ids = true;
     request.clock = live.index->clock();
-    RecordStream records = RecordStream::open(request, {&live.index->model()->text}, workers, call);
+    RecordStream records = RecordStream::open(request, live.index->model()->text, workers, call);
     return add_posts(*live.index, records, *live.inferrer, 0, call, has_integer_ids).size();
   });
 }

@@ -139,7 +139,7 @@ auto on_text(nb::handle host, const Request& given, const SharedModel& model) {
 }
 
 WordLists tokenize(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, {&model.text}, workers, messages);
+  RecordStream records = RecordStream::open(input, model.text, workers, messages);
   WordLists documents;
   map_to_counted(records, [&](const Record& record) {
     std::vector<std::string>& tokens = documents.emplace_back();
@@ -193,7 +193,7 @@ void define_model(nb::module_& module) {
       .def_prop_ro("beta", [](const SharedModel& model) { return model->priors.beta; })
       .def("categories",
            [](const SharedModel& model) {
-             return model->tagger.empty() ? std::vector<Category>() : model.inferrer().tagger().categories;
+             return !model->tagger ? std::vector<Category>() : model.inferrer().tagger().categories;
            })
       .def("words", [](const SharedModel& model) {
         nb::list words;

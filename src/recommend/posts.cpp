@@ -89,10 +89,10 @@ void PostReader::put_post(const RecordView& record, Tokenizer& tokenizer, Bytes&
   }
 }
 
-bool PostReader::read(RecordStream& records, RecordStream::Consumers consumers,
+bool PostReader::read(RecordStream& records, Consumers consumers,
                       const std::function<void(const AnalyzedPost&, std::string_view)>& keep) const {
   std::optional<bool> has_times;
-  records.map(
+  records.map_bytes(
       post_bytes, std::bind_front(&PostReader::put_post, this),
       [&](std::span<const std::string_view> results) {
         for (const std::string_view bytes : results) {

@@ -31,7 +31,7 @@ struct PostReader {
   /// Appends the bytes of the record's AnalyzedPost.
   void put_post(const RecordView& record, Tokenizer& tokenizer, Bytes& out) const;
   /// Collective. Calls `keep` with each post and its bytes. Returns whether the posts have times.
-  bool read(RecordStream& records, RecordStream::Consumers consumers,
+  bool read(RecordStream& records, Consumers consumers,
             const std::function<void(const AnalyzedPost&, std::string_view)>& keep) const;
 
   const TopicModel& model;

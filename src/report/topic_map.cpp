@@ -16,7 +16,7 @@ struct Link {
 };
 
 /// By the Bhattacharyya coefficient over the top words. Unlike in TopicVectors, their shares are not scaled
-/// up to a sum of 1, so a vague topic is weakly linked to all others and does not pull them together.
+/// up to a sum of 1, so two vague topics count as less alike than two sharp ones.
 std::vector<Link> nearest_topics(const TopicModel& model, const TopWords& top) {
   constexpr std::size_t num_neighbours = 5;
   const auto root = [&](WordId word, std::size_t topic) {

@@ -43,7 +43,7 @@ class Fit {
       : training_(training), shares_(training.examples.size()), corpus_(training.idf.size()) {
     double all = 1;
     for (const Example& example : training.examples) {
-      for (const auto [feature, value] : example.features) ++corpus_[feature];
+      for (const auto [feature, value] : example.features) ++corpus_[to_index(feature)];
       all += static_cast<double>(example.features.size());
     }
     mean_length_ = static_cast<float>(all / static_cast<double>(training.examples.size()));
@@ -104,10 +104,10 @@ class Fit {
     }
   }
 
-  float gain(std::size_t feature, float count, std::size_t component) const {
-    const float prior = prior_mass_ * corpus_[feature] + flat;
-    return mixture_.weights[feature] *
-           std::log((std::max(count, 0.0F) + prior) / (totals_[component] * corpus_[feature]));
+  float gain(FeatureId feature, float count, std::size_t component) const {
+    const float prior = prior_mass_ * corpus_[to_index(feature)] + flat;
+    return mixture_.weights[to_index(feature)] *
+           std::log((std::max(count, 0.0F) + prior) / (totals_[component] * corpus_[to_index(feature)]));
   }
 
   void maximize() {
@@ -127,13 +127,14 @@ class Fit {
     mixture_.gains = WeightTable(corpus_.size(), num_components_);
     std::vector<float> log_totals(num_components_);
     std::ranges::transform(totals_, log_totals.begin(), [](float total) { return std::log(total); });
-    for (std::size_t feature = 0; feature < corpus_.size(); ++feature) {
+    for (std::size_t index = 0; index < corpus_.size(); ++index) {
+      const FeatureId feature = feature_at(index);
       const float unseen = gain(feature, 0, 0);
       for (std::size_t component = 0; component < num_components_; ++component) {
         const float count = counts_[feature][component];
-        mixture_.gains[feature][component] =
-            count > 0 ? gain(feature, count, component)
-                      : unseen + mixture_.weights[feature] * (log_totals[0] - log_totals[component]);
+        mixture_.gains[feature][component] = count > 0 ? gain(feature, count, component)
+                                                       : unseen + mixture_.weights[to_index(feature)] *
+                                                                      (log_totals[0] - log_totals[component]);
       }
     }
   }
@@ -143,7 +144,8 @@ class Fit {
     const float all = std::accumulate(totals_.begin(), totals_.end(), 1e-9F);
     mixture_.weights.assign(corpus_.size(), 0);
     double mean = 1e-9;
-    for (std::size_t feature = 0; feature < corpus_.size(); ++feature) {
+    for (std::size_t index = 0; index < corpus_.size(); ++index) {
+      const FeatureId feature = feature_at(index);
       const std::span row = counts_[feature];
       const float count = std::accumulate(row.begin(), row.end(), pseudo);
       float divergence = 0;
@@ -155,9 +157,9 @@ class Fit {
         divergence += given * std::log(given / share);
         unseen -= share;
       }
-      mixture_.weights[feature] =
+      mixture_.weights[to_index(feature)] =
           std::max(0.0F, divergence + unseen * pseudo / count * std::log(pseudo / count));
-      mean += mixture_.weights[feature] * corpus_[feature];
+      mean += mixture_.weights[to_index(feature)] * corpus_[to_index(feature)];
     }
     for (float& weight : mixture_.weights) weight /= static_cast<float>(mean);
   }
@@ -168,7 +170,7 @@ class Fit {
     float length = 0;
     for (const auto [feature, value] : training_.examples[at].features) {
       mixture_.gains.add_to(scores, feature, 1);
-      length += mixture_.weights[feature];
+      length += mixture_.weights[to_index(feature)];
       for (const auto [component, weight] : shares_[at])
         scores[component] += gain(feature, counts_[feature][component] - weight, component) -
                              mixture_.gains[feature][component];
@@ -247,7 +249,7 @@ std::vector<float> GuidedMixture::scores(std::span<const Feature> features,
   float length = 0;
   for (const auto [feature, value] : features) {
     gains.add_to(sums, feature, 1);
-    length += weights[feature];
+    length += weights[to_index(feature)];
   }
   for (float& sum : sums) sum *= length_factor(length);
   return against_free_components(std::move(sums), num_categories);

@@ -17,7 +17,8 @@ constexpr float unlabelled_cost = 0.05F;
 
 float inverse_norm(std::span<const Feature> features, std::span<const float> idf) {
   float square = 1e-9F;
-  for (const auto [feature, value] : features) square += value * idf[feature] * value * idf[feature];
+  for (const auto [feature, value] : features)
+    square += value * idf[to_index(feature)] * value * idf[to_index(feature)];
   return 1 / std::sqrt(square);
 }
 
@@ -26,8 +27,9 @@ float inverse_norm(std::span<const Feature> features, std::span<const float> idf
 std::vector<float> LinearSvm::scores(std::span<const Feature> features, std::span<const float> idf) const {
   std::vector<float> sums(weights.width);
   const float scale = inverse_norm(features, idf);
-  for (const auto [feature, value] : features) weights.add_to(sums, feature, scale * value * idf[feature]);
-  weights.add_to(sums, idf.size(), intercept);
+  for (const auto [feature, value] : features)
+    weights.add_to(sums, feature, scale * value * idf[to_index(feature)]);
+  weights.add_to(sums, feature_at(idf.size()), intercept);
   return sums;
 }
 
@@ -53,8 +55,8 @@ LinearSvm fit_svm(const TrainingSet& training, const std::function<bool(std::siz
       }
       const float scale = inverse_norm(example->context(), training.idf);
       for (const auto [feature, value] : example->context())
-        steps.add_to(svm.weights[feature], 0, scale * value * training.idf[feature]);
-      steps.add_to(svm.weights[training.idf.size()], 0, intercept);
+        steps.add_to(svm.weights[feature], FeatureId(), scale * value * training.idf[to_index(feature)]);
+      steps.add_to(svm.weights[feature_at(training.idf.size())], FeatureId(), intercept);
     }
   }
   return svm;

@@ -4,13 +4,9 @@
 #include <span>
 #include <vector>
 
-namespace adlda {
+#include "tagger/features.h"
 
-/// A word, a character or a pair of characters, with 1 + ln of its count.
-struct Feature {
-  std::uint32_t id;
-  float value;
-};
+namespace adlda {
 
 /// A document as the tagger learns from it.
 struct Example {
@@ -48,15 +44,15 @@ struct WeightTable {
   WeightTable(std::size_t num_features, std::size_t num_columns)
       : width(num_columns), cells(num_features * num_columns) {}
 
-  std::span<float> operator[](std::size_t feature) {
-    return std::span(cells).subspan(feature * width, width);
+  std::span<float> operator[](FeatureId feature) {
+    return std::span(cells).subspan(to_index(feature) * width, width);
   }
-  std::span<const float> operator[](std::size_t feature) const {
-    return std::span(cells).subspan(feature * width, width);
+  std::span<const float> operator[](FeatureId feature) const {
+    return std::span(cells).subspan(to_index(feature) * width, width);
   }
   /// Adds `factor` times the feature's row.
-  void add_to(std::span<float> sums, std::size_t feature, float factor) const {
-    const float* const row = cells.data() + feature * width;
+  void add_to(std::span<float> sums, FeatureId feature, float factor) const {
+    const float* const row = cells.data() + to_index(feature) * width;
     for (std::size_t column = 0; column < width; ++column) sums[column] += factor * row[column];
   }
 

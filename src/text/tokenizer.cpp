@@ -122,4 +122,15 @@ std::span<const std::string_view> Tokenizer::tokens(std::string_view text) {
   return tokens_;
 }
 
+TokenizedText Tokenizer::tokenize(std::string_view text, std::span<const Token> words) {
+  const std::span found = text.empty() ? std::span<const std::string_view>() : tokens(text);
+  TokenizedText result{text, {}};
+  result.tokens.reserve(found.size() + words.size());
+  for (const std::string_view word : found) result.tokens.push_back({word});
+  for (const Token& token : words) {
+    if (!is_stop_word(token.word)) result.tokens.push_back(token);
+  }
+  return result;
+}
+
 }  // namespace adlda

@@ -9,6 +9,7 @@
 #include "base/choices.h"
 #include "text/dictionary.h"
 #include "text/list_watch.h"
+#include "text/tokenized_text.h"
 #include "text/vocabulary.h"
 #include "text/weibo_labels.h"
 
@@ -92,6 +93,8 @@ class Tokenizer {
 
   /// The tokens of UTF-8 `text`, valid until the next call and as long as `text` is.
   std::span<const std::string_view> tokens(std::string_view text);
+  /// The tokens of `text`, and then those of `words` that are no stop words.
+  TokenizedText tokenize(std::string_view text, std::span<const Token> words = {});
   /// Whether that token of the last text starts or follows a hashtag, a sentence or a quoted post.
   bool starts_passage(std::size_t token) const { return settings_.drops_spam() && has_break_before(token); }
 

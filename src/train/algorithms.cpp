@@ -1,12 +1,9 @@
 #include "train/algorithms.h"
 
-#include "gibbs/gibbs_inferencer.h"
 #include "gibbs/gibbs_trainer.h"
 #include "gibbs/init/init_plan.h"
 #include "mixture/mixture.h"
-#include "mixture/mixture_inferencer.h"
 #include "mixture/mixture_trainer.h"
-#include "variational/variational_inferencer.h"
 #include "variational/variational_trainer.h"
 
 namespace adlda {
@@ -18,7 +15,6 @@ constexpr Family gibbs_family{
     .has_minibatches = false,
     .has_whole_counts = true,
     .takes_seeds = true,
-    .inference = InferenceMethod::gibbs,
     .has_deep_init = has_deep_init,
     .make_trainer =
         [](const TrainerParts& parts) {
@@ -36,7 +32,6 @@ constexpr Family batch_vb_family{
     .storage = Storage::memory,
     .has_minibatches = false,
     .has_whole_counts = false,
-    .inference = InferenceMethod::variational,
     .make_trainer =
         [](const TrainerParts& parts) {
           return make_variational_trainer(parts.corpus, parts.setup, {}, parts.workers);
@@ -51,7 +46,6 @@ constexpr Family online_vb_family{
     .storage = Storage::disk,
     .has_minibatches = true,
     .has_whole_counts = false,
-    .inference = InferenceMethod::variational,
     .make_trainer =
         [](const TrainerParts& parts) {
           VariationalOptions options;
@@ -71,7 +65,6 @@ constexpr Family mixture_family{
     .has_whole_counts = true,
     .takes_seeds = true,
     .has_one_topic = true,
-    .inference = InferenceMethod::mixture,
     .make_trainer =
         [](const TrainerParts& parts) {
           return make_mixture_trainer(gibbs_family.make_trainer(parts), parts.corpus, parts.setup,
@@ -84,31 +77,8 @@ constexpr Family mixture_family{
 constexpr std::array families{gibbs_family, batch_vb_family, online_vb_family, mixture_family};
 static_assert(families.size() == names_of(Algorithm{}).size());
 
-InferenceSchedule schedule_for(std::optional<std::size_t> averaged_sweeps) {
-  InferenceSchedule schedule;
-  if (averaged_sweeps) {
-    schedule.samples = divide_up(*averaged_sweeps, schedule.chains);
-    schedule.burn_in = divide_up(schedule.samples, 2);
-    schedule.min_draws = 0;
-  }
-  return schedule;
-}
-
 }  // namespace
 
 const Family& family_of(Algorithm algorithm) { return families.at(static_cast<std::size_t>(algorithm)); }
-
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Options& options) {
-  switch (options[opt::method].value_or(family_of(model.algorithm).inference)) {
-    case InferenceMethod::gibbs:
-      return make_gibbs_inferencer(model, schedule_for(options[opt::inference_sweeps]),
-                                   options[opt::inference_seed]);
-    case InferenceMethod::variational:
-      return make_variational_inferencer(model, options[opt::simd].value_or(supported_simd().back()));
-    case InferenceMethod::mixture:
-      return make_mixture_inferencer(model);
-  }
-  throw std::logic_error("a method of inference has no inferencer");
-}
 
 }  // namespace adlda

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "counts/merge.h"
-#include "model/inferencer.h"
 #include "model/trainer.h"
 #include "train/settings.h"
 
@@ -19,7 +18,7 @@ struct TrainerParts {
   Messages& messages;
 };
 
-/// A row of the table of algorithms: what training and inference need to know of one.
+/// A row of the table of algorithms: what training needs to know of one.
 struct Family {
   std::uint64_t default_sweeps;
   Storage storage;        // Of the tokenized corpus.
@@ -27,7 +26,6 @@ struct Family {
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
   bool takes_seeds = false;
   bool has_one_topic = false;  // For each document. Its training mixes are then inferred.
-  InferenceMethod inference;
   /// Whether initialization makes split-merge moves. Null for an algorithm that never stops at convergence.
   bool (*has_deep_init)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
@@ -36,11 +34,5 @@ struct Family {
 };
 
 const Family& family_of(Algorithm algorithm);
-
-/// Enough where only the larger shares matter.
-constexpr std::uint64_t quick_inference_sweeps = 6;
-
-/// By the options of inference, and that for the instruction set. `model` must outlive the result.
-std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const Options& options);
 
 }  // namespace adlda

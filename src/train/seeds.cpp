@@ -41,10 +41,10 @@ TopicId seeded_topic(std::span<const Term> terms, const ModelCounts& seeds) {
   return is_clear ? votes[0].topic : topic_at(seeds.num_topics());
 }
 
-ModelCounts seed_counts(const Curation& curation, const Lexicon& lexicon, std::size_t num_topics) {
+ModelCounts seed_counts(const SeedWords& seeds, const Lexicon& lexicon, std::size_t num_topics) {
   std::map<WordId, std::vector<TopicCount>> rows;
-  for (const auto& [topic, said] : curation.topics) {
-    for (const std::string& seed : said.seeds) {
+  for (const auto& [topic, words] : seeds) {
+    for (const std::string& seed : words) {
       if (const auto word = lexicon.words.find(seed)) rows[*word].push_back({topic_at(topic), 1});
     }
   }
@@ -59,6 +59,15 @@ ModelCounts seed_counts(const Curation& curation, const Lexicon& lexicon, std::s
 
 }  // namespace
 
+TopicConstraints TopicConstraints::of(const Curation& curation) {
+  TopicConstraints constraints;
+  for (const auto& [topic, curated] : curation.topics) {
+    if (!curated.seeds.empty()) constraints.seeds.emplace(topic, curated.seeds);
+    if (curated.merged_into) constraints.closed_topics.push_back(topic_at(topic));
+  }
+  return constraints;
+}
+
 std::vector<std::string> seed_words(const Curation& seeds) {
   std::vector<std::string> words;
   for (const auto& [topic, category] : seeds.topics)
@@ -68,37 +77,37 @@ std::vector<std::string> seed_words(const Curation& seeds) {
 
 void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation, Messages& messages) {
   for (const auto& [topic, category] : seeds.topics) {
-    CuratedTopic& said = curation.topics[topic];
-    if (said.merged_into) {
+    CuratedTopic& curated = curation.topics[topic];
+    if (curated.merged_into) {
       throw InputError(fmt::format("the category {} would steer topic {}, which is merged into {}",
-                                   excerpt(category.name), topic, to_index(*said.merged_into)),
+                                   excerpt(category.name), topic, to_index(*curated.merged_into)),
                        fmt::format("leave {} out: the model has its own", opt::seeds));
     }
-    said.name = category.name;
-    said.seeds.clear();
+    curated.name = category.name;
+    curated.seeds.clear();
     std::vector<std::string> lacking;
     for (const std::string& seed : category.seeds) {
       for (std::string& word : spellings_of(seed, corpus)) {
         if (!corpus.lexicon.words.contains(word))
           lacking.push_back(excerpt(seed.find(' ') == std::string::npos ? seed : word));
-        said.seeds.push_back(std::move(word));
+        curated.seeds.push_back(std::move(word));
       }
     }
     const std::string lack =
         fmt::format("the corpus lacks {} of the category {}: {}",
-                    lacking.size() == said.seeds.size() ? "every seed" : counted(lacking.size(), "seed"),
+                    lacking.size() == curated.seeds.size() ? "every seed" : counted(lacking.size(), "seed"),
                     excerpt(category.name), fmt::join(lacking, ", "));
-    if (lacking.size() == said.seeds.size())
+    if (lacking.size() == curated.seeds.size())
       throw InputError(lack, fmt::format("choose words that the tokenizer gives, and that {} and {} leave",
                                          opt::min_docs, opt::max_share));
     if (!lacking.empty()) messages.warn(lack);
   }
 }
 
-ModelCounts seeded_prior(const Curation& curation, const Corpus& corpus, const TrainerSetup& setup,
+ModelCounts seeded_prior(const SeedWords& words, const Corpus& corpus, const TrainerSetup& setup,
                          MergeMethod method, Workers workers) {
   const Tiling tiling{corpus.lexicon.size(), setup.priors.num_topics()};
-  const ModelCounts seeds = seed_counts(curation, corpus.lexicon, tiling.num_topics);
+  const ModelCounts seeds = seed_counts(words, corpus.lexicon, tiling.num_topics);
   std::vector<CountChanges> changes;
   for (const Documents& shard : corpus.shards) {
     std::vector<TopicId> topics;

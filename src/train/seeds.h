@@ -10,6 +10,17 @@
 
 namespace adlda {
 
+/// By topic, the words that steer it.
+using SeedWords = std::map<std::size_t, std::vector<std::string>>;
+
+/// What a user's seeds, and an earlier model's merges, ask of training.
+struct TopicConstraints {
+  static TopicConstraints of(const Curation& curation);
+
+  SeedWords seeds{};
+  std::vector<TopicId> closed_topics{};  // These get no documents.
+};
+
 std::vector<std::string> seed_words(const Curation& seeds);
 
 /// Gives the topics of `curation` the names and words of `seeds`, as the corpus spells them. Warns of words
@@ -18,7 +29,7 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
 
 /// Collective. The word prior of `setup`, plus the words of the documents that have a topic's seeds. The
 /// seeds alone would be too few to hold it.
-ModelCounts seeded_prior(const Curation& curation, const Corpus& corpus, const TrainerSetup& setup,
+ModelCounts seeded_prior(const SeedWords& words, const Corpus& corpus, const TrainerSetup& setup,
                          MergeMethod method, Workers workers);
 
 /// Collective. The categories for the topics from 0, with their words as they were typed: lines of `name:

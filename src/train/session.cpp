@@ -5,10 +5,8 @@
 
 #include "base/stopwatch.h"
 #include "mixture/mixture.h"
-#include "model/editing.h"
 #include "options/table.h"
 #include "train/seeds.h"
-#include "train/trainable.h"
 
 namespace adlda {
 namespace {
@@ -31,7 +29,7 @@ struct Pause {
   bool saves;
 };
 
-/// Collective. One round trip settles both, since on many ranks a step takes only milliseconds.
+/// Collective. One round trip decides both, since on many ranks a step takes only milliseconds.
 Pause agree_on_pause(std::initializer_list<TrainingObserver*> observers, Workers workers) {
   const bool stops = workers.stop != nullptr && *workers.stop;
   std::array<std::int64_t, 2> votes{stops ? 1 : 0,
@@ -51,7 +49,6 @@ TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, con
       messages_(messages),
       corpus_(std::move(corpus)),
       setup_(starting_setup(settings)) {
-  check_trainable(corpus_, options_.corpus_name, family_, workers.ranks);
   if (options_.merge != MergeMethod::automatic && !family_.has_whole_counts) {
     messages.warn(fmt::format("{} has no effect on {}, which always sums the rows of a minibatch's words",
                               opt::merge.set_to(name_of(options_.merge)), name_of(settings.algorithm)));
@@ -59,13 +56,9 @@ TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, con
   if (family_.has_one_topic && corpus_.settings.tokenizer.rules.keeps_words_whole)
     setup_.mixture_prior = mixture_prior_for(corpus_.lexicon, settings.topics);
   if (extras.earlier != nullptr) start_from(*extras.earlier, extras.may_repeat_text);
-  run_on_all_ranks(workers.ranks, [&] { adopt_seeds(settings.seeds, corpus_, curation_, messages); });
-  for (const auto& [topic, said] : curation_.topics) {
-    if (!said.merged_into) continue;
-    setup_.closed_topics.push_back(topic_at(topic));
-    setup_.priors.alpha[topic] = min_prior;
-  }
-  setup_.has_free_topics = family_.has_deep_init != nullptr && !update_ && curation_.topics.empty();
+  setup_.closed_topics = options_.constraints.closed_topics;
+  for (const TopicId topic : setup_.closed_topics) setup_.priors.alpha[to_index(topic)] = min_prior;
+  setup_.has_free_topics = family_.has_deep_init != nullptr && !update_ && options_.constraints.seeds.empty();
   if (family_.has_deep_init != nullptr && !settings.sweeps_were_given)
     convergence_.emplace(corpus_.totals.tokens, family_.has_deep_init(corpus_.totals, setup_));
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
@@ -82,9 +75,6 @@ void TrainingSession::start_from(const TopicModel& earlier, bool may_repeat_text
         "give new text, or update the model before it");
   });
   update_->inherit_priors(earlier.priors, setup_);
-  curation_ = earlier.curation;
-  tagger_ = earlier.tagger;
-  hidden_categories_ = earlier.hidden_categories;
   setup_.mixture_prior = earlier.mixture_prior;
 }
 
@@ -98,8 +88,8 @@ std::uint64_t TrainingSession::memory_needed() const {
 
 void TrainingSession::make_trainer() {
   if (update_) update_->guide(setup_);
-  if (family_.takes_seeds && !seed_words(curation_).empty()) {
-    seeded_prior_ = seeded_prior(curation_, corpus_, setup_, options_.merge, workers_);
+  if (family_.takes_seeds && !options_.constraints.seeds.empty()) {
+    seeded_prior_ = seeded_prior(options_.constraints.seeds, corpus_, setup_, options_.merge, workers_);
     setup_.word_prior = {&seeded_prior_, 1};
   }
   trainer_ = family_.make_trainer({settings_, setup_, corpus_, options_.merge, workers_, messages_});
@@ -116,7 +106,8 @@ Sections TrainingSession::sections() const {
 }
 
 void TrainingSession::save(const std::function<void(const Bytes&)>& write) {
-  sweeps_done_ == 0 ? trainer_->initializer()->save(write) : trainer_->save(write);
+  if (sweeps_done_ == 0) return trainer_->initializer()->save(write);
+  trainer_->save(write);
 }
 
 void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, const Sections& sections,
@@ -173,23 +164,6 @@ void TrainingSession::run(std::initializer_list<TrainingObserver*> observers) {
 void TrainingSession::finish() {
   for (std::uint64_t done = sweeps_done_; (done = trainer_->finishing_sweep(done)) != 0;)
     stop_if_requested(workers_, fmt::format("after sweep {}", sweeps_done_));
-  if (settings_.tagging && options_.training_texts) learn_categories();
-}
-
-// It works on a bounded sample, so it is brief, and a resumed run does it again.
-void TrainingSession::learn_categories() {
-  Tagger learned;
-  run_on_root(workers_.ranks, [&] {
-    const TopicModel topics = model();
-    Options options;
-    options.set(opt::simd, settings_.simd);
-    options.set(opt::inference_sweeps, quick_inference_sweeps);
-    learned = options_.training_texts->learn(topics, *make_inferencer(topics, options),
-                                             settings_.tagging->is_exhaustive, workers_, messages_);
-  });
-  stop_if_requested(workers_, "while learning the categories");
-  if (workers_.ranks.is_root()) learned.write(tagger_ = {});
-  categories_ = std::move(learned.categories);
 }
 
 SweepReport TrainingSession::sweep(SweepReport report) {
@@ -215,47 +189,24 @@ SweepReport TrainingSession::sweep(SweepReport report) {
 }
 
 TopicModel TrainingSession::model_head() const {
-  return {settings_.algorithm,
-          corpus_.settings,
-          corpus_.lexicon,
-          trainer_->priors(),
-          ModelCounts(setup_.priors.num_topics()),
-          {},
-          {},
-          curation_,
-          setup_.mixture_prior,
-          tagger_,
-          hidden_categories_};
+  return {.algorithm = settings_.algorithm,
+          .text = corpus_.settings,
+          .lexicon = corpus_.lexicon,
+          .priors = trainer_->priors(),
+          .counts = ModelCounts(setup_.priors.num_topics()),
+          .mixture_prior = setup_.mixture_prior};
 }
 
 void TrainingSession::for_each_row(const RowVisitor& visit) const {
-  update_ ? update_->for_each_row(*trainer_, visit) : trainer_->for_each_row(visit);
-}
-
-void TrainingSession::keep_edits(Curation curation, Vocabulary hidden_categories) {
-  curation_ = std::move(curation);
-  hidden_categories_ = std::move(hidden_categories);
-  is_edited_ = true;
+  if (update_) return update_->for_each_row(*trainer_, visit);
+  trainer_->for_each_row(visit);
 }
 
 TopicModel TrainingSession::model() const {
   TopicModel model = model_head();
-  if (update_) {
-    model = update_->finish(std::move(model), *trainer_);
-  } else {
-    for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
-  }
-  if (is_edited_) return edited(std::move(model), {});
-  empty_merged_topics(model);
+  if (update_) return update_->finish(std::move(model), *trainer_);
+  for_each_row([&](WordId, std::span<const TopicCount> row) { model.counts.add_word(row); });
   return model;
-}
-
-void TrainingSession::visit_model(const std::function<void(const TopicModel&)>& take_head,
-                                  const RowVisitor& visit) const {
-  const bool needs_copy = update_ || is_edited_;
-  const TopicModel whole_or_head = needs_copy ? model() : model_head();
-  take_head(whole_or_head);
-  needs_copy ? whole_or_head.counts.for_each_row(visit) : for_each_row(visit);
 }
 
 Lineage TrainingSession::lineage() const {

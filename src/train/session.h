@@ -3,10 +3,10 @@
 #include <initializer_list>
 #include <memory>
 
-#include "categories/training_texts.h"
 #include "train/algorithms.h"
 #include "train/convergence.h"
 #include "train/observer.h"
+#include "train/seeds.h"
 #include "update/update.h"
 
 namespace adlda {
@@ -22,17 +22,17 @@ enum class Ending { all_sweeps, converged, unconverged };
 struct SessionOptions {
   std::string corpus_name = "the corpus";  // For messages.
   MergeMethod merge = MergeMethod::automatic;
-  std::optional<std::uint64_t> eval_every{};      // If empty, no sweep is evaluated.
-  std::optional<ScoringText> scoring_text{};      // The text that the topics are then scored on.
-  bool keep_documents = false;                    // Even once the trainer has its own copy.
-  std::optional<TrainingTexts> training_texts{};  // For a run that learns categories. Only rank 0's has any.
+  std::optional<std::uint64_t> eval_every{};  // If empty, no sweep is evaluated.
+  std::optional<ScoringText> scoring_text{};  // The text that the topics are then scored on.
+  bool keep_documents = false;                // Even once the trainer has its own copy.
+  TopicConstraints constraints{};
 };
 
 /// The one training loop, from a corpus to a model. It knows no folder, flag or terminal. The constructor,
 /// `restore`, `run`, `top_words` and `score` are collective.
 class TrainingSession {
  public:
-  /// The earlier model of `extras` is not needed afterwards.
+  /// `corpus` has passed `check_trainable`. The earlier model of `extras` is not needed afterwards.
   TrainingSession(Corpus corpus, const RunSettings& settings, const TrainingExtras& extras,
                   SessionOptions options, Workers workers, Messages& messages);
   TrainingSession(const TrainingSession&) = delete;
@@ -73,32 +73,22 @@ class TrainingSession {
 
   /// The counts as they stand, by the corpus's word ids.
   void for_each_row(const RowVisitor& visit) const;
+  /// The model as it was trained, without any names, edits or categories.
   TopicModel model() const;
-  /// Hands over the same in parts, with no copy of the counts where none is needed: all but the counts, then
-  /// each row.
-  void visit_model(const std::function<void(const TopicModel& head)>& take_head,
-                   const RowVisitor& visit) const;
+  /// The same without its counts. Unless the run is an update, `for_each_row` gives them.
+  TopicModel model_head() const;
   /// That of the model, even if it is no update.
   Lineage lineage() const;
   WordLists top_words() const;
-  const Curation& curation() const { return curation_; }
-  const Vocabulary& hidden_categories() const { return hidden_categories_; }
-  /// Those that `run` has learned, on rank 0.
-  const std::vector<Category>& categories() const { return categories_; }
-  bool has_tagger() const { return settings_.tagging || !tagger_.empty(); }
-  /// After `run`: the model gets these names, merges and hidden topics in place of its own.
-  void keep_edits(Curation curation, Vocabulary hidden_categories);
 
  private:
   void make_trainer();
   void start_from(const TopicModel& earlier, bool may_repeat_text);
-  TopicModel model_head() const;
   SweepReport initialize(std::initializer_list<TrainingObserver*> observers);
   /// `report` has what initialization took, if this is the first sweep.
   SweepReport sweep(SweepReport report);
   bool has_converged() const { return convergence_ && convergence_->has_converged(); }
   void finish();
-  void learn_categories();
   bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_converged(); }
 
   RunSettings settings_;
@@ -109,11 +99,6 @@ class TrainingSession {
   Corpus corpus_;
   TrainerSetup setup_;
   std::optional<Update> update_;
-  Curation curation_;
-  bool is_edited_ = false;
-  Bytes tagger_;  // The earlier model's, until one is learned.
-  Vocabulary hidden_categories_;
-  std::vector<Category> categories_;
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<ConvergenceTest> convergence_;

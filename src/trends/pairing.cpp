@@ -63,7 +63,7 @@ void edit_like(TopicModel& model, const TopicModel& old, Messages& messages) {
   }
   if (!lost.empty())
     messages.warn(fmt::format("these topics of the old model have no partner: {}", fmt::join(lost, ", ")));
-  if (!model.tagger.empty() || old.tagger.empty()) return;
+  if (model.tagger || !old.tagger) return;
   if (model.text.tokenizer.kind != old.text.tokenizer.kind)
     return messages.warn("the old model's categories are left out, since it has another tokenizer");
   model.tagger = old.tagger;

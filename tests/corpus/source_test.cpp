@@ -25,8 +25,7 @@ TEST_CASE("parts that are read side by side under a guard come in their order", 
   Input read;
   read.paths = {folder / ""};
   Messages silence;
-  ListWatch watch;
-  const Source source = open_source(read, {}, 4, watch, silence);
+  const Source source = open_source(read, {}, 4, silence).source;
   std::size_t in_place = 0;
   for (Record record; source.reader->next(record); record.clear()) {
     const std::string_view word = record.text.empty() ? ByteReader(record.counted).string() : record.text;

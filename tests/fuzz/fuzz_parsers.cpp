@@ -12,6 +12,7 @@
 #include "corpus/corpus.h"
 #include "corpus/source.h"
 #include "corpus/text_options.h"
+#include "jobs/new_text.h"
 #include "logs/pairs.h"
 #include "model/exchange/exchange.h"
 #include "options/table.h"
@@ -38,14 +39,11 @@ Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> q
     options.set(opt::no_header, no_header);
     if (quoting) options.set(opt::quoting, *quoting);
     options.set(opt::bad_records, BadRecords::empty);
-    options.set(opt::tokenizer,
-                TokenizerChoice::spaces);  // The automatic one would read all the records first.
     options.needs_ids = format == Format::tsv || format == Format::jsonl;
     if (no_header) options.set(opt::text_column, "1");
     if (format == Format::json) options.set(opt::id_column, "user.id");
     Messages silence;
-    ListWatch watch;
-    drain(*open_source(options, {}, 1, watch, silence).reader);
+    drain(*open_source(options, {}, 1, silence).source.reader);
   };
 }
 
@@ -123,7 +121,7 @@ void tokenize_posts(const std::string& path) {
        {TokenizerChoice::automatic, TokenizerChoice::weibo, TokenizerChoice::words}) {
     read.clear(opt::tokenizer);
     read.set(opt::tokenizer, choice);
-    RecordStream records = RecordStream::open(read, {}, {alone, threads}, silence);
+    RecordStream records = read_new_text(read, {}, {alone, threads}, silence);
     load_corpus(records, {}, {alone, threads});
   }
 }

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "adlda/analysis.h"
+#include "analysis/inference_settings.h"
+#include "tagger/tagger.h"
+
+namespace adlda {
+
+/// A document's tokens, divided by whether the model knows them.
+struct BagOfWords {
+  std::vector<Term> known;     // Sorted by word, each once with its count.
+  std::vector<Token> unknown;  // In the text's order.
+};
+
+/// The only way from a text to its topics and its category. Thread-safe.
+class Analyzer {
+ public:
+  /// `model` must outlive it. Making one costs nothing, since its tables are built at their first use.
+  explicit Analyzer(const TopicModel& model, const InferenceSettings& settings = {})
+      : model_(model), settings_(settings) {}
+
+  const TopicModel& model() const { return model_; }
+
+  /// Tokenizes UTF-8 `text` by the model's rules, adds `words`, and returns `use(the TokenizedText)`.
+  template <class Use>
+  auto with_tokens(std::string_view text, std::span<const Token> words, Use use) const {
+    const BorrowedTokenizer borrowed(*this);
+    return use(borrowed.tokenizer.front().tokenize(text, words));
+  }
+
+  Analysis analyze(const TokenizedText& text, const AnalysisOptions& options = {}) const;
+
+  // The steps of `analyze`, for callers that need only some of them, or their exact results.
+
+  BagOfWords bag_of_words(const TokenizedText& text) const;
+  /// By topic, for a document with these `known` words of a BagOfWords. Empty if there are none.
+  std::vector<double> shares(std::span<const Term> known) const;
+  /// The same before hidden topics lose their shares, and merged topics pass theirs on.
+  std::vector<double> unedited_shares(std::span<const Term> known) const;
+  /// Sets `counts` to the expected tokens in each topic. The terms are sorted, weighted and not empty.
+  void count_topics(std::span<const Term> weighted, std::span<double> counts) const;
+  /// The shares that are expected of a document before any word is seen.
+  std::vector<double> prior_shares() const;
+
+  /// Throws InputError for a model without categories.
+  Tag tag(const TokenizedText& text) const;
+  /// Whether the text's category is one that is left out of recommendations and trends.
+  bool is_hidden(const TokenizedText& text) const;
+  bool is_hidden(const Tag& tag) const;
+
+ private:
+  /// A tokenizer serves one thread at a time, and making one takes longer than tokenizing a post. So they are
+  /// kept for the next call. Each moves between lists of one node, which allocates nothing.
+  struct BorrowedTokenizer {
+    explicit BorrowedTokenizer(const Analyzer& lender);
+    BorrowedTokenizer(const BorrowedTokenizer&) = delete;
+    BorrowedTokenizer& operator=(const BorrowedTokenizer&) = delete;
+    ~BorrowedTokenizer();
+
+    const Analyzer& owner;
+    mutable std::list<Tokenizer> tokenizer;
+  };
+
+  const Inferencer& inferencer() const;
+
+  const TopicModel& model_;
+  InferenceSettings settings_;
+  mutable std::once_flag has_inferencer_;
+  mutable std::unique_ptr<Inferencer> inferencer_;
+  mutable std::mutex idle_mutex_;
+  mutable std::list<Tokenizer> idle_tokenizers_;
+};
+
+/// Gives `analysis` the topics of a document with these `shares`, which may come from training too.
+void set_topics(Analysis& analysis, std::vector<double> shares, const Curation& curation,
+                const AnalysisOptions& options);
+
+/// Gives `analysis` the name of its largest topic for a category, if that topic has one.
+void categorize_by_name(Analysis& analysis, const Curation& curation);
+
+}  // namespace adlda

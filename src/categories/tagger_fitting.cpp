@@ -1,0 +1,261 @@
+#include "categories/tagger_fitting.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "base/idf.h"
+#include "base/strings.h"
+#include "categories/fitting.h"
+#include "tagger/tagger_file.h"
+
+namespace adlda {
+namespace {
+
+constexpr std::size_t most_examples_by_seed = 300;
+constexpr std::size_t few_examples_by_seed = 20;
+/// A seeded category has at most this many documents for each that has a seed.
+constexpr float most_per_seeded = 10;
+constexpr std::size_t most_features = 80'000;
+constexpr std::size_t most_weights = 4'000'000;  // Features times categories.
+constexpr std::size_t words_of_category = 12;
+constexpr FeatureId dropped_feature{UINT32_MAX};
+
+/// Turns documents into a training, and the tagger's categories and features.
+class TrainingSetBuilder {
+ public:
+  TrainingSetBuilder(const Analyzer& analyzer, Messages& messages)
+      : analyzer_(analyzer), model_(analyzer.model()), messages_(messages) {}
+
+  std::uint32_t category_named(std::string_view name) {
+    const auto same = std::ranges::find(tagger_.categories, plain_label(name),
+                                        [](const Category& known) { return plain_label(known.name); });
+    if (same != tagger_.categories.end())
+      return static_cast<std::uint32_t>(same - tagger_.categories.begin());
+    tagger_.categories.push_back({std::string(name)});
+    return static_cast<std::uint32_t>(tagger_.categories.size() - 1);
+  }
+
+  void add_seeds(std::string_view name, const std::vector<std::string>& words) {
+    const std::uint32_t category = category_named(name);
+    TokenizedText seeds;
+    for (const std::string& word : words) {
+      seeds_.emplace(word, category);
+      seeds.tokens.push_back({word});
+    }
+    Example example{features_of(seeds), category};
+    example.num_seed_features = example.features.size();
+    by_seed_[category].push_back(std::move(example));
+  }
+
+  void add_earlier(const Tagger& earlier) {
+    for (Example example : earlier.labelled) {
+      example.category = category_named(earlier.categories[example.category].name);
+      for (Feature& feature : example.features)
+        feature.id = id_of(earlier.features[word_at(to_index(feature.id))]);
+      add_labelled(std::move(example));
+    }
+  }
+
+  void add(const TokenizedText& document, std::uint32_t category) {
+    if (document.tokens.empty()) return;
+    if (category != Example::unlabelled) return add_labelled({features_of(document), category});
+    TokenizedText seeds;
+    std::set<std::uint32_t> votes;
+    for (const Token& token : document.tokens) {
+      for (auto [seed, end] = seeds_.equal_range(token.word); seed != end; ++seed) {
+        votes.insert(seed->second);
+        seeds.tokens.push_back(token);
+      }
+    }
+    for (const std::uint32_t vote : votes) ++with_seeds_[vote];
+    ++searched_;
+    const bool is_example = votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed;
+    const bool is_sampled = unlabelled_.size() < max_unlabelled;
+    if (!is_example && !is_sampled) return;
+    Example example{features_of(document)};
+    const std::vector<Feature> given = features_of(seeds);
+    const auto is_context = [&](Feature feature) {
+      return std::ranges::count(given, feature.id, &Feature::id) == 0;
+    };
+    example.num_seed_features =
+        example.features.end() -
+        std::stable_partition(example.features.begin(), example.features.end(), is_context);
+    // An example by its seeds stays among these too, or they would be no fair sample.
+    if (is_sampled) unlabelled_.push_back(example);
+    example.category = is_example ? *votes.begin() : category;
+    if (is_example) by_seed_[example.category].push_back(std::move(example));
+  }
+
+  std::shared_ptr<const Tagger> fit(bool is_exhaustive, ThreadPool& threads, const std::atomic<bool>* stop) {
+    const std::size_t num_labels = training_.examples.size();
+    training_.most_shares.assign(tagger_.categories.size(), 1);
+    training_.is_exhaustive = is_exhaustive;
+    training_.rests_on_seeds = add_examples_by_seed();
+    training_.num_labelled = training_.examples.size();
+    if (!is_exhaustive && unlabelled_.size() < min_unlabelled && !training_.rests_on_seeds) {
+      messages_.note("nearly every document has a label, so every document will get a category");
+      is_exhaustive = true;
+    }
+    std::ranges::move(unlabelled_, std::back_inserter(training_.examples));
+    training_.num_categories = tagger_.categories.size();
+    training_.is_exhaustive = tagger_.is_exhaustive = is_exhaustive;
+    keep_common_features();
+    if (!is_exhaustive) find_topics(threads);
+    fit_classifiers(tagger_, training_, threads, stop);
+    if (stop != nullptr && *stop) return nullptr;
+    find_words();
+    tagger_.labelled.assign(training_.examples.begin(),
+                            training_.examples.begin() + static_cast<std::ptrdiff_t>(num_labels));
+    round_as_stored(tagger_);
+    return std::make_shared<Tagger>(std::move(tagger_));
+  }
+
+ private:
+  FeatureId id_of(std::string_view feature) { return feature_at(to_index(features_.add(feature))); }
+
+  std::vector<Feature> features_of(const TokenizedText& document) {
+    std::vector<Feature> features;
+    for_each_feature(document, [&](std::string_view feature, double count) {
+      features.push_back({id_of(feature), static_cast<float>(count)});
+    });
+    collect_features(features);
+    return features;
+  }
+
+  void add_labelled(Example example) {
+    ++tagger_.categories[example.category].num_examples;
+    training_.examples.push_back(std::move(example));
+  }
+
+  /// A category with enough labels needs only the seeds themselves. Returns whether any rests on its seeds.
+  bool add_examples_by_seed() {
+    bool rests_on_seeds = false;
+    for (std::uint32_t number = 0; number < tagger_.categories.size(); ++number) {
+      Category& category = tagger_.categories[number];
+      std::vector<Example>& examples = by_seed_[number];
+      if (!examples.empty() && category.num_examples < few_labels) {
+        rests_on_seeds = true;
+        if (!training_.is_exhaustive)
+          training_.most_shares[number] = most_per_seeded * (with_seeds_[number] + 1) / (searched_ + 1);
+        category.num_examples += examples.size() - 1;
+        if (examples.size() <= few_examples_by_seed)
+          messages_.warn(fmt::format(
+              "the corpus has little of the category {}: its seeds alone are in {}; add seeds or labels",
+              excerpt(category.name), counted(examples.size() - 1, "document")));
+      } else if (!examples.empty()) {
+        examples.resize(1);
+      }
+      std::ranges::move(examples, std::back_inserter(training_.examples));
+    }
+    return rests_on_seeds;
+  }
+
+  /// Those of the labelled examples come first. Of the others, a feature needs two documents.
+  void keep_common_features() {
+    std::vector<double> documents(features_.size());
+    std::vector<double> priorities(features_.size());
+    for (const Example& example : training_.examples) {
+      for (const Feature feature : example.features) {
+        ++documents[to_index(feature.id)];
+        priorities[to_index(feature.id)] += example.category == Example::unlabelled ? 1
+                                            : example.context().empty()             ? HUGE_VAL
+                                                                                    : 2;
+      }
+    }
+    std::vector<std::uint32_t> order(features_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::uint32_t id) { return priorities[id] < 2; });
+    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t id) { return priorities[id]; });
+    order.resize(std::min({order.size(), most_features, most_weights / training_.num_categories}));
+    std::vector<FeatureId> numbers(features_.size(), dropped_feature);
+    for (const std::uint32_t id : order) {
+      numbers[id] = feature_at(to_index(tagger_.features.add(features_[word_at(id)])));
+      training_.idf.push_back(
+          static_cast<float>(smooth_idf(static_cast<double>(training_.examples.size()), documents[id])));
+    }
+    tagger_.idf = training_.idf;
+    const auto is_dropped = [](Feature feature) { return feature.id == dropped_feature; };
+    for (Example& example : training_.examples) {
+      for (Feature& feature : example.features) feature.id = numbers[to_index(feature.id)];
+      example.num_seed_features -=
+          std::ranges::count_if(std::span(example.features).last(example.num_seed_features), is_dropped);
+      std::erase_if(example.features, is_dropped);
+    }
+  }
+
+  void find_topics(ThreadPool& threads) {
+    training_.num_topics = model_.num_topics();
+    const WordMap known(tagger_.features, model_.lexicon.words);
+    threads.for_each(training_.examples.size(), [&](std::size_t at, std::size_t) {
+      std::vector<Term> terms;
+      for (const Feature feature : training_.examples[at].features)
+        terms.push_back({word_at(to_index(feature.id)), 1});
+      known.translate(terms);
+      collect(terms);
+      std::vector<double> counts(model_.num_topics());
+      if (!terms.empty()) analyzer_.count_topics(terms, counts);
+      training_.examples[at].topic =
+          static_cast<std::uint32_t>(std::ranges::max_element(counts) - counts.begin());
+    });
+  }
+
+  /// The model's words that are common in a category's examples, and speak most for it.
+  void find_words() {
+    WeightTable merits(tagger_.features.size(), training_.num_categories);
+    for (const Example& example : training_.labelled()) {
+      for (const Feature feature : example.features)
+        merits[feature.id][example.category] += tagger_.mixture.gains[feature.id][example.category];
+    }
+    std::vector<std::size_t> words;
+    for (std::size_t feature = 0; feature < tagger_.features.size(); ++feature) {
+      if (model_.lexicon.words.contains(tagger_.features[word_at(feature)])) words.push_back(feature);
+    }
+    for (std::size_t number = 0; number < training_.num_categories; ++number) {
+      std::ranges::stable_sort(words, std::greater{},
+                               [&](std::size_t feature) { return merits[feature_at(feature)][number]; });
+      for (const std::size_t feature : std::span(words).first(std::min(words.size(), words_of_category))) {
+        if (merits[feature_at(feature)][number] > 0)
+          tagger_.categories[number].words.emplace_back(tagger_.features[word_at(feature)]);
+      }
+    }
+  }
+
+  const Analyzer& analyzer_;
+  const TopicModel& model_;
+  Messages& messages_;
+  Tagger tagger_;
+  TrainingSet training_;
+  Vocabulary features_;
+  std::multimap<std::string, std::uint32_t, std::less<>> seeds_;
+  std::map<std::uint32_t, std::vector<Example>> by_seed_;  // The first of each is the seeds themselves.
+  std::vector<Example> unlabelled_;
+  std::map<std::uint32_t, float> with_seeds_;  // By category, of the searched documents.
+  float searched_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<const Tagger> fit_tagger(const TrainingTexts& texts, const Analyzer& analyzer,
+                                         bool is_exhaustive, ThreadPool& threads,
+                                         const std::atomic<bool>* stop, Messages& messages) {
+  const TopicModel& model = analyzer.model();
+  TrainingSetBuilder builder(analyzer, messages);
+  for (const auto& [topic, curated] : model.curation.topics) {
+    if (!curated.seeds.empty()) builder.add_seeds(curated.name, curated.seeds);
+  }
+  if (model.tagger) builder.add_earlier(*model.tagger);
+  const auto add = [&](const TrainingTexts::Sample& sample, std::uint32_t category) {
+    for (const auto& [hash, entry] : sample.entries()) {
+      analyzer.with_tokens(entry.value.text(), entry.value.words(),
+                           [&](const TokenizedText& document) { builder.add(document, category); });
+    }
+  };
+  for (const auto& [name, sample] : texts.labelled()) add(sample, builder.category_named(name));
+  add(texts.unlabelled(), Example::unlabelled);
+  return builder.fit(is_exhaustive, threads, stop);
+}
+
+}  // namespace adlda

@@ -1,0 +1,58 @@
+#include "tagger/features.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/unicode.h"
+
+namespace adlda {
+namespace {
+
+bool has_ideograph(std::string_view text) {
+  for (; !text.empty(); text.remove_prefix(first_character(text).size)) {
+    if (is_ideograph(first_character(text).code)) return true;
+  }
+  return false;
+}
+
+/// Latin letters come only as words, and digits only one by one, so that no name or number can be read from
+/// the features.
+void visit_characters(std::string_view text, double count, const VisitFeature& visit) {
+  if (!has_ideograph(text)) return;
+  for (std::size_t at = 0, before = 0; at < text.size();) {
+    const auto [code, size] = first_character(text.substr(at));
+    const bool is_feature = code > ' ' && !(code < 0x80 && is_letter(code));
+    if (is_feature) visit(text.substr(at, size), count);
+    if (is_feature && before > 0 && before + size > 2) visit(text.substr(at - before, before + size), count);
+    before = is_feature ? size : 0;
+    at += size;
+  }
+}
+
+}  // namespace
+
+void for_each_feature(const TokenizedText& document, const VisitFeature& visit) {
+  for (const auto& [word, count] : document.tokens) {
+    visit(word, count);
+    if (document.text.empty()) visit_characters(word, count, visit);
+  }
+  if (!document.text.empty()) visit_characters(fold(document.text), 1, visit);
+}
+
+void collect_features(std::vector<Feature>& features) {
+  std::ranges::stable_sort(features, {}, &Feature::id);
+  std::size_t kept = 0;
+  for (const Feature feature : features) {
+    if (kept > 0 && features[kept - 1].id == feature.id) {
+      features[kept - 1].value += feature.value;
+    } else {
+      features[kept++] = feature;
+    }
+  }
+  features.resize(kept);
+  for (Feature& feature : features) {
+    if (feature.value > 1) feature.value = 1 + std::log(feature.value);
+  }
+}
+
+}  // namespace adlda
