@@ -1,6 +1,7 @@
 #include "jobs/recommendation.h"
 
 #include "base/communicator.h"
+#include "jobs/mix_reading.h"
 #include "logs/exclusions.h"
 #include "recommend/mixes/mix_index.h"
 

@@ -7,7 +7,6 @@
 
 #include "base/errors.h"
 #include "base/ids.h"
-#include "io/file_guard.h"
 
 namespace adlda {
 
@@ -40,9 +39,6 @@ class Mixes {
   std::vector<std::size_t> starts_{0};
   std::vector<MixEntry> entries_;
 };
-
-/// Reads the JSON Lines that `infer` writes.
-Mixes read_mixes(const std::string& path, FileGuard& guard);
 
 /// Warns of mixes from unrelated models, and refuses those from two updates that gave one number to different
 /// topics. `names` are their files', for messages.
