@@ -1,12 +1,14 @@
 #pragma once
 
-#include "jobs/inference.h"
+#include "corpus/record_stream.h"
+#include "logs/pairs.h"
 #include "recommend/recommender.h"
 
 namespace adlda {
 
+std::unique_ptr<Recommender> make_index(TopicModel model, const Options& options);
 /// Collective. Rank 0 reads the file, and every rank gets the index.
-std::unique_ptr<Recommender> load_index(const std::filesystem::path& path, FileGuard& guard,
+std::unique_ptr<Recommender> load_index(const std::filesystem::path& path, const Input& input,
                                         Communicator& ranks);
 
 /// Collective. The log that `option` names, on rank 0. It is empty if there is none.
@@ -21,19 +23,15 @@ void check_log_options(const Options& options);
 void add_log(Recommender& index, const PairLog& log, const Options& options, Communicator& ranks,
              Messages& messages);
 
-/// It makes few sweeps by default: inference dominates the running time, and topics have a small weight in a
-/// score.
-MixInferrer make_post_inferrer(const TopicModel& model, Options options);
-PostReader post_reader(const MixInferrer& inferrer, std::size_t excerpt_characters = 0,
-                       std::uint64_t first_number = 0);
+/// `input` as posts or queries are read for `index`. They may lack the column of times, which may be a log's.
+Input for_index(const Recommender& index, Input input, bool needs_ids);
 
 /// Collective. Adds all of `records` to every rank's index, or none if one is bad. Returns each record's
 /// item.
-std::vector<std::uint32_t> add_posts(Recommender& index, RecordStream& records, const MixInferrer& inferrer,
-                                     std::size_t excerpt_characters, Messages& messages,
-                                     bool has_integer_ids = false);
+std::vector<ItemId> add_posts(Recommender& index, RecordStream& records, std::size_t excerpt_characters,
+                              Messages& messages, bool has_integer_ids = false);
 
 /// Writes an index of the input's posts and clicks, and of those of an older one.
-void run_indexing(TopicModel model, Input input, Workers workers, Messages& messages);
+void run_indexing(TopicModel model, const Input& input, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -17,18 +17,19 @@ struct MixRecommender {
     std::vector<MixQuery> batch;
     for (std::size_t query = first; query < first + lists.size(); ++query) {
       batch.push_back({queries[query],
-                       [this, query, is_excluded = exclusions.of(queries.id(query))](std::size_t candidate) {
-                         return !(is_one_file && candidates.id(candidate) == queries.id(query)) &&
-                                !is_excluded(candidates.id(candidate));
+                       [this, query, is_excluded = exclusions.of(queries.id(query))](CandidateId candidate) {
+                         return !(is_one_file && candidates.id(to_index(candidate)) == queries.id(query)) &&
+                                !is_excluded(candidates.id(to_index(candidate)));
                        }});
     }
-    const std::vector<std::vector<Match>> found = index.top(batch, top);
+    const std::vector<std::vector<Scored<CandidateId>>> found = index.top(batch, top);
     for (std::size_t i = 0; i < lists.size(); ++i) {
       lists[i].query = queries.id(first + i);
       for (const auto [candidate, score] : found[i])
         if (score >= min_score)
-          lists[i].matches.push_back({candidates.id(candidate), score,
-                                      shared_topics(batch[i].mix, candidates[candidate], num_reasons)});
+          lists[i].matches.push_back(
+              {candidates.id(to_index(candidate)), score,
+               shared_topics(batch[i].mix, candidates[to_index(candidate)], num_reasons)});
     }
   }
 

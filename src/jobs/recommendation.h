@@ -22,8 +22,7 @@ struct RecommendingExtras {
 /// Collective. Passes each query's list to `visit` on rank 0. With `opt::truth`, it returns the lists' recall
 /// and nDCG there instead.
 /// `opt::candidates` and `opt::clicks`, where they are given, are first added to the index.
-TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer, Input input,
-                                const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
-                                Messages& messages);
+TruthResult recommend_from_text(Recommender& index, const Input& input, const RecommendingExtras& extras,
+                                Workers workers, const ListsVisitor& visit, Messages& messages);
 
 }  // namespace adlda

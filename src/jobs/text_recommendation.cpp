@@ -1,81 +1,70 @@
 #include "base/strings.h"
 #include "io/file_guard.h"
+#include "jobs/post_reading.h"
 #include "jobs/recommendation.h"
 #include "logs/exclusions.h"
 
 namespace adlda {
+
+auto fields_of(Match& match) {
+  auto& [id, score, topics, words, category, text, because, is_popular] = match;
+  return std::tie(id, score, topics, words, category, text, because, is_popular);
+}
+
 namespace {
 
 /// The approximate size of a match, which limits the size of a batch of queries.
-constexpr std::size_t match_bytes = 200;
+constexpr std::size_t match_bytes = 300;
 
-/// A record for each group, with its posts in place of counted words.
-class GroupReader final : public RecordReader {
- public:
-  explicit GroupReader(PostGroups* groups) : groups_(groups) {}
+struct Answer {
+  RecommendedList list;
+  bool has_no_words = false;        // Whether that is why the list is empty.
+  std::vector<ListQuality> judged;  // If there is a truth.
 
-  bool next(Record& record) override {
-    if (next_ == groups_->size()) return false;
-    record.counted = groups_->read(next_++);
-    return true;
+  friend auto fields_of(Answer& answer) {
+    return std::tie(answer.list.query, answer.list.matches, answer.has_no_words, answer.judged);
   }
-
- private:
-  PostGroups* groups_;
-  std::size_t next_ = 0;
-};
-
-/// A record for each user.
-class UserReader final : public RecordReader {
- public:
-  UserReader(const Vocabulary& all, const std::optional<std::vector<std::string>>& chosen)
-      : all_(all), chosen_(chosen) {}
-
-  bool next(Record& record) override {
-    if (next_ == (chosen_ ? chosen_->size() : all_.size())) return false;
-    record.id = chosen_ ? (*chosen_)[next_] : all_[word_at(next_)];
-    ++next_;
-    return true;
-  }
-
- private:
-  const Vocabulary& all_;
-  const std::optional<std::vector<std::string>>& chosen_;
-  std::size_t next_ = 0;
 };
 
 /// Answers queries on any rank and thread, and collects the answers on rank 0.
 struct Answers {
-  void make(std::string_view id, bool is_user, std::span<const AnalyzedPost> posts, Bytes& answer) const {
-    std::unordered_set<std::size_t> own;
+  Answer make(std::string_view id, bool is_user, std::span<const AnalyzedPost> posts) const {
+    std::unordered_set<ItemId> own;
     for (const AnalyzedPost& post : posts) {
       if (post.record < of_record.size()) own.insert(of_record[post.record]);
     }
     const Candidates& candidates = index.candidates;
+    const bool has_exclusions = options.has(opt::exclude);
     const ListRules rules{options[opt::top], options[opt::topic_weight], options[opt::repeats],
-                          [&, is_excluded = exclusions.of(id)](std::size_t candidate) {
+                          [&, is_excluded = exclusions.of(id)](CandidateId candidate) {
                             return (!allowed || (*allowed)[candidates.item_of(candidate)]) &&
                                    !own.contains(candidates.item_of(candidate)) &&
-                                   !(shares_ids && candidates.id(candidate) == id) &&
-                                   !(options.has(opt::exclude) && is_excluded(candidates.id(candidate)));
+                                   !(shares_ids && candidates.name(candidate) == id) &&
+                                   !(has_exclusions && is_excluded(candidates.name(candidate)));
                           }};
-    RecommendedList list{std::string(id), {}};
-    if (!truth) list.matches = index.recommend(is_user ? id : "", posts, rules);
-    put_fixed(answer, list.matches.empty() && !posts.empty() && index.clicks.size() == 0 &&
-                          candidates.profiler().profile(posts, Profiler::Side::query).features.empty());
-    std::erase_if(list.matches,
-                  [&](const Recommendation& match) { return match.score < options[opt::min_score]; });
-    list.write(answer);
-    if (truth) truth->judge(id, posts, rules, answer);
+    Answer answer;
+    answer.list.query = id;
+    std::vector<Match>& matches = answer.list.matches;
+    if (truth) {
+      answer.judged = truth->judge(id, posts, rules);
+    } else {
+      matches = index.recommend(is_user ? id : "", posts, rules);
+    }
+    answer.has_no_words = matches.empty() && !posts.empty() && index.clicks.size() == 0 &&
+                          candidates.profiler().profile(posts, Profiler::Side::query).features.empty();
+    std::erase_if(matches, [&](const Match& match) { return match.score < options[opt::min_score]; });
+    return answer;
   }
 
-  void collect(std::span<const std::string_view> answers) {
+  std::size_t answer_bytes() const { return options[opt::top] * match_bytes; }
+
+  void collect(std::span<Answer> answers) {
     std::vector<RecommendedList> lists;
-    for (const std::string_view answer : answers) {
-      ByteReader in(answer);
-      num_empty += in.fixed<bool>() ? 1 : 0;
-      exclusions.see_query(lists.emplace_back(RecommendedList::read(in)).query);
-      if (truth) truth->add(lists.back().query, in);
+    for (Answer& answer : answers) {
+      num_empty += answer.has_no_words ? 1 : 0;
+      exclusions.see_query(answer.list.query);
+      if (truth) truth->add(answer.list.query, answer.judged);
+      lists.push_back(std::move(answer.list));
     }
     if (!truth) visit(lists);
   }
@@ -93,10 +82,9 @@ struct Answers {
   const ListsVisitor& visit;
   Exclusions exclusions;
   std::optional<Evaluator> truth{};
-  std::optional<std::vector<bool>> allowed{};  // By item.
-  std::vector<std::uint32_t>
-      of_record{};          // Where both sides are one file: the items of a query's own records.
-  bool shares_ids = false;  // If so, a query must not match a candidate with its id.
+  std::optional<IdVector<ItemId, bool>> allowed{};
+  std::vector<ItemId> of_record{};  // Where both sides are one file: the item of each record.
+  bool shares_ids = false;          // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
 
@@ -115,15 +103,29 @@ void check_options(const Options& options, bool has_clicks) {
                      fmt::format("name a file for {}", opt::candidates));
 }
 
+void answer_groups(PostGroups* groups_on_root, Answers& answers, Workers workers) {
+  const std::size_t max_bytes = workers.ranks.size() << 21;
+  std::size_t next = 0;
+  const auto next_batch = [&] {
+    std::vector<PackedPosts> batch;
+    for (std::size_t bytes = 0; next < groups_on_root->size() && bytes < max_bytes &&
+                                batch.size() < results_per_batch(answers.answer_bytes());)
+      bytes += batch.emplace_back(groups_on_root->read(next++)).num_bytes();
+    return batch;
+  };
+  map_items(
+      workers, next_batch,
+      [&](const PackedPosts& group) { return answers.make(group.name(), true, group.unpack()); },
+      std::bind_front(&Answers::collect, &answers));
+}
+
 void answer_all(RecordStream& queries, const PostReader& reader, Answers& answers, Workers workers) {
   // A group's posts may be anywhere in the input, so all are read before any group is answered.
   std::optional<PostGroups> groups;
   bool has_times = answers.options.has(opt::half_life) && answers.index.candidates.present(1);
   if (queries.grouped()) {
     run_on_root(workers.ranks, [&] { groups.emplace(); });
-    has_times |= reader.read(queries, Consumers::root, [&](const AnalyzedPost& post, std::string_view bytes) {
-      groups->add(post, bytes);
-    });
+    has_times |= reader.read(queries, Consumers::root, [&](const AnalyzedPost& post) { groups->add(post); });
   }
   run_on_root(workers.ranks, [&] {
     if (has_times || !answers.options.has(opt::half_life)) return;
@@ -131,29 +133,32 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
                                  excerpt(answers.options[opt::time_column])),
                      fmt::format("check {}", opt::time_column));
   });
-  RecordStream pooled({std::make_unique<GroupReader>(groups ? &*groups : nullptr)}, workers);
-  (queries.grouped() ? pooled : queries)
-      .map_bytes(
-          answers.options[opt::top] * match_bytes,
-          [&](const RecordView& record, Tokenizer& tokenizer, Bytes& answer) {
-            Bytes bytes;
-            if (!queries.grouped()) reader.put_post(record, tokenizer, bytes);
-            const std::vector<AnalyzedPost> posts =
-                queries.grouped() ? posts_in(record.counted) : std::vector{AnalyzedPost(bytes)};
-            // A text that has only its position for a name is no user of that number.
-            answers.make(posts[0].name, queries.grouped() || !record.id.empty(), posts, answer);
-          },
-          std::bind_front(&Answers::collect, &answers));
+  if (queries.grouped()) return answer_groups(groups ? &*groups : nullptr, answers, workers);
+  queries.map(
+      answers.answer_bytes(),
+      [&](const RecordView& record, Tokenizer& tokenizer) {
+        const AnalyzedPost post = reader.post_of(record, tokenizer);
+        // A text that has only its position for a name is no user of that number.
+        return answers.make(post.name, !record.id.empty(), {&post, 1});
+      },
+      std::bind_front(&Answers::collect, &answers));
 }
 
+/// Answers the `chosen` users, or else all who have clicked.
 void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers& answers, Workers workers) {
-  RecordStream({std::make_unique<UserReader>(answers.index.users, chosen)}, workers)
-      .map_bytes(
-          answers.options[opt::top] * match_bytes,
-          [&](const RecordView& record, Tokenizer&, Bytes& answer) {
-            answers.make(record.id, true, {}, answer);
-          },
-          std::bind_front(&Answers::collect, &answers));
+  const Vocabulary& all = answers.index.users;
+  std::size_t next = 0;
+  const auto next_batch = [&] {
+    std::vector<std::string> batch;
+    const std::size_t end =
+        std::min(next + results_per_batch(answers.answer_bytes()), chosen ? chosen->size() : all.size());
+    for (; next < end; ++next)
+      batch.emplace_back(chosen ? std::string_view((*chosen)[next]) : all[word_at(next)]);
+    return batch;
+  };
+  map_items(
+      workers, next_batch, [&](const std::string& user) { return answers.make(user, true, {}); },
+      std::bind_front(&Answers::collect, &answers));
 }
 
 void check_candidates(const Candidates& candidates, const Options& options, Messages& messages) {
@@ -161,9 +166,9 @@ void check_candidates(const Candidates& candidates, const Options& options, Mess
       options.has(opt::half_life) ? candidates.present(*options[opt::half_life]) : std::nullopt;
   std::size_t num_ahead = 0;
   bool has_words = false;
-  for (std::size_t index = 0; index < candidates.size(); ++index) {
-    num_ahead += now && candidates.time(index) > now ? 1 : 0;
-    has_words |= !candidates[index].empty();
+  for (CandidateId candidate{}; candidate < candidates.end_id(); ++candidate) {
+    num_ahead += now && candidates.time(candidate) > now ? 1 : 0;
+    has_words |= !candidates[candidate].empty();
   }
   if (!has_words && !options.has(opt::clicks))
     throw InputError(options[opt::candidates] + " has no words to match",
@@ -174,28 +179,25 @@ void check_candidates(const Candidates& candidates, const Options& options, Mess
         counted(num_ahead, "candidate"), options[opt::candidates], num_ahead == 1 ? "is" : "are"));
 }
 
-std::vector<bool> flags_of(std::span<const std::string> ids, const Candidates& candidates) {
-  std::vector<bool> flags(candidates.items().size());
+IdVector<ItemId, bool> flags_of(std::span<const std::string> ids, const Candidates& candidates) {
+  IdVector<ItemId, bool> flags(candidates.items().size());
   for (const std::string& id : ids) {
-    if (const std::optional<Item> item = candidates.find(plain_id(id))) flags[*item] = true;
+    if (const std::optional<ItemId> item = candidates.find(plain_id(id))) flags[*item] = true;
   }
   return flags;
 }
 
 }  // namespace
 
-TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer, Input input,
-                                const RecommendingExtras& extras, Workers workers, const ListsVisitor& visit,
-                                Messages& messages) {
+TruthResult recommend_from_text(Recommender& index, const Input& input, const RecommendingExtras& extras,
+                                Workers workers, const ListsVisitor& visit, Messages& messages) {
   Communicator& ranks = workers.ranks;
   const bool has_clicks = input.has(opt::clicks) || extras.users || index.view().clicks.size() > 0;
   run_on_all_ranks(ranks, [&] { check_options(input, has_clicks); });
-  input.needs_times = false;  // Advertisements may have none, though the users' posts do.
-  input.clock = index.clock();
+  const Input logs = for_index(index, input, /*needs_ids=*/false);
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
-    Input side = input;
+    Input side = for_index(index, input, &file == &opt::candidates && (has_clicks || has_log(input)));
     side.paths = {input[file]};
-    side.needs_ids = &file == &opt::candidates && (has_clicks || has_log(input));
     side.may_name_users = &file == &opt::queries && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
     return input.has(file) ? std::optional(RecordStream::open(side, index.model()->text, workers, messages))
@@ -204,13 +206,13 @@ TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer,
 
   // Everything is opened first, so that a wrong file name fails before the long work.
   std::optional<RecordStream> queries = open_side(opt::queries, opt::group_for_by);
-  const PairLog excluded = read_log(input, opt::exclude, ranks, messages);
-  const PairLog chosen = read_log(input, opt::truth, ranks, messages);
-  PairLog clicked = read_log(input, opt::clicks, ranks, messages);
+  const PairLog excluded = read_log(logs, opt::exclude, ranks, messages);
+  const PairLog chosen = read_log(logs, opt::truth, ranks, messages);
+  PairLog clicked = read_log(logs, opt::clicks, ranks, messages);
   std::optional<RecordStream> candidates = open_side(opt::candidates, opt::group_from_by);
 
-  std::vector<Item> of_record;
-  if (candidates) of_record = add_posts(index, *candidates, inferrer, input[opt::excerpt], messages);
+  std::vector<ItemId> of_record;
+  if (candidates) of_record = add_posts(index, *candidates, input[opt::excerpt], messages);
   if (input.has(opt::half_life)) index.rebuild(input[opt::half_life]);
   if (input.has(opt::clicks)) {
     add_log(index, std::exchange(clicked, PairLog()), input, ranks, messages);
@@ -226,7 +228,8 @@ TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer,
   });
   Answers answers{view, input, visit, Exclusions(excluded.pairs(view.ids(), ranks, messages))};
   if (input.has(opt::truth))
-    answers.truth.emplace(chosen.pairs(view.ids(), ranks, messages), view, input, messages);
+    answers.truth.emplace(chosen.pairs(view.ids(), ranks, messages), view, input[opt::topic_weight],
+                          input[opt::truth], messages);
   if (extras.allowed) answers.allowed = flags_of(*extras.allowed, view.candidates);
   if (any_rank(ranks, ranks.is_root() && queries && candidates &&
                           (extras.is_one_source || input[opt::queries] == input[opt::candidates] ||
@@ -234,8 +237,11 @@ TruthResult recommend_from_text(Recommender& index, const MixInferrer& inferrer,
     answers.of_record = std::move(of_record);
   answers.shares_ids = queries && queries->grouped() &&
                        ascii_lower(queries->group_column()) == ascii_lower(view.metadata.group_column);
-  queries ? answer_all(*queries, post_reader(inferrer), answers, workers)
-          : answer_users(extras.users, answers, workers);
+  if (queries) {
+    answer_all(*queries, {index.analyzer()}, answers, workers);
+  } else {
+    answer_users(extras.users, answers, workers);
+  }
 
   TruthResult result;
   run_on_root(ranks, [&] { result = answers.finish(messages); });

@@ -16,10 +16,10 @@ constexpr double top_bound = 65535;
 }  // namespace
 
 BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
-                       const std::function<void(std::size_t, const AddValue&)>& describe)
+                       const std::function<void(CandidateId, const AddValue&)>& describe)
     : size_(size), postings_(num_features) {
-  const AddValue count = [&](std::size_t feature, double) { ++postings_[feature].size; };
-  for (std::size_t index = 0; index < size; ++index) describe(index, count);
+  const AddValue count = [&](FeatureId feature, double) { ++postings_[to_index(feature)].size; };
+  for (std::size_t index = 0; index < size; ++index) describe(id_at<CandidateId>(index), count);
   std::size_t num_dense = 0;
   std::size_t num_sparse = 0;
   for (Postings& postings : postings_) {
@@ -31,8 +31,8 @@ BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
   dense_.resize(num_dense);
   sparse_.resize(num_sparse);
   std::uint32_t index = 0;
-  const AddValue post = [&](std::size_t feature, double value) {
-    Postings& postings = postings_[feature];
+  const AddValue post = [&](FeatureId feature, double value) {
+    Postings& postings = postings_[to_index(feature)];
     const auto level = static_cast<std::uint8_t>(std::ceil(value * top_level));
     if (postings.is_dense) {
       dense_[postings.start + index] = level;
@@ -40,17 +40,17 @@ BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
       sparse_[postings.start + postings.size++] = {index, level};
     }
   };
-  for (; index < size; ++index) describe(index, post);
+  for (; index < size; ++index) describe(id_at<CandidateId>(index), post);
 }
 
-BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<std::size_t, double>> query) {
+BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<FeatureId, double>> query) {
   double sum = 0;
   for (const auto& [feature, value] : query) sum += value;
   // Each term is rounded up twice, and no bound may overflow.
   if (sum > 0) scale_ = std::max(0.0, top_bound - 2 * static_cast<double>(query.size())) / sum;
   for (const auto& [feature, value] : query) {
-    if (feature >= index.postings_.size()) continue;  // A word that is newer than the index.
-    const Postings postings = index.postings_[feature];
+    if (to_index(feature) >= index.postings_.size()) continue;  // A word that is newer than the index.
+    const Postings postings = index.postings_[to_index(feature)];
     Term term{static_cast<std::uint16_t>(std::ceil(value * scale_)), {}, {}};
     if (postings.is_dense) {
       term.dense = std::span(index.dense_).subspan(postings.start, index.size_);

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "recommend/ids.h"
+
 namespace adlda {
 
 /// An inverted index of sparse vectors with values in [0, 1]. It gives upper bounds on their dot products
@@ -19,11 +21,11 @@ class BoundIndex {
  public:
   static constexpr std::size_t block_size = 4096;
   using Bounds = std::array<std::uint16_t, block_size>;
-  using AddValue = std::function<void(std::size_t feature, double value)>;
+  using AddValue = std::function<void(FeatureId feature, double value)>;
 
-  /// `describe(index, add)` gives a vector's values that are above 0. It is called twice for each.
+  /// `describe(candidate, add)` gives a vector's values that are above 0. It is called twice for each.
   BoundIndex(std::size_t size, std::size_t num_features,
-             const std::function<void(std::size_t, const AddValue&)>& describe);
+             const std::function<void(CandidateId, const AddValue&)>& describe);
 
   std::size_t size() const { return size_; }
 
@@ -52,12 +54,12 @@ class BoundIndex {
 class BoundIndex::Scan {
  public:
   /// `query` has features with their values.
-  Scan(const BoundIndex& index, std::span<const std::pair<std::size_t, double>> query);
+  Scan(const BoundIndex& index, std::span<const std::pair<FeatureId, double>> query);
 
   /// The least bound that a vector with this score can have.
   std::uint16_t bound_for(double score) const;
 
-  /// Calls `least = offer(index, bound)` for each vector in the block at `first` whose bound is at least
+  /// Calls `least = offer(candidate, bound)` for each vector in the block at `first` whose bound is at least
   /// `least`. At first every vector that shares a feature passes. Visit the blocks in order. `bounds` is
   /// scratch.
   template <class Offer>
@@ -70,7 +72,7 @@ class BoundIndex::Scan {
       std::uint16_t reached = 0;
       for (const std::uint16_t bound : group) reached |= bound >= least ? 1U : 0U;
       for (std::size_t i = 0; reached != 0 && i < group_size; ++i) {
-        if (group[i] >= least_) least_ = offer(first + start + i, group[i]);
+        if (group[i] >= least_) least_ = offer(id_at<CandidateId>(first + start + i), group[i]);
       }
     }
   }

@@ -1,7 +1,9 @@
 #include "recommend/candidates.h"
 
+#include <fmt/format.h>
+
+#include "base/plain_id.h"
 #include "base/strings.h"
-#include "logs/pairs.h"
 
 namespace adlda {
 namespace {
@@ -10,45 +12,47 @@ constexpr std::size_t rebuilt_after_one_in = 16;
 
 }  // namespace
 
-Item Candidates::item_named(std::string_view id) {
-  const auto item = static_cast<Item>(items_.add(plain_id(id)));
-  first_of_item_.resize(items_.size(), none);
+ItemId Candidates::item_named(std::string_view id) {
+  const auto item = id_at<ItemId>(to_index(items_.add(plain_id(id))));
+  first_of_item_.resize(items_.size(), no_candidate);
   return item;
 }
 
-std::optional<Item> Candidates::find(std::string_view plain) const {
-  const auto item = items_.find(plain);
-  return item && first_of_item_[to_index(*item)] != none ? std::optional(static_cast<Item>(*item))
-                                                         : std::nullopt;
+std::optional<ItemId> Candidates::find(std::string_view plain) const {
+  const auto found = items_.find(plain);
+  if (!found) return std::nullopt;
+  const auto item = id_at<ItemId>(to_index(*found));
+  return first_of_item_[item] != no_candidate ? std::optional(item) : std::nullopt;
 }
 
-std::vector<Item> Candidates::add(std::vector<Bytes> posts) {
-  if (size() + posts.size() >= none)
-    throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(none)),
+std::vector<ItemId> Candidates::add(PostBatch posts) {
+  constexpr std::size_t max_candidates = to_index(no_candidate);
+  if (size() + posts.entries.size() >= max_candidates)
+    throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(max_candidates)),
                      "split them");
-  const std::size_t num_older = size();
-  std::vector<Item> items;
-  for (Bytes& given : posts) {
-    const Bytes bytes = std::move(given);
-    const AnalyzedPost post(bytes);
-    const Item item = items.emplace_back(item_named(post.name));
-    if (post.excerpt == PostReader::hidden_mark) continue;
-    std::uint32_t& first = first_of_item_[item];
-    const bool is_older = first < num_older;
-    const bool joins = post.has_group && first != none;
+  const CandidateId first_new = end_id();
+  std::vector<ItemId> items;
+  for (PostBatch::Entry& entry : posts.entries) {
+    PackedPosts post = std::move(entry.post);
+    const ItemId item = items.emplace_back(item_named(post.name()));
+    if (entry.is_hidden) continue;
+    CandidateId& first = first_of_item_[item];
+    const bool is_older = first < first_new;
+    const bool joins = entry.has_group && first != no_candidate;
+    // An older group goes on as a new candidate, since its profile changes.
     if (!joins || is_older) {
-      posts_.push_back(joins ? posts_[first] : Bytes());
-      if (is_older || first == none) first = static_cast<std::uint32_t>(size());
+      posts_.push_back(joins ? posts_[first] : std::exchange(post, {}));
+      if (is_older || first == no_candidate) first = end_id();
       entries_.push_back({item});
     }
-    put_string(posts_[joins ? first : size() - 1], bytes);
+    if (joins) posts_[first].append(post);
   }
-  num_changes_ += size() - num_older;
+  num_changes_ += size() - to_index(first_new);
   return items;
 }
 
-void Candidates::remove(Item item) {
-  first_of_item_[item] = none;
+void Candidates::remove(ItemId item) {
+  first_of_item_[item] = no_candidate;
   ++num_changes_;
 }
 
@@ -56,30 +60,32 @@ void Candidates::refresh() {
   const bool is_cheap = size() <= BoundIndex::block_size && num_changes_ > 0;
   if (!bounds_ || is_cheap || num_changes_ * rebuilt_after_one_in > size())
     return rebuild(profiler_.half_life());
-  for (std::size_t index = times_.size(); index < size(); ++index) {
-    for (const AnalyzedPost& post : posts(index)) profiler_.add_words_of(post);
+  for (CandidateId candidate = times_.end_id(); candidate < end_id(); ++candidate) {
+    for (const AnalyzedPost& post : posts(candidate)) profiler_.add_words_of(post);
   }
   profile_the_new();
 }
 
 void Candidates::rebuild(std::optional<double> half_life) {
-  const std::vector<std::uint32_t> firsts = std::exchange(first_of_item_, std::vector(items_.size(), none));
+  const auto firsts =
+      std::exchange(first_of_item_, IdVector<ItemId, CandidateId>(items_.size(), no_candidate));
   profiler_ = Profiler(profiler_.model(), half_life);
-  std::uint32_t kept = 0;
+  CandidateId kept{};
   std::size_t most_features = 0;
-  for (std::size_t index = 0; index < size(); ++index) {
-    const Item item = entries_[index].item;
-    if (index < firsts[item]) continue;
+  for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
+    const ItemId item = entries_[candidate].item;
+    if (candidate < firsts[item]) continue;
     first_of_item_[item] = std::min(first_of_item_[item], kept);
-    for (const AnalyzedPost& post : posts(index)) {
+    for (const AnalyzedPost& post : posts(candidate)) {
       profiler_.learn(post);
       most_features += post.known.size() + post.unknown.size() + post.topics.size();
     }
     entries_[kept] = {item};
-    std::swap(posts_[kept++], posts_[index]);
+    std::swap(posts_[kept], posts_[candidate]);
+    ++kept;
   }
-  entries_.resize(kept);
-  posts_.resize(kept);
+  entries_.resize(to_index(kept));
+  posts_.resize(to_index(kept));
   bounds_.reset();
   times_.clear();
   starts_ = {0};
@@ -87,26 +93,27 @@ void Candidates::rebuild(std::optional<double> half_life) {
   features_.reserve(most_features + most_features / rebuilt_after_one_in);  // Growing would hold it twice.
   profile_the_new();
   const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
-  for (std::size_t index = 0; index < size(); ++index)
-    entries_[index].freshness = static_cast<float>(profiler_.decay(std::min(times_[index], now), now));
+  for (CandidateId candidate{}; candidate < end_id(); ++candidate)
+    entries_[candidate].freshness =
+        static_cast<float>(profiler_.decay(std::min(times_[candidate], now), now));
   make_bounds();
   num_changes_ = 0;
 }
 
 void Candidates::profile_the_new() {
   while (times_.size() < size()) {
-    const Profile profile = profiler_.profile(posts(times_.size()), Profiler::Side::candidate);
+    const Profile profile = profiler_.profile(posts(times_.end_id()), Profiler::Side::candidate);
     append_profile(profile.features, profile.latest);
   }
 }
 
 void Candidates::append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time) {
-  ProfileFeature largest{static_cast<std::uint32_t>(profiler_.num_topics()), 0};
+  ProfileFeature largest{feature_at(profiler_.num_topics()), 0};
   for (const ProfileFeature feature : features) {
-    if (feature.id >= profiler_.num_features()) throw MalformedBytes();
-    if (feature.id < profiler_.num_topics() && feature.units > largest.units) largest = feature;
+    if (to_index(feature.id) >= profiler_.num_features()) throw MalformedBytes();
+    if (profiler_.is_topic(feature.id) && feature.units > largest.units) largest = feature;
   }
-  entries_[times_.size()].main_topic = topic_at(largest.id);
+  entries_[times_.end_id()].main_topic = topic_at(to_index(largest.id));
   times_.push_back(time);
   features_.insert(features_.end(), features.begin(), features.end());
   starts_.push_back(features_.size());
@@ -114,13 +121,14 @@ void Candidates::append_profile(std::span<const ProfileFeature> features, std::o
 
 void Candidates::make_bounds() {
   duplicates_.emplace(
-      size(), [&](std::size_t index) { return as_chars((*this)[index]); },
-      [&](std::size_t index) { return freshness(index); });
-  bounds_.emplace(size(), profiler_.num_features(), [&](std::size_t index, const BoundIndex::AddValue& add) {
-    if (!duplicates_->is_first(index)) return;
-    for (const ProfileFeature feature : (*this)[index])
-      add(feature.id, std::min(1.0, feature.value() * freshness(index)));
-  });
+      size(), [&](CandidateId candidate) { return as_chars((*this)[candidate]); },
+      [&](CandidateId candidate) { return freshness(candidate); });
+  bounds_.emplace(size(), profiler_.num_features(),
+                  [&](CandidateId candidate, const BoundIndex::AddValue& add) {
+                    if (!duplicates_->is_first(candidate)) return;
+                    for (const ProfileFeature feature : (*this)[candidate])
+                      add(feature.id, std::min(1.0, feature.value() * freshness(candidate)));
+                  });
 }
 
 // Up to 1% of the times are outliers, such as a mistyped year, if the gap before them exceeds the span of the
@@ -128,8 +136,8 @@ void Candidates::make_bounds() {
 std::optional<Instant> Candidates::present(double days) const {
   constexpr std::size_t fewest_to_tell = 10;
   std::vector<Instant> times;
-  for (std::size_t index = 0; index < times_.size(); ++index) {
-    if (times_[index] && is_live(index)) times.push_back(*times_[index]);
+  for (CandidateId candidate{}; candidate < times_.end_id(); ++candidate) {
+    if (times_[candidate] && is_live(candidate)) times.push_back(*times_[candidate]);
   }
   if (times.empty()) return std::nullopt;
   std::ranges::sort(times, std::greater{});
@@ -140,14 +148,8 @@ std::optional<Instant> Candidates::present(double days) const {
   return times[latest];
 }
 
-std::string_view Candidates::id(std::size_t index) const {
-  ByteReader first(ByteReader(posts_[index]).string());
-  first.varint();
-  return first.string();
-}
-
-std::string_view Candidates::excerpt(std::size_t index) const {
-  const std::vector<AnalyzedPost> all = posts(index);
+std::string Candidates::excerpt(CandidateId candidate) const {
+  const std::vector<AnalyzedPost> all = posts(candidate);
   return std::ranges::max_element(all.rbegin(), all.rend(), {}, &AnalyzedPost::time)->excerpt;
 }
 
@@ -155,25 +157,25 @@ void Candidates::write(const std::function<void(Bytes& frame)>& write_if_full, B
   profiler_.write(frame);
   put_varint(frame, num_changes_);
   put_varint(frame, features_.size());
-  for (std::size_t index = 0; index < size(); ++index) {
-    if (!is_live(index)) continue;
-    put_string(frame, posts_[index]);
-    put_array(frame, (*this)[index]);
-    put_fixed(frame, times_[index].has_value());
-    if (times_[index]) put_fixed(frame, *times_[index]);
+  for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
+    if (!is_live(candidate)) continue;
+    posts_[candidate].write(frame);
+    put_array(frame, (*this)[candidate]);
+    put_fixed(frame, times_[candidate].has_value());
+    if (times_[candidate]) put_fixed(frame, *times_[candidate]);
     write_if_full(frame);
   }
-  put_string(frame, "");
+  PackedPosts().write(frame);  // This marks the end.
 }
 
 void Candidates::read(const std::function<ByteReader&()>& in) {
   profiler_.read(in());
   num_changes_ = in().varint();
   features_.reserve(std::min<std::uint64_t>(in().varint(), UINT32_MAX));
-  for (std::string_view bytes; !(bytes = in().string()).empty();) {
-    posts_.emplace_back(bytes);
-    const Item item = item_named(id(size()));
-    first_of_item_[item] = std::min(first_of_item_[item], static_cast<std::uint32_t>(size()));
+  for (PackedPosts stored; !(stored = PackedPosts::read(in())).empty();) {
+    const ItemId item = item_named(stored.name());
+    posts_.push_back(std::move(stored));
+    first_of_item_[item] = std::min(first_of_item_[item], end_id());
     entries_.push_back({item});
     const std::vector<ProfileFeature> features = in().array<ProfileFeature>();
     append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<Instant>()) : std::nullopt);

@@ -7,23 +7,23 @@
 namespace adlda {
 
 DuplicateChains::DuplicateChains(std::size_t size,
-                                 const std::function<std::string_view(std::size_t)>& bytes_of,
-                                 const std::function<double(std::size_t)>& priority)
-    : is_first_(size, true), next_(size, none) {
+                                 const std::function<std::string_view(CandidateId)>& bytes_of,
+                                 const std::function<double(CandidateId)>& priority)
+    : is_first_(size, true), next_(size, no_candidate) {
   struct [[gnu::packed]] Key {
     std::uint64_t hash;
-    std::uint32_t index;
+    CandidateId id;
   };
   std::vector<Key> keys(size);
-  for (std::uint32_t index = 0; index < size; ++index) keys[index] = {hash_bytes(bytes_of(index)), index};
+  for (CandidateId id{}; to_index(id) < size; ++id) keys[to_index(id)] = {hash_bytes(bytes_of(id)), id};
   std::ranges::sort(keys, [&](Key a, Key b) {
     if (a.hash != b.hash) return a.hash < b.hash;
-    return priority(a.index) != priority(b.index) ? priority(a.index) > priority(b.index) : a.index < b.index;
+    return priority(a.id) != priority(b.id) ? priority(a.id) > priority(b.id) : a.id < b.id;
   });
   for (std::size_t i = 1; i < size; ++i) {
-    if (keys[i].hash != keys[i - 1].hash || bytes_of(keys[i].index) != bytes_of(keys[i - 1].index)) continue;
-    next_[keys[i - 1].index] = keys[i].index;
-    is_first_[keys[i].index] = false;
+    if (keys[i].hash != keys[i - 1].hash || bytes_of(keys[i].id) != bytes_of(keys[i - 1].id)) continue;
+    next_[keys[i - 1].id] = keys[i].id;
+    is_first_[keys[i].id] = false;
   }
 }
 

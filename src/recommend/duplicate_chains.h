@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "recommend/ids.h"
+
 namespace adlda {
 
 /// The bytes of an array without padding.
@@ -18,18 +20,17 @@ std::string_view as_chars(std::span<const T> values) {
 /// could prune the others and a search would score them all.
 class DuplicateChains {
  public:
-  static constexpr std::size_t none = UINT32_MAX;
+  /// A chain is sorted by descending `priority`, then by id.
+  DuplicateChains(std::size_t size, const std::function<std::string_view(CandidateId)>& bytes_of,
+                  const std::function<double(CandidateId)>& priority);
 
-  /// A chain is sorted by descending `priority`, then by index.
-  DuplicateChains(std::size_t size, const std::function<std::string_view(std::size_t)>& bytes_of,
-                  const std::function<double(std::size_t)>& priority);
-
-  bool is_first(std::size_t index) const { return is_first_[index]; }
-  std::size_t next(std::size_t index) const { return next_[index]; }
+  bool is_first(CandidateId candidate) const { return is_first_[candidate]; }
+  /// `no_candidate` at the end of a chain.
+  CandidateId next(CandidateId candidate) const { return next_[candidate]; }
 
  private:
-  std::vector<bool> is_first_;
-  std::vector<std::uint32_t> next_;
+  IdVector<CandidateId, bool> is_first_;
+  IdVector<CandidateId, CandidateId> next_;
 };
 
 }  // namespace adlda

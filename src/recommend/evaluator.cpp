@@ -1,5 +1,7 @@
 #include "recommend/evaluator.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <set>
 
@@ -10,12 +12,12 @@ namespace adlda {
 namespace {
 
 /// Recall, and nDCG (Järvelin and Kekäläinen, 2002) with binary relevance.
-ListQuality judge_list(std::span<const Match> list, const Candidates& candidates,
+ListQuality judge_list(std::span<const ScoredCandidate> list, const Candidates& candidates,
                        const std::unordered_set<std::string>& truth, std::size_t top) {
   const auto gain_at = [](std::size_t place) { return 1 / std::log2(static_cast<double>(place) + 2); };
   ListQuality quality;
   for (std::size_t place = 0; place < list.size(); ++place) {
-    if (!truth.contains(plain_id(candidates.id(list[place].index)))) continue;
+    if (!truth.contains(plain_id(candidates.name(list[place].id)))) continue;
     ++quality.recall;
     quality.ndcg += gain_at(place);
   }
@@ -38,48 +40,51 @@ std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& cand
 
 }  // namespace
 
-Evaluator::Evaluator(Pairs truth, const Recommender::View& index, const Options& options, Messages& messages)
-    : truth_(std::move(truth)), index_(index), file_(options[opt::truth]) {
+Evaluator::Evaluator(Pairs truth, const Recommender::View& index, double topic_weight, std::string file,
+                     Messages& messages)
+    : truth_(std::move(truth)), index_(index), file_(std::move(file)) {
   // Words alone, topics alone, the default, the user's own, and enough between them to find the best.
-  for (const double weight : std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, Options()[opt::topic_weight],
-                                      options[opt::topic_weight]})
+  for (const double weight :
+       std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, default_topic_weight, topic_weight})
     sums_.by_weight.push_back({weight, 0, 0});
-  if (index.clicks.size() > 0)
-    sums_.with_clicks.resize(click_rows.size(), {options[opt::topic_weight], 0, 0});
+  if (index.clicks.size() > 0) sums_.with_clicks.resize(click_rows.size(), {topic_weight, 0, 0});
   if (const std::vector<std::string> unknown = drop_unknown_items(truth_, index.candidates); !unknown.empty())
     messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, and left out of the measures",
                               counted(unknown.size(), "id"), file_, excerpt(unknown[0]),
                               unknown.size() == 1 ? "is" : "are"));
 }
 
-void Evaluator::judge(std::string_view id, std::span<const AnalyzedPost> posts, const ListRules& rules,
-                      Bytes& out) const {
+std::vector<ListQuality> Evaluator::judge(std::string_view id, std::span<const AnalyzedPost> posts,
+                                          const ListRules& rules) const {
   const auto chosen = truth_.find(plain_id(id));
-  if (chosen == truth_.end() || chosen->second.empty()) return;
-  const auto put = [&](const std::vector<Match>& list) {
-    put_fixed(out, judge_list(list, index_.candidates, chosen->second, rules.top));
+  if (chosen == truth_.end() || chosen->second.empty()) return {};
+  std::vector<ListQuality> judged;
+  const auto put = [&](const std::vector<ScoredCandidate>& list) {
+    judged.push_back(judge_list(list, index_.candidates, chosen->second, rules.top));
   };
   const Ranker ranker(index_.candidates, index_.clicks, index_.blend, index_.find_user(id), posts, rules);
   for (ListRules tried = ranker.rules(); const ListQuality& sum : sums_.by_weight) {
     tried.topic_weight = sum.topic_weight;
     put(TextSearch(index_.candidates, ranker.profile(), tried).list());
   }
-  if (sums_.with_clicks.empty()) return;
+  if (sums_.with_clicks.empty()) return judged;
   for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
     Blend blend{{}};
     blend.weights.at(to_index(alone)) = 1;
     put(ranker.list(blend));
   }
   put(ranker.list(index_.blend));
+  return judged;
 }
 
-void Evaluator::add(std::string_view id, ByteReader judged) {
+void Evaluator::add(std::string_view id, std::span<const ListQuality> judged) {
   if (truth_.contains(plain_id(id))) seen_.insert(plain_id(id));
-  if (judged.done()) return;
+  if (judged.empty()) return;
   ++sums_.queries;
+  auto next = judged.begin();
   for (std::vector<ListQuality>* rows : {&sums_.by_weight, &sums_.with_clicks}) {
     for (ListQuality& sum : *rows) {
-      const auto part = judged.fixed<ListQuality>();
+      const ListQuality part = *next++;
       sum.recall += part.recall;
       sum.ndcg += part.ndcg;
     }
@@ -88,9 +93,9 @@ void Evaluator::add(std::string_view id, ByteReader judged) {
 
 TruthResult Evaluator::finish(Messages& messages) {
   if (sums_.queries == 0)
-    throw InputError(
-        file_ + " has no pair of a query's id and a candidate's",
-        fmt::format("write the query's first; check {} and {}", opt::id_column, opt::group_for_by));
+    throw InputError(file_ + " has no pair of a query's id and a candidate's",
+                     fmt::format("write the query's first; check {} and {}", option_named("id-column"),
+                                 option_named("group-for-by")));
   if (const std::size_t count = truth_.size() - seen_.size(); count > 0)
     messages.warn(fmt::format("{} of {} {} no query's, and left out of the measures", counted(count, "id"),
                               file_, count == 1 ? "is" : "are"));

@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "logs/pairs.h"
-#include "options/option.h"
 #include "recommend/recommender.h"
 
 namespace adlda {
@@ -27,14 +25,15 @@ struct TruthResult {
 /// Measures lists against the pairs that were really chosen, at several weights of the topics.
 class Evaluator {
  public:
-  /// Leaves out the items that are no candidates, with a warning.
-  Evaluator(Pairs truth, const Recommender::View& index, const Options& options, Messages& messages);
+  /// Leaves out the items that are no candidates, with a warning. `file` names the pairs in messages.
+  Evaluator(Pairs truth, const Recommender::View& index, double topic_weight, std::string file,
+            Messages& messages);
 
-  /// For any rank and thread. Appends the query's quality at each weight to `out`, if it has true items.
-  void judge(std::string_view id, std::span<const AnalyzedPost> posts, const ListRules& rules,
-             Bytes& out) const;
+  /// For any rank and thread. The quality of each of the query's lists. Empty if it has no true items.
+  std::vector<ListQuality> judge(std::string_view id, std::span<const AnalyzedPost> posts,
+                                 const ListRules& rules) const;
   // On rank 0.
-  void add(std::string_view id, ByteReader judged);
+  void add(std::string_view id, std::span<const ListQuality> judged);
   TruthResult finish(Messages& messages);
 
  private:

@@ -24,7 +24,7 @@ bool ListedStories::add_if_new(std::span<const ProfileFeature> words) {
   const double scale = 1 / std::sqrt(square);
   std::vector<Overlap> overlaps(lengths_.size());
   for (const ProfileFeature word : words) {
-    const auto found = by_word_.find(std::uint32_t{word.id});
+    const auto found = by_word_.find(FeatureId{word.id});
     if (found == by_word_.end()) continue;
     const double normalized_idf = profiler_.normalized_idf(word.id);
     for (const auto& [listed, value] : found->second) {
@@ -39,7 +39,7 @@ bool ListedStories::add_if_new(std::span<const ProfileFeature> words) {
     }
   }
   for (const ProfileFeature word : words)
-    by_word_[std::uint32_t{word.id}].emplace_back(lengths_.size(), word.value() * scale);
+    by_word_[FeatureId{word.id}].emplace_back(lengths_.size(), word.value() * scale);
   lengths_.push_back(words.size());
   return true;
 }

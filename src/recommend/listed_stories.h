@@ -19,7 +19,7 @@ class ListedStories {
   const Profiler& profiler_;
   std::vector<std::size_t> lengths_;
   /// By word: the matches that have it, with its value in their unit vectors.
-  std::unordered_map<std::uint32_t, std::vector<std::pair<std::size_t, double>>> by_word_;
+  std::unordered_map<FeatureId, std::vector<std::pair<std::size_t, double>>> by_word_;
 };
 
 }  // namespace adlda

@@ -59,9 +59,9 @@ std::vector<Term> pooled(std::span<const AnalyzedPost> posts, std::span<const do
   return sum;
 }
 
-void add_feature(Profile& profile, std::size_t id, double value) {
+void add_feature(Profile& profile, FeatureId id, double value) {
   const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / ProfileFeature::unit));
-  if (units > 0) profile.features.push_back({static_cast<std::uint32_t>(id), units});
+  if (units > 0) profile.features.push_back({id, units});
 }
 
 }  // namespace
@@ -120,8 +120,8 @@ double Profiler::idf(WordId word) const {
   return smooth_idf(static_cast<double>(num_documents_), static_cast<double>(frequencies_[to_index(word)]));
 }
 
-double Profiler::normalized_idf(std::size_t word_feature) const {
-  return (idf(word_at(word_feature - num_topics())) - 1) / std::log(static_cast<double>(1 + num_documents_));
+double Profiler::normalized_idf(FeatureId word) const {
+  return (idf(word_of(word)) - 1) / std::log(static_cast<double>(1 + num_documents_));
 }
 
 double Profiler::decay(std::optional<Instant> time, std::optional<Instant> now) const {
@@ -131,10 +131,10 @@ double Profiler::decay(std::optional<Instant> time, std::optional<Instant> now) 
       -std::min(most_halvings, static_cast<double>((*now - *time).count()) / seconds_in_day / *half_life_));
 }
 
-std::string_view Profiler::spelling(std::size_t word_feature) const {
-  const std::size_t word = word_feature - num_topics();
-  return word < model_->lexicon.size() ? model_->lexicon.words[word_at(word)]
-                                       : new_words_[word_at(word - model_->lexicon.size())];
+std::string_view Profiler::spelling(FeatureId word) const {
+  const std::size_t index = to_index(word_of(word));
+  return index < model_->lexicon.size() ? model_->lexicon.words[word_at(index)]
+                                        : new_words_[word_at(index - model_->lexicon.size())];
 }
 
 void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
@@ -148,7 +148,7 @@ void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const d
   make_unit(sum, most_topics);
   for (const Term& term : sum) {
     if (model_->curation.is_shown(to_index(term.word)))
-      add_feature(profile, to_index(term.word), term.weight);
+      add_feature(profile, feature_at(to_index(term.word)), term.weight);
   }
 
   if (posts.size() == 1) return;
@@ -180,8 +180,8 @@ void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const do
   for (const Term& term : sum) {
     const std::size_t word = to_index(term.word);
     if (side == Side::candidate || term.weight >= least_query_value ||
-        normalized_idf(num_topics() + word) >= common_word_normalized_idf)
-      add_feature(profile, num_topics() + word, term.weight * (word < shown_.size() ? shown_[word] : 1));
+        normalized_idf(feature_of(term.word)) >= common_word_normalized_idf)
+      add_feature(profile, feature_of(term.word), term.weight * (word < shown_.size() ? shown_[word] : 1));
   }
 }
 

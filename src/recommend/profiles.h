@@ -11,7 +11,7 @@ namespace adlda {
 struct [[gnu::packed]] ProfileFeature {
   static constexpr double unit = 1.0 / UINT16_MAX;
 
-  std::uint32_t id;
+  FeatureId id;
   std::uint16_t units;
 
   double value() const { return units * unit; }
@@ -51,13 +51,16 @@ class Profiler {
   const TopicModel& model() const { return *model_; }
   std::optional<double> half_life() const { return half_life_; }
   std::size_t num_topics() const { return model_->num_topics(); }
+  bool is_topic(FeatureId feature) const { return to_index(feature) < num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
-  std::string_view spelling(std::size_t word_feature) const;
+  std::string_view spelling(FeatureId word) const;
   /// The IDF scaled from 0, for a word in all documents, to about 1, for a word in only one.
-  double normalized_idf(std::size_t word_feature) const;
+  double normalized_idf(FeatureId word) const;
 
  private:
   std::vector<Term> terms_of(const AnalyzedPost& post) const;
+  FeatureId feature_of(WordId word) const { return feature_at(num_topics() + to_index(word)); }
+  WordId word_of(FeatureId feature) const { return word_at(to_index(feature) - num_topics()); }
   double idf(WordId word) const;
   void add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
                   Profile& profile) const;

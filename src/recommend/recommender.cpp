@@ -1,5 +1,7 @@
 #include "recommend/recommender.h"
 
+#include <fmt/format.h>
+
 #include "base/private_data.h"
 #include "base/strings.h"
 #include "recommend/clicks/learning.h"
@@ -9,70 +11,63 @@ namespace {
 
 constexpr std::uint64_t blend_is_fixed = UINT64_MAX / 2;
 
-Recommendation explained(const Candidates& candidates, const Profile& profile, Match match,
-                         bool with_excerpt) {
+Match explained(const Candidates& candidates, const Profile& profile, ScoredCandidate scored,
+                bool with_excerpt) {
   const Profiler& profiler = candidates.profiler();
-  const auto shared = std::bind_front(shared_features, std::span(profile.features), candidates[match.index]);
-  Recommendation told{std::string(candidates.id(match.index)), match.score,
-                      shared(0, profiler.num_topics(), num_reasons)};
-  for (const std::size_t word : shared(profiler.num_topics(), SIZE_MAX, num_reasons))
-    told.words.push_back(value_without_private(profiler.spelling(word)));
-  if (!told.topics.empty()) told.category = profiler.model().curation.of(told.topics[0]).name;
+  const auto shared = std::bind_front(shared_features, std::span(profile.features), candidates[scored.id]);
+  const FeatureId first_word = feature_at(profiler.num_topics());
+  Match match{std::string(candidates.name(scored.id)), scored.score, {}};
+  for (const FeatureId topic : shared(FeatureId(), first_word, num_reasons))
+    match.topics.push_back(to_index(topic));
+  for (const FeatureId word : shared(first_word, feature_at(profiler.num_features()), num_reasons))
+    match.words.push_back(value_without_private(profiler.spelling(word)));
+  if (!match.topics.empty()) match.category = profiler.model().curation.of(match.topics[0]).name;
   // An earlier release stored its excerpts unmasked.
-  if (with_excerpt) told.text = without_private(candidates.excerpt(match.index));
-  return told;
+  if (with_excerpt) match.text = without_private(candidates.excerpt(scored.id));
+  return match;
 }
 
 }  // namespace
 
-std::vector<Item> Recommender::add(std::vector<Bytes> posts, const Metadata& metadata) {
+std::vector<ItemId> Recommender::add(PostBatch posts, const Metadata& metadata) {
   return changing([&] {
     const bool is_first = metadata_.num_posts == 0;
     if (!is_first && ascii_lower(metadata.group_column) != ascii_lower(metadata_.group_column))
       throw InputError("the index's posts were pooled in another way",
-                       fmt::format("give the same {}", opt::group_by));
-    metadata_ = {metadata.group_column, metadata_.num_posts + posts.size(),
+                       "give the same " + option_named("group-by"));
+    metadata_ = {metadata.group_column, metadata_.num_posts + posts.entries.size(),
                  metadata_.has_excerpts || metadata.has_excerpts,
                  metadata.has_integer_ids && (is_first || metadata_.has_integer_ids)};
     return candidates_.add(std::move(posts));
   });
 }
 
-void Recommender::click(const PairLog& log, Communicator& ranks, Messages& messages) {
-  Bytes message;
-  Vocabulary users;
-  Vocabulary unknown;
-  run_on_root(ranks, [&] {
-    const std::shared_lock lock(mutex_);
-    std::vector<Click> clicks;
-    log.for_each(candidates_.items(), messages,
-                 [&](std::string_view user, std::string_view id, std::optional<Instant> time) {
-                   const auto number = static_cast<User>(users.add(user));
-                   if (const std::optional<Item> item = candidates_.find(id))
-                     return clicks.push_back({number, *item, click_time(time)});
-                   unknown.add(id);
-                 });
-    users.write(message);
-    put_array(message, clicks);
+ClickBatch Recommender::look_up_clicks(
+    const std::function<void(const Vocabulary&, const VisitClick&)>& read) {
+  ClickBatch batch;
+  const std::shared_lock lock(mutex_);
+  read(candidates_.items(), [&](std::string_view user, std::string_view id, std::optional<Instant> time) {
+    const auto number = id_at<UserId>(to_index(batch.users.add(user)));
+    if (const std::optional<ItemId> item = candidates_.find(id)) {
+      batch.clicks.push_back({number, *item, click_time(time)});
+    } else {
+      batch.unknown_items.add(id);
+    }
   });
-  if (unknown.size() > 0)
-    messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, so those clicks are left out",
-                              counted(unknown.size(), "item"), log.name(), excerpt(unknown[word_at(0)]),
-                              unknown.size() == 1 ? "is" : "are"));
-  ranks.broadcast(message);
-  ByteReader in(message);
-  users = Vocabulary::read(in);
-  std::vector<Click> clicks = in.array<Click>();
-  message = Bytes();
+  return batch;
+}
+
+void Recommender::click(ClickBatch batch) {
   changing([&] {
-    std::vector<User> numbers;
-    for (std::size_t user = 0; user < users.size(); ++user)
-      numbers.push_back(static_cast<User>(users_.add(users[word_at(user)])));
-    for (Click& click : clicks) click.user = numbers[click.user];
-    std::erase_if(clicks, [&](const Click& click) {
-      return candidates_.of_item(click.item) == Candidates::none;
-    });  // Just removed.
-    clicks_.add(std::move(clicks));
+    IdVector<UserId, UserId> own_ids;
+    for (std::size_t user = 0; user < batch.users.size(); ++user)
+      own_ids.push_back(id_at<UserId>(to_index(users_.add(batch.users[word_at(user)]))));
+    for (NumberedClick& click : batch.clicks) click.user = own_ids[click.user];
+    // Another thread may have removed an item since it was looked up.
+    std::erase_if(batch.clicks, [&](const NumberedClick& click) {
+      return candidates_.of_item(click.item) == no_candidate;
+    });
+    clicks_.add(std::move(batch.clicks));
   });
 }
 
@@ -80,7 +75,7 @@ std::size_t Recommender::remove(std::span<const std::string> ids) {
   return changing([&] {
     std::size_t found = 0;
     for (const std::string& id : ids) {
-      const std::optional<Item> item = candidates_.find(plain_id(id));
+      const std::optional<ItemId> item = candidates_.find(plain_id(id));
       if (!item) continue;
       candidates_.remove(*item);
       clicks_.remove(*item);
@@ -93,16 +88,16 @@ std::size_t Recommender::remove(std::span<const std::string> ids) {
 void Recommender::expire(Instant before) {
   changing([&] {
     candidates_.refresh();
-    for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      if (candidates_.is_live(index) && candidates_.time(index).value_or(before) < before)
-        candidates_.remove(candidates_.item_of(index));
+    for (CandidateId candidate{}; candidate < candidates_.end_id(); ++candidate) {
+      if (candidates_.is_live(candidate) && candidates_.time(candidate).value_or(before) < before)
+        candidates_.remove(candidates_.item_of(candidate));
     }
-    clicks_.remove_if([&](const Click& click) {
+    clicks_.remove_if([&](const NumberedClick& click) {
       return (click.time != 0 && click.time < click_time(before)) ||
-             candidates_.of_item(click.item) == Candidates::none;
+             candidates_.of_item(click.item) == no_candidate;
     });
     Vocabulary active;
-    for (const User user : clicks_.drop_idle_users()) active.add(users_[word_at(user)]);
+    for (const UserId user : clicks_.drop_idle_users()) active.add(users_[word_at(to_index(user))]);
     users_ = std::move(active);
     clicks_learned_ = clicks_learned_ == blend_is_fixed
                           ? blend_is_fixed
@@ -131,11 +126,9 @@ void Recommender::learn(ThreadPool& threads, Messages& messages) {
                             describe(learned.value_or(Blend()), has_times)));
 }
 
-void Recommender::learn_if_due(ThreadPool& threads, Messages& messages) {
-  std::shared_lock lock(mutex_);
-  const bool is_due = clicks_.size() >= 2 * clicks_learned_;
-  lock.unlock();
-  if (is_due) learn(threads, messages);
+bool Recommender::is_due_to_learn() {
+  const std::shared_lock lock(mutex_);
+  return clicks_.size() >= 2 * clicks_learned_;
 }
 
 void Recommender::fix_blend(const Blend& blend) {
@@ -156,36 +149,34 @@ Recommender::View Recommender::view() {
   return {std::shared_lock(mutex_), candidates_, users_, clicks_, blend_, metadata_};
 }
 
-std::optional<User> Recommender::View::find_user(std::string_view id) const {
+std::optional<UserId> Recommender::View::find_user(std::string_view id) const {
   const auto user = users.find(plain_id(id));
-  return user ? std::optional(static_cast<User>(*user)) : std::nullopt;
+  return user ? std::optional(id_at<UserId>(to_index(*user))) : std::nullopt;
 }
 
-std::vector<Recommendation> Recommender::View::recommend(std::string_view id,
-                                                         std::span<const AnalyzedPost> posts,
-                                                         const ListRules& rules) const {
-  std::vector<Recommendation> list;
+std::vector<Match> Recommender::View::recommend(std::string_view id, std::span<const AnalyzedPost> posts,
+                                                const ListRules& rules) const {
+  std::vector<Match> list;
   if (clicks.size() == 0) {
     const Profile profile = candidates.profiler().profile(posts, Profiler::Side::query);
-    for (const Match match : TextSearch(candidates, profile, rules).list())
-      list.push_back(explained(candidates, profile, match, metadata.has_excerpts));
+    for (const ScoredCandidate scored : TextSearch(candidates, profile, rules).list())
+      list.push_back(explained(candidates, profile, scored, metadata.has_excerpts));
     return list;
   }
   const Ranker ranker(candidates, clicks, blend, find_user(id), posts, rules);
-  for (const Match match : ranker.list(blend)) {
-    Recommendation& told =
-        list.emplace_back(explained(candidates, ranker.profile(), match, metadata.has_excerpts));
-    for (const std::size_t own : ranker.because(match.index, blend, num_reasons))
-      told.because.emplace_back(candidates.id(own));
-    told.is_popular = ranker.is_mainly_popular(match.index, blend);
+  for (const ScoredCandidate scored : ranker.list(blend)) {
+    Match& match = list.emplace_back(explained(candidates, ranker.profile(), scored, metadata.has_excerpts));
+    for (const CandidateId own : ranker.because(scored.id, blend, num_reasons))
+      match.because.emplace_back(candidates.name(own));
+    match.is_popular = ranker.is_mainly_popular(scored.id, blend);
   }
   return list;
 }
 
 ForEachId Recommender::View::ids() const {
   return [this](const auto& visit) {
-    for (std::size_t index = 0; index < candidates.size(); ++index) {
-      if (candidates.is_live(index)) visit(candidates.id(index));
+    for (CandidateId candidate{}; candidate < candidates.end_id(); ++candidate) {
+      if (candidates.is_live(candidate)) visit(candidates.name(candidate));
     }
   };
 }

@@ -4,24 +4,40 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "logs/pairs.h"
+#include "base/plain_id.h"
+#include "base/thread_pool.h"
 #include "recommend/clicks/ranker.h"
 #include "recommend/lists.h"
 
 namespace adlda {
 
+/// Clicks that are to be added to an index together.
+struct ClickBatch {
+  Vocabulary users;  // A click's user is a place in this, and not yet among the index's users.
+  std::vector<NumberedClick> clicks;
+  Vocabulary unknown_items;  // The clicks on these are left out.
+};
+
 /// Candidates and clicks, with the model that reads their text. Any threads may change and query it at once.
 class Recommender {
  public:
-  explicit Recommender(std::shared_ptr<const TopicModel> model)
-      : model_(std::move(model)), candidates_(*model_) {}
+  /// Inference dominates the time that adding a post takes, and topics have a small weight in a score. So by
+  /// default it makes few sweeps.
+  static InferenceSettings default_inference() { return {.schedule = schedule_of(quick_inference_sweeps)}; }
+
+  explicit Recommender(std::shared_ptr<const TopicModel> model,
+                       const InferenceSettings& inference = default_inference())
+      : model_(std::move(model)), analyzer_(*model_, inference), candidates_(*model_) {}
 
   static const FileKind file_kind;
-  static std::unique_ptr<Recommender> read(FramedReader& file);
+  static std::unique_ptr<Recommender> read(FramedReader& file,
+                                           const InferenceSettings& inference = default_inference());
   static bool is_file(const std::filesystem::path& path);
   void save(const std::filesystem::path& path, FileGuard& guard);
 
   const std::shared_ptr<const TopicModel>& model() const { return model_; }
+  /// The one that its posts and queries must go through.
+  const Analyzer& analyzer() const { return analyzer_; }
 
   /// How the posts were given, which later ones and queries go by.
   struct Metadata {
@@ -41,9 +57,13 @@ class Recommender {
   }
 
   /// Returns each post's item.
-  std::vector<Item> add(std::vector<Bytes> posts, const Metadata& metadata);
-  /// Collective. Adds rank 0's log, and warns of the items that it lacks.
-  void click(const PairLog& log, Communicator& ranks, Messages& messages);
+  std::vector<ItemId> add(PostBatch posts, const Metadata& metadata);
+  /// Calls `read` with the candidates' ids and a function to pass each click to, and finds the clicks' items.
+  /// All ids have been through `plain_id`.
+  using VisitClick =
+      std::function<void(std::string_view user, std::string_view item, std::optional<Instant>)>;
+  ClickBatch look_up_clicks(const std::function<void(const Vocabulary& ids, const VisitClick&)>& read);
+  void click(ClickBatch batch);
   /// With their clicks. Returns how many it had.
   std::size_t remove(std::span<const std::string> ids);
   /// Removes the posts and clicks that have an earlier time.
@@ -53,8 +73,8 @@ class Recommender {
 
   /// Learns the blend from the clicks, and says what it is. Queries go on meanwhile.
   void learn(ThreadPool& threads, Messages& messages);
-  /// The same, if the clicks have doubled since, and the blend was not given.
-  void learn_if_due(ThreadPool& threads, Messages& messages);
+  /// Whether the clicks have doubled since the blend was learned. One that was given is never due.
+  bool is_due_to_learn();
   void fix_blend(const Blend& blend);
 
   /// The index at one moment. Changes wait until it is destroyed.
@@ -66,10 +86,10 @@ class Recommender {
     const Blend& blend;
     const Metadata& metadata;
 
-    std::optional<User> find_user(std::string_view id) const;
+    std::optional<UserId> find_user(std::string_view id) const;
     /// For the user `id`, if the clicks have one, who has also written `posts`.
-    std::vector<Recommendation> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
-                                          const ListRules& rules) const;
+    std::vector<Match> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
+                                 const ListRules& rules) const;
     ForEachId ids() const;
   };
   View view();
@@ -85,6 +105,7 @@ class Recommender {
   }
 
   std::shared_ptr<const TopicModel> model_;
+  Analyzer analyzer_;
   std::mutex
       turnstile_;  // A change holds it while it waits, or a stream of queries could keep it waiting for ever.
   std::shared_mutex mutex_;

@@ -39,22 +39,24 @@ void Recommender::save(const std::filesystem::path& path, FileGuard& guard) {
   candidates_.write(write_if_full, frame);
 
   // Removed items are left out, so the others get new numbers.
-  std::vector<Item> numbers(candidates_.items().size());
-  for (Item next = 0, index = 0; index < candidates_.size(); ++index) {
-    if (candidates_.of_item(candidates_.item_of(index)) == index)
-      numbers[candidates_.item_of(index)] = next++;
+  IdVector<ItemId, ItemId> numbers(candidates_.items().size());
+  ItemId next{};
+  for (CandidateId candidate{}; candidate < candidates_.end_id(); ++candidate) {
+    if (candidates_.of_item(candidates_.item_of(candidate)) != candidate) continue;
+    numbers[candidates_.item_of(candidate)] = next;
+    ++next;
   }
   users_.write(frame);
   clicks_.write(
-      users_.size(), [&](Item item) { return numbers[item]; }, write_if_full, frame);
+      users_.size(), [&](ItemId item) { return numbers[item]; }, write_if_full, frame);
   file.write(frame);
   file.finish();
   draft.commit();
 }
 
-std::unique_ptr<Recommender> Recommender::read(FramedReader& file) {
-  auto index =
-      std::make_unique<Recommender>(std::make_shared<TopicModel>(read_model(file, /*is_whole_file=*/false)));
+std::unique_ptr<Recommender> Recommender::read(FramedReader& file, const InferenceSettings& inference) {
+  auto index = std::make_unique<Recommender>(
+      std::make_shared<TopicModel>(read_model(file, /*is_whole_file=*/false)), inference);
   if (!file.sections().contains(instants_section)) index->clock_ = Clock::local;
   Bytes frame;
   ByteReader rest(frame);

@@ -16,15 +16,15 @@ std::vector<double>& zeros_of_thread(std::size_t size) {
 
 }  // namespace
 
-bool Shortlist::fill(std::span<const Match> sorted, std::size_t size) {
-  for (const Match& match : sorted) {
+bool Shortlist::fill(std::span<const ScoredCandidate> sorted, std::size_t size) {
+  for (const ScoredCandidate& match : sorted) {
     if (matches.size() >= size) break;
-    const std::span<const ProfileFeature> features = candidates_[match.index];
+    const std::span<const ProfileFeature> features = candidates_[match.id];
     const auto words = std::ranges::partition_point(
-        features, [&](ProfileFeature feature) { return feature.id < candidates_.profiler().num_topics(); });
-    if (items_.contains(candidates_.item_of(match.index))) continue;
+        features, [&](ProfileFeature feature) { return candidates_.profiler().is_topic(feature.id); });
+    if (items_.contains(candidates_.item_of(match.id))) continue;
     if (repeats_ == RepeatedMatches::drop && !stories_.add_if_new({words, features.end()})) continue;
-    items_.insert(candidates_.item_of(match.index));
+    items_.insert(candidates_.item_of(match.id));
     matches.push_back(match);
   }
   return matches.size() >= size;
@@ -37,28 +37,30 @@ TextSearch::TextSearch(const Candidates& candidates, const Profile& profile, con
       by_feature_(zeros_of_thread(candidates.profiler().num_features())) {
   for (const ProfileFeature feature : profile.features) {
     const double weight =
-        feature.id < candidates.profiler().num_topics() ? rules.topic_weight : 1 - rules.topic_weight;
-    if (weight > 0) values_.emplace_back(std::size_t{feature.id}, weight * feature.value());
+        candidates.profiler().is_topic(feature.id) ? rules.topic_weight : 1 - rules.topic_weight;
+    if (weight > 0) values_.emplace_back(FeatureId{feature.id}, weight * feature.value());
   }
-  for (const auto& [feature, value] : values_) by_feature_[feature] = value;
+  for (const auto& [feature, value] : values_) by_feature_[to_index(feature)] = value;
 }
 
 TextSearch::~TextSearch() {
-  for (const auto& [feature, value] : values_) by_feature_[feature] = 0;
+  for (const auto& [feature, value] : values_) by_feature_[to_index(feature)] = 0;
 }
 
-double TextSearch::similarity(std::size_t candidate) const {
+double TextSearch::similarity(CandidateId candidate) const {
   const double* const values = by_feature_.data();
   double sum = 0;
-  for (const ProfileFeature feature : candidates_[candidate]) sum += feature.value() * values[feature.id];
+  for (const ProfileFeature feature : candidates_[candidate])
+    sum += feature.value() * values[to_index(feature.id)];
   return sum;
 }
 
-void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& pool) const {
-  for (std::size_t duplicate = first_duplicate; duplicate != DuplicateChains::none;
-       duplicate = duplicate < candidates_.bounds().size() ? candidates_.duplicates().next(duplicate)
-                                                           : DuplicateChains::none) {
-    const Match match{duplicate, similarity * candidates_.freshness(duplicate)};
+void TextSearch::offer(CandidateId first_duplicate, double similarity, Pool& pool) const {
+  for (CandidateId duplicate = first_duplicate; duplicate != no_candidate;
+       duplicate = to_index(duplicate) < candidates_.bounds().size()
+                       ? candidates_.duplicates().next(duplicate)
+                       : no_candidate) {
+    const ScoredCandidate match{duplicate, similarity * candidates_.freshness(duplicate)};
     if (!pool.best.wants(match)) return;
     if (!candidates_.is_live(duplicate) || !rules_.allows(duplicate)) continue;
     pool.best.add(match);
@@ -68,7 +70,7 @@ void TextSearch::offer(std::size_t first_duplicate, double similarity, Pool& poo
 
 void TextSearch::fill(std::span<Pool> pools) const {
   BoundIndex::Scan scan(candidates_.bounds(), values_);
-  const auto consider = [&](std::size_t candidate, std::uint16_t bound) {
+  const auto consider = [&](CandidateId candidate, std::uint16_t bound) {
     double exact = -1;
     std::uint16_t least_bound = UINT16_MAX;
     for (Pool& pool : pools) {
@@ -85,25 +87,27 @@ void TextSearch::fill(std::span<Pool> pools) const {
   const std::size_t num_bounded = candidates_.bounds().size();
   for (std::size_t first = 0; first < num_bounded; first += BoundIndex::block_size)
     scan.visit(first, bounds, consider);
-  for (std::size_t newer = num_bounded; newer < candidates_.size(); ++newer) consider(newer, UINT16_MAX);
+  for (auto newer = id_at<CandidateId>(num_bounded); newer < candidates_.end_id(); ++newer)
+    consider(newer, UINT16_MAX);
 }
 
-std::vector<Match> TextSearch::nearest(std::size_t count) const {
-  Pool pool{std::nullopt, count, TopMatches(count)};
+std::vector<ScoredCandidate> TextSearch::nearest(std::size_t count) const {
+  Pool pool{std::nullopt, count, TopMatches<CandidateId>(count)};
   if (!values_.empty()) fill({&pool, 1});
   return pool.best.sorted();
 }
 
 // The interests' pools fill their places first, and the last pool, which is over all candidates, fills the
 // rest.
-std::vector<Match> TextSearch::list() const {
+std::vector<ScoredCandidate> TextSearch::list() const {
   for (std::size_t room = pool_factor;; room *= pool_factor) {
     std::vector<Pool> pools;
     for (const auto& [topic, part] : profile_.interests) {
       const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(rules_.top));
-      if (places > 0 && rules_.topic_weight > 0) pools.push_back({topic, places, TopMatches(room * places)});
+      if (places > 0 && rules_.topic_weight > 0)
+        pools.push_back({topic, places, TopMatches<CandidateId>(room * places)});
     }
-    pools.push_back({std::nullopt, rules_.top, TopMatches(room * rules_.top)});
+    pools.push_back({std::nullopt, rules_.top, TopMatches<CandidateId>(room * rules_.top)});
     fill(pools);
     Shortlist list(candidates_, rules_.repeats);
     const auto is_large_enough = [&](const Pool& pool) {
@@ -111,21 +115,21 @@ std::vector<Match> TextSearch::list() const {
              !pool.best.is_full();
     };
     if (!std::ranges::all_of(pools, is_large_enough)) continue;
-    std::ranges::sort(list.matches, &Match::is_better_than);
+    std::ranges::sort(list.matches, &ScoredCandidate::is_better_than);
     return std::move(list.matches);
   }
 }
 
-std::vector<std::size_t> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
-                                         std::size_t first, std::size_t end, std::size_t limit) {
-  TopMatches parts(limit);
+std::vector<FeatureId> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
+                                       FeatureId first, FeatureId end, std::size_t limit) {
+  TopMatches<FeatureId> parts(limit);
   for (const ProfileFeature feature : b) {
     if (feature.id < first || feature.id >= end) continue;
     const auto same =
         std::ranges::partition_point(a, [&](ProfileFeature other) { return other.id < feature.id; });
     if (same != a.end() && same->id == feature.id) parts.add({feature.id, same->value() * feature.value()});
   }
-  return parts.sorted_indices();
+  return parts.sorted_ids();
 }
 
 }  // namespace adlda

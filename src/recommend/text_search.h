@@ -11,12 +11,14 @@
 
 namespace adlda {
 
+using ScoredCandidate = Scored<CandidateId>;
+
 /// What a list is asked to be.
 struct ListRules {
   std::size_t top;
   double topic_weight;
   RepeatedMatches repeats;
-  std::function<bool(std::size_t candidate)> allows;
+  std::function<bool(CandidateId candidate)> allows;
 };
 
 /// A list as it fills: no id comes twice, and no story unless the rules keep repeats.
@@ -26,14 +28,14 @@ class Shortlist {
       : candidates_(candidates), repeats_(repeats), stories_(candidates.profiler()) {}
 
   /// Takes from `sorted` until it has `size` matches, and says whether it has.
-  bool fill(std::span<const Match> sorted, std::size_t size);
+  bool fill(std::span<const ScoredCandidate> sorted, std::size_t size);
 
-  std::vector<Match> matches;
+  std::vector<ScoredCandidate> matches;
 
  private:
   const Candidates& candidates_;
   RepeatedMatches repeats_;
-  std::unordered_set<Item> items_;
+  std::unordered_set<ItemId> items_;
   ListedStories stories_;
 };
 
@@ -45,33 +47,33 @@ class TextSearch {
   TextSearch& operator=(const TextSearch&) = delete;
   ~TextSearch();
 
-  double similarity(std::size_t candidate) const;
+  double similarity(CandidateId candidate) const;
   /// The best first. Each of the profile's interests has some places.
-  std::vector<Match> list() const;
+  std::vector<ScoredCandidate> list() const;
   /// Simply the best.
-  std::vector<Match> nearest(std::size_t count) const;
+  std::vector<ScoredCandidate> nearest(std::size_t count) const;
 
  private:
   /// The best candidates of one interest, or of all, from which some places of the list are filled.
   struct Pool {
     std::optional<TopicId> topic;
     std::size_t places;
-    TopMatches best;
+    TopMatches<CandidateId> best;
     std::uint16_t least_bound = 1;
   };
 
   void fill(std::span<Pool> pools) const;
-  void offer(std::size_t first_duplicate, double similarity, Pool& pool) const;
+  void offer(CandidateId first_duplicate, double similarity, Pool& pool) const;
 
   const Candidates& candidates_;
   const Profile& profile_;
   const ListRules& rules_;
-  std::vector<std::pair<std::size_t, double>> values_;
+  std::vector<std::pair<FeatureId, double>> values_;
   std::vector<double>& by_feature_;  // The same, in the thread's own dense array.
 };
 
 /// The features with ids in [`first`, `end`) that add most to the dot product, the largest first.
-std::vector<std::size_t> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
-                                         std::size_t first, std::size_t end, std::size_t limit);
+std::vector<FeatureId> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
+                                       FeatureId first, FeatureId end, std::size_t limit);
 
 }  // namespace adlda

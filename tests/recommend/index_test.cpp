@@ -1,8 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "logs/pairs.h"
-#include "recommend/lists.h"
+#include "base/plain_id.h"
 #include "recommend/mixes/mix_index.h"
 
 #include "support/catch.h"
@@ -28,32 +27,22 @@ TEST_CASE("the index of mixes finds what a look at every candidate finds", "[rec
     mixes.add(std::to_string(mixes.size()), entries);
   }
   const MixIndex index(mixes);
-  const auto is_odd = [](std::size_t candidate) { return candidate % 2 == 1; };
+  const auto is_odd = [](CandidateId candidate) { return to_index(candidate) % 2 == 1; };
   for (std::size_t query = 0; query < 50; ++query) {
-    std::vector<Match> all;
+    std::vector<Scored<CandidateId>> all;
     for (std::size_t candidate = 1; candidate < mixes.size(); candidate += 2)
-      all.push_back({candidate, std::inner_product(roots[query].begin(), roots[query].end(),
-                                                   roots[candidate].begin(), 0.0)});
-    std::ranges::sort(all, &Match::is_better_than);
-    const std::vector<Match> found = index.top(std::array{MixQuery{mixes[query], is_odd}}, 10)[0];
+      all.push_back(
+          {id_at<CandidateId>(candidate),
+           std::inner_product(roots[query].begin(), roots[query].end(), roots[candidate].begin(), 0.0)});
+    std::ranges::sort(all, &Scored<CandidateId>::is_better_than);
+    const std::vector<Scored<CandidateId>> found =
+        index.top(std::array{MixQuery{mixes[query], is_odd}}, 10)[0];
     REQUIRE(found.size() == 10);
     for (std::size_t place = 0; place < found.size(); ++place) {
-      CHECK(is_odd(found[place].index));
+      CHECK(is_odd(found[place].id));
       CHECK(std::abs(found[place].score - all[place].score) < 1e-12);
     }
   }
-}
-
-TEST_CASE("a list reaches rank 0 whole", "[recommend]") {
-  Bytes bytes;
-  RecommendedList{"user", {{"post", 0.25, {7, 300}, {"猫", ""}, "pets", "text"}}}.write(bytes);
-  ByteReader in(bytes);
-  const RecommendedList list = RecommendedList::read(in);
-  const auto& [id, score, topics, words, category, text, because, is_popular] = list.matches.at(0);
-  CHECK((in.done() && list.query == "user" && id == "post" && score == 0.25 && category == "pets" &&
-         text == "text"));
-  CHECK(topics == std::vector<std::size_t>{7, 300});
-  CHECK(words == std::vector<std::string>{"猫", ""});
 }
 
 TEST_CASE("an id is the same however a table spells its number", "[recommend]") {

@@ -11,7 +11,7 @@ std::string json_strings(std::vector<std::string> texts) {
 
 std::string json_line(const RecommendedList& list, bool is_from_text, bool has_excerpts) {
   std::vector<std::string> entries;
-  for (const Recommendation& match : list.matches) {
+  for (const Match& match : list.matches) {
     std::string entry = fmt::format(R"({{"id": {}, "score": {:.{}g}, "topics": [{}])", json_string(match.id),
                                     match.score, is_from_text ? 6 : 9, fmt::join(match.topics, ", "));
     if (is_from_text) entry += R"(, "words": )" + json_strings(match.words);
@@ -98,10 +98,8 @@ void recommend_main(Context& context) {
       throw InputError("--from is missing", "name the candidates, or an index in place of the model");
   });
   const std::unique_ptr<Recommender> index =
-      is_stored ? load_index(context.take_operand(), context.guard(), ranks)
-                : std::make_unique<Recommender>(std::make_shared<TopicModel>(context.take_model()));
-  const TruthResult result = recommend_from_text(*index, make_post_inferrer(*index->model(), input), input,
-                                                 {}, context.workers, print, context.console);
+      is_stored ? load_index(context.take_operand(), input, ranks) : make_index(context.take_model(), input);
+  const TruthResult result = recommend_from_text(*index, input, {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));
 }

@@ -12,20 +12,21 @@ constexpr double most_click_halvings = 20;
 /// Any clicked item is still more popular than one without clicks.
 constexpr double least_popularity = 1e-6;
 
-template <class Order>
-void insert_link(std::vector<Clicks::Link>& links, Clicks::Link link, Order order) {
+template <class Id, class Order>
+void insert_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link, Order order) {
   const bool is_latest = links.empty() || order(links.back()) <= order(link);
   links.insert(is_latest ? links.end() : std::ranges::upper_bound(links, order(link), {}, order), link);
 }
 
-void erase_link(std::vector<Clicks::Link>& links, Clicks::Link link) {
-  links.erase(std::ranges::find(std::ranges::lower_bound(links, link.time, {}, &Clicks::Link::time),
-                                links.end(), link.other, &Clicks::Link::other));
+template <class Id>
+void erase_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link) {
+  links.erase(std::ranges::find(std::ranges::lower_bound(links, link.time, {}, &Clicks::Link<Id>::time),
+                                links.end(), link.other, &Clicks::Link<Id>::other));
 }
 
 // The latest click counts as if it were the one before, and a lone click hardly at all. So no one person, and
 // no mistyped date, makes an item popular.
-double log_popularity(Clicks::Links clicks, double half_life) {
+double log_popularity(Clicks::Links<UserId> clicks, double half_life) {
   if (clicks.size() == 1) return -1 / (1.0 + clicks[0].time);
   const double latest = clicks[clicks.size() - 2].time;
   if (std::isinf(half_life) || latest == 0) return std::log2(clicks.size());
@@ -40,56 +41,62 @@ double log_popularity(Clicks::Links clicks, double half_life) {
 
 }  // namespace
 
-void Clicks::add(std::vector<Click> clicks) {
-  std::ranges::stable_sort(clicks, {}, [](const Click& click) { return std::pair(click.time, click.user); });
+std::optional<ClickTime> Clicks::time_of(UserId user, ItemId item) const {
+  const auto search = []<class Id>(Links<Id> links, Id other) {
+    const auto same = std::ranges::find(links, other, &Link<Id>::other);
+    return same != links.end() ? std::optional(same->time) : std::nullopt;
+  };
+  // The shorter list is searched, since that of a crawler or of a popular item can be very long.
+  return of_user(user).size() <= of_item(item).size() ? search(of_user(user), item)
+                                                      : search(of_item(item), user);
+}
+
+void Clicks::add(std::vector<NumberedClick> clicks) {
+  std::ranges::stable_sort(clicks, {},
+                           [](const NumberedClick& click) { return std::pair(click.time, click.user); });
   for (const auto [user, item, time] : clicks) {
-    of_user_.resize(std::max<std::size_t>(of_user_.size(), user + 1));
-    of_item_.resize(std::max<std::size_t>(of_item_.size(), item + 1));
-    // The shorter list is searched, since a crawler's or a hit's can be very long.
-    const bool by_user = of_user_[user].size() <= of_item_[item].size();
-    const Links links = by_user ? of_user_[user] : of_item_[item];
-    if (const auto same = std::ranges::find(links, by_user ? item : user, &Link::other);
-        same != links.end()) {
-      const ClickTime before = same->time;
-      if (before >= time) continue;
-      erase_link(of_user_[user], {item, before});
-      erase_link(of_item_[item], {user, before});
+    of_user_.resize(std::max(of_user_.size(), to_index(user) + 1));
+    of_item_.resize(std::max(of_item_.size(), to_index(item) + 1));
+    if (const std::optional<ClickTime> before = time_of(user, item)) {
+      if (*before >= time) continue;
+      erase_link(of_user_[user], {item, *before});
+      erase_link(of_item_[item], {user, *before});
       --size_;
     }
-    insert_link(of_user_[user], {item, time}, [](Link link) { return link.time; });
-    insert_link(of_item_[item], {user, time}, [](Link link) { return std::pair(link.time, link.other); });
+    insert_link(of_user_[user], {item, time}, [](auto link) { return link.time; });
+    insert_link(of_item_[item], {user, time}, [](auto link) { return std::pair(link.time, link.other); });
     changed_.push_back(item);
     ++size_;
   }
 }
 
-void Clicks::remove(Item item) {
-  if (item >= of_item_.size()) return;
+void Clicks::remove(ItemId item) {
+  if (item >= of_item_.end_id()) return;
   size_ -= of_item_[item].size();
-  for (const Link link : std::exchange(of_item_[item], {}))
+  for (const auto link : std::exchange(of_item_[item], {}))
     erase_link(of_user_[link.other], {item, link.time});
   changed_.push_back(item);
 }
 
-void Clicks::remove_if(const std::function<bool(const Click&)>& goes) {
-  for (User user = 0; user < of_user_.size(); ++user)
-    size_ -= std::erase_if(of_user_[user], [&](Link link) { return goes({user, link.other, link.time}); });
-  for (Item item = 0; item < of_item_.size(); ++item) {
-    if (std::erase_if(of_item_[item], [&](Link link) { return goes({link.other, item, link.time}); }) > 0)
+void Clicks::remove_if(const std::function<bool(const NumberedClick&)>& goes) {
+  for (UserId user{}; user < of_user_.end_id(); ++user)
+    size_ -= std::erase_if(of_user_[user], [&](auto link) { return goes({user, link.other, link.time}); });
+  for (ItemId item{}; item < of_item_.end_id(); ++item) {
+    if (std::erase_if(of_item_[item], [&](auto link) { return goes({link.other, item, link.time}); }) > 0)
       changed_.push_back(item);
   }
 }
 
-std::vector<User> Clicks::drop_idle_users() {
-  std::vector<User> kept;
-  std::vector<User> numbers;
-  for (User user = 0; user < of_user_.size(); ++user) {
-    numbers.push_back(static_cast<User>(kept.size()));
+std::vector<UserId> Clicks::drop_idle_users() {
+  std::vector<UserId> kept;
+  IdVector<UserId, UserId> numbers;
+  for (UserId user{}; user < of_user_.end_id(); ++user) {
+    numbers.push_back(id_at<UserId>(kept.size()));
     if (!of_user_[user].empty()) kept.push_back(user);
   }
-  std::erase_if(of_user_, [](const std::vector<Link>& links) { return links.empty(); });
-  for (std::vector<Link>& links : of_item_) {
-    for (Link& link : links) link.other = numbers[link.other];
+  std::erase_if(of_user_, [](const auto& links) { return links.empty(); });
+  for (auto& links : of_item_) {
+    for (auto& link : links) link.other = numbers[link.other];
   }
   return kept;
 }
@@ -98,8 +105,8 @@ void Clicks::refresh(double half_life) {
   log_popularities_.resize(of_item_.size());
   // A tree is built far sooner in order than by insertions.
   if (std::exchange(half_life_, half_life) != half_life || changed_.size() > ranking_.size() / 4) {
-    std::vector<std::pair<double, Item>> all;
-    for (Item item = 0; item < of_item_.size(); ++item) {
+    std::vector<std::pair<double, ItemId>> all;
+    for (ItemId item{}; item < of_item_.end_id(); ++item) {
       if (!of_item_[item].empty())
         all.emplace_back(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
     }
@@ -109,24 +116,24 @@ void Clicks::refresh(double half_life) {
   }
   std::ranges::sort(changed_);
   changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
-  for (const Item item : std::exchange(changed_, {})) {
+  for (const ItemId item : std::exchange(changed_, {})) {
     ranking_.erase({log_popularities_[item], item});
     if (!of_item_[item].empty())
       ranking_.emplace(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
   }
 }
 
-std::vector<std::size_t> Clicks::most_popular(double half_life, std::size_t count) const {
-  TopMatches best(count);
-  for (Item item = 0; item < of_item_.size(); ++item) {
+std::vector<ItemId> Clicks::most_popular(double half_life, std::size_t count) const {
+  TopMatches<ItemId> best(count);
+  for (ItemId item{}; item < of_item_.end_id(); ++item) {
     if (of_item_[item].empty()) continue;
-    if (const Match match{item, log_popularity(of_item_[item], half_life)}; best.wants(match))
+    if (const Scored<ItemId> match{item, log_popularity(of_item_[item], half_life)}; best.wants(match))
       best.add(match);
   }
-  return best.sorted_indices();
+  return best.sorted_ids();
 }
 
-double Clicks::popularity(Item item) const {
+double Clicks::popularity(ItemId item) const {
   return of_item(item).empty()
              ? 0
              : std::max(least_popularity, std::exp2(log_popularities_[item] - ranking_.begin()->first));
@@ -134,25 +141,25 @@ double Clicks::popularity(Item item) const {
 
 ClickTime Clicks::present() const {
   if (ranking_.empty()) return 0;
-  const Links clicks = of_item_[ranking_.begin()->second];
+  const Links<UserId> clicks = of_item_[ranking_.begin()->second];
   return clicks[clicks.size() - std::min<std::size_t>(clicks.size(), 2)].time;
 }
 
-void Clicks::write(std::size_t num_users, const std::function<Item(Item)>& number_of,
+void Clicks::write(std::size_t num_users, const std::function<ItemId(ItemId)>& number_of,
                    const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
-  for (User user = 0; user < num_users; ++user) {
-    std::vector<Link> links(of_user(user).begin(), of_user(user).end());
-    for (Link& link : links) link.other = number_of(link.other);
+  for (UserId user{}; to_index(user) < num_users; ++user) {
+    std::vector<Link<ItemId>> links(of_user(user).begin(), of_user(user).end());
+    for (auto& link : links) link.other = number_of(link.other);
     put_array(frame, links);
     write_if_full(frame);
   }
 }
 
 void Clicks::read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in) {
-  std::vector<Click> clicks;
-  for (User user = 0; user < num_users; ++user) {
-    for (const Link link : in().array<Link>()) {
-      if (link.other >= num_items) throw MalformedBytes();
+  std::vector<NumberedClick> clicks;
+  for (UserId user{}; to_index(user) < num_users; ++user) {
+    for (const auto link : in().array<Link<ItemId>>()) {
+      if (to_index(link.other) >= num_items) throw MalformedBytes();
       clicks.push_back({user, link.other, link.time});
     }
   }

@@ -8,7 +8,6 @@
 
 namespace adlda {
 
-using User = std::uint32_t;
 /// Unix time. It is 0 in a log without times.
 using ClickTime = std::uint32_t;
 
@@ -17,9 +16,10 @@ inline ClickTime click_time(std::optional<Instant> time) {
       time ? std::clamp<std::int64_t>(time->time_since_epoch().count(), 1, UINT32_MAX) : 0);
 }
 
-struct Click {
-  User user;
-  Item item;
+/// A click whose user and item have been looked up.
+struct NumberedClick {
+  UserId user;
+  ItemId item;
   ClickTime time;
 };
 
@@ -29,50 +29,59 @@ class Clicks {
  public:
   /// A click from one side. Each side's list is in the order of time, and then of arrival or of the users'
   /// numbers.
+  template <class Id>
   struct Link {
-    std::uint32_t other;
+    Id other;
     ClickTime time;
   };
-  using Links = std::span<const Link>;
+  template <class Id>
+  using Links = std::span<const Link<Id>>;
 
-  void add(std::vector<Click> clicks);
-  void remove(Item item);
+  void add(std::vector<NumberedClick> clicks);
+  void remove(ItemId item);
   /// Removes those for which `goes` holds.
-  void remove_if(const std::function<bool(const Click&)>& goes);
+  void remove_if(const std::function<bool(const NumberedClick&)>& goes);
   /// Numbers the others anew, and returns their old numbers.
-  std::vector<User> drop_idle_users();
+  std::vector<UserId> drop_idle_users();
   /// The half-life of popularity is in seconds, and may be infinite.
   void refresh(double half_life);
 
   std::size_t size() const { return size_; }
   std::size_t num_users() const { return of_user_.size(); }
   std::size_t num_items() const { return of_item_.size(); }
-  Links of_user(User user) const { return user < of_user_.size() ? of_user_[user] : Links(); }
-  Links of_item(Item item) const { return item < of_item_.size() ? of_item_[item] : Links(); }
+  Links<ItemId> of_user(UserId user) const {
+    return user < of_user_.end_id() ? of_user_[user] : Links<ItemId>();
+  }
+  Links<UserId> of_item(ItemId item) const {
+    return item < of_item_.end_id() ? of_item_[item] : Links<UserId>();
+  }
 
   /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
-  using Ranking = std::set<std::pair<double, Item>, std::greater<>>;
+  using Ranking = std::set<std::pair<double, ItemId>, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
   /// The first `count` of the ranking that this half-life would give. It needs no `refresh`.
-  std::vector<std::size_t> most_popular(double half_life, std::size_t count) const;
+  std::vector<ItemId> most_popular(double half_life, std::size_t count) const;
   /// From 1 for the most popular, to 0 for an item without clicks.
-  double popularity(Item item) const;
+  double popularity(ItemId item) const;
   /// The time that ages are measured from.
   ClickTime present() const;
 
   // In frames. `number_of` gives the items the numbers that they will have when they are read.
-  void write(std::size_t num_users, const std::function<Item(Item)>& number_of,
+  void write(std::size_t num_users, const std::function<ItemId(ItemId)>& number_of,
              const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
   void read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in);
 
  private:
-  std::vector<std::vector<Link>> of_user_;
-  std::vector<std::vector<Link>> of_item_;
+  /// When the user clicked the item, if they did.
+  std::optional<ClickTime> time_of(UserId user, ItemId item) const;
+
+  IdVector<UserId, std::vector<Link<ItemId>>> of_user_;
+  IdVector<ItemId, std::vector<Link<UserId>>> of_item_;
   std::size_t size_ = 0;
 
   double half_life_ = 0;
-  std::vector<Item> changed_;
-  std::vector<double> log_popularities_;
+  std::vector<ItemId> changed_;
+  IdVector<ItemId, double> log_popularities_;
   Ranking ranking_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "options/table.h"
+#include "adlda/defaults.h"
 
 namespace adlda {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::size_t held_one_in = 5;
 constexpr std::size_t judged_places = 30;
 
 /// What one user went on to click.
-using Visits = std::map<User, std::vector<Item>>;
+using Visits = std::map<UserId, std::vector<ItemId>>;
 
 /// A visit's pool, of which the first `hits` were clicked.
 struct JudgedVisit {
@@ -72,8 +72,8 @@ double fit_weights(Signals& weights, std::span<const JudgedVisit> trials) {
 /// Takes one span after another out of a copy of the log, and calls `use(the rest, the span's visits)`.
 void hold_out(const Clicks& clicks, const std::function<void(Clicks&, const Visits&)>& use) {
   std::vector<ClickTime> times;
-  for (User user = 0; user < clicks.num_users(); ++user) {
-    for (const Clicks::Link link : clicks.of_user(user)) times.push_back(link.time);
+  for (UserId user{}; to_index(user) < clicks.num_users(); ++user) {
+    for (const auto link : clicks.of_user(user)) times.push_back(link.time);
   }
   const std::size_t span = std::min(most_clicks_in_span, times.size() / held_one_in / num_spans);
   std::ranges::partial_sort(times, times.begin() + static_cast<std::ptrdiff_t>(span * num_spans + 1),
@@ -87,13 +87,14 @@ void hold_out(const Clicks& clicks, const std::function<void(Clicks&, const Visi
     // first.
     const ClickTime first = std::max(times[span * round], times[span * num_spans] + 1);
     Visits visits;
-    rest.remove_if([&](const Click& click) {
-      const bool is_held =
-          has_times ? click.time >= first
-                    : click.user % one_user_in == 0 && combine(click.user, click.item) % held_one_in == 0;
+    rest.remove_if([&](const NumberedClick& click) {
+      const bool is_held = has_times
+                               ? click.time >= first
+                               : to_index(click.user) % one_user_in == 0 &&
+                                     combine(to_index(click.user), to_index(click.item)) % held_one_in == 0;
       if (is_held &&
           (visits.size() < most_visits / (has_times ? num_spans : 1) || visits.contains(click.user))) {
-        std::vector<Item>& items = visits[click.user];
+        std::vector<ItemId>& items = visits[click.user];
         if (items.size() < judged_places && std::ranges::count(items, click.item) == 0)
           items.push_back(click.item);
       }
@@ -108,7 +109,7 @@ double popular_half_life(const Clicks& clicks, ThreadPool& threads) {
   hold_out(clicks, [&](Clicks& rest, const Visits& visits) {
     threads.for_each(gains.size(), [&](std::size_t at, std::size_t) {
       for (std::size_t place = 0;
-           const std::size_t item : rest.most_popular(popular_half_lives.at(at), judged_places)) {
+           const ItemId item : rest.most_popular(popular_half_lives.at(at), judged_places)) {
         for (const auto& [user, items] : visits)
           gains.at(at) += gain_at(place) * static_cast<double>(std::ranges::count(items, item)) /
                           static_cast<double>(items.size());
@@ -134,8 +135,8 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
     if (has_times || own == never) blends.push_back({.popular_half_life = popular, .own_half_life = own});
   }
   std::vector<std::vector<JudgedVisit>> trials(blends.size());
-  const ListRules rules{judged_places, Options()[opt::topic_weight], RepeatedMatches::keep,
-                        [](std::size_t) { return true; }};
+  const ListRules rules{judged_places, default_topic_weight, RepeatedMatches::keep,
+                        [](CandidateId) { return true; }};
   hold_out(clicks, [&](Clicks& rest, const Visits& held) {
     rest.refresh(popular);
     const std::size_t affordable =
@@ -153,7 +154,7 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
         for (const Ranker ranker(candidates, rest, blends[at], user, {}, rules);
              const Ranker::Candidate& entry : ranker.pool()) {
           trial.pool.push_back(entry.signals);
-          if (std::ranges::count(items, candidates.item_of(entry.candidate)) > 0)
+          if (std::ranges::count(items, candidates.item_of(entry.id)) > 0)
             std::swap(trial.pool[trial.hits++], trial.pool.back());
         }
         if (trial.hits == 0) trial = {};

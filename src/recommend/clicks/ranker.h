@@ -32,13 +32,13 @@ struct Blend {
 class Ranker {
  public:
   /// `posts` are the user's own, beside those that they have clicked. All that is given must outlive it.
-  Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& blend, std::optional<User> user,
+  Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& blend, std::optional<UserId> user,
          std::span<const AnalyzedPost> posts, const ListRules& rules);
   Ranker(const Ranker&) = delete;
   Ranker& operator=(const Ranker&) = delete;
 
   struct Candidate {
-    std::uint32_t candidate;
+    CandidateId id;
     Signals signals;  // Each is scaled by the mean of its best.
   };
   const std::vector<Candidate>& pool() const { return pool_; }
@@ -46,25 +46,27 @@ class Ranker {
   /// The rules, with the user's clicked items left out too.
   const ListRules& rules() const { return rules_; }
 
-  std::vector<Match> list(const Blend& blend) const;
+  std::vector<ScoredCandidate> list(const Blend& blend) const;
   /// The candidates of the user's own items that add most to this one's score.
-  std::vector<std::size_t> because(std::size_t candidate, const Blend& blend, std::size_t limit) const;
+  std::vector<CandidateId> because(CandidateId candidate, const Blend& blend, std::size_t limit) const;
   /// Whether popularity adds more to its score than all else.
-  bool is_mainly_popular(std::size_t candidate, const Blend& blend) const;
+  bool is_mainly_popular(CandidateId candidate, const Blend& blend) const;
 
  private:
   void read_history(double half_life, std::span<const AnalyzedPost> posts);
-  std::vector<Match> co_clickers() const;
-  std::vector<Match> like_readers(std::span<const Match> nearest, const TextSearch& search) const;
+  std::vector<Scored<UserId>> co_clickers() const;
+  std::vector<Scored<UserId>> like_readers(std::span<const ScoredCandidate> nearest,
+                                           const TextSearch& search) const;
   /// The items of `readers`, by the sum of their readers' weights.
-  std::vector<Match> votes(std::span<const Match> readers, double half_life, std::size_t limit) const;
-  const Signals& signals_of(std::size_t candidate) const;
+  std::vector<ScoredCandidate> votes(std::span<const Scored<UserId>> readers, double half_life,
+                                     std::size_t limit) const;
+  const Signals& signals_of(CandidateId candidate) const;
 
   const Candidates& candidates_;
   const Clicks& clicks_;
-  std::optional<User> user_;
-  std::vector<Item> clicked_;   // Sorted.
-  std::vector<Match> history_;  // The latest of them, with their weights.
+  std::optional<UserId> user_;
+  std::vector<ItemId> clicked_;          // Sorted.
+  std::vector<Scored<ItemId>> history_;  // The latest of them, with their weights.
   ListRules rules_;
   Profile profile_;
   std::vector<Candidate> pool_;  // By ascending candidate.

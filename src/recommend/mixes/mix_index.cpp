@@ -5,53 +5,55 @@ namespace adlda {
 MixIndex::MixIndex(const Mixes& mixes)
     : mixes_(mixes),
       duplicates_(
-          mixes.size(), [&](std::size_t index) { return as_chars(mixes[index]); },
-          [](std::size_t) { return 0; }),
-      bounds_(mixes.size(), max_topics, [&](std::size_t index, const BoundIndex::AddValue& add) {
-        if (!duplicates_.is_first(index)) return;
-        for (const MixEntry entry : mixes[index]) add(to_index(entry.topic), entry.root);
+          mixes.size(), [&](CandidateId candidate) { return as_chars(mixes[to_index(candidate)]); },
+          [](CandidateId) { return 0; }),
+      bounds_(mixes.size(), max_topics, [&](CandidateId candidate, const BoundIndex::AddValue& add) {
+        if (!duplicates_.is_first(candidate)) return;
+        for (const MixEntry entry : mixes[to_index(candidate)])
+          add(feature_at(to_index(entry.topic)), entry.root);
       }) {}
 
-std::vector<std::vector<Match>> MixIndex::top(std::span<const MixQuery> queries, std::size_t limit) const {
+std::vector<std::vector<Scored<CandidateId>>> MixIndex::top(std::span<const MixQuery> queries,
+                                                            std::size_t limit) const {
   std::vector<BoundIndex::Scan> scans;
   for (const MixQuery& query : queries) {
-    std::vector<std::pair<std::size_t, double>> values;
-    for (const MixEntry entry : query.mix) values.emplace_back(to_index(entry.topic), double{entry.root});
+    std::vector<std::pair<FeatureId, double>> values;
+    for (const MixEntry entry : query.mix)
+      values.emplace_back(feature_at(to_index(entry.topic)), double{entry.root});
     scans.emplace_back(bounds_, values);
   }
-  std::vector<TopMatches> lists(queries.size(), TopMatches(limit));
+  std::vector<TopMatches<CandidateId>> lists(queries.size(), TopMatches<CandidateId>(limit));
   alignas(64) BoundIndex::Bounds bounds{};
   std::vector<double> query_roots(max_topics);
   for (std::size_t first = 0; first < mixes_.size(); first += BoundIndex::block_size) {
     for (std::size_t i = 0; i < queries.size(); ++i) {
       for (const MixEntry entry : queries[i].mix) query_roots[to_index(entry.topic)] = entry.root;
-      scans[i].visit(first, bounds, [&](std::size_t candidate, std::uint16_t) {
-        Match match{candidate, 0};
-        for (const MixEntry entry : mixes_[candidate])
+      scans[i].visit(first, bounds, [&](CandidateId candidate, std::uint16_t) {
+        Scored<CandidateId> match{candidate, 0};
+        for (const MixEntry entry : mixes_[to_index(candidate)])
           match.score += entry.root * query_roots[to_index(entry.topic)];
-        for (; match.index != DuplicateChains::none && lists[i].wants(match);
-             match.index = duplicates_.next(match.index)) {
-          if (queries[i].allows(match.index)) lists[i].add(match);
+        for (; match.id != no_candidate && lists[i].wants(match); match.id = duplicates_.next(match.id)) {
+          if (queries[i].allows(match.id)) lists[i].add(match);
         }
         return scans[i].bound_for(lists[i].least_score());
       });
       for (const MixEntry entry : queries[i].mix) query_roots[to_index(entry.topic)] = 0;
     }
   }
-  std::vector<std::vector<Match>> matches(queries.size());
-  std::ranges::transform(lists, matches.begin(), &TopMatches::sorted);
+  std::vector<std::vector<Scored<CandidateId>>> matches(queries.size());
+  std::ranges::transform(lists, matches.begin(), &TopMatches<CandidateId>::sorted);
   return matches;
 }
 
 std::vector<std::size_t> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
                                        std::size_t limit) {
-  TopMatches parts(limit);
+  TopMatches<std::size_t> parts(limit);
   for (const MixEntry first : a) {
     for (const MixEntry second : b) {
       if (first.topic == second.topic) parts.add({to_index(first.topic), first.root * second.root});
     }
   }
-  return parts.sorted_indices();
+  return parts.sorted_ids();
 }
 
 }  // namespace adlda

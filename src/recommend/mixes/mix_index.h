@@ -4,6 +4,7 @@
 
 #include "recommend/bound_index.h"
 #include "recommend/duplicate_chains.h"
+#include "recommend/ids.h"
 #include "recommend/mixes/mixes.h"
 #include "recommend/top_matches.h"
 
@@ -11,7 +12,7 @@ namespace adlda {
 
 struct MixQuery {
   std::span<const MixEntry> mix;
-  std::function<bool(std::size_t)> allows;
+  std::function<bool(CandidateId)> allows;
 };
 
 /// Exact search for the most similar mixes, by the Bhattacharyya coefficient: the sum of sqrt(p_k q_k).
@@ -22,7 +23,8 @@ class MixIndex {
 
   /// For each query, the best of the mixes that it allows and shares a topic with. The best come first, and
   /// ties go by index. The queries of one call share one pass over the index.
-  std::vector<std::vector<Match>> top(std::span<const MixQuery> queries, std::size_t limit) const;
+  std::vector<std::vector<Scored<CandidateId>>> top(std::span<const MixQuery> queries,
+                                                    std::size_t limit) const;
 
  private:
   const Mixes& mixes_;

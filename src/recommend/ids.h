@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "base/ids.h"
+
+namespace adlda {
+
+enum class UserId : std::uint32_t {};
+/// A post's or a group's id, as a number. It stays the same when the post is replaced or others are removed.
+enum class ItemId : std::uint32_t {};
+/// A place among the things that can be recommended. These are numbered anew whenever they are rebuilt.
+enum class CandidateId : std::uint32_t {};
+constexpr CandidateId no_candidate{UINT32_MAX};
+
+template <class Id>
+concept CountedId =
+    std::is_same_v<Id, UserId> || std::is_same_v<Id, ItemId> || std::is_same_v<Id, CandidateId>;
+
+template <CountedId Id>
+constexpr std::size_t to_index(Id id) {
+  return static_cast<std::size_t>(id);
+}
+template <CountedId Id>
+constexpr Id id_at(std::size_t index) {
+  return static_cast<Id>(index);
+}
+template <CountedId Id>
+constexpr Id& operator++(Id& id) {
+  return id = id_at<Id>(to_index(id) + 1);
+}
+
+/// A vector that only ids of one type can index.
+template <CountedId Id, class T>
+class IdVector : public std::vector<T> {
+ public:
+  using std::vector<T>::vector;
+
+  decltype(auto) operator[](Id id) { return std::vector<T>::operator[](to_index(id)); }
+  decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](to_index(id)); }
+  /// The id after the last.
+  Id end_id() const { return id_at<Id>(this->size()); }
+};
+
+}  // namespace adlda

@@ -1,0 +1,69 @@
+#include "recommend/packed_posts.h"
+
+namespace adlda {
+namespace {
+
+AnalyzedPost read_post(ByteReader in) {
+  AnalyzedPost post;
+  post.record = in.varint();
+  post.name = in.string();
+  post.has_group = in.below(2) == 1;
+  if (const std::string_view time = in.string(); !time.empty()) post.time = ByteReader(time).fixed<Instant>();
+  post.excerpt = in.string();
+  append_terms(in, post.known);
+  post.unknown.resize(in.count());
+  for (auto& [word, count] : post.unknown) {
+    word = in.string();
+    count = in.amount();
+  }
+  post.topics.resize(in.rest().size() / (sizeof(TopicId) + sizeof(float)));
+  for (auto& [topic, share] : post.topics) {
+    topic = in.fixed<TopicId>();
+    share = in.fixed<float>();
+  }
+  return post;
+}
+
+}  // namespace
+
+PackedPosts::PackedPosts(const AnalyzedPost& post) {
+  thread_local Bytes out;  // Packing elsewhere first lets `bytes_` take no more memory than it needs.
+  out.clear();
+  put_varint(out, post.record);
+  put_string(out, post.name);
+  put_fixed(out, post.has_group);
+  put_varint(out, post.time ? sizeof(Instant) : 0);
+  if (post.time) put_fixed(out, *post.time);
+  put_string(out, post.excerpt);
+  put_terms(out, post.known);
+  put_varint(out, post.unknown.size());
+  for (const auto& [word, count] : post.unknown) {
+    put_string(out, word);
+    put_amount(out, count);
+  }
+  for (const auto& [topic, share] : post.topics) {
+    put_fixed(out, topic);
+    put_fixed(out, share);
+  }
+  put_string(bytes_, out);
+}
+
+std::string_view PackedPosts::name() const {
+  ByteReader first(ByteReader(bytes_).string());
+  first.varint();
+  return first.string();
+}
+
+std::vector<AnalyzedPost> PackedPosts::unpack() const {
+  std::vector<AnalyzedPost> posts;
+  for (ByteReader in(bytes_); !in.done();) posts.push_back(read_post(ByteReader(in.string())));
+  return posts;
+}
+
+PackedPosts PackedPosts::read(ByteReader& in) {
+  PackedPosts posts;
+  posts.bytes_ = in.string();
+  return posts;
+}
+
+}  // namespace adlda
