@@ -33,6 +33,11 @@ class Analyzer {
   }
 
   Analysis analyze(const TokenizedText& text, const AnalysisOptions& options = {}) const;
+  Analysis analyze(std::string_view text, std::span<const Token> words,
+                   const AnalysisOptions& options) const {
+    return with_tokens(text, words,
+                       [&](const TokenizedText& tokenized) { return analyze(tokenized, options); });
+  }
 
   // The steps of `analyze`, for callers that need only some of them, or their exact results.
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "base/communicator.h"
 #include "base/wire.h"
 
@@ -17,6 +19,11 @@ auto make_on_root(Communicator& ranks, Make make) {
   ranks.broadcast(message);
   if (!ranks.is_root()) value = decoded_as<decltype(value)>(message);
   return value;
+}
+
+/// How many results of about this size make a batch. That bounds the memory that waiting results take.
+constexpr std::size_t results_per_batch(std::size_t result_bytes) {
+  return std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, 1 << 16);
 }
 
 /// Who gets the results of a map.

@@ -2,14 +2,32 @@
 
 #include <algorithm>
 
+#include "base/unicode.h"
+
 namespace adlda {
 
-void ConfusionMatrix::add(std::size_t truth, std::size_t found, double confidence) {
+JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
+                    std::span<const Category> categories) {
+  const std::size_t none = categories.size();
+  JudgedTag judged{none, tag.category.value_or(none), tag.confidence};
+  for (const std::string& label : labels) {
+    const auto named =
+        std::ranges::find(categories, fold(label), [](const Category& each) { return fold(each.name); });
+    if (named == categories.end()) continue;
+    judged.truth = static_cast<std::size_t>(named - categories.begin());
+    if (judged.truth == judged.found) break;
+  }
+  return judged;
+}
+
+void ConfusionMatrix::add(const JudgedTag& judged) {
+  const auto [truth, found, confidence] = judged;
   for (const std::size_t row : {truth, any}) {
     for (const std::size_t column : {found, any}) ++counts_[{row, column}];
   }
   if (found == none_) return;
-  Band& band = *std::ranges::find_if(bands, [&](const Band& each) { return confidence >= each.least; });
+  Band& band =
+      *std::ranges::find_if(bands, [&](const Band& each) { return judged.confidence >= each.least; });
   ++band.count;
   band.right += truth == found ? 1 : 0;
 }

@@ -6,12 +6,23 @@
 
 namespace adlda {
 
-/// Tags against true labels. Categories are by number, and the one after the last is none.
+/// A tag beside the truth. Categories are by number, and the number after the last stands for none.
+struct JudgedTag {
+  std::size_t truth;
+  std::size_t found;
+  double confidence;
+};
+
+/// Of several labels, any is right. A label that names no category counts as none.
+JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
+                    std::span<const Category> categories);
+
+/// How often each category was taken for each other.
 class ConfusionMatrix {
  public:
   explicit ConfusionMatrix(std::size_t num_categories) : none_(num_categories) {}
 
-  void add(std::size_t truth, std::size_t found, double confidence);
+  void add(const JudgedTag& judged);
 
   std::uint64_t size() const { return count(any, any); }
   double accuracy() const;

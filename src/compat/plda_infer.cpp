@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analysis/analyzer.h"
 #include "base/signals.h"
 #include "cli/program.h"
 #include "compat/plda_corpus.h"
 #include "compat/programs.h"
 #include "corpus/record_stream.h"
-#include "gibbs/gibbs_inferencer.h"
 #include "model/exchange/exchange.h"
 
 namespace adlda {
@@ -19,28 +19,28 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
   priors.set(opt::import_alpha, flags[plda::alpha]);
   priors.set(opt::import_beta, flags[plda::beta]);
   const TopicModel model = import_plda(flags[plda::model_file], priors, guard, /*takes_any_bytes=*/true);
-  const auto inferencer = make_gibbs_inferencer(
-      model, {1, flags[plda::burn_in], flags.iterations - flags[plda::burn_in], 0}, flags[plda::seed]);
+  const InferenceSchedule schedule{.chains = 1,
+                                   .burn_in = flags[plda::burn_in],
+                                   .samples = flags.iterations - flags[plda::burn_in],
+                                   .min_draws = 0};
+  const Analyzer analyzer(
+      model, {.method = InferenceMethod::gibbs, .schedule = schedule, .seed = flags[plda::seed]});
   SingleProcess alone;
   ThreadPool threads(flags[plda::threads]);
   RecordStream records(
       {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, guard, messages)},
       {alone, threads});
   AtomicFile file(flags[plda::inference_result_file], guard);
-  records.map_bytes(
+  records.map(
       16 * model.num_topics(),
-      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& row) {
-        std::vector<Term> terms;
-        record.for_each_word(tokenizer, [&](std::string_view word, double count) {
-          if (const auto id = model.lexicon.words.find(word)) terms.push_back({*id, count});
-        });
-        collect(terms);
+      [&](const RecordView& record, Tokenizer& tokenizer) {
+        const BagOfWords words = analyzer.bag_of_words(record.tokenize(tokenizer));
         std::vector<double> counts(model.num_topics());
-        if (!terms.empty()) inferencer->infer(terms, counts);
-        row = fmt::format("{:g}\n", fmt::join(counts, " "));
+        if (!words.known.empty()) analyzer.count_topics(words.known, counts);
+        return fmt::format("{:g}\n", fmt::join(counts, " "));
       },
-      [&](std::span<const std::string_view> rows) {
-        for (const std::string_view row : rows) file.write(row);
+      [&](std::span<const std::string> rows) {
+        for (const std::string& row : rows) file.write(row);
         file.deliver();
       });
   file.commit();

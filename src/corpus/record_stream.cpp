@@ -9,6 +9,18 @@ std::vector<std::string> RecordView::labels() const {
   return absl::StrSplit(std::string(label), '\n');
 }
 
+std::string RecordView::text_or_words(std::size_t max_bytes) const {
+  std::string shown(text);
+  for_each_count([&](std::string_view word, double) {
+    if (text.empty() && shown.size() <= max_bytes) shown.append(word) += ' ';
+  });
+  return shown;
+}
+
+InputError error_in_document(std::string_view name, const InputError& error) {
+  return InputError(fmt::format("document {}: {}", excerpt(name), error.what()));
+}
+
 RecordStream RecordStream::open(const Input& input, const TextSettings& settings, Workers workers,
                                 Messages& messages) {
   Source source;
@@ -91,58 +103,6 @@ bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& r
                        in.string(), in.string(), source_.columns.get()});
   }
   return true;
-}
-
-void RecordStream::map_bytes(std::size_t result_bytes, const Transform& transform, const Consume& consume,
-                             Consumers consumers) {
-  std::vector<Tokenizer> tokenizers = make_tokenizers();
-  is_mapping_ = true;
-  max_batch_records_ =
-      std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, max_batch_records_);
-  const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
-  constexpr std::size_t chunk_size = 16;
-  std::vector<RecordView> records;
-  for (std::uint64_t document = 0; next_batch(rank_of, records);) {
-    Bytes mine;
-    run_on_all_ranks(ranks_, [&] {
-      std::vector<Bytes> chunks(divide_up(records.size(), chunk_size));
-      workers_.threads.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
-        Bytes result;
-        for (std::size_t i = chunk * chunk_size; i < std::min(records.size(), (chunk + 1) * chunk_size);
-             ++i) {
-          result.clear();
-          bool failed = false;
-          try {
-            records[i].worker = worker;
-            transform(records[i], tokenizers[worker], result);
-          } catch (const InputError& error) {
-            failed = true;
-            result = fmt::format("document {}: {}", excerpt(records[i].name()), error.what());
-          }
-          put_fixed(chunks[chunk], failed);
-          put_string(chunks[chunk], result);
-          if (failed) return;  // No later result is looked at.
-        }
-      });
-      for (const Bytes& chunk : chunks) mine += chunk;
-    });
-    const bool to_all = consumers == Consumers::all_ranks;
-    const std::vector<Bytes> parts =
-        to_all ? ranks_.all_gather(std::move(mine)) : gather(ranks_, std::move(mine));
-    (to_all ? run_on_all_ranks : run_on_root)(ranks_, [&] {
-      std::vector<ByteReader> readers(parts.begin(), parts.end());
-      std::vector<std::string_view> results;
-      for (; !readers[rank_of(document)].done(); ++document) {
-        ByteReader& in = readers[rank_of(document)];
-        if (in.fixed<bool>()) {
-          consume(results);
-          throw InputError(std::string(in.string()));
-        }
-        results.push_back(in.string());
-      }
-      consume(results);
-    });
-  }
 }
 
 }  // namespace adlda

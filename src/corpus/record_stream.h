@@ -12,6 +12,12 @@ namespace adlda {
 
 /// A record as a rank receives it.
 struct RecordView {
+  /// Of a record that has not left its process.
+  static RecordView of(const Record& record, const std::vector<std::string>* columns) {
+    return {0,           record.id,    record.group, record.text, record.counted,
+            record.time, record.error, record.label, columns};
+  }
+
   std::uint64_t document;  // From 0. Shared by the records of a group.
   std::string_view id;
   std::string_view group;
@@ -22,11 +28,11 @@ struct RecordView {
   std::string_view label{};
 
   const std::vector<std::string>* columns = nullptr;  // For a row of a count matrix.
-  std::size_t worker = 0;                             // The thread that `map` gives it to.
 
-  /// For an input that is read on the local clock.
-  std::optional<LocalTime> time() const {
-    return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<LocalTime>(time_bytes.data()));
+  /// `Time` is an Instant or a LocalTime, as the input's clock is.
+  template <class Time>
+  std::optional<Time> time() const {
+    return time_bytes.empty() ? std::nullopt : std::optional(load_fixed<Time>(time_bytes.data()));
   }
 
   /// The document's name in outputs: its group, else its id, else its number from 1.
@@ -34,6 +40,8 @@ struct RecordView {
     return !group.empty() ? std::string(group) : !id.empty() ? std::string(id) : std::to_string(document + 1);
   }
 
+  /// Its text. If it has none, its counted words are joined instead, until they pass `max_bytes`.
+  std::string text_or_words(std::size_t max_bytes) const;
   /// The names of its categories.
   std::vector<std::string> labels() const;
 
@@ -46,7 +54,11 @@ struct RecordView {
       const std::string_view word =
           columns != nullptr ? std::string_view(columns->at(in.varint())) : in.string();
       const double count = in.amount();
-      word.empty() ? end_passage() : static_cast<void>(visit(word, count));
+      if (word.empty()) {
+        end_passage();
+      } else {
+        visit(word, count);
+      }
     }
   }
   /// The same for the text's tokens and the counted words, without stop words.
@@ -70,6 +82,9 @@ struct RecordView {
   }
   TokenizedText tokenize(Tokenizer& tokenizer) const { return tokenizer.tokenize(text, counted_words()); }
 };
+
+/// The same error, led by the name of the document that it is about.
+InputError error_in_document(std::string_view name, const InputError& error);
 
 /// Numbers documents from 0, in the order of their first records.
 class DocumentNumbers {
@@ -106,13 +121,28 @@ class RecordStream {
   /// ready. A bad record throws only after all earlier ones were returned. May throw StoppedOnRequest.
   bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
 
-  /// Collective. Sends each record through `transform`, on any rank and thread, and hands the results to
-  /// `consume` on rank 0 in the records' order, a batch at a time. Records are not pooled. If one fails, the
-  /// results of those before it are consumed first.
-  using Transform = std::function<void(const RecordView&, Tokenizer& own_tokenizer, Bytes& result)>;
-  using Consume = std::function<void(std::span<const std::string_view> results)>;
-  void map_bytes(std::size_t result_bytes, const Transform& transform, const Consume& consume,
-                 Consumers consumers = Consumers::root);
+  /// Collective. Calls `transform(record, the thread's tokenizer)` for each record, on any rank and thread,
+  /// and `consume` with a span of the results in the records' order, a batch at a time. Records are not
+  /// pooled. If one fails, the results of those before it are consumed first. `result_bytes` is about the
+  /// size of a result, which limits that of a batch.
+  template <class Transform, class Consume>
+  void map(std::size_t result_bytes, Transform transform, Consume consume,
+           Consumers consumers = Consumers::root) {
+    std::vector<Tokenizer> tokenizers = make_tokenizers();
+    is_mapping_ = true;
+    max_batch_records_ = results_per_batch(result_bytes);
+    std::vector<RecordView> records;
+    const auto transform_at = [&](std::size_t index, std::size_t worker) {
+      try {
+        return transform(records[index], tokenizers[worker]);
+      } catch (const InputError& error) {
+        throw error_in_document(records[index].name(), error);
+      }
+    };
+    const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
+    for (std::uint64_t done = 0; next_batch(rank_of, records);)
+      done += map_batch(workers_, records.size(), rank_of(done), transform_at, consume, consumers);
+  }
 
   /// Called on rank 0 with each record as it is read.
   std::function<void(const Record&)> on_record;

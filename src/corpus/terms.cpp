@@ -54,6 +54,13 @@ void Lexicon::add(std::string_view word, std::uint64_t documents) {
   document_frequencies[to_index(id)] += documents;
 }
 
+TokenizedText Lexicon::spelt_out(std::span<const Term> terms) const {
+  TokenizedText text;
+  text.tokens.reserve(terms.size());
+  for (const Term& term : terms) text.tokens.push_back({words[term.word], term.weight});
+  return text;
+}
+
 void Lexicon::write(Bytes& out) const {
   words.write(out);
   put_varint(out, num_documents);

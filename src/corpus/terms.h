@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/choices.h"
+#include "text/tokenized_text.h"
 #include "text/vocabulary.h"
 
 namespace adlda {
@@ -25,6 +26,9 @@ struct Lexicon {
   std::size_t size() const { return words.size(); }
   /// Adds to the frequency of `word`, which may be new.
   void add(std::string_view word, std::uint64_t documents);
+
+  /// A document with these terms as its words, for a model that has other ids for them.
+  TokenizedText spelt_out(std::span<const Term> terms) const;
 
   void write(Bytes& out) const;
   static Lexicon read(ByteReader& in);

@@ -1,18 +1,10 @@
 #pragma once
 
 #include "adlda/defaults.h"
+#include "adlda/scores.h"
 #include "evaluate/scoring_text.h"
 
 namespace adlda {
-
-/// Means and medians over the pairs of a topic's top words. docs/measures.md has the formulas.
-struct Coherence {
-  double pmi = 0;
-  double pmi_median = 0;
-  double npmi = 0;
-  double npmi_median = 0;
-  double umass = 0;
-};
 
 /// Collective, with the same lists on every rank.
 std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text);

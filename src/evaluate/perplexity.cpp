@@ -10,8 +10,8 @@ constexpr double log_unit = 0x1p-20;
 
 class Completion {
  public:
-  Completion(const TopicModel& model, const Inferencer& inferencer)
-      : model_(model), inferencer_(inferencer), weights_(model.num_topics()) {}
+  explicit Completion(const Analyzer& analyzer)
+      : model_(analyzer.model()), analyzer_(analyzer), weights_(model_.num_topics()) {}
 
   /// `terms` have the model's word ids.
   void score(std::vector<Term>& terms) {
@@ -19,7 +19,7 @@ class Completion {
     if (scored_.empty()) return;
     collect(fitted_);
     apply_weighting(fitted_, model_.text.weighting, model_.lexicon);
-    inferencer_.infer(fitted_, weights_);
+    analyzer_.count_topics(fitted_, weights_);
     log_units += std::llround(log_probability(model_, weights_, scored_) / log_unit);
     tokens += std::llround(total_weight(scored_));
   }
@@ -45,7 +45,7 @@ class Completion {
   }
 
   const TopicModel& model_;
-  const Inferencer& inferencer_;
+  const Analyzer& analyzer_;
   std::vector<double> weights_;
   std::vector<Term> fitted_;
   std::vector<Term> scored_;
@@ -70,12 +70,11 @@ double log_probability(const TopicModel& model, std::span<double> topic_counts, 
   return sum;
 }
 
-std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer,
-                                 const Corpus& held_out, Workers workers) {
-  const WordMap known(held_out.lexicon.words, model.lexicon.words);
+std::optional<double> perplexity(const Analyzer& analyzer, const Corpus& held_out, Workers workers) {
+  const WordMap known(held_out.lexicon.words, analyzer.model().lexicon.words);
   std::vector<std::array<std::int64_t, 2>> by_shard(held_out.shards.size());
   workers.threads.for_each(held_out.shards.size(), [&](std::size_t local, std::size_t) {
-    Completion completion(model, inferencer);
+    Completion completion(analyzer);
     held_out.shards[local].for_each([&](std::size_t, std::vector<Term>& terms) {
       known.translate(terms);
       completion.score(terms);

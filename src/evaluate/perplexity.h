@@ -2,9 +2,8 @@
 
 #include <optional>
 
+#include "analysis/analyzer.h"
 #include "corpus/corpus.h"
-#include "model/inferencer.h"
-#include "model/topic_model.h"
 
 namespace adlda {
 
@@ -14,7 +13,6 @@ double log_probability(const TopicModel& model, std::span<double> topic_counts, 
 /// Collective. Perplexity by document completion (see Wallach et al., 2009). A document's known tokens are
 /// sorted by spelling; those at even positions fit its mix, and the others are scored. Returns nothing if no
 /// token is scored. `held_out` must have raw counts, not weights.
-std::optional<double> perplexity(const TopicModel& model, const Inferencer& inferencer,
-                                 const Corpus& held_out, Workers workers);
+std::optional<double> perplexity(const Analyzer& analyzer, const Corpus& held_out, Workers workers);
 
 }  // namespace adlda

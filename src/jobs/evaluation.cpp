@@ -1,7 +1,5 @@
 #include "jobs/evaluation.h"
 
-#include <absl/strings/str_split.h>
-
 #include "base/unicode.h"
 #include "corpus/held_out.h"
 #include "evaluate/perplexity.h"
@@ -91,7 +89,7 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Opt
   Evaluation result =
       evaluate_lists(spelt_out(find_top_words(model, options[opt::scored_words]), model.lexicon.words), text,
                      workers, model.curation);
-  result.perplexity = perplexity(model, *make_inferencer(model, inference_settings(options)), text, workers);
+  result.perplexity = perplexity(Analyzer(model, inference_settings(options)), text, workers);
   return result;
 }
 
@@ -111,63 +109,28 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
   return result;
 }
 
-ConfusionMatrix evaluate_tags(const MixInferrer& inferrer, const Input& input, Workers workers,
+ConfusionMatrix evaluate_tags(const TopicModel& model, const Input& input, Workers workers,
                               Messages& messages) {
-  run_on_all_ranks(workers.ranks, [&] { inferrer.tagger(); });
-  const std::vector<Category>& categories = inferrer.tagger().categories;
+  run_on_all_ranks(workers.ranks, [&] { tagger_of(model); });
+  const Analyzer analyzer(model);
+  const std::vector<Category>& categories = model.tagger->categories;
   ConfusionMatrix tally(categories.size());
-  RecordStream::open(input, inferrer.model().text, workers, messages)
-      .map_bytes(
-          1,
-          [&](const RecordView& record, Tokenizer& tokenizer, Bytes& out) {
-            if (record.label.empty()) return;
-            const Tag tag = inferrer.tag(record, tokenizer);
-            const std::size_t found = tag.category.value_or(categories.size());
-            std::size_t truth = categories.size();
-            for (const auto name :
-                 absl::StrSplit(std::string(record.label), '\n')) {  // Of several, any is right.
-              const auto named = std::ranges::find(categories, fold(std::string(name)),
-                                                   [](const Category& each) { return fold(each.name); });
-              if (named != categories.end() && (truth != found || truth == categories.size()))
-                truth = static_cast<std::size_t>(named - categories.begin());
-            }
-            put_varint(out, truth);
-            put_varint(out, found);
-            put_fixed(out, tag.confidence);
+  RecordStream::open(input, model.text, workers, messages)
+      .map(
+          sizeof(JudgedTag),
+          [&](const RecordView& record, Tokenizer& tokenizer) -> std::optional<JudgedTag> {
+            if (record.label.empty()) return std::nullopt;
+            return judge_tag(analyzer.tag(record.tokenize(tokenizer)), record.labels(), categories);
           },
-          [&](std::span<const std::string_view> results) {
-            for (const std::string_view result : results) {
-              ByteReader in(result);
-              if (in.done()) continue;
-              const std::array cell{in.varint(), in.varint()};
-              tally.add(cell[0], cell[1], in.fixed<double>());
+          [&](std::span<const std::optional<JudgedTag>> results) {
+            for (const std::optional<JudgedTag>& judged : results) {
+              if (judged) tally.add(*judged);
             }
           });
   run_on_root(workers.ranks, [&] {
     if (tally.size() == 0) throw InputError("no row has a label", fmt::format("check {}", opt::label_column));
   });
   return tally;
-}
-
-void edit_categories(TopicModel& model, const Options& options) {
-  if (!options.has(opt::hide_category) && !options.has(opt::show_category)) return;
-  const MixInferrer inferrer(model, {});
-  const std::vector<Category>& categories = inferrer.tagger().categories;
-  const std::vector<std::string> to_hide = options[opt::hide_category];
-  const std::vector<std::string> to_show = options[opt::show_category];
-  for (const std::vector<std::string>* names : {&to_hide, &to_show}) {
-    for (const std::string& name : *names) {
-      if (std::ranges::count(categories, name, &Category::name) == 0)
-        throw InputError("the model has no category " + excerpt(name), "write it as in the labels or seeds");
-    }
-  }
-  Vocabulary hidden;
-  for (const Category& category : categories) {
-    const bool stays =
-        model.hidden_categories.contains(category.name) && std::ranges::count(to_show, category.name) == 0;
-    if (stays || std::ranges::count(to_hide, category.name) > 0) hidden.add(category.name);
-  }
-  model.hidden_categories = std::move(hidden);
 }
 
 Json measures_json(const Coherence& scores) {

@@ -33,11 +33,8 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Opt
 
 /// Collective. Scores the tags of the labelled records, on rank 0. A label that is no category counts as
 /// none.
-ConfusionMatrix evaluate_tags(const MixInferrer& inferrer, const Input& input, Workers workers,
+ConfusionMatrix evaluate_tags(const TopicModel& model, const Input& input, Workers workers,
                               Messages& messages);
-
-/// Hides and shows categories, by the options.
-void edit_categories(TopicModel& model, const Options& options);
 
 Json measures_json(const Coherence& scores);
 Json measures_json(const Evaluation& evaluation);

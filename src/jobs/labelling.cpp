@@ -16,13 +16,7 @@ Labelling::Labelling(const Input& input, const RunSettings& settings,
 void Labelling::offer(const Record& record) {
   expects_labels_ |= !record.label.empty();
   if (!expects_labels_) return;
-  const RecordView view{.document = 0,
-                        .id = {},
-                        .group = {},
-                        .text = record.text,
-                        .counted = record.counted,
-                        .label = record.label,
-                        .columns = columns_.get()};
+  const RecordView view = RecordView::of(record, columns_.get());
   texts_.offer(view.labels(), hash_bytes(trim(record.text), hash_bytes(record.counted)),
                [&] { return SampledText(view.text, view.counted_words()); });
 }

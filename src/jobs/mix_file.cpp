@@ -12,7 +12,7 @@
 namespace adlda {
 namespace {
 
-void put_share(Bytes& row, double share) {
+void put_share(std::string& row, double share) {
   std::array<char, 24> digits{};
   row.append(digits.data(),
              std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
@@ -28,10 +28,13 @@ std::string csv_text(std::string_view text) {
   return cell + '"';
 }
 
+/// Whether a tagger has seen the document. The rows of training documents have no tags.
+bool is_tagged(const Analysis& mix) { return !mix.probabilities.empty(); }
+
 }  // namespace
 
 MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
-                     Curation curation, bool has_categories)
+                     bool has_categories)
     : kind_(ascii_lower(path).ends_with(".csv")   ? Kind::csv
             : ascii_lower(path).ends_with(".npy") ? Kind::npy
                                                   : Kind::json_lines),
@@ -39,7 +42,6 @@ MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min
       min_share_(min_share),
       lineage_(std::move(lineage)),
       lineage_name_(lineage_name(lineage_.root)),
-      curation_(std::move(curation)),
       has_categories_(has_categories) {}
 
 std::string MixLayout::header(std::uint64_t num_rows) const {
@@ -50,11 +52,21 @@ std::string MixLayout::header(std::uint64_t num_rows) const {
   return names + (has_categories_ ? ",category,confidence\n" : "\n");
 }
 
-void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error) const {
+AnalysisOptions MixLayout::analysis_options() const {
+  const bool is_json = kind_ == Kind::json_lines;
+  return {.min_share = min_share_,
+          .with_tokens = false,
+          .with_topics = is_json,
+          .with_category = is_json || (kind_ == Kind::csv && has_categories_),
+          .with_all_shares = !is_json};
+}
+
+void MixLayout::format(std::string_view id, const Analysis& mix, std::string& row,
+                       std::string_view error) const {
   if (kind_ == Kind::json_lines) return format_json(id, mix, row, error);
   if (kind_ == Kind::csv) row += csv_text(id);
   for (std::size_t topic = 0; topic < num_topics_; ++topic) {
-    const double share = mix.shares.empty() ? 0 : mix.shares[topic];
+    const double share = mix.all_shares.empty() ? 0 : mix.all_shares[topic];
     if (kind_ == Kind::npy) {
       put_fixed(row, static_cast<float>(share));
     } else {
@@ -62,40 +74,26 @@ void MixLayout::format(std::string_view id, const TopicMix& mix, Bytes& row, std
     }
   }
   if (kind_ != Kind::csv) return;
-  if (mix.category) put_share(row += ',' + csv_text(mix.category->first) + ',', mix.category->second);
-  row += has_categories_ && !mix.category ? ",,\n" : "\n";
+  if (is_tagged(mix)) put_share(row += ',' + csv_text(mix.category.value_or("")) + ',', mix.confidence);
+  row += has_categories_ && !is_tagged(mix) ? ",,\n" : "\n";
 }
 
-void MixLayout::format_json(std::string_view id, const TopicMix& mix, Bytes& row,
+void MixLayout::format_json(std::string_view id, const Analysis& mix, std::string& row,
                             std::string_view error) const {
-  std::vector<std::pair<double, std::size_t>> shown;
-  for (std::size_t topic = 0; topic < mix.shares.size(); ++topic) {
-    if (mix.shares[topic] >= min_share_ && curation_.is_shown(topic))
-      shown.emplace_back(-mix.shares[topic], topic);
-  }
-  if (shown.empty() && !mix.shares.empty()) {  // An empty list would mean that no word is known.
-    const auto largest = std::ranges::max_element(mix.shares);
-    shown.emplace_back(-*largest, largest - mix.shares.begin());
-  }
-  std::ranges::sort(shown);
   fmt::format_to(std::back_inserter(row), R"({{"id": {}, "known": {}, "unknown": {}, "topics": [)",
                  json_string(id), mix.known, mix.unknown);
-  for (const auto& [negated, topic] : shown) {
+  for (const auto& [topic, share] : mix.topics) {
     row.append(row.ends_with('[') ? "[" : ", [").append(std::to_string(topic)).append(", ");
-    put_share(row, -negated);
+    put_share(row, share);
     row += ']';
   }
   row += ']';
-  if (mix.category) {
-    const auto [name, confidence] = *mix.category;
-    row += fmt::format(R"(, "category": {}, "confidence": {:.4g})", name.empty() ? "null" : json_string(name),
-                       confidence);
-  }
-  if (!has_categories_ && !shown.empty() && !curation_.of(shown[0].second).name.empty())
-    row += R"(, "category": )" + json_string(curation_.of(shown[0].second).name);
-  if (!shown.empty()) row.append(R"(, "model": ")").append(lineage_name_) += '"';
+  if (is_tagged(mix) || mix.category)
+    row += R"(, "category": )" + (mix.category ? json_string(*mix.category) : "null");
+  if (is_tagged(mix)) row += fmt::format(R"(, "confidence": {:.4g})", mix.confidence);
+  if (!mix.topics.empty()) row.append(R"(, "model": ")").append(lineage_name_) += '"';
   std::vector<std::string> origins;
-  for (const auto& [negated, topic] : shown) {
+  for (const auto& [topic, share] : mix.topics) {
     if (const auto update = lineage_.origin_of(topic))
       origins.push_back(fmt::format(R"([{}, "u{:08x}"])", topic, *update >> 32));
   }

@@ -2,10 +2,9 @@
 
 #include <optional>
 
+#include "adlda/analysis.h"
 #include "io/file.h"
-#include "model/curation.h"
 #include "model/lineage.h"
-#include "model/topic_mix.h"
 #include "model/trainer.h"
 
 namespace adlda {
@@ -14,10 +13,12 @@ namespace adlda {
 class MixLayout {
  public:
   MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
-            Curation curation, bool has_categories);
+            bool has_categories);
 
+  /// What an Analysis must have for `format`.
+  AnalysisOptions analysis_options() const;
   /// Appends a document's row. Any rank and thread can do this. `error` is why its record could not be read.
-  void format(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error = {}) const;
+  void format(std::string_view id, const Analysis& mix, std::string& row, std::string_view error = {}) const;
   std::string header(std::uint64_t num_rows) const;
   bool header_counts_rows() const { return kind_ == Kind::npy; }
   std::size_t typical_row_bytes() const {
@@ -27,14 +28,13 @@ class MixLayout {
  private:
   enum class Kind { json_lines, csv, npy };
 
-  void format_json(std::string_view id, const TopicMix& mix, Bytes& row, std::string_view error) const;
+  void format_json(std::string_view id, const Analysis& mix, std::string& row, std::string_view error) const;
 
   Kind kind_;
   std::size_t num_topics_;
   double min_share_;
   Lineage lineage_;
   std::string lineage_name_;
-  Curation curation_;
   bool has_categories_;  // Otherwise a row's category is the name of its largest topic.
 };
 

@@ -5,25 +5,35 @@
 #include "jobs/new_text.h"
 
 namespace adlda {
+namespace {
+
+/// The fields of a Record that are left once it is tokenized.
+struct CountedRecord {
+  std::string id;
+  std::string group;
+  Bytes counted;
+
+  friend auto fields_of(CountedRecord& record) { return std::tie(record.id, record.group, record.counted); }
+};
+
+}  // namespace
 
 void map_to_counted(RecordStream& records, const std::function<void(const Record&)>& keep) {
-  records.map_bytes(
-      1,
-      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
-        Record counted;
-        counted.id = record.id;
-        counted.group = record.group;
+  records.map(
+      sizeof(CountedRecord),
+      [&](const RecordView& record, Tokenizer& tokenizer) {
+        thread_local Record words;  // Its memory serves every record.
+        words.clear();
         record.for_each_word(
-            tokenizer, [&](std::string_view word, double count) { counted.add(word, count); },
-            [&] { counted.add("", 1); });
-        counted.write(result);
+            tokenizer, [&](std::string_view word, double count) { words.add(word, count); },
+            [&] { words.add("", 1); });
+        return CountedRecord{std::string(record.id), std::string(record.group), words.counted};
       },
-      [&](std::span<const std::string_view> results) {
-        Record counted;
-        for (const std::string_view result : results) {
-          ByteReader in(result);
-          counted.read(in);
-          keep(counted);
+      [&](std::span<CountedRecord> results) {
+        Record record;
+        for (CountedRecord& result : results) {
+          std::tie(record.id, record.group, record.counted) = fields_of(result);
+          keep(record);
         }
       });
 }

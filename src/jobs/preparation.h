@@ -14,6 +14,6 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
 
 /// Collective. Prints each document's tokens on a line, as training would see them. With `opt::model` it uses
 /// that model's tokenizer, and keeps the words that are not in its vocabulary.
-void print_tokens(Input input, Workers workers, Messages& messages);
+void print_tokens(const Input& input, Workers workers, Messages& messages);
 
 }  // namespace adlda

@@ -1,8 +1,8 @@
 #include "jobs/reporting.h"
 
+#include "analysis/analyzer.h"
 #include "jobs/trending.h"
 #include "run/metrics.h"
-#include "trends/trend_builder.h"
 
 namespace adlda {
 namespace {
@@ -14,28 +14,39 @@ std::vector<ShownCategory> categories_of(const TopicModel& model) {
   return shown;
 }
 
+/// What a report needs of one record.
+struct SurveyedRecord {
+  TypicalDocument document{};  // Without a known word it has no terms, and nothing else either.
+  std::size_t topic = 0;       // Its largest, whose share the document has.
+  std::optional<std::size_t> category;
+  double confidence = 0;
+  std::optional<CountedPost> dated;
+
+  friend auto fields_of(SurveyedRecord& record) {
+    auto& [document, topic, category, confidence, dated] = record;
+    return std::tie(document, topic, category, confidence, dated);
+  }
+};
+
 /// One pass over a corpus, which may be a pipe, for each topic's typical documents, scores and timeline.
 class ReportSurvey {
  public:
   ReportSurvey(const TopicModel& model, const Input& input, Workers workers)
       : model_(model),
         workers_(workers),
-        inferrer_(model, {}),
+        analyzer_(model),
         typical_(model.num_topics(), TypicalDocuments(input[opt::listed_documents])),
         categories_(categories_of(model)),
-        trend_builder_(model, input) {
+        trend_builder_(model, input[opt::period], input[opt::time_zone]) {
     for (ShownCategory& shown : categories_) shown.category.share = 0;
   }
 
   void read(RecordStream& records) {
-    records.map_bytes(
-        1,
-        [&](const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
-          look_at(record, tokenizer, result);
-        },
-        [&](std::span<const std::string_view> results) {
-          for (const std::string_view result : results) keep(ByteReader(result));
-        });
+    constexpr std::size_t result_bytes = 3000;
+    records.map(result_bytes, std::bind_front(&ReportSurvey::survey, this),
+                [&](std::span<SurveyedRecord> results) {
+                  for (SurveyedRecord& result : results) keep(std::move(result));
+                });
     if (std::ranges::all_of(typical_,
                             [](const TypicalDocuments& documents) { return documents.best().empty(); })) {
       throw InputError("the model knows no word of the corpus", "give text like the training text, or none");
@@ -52,58 +63,48 @@ class ReportSurvey {
     contents.scores = score_topics(spelt_out(find_top_words(model_, default_words), model_.lexicon.words),
                                    ScoringText(known, workers_));
     contents.typical = std::move(typical_);
-    History history = trend_builder_.finish(0, workers_.ranks);
+    History history = std::move(trend_builder_).finish(0);
     if (!history.timeline.rows().empty()) contents.trends.emplace(std::move(history), model_);
     return contents;
   }
 
  private:
-  void look_at(const RecordView& record, Tokenizer& tokenizer, Bytes& result) {
-    std::vector<Term> terms;
-    record.for_each_word(tokenizer, [&](std::string_view word, double count) {
-      if (const auto id = model_.lexicon.words.find(word)) terms.push_back({*id, count});
-    });
-    collect(terms);
-    put_terms(result, terms);
-    const TopicMix mix = inferrer_.of_terms(terms, 0);
-    Bytes note;
-    if (record.time() && !inferrer_.is_hidden(record, tokenizer))
-      trend_builder_.see(record, terms, mix.shares, note);
-    put_string(result, note);
-    if (mix.shares.empty()) return;
-    const auto largest = std::ranges::max_element(mix.shares);
-    put_varint(result, static_cast<std::uint64_t>(largest - mix.shares.begin()));
-    put_fixed(result, *largest);
-    put_string(result, record.name());
-    put_string(result, quotation_of(record));
-    const Tag tag = inferrer_.has_tagger() ? inferrer_.tag(record, tokenizer) : Tag();
-    put_varint(result, tag.category.value_or(SIZE_MAX));
-    put_fixed(result, tag.confidence);
+  SurveyedRecord survey(const RecordView& record, Tokenizer& tokenizer) {
+    const TokenizedText text = record.tokenize(tokenizer);
+    std::vector<Term> terms = analyzer_.bag_of_words(text).known;
+    const std::vector<double> shares = analyzer_.shares(terms);
+    const Tag tag = model_.tagger ? analyzer_.tag(text) : Tag();
+    SurveyedRecord result;
+    if (record.time<LocalTime>() && !analyzer_.is_hidden(tag))
+      result.dated = count_record(trend_builder_, record, terms, shares);
+    if (shares.empty()) return result;
+    const auto largest = std::ranges::max_element(shares);
+    result.document = {*largest, record.name(), quotation_of(record.text_or_words(quoted_bytes)),
+                       std::move(terms)};
+    result.topic = static_cast<std::size_t>(largest - shares.begin());
+    result.category = tag.category;
+    result.confidence = tag.confidence;
+    return result;
   }
 
-  void keep(ByteReader in) {
-    std::vector<Term> terms;
-    append_terms(in, terms);
-    documents_.add(terms);
-    if (const std::string_view note = in.string(); !note.empty()) trend_builder_.keep(note);
-    if (in.done()) return;
-    const std::size_t topic = in.varint();
-    TypicalDocument document{in.fixed<double>(), std::string(in.string()), std::string(in.string()),
-                             std::move(terms)};
-    typical_[topic].offer(document);
-    const std::size_t category = in.varint();
-    if (category >= categories_.size()) return;
-    ShownCategory& shown = categories_[category];
+  void keep(SurveyedRecord record) {
+    TypicalDocument& document = record.document;
+    documents_.add(document.terms);
+    if (record.dated) trend_builder_.add(*record.dated);
+    if (document.terms.empty()) return;
+    typical_[record.topic].offer(document);
+    if (!record.category) return;
+    ShownCategory& shown = categories_[*record.category];
     ++shown.category.share;
-    document.share = in.fixed<double>();
+    document.share = record.confidence;
     shown.surest.offer(document);
-    document.share *= -1;
+    document.share = -record.confidence;
     shown.least_sure.offer(document);
   }
 
   const TopicModel& model_;
   Workers workers_;
-  MixInferrer inferrer_;
+  Analyzer analyzer_;
   Documents documents_;
   std::vector<TypicalDocuments> typical_;
   std::vector<ShownCategory> categories_;
@@ -114,9 +115,7 @@ class ReportSurvey {
 
 ReportContents survey_corpus(const TopicModel& model, const Input& input, Workers workers,
                              Messages& messages) {
-  Input by_periods = input;
-  by_periods.clock = Clock::local;
-  RecordStream records = RecordStream::open(by_periods, model.text, workers, messages);
+  RecordStream records = RecordStream::open(on_local_clock(input), model.text, workers, messages);
   if (records.grouped()) messages.warn("a report shows and scores single records, so they are not pooled");
   ReportSurvey survey(model, input, workers);
   survey.read(records);

@@ -8,7 +8,7 @@ namespace adlda {
 namespace {
 
 /// A space inside a dictionary's word would read as the end of a token. A count is rounded up.
-void append_token(Bytes& line, std::string_view word, double count) {
+void append_token(std::string& line, std::string_view word, double count) {
   for (std::uint64_t done = 0; static_cast<double>(done) < count; ++done) {
     if (!line.empty()) line += ' ';
     line += word;
@@ -17,9 +17,9 @@ void append_token(Bytes& line, std::string_view word, double count) {
   }
 }
 
-void print_lines(std::span<const std::string_view> lines) {
-  Bytes joined;
-  for (const std::string_view line : lines) (joined += line) += '\n';
+void print_lines(std::span<const std::string> lines) {
+  std::string joined;
+  for (const std::string& line : lines) (joined += line) += '\n';
   File::standard_output().write(joined);
 }
 
@@ -44,10 +44,10 @@ class FilteredTokens {
 
   void print() {
     run_on_root(ranks_, [&] {
-      std::vector<Bytes> lines;  // From the document `first` on.
+      std::vector<std::string> lines;  // From the document `first` on.
       std::size_t first = 0;
       const auto flush = [&] {
-        print_lines(std::vector<std::string_view>(lines.begin(), lines.end()));
+        print_lines(lines);
         first += std::exchange(lines, {}).size();
       };
       DocumentNumbers numbers;
@@ -64,7 +64,7 @@ class FilteredTokens {
  private:
   static constexpr std::size_t lines_at_once = 4096;
 
-  void append_kept(const Record& record, Bytes& line) const {
+  void append_kept(const Record& record, std::string& line) const {
     for (ByteReader in(record.counted); !in.done();) {
       const std::string_view word = in.string();
       const double count = in.amount();
@@ -78,22 +78,32 @@ class FilteredTokens {
   bool is_grouped_ = false;
 };
 
+/// Whoever asks for tokens wants those of every text, unless they say otherwise.
+Input keeping_copies(Input input) {
+  if (!input[opt::distinct]) input.set(opt::keep_copies, true);
+  return input;
+}
+
 }  // namespace
 
-void print_tokens(Input input, Workers workers, Messages& messages) {
-  if (!input[opt::distinct]) input.set(opt::keep_copies, true);  // Whoever asks wants each text's tokens.
+void print_tokens(const Input& input, Workers workers, Messages& messages) {
   std::optional<TextSettings> inherited;
   // Only the model's tokenizer is taken, since its filters were for its own corpus.
   if (input.has(opt::model))
     inherited = TextSettings{load_model(input[opt::model], *input.guard, workers.ranks).text.tokenizer};
-  RecordStream records = read_new_text(input, {inherited ? &*inherited : nullptr}, workers, messages);
+  RecordStream records =
+      read_new_text(keeping_copies(input), {inherited ? &*inherited : nullptr}, workers, messages);
   const TextSettings& settings = records.settings();
   if (records.grouped() || settings.has_filters()) return FilteredTokens(records, workers).print();
-  records.map_bytes(
-      1,
-      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& line) {
+  constexpr std::size_t line_bytes = 200;
+  records.map(
+      line_bytes,
+      [&](const RecordView& record, Tokenizer& tokenizer) {
+        std::string line;
+        line.reserve(record.text.size());
         record.for_each_word(tokenizer,
                              [&](std::string_view word, double count) { append_token(line, word, count); });
+        return line;
       },
       print_lines);
 }

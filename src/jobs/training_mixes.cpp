@@ -1,4 +1,4 @@
-#include "jobs/inference.h"
+#include "analysis/analyzer.h"
 #include "jobs/mix_file.h"
 #include "jobs/training.h"
 
@@ -30,47 +30,51 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
                           FileGuard& guard, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const MixLayout layout(path, priors.num_topics(), Options()[opt::min_share], session.lineage(),
-                         annotations.curation, session.settings().tagging || annotations.tagger);
+  const bool has_categories = session.settings().tagging || annotations.tagger;
+  const MixLayout layout(path, priors.num_topics(), default_min_share, session.lineage(), has_categories);
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] { file.emplace(path, layout, guard); });
 
   std::optional<TopicModel> model;
-  std::optional<MixInferrer> inferrer;
-  std::optional<WordMap> model_ids;
-  if (corpus.settings.distinct || infers_all) {
-    Options options;
-    options.set(opt::simd, session.settings().simd);
-    inferrer.emplace(model.emplace(annotations.added_to(session.model())), options);
-    model_ids.emplace(corpus.lexicon.words, model->lexicon.words);
-  }
+  std::optional<Analyzer> analyzer;
+  if (corpus.settings.distinct || infers_all)
+    analyzer.emplace(model.emplace(annotations.added_to(session.model())),
+                     InferenceSettings{.simd = session.settings().simd});
   std::vector<DocumentCursor> copies(corpus.copies.begin(), corpus.copies.end());
   std::vector<DocumentCursor> originals(corpus.shards.begin(), corpus.shards.end());
   std::vector<NextDocument> shards;
   while (!infers_all && shards.size() < corpus.sharding.num_local())
     shards.push_back(session.trainer().document_topics(shards.size()));
 
-  write_rows(file ? &*file : nullptr, layout, corpus, workers.ranks,
-             [&](std::size_t local, std::size_t index, Bytes& row) {
-               const DocumentLabel& label = corpus.labels[local][index];
-               TopicMix mix{label.known, label.unknown, std::vector<double>(priors.num_topics())};
-               std::vector<Term> terms;
-               if (infers_all) {
-                 terms = originals[local].next();
-               } else {
-                 shards[local](mix.shares);
-                 counts_to_shares(mix.shares, priors);
-                 annotations.curation.apply(mix.shares);
-                 if (mix.known == 0) mix.shares.clear();
-               }
-               if (corpus.is_left_out(local, index)) terms = copies[local].next();
-               if (infers_all || corpus.is_left_out(local, index)) {
-                 const double pruned = model_ids->translate(terms);
-                 mix = inferrer->of_terms(terms, label.unknown + pruned);
-               }
-               layout.format(label.name, mix, row);
-             });
+  // The rows get no tags: the corpus no longer has the documents' texts, and only rank 0 has the tagger.
+  AnalysisOptions options = layout.analysis_options();
+  options.with_category = false;
+  const auto make_row = [&](std::size_t local, std::size_t index, Bytes& row) {
+    const DocumentLabel& label = corpus.labels[local][index];
+    std::vector<double> shares(priors.num_topics());
+    std::vector<Term> terms;
+    if (infers_all) {
+      terms = originals[local].next();
+    } else {
+      shards[local](shares);
+    }
+    if (corpus.is_left_out(local, index)) terms = copies[local].next();
+
+    Analysis analysis;
+    if (infers_all || corpus.is_left_out(local, index)) {
+      analysis = analyzer->analyze(corpus.lexicon.spelt_out(terms), options);
+    } else if (label.known > 0) {
+      counts_to_shares(shares, priors);
+      annotations.curation.apply(shares);
+      set_topics(analysis, std::move(shares), annotations.curation, options);
+      analysis.known = label.known;
+    }
+    analysis.unknown += label.unknown;
+    if (!has_categories) categorize_by_name(analysis, annotations.curation);
+    layout.format(label.name, analysis, row);
+  };
+  write_rows(file ? &*file : nullptr, layout, corpus, workers.ranks, make_row);
 }
 
 }  // namespace adlda

@@ -1,54 +1,83 @@
 #include "jobs/trending.h"
 
-#include "trends/trend_builder.h"
+#include "base/hash.h"
+#include "jobs/inference.h"
 #include "trends/trends_file.h"
 
 namespace adlda {
 namespace {
 
-/// Collective. Gives `input` the period and the zone of rank 0's `earlier`, and returns its number of
-/// records.
-std::uint64_t inherit_clock(const std::optional<History>& earlier, Input& input, Communicator& ranks) {
-  Bytes message;
-  run_on_root(ranks, [&] {
-    if (!earlier) return;
-    if (input.has(opt::period) && input[opt::period] != earlier->timeline.period())
-      throw InputError(fmt::format("the earlier trends are by the {}", name_of(earlier->timeline.period())),
-                       fmt::format("leave {} out", opt::period));
-    if (input.has(opt::time_zone) && input[opt::time_zone] != earlier->time_zone)
-      throw InputError(fmt::format("the earlier trends have another {}", opt::time_zone), "leave it out");
-    put_fixed(message, earlier->timeline.period());
-    put_string(message, earlier->time_zone);
-    put_varint(message, earlier->records);
-  });
-  ranks.broadcast(message);
-  if (message.empty()) return 0;
-  ByteReader in(message);
-  input.set(opt::period, in.fixed<Period>());
-  if (const std::string zone(in.string()); !zone.empty()) input.set(opt::time_zone, zone);
-  return in.varint();
+/// How the posts are counted. A run that adds to an earlier result must do as that did.
+struct Counting {
+  Period period = Period::day;
+  std::string time_zone;
+  std::uint64_t records_before = 0;
+
+  friend auto fields_of(Counting& counting) {
+    return std::tie(counting.period, counting.time_zone, counting.records_before);
+  }
+};
+
+Counting resolve_counting(const Options& options, const std::optional<History>& earlier) {
+  if (!earlier) return {options[opt::period], options[opt::time_zone]};
+  if (options.has(opt::period) && options[opt::period] != earlier->timeline.period())
+    throw InputError(fmt::format("the earlier trends are by the {}", name_of(earlier->timeline.period())),
+                     fmt::format("leave {} out", opt::period));
+  if (options.has(opt::time_zone) && options[opt::time_zone] != earlier->time_zone)
+    throw InputError(fmt::format("the earlier trends have another {}", opt::time_zone), "leave it out");
+  return {earlier->timeline.period(), earlier->time_zone, earlier->records};
 }
 
-History build_history(const TopicModel& model, const Input& input, std::uint64_t records_before,
-                      Workers workers, Messages& messages) {
-  RecordStream records = RecordStream::open(input, model.text, workers, messages);
+Input in_zone(const std::string& time_zone, Input input) {
+  if (!time_zone.empty()) input.set(opt::time_zone, time_zone);
+  return input;
+}
+
+/// Collective. Moves the other ranks' rows to rank 0, in rounds that bound what it receives at once.
+void sum_on_root(Timeline& timeline, Communicator& ranks) {
+  using Rows = std::vector<std::pair<LocalTime, Timeline::Row>>;
+  constexpr std::size_t round_bytes = std::size_t{64} << 20;
+  const std::size_t rows_each =
+      divide_up(round_bytes, ranks.size() * timeline.num_topics() * 2 * sizeof(std::int64_t));
+  while (any_rank(ranks, !ranks.is_root() && !timeline.rows().empty())) {
+    const std::vector<Bytes> messages =
+        gather(ranks, encoded(timeline.take_rows(ranks.is_root() ? 0 : rows_each)));
+    run_on_root(ranks, [&] {
+      for (const Bytes& message : messages) {
+        for (const auto& [start, row] : decoded_as<Rows>(message)) timeline.add(start, row);
+      }
+    });
+  }
+}
+
+/// Collective. The history is rank 0's.
+std::optional<History> build_history(const TopicModel& model, const Input& input, const Counting& counting,
+                                     Workers workers, Messages& messages) {
+  constexpr std::size_t post_bytes = 2000;
+  RecordStream records =
+      RecordStream::open(on_local_clock(in_zone(counting.time_zone, input)), model.text, workers, messages);
   if (records.grouped()) messages.warn("each record has its own time, so they are not pooled");
-  const MixInferrer inferrer(model, input);
-  TrendBuilder trend_builder(model, input, records_before);
-  records.map_bytes(
-      1,
-      [&](const RecordView& record, Tokenizer& tokenizer, Bytes& note) {
-        if (!record.time() || inferrer.is_hidden(record, tokenizer)) return;
-        std::vector<Term> terms;
-        const TopicMix mix = inferrer.of_record(record, tokenizer, terms);
-        trend_builder.see(record, terms, mix.shares, note);
+  const Analyzer analyzer(model, inference_settings(input));
+  TrendBuilder builder(model, counting.period, counting.time_zone);
+  records.map(
+      post_bytes,
+      [&](const RecordView& record, Tokenizer& tokenizer) -> std::optional<CountedPost> {
+        if (!record.time<LocalTime>()) return std::nullopt;
+        const TokenizedText text = record.tokenize(tokenizer);
+        if (analyzer.is_hidden(text)) return std::nullopt;
+        std::vector<Term> terms = analyzer.bag_of_words(text).known;
+        const std::vector<double> shares = analyzer.shares(terms);
+        return count_record(builder, record, std::move(terms), shares, counting.records_before);
       },
-      [&](std::span<const std::string_view> notes) {
-        for (const std::string_view note : notes) {
-          if (!note.empty()) trend_builder.keep(note);
+      [&](std::span<const std::optional<CountedPost>> posts) {
+        for (const std::optional<CountedPost>& post : posts) {
+          if (post) builder.add(*post);
         }
       });
-  return trend_builder.finish(records.num_documents(), workers.ranks);
+  sum_on_root(builder.timeline(), workers.ranks);
+  std::optional<History> history;
+  run_on_root(workers.ranks, [&] { history = std::move(builder).finish(records.num_documents()); });
+  return history;
 }
 
 }  // namespace
@@ -62,27 +91,44 @@ std::optional<History> earlier_history(const TopicModel& model, const Input& inp
   return history;
 }
 
-std::optional<Trends> follow_topics(const TopicModel& model, Input input, Workers workers,
+Input on_local_clock(Input input) {
+  input.clock = Clock::local;
+  return input;
+}
+
+CountedPost count_record(TrendBuilder& builder, const RecordView& record, std::vector<Term> terms,
+                         std::span<const double> shares, std::uint64_t records_before) {
+  const std::uint64_t hash = hash_bytes(
+      record.text, hash_bytes(record.counted, hash_bytes(record.id, hash_bytes(record.time_bytes))));
+  const std::string quoted = record.text_or_words(quoted_bytes);
+  const DatedPost post{
+      .id = record.id.empty() ? std::to_string(records_before + record.document + 1) : std::string(record.id),
+      .time = record.time<LocalTime>().value_or(LocalTime()),
+      .hash = static_cast<std::uint32_t>(hash),
+      .text = record.text,
+      .quoted = quoted};
+  return builder.count(post, std::move(terms), shares);
+}
+
+std::optional<Trends> follow_topics(const TopicModel& model, const Input& input, Workers workers,
                                     Messages& messages) {
   std::optional<History> earlier;
-  run_on_root(workers.ranks, [&] {
+  const Counting counting = make_on_root(workers.ranks, [&] {
     if (!input.has(opt::time_column))
       throw InputError(fmt::format("{} is missing", opt::time_column),
                        "name the column with each record's time");
     earlier = earlier_history(model, input, opt::earlier_trends);
+    return resolve_counting(input, earlier);
   });
-  input.clock = Clock::local;
-  const std::uint64_t records_before = inherit_clock(earlier, input, workers.ranks);
-  History history = build_history(model, input, records_before, workers, messages);
+  std::optional<History> history = build_history(model, input, counting, workers, messages);
   std::optional<Trends> trends;
   run_on_root(workers.ranks, [&] {
-    if (std::ranges::none_of(history.timeline.rows(),
+    if (std::ranges::none_of(history->timeline.rows(),
                              [](const auto& row) { return row.second.with_topics > 0; }))
       throw InputError("no record has both a time and a word that the model knows",
                        fmt::format("check {} and {}", opt::time_column, opt::text_column));
-    if (!earlier) return static_cast<void>(trends.emplace(std::move(history), model));
-    earlier->add(std::move(history));
-    trends.emplace(std::move(*earlier), model);
+    if (earlier) earlier->add(std::move(*history));
+    trends.emplace(std::move(earlier ? *earlier : *history), model);
   });
   return trends;
 }

@@ -10,16 +10,14 @@ DocumentMixes mixes_for_pyldavis(const TopicModel& model, const Input& input, Wo
     return {{model.topic_shares()}, {std::accumulate(totals.begin(), totals.end(), 0.0)}};
   }
   const Corpus corpus = load_held_out(input, model.text, workers, messages);
-  const WordMap known(corpus.lexicon.words, model.lexicon.words);
-  const MixInferrer inferrer(model, {});
+  const Analyzer analyzer(model);
   DocumentMixes mixes;
   for (const Documents& shard : corpus.shards) {
-    shard.for_each([&](std::size_t, std::vector<Term>& terms) {
-      known.translate(terms);
-      TopicMix mix = inferrer.of_terms(terms, 0);
-      if (mix.shares.empty()) return;
-      mixes.shares.push_back(std::move(mix.shares));
-      mixes.lengths.push_back(mix.known);
+    shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
+      const BagOfWords words = analyzer.bag_of_words(corpus.lexicon.spelt_out(terms));
+      if (words.known.empty()) return;
+      mixes.shares.push_back(analyzer.shares(words.known));
+      mixes.lengths.push_back(total_weight(words.known));
     });
   }
   if (mixes.shares.empty())

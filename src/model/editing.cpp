@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "tagger/tagger.h"
+
 namespace adlda {
 namespace {
 
 std::size_t surviving_topic(const TopicModel& model, std::size_t topic) {
-  if (topic >= model.num_topics()) {
-    throw InputError(fmt::format("the model has no topic {}", topic),
-                     fmt::format("its topics are 0 to {}", model.num_topics() - 1));
-  }
+  check_topic(model, topic);
   return to_index(model.curation.of(topic).merged_into.value_or(topic_at(topic)));
 }
 
@@ -24,7 +23,31 @@ void merge_topic(Curation& curation, std::size_t from, std::size_t into) {
   }
 }
 
+void edit_categories(TopicModel& model, const Edits& edits) {
+  if (edits.hidden_categories.empty() && edits.shown_categories.empty()) return;
+  const std::vector<Category>& categories = tagger_of(model).categories;
+  for (const std::vector<std::string>* names : {&edits.hidden_categories, &edits.shown_categories}) {
+    for (const std::string& name : *names) {
+      if (std::ranges::count(categories, name, &Category::name) == 0)
+        throw InputError("the model has no category " + excerpt(name), "write it as in the labels or seeds");
+    }
+  }
+  Vocabulary hidden;
+  for (const Category& category : categories) {
+    const bool stays = model.hidden_categories.contains(category.name) &&
+                       std::ranges::count(edits.shown_categories, category.name) == 0;
+    if (stays || std::ranges::count(edits.hidden_categories, category.name) > 0) hidden.add(category.name);
+  }
+  model.hidden_categories = std::move(hidden);
+}
+
 }  // namespace
+
+void check_topic(const TopicModel& model, std::size_t topic) {
+  if (topic >= model.num_topics())
+    throw InputError(fmt::format("the model has no topic {}", topic),
+                     fmt::format("its topics are 0 to {}", model.num_topics() - 1));
+}
 
 void empty_merged_topics(TopicModel& model) {
   bool has_merged = false;
@@ -65,6 +88,7 @@ TopicModel edited(TopicModel model, const Edits& edits) {
     curation.topics[surviving_topic(model, topic)].is_hidden = true;
   std::erase_if(curation.topics, [](const auto& entry) { return entry.second == CuratedTopic(); });
   empty_merged_topics(model);
+  edit_categories(model, edits);
 
   for (std::size_t topic = 0; topic < model.num_topics(); ++topic) {
     if (curation.is_shown(topic)) return model;

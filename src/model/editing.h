@@ -1,21 +1,13 @@
 #pragma once
 
-#include <string>
-#include <utility>
-#include <vector>
-
+#include "adlda/edits.h"
 #include "model/topic_model.h"
 
 namespace adlda {
 
-struct Edits {
-  std::vector<std::pair<std::size_t, std::string>> names;  // An empty name removes the name.
-  std::vector<std::vector<std::size_t>> merges;            // Each group merges into its first topic.
-  std::vector<std::size_t> hidden;
-  std::vector<std::size_t> shown;  // Hidden topics to show again.
-};
+/// Throws InputError unless the model has a topic with this number.
+void check_topic(const TopicModel& model, std::size_t topic);
 
-/// Merges are applied first. In the other edits, a merged topic's number then refers to its target.
 TopicModel edited(TopicModel model, const Edits& edits);
 
 /// Moves the counts and alpha of merged topics to their targets.

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "corpus/terms.h"
-#include "model/topic_mix.h"
+#include "model/priors.h"
 
 namespace adlda {
 

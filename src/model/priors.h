@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,13 @@ struct Priors {
   std::size_t num_topics() const { return alpha.size(); }
   double alpha_sum() const { return std::accumulate(alpha.begin(), alpha.end(), 0.0); }
 };
+
+/// Turns a document's expected tokens by topic into the posterior mean of its mix.
+inline void counts_to_shares(std::span<double> counts, const Priors& priors) {
+  double sum = 0;
+  for (std::size_t k = 0; k < counts.size(); ++k) sum += counts[k] += priors.alpha[k];
+  for (double& share : counts) share /= sum;
+}
 
 /// Which priors a trainer optimizes. The others keep their initial values.
 struct LearnedPriors {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "corpus/terms.h"
@@ -13,6 +14,11 @@ struct TypicalDocument {
   std::string text;
   std::vector<Term> terms;  // Sorted by word, each once.
 };
+
+inline auto fields_of(TypicalDocument& document) {
+  auto& [share, id, text, terms] = document;
+  return std::tie(share, id, text, terms);
+}
 
 /// The few documents with the largest share of a topic, of which none is a repost of another.
 class TypicalDocuments {

@@ -2,15 +2,13 @@
 
 #include <exception>
 #include <functional>
-#include <optional>
-#include <vector>
 
-#include "io/file.h"
+#include "io/spool.h"
 #include "records/record.h"
 
 namespace adlda {
 
-/// Stores records for a second pass, since a pipe cannot be reread. Full blocks go to a temporary file.
+/// Stores records for a second pass, since a pipe cannot be reread.
 class RecordSpool final : public RecordReader {
  public:
   /// All are added before any is read.
@@ -22,9 +20,7 @@ class RecordSpool final : public RecordReader {
   bool next(Record& record) override;
 
  private:
-  std::optional<File> file_;
-  std::vector<std::uint64_t> block_starts_{0};
-  Bytes last_block_;
+  Spool spool_;
   std::size_t blocks_read_ = 0;
   Bytes block_;
   ByteReader rest_{std::string_view()};

@@ -1,5 +1,7 @@
 #include "trends/change.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "model/topic_similarity.h"

@@ -1,5 +1,7 @@
 #include "trends/history.h"
 
+#include <fmt/format.h>
+
 namespace adlda {
 namespace {
 

@@ -1,5 +1,8 @@
 #include "trends/timeline.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -49,7 +52,7 @@ Timeline::Row& Timeline::row_at(LocalTime start) {
   if (!rows_.contains(start) && (rows_.size() + 1) * num_topics_ > max_timeline_cells) {
     throw InputError(
         fmt::format("the periods times the topics are past the limit of {}", with_commas(max_timeline_cells)),
-        fmt::format("choose a longer {}", opt::period));
+        fmt::format("choose a longer {}", option_named("period")));
   }
   Row& row = rows_[start];
   row.sums.resize(num_topics_);
@@ -92,25 +95,13 @@ void Timeline::adopt(std::size_t num_topics, const Curation& curation) {
   }
 }
 
-void Timeline::sum_on_root(Communicator& ranks) {
-  constexpr std::size_t round_bytes = std::size_t{64} << 20;  // What rank 0 receives at once.
-  while (any_rank(ranks, !ranks.is_root() && !rows_.empty())) {
-    Bytes mine;
-    while (!ranks.is_root() && !rows_.empty() && mine.size() < round_bytes / ranks.size()) {
-      const auto sent = rows_.extract(rows_.begin());
-      put_fixed(mine, sent.key());
-      sent.mapped().write(mine);
-    }
-    const std::vector<Bytes> all = gather(ranks, std::move(mine));
-    run_on_root(ranks, [&] {
-      for (const Bytes& theirs : all) {
-        for (ByteReader in(theirs); !in.done();) {
-          const auto start = in.fixed<LocalTime>();
-          add(start, Row::read(in));
-        }
-      }
-    });
+std::vector<std::pair<LocalTime, Timeline::Row>> Timeline::take_rows(std::size_t limit) {
+  std::vector<std::pair<LocalTime, Row>> taken;
+  while (!rows_.empty() && taken.size() < limit) {
+    auto first = rows_.extract(rows_.begin());
+    taken.emplace_back(first.key(), std::move(first.mapped()));
   }
+  return taken;
 }
 
 }  // namespace adlda

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "base/choices.h"
-
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
-#include "base/communicator.h"
+#include "base/choices.h"
+#include "base/time.h"
 #include "model/curation.h"
-#include "records/times.h"
 
 namespace adlda {
 
@@ -49,8 +47,8 @@ class Timeline {
   void add(LocalTime start, const Row& added);
   /// Grows to `num_topics`, and treats each period's sums as `curation` treats a document's shares.
   void adopt(std::size_t num_topics, const Curation& curation);
-  /// Collective. Adds the other ranks' timelines to rank 0's.
-  void sum_on_root(Communicator& ranks);
+  /// Removes and returns the earliest periods, but no more than `limit` of them.
+  std::vector<std::pair<LocalTime, Row>> take_rows(std::size_t limit);
 
  private:
   static constexpr double unit = 0x1p-28;

@@ -1,6 +1,7 @@
 #include "trends/trends_file.h"
 
 #include <absl/strings/escaping.h>
+#include <fmt/format.h>
 
 #include "base/hash.h"
 #include "base/json.h"
@@ -121,7 +122,7 @@ History read_history(std::string_view json, std::string_view name) {
   const Json all = Json::parse(json, nullptr, false);
   if (!all.contains("history")) {
     throw InputError(fmt::format("{} is not a whole result of trends with its history", name),
-                     fmt::format("make one from all the posts, with {}", opt::json));
+                     fmt::format("make one from all the posts, with {}", option_named("json")));
   }
   try {
     const Json& stored = all["history"];

@@ -4,7 +4,6 @@
 #include "base/white_space.h"
 #include "cli/command.h"
 #include "io/binary_kinds.h"
-#include "jobs/evaluation.h"
 #include "model/editing.h"
 #include "trends/pairing.h"
 
@@ -18,7 +17,12 @@ std::size_t topic_number(std::string_view text, std::string_view flag, std::stri
 }
 
 Edits parse_edits(const Options& options) {
-  Edits edits{{}, {}, options[opt::hide], options[opt::show]};
+  Edits edits{{},
+              {},
+              options[opt::hide],
+              options[opt::show],
+              options[opt::hide_category],
+              options[opt::show_category]};
   for (const std::string_view text : options[opt::name]) {
     const std::size_t sign = text.find('=');
     if (sign == std::string_view::npos || !is_utf8(text))
@@ -46,7 +50,6 @@ void edit_main(Context& context) {
   if (context.input.has(opt::like))
     edit_like(model, load_model(context.input[opt::like], context.guard()), context.console);
   model = edited(std::move(model), edits);
-  edit_categories(model, context.input);
   warn_if_misnamed(context.input[opt::out], "a model", {}, context.console);
   save_model(model, context.input[opt::out], context.guard());
   context.console.note("wrote " + context.input[opt::out]);

@@ -91,9 +91,8 @@ std::string tags_text(const Json& all) {
 }
 
 void show_tags(const TopicModel& model, Context& context) {
-  const MixInferrer inferrer(model, context.input);
-  const ConfusionMatrix tally = evaluate_tags(inferrer, context.input, context.workers, context.console);
-  const Json all = tags_json(tally, inferrer.tagger().categories);
+  const ConfusionMatrix tally = evaluate_tags(model, context.input, context.workers, context.console);
+  const Json all = tags_json(tally, model.tagger->categories);
   context.console.result(context.input[opt::json] ? json_text(all) : tags_text(all));
 }
 
