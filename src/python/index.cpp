@@ -13,64 +13,56 @@
 namespace adlda {
 namespace {
 
-/// Its lock is taken only without the GIL, since a job that holds the lock may ask for the GIL.
-struct SharedIndex {
-  explicit SharedIndex(std::shared_ptr<Recommender> made)
-      : index(std::move(made)),
-        inferrer(std::make_shared<MixInferrer>(make_post_inferrer(*index->model(), {}))) {}
+// An index's lock is taken only without the GIL, since a job that holds the lock may ask for the GIL.
 
-  std::shared_ptr<Recommender> index;
-  std::shared_ptr<const MixInferrer> inferrer;
-};
-
-void add_to_index(nb::handle host, const Request& given, const SharedIndex& live, bool has_integer_ids) {
-  run_job(host, given, [=](Request request, Workers workers, Call& call) {
-    request.needs_times = false;
-    request.needs_ids = true;
-    request.clock = live.index->clock();
-    RecordStream records = RecordStream::open(request, live.index->model()->text, workers, call);
-    return add_posts(*live.index, records, *live.inferrer, 0, call, has_integer_ids).size();
+void add_to_index(nb::handle host, const Request& given, const Index& live, bool has_integer_ids) {
+  run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    Recommender& index = Internals::of(live);
+    RecordStream records =
+        RecordStream::open(for_index(index, request, /*needs_ids=*/true), index.model()->text, workers, call);
+    return add_posts(index, records, 0, call, has_integer_ids).size();
   });
 }
 
-void add_clicks(nb::handle host, const Request& given, const SharedIndex& live) {
-  run_job(host, given, [=](Request request, Workers workers, Call& call) {
-    request.clock = live.index->clock();
-    add_log(*live.index, read_log(request, opt::clicks, workers.ranks, call), request, workers.ranks, call);
-    live.index->learn_if_due(workers.threads, call);
+void add_clicks(nb::handle host, const Request& given, const Index& live) {
+  run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    Recommender& index = Internals::of(live);
+    const Input logs = for_index(index, request, /*needs_ids=*/false);
+    add_log(index, read_log(logs, opt::clicks, workers.ranks, call), request, workers.ranks, call);
+    if (index.is_due_to_learn()) index.learn(workers.threads, call);
     return true;
   });
 }
 
-void learn_weights(nb::handle host, const SharedIndex& live) {
+void learn_weights(nb::handle host, const Index& live) {
   run_job(host, {}, [=](const Request&, Workers workers, Call& call) {
-    live.index->rebuild();
-    live.index->learn(workers.threads, call);
+    Internals::of(live).rebuild();
+    Internals::of(live).learn(workers.threads, call);
     return true;
   });
 }
 
-void expire_before(nb::handle host, const Request& given, const SharedIndex& live, const std::string& time) {
+void expire_before(nb::handle host, const Request& given, const Index& live, const std::string& time) {
   run_job(host, given, [=](const Request& request, Workers, Call&) {
-    TimeParser parser(request, live.index->clock());
-    live.index->expire(Instant(checked_time(parser, time, {"before", 0})));
+    TimeParser parser(request, Internals::of(live).clock());
+    Internals::of(live).expire(Instant(checked_time(parser, time, {"before", 0})));
     return true;
   });
 }
 
 /// The lists, or with a truth their quality. The paths are the queries', if there are any, and then the
 /// candidates'.
-auto recommend_from(nb::handle host, const Request& given, const SharedIndex& live, bool has_queries) {
-  return run_job(host, given, [=](Request request, Workers workers, Call& call) {
-    if (has_queries) request.set(opt::queries, request.paths.at(0));
-    if (request.paths.size() > (has_queries ? 1 : 0)) request.set(opt::candidates, request.paths.back());
+auto recommend_from(nb::handle host, Request given, const Index& live, bool has_queries) {
+  if (has_queries) given.set(opt::queries, given.paths.at(0));
+  if (given.paths.size() > (has_queries ? 1 : 0)) given.set(opt::candidates, given.paths.back());
+  return run_job(host, std::move(given), [=](const Request& request, Workers workers, Call& call) {
+    Recommender& index = Internals::of(live);
     std::vector<RecommendedList> lists;
     const auto keep = [&](std::span<const RecommendedList> more) {
       lists.insert(lists.end(), more.begin(), more.end());
     };
-    TruthResult result =
-        recommend_from_text(*live.index, *live.inferrer, request, request.recommending, workers, keep, call);
-    return std::tuple(std::move(lists), std::move(result), live.index->metadata().has_integer_ids);
+    TruthResult result = recommend_from_text(index, request, request.recommending, workers, keep, call);
+    return std::tuple(std::move(lists), std::move(result), index.metadata().has_integer_ids);
   });
 }
 
@@ -80,32 +72,24 @@ using BlendParts = std::tuple<Signals, double, double>;
 
 void define_index(nb::module_& module) {
   const auto without_gil = nb::call_guard<nb::gil_scoped_release>();
-  nb::class_<SharedIndex>(module, "Index")
-      .def("__init__",
-           [](SharedIndex* self, const SharedModel& model) {
-             new (self) SharedIndex(std::make_shared<Recommender>(model.shared()));
-           })
+  nb::class_<Index>(module, "Index")
+      .def(nb::init<const Model&>())
+      .def("model", &Index::model)
+      .def("remove", &Index::remove, without_gil)
       .def(
-          "model", [](const SharedIndex& live) { return SharedModel(*live.index->model()); }, without_gil)
-      .def(
-          "num_posts", [](const SharedIndex& live) { return live.index->metadata().num_posts; }, without_gil)
-      .def(
-          "remove",
-          [](const SharedIndex& live, const std::vector<std::string>& ids) {
-            return live.index->remove(ids);
-          },
+          "num_posts", [](const Index& live) { return Internals::of(live).metadata().num_posts; },
           without_gil)
       .def(
           "blend",
-          [](const SharedIndex& live) {
-            const Blend blend = live.index->view().blend;
+          [](const Index& live) {
+            const Blend blend = Internals::of(live).view().blend;
             return BlendParts(blend.weights, blend.popular_half_life, blend.own_half_life);
           },
           without_gil)
       .def(
           "fix_blend",
-          [](const SharedIndex& live, const BlendParts& parts) {
-            live.index->fix_blend({std::get<0>(parts), std::get<1>(parts), std::get<2>(parts)});
+          [](const Index& live, const BlendParts& parts) {
+            Internals::of(live).fix_blend({std::get<0>(parts), std::get<1>(parts), std::get<2>(parts)});
           },
           without_gil);
   module.attr("signals") = names_of(Signal{});
@@ -120,14 +104,11 @@ void define_index(nb::module_& module) {
   });
   module.def("is_index", Recommender::is_file);
   module.def("load_index", [](nb::handle host, const std::filesystem::path& path) {
-    return run_job(host, {}, [=](const Request& request, Workers workers, Call&) {
-      return SharedIndex(load_index(path, *request.guard, workers.ranks));
-    });
+    return run_task(host, [=] { return Index::load(path); });
   });
-  module.def("save_index", [](nb::handle host, const SharedIndex& live, const std::filesystem::path& path) {
+  module.def("save_index", [](nb::handle host, const Index& live, const std::filesystem::path& path) {
     run_task(host, [=] {
-      FileGuard guard;
-      live.index->save(path, guard);
+      live.save(path);
       return true;
     });
   });

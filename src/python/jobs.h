@@ -1,34 +1,10 @@
 #pragma once
 
-#include "jobs/inference.h"
+#include "api/internals.h"
 #include "python/packing.h"
 #include "python/tables.h"
 
 namespace adlda {
-
-/// An immutable model, shared between calls on any threads.
-class SharedModel {
- public:
-  explicit SharedModel(TopicModel model) : state_(std::make_shared<State>(std::move(model))) {}
-
-  const TopicModel& operator*() const { return state_->model; }
-  const TopicModel* operator->() const { return &state_->model; }
-  std::shared_ptr<const TopicModel> shared() const { return {state_, &state_->model}; }
-  /// Built on first use, since it is as large as the model.
-  const MixInferrer& inferrer() const {
-    std::call_once(state_->made, [&] { state_->inferrer.emplace(state_->model, Options()); });
-    return *state_->inferrer;
-  }
-
- private:
-  struct State {
-    explicit State(TopicModel trained) : model(std::move(trained)) {}
-    TopicModel model;
-    std::once_flag made;
-    std::optional<MixInferrer> inferrer;
-  };
-  std::shared_ptr<State> state_;
-};
 
 /// Runs `work(request, workers, call)` as a Call. It must capture by value, as `Call::run` asks.
 template <class Work>
@@ -49,6 +25,10 @@ auto run_task(nb::handle host, Work work) {
   return std::make_shared<Call>(host)->run([=](Workers) { return work(); });
 }
 
+/// Defines `Model`, and the calls on it that involve no text.
+void define_model(nb::module_& module);
+/// Defines the calls that analyse each document: `transform`, `tag` and `tokenize`.
+void define_analysis(nb::module_& module);
 /// Defines `Index`, and the jobs on it.
 void define_index(nb::module_& module);
 

@@ -8,6 +8,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "python/tables.h"
+#include "train/seeds.h"
 
 namespace adlda {
 namespace {
@@ -32,7 +33,6 @@ OptionGroups groups_of(const std::string& job) {
       {"fit",
        {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights, &opt::labelling,
         &opt::updating, &opt::running}},
-      {"edit", {&opt::editing}},
       {"topics", {&opt::listing}},
       {"evaluate", {&opt::scoring}},
       {"typical", {&opt::listing_documents}},
@@ -74,15 +74,9 @@ void set_option(Request& request, const std::string& name, nb::handle value) {
 void set_seeds(Request& request, nb::handle value) {
   const auto categories = cast_or_refuse<std::vector<std::pair<std::string, Words>>>(
       value, "seeds", "a path, or a dictionary of names and lists of words");
-  if (categories.empty() || categories.size() > max_topics)
-    throw InputError(fmt::format("seeds must have 1 to {} categories", max_topics));
-  Curation& seeds = request.training.seeds.emplace();
-  for (const auto& [name, words] : categories) {
-    if (name.empty() || words.empty()) throw InputError("each category of seeds must have a name and a word");
-    CuratedTopic& category = seeds.topics[seeds.topics.size()];
-    category.name = name;
-    category.seeds = words;
-  }
+  std::vector<SeededCategory> seeds;
+  for (const auto& [name, words] : categories) seeds.push_back({name, words});
+  request.training.seeds = seeds_of(seeds);
 }
 
 void set_words(Request& request, const std::string& name, nb::handle words) {

@@ -30,13 +30,6 @@ auto periods_of(const Trends& trends) {
 }  // namespace
 
 void define_results(nb::module_& module) {
-  nb::class_<TopicSummary>(module, "TopicSummary")
-      .def_ro("name", &TopicSummary::name)
-      .def_ro("share", &TopicSummary::share)
-      .def_ro("words", &TopicSummary::words)
-      .def_prop_ro("is_shown", [](const TopicSummary& topic) {
-        return !topic.edits.is_hidden && !topic.edits.merged_into;
-      });
   nb::class_<Category>(module, "Category")
       .def_ro("name", &Category::name)
       .def_ro("examples", &Category::num_examples)
@@ -96,13 +89,13 @@ void define_results(nb::module_& module) {
            })
       .def_ro("events", &Trends::events)
       .def_ro("names", &Trends::names);
-  nb::class_<Recommendation>(module, "Recommendation")
-      .def_ro("id", &Recommendation::id)
-      .def_ro("score", &Recommendation::score)
-      .def_ro("topics", &Recommendation::topics)
-      .def_ro("words", &Recommendation::words)
-      .def_ro("because", &Recommendation::because)
-      .def_ro("is_popular", &Recommendation::is_popular);
+  nb::class_<Match>(module, "Match")
+      .def_ro("id", &Match::id)
+      .def_ro("score", &Match::score)
+      .def_ro("topics", &Match::topics)
+      .def_ro("words", &Match::words)
+      .def_ro("because", &Match::because)
+      .def_ro("is_popular", &Match::is_popular);
   nb::class_<RecommendedList>(module, "RecommendedList")
       .def_ro("query", &RecommendedList::query)
       .def_ro("matches", &RecommendedList::matches);

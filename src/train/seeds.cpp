@@ -68,6 +68,19 @@ TopicConstraints TopicConstraints::of(const Curation& curation) {
   return constraints;
 }
 
+Curation seeds_of(std::span<const SeededCategory> categories) {
+  if (categories.empty() || categories.size() > max_topics)
+    throw InputError(fmt::format("seeds must have 1 to {} categories", max_topics));
+  Curation seeds;
+  for (const auto& [name, words] : categories) {
+    if (name.empty() || words.empty()) throw InputError("each category of seeds must have a name and a word");
+    CuratedTopic& category = seeds.topics[seeds.topics.size()];
+    category.name = name;
+    category.seeds = words;
+  }
+  return seeds;
+}
+
 std::vector<std::string> seed_words(const Curation& seeds) {
   std::vector<std::string> words;
   for (const auto& [topic, category] : seeds.topics)

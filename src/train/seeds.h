@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "adlda/options.h"
 #include "base/communicator.h"
 #include "corpus/corpus.h"
 #include "counts/merge.h"
@@ -20,6 +21,9 @@ struct TopicConstraints {
   SeedWords seeds{};
   std::vector<TopicId> closed_topics{};  // These get no documents.
 };
+
+/// Categories that a program gives, for the topics from 0. Each must have a name and a word.
+Curation seeds_of(std::span<const SeededCategory> categories);
 
 std::vector<std::string> seed_words(const Curation& seeds);
 

@@ -3,9 +3,7 @@
 import functools
 import inspect
 import os
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -112,20 +110,16 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         """The model is pickled as the bytes of its file, which every later version reads."""
         state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
         if "_model" in state:
-            with tempfile.TemporaryDirectory() as folder:
-                Host().run(_core.save, state["_model"], f"{folder}/model")
-                state["_model"] = Path(folder, "model").read_bytes()
+            state["_model"] = Host().run(_core.to_bytes, state["_model"])
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = vars(Estimator()) | state  # A parameter that is newer than the pickle has its default.
         if "_model" in state:
-            with tempfile.NamedTemporaryFile() as file:
-                Path(file.name).write_bytes(state["_model"])
-                try:
-                    state["_model"] = Host().run(_core.load, file.name)
-                except ValueError as error:
-                    raise ValueError(str(error).replace(file.name, "the pickle")) from None
+            try:
+                state["_model"] = Host().run(_core.from_bytes, state["_model"])
+            except ValueError as error:
+                raise ValueError(str(error).replace("the stream", "the pickle")) from None
         self.__dict__.update(state)
 
     def __copy__(self) -> Self:

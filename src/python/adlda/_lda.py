@@ -66,9 +66,7 @@ class LDA(Estimator):
         """
         topics = self._ask("topics", _core.topics, words=words)
         npmi = self._npmi if X is None else self.evaluate(X).topics["npmi"].tolist()
-        rows = {
-            k: (k, topic.name, topic.share, npmi[k], topic.words) for k, topic in enumerate(topics) if topic.is_shown
-        }
+        rows = {topic: (topic, name, share, npmi[topic], top) for topic, name, share, top in topics}
         return pd.DataFrame(rows.values(), index=list(rows), columns=["topic", "name", "share", "npmi", "words"])
 
     def tokenize(self, X: Documents) -> list[list[str]]:
@@ -147,14 +145,10 @@ class LDA(Estimator):
             raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
         groups = [listed(group, "each group of merge") for group in listed(merge, "merge")]
         names = [] if name is None else list(name.items())
-        request = _core.Request("edit")
-        for argument, categories in (("hide_category", hide_category), ("show_category", show_category)):
-            for category in listed(categories, argument):
-                request.set(argument, label(category))
-        edits = names, groups, listed(hide, "hide"), listed(show, "show")
-        model = Host().run(
-            _core.edit, request, self._fitted(), *edits, None if like is None else _model_of(like, "like")
-        )
+        to_hide = list(map(label, listed(hide_category, "hide_category")))
+        to_show = list(map(label, listed(show_category, "show_category")))
+        edits = names, groups, listed(hide, "hide"), listed(show, "show"), to_hide, to_show
+        model = Host().run(_core.edit, self._fitted(), *edits, None if like is None else _model_of(like, "like"))
         merged = {topic for group in groups for topic in group}
         npmi = [math.nan if topic in merged else score for topic, score in enumerate(self._npmi)]
         return copy.copy(self)._adopt(model, npmi, self._columns)

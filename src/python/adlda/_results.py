@@ -82,8 +82,8 @@ def trends_of(found: _core.Trends, own_ids: Callable[[list[str]], Any]) -> Trend
     bursts = bursts.join(table_of([event.story for event in events], "headline", "words"))
     ids = iter(own_ids([post.id for event in events for post in event.story.examples]))
     bursts["examples"] = [[next(ids) for _ in event.story.examples] for event in events]
-    related_bursts = [[(pd.Timestamp(related.start, unit="s"), related.topic) for related in event.related_bursts] for event in events]
-    bursts["also"] = pd.Series(related_bursts, dtype=object)
+    related = [[(pd.Timestamp(each.start, unit="s"), each.topic) for each in event.related_bursts] for event in events]
+    bursts["also"] = pd.Series(related, dtype=object)
     return Trends(
         pd.DataFrame(shares, index=periods, dtype=float).rename_axis(columns="topic"),
         pd.Series(documents, index=periods, name="documents"),

@@ -1,0 +1,96 @@
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "jobs/inference.h"
+#include "python/jobs.h"
+#include "python/matrix.h"
+
+namespace adlda {
+namespace {
+
+/// Passes each document of the request to the model's Analyzer, and each result to `keep`, in order.
+void analyze_each(const Model& model, const Request& request, const AnalysisOptions& options, Workers workers,
+                  Messages& messages, const std::function<void(Analysis&)>& keep) {
+  constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
+  const Analyzer& analyzer = Internals::analyzer(model);
+  const Source source =
+      open_source(request, {&analyzer.model().text}, workers.threads.size(), messages).source;
+  const std::size_t max_batch = results_per_batch(sizeof(Analysis) + model.num_topics() * sizeof(double));
+  std::vector<Record> records;  // Their memory serves every batch.
+  std::uint64_t num_before = 0;
+  for (bool has_ended = false; !has_ended;) {
+    stop_if_requested(workers, "while reading");
+    std::size_t size = 0;
+    for (std::size_t bytes = 0; size < max_batch && bytes < max_batch_bytes; ++size) {
+      if (size == records.size()) records.emplace_back();
+      records[size].clear();
+      has_ended = !source.reader->next(records[size]);
+      if (has_ended) break;
+      bytes += records[size].text.size() + records[size].counted.size();
+    }
+    std::vector<Analysis> analyses(size);
+    const auto bad = for_each_until_bad(workers.threads, size, [&](std::size_t index, std::size_t) {
+      const RecordView record = RecordView::of(records[index], source.columns.get());
+      analyses[index] = analyzer.analyze(record.text, record.counted_words(), options);
+    });
+    if (bad) throw error_in_document(std::to_string(num_before + bad->index + 1), InputError(bad->message));
+    std::ranges::for_each(analyses, keep);
+    num_before += size;
+  }
+}
+
+/// A row of shares for each document. One with no known word has the prior's.
+Matrix transform(nb::handle host, const Request& given, const Model& model, std::size_t expected_rows) {
+  const auto work = [=](const Request& request, Workers workers, Call& call) {
+    constexpr std::int64_t tolerated_unknown = 200;  // One odd post sent to a service deserves no warning.
+    const AnalysisOptions options{
+        .with_tokens = false, .with_topics = false, .with_category = false, .with_all_shares = true};
+    const std::vector<double> prior = Internals::analyzer(model).prior_shares();
+    std::vector<double> cells;
+    cells.reserve(expected_rows * model.num_topics());
+    TokenTally tally;
+    analyze_each(model, request, options, workers, call, [&](const Analysis& found) {
+      const std::vector<double>& row = found.all_shares.empty() ? prior : found.all_shares;
+      cells.insert(cells.end(), row.begin(), row.end());
+      tally.add({found.known, found.unknown});
+    });
+    tally.warn_if_mostly_unknown(Internals::of(model), tolerated_unknown, call);
+    return cells;
+  };
+  return to_matrix(run_job(host, given, work), model.num_topics());
+}
+
+/// For each document, each category's probability and then the number of its own, which is -1 for none.
+Matrix tag(nb::handle host, const Request& given, const Model& model) {
+  const std::vector<Category>& categories = tagger_of(Internals::of(model)).categories;
+  const auto work = [model, &categories](const Request& request, Workers workers, Call& call) {
+    std::vector<double> cells;
+    analyze_each(
+        model, request, {.with_tokens = false, .with_topics = false}, workers, call,
+        [&](const Analysis& found) {
+          cells.insert(cells.end(), found.probabilities.begin(), found.probabilities.end());
+          const auto own = std::ranges::find_if(
+              categories, [&](const Category& each) { return each.name == found.category; });
+          cells.push_back(own == categories.end() ? -1 : static_cast<double>(own - categories.begin()));
+        });
+    return cells;
+  };
+  return to_matrix(run_job(host, given, work), categories.size() + 1);
+}
+
+auto tokenize(nb::handle host, const Request& given, const Model& model) {
+  return run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    std::vector<std::vector<std::string>> documents;
+    analyze_each(model, request, {.with_topics = false, .with_category = false}, workers, call,
+                 [&](Analysis& found) { documents.push_back(std::move(found.tokens)); });
+    return documents;
+  });
+}
+
+}  // namespace
+
+void define_analysis(nb::module_& module) {
+  module.def("transform", transform).def("tag", tag).def("tokenize", tokenize);
+}
+
+}  // namespace adlda
