@@ -37,8 +37,12 @@ Analysis Analyzer::analyze(const TokenizedText& text, const AnalysisOptions& opt
   const BagOfWords words = bag_of_words(text);
   analysis.known = total_weight(words.known);
   for (const Token& token : words.unknown) analysis.unknown += token.count;
-  if (options.with_topics || options.with_all_shares || (options.with_category && !model_.tagger))
-    set_topics(analysis, shares(words.known), model_.curation, options);
+  const bool needs_topics = options.with_topics || (options.with_category && !model_.tagger);
+  if (needs_topics || options.with_all_shares) {
+    std::vector<double> found = shares(words.known);
+    if (needs_topics) analysis.topics = largest_shares(found, model_.curation, options.min_share);
+    if (options.with_all_shares) analysis.all_shares = std::move(found);
+  }
 
   if (options.with_category && model_.tagger) {
     Tag found = tag(text);
@@ -55,10 +59,12 @@ Analysis Analyzer::analyze(const TokenizedText& text, const AnalysisOptions& opt
 BagOfWords Analyzer::bag_of_words(const TokenizedText& text) const {
   BagOfWords words;
   words.known.reserve(text.tokens.size());
+  for (const Token& token : text.tokens) model_.lexicon.words.prefetch(token.word);
   for (const Token& token : text.tokens) {
     if (const auto id = model_.lexicon.words.find(token.word)) {
       words.known.push_back({*id, token.count});
     } else {
+      words.unknown.reserve(text.tokens.size());
       words.unknown.push_back(token);
     }
   }
@@ -69,10 +75,14 @@ BagOfWords Analyzer::bag_of_words(const TokenizedText& text) const {
 std::vector<double> Analyzer::unedited_shares(std::span<const Term> known) const {
   if (known.empty()) return {};
   check_length(total_weight(known));
-  std::vector<Term> weighted(known.begin(), known.end());
-  apply_weighting(weighted, model_.text.weighting, model_.lexicon);
   std::vector<double> found(model_.num_topics());
-  count_topics(weighted, found);
+  if (model_.text.weighting == Weighting::tf) {
+    count_topics(known, found);
+  } else {
+    std::vector<Term> weighted(known.begin(), known.end());
+    apply_weighting(weighted, model_.text.weighting, model_.lexicon);
+    count_topics(weighted, found);
+  }
   inferencer().to_shares(found, model_.priors);
   return found;
 }
@@ -109,19 +119,20 @@ bool Analyzer::is_hidden(const Tag& tag) const {
   return tag.category && model_.hidden_categories.contains(model_.tagger->categories[*tag.category].name);
 }
 
-void set_topics(Analysis& analysis, std::vector<double> shares, const Curation& curation,
-                const AnalysisOptions& options) {
-  std::vector<TopicShare>& topics = analysis.topics;
+std::vector<TopicShare> largest_shares(std::span<const double> shares, const Curation& curation,
+                                       double min_share) {
+  constexpr std::size_t usual_topics = 16;
+  std::vector<TopicShare> topics;
+  topics.reserve(std::min(shares.size(), usual_topics));
   for (std::size_t topic = 0; topic < shares.size(); ++topic) {
-    if (shares[topic] >= options.min_share && curation.is_shown(topic))
-      topics.push_back({topic, shares[topic]});
+    if (shares[topic] >= min_share && curation.is_shown(topic)) topics.push_back({topic, shares[topic]});
   }
   if (topics.empty() && !shares.empty()) {  // An empty list would mean that no word is known.
     const auto largest = std::ranges::max_element(shares);
     topics.push_back({static_cast<std::size_t>(largest - shares.begin()), *largest});
   }
   std::ranges::sort(topics, {}, [](TopicShare each) { return std::pair(-each.share, each.topic); });
-  if (options.with_all_shares) analysis.all_shares = std::move(shares);
+  return topics;
 }
 
 void categorize_by_name(Analysis& analysis, const Curation& curation) {

@@ -80,9 +80,10 @@ class Analyzer {
   mutable std::list<Tokenizer> idle_tokenizers_;
 };
 
-/// Gives `analysis` the topics of a document with these `shares`, which may come from training too.
-void set_topics(Analysis& analysis, std::vector<double> shares, const Curation& curation,
-                const AnalysisOptions& options);
+/// The sparse form of a document's `shares`, which may come from training too: the shown topics that reach
+/// `min_share`, or else the largest alone.
+std::vector<TopicShare> largest_shares(std::span<const double> shares, const Curation& curation,
+                                       double min_share);
 
 /// Gives `analysis` the name of its largest topic for a category, if that topic has one.
 void categorize_by_name(Analysis& analysis, const Curation& curation);

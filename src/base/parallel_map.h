@@ -23,7 +23,7 @@ auto make_on_root(Communicator& ranks, Make make) {
 
 /// How many results of about this size make a batch. That bounds the memory that waiting results take.
 constexpr std::size_t results_per_batch(std::size_t result_bytes) {
-  return std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, 1 << 16);
+  return std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, 1 << 14);
 }
 
 /// Who gets the results of a map.

@@ -67,7 +67,8 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
     } else if (label.known > 0) {
       counts_to_shares(shares, priors);
       annotations.curation.apply(shares);
-      set_topics(analysis, std::move(shares), annotations.curation, options);
+      analysis.topics = largest_shares(shares, annotations.curation, options.min_share);
+      analysis.all_shares = std::move(shares);
       analysis.known = label.known;
     }
     analysis.unknown += label.unknown;
