@@ -9,7 +9,7 @@ namespace adlda {
 JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
                     std::span<const Category> categories) {
   const std::size_t none = categories.size();
-  JudgedTag judged{none, tag.category.value_or(none), tag.confidence};
+  JudgedTag judged{.truth = none, .found = tag.category.value_or(none), .confidence = tag.confidence};
   for (const std::string& label : labels) {
     const auto named =
         std::ranges::find(categories, fold(label), [](const Category& each) { return fold(each.name); });
@@ -58,7 +58,7 @@ std::vector<ConfusionMatrix::Confusion> ConfusionMatrix::confusions(std::size_t 
   std::vector<Confusion> wrong;
   for (const auto& [cell, documents] : counts_) {
     if (cell.first != cell.second && cell.first != any && cell.second != any)
-      wrong.push_back({cell.first, cell.second, documents});
+      wrong.push_back({.truth = cell.first, .found = cell.second, .count = documents});
   }
   std::ranges::stable_sort(wrong, std::greater{}, &Confusion::count);
   wrong.resize(std::min(wrong.size(), limit));

@@ -6,18 +6,20 @@
 
 namespace adlda {
 
-/// A tag beside the truth. Categories are by number, and the number after the last stands for none.
+/// A document's true category and its predicted one (`found`). Both are indices, and the index after the last
+/// category stands for "none" (no category).
 struct JudgedTag {
   std::size_t truth;
   std::size_t found;
   double confidence;
 };
 
-/// Of several labels, any is right. A label that names no category counts as none.
+/// Compares a tag with a document's labels. If there are several, predicting any of them is correct. A
+/// document whose labels name no category counts as "none".
 JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
                     std::span<const Category> categories);
 
-/// How often each category was taken for each other.
+/// Counts the documents for each pair of a true and a predicted category.
 class ConfusionMatrix {
  public:
   explicit ConfusionMatrix(std::size_t num_categories) : none_(num_categories) {}
@@ -31,7 +33,8 @@ class ConfusionMatrix {
   }
   double recall(std::size_t category) const { return ratio(count(category, category), support(category)); }
   std::uint64_t support(std::size_t category) const { return count(category, any); }
-  /// Over the categories that are among the labels or the tags. None is not one.
+  /// Returns the mean F1 of the categories that occur among the labels or the predictions, not counting
+  /// "none".
   double macro_f1() const;
 
   struct Confusion {
@@ -39,17 +42,19 @@ class ConfusionMatrix {
     std::size_t found;
     std::uint64_t count;
   };
-  /// The commonest first.
+  /// Returns up to `limit` off-diagonal cells, the largest first.
   std::vector<Confusion> confusions(std::size_t limit) const;
 
+  /// Counts the predicted categories whose confidence is in one range, and how many of them were correct.
   struct Band {
-    double least;  // Of the confidence.
+    double least;  // The lower bound of the range.
     std::uint64_t count = 0;
     std::uint64_t right = 0;
   };
-  std::vector<Band> bands{{0.9}, {0.7}, {0.5}, {0}};
+  std::vector<Band> bands{{.least = 0.9}, {.least = 0.7}, {.least = 0.5}, {.least = 0}};
 
  private:
+  /// As a row or a column, this index stands for the total over all rows or columns.
   static constexpr std::size_t any = SIZE_MAX;
   static double ratio(std::uint64_t part, std::uint64_t whole) {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;

@@ -14,16 +14,18 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t most_examples_by_seed = 300;
+constexpr std::size_t max_examples_by_seed = 300;
 constexpr std::size_t few_examples_by_seed = 20;
-/// A seeded category has at most this many documents for each that has a seed.
-constexpr float most_per_seeded = 10;
-constexpr std::size_t most_features = 80'000;
-constexpr std::size_t most_weights = 4'000'000;  // Features times categories.
+/// A category that is defined by seeds is assumed to have at most this many documents for each document that
+/// contains one of its seeds.
+constexpr float max_documents_per_seeded = 10;
+constexpr std::size_t max_tagger_features = 80'000;
+constexpr std::size_t max_tagger_weights = 4'000'000;  // Limits features times categories.
 constexpr std::size_t words_of_category = 12;
 constexpr FeatureId dropped_feature{UINT32_MAX};
 
-/// Turns documents into a training, and the tagger's categories and features.
+/// Collects documents into a training set, along with the tagger's categories and features, and then fits the
+/// tagger.
 class TrainingSetBuilder {
  public:
   TrainingSetBuilder(const Analyzer& analyzer, Messages& messages)
@@ -47,7 +49,7 @@ class TrainingSetBuilder {
     }
     Example example{features_of(seeds), category};
     example.num_seed_features = example.features.size();
-    by_seed_[category].push_back(std::move(example));
+    examples_by_seed_[category].push_back(std::move(example));
   }
 
   void add_earlier(const Tagger& earlier) {
@@ -70,9 +72,10 @@ class TrainingSetBuilder {
         seeds.tokens.push_back(token);
       }
     }
-    for (const std::uint32_t vote : votes) ++with_seeds_[vote];
-    ++searched_;
-    const bool is_example = votes.size() == 1 && by_seed_[*votes.begin()].size() <= most_examples_by_seed;
+    for (const std::uint32_t vote : votes) ++num_with_seeds_[vote];
+    ++num_searched_;
+    const bool is_example =
+        votes.size() == 1 && examples_by_seed_[*votes.begin()].size() <= max_examples_by_seed;
     const bool is_sampled = unlabelled_.size() < max_unlabelled;
     if (!is_example && !is_sampled) return;
     Example example{features_of(document)};
@@ -83,15 +86,16 @@ class TrainingSetBuilder {
     example.num_seed_features =
         example.features.end() -
         std::stable_partition(example.features.begin(), example.features.end(), is_context);
-    // An example by its seeds stays among these too, or they would be no fair sample.
+    // A document that becomes an example through its seeds also stays in the unlabelled sample, which would
+    // otherwise be biased.
     if (is_sampled) unlabelled_.push_back(example);
     example.category = is_example ? *votes.begin() : category;
-    if (is_example) by_seed_[example.category].push_back(std::move(example));
+    if (is_example) examples_by_seed_[example.category].push_back(std::move(example));
   }
 
   std::shared_ptr<const Tagger> fit(bool is_exhaustive, ThreadPool& threads, const std::atomic<bool>* stop) {
     const std::size_t num_labels = training_.examples.size();
-    training_.most_shares.assign(tagger_.categories.size(), 1);
+    training_.max_shares.assign(tagger_.categories.size(), 1);
     training_.is_exhaustive = is_exhaustive;
     training_.rests_on_seeds = add_examples_by_seed();
     training_.num_labelled = training_.examples.size();
@@ -103,10 +107,10 @@ class TrainingSetBuilder {
     training_.num_categories = tagger_.categories.size();
     training_.is_exhaustive = tagger_.is_exhaustive = is_exhaustive;
     keep_common_features();
-    if (!is_exhaustive) find_topics(threads);
+    if (!is_exhaustive) find_largest_topics(threads);
     fit_classifiers(tagger_, training_, threads, stop);
     if (stop != nullptr && *stop) return nullptr;
-    find_words();
+    find_category_words();
     tagger_.labelled.assign(training_.examples.begin(),
                             training_.examples.begin() + static_cast<std::ptrdiff_t>(num_labels));
     round_as_stored(tagger_);
@@ -130,16 +134,19 @@ class TrainingSetBuilder {
     training_.examples.push_back(std::move(example));
   }
 
-  /// A category with enough labels needs only the seeds themselves. Returns whether any rests on its seeds.
+  /// Adds the examples that come from seeds to the training set. A category with enough labels gets only the
+  /// example that lists its seeds. Any other also gets the documents that contain its seeds. Returns true if
+  /// there is a category of the second kind.
   bool add_examples_by_seed() {
     bool rests_on_seeds = false;
     for (std::uint32_t number = 0; number < tagger_.categories.size(); ++number) {
       Category& category = tagger_.categories[number];
-      std::vector<Example>& examples = by_seed_[number];
+      std::vector<Example>& examples = examples_by_seed_[number];
       if (!examples.empty() && category.num_examples < few_labels) {
         rests_on_seeds = true;
         if (!training_.is_exhaustive)
-          training_.most_shares[number] = most_per_seeded * (with_seeds_[number] + 1) / (searched_ + 1);
+          training_.max_shares[number] =
+              max_documents_per_seeded * (num_with_seeds_[number] + 1) / (num_searched_ + 1);
         category.num_examples += examples.size() - 1;
         if (examples.size() <= few_examples_by_seed)
           messages_.warn(fmt::format(
@@ -153,7 +160,9 @@ class TrainingSetBuilder {
     return rests_on_seeds;
   }
 
-  /// Those of the labelled examples come first. Of the others, a feature needs two documents.
+  /// Selects the tagger's features, computes their IDF and renumbers them in the examples. Features are
+  /// ranked by document frequency, with a labelled example counting twice and the seeds ranked first. A
+  /// feature needs one labelled example or two unlabelled ones to be kept.
   void keep_common_features() {
     std::vector<double> documents(features_.size());
     std::vector<double> priorities(features_.size());
@@ -169,24 +178,25 @@ class TrainingSetBuilder {
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::uint32_t id) { return priorities[id] < 2; });
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t id) { return priorities[id]; });
-    order.resize(std::min({order.size(), most_features, most_weights / training_.num_categories}));
-    std::vector<FeatureId> numbers(features_.size(), dropped_feature);
+    order.resize(
+        std::min({order.size(), max_tagger_features, max_tagger_weights / training_.num_categories}));
+    std::vector<FeatureId> new_ids(features_.size(), dropped_feature);
     for (const std::uint32_t id : order) {
-      numbers[id] = feature_at(to_index(tagger_.features.add(features_[word_at(id)])));
+      new_ids[id] = feature_at(to_index(tagger_.features.add(features_[word_at(id)])));
       training_.idf.push_back(
           static_cast<float>(smooth_idf(static_cast<double>(training_.examples.size()), documents[id])));
     }
     tagger_.idf = training_.idf;
     const auto is_dropped = [](Feature feature) { return feature.id == dropped_feature; };
     for (Example& example : training_.examples) {
-      for (Feature& feature : example.features) feature.id = numbers[to_index(feature.id)];
+      for (Feature& feature : example.features) feature.id = new_ids[to_index(feature.id)];
       example.num_seed_features -=
           std::ranges::count_if(std::span(example.features).last(example.num_seed_features), is_dropped);
       std::erase_if(example.features, is_dropped);
     }
   }
 
-  void find_topics(ThreadPool& threads) {
+  void find_largest_topics(ThreadPool& threads) {
     training_.num_topics = model_.num_topics();
     const WordMap known(tagger_.features, model_.lexicon.words);
     threads.for_each(training_.examples.size(), [&](std::size_t at, std::size_t) {
@@ -202,12 +212,14 @@ class TrainingSetBuilder {
     });
   }
 
-  /// The model's words that are common in a category's examples, and speak most for it.
-  void find_words() {
-    WeightTable merits(tagger_.features.size(), training_.num_categories);
+  /// Finds the words that describe each category. They are the words of the topic model with the largest
+  /// total gain in the mixture over the category's examples, so they are both frequent there and typical of
+  /// it.
+  void find_category_words() {
+    WeightTable total_gains(tagger_.features.size(), training_.num_categories);
     for (const Example& example : training_.labelled()) {
       for (const Feature feature : example.features)
-        merits[feature.id][example.category] += tagger_.mixture.gains[feature.id][example.category];
+        total_gains[feature.id][example.category] += tagger_.mixture.gains[feature.id][example.category];
     }
     std::vector<std::size_t> words;
     for (std::size_t feature = 0; feature < tagger_.features.size(); ++feature) {
@@ -215,9 +227,9 @@ class TrainingSetBuilder {
     }
     for (std::size_t number = 0; number < training_.num_categories; ++number) {
       std::ranges::stable_sort(words, std::greater{},
-                               [&](std::size_t feature) { return merits[feature_at(feature)][number]; });
+                               [&](std::size_t feature) { return total_gains[feature_at(feature)][number]; });
       for (const std::size_t feature : std::span(words).first(std::min(words.size(), words_of_category))) {
-        if (merits[feature_at(feature)][number] > 0)
+        if (total_gains[feature_at(feature)][number] > 0)
           tagger_.categories[number].words.emplace_back(tagger_.features[word_at(feature)]);
       }
     }
@@ -230,10 +242,12 @@ class TrainingSetBuilder {
   TrainingSet training_;
   Vocabulary features_;
   std::multimap<std::string, std::uint32_t, std::less<>> seeds_;
-  std::map<std::uint32_t, std::vector<Example>> by_seed_;  // The first of each is the seeds themselves.
+  /// For each category, an example that lists its seeds, followed by the documents that were found by them.
+  std::map<std::uint32_t, std::vector<Example>> examples_by_seed_;
   std::vector<Example> unlabelled_;
-  std::map<std::uint32_t, float> with_seeds_;  // By category, of the searched documents.
-  float searched_ = 0;
+  /// For each category, how many of the `num_searched_` unlabelled documents contain one of its seeds.
+  std::map<std::uint32_t, float> num_with_seeds_;
+  float num_searched_ = 0;
 };
 
 }  // namespace

@@ -14,13 +14,15 @@ namespace adlda {
 constexpr std::size_t min_unlabelled = 20;
 /// A tagger learns from at most this many unlabelled documents.
 constexpr std::size_t max_unlabelled = 25'000;
-/// A category with fewer labels than this is hardly learned from them.
+/// With fewer labels than this, a category can hardly be learned from its labels alone.
 constexpr std::size_t few_labels = 5;
 
-/// A category's name without case and spaces. Two names that are equal in this form are one category.
+/// Returns a category's name with its case folded and its spaces removed. Two names that are equal in this
+/// form denote the same category.
 std::string plain_label(std::string_view name);
 
-/// A copy of a document that is still to be tokenized: the start of its text, or its counted words.
+/// A copy of a document, kept to be tokenized later. It holds the start of the text, or the words with their
+/// counts.
 class SampledText {
  public:
   SampledText(std::string_view text, std::span<const Token> words);
@@ -35,24 +37,29 @@ class SampledText {
   };
 
   std::string text_;
-  std::string letters_;  // All the words, joined. A string for each would take several times the memory.
+  /// All the words are concatenated here, because a string for each would take several times the memory.
+  std::string letters_;
   std::vector<Word> words_;
 };
 
-/// The documents that a tagger is fitted to: a sample of each category's, and one of the unlabelled ones.
+/// The documents that a tagger is fitted to: a sample of each category's labelled documents, and a sample of
+/// the unlabelled ones.
 class TrainingTexts {
  public:
   using Sample = BottomK<std::uint64_t, SampledText>;
 
-  /// A rare category's seeds are looked for in a larger sample than is learned from.
+  /// With seeds, the unlabelled sample is larger than `max_unlabelled`, so that it can be searched for enough
+  /// documents with the seeds of a rare category.
   explicit TrainingTexts(bool has_seeds);
 
-  /// Equal documents must have equal hashes. `copy` is called only if the document enters a sample.
+  /// Offers a document to the sample of each of its labels, or to the unlabelled sample if it has none. Equal
+  /// documents must have equal hashes. `copy` is called only if the document enters a sample.
   void offer(std::span<const std::string> labels, std::uint64_t hash,
              const std::function<SampledText()>& copy);
 
-  /// Refuses a category with too few labels, and two spellings of one. `known` has the categories of the
-  /// seeds and of an earlier model.
+  /// Throws InputError if there are too many categories, if one is spelled in two ways, or if a new one has
+  /// only a single document. Warns of a new one with fewer than `few_labels`. `known` lists the categories
+  /// that are not new, because they come from seeds or from an earlier model.
   void check_labels(const std::vector<std::string>& known, Messages& messages) const;
 
   const std::map<std::string, Sample, std::less<>>& labelled() const { return labelled_; }

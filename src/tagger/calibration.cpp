@@ -8,22 +8,27 @@
 namespace adlda {
 namespace {
 
-constexpr double impossible = -1e9;
-/// The odds that an example looks like any other document. So no single one can pull the fit far.
+/// The logit of "none" (no category) when the categories are exhaustive. It gives a probability of 0.
+constexpr double impossible_logit = -1e9;
+/// Label noise: the odds that an example is really a random document of the corpus, for labels and for
+/// examples that were found by seeds. Allowing for it keeps any single example from pulling the fit far.
 constexpr double noise_of_labels = 0.005;
 constexpr double noise_of_seeds = 0.4;
-/// Keeps the weights finite where a few labels are told apart perfectly.
+/// This L2 penalty keeps the weights finite when a few labelled examples are perfectly separable.
 constexpr double ridge = 0.003;
-/// That likelihood stays the same if all probabilities are halved. This much of the plain one prefers the fit
-/// in which the labelled documents are sure (Elkan and Noto, 2008).
-constexpr double sureness = 0.06;
-/// The labels hardly show where none begins, so its logit is drawn towards that of an even score.
+/// The case-only likelihood (see `penalized_log_likelihood`) does not change if all probabilities are halved.
+/// The ordinary log-likelihood is therefore added with this weight, to prefer the fit that gives the labelled
+/// documents high probabilities (Elkan and Noto, 2008).
+constexpr double plain_likelihood_weight = 0.06;
+/// The labels say little about the boundary between the categories and "none". An L2 penalty of this strength
+/// therefore pulls the logit of "none" towards that of a category whose mixture score is 0 and whose SVM
+/// score is `borderline_svm_score`.
 constexpr double none_ridge = 0.1;
-constexpr double even_svm_score = -0.3;
-/// Nor do they show the mixture taking in a neighbouring subject, which the SVM does not do. So beside none,
-/// the SVM has at least this many times the mixture's weight.
-constexpr double least_svm_ratio = 6;
-constexpr int size_rounds = 8;
+constexpr double borderline_svm_score = -0.3;
+/// The mixture can absorb a neighbouring subject into a category, which the SVM does not do, and the labels
+/// do not reveal this. So if "none" is possible, the SVM gets at least this many times the mixture's weight.
+constexpr double min_svm_ratio = 6;
+constexpr int class_prior_rounds = 8;
 
 std::vector<double> mean_probabilities(const Calibration& calibration, std::span<const ClassScores> sample) {
   std::vector<double> means(calibration.biases.size(), 1e-9);
@@ -33,31 +38,43 @@ std::vector<double> mean_probabilities(const Calibration& calibration, std::span
   return means;
 }
 
-/// The likelihood of case-only samples (Lancaster and Imbens, 1996): p(x | category) is p(category | x) p(x)
-/// / p(category).
-double fit_of(const Calibration& calibration, std::span<const ClassScores> labelled,
-              std::span<const ClassScores> sample, double label_noise) {
+/// Returns the objective that calibration maximizes. Its main term is the log-likelihood of a case-only
+/// sample (Lancaster and Imbens, 1996), in which
+///   p(x | category) = p(category | x) p(x) / p(category)
+/// and p(category) is estimated as the mean probability over `sample`.
+double penalized_log_likelihood(const Calibration& calibration, std::span<const ClassScores> labelled,
+                                std::span<const ClassScores> sample, double label_noise) {
   const std::vector<double> means = mean_probabilities(calibration, sample);
   double sum = 0;
   for (const ClassScores& scores : labelled) {
     const double own = calibration.probabilities(scores)[scores.category];
-    sum += std::log(label_noise + own / means[scores.category]) + sureness * std::log(label_noise + own);
+    sum += std::log(label_noise + own / means[scores.category]) +
+           plain_likelihood_weight * std::log(label_noise + own);
   }
-  if (calibration.none_logit != impossible)
-    sum -= none_ridge * std::pow(calibration.none_logit - even_svm_score * calibration.svm_weight, 2);
+  if (calibration.none_logit != impossible_logit)
+    sum -= none_ridge * std::pow(calibration.none_logit - borderline_svm_score * calibration.svm_weight, 2);
   return sum - ridge * (std::pow(calibration.mixture_weight, 2) + std::pow(calibration.svm_weight, 2));
 }
 
-/// The mixture's weight, the SVM's, both, and the logit of none.
-constexpr std::array<std::array<double, 3>, 4> ways{{{1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 2}}};
+/// A direction of the compass search. The two weights move on a log2 scale, and the logit of "none" on a
+/// linear one. When both weights move together, that logit is scaled with them.
+struct SearchDirection {
+  double mixture = 0;
+  double svm = 0;
+  double none = 0;
+};
+constexpr std::array<SearchDirection, 4> search_directions{
+    {{.mixture = 1}, {.svm = 1}, {.mixture = 1, .svm = 1}, {.none = 2}}};
 
-Calibration moved(Calibration calibration, const std::array<double, 3>& way, double step) {
-  calibration.mixture_weight = std::max(0.01, calibration.mixture_weight * std::exp2(way[0] * step));
-  calibration.svm_weight = std::max(0.05, calibration.svm_weight * std::exp2(way[1] * step));
-  if (calibration.none_logit == impossible) return calibration;
-  calibration.svm_weight = std::max(calibration.svm_weight, least_svm_ratio * calibration.mixture_weight);
-  calibration.none_logit =
-      std::clamp(calibration.none_logit * std::exp2(way[0] * way[1] * step) + way[2] * step, -20.0, 20.0);
+Calibration take_step(Calibration calibration, const SearchDirection& direction, double step) {
+  calibration.mixture_weight =
+      std::max(0.01, calibration.mixture_weight * std::exp2(direction.mixture * step));
+  calibration.svm_weight = std::max(0.05, calibration.svm_weight * std::exp2(direction.svm * step));
+  if (calibration.none_logit == impossible_logit) return calibration;
+  calibration.svm_weight = std::max(calibration.svm_weight, min_svm_ratio * calibration.mixture_weight);
+  calibration.none_logit = std::clamp(
+      calibration.none_logit * std::exp2(direction.mixture * direction.svm * step) + direction.none * step,
+      -20.0, 20.0);
   return calibration;
 }
 
@@ -76,29 +93,32 @@ std::vector<double> Calibration::probabilities(const ClassScores& scores) const 
 
 Calibration calibrate(std::span<const ClassScores> labelled, std::span<const ClassScores> sample,
                       const TrainingSet& training) {
-  Calibration best{0.5, 3, training.is_exhaustive ? impossible : 0,
-                   std::vector<double>(training.num_categories)};
+  Calibration best{.mixture_weight = 0.5,
+                   .svm_weight = 3,
+                   .none_logit = training.is_exhaustive ? impossible_logit : 0,
+                   .biases = std::vector<double>(training.num_categories)};
   if (sample.empty()) return best;
   const double label_noise = training.rests_on_seeds ? noise_of_seeds : noise_of_labels;
-  double best_fit = fit_of(best, labelled, sample, label_noise);
+  double best_objective = penalized_log_likelihood(best, labelled, sample, label_noise);
   const auto improves = [&](const Calibration& tried) {
-    const double fit = fit_of(tried, labelled, sample, label_noise);
-    if (!(fit > best_fit + 1e-3)) return false;
+    const double objective = penalized_log_likelihood(tried, labelled, sample, label_noise);
+    if (!(objective > best_objective + 1e-3)) return false;
     best = tried;
-    best_fit = fit;
+    best_objective = objective;
     return true;
   };
-  // A compass search, with steps that halve.
+  // Compass search: try each direction both ways until none improves the objective, then halve the step.
   for (double step = 1; step > 0.05; step /= 2) {
     for (bool has_moved = true; has_moved;) {
       has_moved = false;
       for (const double signed_step : {step, -step}) {
-        for (const std::array<double, 3>& way : ways) has_moved |= improves(moved(best, way, signed_step));
+        for (const SearchDirection& direction : search_directions)
+          has_moved |= improves(take_step(best, direction, signed_step));
       }
     }
   }
-  // The categories' sizes, as the sample shows them (Saerens et al., 2002).
-  for (int round = 0; round < size_rounds; ++round) {
+  // Set the biases from the class priors, which are estimated on the sample by EM (Saerens et al., 2002).
+  for (int round = 0; round < class_prior_rounds; ++round) {
     const std::vector<double> means = mean_probabilities(best, sample);
     const double mean = std::accumulate(means.begin(), means.end(), 0.0) / static_cast<double>(means.size());
     for (std::size_t category = 0; category < means.size(); ++category)

@@ -15,8 +15,9 @@ bool has_ideograph(std::string_view text) {
   return false;
 }
 
-/// Latin letters come only as words, and digits only one by one, so that no name or number can be read from
-/// the features.
+/// Visits the characters and character pairs of a text that has ideographs. ASCII letters are skipped, and
+/// two ASCII characters (such as digits) never form a pair, so that a Latin name or a number cannot be pieced
+/// together from these features.
 void visit_characters(std::string_view text, double count, const VisitFeature& visit) {
   if (!has_ideograph(text)) return;
   for (std::size_t at = 0, before = 0; at < text.size();) {

@@ -7,80 +7,93 @@
 namespace adlda {
 namespace {
 
-// All are empirical, from news titles, questions and posts.
+// All these constants were chosen empirically, on news titles, questions and posts.
 constexpr int em_steps = 5;
 constexpr float unlabelled_weight = 0.7F;
-/// A component's counts are smoothed by this share of an average component's, spread as in the corpus, and by
-/// a flat prior.
+/// A component's counts are smoothed by two priors. The first has `smoothing` times the total count of an
+/// average component, spread over the features as in the corpus. The second adds `flat_prior` to each
+/// feature.
 constexpr float smoothing = 0.3F;
-constexpr float flat = 0.02F;
-/// Smooths p(component | feature) towards p(component).
-constexpr float pseudo = 1.5F;
-/// The best component's lead over the mean one, on average, when scores become probabilities.
-constexpr float typical_lead = 9;
-constexpr int levelling_rounds = 3;
-/// Parts need not be of one size, least of all free ones, so sizes are levelled only to these powers.
-constexpr float levelling = 0.7F;
-constexpr float loose_levelling = 0.3F;
-constexpr std::size_t most_free_components = 9;
-/// A topic starts in a category whose examples have it this many times as often as the corpus does.
+constexpr float flat_prior = 0.02F;
+/// This pseudo-count smooths p(component | feature) towards p(component).
+constexpr float component_pseudo_count = 1.5F;
+/// Before the softmax of the E-step, scores are scaled so that the best component exceeds the mean of all
+/// components by this margin, on average over the documents.
+constexpr float target_margin = 9;
+constexpr int balancing_rounds = 3;
+/// Components need not be equal in size, least of all the free ones. Balancing therefore corrects only by the
+/// ratio of sizes raised to one of these powers: the first if the categories are exhaustive, and the second
+/// otherwise.
+constexpr float balancing_exponent = 0.7F;
+constexpr float loose_balancing_exponent = 0.3F;
+constexpr std::size_t max_free_components = 9;
+/// A category claims a topic if the topic is this many times as frequent among the category's examples as in
+/// the corpus. The threshold is lowered for a topic that is too large to reach it easily.
 constexpr double claiming_lift = 3;
-constexpr float least_share = 0.05F;
+/// The E-step drops responsibilities below this.
+constexpr float min_responsibility = 0.05F;
 
-/// An example's weight in one component.
-struct Share {
+/// A component's responsibility for an example, multiplied by the example's weight.
+struct Responsibility {
   std::uint32_t component;
   float weight;
 };
-using Shares = std::vector<Share>;
+using Responsibilities = std::vector<Responsibility>;
 
-/// A document's features are far from independent, so its evidence grows only as the root of their weight.
+/// A document's features are far from independent, so its scores are scaled to grow only as the square root
+/// of the features' total weight.
 float length_factor(float weight) { return 1 / std::sqrt(weight + 1); }
 
-class Fit {
+class MixtureFitter {
  public:
-  Fit(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included)
-      : training_(training), shares_(training.examples.size()), corpus_(training.idf.size()) {
+  MixtureFitter(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included)
+      : training_(training),
+        responsibilities_(training.examples.size()),
+        corpus_frequencies_(training.idf.size()) {
     double all = 1;
     for (const Example& example : training.examples) {
-      for (const auto [feature, value] : example.features) ++corpus_[to_index(feature)];
+      for (const auto [feature, value] : example.features) ++corpus_frequencies_[to_index(feature)];
       all += static_cast<double>(example.features.size());
     }
     mean_length_ = static_cast<float>(all / static_cast<double>(training.examples.size()));
-    for (float& share : corpus_) share = static_cast<float>((share + 0.1) / all);
+    for (float& share : corpus_frequencies_) share = static_cast<float>((share + 0.1) / all);
     for (std::size_t at = 0; at < training.num_labelled; ++at) {
-      if (is_included(at)) shares_[at] = {{training.examples[at].category, weight_of(training.examples[at])}};
+      if (is_included(at))
+        responsibilities_[at] = {{training.examples[at].category, weight_of(training.examples[at])}};
     }
     if (!training.is_exhaustive) start_from_topics();
   }
 
-  GuidedMixture run(std::span<std::vector<float>> of_unlabelled) {
+  GuidedMixture run(std::span<std::vector<float>> unlabelled_scores) {
     maximize();
     for (int step = 0; step < em_steps && !training_.unlabelled().empty(); ++step) {
       expect();
       maximize();
     }
-    for (std::size_t at = 0; at < of_unlabelled.size(); ++at)
-      of_unlabelled[at] = scores_without(training_.num_labelled + at);
+    for (std::size_t at = 0; at < unlabelled_scores.size(); ++at)
+      unlabelled_scores[at] = leave_one_out_scores(training_.num_labelled + at);
     return std::move(mixture_);
   }
 
  private:
-  /// A long document says hardly more of its category than an ordinary one.
+  /// Returns an example's weight. A long document says hardly more about its category than an average one, so
+  /// it is weighted down.
   float weight_of(const Example& example) const {
     return std::min(1.0F, std::sqrt(mean_length_ / static_cast<float>(example.features.size() + 1)));
   }
 
-  /// The topics that no category claims start the free components.
+  /// Initializes each unlabelled example's component from its largest topic. If a category claims that topic,
+  /// the example starts in that category. The unclaimed topics are assigned to the free components in turn.
   void start_from_topics() {
     const std::size_t num_categories = training_.num_categories;
     std::vector<double> sizes(training_.num_topics);
     for (const Example& example : training_.unlabelled()) ++sizes[example.topic];
     std::vector<std::vector<double>> used(num_categories, std::vector<double>(training_.num_topics));
     for (std::size_t at = 0; at < training_.num_labelled; ++at) {
-      if (!shares_[at].empty()) ++used[training_.examples[at].category][training_.examples[at].topic];
+      if (!responsibilities_[at].empty())
+        ++used[training_.examples[at].category][training_.examples[at].topic];
     }
-    std::vector<Shares> starts(training_.num_topics);
+    std::vector<Responsibilities> starts(training_.num_topics);
     std::size_t num_free = 0;
     for (std::size_t topic = 0; topic < sizes.size(); ++topic) {
       const double share = (sizes[topic] + 1) / static_cast<double>(training_.unlabelled().size() + 1);
@@ -90,44 +103,47 @@ class Fit {
       };
       const auto owner = std::ranges::max_element(used, {}, lift);
       const bool is_claimed = lift(*owner) >= std::min(claiming_lift, (1 + 1 / share) / 2) &&
-                              share <= training_.most_shares[static_cast<std::size_t>(owner - used.begin())];
+                              share <= training_.max_shares[static_cast<std::size_t>(owner - used.begin())];
       if (sizes[topic] > 0)
         starts[topic] = {
             {static_cast<std::uint32_t>(is_claimed ? owner - used.begin()
-                                                   : num_categories + num_free++ % most_free_components),
+                                                   : num_categories + num_free++ % max_free_components),
              1}};
     }
-    num_components_ += std::min(num_free, most_free_components);
-    for (std::size_t at = training_.num_labelled; at < shares_.size(); ++at) {
-      shares_[at] = starts[training_.examples[at].topic];
-      for (Share& share : shares_[at]) share.weight *= unlabelled_weight * weight_of(training_.examples[at]);
+    num_components_ += std::min(num_free, max_free_components);
+    for (std::size_t at = training_.num_labelled; at < responsibilities_.size(); ++at) {
+      responsibilities_[at] = starts[training_.examples[at].topic];
+      for (Responsibility& responsibility : responsibilities_[at])
+        responsibility.weight *= unlabelled_weight * weight_of(training_.examples[at]);
     }
   }
 
   float gain(FeatureId feature, float count, std::size_t component) const {
-    const float prior = prior_mass_ * corpus_[to_index(feature)] + flat;
+    const float prior = prior_mass_ * corpus_frequencies_[to_index(feature)] + flat_prior;
     return mixture_.weights[to_index(feature)] *
-           std::log((std::max(count, 0.0F) + prior) / (totals_[component] * corpus_[to_index(feature)]));
+           std::log((std::max(count, 0.0F) + prior) /
+                    (totals_[component] * corpus_frequencies_[to_index(feature)]));
   }
 
   void maximize() {
-    counts_ = WeightTable(corpus_.size(), num_components_);
+    counts_ = WeightTable(corpus_frequencies_.size(), num_components_);
     totals_.assign(num_components_, 0);
-    for (std::size_t at = 0; at < shares_.size(); ++at) {
-      for (const auto [component, weight] : shares_[at]) {
+    for (std::size_t at = 0; at < responsibilities_.size(); ++at) {
+      for (const auto [component, weight] : responsibilities_[at]) {
         for (const auto [feature, value] : training_.examples[at].features)
           counts_[feature][component] += weight;
         totals_[component] += weight * static_cast<float>(training_.examples[at].features.size());
       }
     }
-    weigh_features();
+    compute_feature_weights();
     prior_mass_ = smoothing * std::accumulate(totals_.begin(), totals_.end(), 0.0F) /
                   static_cast<float>(num_components_);
-    for (float& total : totals_) total += prior_mass_ + flat * static_cast<float>(corpus_.size());
-    mixture_.gains = WeightTable(corpus_.size(), num_components_);
+    for (float& total : totals_)
+      total += prior_mass_ + flat_prior * static_cast<float>(corpus_frequencies_.size());
+    mixture_.gains = WeightTable(corpus_frequencies_.size(), num_components_);
     std::vector<float> log_totals(num_components_);
     std::ranges::transform(totals_, log_totals.begin(), [](float total) { return std::log(total); });
-    for (std::size_t index = 0; index < corpus_.size(); ++index) {
+    for (std::size_t index = 0; index < corpus_frequencies_.size(); ++index) {
       const FeatureId feature = feature_at(index);
       const float unseen = gain(feature, 0, 0);
       for (std::size_t component = 0; component < num_components_; ++component) {
@@ -139,39 +155,42 @@ class Fit {
     }
   }
 
-  /// KL(p(component | feature) || p(component)), as for the mixture model's words, scaled to a mean of 1.
-  void weigh_features() {
+  /// Weights each feature by KL(p(component | feature) || p(component)), as the mixture topic model weights
+  /// its words. The weights are scaled to a mean of 1 over the features' occurrences in the corpus.
+  void compute_feature_weights() {
     const float all = std::accumulate(totals_.begin(), totals_.end(), 1e-9F);
-    mixture_.weights.assign(corpus_.size(), 0);
+    mixture_.weights.assign(corpus_frequencies_.size(), 0);
     double mean = 1e-9;
-    for (std::size_t index = 0; index < corpus_.size(); ++index) {
+    for (std::size_t index = 0; index < corpus_frequencies_.size(); ++index) {
       const FeatureId feature = feature_at(index);
       const std::span row = counts_[feature];
-      const float count = std::accumulate(row.begin(), row.end(), pseudo);
+      const float count = std::accumulate(row.begin(), row.end(), component_pseudo_count);
       float divergence = 0;
       float unseen = 1;
       for (std::size_t component = 0; component < num_components_; ++component) {
         if (row[component] == 0) continue;
         const float share = totals_[component] / all;
-        const float given = (row[component] + pseudo * share) / count;
+        const float given = (row[component] + component_pseudo_count * share) / count;
         divergence += given * std::log(given / share);
         unseen -= share;
       }
       mixture_.weights[to_index(feature)] =
-          std::max(0.0F, divergence + unseen * pseudo / count * std::log(pseudo / count));
-      mean += mixture_.weights[to_index(feature)] * corpus_[to_index(feature)];
+          std::max(0.0F, divergence + unseen * component_pseudo_count / count *
+                                          std::log(component_pseudo_count / count));
+      mean += mixture_.weights[to_index(feature)] * corpus_frequencies_[to_index(feature)];
     }
     for (float& weight : mixture_.weights) weight /= static_cast<float>(mean);
   }
 
-  /// With its own counts in, an example would always stay where it is.
-  std::vector<float> scores_without(std::size_t at) const {
+  /// Scores an example with its own contribution subtracted from the feature counts. Otherwise it would
+  /// always stay in the component that it is already in.
+  std::vector<float> leave_one_out_scores(std::size_t at) const {
     std::vector<float> scores(num_components_);
     float length = 0;
     for (const auto [feature, value] : training_.examples[at].features) {
       mixture_.gains.add_to(scores, feature, 1);
       length += mixture_.weights[to_index(feature)];
-      for (const auto [component, weight] : shares_[at])
+      for (const auto [component, weight] : responsibilities_[at])
         scores[component] += gain(feature, counts_[feature][component] - weight, component) -
                              mixture_.gains[feature][component];
     }
@@ -181,21 +200,22 @@ class Fit {
 
   void expect() {
     std::vector<std::vector<float>> all;
-    double lead = 1e-9;
-    for (std::size_t at = training_.num_labelled; at < shares_.size(); ++at) {
-      std::vector<float>& scores = all.emplace_back(scores_without(at));
-      lead += std::ranges::max(scores) -
-              std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(num_components_);
+    double margin = 1e-9;
+    for (std::size_t at = training_.num_labelled; at < responsibilities_.size(); ++at) {
+      std::vector<float>& scores = all.emplace_back(leave_one_out_scores(at));
+      margin += std::ranges::max(scores) -
+                std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(num_components_);
     }
-    const auto sharpness = static_cast<float>(typical_lead * static_cast<double>(all.size()) / lead);
+    const auto inverse_temperature =
+        static_cast<float>(target_margin * static_cast<double>(all.size()) / margin);
     for (std::vector<float>& scores : all) {
       const float best = std::ranges::max(scores);
-      for (float& score : scores) score = std::exp(std::max(-60.0F, sharpness * (score - best)));
+      for (float& score : scores) score = std::exp(std::max(-60.0F, inverse_temperature * (score - best)));
     }
-    // A component that grows gets vaguer and so grows more. A few rounds of Sinkhorn's scaling hold that
-    // back.
+    // A component that grows becomes less specific, and so attracts still more documents. A few rounds of
+    // Sinkhorn scaling counteract this by balancing the sizes of the components.
     std::vector<float> factors(num_components_, 1);
-    for (int round = 0; round < levelling_rounds; ++round) {
+    for (int round = 0; round < balancing_rounds; ++round) {
       std::vector<float> sizes(num_components_, 1);
       for (const std::vector<float>& odds : all) {
         const float scale = 1 / std::inner_product(odds.begin(), odds.end(), factors.begin(), 0.0F);
@@ -204,26 +224,28 @@ class Fit {
       }
       for (std::size_t component = 0; component < num_components_; ++component)
         factors[component] *=
-            std::pow(sizes[0] / sizes[component], training_.is_exhaustive ? levelling : loose_levelling);
+            std::pow(sizes[0] / sizes[component],
+                     training_.is_exhaustive ? balancing_exponent : loose_balancing_exponent);
       for (std::size_t component = 0; component < training_.num_categories; ++component)
         factors[component] *= std::min(
-            1.0F, training_.most_shares[component] * static_cast<float>(all.size()) / sizes[component]);
+            1.0F, training_.max_shares[component] * static_cast<float>(all.size()) / sizes[component]);
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
       const std::size_t at = training_.num_labelled + index;
       const float sum = std::inner_product(all[index].begin(), all[index].end(), factors.begin(), 0.0F);
-      shares_[at].clear();
+      responsibilities_[at].clear();
       for (std::uint32_t component = 0; component < num_components_; ++component) {
         const float share = all[index][component] * factors[component] / sum;
-        if (share >= least_share)
-          shares_[at].push_back({component, share * unlabelled_weight * weight_of(training_.examples[at])});
+        if (share >= min_responsibility)
+          responsibilities_[at].push_back(
+              {component, share * unlabelled_weight * weight_of(training_.examples[at])});
       }
     }
   }
 
   const TrainingSet& training_;
-  std::vector<Shares> shares_;  // By example.
-  std::vector<float> corpus_;   // Each feature's share.
+  std::vector<Responsibilities> responsibilities_;  // Indexed by example.
+  std::vector<float> corpus_frequencies_;           // The smoothed p(feature) in all examples.
   float mean_length_ = 0;
   std::size_t num_components_ = training_.num_categories;
   WeightTable counts_;
@@ -232,8 +254,8 @@ class Fit {
   GuidedMixture mixture_;
 };
 
-/// Of the free components only the best is kept, and all scores are then relative to it.
-std::vector<float> against_free_components(std::vector<float> scores, std::size_t num_categories) {
+/// Returns only the categories' scores, each minus the score of the best free component if there is one.
+std::vector<float> relative_to_free_components(std::vector<float> scores, std::size_t num_categories) {
   const float rival =
       scores.size() > num_categories ? std::ranges::max(std::span(scores).subspan(num_categories)) : 0;
   scores.resize(num_categories);
@@ -252,14 +274,14 @@ std::vector<float> GuidedMixture::scores(std::span<const Feature> features,
     length += weights[to_index(feature)];
   }
   for (float& sum : sums) sum *= length_factor(length);
-  return against_free_components(std::move(sums), num_categories);
+  return relative_to_free_components(std::move(sums), num_categories);
 }
 
 GuidedMixture fit_mixture(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included,
-                          std::span<std::vector<float>> of_unlabelled) {
-  GuidedMixture mixture = Fit(training, is_included).run(of_unlabelled);
-  for (std::vector<float>& scores : of_unlabelled)
-    scores = against_free_components(std::move(scores), training.num_categories);
+                          std::span<std::vector<float>> unlabelled_scores) {
+  GuidedMixture mixture = MixtureFitter(training, is_included).run(unlabelled_scores);
+  for (std::vector<float>& scores : unlabelled_scores)
+    scores = relative_to_free_components(std::move(scores), training.num_categories);
   return mixture;
 }
 

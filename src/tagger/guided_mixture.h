@@ -6,19 +6,23 @@
 
 namespace adlda {
 
-/// Naive Bayes that also learns from unlabelled documents, by EM (Nigam et al., 2000). Its first components
-/// are the categories, and any others take the documents that belong to none.
+/// A naive Bayes classifier that also learns from unlabelled documents, by EM (Nigam et al., 2000). The first
+/// components of the mixture are the categories. Any further ones, called free components, model the
+/// documents that belong to no category.
 struct GuidedMixture {
-  /// The categories' scores, less the best of the other components'.
+  /// Returns each category's score, minus the score of the best free component if there is one.
   std::vector<float> scores(std::span<const Feature> features, std::size_t num_categories) const;
 
-  WeightTable gains;           // A feature's weight times the log of its lift in each component.
-  std::vector<float> weights;  // How much each feature says of the component.
+  /// For each feature and component, the feature's weight times ln(p(feature | component) / p(feature)).
+  WeightTable gains;
+  /// For each feature, how informative it is about the component.
+  std::vector<float> weights;
 };
 
-/// From the labelled examples that `is_included`, and all the others. `of_unlabelled` gets the scores of the
-/// first so many of those, each as if it had been left out.
+/// Fits the mixture to all unlabelled examples, and to the labelled ones for whose index `is_included`
+/// returns true. `unlabelled_scores` is filled with the leave-one-out scores of the first unlabelled
+/// examples, as many as it has room for.
 GuidedMixture fit_mixture(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included,
-                          std::span<std::vector<float>> of_unlabelled);
+                          std::span<std::vector<float>> unlabelled_scores);
 
 }  // namespace adlda

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/random.h"
 
@@ -9,10 +10,11 @@ namespace adlda {
 namespace {
 
 constexpr int epochs = 8;
-/// The value of a feature that every document has.
-constexpr float intercept = 0.5F;
+/// The intercept is learned as the weight of an extra feature, which has this value in every document.
+constexpr float intercept_scaling = 0.5F;
+/// The SVM's parameter C for a labelled example.
 constexpr float labelled_cost = 1;
-/// An unlabelled example may well be of the category.
+/// An unlabelled example is used as a negative but may well belong to the category, so its C is much lower.
 constexpr float unlabelled_cost = 0.05F;
 
 float inverse_norm(std::span<const Feature> features, std::span<const float> idf) {
@@ -29,7 +31,7 @@ std::vector<float> LinearSvm::scores(std::span<const Feature> features, std::spa
   const float scale = inverse_norm(features, idf);
   for (const auto [feature, value] : features)
     weights.add_to(sums, feature, scale * value * idf[to_index(feature)]);
-  weights.add_to(sums, feature_at(idf.size()), intercept);
+  weights.add_to(sums, feature_at(idf.size()), intercept_scaling);
   return sums;
 }
 
@@ -50,13 +52,14 @@ LinearSvm fit_svm(const TrainingSet& training, const std::function<bool(std::siz
       for (std::size_t category = 0; category < alphas.size(); ++category) {
         const float sign = category == example->category ? 1 : -1;
         const float gradient = sign * steps.cells[category] - 1 + ridge * alphas[category];
-        const float alpha = std::max(0.0F, alphas[category] - gradient / (1 + intercept * intercept + ridge));
+        const float alpha =
+            std::max(0.0F, alphas[category] - gradient / (1 + intercept_scaling * intercept_scaling + ridge));
         steps.cells[category] = sign * (alpha - std::exchange(alphas[category], alpha));
       }
       const float scale = inverse_norm(example->context(), training.idf);
       for (const auto [feature, value] : example->context())
         steps.add_to(svm.weights[feature], FeatureId(), scale * value * training.idf[to_index(feature)]);
-      steps.add_to(svm.weights[feature_at(training.idf.size())], FeatureId(), intercept);
+      steps.add_to(svm.weights[feature_at(training.idf.size())], FeatureId(), intercept_scaling);
     }
   }
   return svm;

@@ -6,14 +6,16 @@
 
 namespace adlda {
 
-/// For each category, a linear SVM against the rest, on unit vectors of TF-IDF.
+/// A one-vs-rest linear SVM on L2-normalized TF-IDF vectors.
 struct LinearSvm {
   std::vector<float> scores(std::span<const Feature> features, std::span<const float> idf) const;
 
-  WeightTable weights;  // The last row is the intercepts.
+  /// There is a column for each category and a row for each feature. An extra last row holds the intercepts.
+  WeightTable weights;
 };
 
-/// From the examples that `is_included`. An unlabelled one counts against every category.
+/// Fits the SVM to the examples for whose index `is_included` returns true. An unlabelled example is a
+/// negative for every category.
 LinearSvm fit_svm(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included);
 
 }  // namespace adlda

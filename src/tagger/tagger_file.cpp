@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace adlda {
 namespace {
 
-// A weight is stored as a bfloat16, the upper half of its float, which keeps two or three digits.
+// A weight is stored as a bfloat16, the upper half of its float, which keeps two or three significant digits.
 std::uint16_t to_bfloat16(float weight) {
   return static_cast<std::uint16_t>((std::bit_cast<std::uint32_t>(weight) + 0x8000) >> 16);
 }
@@ -60,14 +61,20 @@ Tagger read_tagger(std::string_view stored) {
   ByteReader in(stored);
   Tagger tagger{std::vector<Category>(in.count())};
   for (Category& category : tagger.categories) {
-    category = {std::string(in.string()), in.varint(), in.fixed<double>(), in.fixed<double>(),
-                in.fixed<double>()};
+    category = {.name = std::string(in.string()),
+                .num_examples = in.varint(),
+                .precision = in.fixed<double>(),
+                .recall = in.fixed<double>(),
+                .share = in.fixed<double>()};
     for (std::size_t left = in.count(); left > 0; --left) category.words.emplace_back(in.string());
   }
   const std::size_t size = tagger.categories.size();
   tagger.is_exhaustive = in.below(2) == 1;
   tagger.ceiling = in.fixed<double>();
-  tagger.calibration = {in.fixed<double>(), in.fixed<double>(), in.fixed<double>(), in.array<double>()};
+  tagger.calibration = {.mixture_weight = in.fixed<double>(),
+                        .svm_weight = in.fixed<double>(),
+                        .none_logit = in.fixed<double>(),
+                        .biases = in.array<double>()};
   tagger.features = Vocabulary::read(in);
   const std::size_t num_features = tagger.features.size();
   tagger.idf = in.array<float>();

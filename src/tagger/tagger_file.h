@@ -5,11 +5,12 @@
 
 namespace adlda {
 
-// A tagger as a section of a model's file.
+// These two functions write and read the section of a model file that holds the tagger.
 Bytes stored_form(const Tagger& tagger);
 Tagger read_tagger(std::string_view stored);
 
-/// Rounds the weights to the precision of the file, so that a new tagger tags as it will after loading.
+/// Rounds the weights to the precision of the file, so that a tagger gives the same results before it is
+/// saved and after it is loaded.
 void round_as_stored(Tagger& tagger);
 
 }  // namespace adlda

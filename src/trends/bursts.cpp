@@ -5,10 +5,10 @@
 namespace adlda {
 namespace {
 
-/// The least log-likelihood ratio. Chance alone reaches it about once in 10,000 tests.
-constexpr double least_score = 7;
+/// A burst needs at least this log-likelihood ratio. Chance alone reaches it about once in 10,000 tests.
+constexpr double min_burst_score = 7;
 /// With enough documents any rise is significant, so a burst must also exceed the usual share by this factor.
-constexpr double least_rise = 1.5;
+constexpr double min_burst_rise = 1.5;
 
 double binomial_ratio(double leads, double documents, double share) {
   const auto term = [](double seen, double expected) {
@@ -36,13 +36,17 @@ std::vector<Burst> find_bursts(const Timeline& timeline) {
     if (documents == 0 || documents == all_documents) continue;
     for (std::size_t k = 0; k < all_mass.size(); ++k) {
       const double elsewhere = all_mass[k] - row.mass(k);
-      Burst burst{start, k, 0, row.share(k), elsewhere / (all_documents - documents)};
+      Burst burst{.period = start,
+                  .topic = k,
+                  .score = 0,
+                  .share = row.share(k),
+                  .usual_share = elsewhere / (all_documents - documents)};
       const auto leads = static_cast<double>(row.leads[k]);
       const double overall = all_leads[k] / all_documents;
-      if (burst.share <= least_rise * burst.usual_share || leads <= overall * documents) continue;
+      if (burst.share <= min_burst_rise * burst.usual_share || leads <= overall * documents) continue;
       burst.score = binomial_ratio(leads, documents, overall) +
                     binomial_ratio(all_leads[k] - leads, all_documents - documents, overall);
-      if (burst.score >= least_score) bursts.push_back(burst);
+      if (burst.score >= min_burst_score) bursts.push_back(burst);
     }
   }
   std::ranges::stable_sort(bursts, std::greater{}, &Burst::score);

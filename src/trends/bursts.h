@@ -10,15 +10,15 @@ namespace adlda {
 struct Burst {
   LocalTime period;
   std::size_t topic;
-  /// The binomial log-likelihood ratio (Dunning, 1993) of a separate rate for this period against one for
-  /// all, of the documents whose largest topic this is. It grows with their number, so a handful cannot score
-  /// high by chance.
+  /// The binomial log-likelihood ratio (Dunning, 1993) for the number of documents whose largest topic is
+  /// this one. It compares a separate rate for this period with a single rate for all periods. It grows with
+  /// the number of documents, so a handful of them cannot score high by chance.
   double score;
   double share;
-  double usual_share;  // In the other periods.
+  double usual_share;  // The topic's mean share in the other periods.
 };
 
-/// The significant bursts, the strongest first.
+/// Returns the significant bursts, the strongest first.
 std::vector<Burst> find_bursts(const Timeline& timeline);
 
 }  // namespace adlda

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "model/topic_similarity.h"
 #include "trends/pairing.h"
@@ -11,15 +12,16 @@ namespace adlda {
 namespace {
 
 constexpr std::size_t compared_words = 10;
-/// A topic has changed if its former leading words have lost more than half of their share in it, or more
-/// than half of its leading words are others.
-constexpr double least_kept_share = 0.5;
-/// A topic is dormant if the latest text gave it under this fraction of the tokens that its share predicts,
-constexpr double faded_part = 1.0 / 3;
-/// provided that at least this many were predicted.
-constexpr double least_due_tokens = 15;
-/// It has faded if its share has also fallen to this fraction.
-constexpr double fallen_part = 0.75;
+/// A topic has changed if its former top words keep less than this fraction of their probability in it, or if
+/// more than half of its top words are new.
+constexpr double min_kept_share = 0.5;
+/// A topic has faded if its share has fallen below this fraction of its former share. It is dormant if the
+/// latest text gave it less than this fraction of the tokens that its share predicts.
+constexpr double faded_fraction = 1.0 / 3;
+/// A topic can be dormant only if its share predicts at least this many tokens.
+constexpr double min_expected_tokens = 15;
+/// A dormant topic already counts as faded once its share has fallen below this fraction of its former share.
+constexpr double dormant_faded_fraction = 0.75;
 
 double share_of(const std::vector<std::string>& words, const TopicModel& model, std::size_t topic) {
   double count = 0;
@@ -37,7 +39,7 @@ bool has_changed(const TopicChange& change, const TopicModel& before, const Topi
       }));
   return 2 * kept < change.words_after.size() ||
          share_of(change.words_before, after, change.topic.value_or(0)) <
-             least_kept_share * share_of(change.words_before, before, change.old_topic.value_or(0));
+             min_kept_share * share_of(change.words_before, before, change.old_topic.value_or(0));
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ std::vector<bool> dormant_topics(const TopicModel& model) {
   const double tokens = std::accumulate(latest.begin(), latest.end(), 0.0);
   const std::vector<double> shares = model.topic_shares();
   for (std::size_t k = 0; k < shares.size(); ++k)
-    dormant[k] = shares[k] * tokens >= least_due_tokens && latest[k] < faded_part * shares[k] * tokens;
+    dormant[k] = shares[k] * tokens >= min_expected_tokens && latest[k] < faded_fraction * shares[k] * tokens;
   return dormant;
 }
 
@@ -65,20 +67,34 @@ std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicMode
   std::vector<TopicChange> changes;
   for (std::size_t k = 0; k < after.num_topics(); ++k) {
     const std::optional<std::size_t> old = partners[k];
-    TopicChange& change = changes.emplace_back(
-        TopicChange{k, old, TopicStatus::added, distance[k], 0, shares_after[k], {}, words_after[k]});
+    TopicChange& change = changes.emplace_back(TopicChange{.topic = k,
+                                                           .old_topic = old,
+                                                           .status = TopicStatus::added,
+                                                           .distance = distance[k],
+                                                           .share_before = 0,
+                                                           .share_after = shares_after[k],
+                                                           .words_before = {},
+                                                           .words_after = words_after[k]});
     if (!old) continue;
     is_paired[*old] = true;
     change.share_before = shares_before[*old];
     change.words_before = words_before[*old];
-    const bool has_faded = change.share_after < (dormant[k] ? fallen_part : faded_part) * change.share_before;
+    const bool has_faded =
+        change.share_after < (dormant[k] ? dormant_faded_fraction : faded_fraction) * change.share_before;
     change.status = has_changed(change, before, after) ? TopicStatus::changed
                     : has_faded                        ? TopicStatus::faded
                                                        : TopicStatus::same;
   }
   for (std::size_t k = 0; k < before.num_topics(); ++k) {
     if (!is_paired[k] && !before.curation.of(k).merged_into)
-      changes.push_back({std::nullopt, k, TopicStatus::gone, 1, shares_before[k], 0, words_before[k], {}});
+      changes.push_back({.topic = std::nullopt,
+                         .old_topic = k,
+                         .status = TopicStatus::gone,
+                         .distance = 1,
+                         .share_before = shares_before[k],
+                         .share_after = 0,
+                         .words_before = words_before[k],
+                         .words_after = {}});
   }
   return changes;
 }

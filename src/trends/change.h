@@ -20,14 +20,18 @@ struct TopicChange {
   std::vector<std::string> words_after;
 };
 
-/// By topic, whether the last update's text had far less of it than its share. Such a topic keeps its counts,
-/// so its share alone would not tell.
+/// Returns for each topic whether it is dormant, which means that the last update's text used it far less
+/// than its share of the model predicts. Such a topic keeps its old counts, so its share alone would not
+/// reveal this.
 std::vector<bool> dormant_topics(const TopicModel& model);
 
-/// For each topic of `after`, and then for each of `before` that has no partner.
+/// Returns an entry for each topic of `after`, followed by one for each topic of `before` that has no partner
+/// and was not merged into another.
 std::vector<TopicChange> topic_changes(const TopicModel& before, const TopicModel& after);
 
-/// `topic_changes`, after checking the order of two models of one lineage. The names are for messages.
+/// Returns `topic_changes`, but first checks two models of the same lineage: it throws InputError if they are
+/// in the wrong order, and warns if they are on different branches of updates. The names are used in these
+/// messages.
 std::vector<TopicChange> diff_models(const TopicModel& before, const std::string& before_name,
                                      const TopicModel& after, const std::string& after_name,
                                      Messages& messages);

@@ -7,8 +7,10 @@
 namespace adlda {
 namespace {
 
-/// A period may yet get a burst of any topic, so it keeps the stories of so many of its largest.
+/// Later posts may turn any topic of a period into a burst. Besides the stories of its bursts, each period
+/// therefore keeps this many others, those with the most posts.
 constexpr std::size_t stories_of_period = 250;
+/// This many of the strongest events keep the texts of their example posts.
 constexpr std::size_t quoted_events = 100;
 
 bool are_one_event(const Story& a, const Story& b) {
@@ -18,7 +20,8 @@ bool are_one_event(const Story& a, const Story& b) {
          (shared >= 3 && 2 * shared >= std::ssize(a.words) && 2 * shared >= std::ssize(b.words));
 }
 
-/// A burst with no story, as where few posts have it as their largest topic, is told by its topic's words.
+/// Returns the story of a burst. There may be none, for example if few posts have this topic as their
+/// largest. The topic's name serves as the headline if there is no other.
 Story story_of(const Burst& burst, const History& history, const std::string& name) {
   const auto found = history.stories.find({burst.period, burst.topic});
   Story story = found == history.stories.end() ? Story() : found->second;
@@ -26,32 +29,38 @@ Story story_of(const Burst& burst, const History& history, const std::string& na
   return story;
 }
 
-/// From the strongest, each burst joins an event that has a burst in its own period or in the next one,
-/// before or after.
+/// Groups the bursts into events, taking the strongest first. A burst joins the strongest event that has a
+/// matching story and a burst in the same period or an adjacent one. Otherwise it starts a new event.
 std::vector<Event> find_events(const History& history, const std::vector<std::string>& names) {
-  std::map<LocalTime, std::size_t> places;  // From 1.
-  for (const auto& [start, row] : history.timeline.rows()) places.emplace(start, places.size() + 1);
-  std::vector<std::set<std::size_t>> by_period(places.size() + 2);
+  // Periods are numbered from 1, so that the first and the last also have two neighbours in `by_period`.
+  std::map<LocalTime, std::size_t> period_numbers;
+  for (const auto& [start, row] : history.timeline.rows())
+    period_numbers.emplace(start, period_numbers.size() + 1);
+  std::vector<std::set<std::size_t>> by_period(period_numbers.size() + 2);
   std::vector<Event> events;
   for (const Burst& burst : find_bursts(history.timeline)) {
     Story story = story_of(burst, history, names[burst.topic]);
-    const std::size_t place = places.at(burst.period);
+    const std::size_t period_number = period_numbers.at(burst.period);
     std::size_t joined = events.size();
-    for (const std::size_t near : {place - 1, place, place + 1}) {
+    for (const std::size_t near : {period_number - 1, period_number, period_number + 1}) {
       for (const std::size_t event : by_period[near]) {
         if (event < joined && are_one_event(story, events[event].story)) joined = event;
       }
     }
-    by_period[place].insert(joined);
-    joined < events.size() ? events[joined].related_bursts.push_back(burst)
-                           : events.push_back({burst, std::move(story)});
+    by_period[period_number].insert(joined);
+    if (joined < events.size()) {
+      events[joined].related_bursts.push_back(burst);
+    } else {
+      events.push_back({.burst = burst, .story = std::move(story)});
+    }
   }
   return events;
 }
 
-void thin_out(History& history, std::span<const Event> events) {
+void prune_stories(History& history, std::span<const Event> events) {
   const LocalTime latest = history.timeline.rows().rbegin()->first;
-  std::map<PeriodTopic, bool> is_quoted;  // Has every burst.
+  // Every burst has an entry here, which says whether its story keeps its example texts.
+  std::map<PeriodTopic, bool> is_quoted;
   for (std::size_t rank = 0; rank < events.size(); ++rank) {
     const Event& event = events[rank];
     is_quoted[{event.burst.period, event.burst.topic}] =
@@ -62,7 +71,8 @@ void thin_out(History& history, std::span<const Event> events) {
   for (auto& [cell, story] : history.stories) {
     const auto burst = is_quoted.find(cell);
     if (burst == is_quoted.end()) others[cell.first].emplace_back(story.posts, cell);
-    // The latest period's bursts can still change, and a first period has none yet.
+    // The latest period keeps all its texts, because its bursts can still change, and because a history of
+    // only one period has no bursts yet.
     if (cell.first == latest || (burst != is_quoted.end() && burst->second)) continue;
     for (TypicalDocument& example : story.examples) example.text.clear();
   }
@@ -88,7 +98,7 @@ LocalTime Event::last_period() const {
 
 Trends::Trends(History all, const TopicModel& model)
     : history(std::move(all)), names(topic_names(model)), events(find_events(history, names)) {
-  thin_out(history, events);
+  prune_stories(history, events);
 }
 
 }  // namespace adlda

@@ -5,7 +5,8 @@
 
 namespace adlda {
 
-/// A burst with its story, and the weaker bursts of the same event.
+/// An event consists of its strongest burst, the summary of that burst's posts, and any weaker bursts on the
+/// same subject.
 struct Event {
   LocalTime first_period() const;
   LocalTime last_period() const;
@@ -15,17 +16,18 @@ struct Event {
   std::vector<Burst> related_bursts{};
 };
 
-/// A history with what it shows.
+/// A history together with the events that were found in it.
 struct Trends {
-  /// Finds the events. It then drops from the history the stories that will hardly be needed, and the texts
-  /// of all but the leading ones, so that a stored history stays small.
+  /// Finds the events, and then prunes the history so that it stays small when stored. Pruning drops the
+  /// stories that are unlikely to be needed, and the example texts of all stories except those of the
+  /// strongest events and the latest period.
   Trends(History all, const TopicModel& model);
 
   std::string name_of(LocalTime start) const { return period_name(history.timeline.period(), start); }
 
   History history;
-  std::vector<std::string> names;  // Of the topics.
-  std::vector<Event> events;       // The strongest first.
+  std::vector<std::string> names;  // The topics' names.
+  std::vector<Event> events;       // The strongest event comes first.
 };
 
 }  // namespace adlda

@@ -5,7 +5,8 @@
 namespace adlda {
 namespace {
 
-/// Two posts of a day can be the same by chance, so a repeat is this share of the smaller set.
+/// Two posts of a day can be identical by chance, so a day counts as repeated only if the two samples share
+/// more than this fraction of the smaller one.
 constexpr double repeated_share = 0.2;
 
 std::uint64_t last_update_of(const TopicModel& model) {
@@ -16,7 +17,8 @@ std::uint64_t last_update_of(const TopicModel& model) {
 
 bool CountedDay::overlaps(const CountedDay& other) const {
   if (day != other.day) return false;
-  // Up to this bound, both samples have every hash of their posts.
+  // A full sample holds only the smallest hashes. Sizes are therefore compared up to the bound below which
+  // both samples are complete.
   std::uint32_t bound = UINT32_MAX;
   for (const CountedDay* each : {this, &other}) {
     if (each->hashes.is_full()) bound = std::min(bound, each->hashes.entries().rbegin()->first);

@@ -7,8 +7,9 @@
 namespace adlda {
 namespace {
 
-/// Empirical: below it, two topics of news often share only a few general words.
-constexpr double least_cosine = 0.3;
+/// Topics are paired only if their cosine similarity reaches this. It was chosen empirically: below it, two
+/// topics of news often share only a few general words.
+constexpr double min_partner_cosine = 0.3;
 
 }  // namespace
 
@@ -32,7 +33,7 @@ std::vector<std::optional<std::size_t>> partners_of(const TopicModel& before, co
   std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
   for (std::size_t topic = shared; topic < partners.size(); ++topic) {
     for (const auto& [old, cosine] : newer.cosines(topic, older)) {
-      if (old >= shared && cosine >= least_cosine) pairs.emplace_back(-cosine, topic, old);
+      if (old >= shared && cosine >= min_partner_cosine) pairs.emplace_back(-cosine, topic, old);
     }
   }
   std::ranges::sort(pairs);
@@ -57,9 +58,9 @@ void edit_like(TopicModel& model, const TopicModel& old, Messages& messages) {
     own.is_hidden |= partner.mapped().is_hidden;
   }
   std::vector<std::string> lost;
-  for (const auto& [topic, said] : left) {
-    if (!said.merged_into)
-      lost.push_back(fmt::format("{} {}", topic, said.name.empty() ? "(hidden)" : excerpt(said.name)));
+  for (const auto& [topic, curated] : left) {
+    if (!curated.merged_into)
+      lost.push_back(fmt::format("{} {}", topic, curated.name.empty() ? "(hidden)" : excerpt(curated.name)));
   }
   if (!lost.empty())
     messages.warn(fmt::format("these topics of the old model have no partner: {}", fmt::join(lost, ", ")));

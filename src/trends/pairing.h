@@ -5,15 +5,17 @@
 
 namespace adlda {
 
-/// How many of the first topics have one meaning in both models, since one line of updates gave them.
+/// Returns the number of topics, counted from topic 0, that mean the same in both models because they come
+/// from a common line of updates.
 std::size_t shared_topics(const TopicModel& before, const TopicModel& after);
 
-/// For each topic of `after`, its partner in `before`: by its number if that is shared, and else by its
-/// words.
+/// Returns for each topic of `after` its partner in `before`, if it has one. The first `shared_topics` topics
+/// are paired by number, and the others by the similarity of their words.
 std::vector<std::optional<std::size_t>> partners_of(const TopicModel& before, const TopicModel& after);
 
-/// Gives `model`'s topics their partners' names, seeds and hiding, where they have none of their own. It also
-/// takes the categories if it has none.
+/// Gives each topic of `model` the name and the seeds of its partner in `old`, unless it has its own, and
+/// hides it if the partner is hidden. If `model` has no categories and uses the same kind of tokenizer, it
+/// also gets those of `old`.
 void edit_like(TopicModel& model, const TopicModel& old, Messages& messages);
 
 }  // namespace adlda

@@ -15,13 +15,13 @@ namespace {
 
 constexpr std::size_t story_words = 8;
 constexpr std::size_t story_examples = 3;
-constexpr std::size_t most_hashtags = 12;
-constexpr std::size_t longest_headline = 40;  // Characters.
-constexpr std::size_t least_opening_bytes = 18;
+constexpr std::size_t max_hashtags = 12;
+constexpr std::size_t max_headline_characters = 40;
+constexpr std::size_t min_opening_bytes = 18;
 constexpr std::u32string_view sentence_ends = U"#*!?;\n。！？；【】\u200b";
 
-/// Up to `limit` characters, and short of any of `ends`.
-std::string_view start_before(std::string_view text, std::u32string_view ends, std::size_t limit) {
+/// Returns the longest prefix of `text` that has at most `limit` characters and contains none of `ends`.
+std::string_view prefix_before(std::string_view text, std::u32string_view ends, std::size_t limit) {
   std::size_t at = 0;
   for (; at < text.size() && limit > 0; --limit) {
     const auto [code, size] = first_character(text.substr(at));
@@ -31,15 +31,17 @@ std::string_view start_before(std::string_view text, std::u32string_view ends, s
   return text.substr(0, at);
 }
 
-/// `text` follows a #. Weibo closes a hashtag with another, and elsewhere a hashtag is one word.
+/// Returns the hashtag at the start of `text`, which is the text after a #, or an empty view if there is
+/// none. On Weibo a hashtag ends at a second #, and elsewhere it is a single word.
 std::string_view hashtag_at(std::string_view text) {
-  const std::string_view closed = start_before(text, U"#\n", longest_headline);
+  const std::string_view closed = prefix_before(text, U"#\n", max_headline_characters);
   if (text.substr(closed.size()).starts_with('#') && trim(closed) == closed) return closed;
-  const std::string_view word = start_before(text, U" #\n,.:;!?)，。！？", longest_headline);
+  const std::string_view word = prefix_before(text, U" #\n,.:;!?)，。！？", max_headline_characters);
   return !word.empty() && is_letter(first_character(word).code) ? word : std::string_view();
 }
 
-/// The commonest. Of equals, that of the more typical posts, and then the longer one.
+/// Returns the candidate headline that occurs in the most posts. Ties go to the one whose posts have the
+/// larger total share of the topic, and then to the longer one.
 std::string commonest_headline(std::span<const StoryPost> posts) {
   std::map<std::string_view, std::pair<std::size_t, double>> tallies;
   for (const StoryPost& post : posts) {
@@ -63,11 +65,13 @@ PostCounts count_posts(std::span<const StoryPost> posts) {
   return counts;
 }
 
-/// Those that many of the posts have, and few others. A single post's word could point to its writer.
-std::vector<std::string> telling_words(const PostCounts& counts, const Lexicon& lexicon) {
+/// Returns the words that rank highest by the number of these posts that contain them, times their IDF. A
+/// word that occurs in only one post is left out, because it could identify the writer.
+std::vector<std::string> distinctive_story_words(const PostCounts& counts, const Lexicon& lexicon) {
   std::vector<std::pair<double, std::string_view>> ranked;
   for (const auto& [word, count] : counts) {
-    // The added documents keep the weight above 0, even for a word that the model has in none or in all.
+    // The counts are smoothed so that the IDF is positive, even for a word that occurs in none or
+    // in all of the model's documents.
     const double weight = idf(static_cast<double>(lexicon.num_documents + 2),
                               static_cast<double>(lexicon.document_frequencies[to_index(word)] + 1));
     if (count > 1) ranked.emplace_back(-count * weight, lexicon.words[word]);
@@ -80,8 +84,9 @@ std::vector<std::string> telling_words(const PostCounts& counts, const Lexicon& 
   return words;
 }
 
-/// Posts with the headline come first, and among them those whose words the others use too. A topic's share
-/// would not do: an advertisement that only borrows the hashtag can have a large one.
+/// Chooses the example posts, none of which is a repost of another. Posts that contain the headline come
+/// first, and among them those whose words the other posts use too. Ranking by the topic's share alone would
+/// not do, because an advertisement that only borrows the hashtag can have a large share.
 std::vector<TypicalDocument> typical_posts(std::span<const StoryPost> posts, const PostCounts& counts,
                                            const std::string& headline) {
   std::vector<std::tuple<bool, double, const TypicalDocument*>> ranked;
@@ -111,7 +116,7 @@ std::vector<std::string> headlines_in(std::string_view text) {
     if (!part.empty() && std::ranges::count(found, part) == 0) found.emplace_back(part);
   };
   std::string_view opening;
-  while (!text.empty() && found.size() < most_hashtags) {
+  while (!text.empty() && found.size() < max_hashtags) {
     const auto [code, size] = first_character(text);
     std::size_t length = size;
     if (code == '#') {
@@ -119,10 +124,10 @@ std::vector<std::string> headlines_in(std::string_view text) {
       add(tag);
       length += tag.size() + (text.substr(1 + tag.size()).starts_with('#') && !tag.empty() ? 1 : 0);
     } else if (text.starts_with("http")) {
-      length = start_before(text, U" \n", SIZE_MAX).size();
+      length = prefix_before(text, U" \n", SIZE_MAX).size();
     } else if (opening.empty() && is_letter(code)) {
-      const std::string_view sentence = start_before(text, sentence_ends, longest_headline);
-      if (sentence.size() >= least_opening_bytes) opening = trim(sentence);
+      const std::string_view sentence = prefix_before(text, sentence_ends, max_headline_characters);
+      if (sentence.size() >= min_opening_bytes) opening = trim(sentence);
       length = sentence.size();
     }
     text.remove_prefix(length);
@@ -134,7 +139,10 @@ std::vector<std::string> headlines_in(std::string_view text) {
 Story summarize(std::span<const StoryPost> posts, const Lexicon& lexicon) {
   const PostCounts counts = count_posts(posts);
   const std::string headline = commonest_headline(posts);
-  return {posts.size(), headline, telling_words(counts, lexicon), typical_posts(posts, counts, headline)};
+  return {.posts = posts.size(),
+          .headline = headline,
+          .words = distinctive_story_words(counts, lexicon),
+          .examples = typical_posts(posts, counts, headline)};
 }
 
 }  // namespace adlda

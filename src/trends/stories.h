@@ -6,7 +6,7 @@
 
 namespace adlda {
 
-/// What the posts of one topic and period are about.
+/// A summary of the posts of one period that have the same largest topic.
 struct Story {
   std::uint64_t posts = 0;
   std::string headline;
@@ -19,7 +19,8 @@ struct StoryPost {
   std::vector<std::string> headlines;
 };
 
-/// What could serve as a headline: a post's hashtags, then its opening. Each is a part of `text`.
+/// Returns the candidates for a headline in a post: its hashtags, followed by its opening sentence. Each is a
+/// substring of `text`.
 std::vector<std::string> headlines_in(std::string_view text);
 
 Story summarize(std::span<const StoryPost> posts, const Lexicon& lexicon);

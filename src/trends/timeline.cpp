@@ -11,7 +11,7 @@
 namespace adlda {
 namespace {
 
-/// Periods times topics: a year by the hour at K = 5000.
+/// The limit on periods times topics. It is enough for a year of hourly periods with 5000 topics.
 constexpr std::size_t max_timeline_cells = 50'000'000;
 
 }  // namespace
@@ -44,8 +44,10 @@ void Timeline::Row::write(Bytes& out) const {
 }
 
 Timeline::Row Timeline::Row::read(ByteReader& in) {
-  return {in.fixed<std::int64_t>(), in.fixed<std::int64_t>(), in.array<std::int64_t>(),
-          in.array<std::int64_t>()};
+  return {.documents = in.fixed<std::int64_t>(),
+          .with_topics = in.fixed<std::int64_t>(),
+          .sums = in.array<std::int64_t>(),
+          .leads = in.array<std::int64_t>()};
 }
 
 Timeline::Row& Timeline::row_at(LocalTime start) {

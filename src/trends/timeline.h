@@ -12,9 +12,9 @@
 
 namespace adlda {
 
-/// Weeks start on Monday.
+/// Returns the start of the period that contains `time`. Weeks start on Monday.
 LocalTime start_of(Period period, LocalTime time);
-/// 2020-02-12T08:00, 2020-02-12, 2020-02 or 2020.
+/// Formats a period as 2020-02-12T08:00 (an hour), 2020-02-12 (a day or a week), 2020-02 or 2020.
 std::string period_name(Period period, LocalTime start);
 
 /// The topics' shares over time. Sums are in fixed point, so they do not depend on the documents' order.
@@ -22,9 +22,11 @@ class Timeline {
  public:
   struct Row {
     std::int64_t documents = 0;
-    std::int64_t with_topics = 0;
+    std::int64_t with_topics = 0;  // The number of documents that have a known word.
+    /// For each topic, the sum of its shares over the documents, in multiples of `unit`.
     std::vector<std::int64_t> sums;
-    std::vector<std::int64_t> leads;  // By topic: the documents in which it is the largest.
+    /// For each topic, the number of documents in which it is the largest.
+    std::vector<std::int64_t> leads;
 
     void write(Bytes& out) const;
     static Row read(ByteReader& in);
@@ -39,13 +41,15 @@ class Timeline {
 
   Period period() const { return period_; }
   std::size_t num_topics() const { return num_topics_; }
-  /// By their starts, the periods that have documents.
+  /// Returns a row for each period that has documents, keyed by the start of the period.
   const std::map<LocalTime, Row>& rows() const { return rows_; }
 
-  /// Thread-safe. `shares` is empty for a document with no known word.
+  /// Adds one document's topic shares. `shares` is empty for a document with no known word. This overload is
+  /// thread-safe.
   void add(LocalTime time, std::span<const double> shares);
   void add(LocalTime start, const Row& added);
-  /// Grows to `num_topics`, and treats each period's sums as `curation` treats a document's shares.
+  /// Extends every row to `num_topics`, and applies the merging and hiding of `curation` to each period's
+  /// totals as if they were a document's shares.
   void adopt(std::size_t num_topics, const Curation& curation);
   /// Removes and returns the earliest periods, but no more than `limit` of them.
   std::vector<std::pair<LocalTime, Row>> take_rows(std::size_t limit);

@@ -7,7 +7,7 @@
 namespace adlda {
 
 std::string quotation_of(std::string_view text) {
-  // Private data is recognized only whole, so more is searched than is kept.
+  // Private data is not recognized once it is cut in two, so a longer prefix is masked before the final cut.
   return shortened(without_private(shortened(text, 2 * quoted_bytes)), quoted_bytes);
 }
 
@@ -15,11 +15,17 @@ CountedPost TrendBuilder::count(const DatedPost& post, std::vector<Term> terms,
                                 std::span<const double> shares) {
   constexpr std::size_t bytes_searched_for_headlines = 3000;
   history_.timeline.add(post.time, shares);
-  if (shares.empty()) return {post.time, post.hash, 0, std::nullopt};
+  if (shares.empty()) return {.time = post.time, .hash = post.hash, .topic = 0, .story = std::nullopt};
   const auto largest = std::ranges::max_element(shares);
-  return {post.time, post.hash, static_cast<std::uint32_t>(largest - shares.begin()),
-          StoryPost{{*largest, post.id, quotation_of(post.quoted), std::move(terms)},
-                    headlines_in(without_private(shortened(post.text, bytes_searched_for_headlines)))}};
+  return {.time = post.time,
+          .hash = post.hash,
+          .topic = static_cast<std::uint32_t>(largest - shares.begin()),
+          .story = StoryPost{.document = {.share = *largest,
+                                          .id = post.id,
+                                          .text = quotation_of(post.quoted),
+                                          .terms = std::move(terms)},
+                             .headlines = headlines_in(
+                                 without_private(shortened(post.text, bytes_searched_for_headlines)))}};
 }
 
 void TrendBuilder::add(const CountedPost& post) {

@@ -5,9 +5,9 @@
 
 namespace adlda {
 
-/// A post is quoted by at most so many bytes.
+/// A quotation from a post has at most this many bytes.
 constexpr std::size_t quoted_bytes = 420;
-/// The start of a post as it is shown, with private data masked.
+/// Returns the start of a post for display, with private data masked.
 std::string quotation_of(std::string_view text);
 
 struct DatedPost {
@@ -18,15 +18,15 @@ struct DatedPost {
   std::string_view quoted;  // The text, or the words of a post that has none.
 };
 
-/// What is left to do for a post once its shares are on the timeline.
+/// The data that is still needed from a post after its shares have been added to the timeline.
 struct CountedPost {
   LocalTime time{};
   std::uint32_t hash = 0;
-  std::uint32_t topic = 0;         // Its largest.
-  std::optional<StoryPost> story;  // None if it has no known word.
+  std::uint32_t topic = 0;         // The post's largest topic.
+  std::optional<StoryPost> story;  // Empty if the post has no known word.
 };
 
-// So that a post can go to another rank, or wait in a temporary file.
+// These let a post be serialized, so that it can be sent to another rank or kept in a temporary file.
 inline auto fields_of(CountedPost& post) {
   auto& [time, hash, topic, story] = post;
   return std::tie(time, hash, topic, story);
@@ -45,8 +45,8 @@ class TrendBuilder {
 
   /// Adds the post's `shares` to the timeline. `terms` are its known words. Thread-safe.
   CountedPost count(const DatedPost& post, std::vector<Term> terms, std::span<const double> shares);
-  /// Takes the results of `count`, in the posts' order. They may come from other builders, whose timelines
-  /// must then be added to this one's.
+  /// Takes the results of `count`, which must be given in the order of the posts. They may come from other
+  /// builders, whose timelines must then be added to this builder's timeline.
   void add(const CountedPost& post);
   Timeline& timeline() { return history_.timeline; }
 
@@ -57,7 +57,8 @@ class TrendBuilder {
   const TopicModel& model_;
   History history_;
   std::map<LocalTime, CountedDay> days_;
-  /// All posts of a topic and period go to one spool, so that only one spool's are in memory at a time.
+  /// All posts of the same topic and period go to the same spool, so that `finish` needs to hold only one
+  /// spool's posts in memory at a time.
   std::vector<Spool> spools_ = std::vector<Spool>(32);
 };
 

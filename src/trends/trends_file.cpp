@@ -66,12 +66,15 @@ History history_in(ByteReader in) {
   }
   while (!in.done()) {
     Story& story = history.stories[PeriodTopic{in.fixed<LocalTime>(), in.below(num_topics)}];
-    // An earlier release found less of the private data.
-    story = {in.varint(), without_private(in.string())};
+    // The texts are masked again, because the file may come from an earlier release that recognized less
+    // private data.
+    story = {.posts = in.varint(), .headline = without_private(in.string())};
     for (std::size_t left = in.count(); left > 0; --left) story.words.push_back(without_private(in.string()));
     for (std::size_t left = in.count(); left > 0; --left)
-      story.examples.push_back(
-          {in.fixed<float>(), std::string(in.string()), without_private(in.string()), {}});
+      story.examples.push_back({.share = in.fixed<float>(),
+                                .id = std::string(in.string()),
+                                .text = without_private(in.string()),
+                                .terms = {}});
   }
   if (history.timeline.rows().empty()) throw MalformedBytes();
   return history;
