@@ -10,8 +10,8 @@ namespace {
 
 /// A feature in more than 1/16 of the vectors is stored densely, since SIMD then beats a list of postings.
 constexpr std::size_t dense_from_one_in = 16;
-constexpr double top_level = 255;
-constexpr double top_bound = 65535;
+constexpr double max_posting_level = 255;
+constexpr double max_score_bound = 65535;
 
 }  // namespace
 
@@ -31,27 +31,29 @@ BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
   dense_.resize(num_dense);
   sparse_.resize(num_sparse);
   std::uint32_t index = 0;
-  const AddValue post = [&](FeatureId feature, double value) {
+  const AddValue store = [&](FeatureId feature, double value) {
     Postings& postings = postings_[to_index(feature)];
-    const auto level = static_cast<std::uint8_t>(std::ceil(value * top_level));
+    const auto level = static_cast<std::uint8_t>(std::ceil(value * max_posting_level));
     if (postings.is_dense) {
       dense_[postings.start + index] = level;
     } else {
       sparse_[postings.start + postings.size++] = {index, level};
     }
   };
-  for (; index < size; ++index) describe(id_at<CandidateId>(index), post);
+  for (; index < size; ++index) describe(id_at<CandidateId>(index), store);
 }
 
 BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<FeatureId, double>> query) {
   double sum = 0;
   for (const auto& [feature, value] : query) sum += value;
-  // Each term is rounded up twice, and no bound may overflow.
-  if (sum > 0) scale_ = std::max(0.0, top_bound - 2 * static_cast<double>(query.size())) / sum;
+  // The scale is as large as it can be without a bound overflowing 16 bits. Each term is rounded up twice, so
+  // 2 is set aside for each.
+  if (sum > 0) scale_ = std::max(0.0, max_score_bound - 2 * static_cast<double>(query.size())) / sum;
   for (const auto& [feature, value] : query) {
-    if (to_index(feature) >= index.postings_.size()) continue;  // A word that is newer than the index.
+    // A word that was first seen after the index was built has no postings.
+    if (to_index(feature) >= index.postings_.size()) continue;
     const Postings postings = index.postings_[to_index(feature)];
-    Term term{static_cast<std::uint16_t>(std::ceil(value * scale_)), {}, {}};
+    Term term{.weight = static_cast<std::uint16_t>(std::ceil(value * scale_)), .dense = {}, .sparse = {}};
     if (postings.is_dense) {
       term.dense = std::span(index.dense_).subspan(postings.start, index.size_);
     } else {
@@ -62,7 +64,7 @@ BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<Featur
 }
 
 std::uint16_t BoundIndex::Scan::bound_for(double score) const {
-  return static_cast<std::uint16_t>(std::max(1.0, score * scale_ * top_level / 256));
+  return static_cast<std::uint16_t>(std::max(1.0, score * scale_ * max_posting_level / 256));
 }
 
 void BoundIndex::Scan::find_bounds(std::size_t first, Bounds& bounds) {

@@ -23,7 +23,8 @@ class BoundIndex {
   using Bounds = std::array<std::uint16_t, block_size>;
   using AddValue = std::function<void(FeatureId feature, double value)>;
 
-  /// `describe(candidate, add)` gives a vector's values that are above 0. It is called twice for each.
+  /// `describe(candidate, add)` must call `add` for each of that vector's values above 0. It is called twice
+  /// for each vector, first to count the postings and then to store them.
   BoundIndex(std::size_t size, std::size_t num_features,
              const std::function<void(CandidateId, const AddValue&)>& describe);
 
@@ -37,7 +38,8 @@ class BoundIndex {
     std::uint32_t index;
     std::uint8_t level;
   };
-  /// A common feature has a level for every vector, and a rare one a list.
+  /// Where one feature's postings are. A common feature has a level for every vector in `dense_`, and a rare
+  /// one has a list of postings in `sparse_`.
   struct Postings {
     std::size_t start = 0;
     std::uint32_t size = 0;
@@ -53,32 +55,32 @@ class BoundIndex {
 /// The state of one query as it scans the blocks.
 class BoundIndex::Scan {
  public:
-  /// `query` has features with their values.
+  /// `query` is a sparse vector, given as pairs of a feature and its value.
   Scan(const BoundIndex& index, std::span<const std::pair<FeatureId, double>> query);
 
-  /// The least bound that a vector with this score can have.
+  /// The lowest bound that a vector with this score can have. Vectors with lower bounds can be skipped.
   std::uint16_t bound_for(double score) const;
 
-  /// Calls `least = offer(candidate, bound)` for each vector in the block at `first` whose bound is at least
-  /// `least`. At first every vector that shares a feature passes. Visit the blocks in order. `bounds` is
-  /// scratch.
+  /// Calls `offer(candidate, bound)` for each vector in the block starting at `first` whose bound reaches the
+  /// threshold. `offer` returns the new threshold. The initial threshold admits every vector that shares a
+  /// feature with the query. The blocks must be visited in order. `bounds` is scratch space.
   template <class Offer>
   void visit(std::size_t first, Bounds& bounds, Offer offer) {
     constexpr std::size_t group_size = 128;  // Bounds are tested this many at a time.
     find_bounds(first, bounds);
     for (std::size_t start = 0; start < block_size; start += group_size) {
       const std::span group = std::span(bounds).subspan(start, group_size);
-      const std::uint16_t least = least_;
+      const std::uint16_t threshold = threshold_;
       std::uint16_t reached = 0;
-      for (const std::uint16_t bound : group) reached |= bound >= least ? 1U : 0U;
+      for (const std::uint16_t bound : group) reached |= bound >= threshold ? 1U : 0U;
       for (std::size_t i = 0; reached != 0 && i < group_size; ++i) {
-        if (group[i] >= least_) least_ = offer(id_at<CandidateId>(first + start + i), group[i]);
+        if (group[i] >= threshold_) threshold_ = offer(id_at<CandidateId>(first + start + i), group[i]);
       }
     }
   }
 
  private:
-  /// A feature of the query, with the postings that are still to come.
+  /// A feature of the query, with its postings in the blocks that have not been visited yet.
   struct Term {
     std::uint16_t weight;
     std::span<const std::uint8_t> dense;
@@ -87,9 +89,9 @@ class BoundIndex::Scan {
 
   void find_bounds(std::size_t first, Bounds& bounds);
 
-  double scale_ = 0;  // From a value to a weight.
+  double scale_ = 0;  // The factor that turns a value of the query into a 16-bit weight.
   std::vector<Term> terms_;
-  std::uint16_t least_ = 1;
+  std::uint16_t threshold_ = 1;
 };
 
 }  // namespace adlda

@@ -39,11 +39,12 @@ std::vector<ItemId> Candidates::add(PostBatch posts) {
     CandidateId& first = first_of_item_[item];
     const bool is_older = first < first_new;
     const bool joins = entry.has_group && first != no_candidate;
-    // An older group goes on as a new candidate, since its profile changes.
+    // A group from an earlier call is copied to a new candidate, since its profile changes and the old one
+    // may be in the inverted index.
     if (!joins || is_older) {
       posts_.push_back(joins ? posts_[first] : std::exchange(post, {}));
       if (is_older || first == no_candidate) first = end_id();
-      entries_.push_back({item});
+      entries_.push_back({.item = item});
     }
     if (joins) posts_[first].append(post);
   }
@@ -63,7 +64,7 @@ void Candidates::refresh() {
   for (CandidateId candidate = times_.end_id(); candidate < end_id(); ++candidate) {
     for (const AnalyzedPost& post : posts(candidate)) profiler_.add_words_of(post);
   }
-  profile_the_new();
+  profile_new_candidates();
 }
 
 void Candidates::rebuild(std::optional<double> half_life) {
@@ -71,16 +72,16 @@ void Candidates::rebuild(std::optional<double> half_life) {
       std::exchange(first_of_item_, IdVector<ItemId, CandidateId>(items_.size(), no_candidate));
   profiler_ = Profiler(profiler_.model(), half_life);
   CandidateId kept{};
-  std::size_t most_features = 0;
+  std::size_t max_features = 0;
   for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
     const ItemId item = entries_[candidate].item;
     if (candidate < firsts[item]) continue;
     first_of_item_[item] = std::min(first_of_item_[item], kept);
     for (const AnalyzedPost& post : posts(candidate)) {
       profiler_.learn(post);
-      most_features += post.known.size() + post.unknown.size() + post.topics.size();
+      max_features += post.known.size() + post.unknown.size() + post.topics.size();
     }
-    entries_[kept] = {item};
+    entries_[kept] = {.item = item};
     std::swap(posts_[kept], posts_[candidate]);
     ++kept;
   }
@@ -90,8 +91,10 @@ void Candidates::rebuild(std::optional<double> half_life) {
   times_.clear();
   starts_ = {0};
   features_ = {};
-  features_.reserve(most_features + most_features / rebuilt_after_one_in);  // Growing would hold it twice.
-  profile_the_new();
+  // Room for later additions is reserved too, since a reallocation would briefly hold the array in memory
+  // twice.
+  features_.reserve(max_features + max_features / rebuilt_after_one_in);
+  profile_new_candidates();
   const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
   for (CandidateId candidate{}; candidate < end_id(); ++candidate)
     entries_[candidate].freshness =
@@ -100,7 +103,7 @@ void Candidates::rebuild(std::optional<double> half_life) {
   num_changes_ = 0;
 }
 
-void Candidates::profile_the_new() {
+void Candidates::profile_new_candidates() {
   while (times_.size() < size()) {
     const Profile profile = profiler_.profile(posts(times_.end_id()), Profiler::Side::candidate);
     append_profile(profile.features, profile.latest);
@@ -108,7 +111,7 @@ void Candidates::profile_the_new() {
 }
 
 void Candidates::append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time) {
-  ProfileFeature largest{feature_at(profiler_.num_topics()), 0};
+  ProfileFeature largest{.id = feature_at(profiler_.num_topics()), .units = 0};
   for (const ProfileFeature feature : features) {
     if (to_index(feature.id) >= profiler_.num_features()) throw MalformedBytes();
     if (profiler_.is_topic(feature.id) && feature.units > largest.units) largest = feature;
@@ -131,17 +134,17 @@ void Candidates::make_bounds() {
                   });
 }
 
-// Up to 1% of the times are outliers, such as a mistyped year, if the gap before them exceeds the span of the
-// next tenth plus three times `days`.
+// The newest 1% of the times may be outliers, such as a mistyped year. They are ignored if a gap separates
+// them from the rest that is wider than the span of the next 10% of the times plus three times `days`.
 std::optional<Instant> Candidates::present(double days) const {
-  constexpr std::size_t fewest_to_tell = 10;
+  constexpr std::size_t min_times_for_outliers = 10;
   std::vector<Instant> times;
   for (CandidateId candidate{}; candidate < times_.end_id(); ++candidate) {
     if (times_[candidate] && is_live(candidate)) times.push_back(*times_[candidate]);
   }
   if (times.empty()) return std::nullopt;
   std::ranges::sort(times, std::greater{});
-  if (times.size() < fewest_to_tell) return times[0];
+  if (times.size() < min_times_for_outliers) return times[0];
   std::size_t latest = divide_up(times.size(), 100);
   const auto widest_gap = times[latest] - times[latest + times.size() / 10] + 3 * days * std::chrono::days(1);
   while (latest > 0 && times[latest - 1] - times[latest] <= widest_gap) --latest;
@@ -176,7 +179,7 @@ void Candidates::read(const std::function<ByteReader&()>& in) {
     const ItemId item = item_named(stored.name());
     posts_.push_back(std::move(stored));
     first_of_item_[item] = std::min(first_of_item_[item], end_id());
-    entries_.push_back({item});
+    entries_.push_back({.item = item});
     const std::vector<ProfileFeature> features = in().array<ProfileFeature>();
     append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<Instant>()) : std::nullopt);
   }

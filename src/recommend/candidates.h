@@ -10,29 +10,34 @@
 
 namespace adlda {
 
-/// The posts, or groups of posts, that can be recommended. After any change, `refresh` before reading.
+/// The posts, or groups of posts, that can be recommended. After any change, call `refresh` before reading.
 ///
-/// A change touches only its own candidate: a new one is profiled under the word weights as they are, and
-/// searched without the bounds, and a removed one is only marked. Once a sixteenth has changed, all is made
-/// anew.
+/// Changes are cheap because they leave the other candidates alone. A new candidate is profiled with the
+/// current IDF and stays outside the inverted index, so every search scores it. A removed candidate is only
+/// marked as removed. Once more than a sixteenth of the candidates have changed, `refresh` rebuilds
+/// everything.
 class Candidates {
  public:
-  /// `model` must outlive it.
+  /// `model` must outlive this object.
   explicit Candidates(const TopicModel& model) : profiler_(model, {}) {}
 
-  /// Each takes the place of an older post with its id, or joins its group. Returns each one's item.
+  /// Adds the posts, and returns the item of each. A post with a group joins that group. Any other post
+  /// replaces those that earlier calls added under its id. A hidden post gets an item but is not added.
   std::vector<ItemId> add(PostBatch posts);
   void remove(ItemId item);
+  /// Profiles the new candidates. It calls `rebuild` instead if much has changed, or if there are so few
+  /// candidates that rebuilding is cheap.
   void refresh();
-  /// Makes all anew, with the words weighted by the candidates as they are now. `half_life` is in days.
+  /// Drops the removed candidates, counts the IDF again, and recomputes all profiles and the inverted index.
+  /// `half_life` is in days.
   void rebuild(std::optional<double> half_life = {});
 
-  // In frames. The half-life is not stored.
+  // These save and restore the candidates as frames of an index file. The half-life is not stored.
   void write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
   void read(const std::function<ByteReader&()>& in);
 
   const Profiler& profiler() const { return profiler_; }
-  /// Removed ones included.
+  /// The number of candidates, including those removed or replaced since the last rebuild.
   std::size_t size() const { return entries_.size(); }
   CandidateId end_id() const { return entries_.end_id(); }
   bool is_live(CandidateId candidate) const { return first_of_item_[entries_[candidate].item] <= candidate; }
@@ -42,26 +47,29 @@ class Candidates {
   }
   std::vector<AnalyzedPost> posts(CandidateId candidate) const { return posts_[candidate].unpack(); }
   std::string_view name(CandidateId candidate) const { return posts_[candidate].name(); }
-  /// An excerpt of its latest post.
+  /// An excerpt of the candidate's latest post.
   std::string excerpt(CandidateId candidate) const;
   std::optional<Instant> time(CandidateId candidate) const { return times_[candidate]; }
-  /// The factor by which its age reduces its score.
+  /// The factor by which the candidate's age reduces its score.
   double freshness(CandidateId candidate) const { return entries_[candidate].freshness; }
-  /// Its largest topic, or K if it has none.
+  /// The candidate's largest topic, or the number of topics if it has none.
   TopicId main_topic(CandidateId candidate) const { return entries_[candidate].main_topic; }
 
-  /// The ids by `plain_id`, removed ones included.
+  /// The items' ids as `plain_id` normalizes them, including those of removed items.
   const Vocabulary& items() const { return items_; }
   ItemId item_of(CandidateId candidate) const { return entries_[candidate].item; }
-  /// The item's first candidate, or `no_candidate`.
+  /// The item's first live candidate, or `no_candidate` if it has none.
   CandidateId of_item(ItemId item) const { return first_of_item_[item]; }
-  /// The item, if it has a candidate.
+  /// Finds the item with this id, provided that it has a live candidate. The id must have been normalized by
+  /// `plain_id`.
   std::optional<ItemId> find(std::string_view plain) const;
 
-  /// The latest time, but for a few that lie far ahead of the rest by the measure of `days`.
+  /// The time that ages are measured from: that of the newest candidate, ignoring a few outliers dated far
+  /// ahead of the rest. The larger `days` is, the further ahead an outlier must be.
   std::optional<Instant> present(double days) const;
 
-  /// These cover the first `bounds().size()` candidates.
+  /// The duplicate chains and the inverted index cover only the first `bounds().size()` candidates. The rest
+  /// were added after those were built.
   const DuplicateChains& duplicates() const { return *duplicates_; }
   const BoundIndex& bounds() const { return *bounds_; }
 
@@ -74,17 +82,18 @@ class Candidates {
 
   ItemId item_named(std::string_view id);
   void append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time);
-  void profile_the_new();
+  void profile_new_candidates();
   void make_bounds();
 
   Profiler profiler_;
   Vocabulary items_;
-  IdVector<ItemId, CandidateId> first_of_item_;  // Its earlier candidates were replaced.
-  std::size_t num_changes_ = 0;                  // Since all was made anew.
+  /// Each item's first live candidate. Any candidates of the item before that one have been replaced.
+  IdVector<ItemId, CandidateId> first_of_item_;
+  std::size_t num_changes_ = 0;  // The number of additions and removals since the last rebuild.
 
   IdVector<CandidateId, Entry> entries_;
   IdVector<CandidateId, PackedPosts> posts_;
-  // These three lack the candidates that were added since `refresh`.
+  // The next three members do not yet cover the candidates added since the last `refresh`.
   IdVector<CandidateId, std::optional<Instant>> times_;
   std::vector<ProfileFeature> features_;
   std::vector<std::size_t> starts_{0};

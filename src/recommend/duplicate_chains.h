@@ -10,14 +10,15 @@
 
 namespace adlda {
 
-/// The bytes of an array without padding.
+/// Views an array as bytes, for hashing and comparing. `T` must have no padding.
 template <class T>
 std::string_view as_chars(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
-/// Links candidates that have identical vectors. Only the first of each chain is indexed, since no bound
-/// could prune the others and a search would score them all.
+/// Links candidates that have identical vectors into chains. Only the first of each chain goes into the
+/// inverted index. Duplicates all have the same bound, so a search that scored one of them would otherwise
+/// score them all.
 class DuplicateChains {
  public:
   /// A chain is sorted by descending `priority`, then by id.
@@ -25,7 +26,7 @@ class DuplicateChains {
                   const std::function<double(CandidateId)>& priority);
 
   bool is_first(CandidateId candidate) const { return is_first_[candidate]; }
-  /// `no_candidate` at the end of a chain.
+  /// Returns the next duplicate, or `no_candidate` at the end of a chain.
   CandidateId next(CandidateId candidate) const { return next_[candidate]; }
 
  private:

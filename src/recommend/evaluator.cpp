@@ -21,10 +21,10 @@ ListQuality judge_list(std::span<const ScoredCandidate> list, const Candidates& 
     ++quality.recall;
     quality.ndcg += gain_at(place);
   }
-  const std::size_t most_hits = std::min(top, truth.size());
+  const std::size_t max_hits = std::min(top, truth.size());
   double ideal = 0;
-  for (std::size_t place = 0; place < most_hits; ++place) ideal += gain_at(place);
-  quality.recall /= static_cast<double>(most_hits);
+  for (std::size_t place = 0; place < max_hits; ++place) ideal += gain_at(place);
+  quality.recall /= static_cast<double>(max_hits);
   quality.ndcg /= ideal;
   return quality;
 }
@@ -40,15 +40,16 @@ std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& cand
 
 }  // namespace
 
-Evaluator::Evaluator(Pairs truth, const Recommender::View& index, double topic_weight, std::string file,
+Evaluator::Evaluator(Pairs truth, const Recommender::View& view, double topic_weight, std::string file,
                      Messages& messages)
-    : truth_(std::move(truth)), index_(index), file_(std::move(file)) {
-  // Words alone, topics alone, the default, the user's own, and enough between them to find the best.
+    : truth_(std::move(truth)), view_(view), file_(std::move(file)) {
+  // The weights tried are words alone (0), topics alone (1), the default, the one asked for, and enough
+  // others to find the best.
   for (const double weight :
        std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, default_topic_weight, topic_weight})
-    sums_.by_weight.push_back({weight, 0, 0});
-  if (index.clicks.size() > 0) sums_.with_clicks.resize(click_rows.size(), {topic_weight, 0, 0});
-  if (const std::vector<std::string> unknown = drop_unknown_items(truth_, index.candidates); !unknown.empty())
+    sums_.by_weight.push_back({.topic_weight = weight});
+  if (view.clicks.size() > 0) sums_.with_clicks.resize(click_rows.size(), {.topic_weight = topic_weight});
+  if (const std::vector<std::string> unknown = drop_unknown_items(truth_, view.candidates); !unknown.empty())
     messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, and left out of the measures",
                               counted(unknown.size(), "id"), file_, excerpt(unknown[0]),
                               unknown.size() == 1 ? "is" : "are"));
@@ -60,20 +61,20 @@ std::vector<ListQuality> Evaluator::judge(std::string_view id, std::span<const A
   if (chosen == truth_.end() || chosen->second.empty()) return {};
   std::vector<ListQuality> judged;
   const auto put = [&](const std::vector<ScoredCandidate>& list) {
-    judged.push_back(judge_list(list, index_.candidates, chosen->second, rules.top));
+    judged.push_back(judge_list(list, view_.candidates, chosen->second, rules.top));
   };
-  const Ranker ranker(index_.candidates, index_.clicks, index_.blend, index_.find_user(id), posts, rules);
+  const Ranker ranker(view_.candidates, view_.clicks, view_.blend, view_.find_user(id), posts, rules);
   for (ListRules tried = ranker.rules(); const ListQuality& sum : sums_.by_weight) {
     tried.topic_weight = sum.topic_weight;
-    put(TextSearch(index_.candidates, ranker.profile(), tried).list());
+    put(TextSearch(view_.candidates, ranker.profile(), tried).list());
   }
   if (sums_.with_clicks.empty()) return judged;
   for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
-    Blend blend{{}};
+    Blend blend{.weights = {}};
     blend.weights.at(to_index(alone)) = 1;
     put(ranker.list(blend));
   }
-  put(ranker.list(index_.blend));
+  put(ranker.list(view_.blend));
   return judged;
 }
 

@@ -7,10 +7,12 @@
 
 namespace adlda {
 
-/// The quality of the lists at one topic weight, against what users really chose: means over the queries.
+/// How well the lists at one topic weight match what users really chose. It holds the measures of one list,
+/// or their sums or means over the queries.
 struct ListQuality {
   double topic_weight = 0;
-  double recall = 0;  // Hits over the smaller of N and the query's true items.
+  /// The number of hits, divided by the smaller of N and the number of the query's true items.
+  double recall = 0;
   double ndcg = 0;
 };
 
@@ -18,27 +20,32 @@ constexpr std::array click_rows{"clicks", "most_clicked", "blend"};
 
 struct TruthResult {
   std::uint64_t queries = 0;
-  std::vector<ListQuality> by_weight;    // Of the text alone, ascending.
-  std::vector<ListQuality> with_clicks;  // As `click_rows` names them, if there are clicks.
+  /// The quality of the search by text alone, in ascending order of topic weight.
+  std::vector<ListQuality> by_weight;
+  /// One entry for each name in `click_rows`. It is empty if there are no clicks.
+  std::vector<ListQuality> with_clicks;
 };
 
-/// Measures lists against the pairs that were really chosen, at several weights of the topics.
+/// Measures recall and nDCG against the (query, item) pairs that were really chosen, at several topic
+/// weights.
 class Evaluator {
  public:
-  /// Leaves out the items that are no candidates, with a warning. `file` names the pairs in messages.
-  Evaluator(Pairs truth, const Recommender::View& index, double topic_weight, std::string file,
+  /// Items of `truth` that are not among the candidates are left out, with a warning. `file` is the name that
+  /// messages use for `truth`.
+  Evaluator(Pairs truth, const Recommender::View& view, double topic_weight, std::string file,
             Messages& messages);
 
-  /// For any rank and thread. The quality of each of the query's lists. Empty if it has no true items.
+  /// Makes one query's list under each setting that is compared, and returns the quality of each. The result
+  /// is empty if the query has no true items. Any rank and thread may call it.
   std::vector<ListQuality> judge(std::string_view id, std::span<const AnalyzedPost> posts,
                                  const ListRules& rules) const;
-  // On rank 0.
+  // Only rank 0 calls these two. `add` sums up the results of `judge`, and `finish` returns the means.
   void add(std::string_view id, std::span<const ListQuality> judged);
   TruthResult finish(Messages& messages);
 
  private:
   Pairs truth_;
-  const Recommender::View& index_;
+  const Recommender::View& view_;
   std::string file_;
   TruthResult sums_;
   std::unordered_set<std::string> seen_;

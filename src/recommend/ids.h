@@ -7,9 +7,10 @@
 namespace adlda {
 
 enum class UserId : std::uint32_t {};
-/// A post's or a group's id, as a number. It stays the same when the post is replaced or others are removed.
+/// The number that stands for a post's or a group's id. It stays the same when the post is replaced or others
+/// are removed.
 enum class ItemId : std::uint32_t {};
-/// A place among the things that can be recommended. These are numbered anew whenever they are rebuilt.
+/// The position of a post or group in `Candidates`. Positions change whenever the candidates are rebuilt.
 enum class CandidateId : std::uint32_t {};
 constexpr CandidateId no_candidate{UINT32_MAX};
 
@@ -38,7 +39,7 @@ class IdVector : public std::vector<T> {
 
   decltype(auto) operator[](Id id) { return std::vector<T>::operator[](to_index(id)); }
   decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](to_index(id)); }
-  /// The id after the last.
+  /// The id that the next element would get, which is where a loop over the ids ends.
   Id end_id() const { return id_at<Id>(this->size()); }
 };
 

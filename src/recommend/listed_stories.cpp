@@ -6,10 +6,11 @@ namespace adlda {
 namespace {
 
 constexpr double near_copy_cosine = 0.7;
-/// Two texts tell the same story if they share this fraction of the shorter one's words,
-constexpr double story_part = 0.6;
-/// and the shared words' normalized IDFs sum to this. A word that only one document has counts about 1.
-constexpr double story_normalized_idf = 2;
+/// Two texts tell the same story if they share at least `same_story_word_fraction` of the shorter one's
+/// words, and the normalized IDFs of the shared words sum to at least `same_story_idf_sum`. A word that
+/// occurs in only one document has a normalized IDF of about 1.
+constexpr double same_story_word_fraction = 0.6;
+constexpr double same_story_idf_sum = 2;
 
 }  // namespace
 
@@ -32,9 +33,9 @@ bool ListedStories::add_if_new(std::span<const ProfileFeature> words) {
       overlap = {overlap.cosine + value * word.value() * scale, overlap.normalized_idf + normalized_idf,
                  overlap.words + 1};
       const bool is_one_story =
-          overlap.normalized_idf >= story_normalized_idf &&
+          overlap.normalized_idf >= same_story_idf_sum &&
           static_cast<double>(overlap.words) >=
-              story_part * static_cast<double>(std::min(words.size(), lengths_[listed]));
+              same_story_word_fraction * static_cast<double>(std::min(words.size(), lengths_[listed]));
       if (overlap.cosine >= near_copy_cosine || is_one_story) return false;
     }
   }

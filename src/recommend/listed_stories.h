@@ -7,18 +7,21 @@
 
 namespace adlda {
 
-/// The words of a list's matches so far, to detect a repeat: a near-copy, or a repost with another comment.
+/// Remembers the words of the matches already in a list, to detect a match that repeats one of them. A repeat
+/// is a near-copy, or a repost of the same story with another comment.
 class ListedStories {
  public:
   explicit ListedStories(const Profiler& profiler) : profiler_(profiler) {}
 
-  /// Adds a match with these words and returns true, unless it repeats an earlier one.
+  /// Returns false if a match with these words repeats an earlier one. Otherwise it remembers the match and
+  /// returns true.
   bool add_if_new(std::span<const ProfileFeature> words);
 
  private:
   const Profiler& profiler_;
   std::vector<std::size_t> lengths_;
-  /// By word: the matches that have it, with its value in their unit vectors.
+  /// An inverted index: for each word, the listed matches that contain it, with the word's value in their
+  /// unit vectors.
   std::unordered_map<FeatureId, std::vector<std::pair<std::size_t, double>>> by_word_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace adlda {
 
-/// How many topics, and how many words, are given as the reasons for a match.
+/// At most this many topics, words and clicked items (each) are listed to explain a match.
 constexpr std::size_t num_reasons = 3;
 
 struct RecommendedList {
@@ -15,7 +15,7 @@ struct RecommendedList {
   std::vector<Match> matches;  // The best first.
 };
 
-/// Receives the lists in the queries' order, some at a time.
+/// Receives the lists in batches, in the order of the queries.
 using ListsVisitor = std::function<void(std::span<const RecommendedList>)>;
 
 }  // namespace adlda

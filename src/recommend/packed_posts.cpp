@@ -27,7 +27,8 @@ AnalyzedPost read_post(ByteReader in) {
 }  // namespace
 
 PackedPosts::PackedPosts(const AnalyzedPost& post) {
-  thread_local Bytes out;  // Packing elsewhere first lets `bytes_` take no more memory than it needs.
+  // The post is packed into a scratch buffer first, so that `bytes_` allocates no more memory than it needs.
+  thread_local Bytes out;
   out.clear();
   put_varint(out, post.record);
   put_string(out, post.name);

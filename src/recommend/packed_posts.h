@@ -4,7 +4,7 @@
 
 namespace adlda {
 
-/// The posts of one candidate or one query, in the compact form in which an index keeps and stores them.
+/// The posts of one candidate or one query, serialized to save memory. An index file stores the same bytes.
 class PackedPosts {
  public:
   PackedPosts() = default;
@@ -13,7 +13,7 @@ class PackedPosts {
   void append(const PackedPosts& more) { bytes_ += more.bytes_; }
   bool empty() const { return bytes_.empty(); }
   std::size_t num_bytes() const { return bytes_.size(); }
-  /// The name of the first post. All have the same.
+  /// The name that all of these posts share.
   std::string_view name() const;
   std::vector<AnalyzedPost> unpack() const;
 
@@ -24,7 +24,7 @@ class PackedPosts {
   Bytes bytes_;
 };
 
-/// Posts that are to be added to an index together. They wait packed, since there may be millions.
+/// Posts that are to be added to a Recommender together. They are kept packed, since there may be millions.
 struct PostBatch {
   struct Entry {
     static Entry of(const AnalyzedPost& post) { return {PackedPosts(post), post.has_group, post.is_hidden}; }

@@ -18,18 +18,21 @@ AnalyzedPost analyze_post(const Analyzer& analyzer, const TokenizedText& text) {
   for (const auto& [word, count] : words.unknown) post.unknown.emplace_back(word, count);
   if (post.known.empty()) return post;
 
-  // A profile drops hidden topics only after normalizing, so that a post that is mostly spam stays weak.
+  // Hidden topics keep their shares here. A profile drops them only after normalizing, so that a post that is
+  // mostly spam gets a low score.
   const std::vector<double> shares = analyzer.unedited_shares(post.known);
-  const double least = std::min(min_share, std::ranges::max(shares));
+  const double threshold = std::min(min_share, std::ranges::max(shares));
   for (std::size_t topic = 0; topic < shares.size(); ++topic) {
-    if (shares[topic] >= least) post.topics.emplace_back(topic_at(topic), static_cast<float>(shares[topic]));
+    if (shares[topic] >= threshold)
+      post.topics.emplace_back(topic_at(topic), static_cast<float>(shares[topic]));
   }
   return post;
 }
 
 std::string excerpt_of(std::string_view text, std::size_t characters) {
   if (characters == 0) return "";
-  // Private data is recognized only whole, so more is searched than is kept.
+  // Private data that is cut in two would not be recognized, so a longer piece is masked first and then cut
+  // to length.
   constexpr std::size_t margin = 400;
   const std::string masked = without_private(shortened(text, 4 * characters + margin));
   std::size_t end = 0;

@@ -9,24 +9,29 @@
 
 namespace adlda {
 
-/// A post as its model sees it, before its words are weighted by IDF.
+/// A post's word counts and inferred topics. The words are not yet weighted by IDF, since that changes with
+/// the candidates.
 struct AnalyzedPost {
-  std::uint64_t record = 0;  // Its number in its input, from 0.
-  std::string name;          // Its id, or its group's if it has one.
+  std::uint64_t record = 0;  // The post's position in its input, counted from 0.
+  std::string name;          // The post's id, or its group's id if it belongs to a group.
   bool has_group = false;
   std::optional<Instant> time;
   std::string excerpt;
 
-  bool is_hidden = false;  // Its category is never recommended. It then has no words or topics.
+  /// True if the post's category must not be recommended. Such a post has no words or topics.
+  bool is_hidden = false;
   std::vector<Term> known;
-  std::vector<std::pair<std::string, double>> unknown;  // They count too: new names often carry the subject.
-  std::vector<std::pair<TopicId, float>> topics;        // The larger shares.
+  /// The words that the model lacks, with their counts. They are kept because a new name is often what a post
+  /// is about.
+  std::vector<std::pair<std::string, double>> unknown;
+  /// The topics with their shares. Very small shares are left out.
+  std::vector<std::pair<TopicId, float>> topics;
 };
 
-/// Fills in the words and topics. The caller knows the fields before them.
+/// Fills in `is_hidden`, the words and the topics. The other fields are left for the caller to set.
 AnalyzedPost analyze_post(const Analyzer& analyzer, const TokenizedText& text);
 
-/// The first so many characters of `text`, with private data masked.
+/// Returns the start of `text`, up to the given number of characters, with private data masked.
 std::string excerpt_of(std::string_view text, std::size_t characters);
 
 }  // namespace adlda

@@ -10,21 +10,24 @@ namespace {
 
 // The score's constants were chosen on CiteULike-t and on Weibo authors; see docs/results.md.
 /// A profile keeps only this many of its largest values.
-constexpr std::size_t most_topics = 10;
-constexpr std::size_t most_words = 300;
-/// Sums over a person's posts are raised to these powers, so that one interest does not drown the others.
+constexpr std::size_t max_profile_topics = 10;
+constexpr std::size_t max_profile_words = 300;
+/// The entries of the sum of a person's posts are raised to these powers, so that one interest does not drown
+/// out the others.
 constexpr double topic_power = 0.7;
 constexpr double word_power = 0.8;
 /// A query's words are weighted by IDF a second time: a shared name says more than many common words.
 constexpr double query_idf_power = 1.5;
-/// A query drops common words below this value: they dominate a search's cost, and hardly affect the ranking.
-constexpr double least_query_value = 0.03;
+/// A query drops a word if its value is below the first limit and its normalized IDF is below the second.
+/// Such common words dominate the cost of a search, and hardly affect the ranking.
+constexpr double min_query_word_value = 0.03;
 constexpr double common_word_normalized_idf = 0.4;
-/// A topic is an interest if it is the largest in this fraction of the posts.
-constexpr double least_interest = 0.15;
+/// A topic counts as an interest if it is the largest topic in at least this fraction of the posts.
+constexpr double min_interest_fraction = 0.15;
 constexpr double seconds_in_day = 86'400;
-/// A post is compared with this many before it in its profile, which keeps the time linear.
-constexpr std::size_t most_compared = 64;
+/// To find near-copies, a post is compared with at most this many of the distinct posts before it, which
+/// keeps the time linear in the number of posts.
+constexpr std::size_t near_copy_window = 64;
 
 double norm_of(std::span<const Term> terms) {
   double sum = 0;
@@ -32,7 +35,7 @@ double norm_of(std::span<const Term> terms) {
   return std::sqrt(sum);
 }
 
-/// Keeps the `limit` largest, and scales them to a length of 1.
+/// Keeps the `limit` largest terms, and scales them to unit length.
 void make_unit(std::vector<Term>& terms, std::size_t limit) {
   if (terms.size() > limit) {
     std::ranges::stable_sort(terms, std::greater{}, &Term::weight);
@@ -43,7 +46,8 @@ void make_unit(std::vector<Term>& terms, std::size_t limit) {
   for (Term& term : terms) term.weight = norm > 0 ? term.weight / norm : 0;
 }
 
-/// The weighted sum of the posts' vectors, each at a length of 1, raised to `power`.
+/// Returns the weighted sum of the posts' unit vectors, with each entry raised to `power`. The vector of a
+/// single post is returned unchanged.
 template <class VectorOf>
 std::vector<Term> pooled(std::span<const AnalyzedPost> posts, std::span<const double> weights, double power,
                          VectorOf vector_of) {
@@ -78,7 +82,7 @@ Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
       all += cell.count;
       hidden += model.curation.of(to_index(cell.topic)).is_hidden ? cell.count : 0;
     }
-    shown_.push_back(hidden > 0 ? static_cast<float>(1 - hidden / all) : 1);
+    shown_fractions_.push_back(hidden > 0 ? static_cast<float>(1 - hidden / all) : 1);
   });
 }
 
@@ -126,9 +130,10 @@ double Profiler::normalized_idf(FeatureId word) const {
 
 double Profiler::decay(std::optional<Instant> time, std::optional<Instant> now) const {
   if (!half_life_ || !time || !now) return 1;
-  constexpr double most_halvings = 100;  // So that something is left to rank by.
+  // The limit keeps the weights of very old posts above 0, so that they can still be ranked.
+  constexpr double max_halvings = 100;
   return std::exp2(
-      -std::min(most_halvings, static_cast<double>((*now - *time).count()) / seconds_in_day / *half_life_));
+      -std::min(max_halvings, static_cast<double>((*now - *time).count()) / seconds_in_day / *half_life_));
 }
 
 std::string_view Profiler::spelling(FeatureId word) const {
@@ -140,12 +145,13 @@ std::string_view Profiler::spelling(FeatureId word) const {
 void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
                           Profile& profile) const {
   std::vector<Term> sum = pooled(posts, weights, topic_power, [](const AnalyzedPost& post) {
-    std::vector<Term> roots;  // With topics in the place of words.
+    // These terms hold topic ids in their `word` field, so that topics and words can share the vector code.
+    std::vector<Term> roots;
     for (const auto& [topic, share] : post.topics)
       roots.push_back({word_at(to_index(topic)), std::sqrt(share)});
     return roots;
   });
-  make_unit(sum, most_topics);
+  make_unit(sum, max_profile_topics);
   for (const Term& term : sum) {
     if (model_->curation.is_shown(to_index(term.word)))
       add_feature(profile, feature_at(to_index(term.word)), term.weight);
@@ -160,7 +166,7 @@ void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const d
           weights[i] / all;
   }
   for (const auto& [topic, part] : leading) {
-    if (part >= least_interest && model_->curation.is_shown(to_index(topic)))
+    if (part >= min_interest_fraction && model_->curation.is_shown(to_index(topic)))
       profile.interests.emplace_back(topic, part);
   }
 }
@@ -176,12 +182,13 @@ void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const do
   if (side == Side::query) {
     for (Term& term : sum) term.weight *= std::pow(idf(term.word), query_idf_power);
   }
-  make_unit(sum, most_words);
+  make_unit(sum, max_profile_words);
   for (const Term& term : sum) {
     const std::size_t word = to_index(term.word);
-    if (side == Side::candidate || term.weight >= least_query_value ||
+    if (side == Side::candidate || term.weight >= min_query_word_value ||
         normalized_idf(feature_of(term.word)) >= common_word_normalized_idf)
-      add_feature(profile, feature_of(term.word), term.weight * (word < shown_.size() ? shown_[word] : 1));
+      add_feature(profile, feature_of(term.word),
+                  term.weight * (word < shown_fractions_.size() ? shown_fractions_[word] : 1));
   }
 }
 
@@ -204,7 +211,7 @@ Profile Profiler::profile(std::vector<AnalyzedPost> posts, std::vector<double> w
     profile.latest = std::max(profile.latest, posts[at].time);
     std::vector<Term> terms = terms_of(posts[at]);
     const auto same = std::find_if(
-        kept.end() - std::ssize(std::span(kept).last(std::min(kept.size(), most_compared))), kept.end(),
+        kept.end() - std::ssize(std::span(kept).last(std::min(kept.size(), near_copy_window))), kept.end(),
         [&](const std::vector<Term>& earlier) { return is_near_copy(terms, earlier); });
     const auto place = static_cast<std::size_t>(same - kept.begin());
     weights[place] = same == kept.end() ? weights[at] : std::max(weights[place], weights[at]);
@@ -215,7 +222,8 @@ Profile Profiler::profile(std::vector<AnalyzedPost> posts, std::vector<double> w
   const std::span distinct = std::span(posts).first(kept.size());
   add_topics(distinct, std::span(weights).first(kept.size()), profile);
   add_words(distinct, weights, side, profile);
-  // An account that posts nothing but one coupon would still be the purest match for it.
+  // A candidate whose posts are mostly near-copies is scaled down. Otherwise an account that posts nothing
+  // but one coupon would be the best match for that coupon's words.
   if (side == Side::candidate && 2 * kept.size() < num_posts) {
     const double factor = std::sqrt(2 * static_cast<double>(kept.size()) / static_cast<double>(num_posts));
     for (ProfileFeature& feature : profile.features)

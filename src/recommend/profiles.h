@@ -7,7 +7,8 @@
 
 namespace adlda {
 
-/// A topic or a word, with a value from 0 to 1. The topics have the first ids.
+/// One entry of a sparse vector: a topic or a word, with a value from 0 to 1 in 16-bit fixed point. The
+/// topics have the lowest ids, and the words follow.
 struct [[gnu::packed]] ProfileFeature {
   static constexpr double unit = 1.0 / UINT16_MAX;
 
@@ -17,33 +18,40 @@ struct [[gnu::packed]] ProfileFeature {
   double value() const { return units * unit; }
 };
 
-/// One post, or one person's posts, as a unit vector over the topics and another over the words, by ascending
-/// id. The parts that belong to hidden topics are removed after normalizing.
+/// The sparse vector of one post or of one person's posts. It consists of a unit vector over the topics and
+/// another over the words, sorted by feature id. What belongs to hidden topics is removed after normalizing,
+/// so either part may be shorter than 1.
 struct Profile {
   std::vector<ProfileFeature> features;
   std::optional<Instant> latest;
-  /// For several posts: each topic that is the largest in enough of them, with the fraction of those posts.
+  /// The topics that are the largest topic in enough of the posts, each with the weighted fraction of those
+  /// posts. It is empty for a single post.
   std::vector<std::pair<TopicId, double>> interests;
 };
 
-/// Makes profiles. docs/recommending.md gives the formulas.
+/// Turns posts into profiles, and keeps the document frequencies for their TF-IDF weights.
+/// docs/recommending.md gives the formulas.
 class Profiler {
  public:
-  /// `model` must outlive it. `half_life` is in days.
+  /// `model` must outlive the profiler. `half_life` is in days.
   Profiler(const TopicModel& model, std::optional<double> half_life);
 
-  /// Gives ids to the post's new words. Call it for every candidate post before making its profile.
+  /// Gives ids to the post's words that have none yet. A profile ignores words without ids, so call this or
+  /// `learn` for every candidate post before making its profile.
   void add_words_of(const AnalyzedPost& post);
-  /// The same, and counts the post's document frequencies, which changes every profile.
+  /// Calls `add_words_of`, and also counts the post in the document frequencies. That changes the IDF, so
+  /// profiles made earlier are out of date.
   void learn(const AnalyzedPost& post);
-  // What it has learned.
+  // These save and restore the new words and the document frequencies.
   void write(Bytes& out) const;
   void read(ByteReader& in);
 
   enum class Side { candidate, query };
-  /// Thread-safe.
+  /// Makes one profile of the posts, in which older posts weigh less if there is a half-life. Several threads
+  /// may call it at once.
   Profile profile(std::span<const AnalyzedPost> posts, Side side) const;
-  /// With a weight for each post, in place of the one by its age.
+  /// Makes one profile of the posts with the given weights, whatever their ages. Near-copies count once, with
+  /// the largest of their weights.
   Profile profile(std::vector<AnalyzedPost> posts, std::vector<double> weights, Side side) const;
   /// The weight at `now` of something dated `time`: it halves with every half-life.
   double decay(std::optional<Instant> time, std::optional<Instant> now) const;
@@ -69,10 +77,13 @@ class Profiler {
 
   const TopicModel* model_;
   std::optional<double> half_life_;
-  Vocabulary new_words_;                    // Their ids follow the model's.
-  std::vector<std::uint64_t> frequencies_;  // By word: its documents among the model's and the candidates.
+  /// The candidates' words that the model lacks. Their ids follow those of the model's words.
+  Vocabulary new_words_;
+  /// For each word, the number of training documents and candidate posts that contain it.
+  std::vector<std::uint64_t> frequencies_;
   std::uint64_t num_documents_;
-  std::vector<float> shown_;  // By the model's word: the part of its tokens that is in no hidden topic.
+  /// For each of the model's words, the fraction of its tokens that are not assigned to hidden topics.
+  std::vector<float> shown_fractions_;
 };
 
 }  // namespace adlda

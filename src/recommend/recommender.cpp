@@ -9,6 +9,8 @@
 namespace adlda {
 namespace {
 
+/// The value of `clicks_learned_` for a blend that was given. No log reaches it, and doubling it does not
+/// overflow.
 constexpr std::uint64_t blend_is_fixed = UINT64_MAX / 2;
 
 Match explained(const Candidates& candidates, const Profile& profile, ScoredCandidate scored,
@@ -16,13 +18,13 @@ Match explained(const Candidates& candidates, const Profile& profile, ScoredCand
   const Profiler& profiler = candidates.profiler();
   const auto shared = std::bind_front(shared_features, std::span(profile.features), candidates[scored.id]);
   const FeatureId first_word = feature_at(profiler.num_topics());
-  Match match{std::string(candidates.name(scored.id)), scored.score, {}};
+  Match match{.id = std::string(candidates.name(scored.id)), .score = scored.score, .topics = {}};
   for (const FeatureId topic : shared(FeatureId(), first_word, num_reasons))
     match.topics.push_back(to_index(topic));
   for (const FeatureId word : shared(first_word, feature_at(profiler.num_features()), num_reasons))
     match.words.push_back(value_without_private(profiler.spelling(word)));
   if (!match.topics.empty()) match.category = profiler.model().curation.of(match.topics[0]).name;
-  // An earlier release stored its excerpts unmasked.
+  // The excerpt is masked again here, because an earlier release stored excerpts unmasked.
   if (with_excerpt) match.text = without_private(candidates.excerpt(scored.id));
   return match;
 }
@@ -30,14 +32,15 @@ Match explained(const Candidates& candidates, const Profile& profile, ScoredCand
 }  // namespace
 
 std::vector<ItemId> Recommender::add(PostBatch posts, const Metadata& metadata) {
-  return changing([&] {
+  return with_write_lock([&] {
     const bool is_first = metadata_.num_posts == 0;
     if (!is_first && ascii_lower(metadata.group_column) != ascii_lower(metadata_.group_column))
       throw InputError("the index's posts were pooled in another way",
                        "give the same " + option_named("group-by"));
-    metadata_ = {metadata.group_column, metadata_.num_posts + posts.entries.size(),
-                 metadata_.has_excerpts || metadata.has_excerpts,
-                 metadata.has_integer_ids && (is_first || metadata_.has_integer_ids)};
+    metadata_ = {.group_column = metadata.group_column,
+                 .num_posts = metadata_.num_posts + posts.entries.size(),
+                 .has_excerpts = metadata_.has_excerpts || metadata.has_excerpts,
+                 .has_integer_ids = metadata.has_integer_ids && (is_first || metadata_.has_integer_ids)};
     return candidates_.add(std::move(posts));
   });
 }
@@ -58,7 +61,7 @@ ClickBatch Recommender::look_up_clicks(
 }
 
 void Recommender::click(ClickBatch batch) {
-  changing([&] {
+  with_write_lock([&] {
     IdVector<UserId, UserId> own_ids;
     for (std::size_t user = 0; user < batch.users.size(); ++user)
       own_ids.push_back(id_at<UserId>(to_index(users_.add(batch.users[word_at(user)]))));
@@ -72,7 +75,7 @@ void Recommender::click(ClickBatch batch) {
 }
 
 std::size_t Recommender::remove(std::span<const std::string> ids) {
-  return changing([&] {
+  return with_write_lock([&] {
     std::size_t found = 0;
     for (const std::string& id : ids) {
       const std::optional<ItemId> item = candidates_.find(plain_id(id));
@@ -86,7 +89,7 @@ std::size_t Recommender::remove(std::span<const std::string> ids) {
 }
 
 void Recommender::expire(Instant before) {
-  changing([&] {
+  with_write_lock([&] {
     candidates_.refresh();
     for (CandidateId candidate{}; candidate < candidates_.end_id(); ++candidate) {
       if (candidates_.is_live(candidate) && candidates_.time(candidate).value_or(before) < before)
@@ -106,7 +109,7 @@ void Recommender::expire(Instant before) {
 }
 
 void Recommender::rebuild(std::optional<double> half_life) {
-  changing([&] { candidates_.rebuild(half_life); });
+  with_write_lock([&] { candidates_.rebuild(half_life); });
 }
 
 void Recommender::learn(ThreadPool& threads, Messages& messages) {
@@ -119,7 +122,7 @@ void Recommender::learn(ThreadPool& threads, Messages& messages) {
     learned = learn_blend(now.candidates, now.clicks, threads);
     has_times = now.clicks.present() != 0;
   }
-  changing([&] { blend_ = learned.value_or(Blend()); });
+  with_write_lock([&] { blend_ = learned.value_or(Blend()); });
   messages.note(fmt::format("{}: {}",
                             learned ? "the weights that best predict held-out clicks"
                                     : "there are too few clicks to learn from, so the weights are the usual",
@@ -132,7 +135,7 @@ bool Recommender::is_due_to_learn() {
 }
 
 void Recommender::fix_blend(const Blend& blend) {
-  changing([&] {
+  with_write_lock([&] {
     blend_ = blend;
     clicks_learned_ = blend_is_fixed;
   });

@@ -11,18 +11,21 @@
 
 namespace adlda {
 
-/// Clicks that are to be added to an index together.
+/// Clicks that are to be added to a Recommender together.
 struct ClickBatch {
-  Vocabulary users;  // A click's user is a place in this, and not yet among the index's users.
+  /// The clicks' user ids refer to this vocabulary. `Recommender::click` translates them to its own.
+  Vocabulary users;
   std::vector<NumberedClick> clicks;
-  Vocabulary unknown_items;  // The clicks on these are left out.
+  /// The ids that were clicked but belong to no candidate. Their clicks are left out.
+  Vocabulary unknown_items;
 };
 
-/// Candidates and clicks, with the model that reads their text. Any threads may change and query it at once.
+/// The candidates and the clicks, with the model that analyzes their text. This is what the manual calls an
+/// index. Several threads may change and query it at once.
 class Recommender {
  public:
-  /// Inference dominates the time that adding a post takes, and topics have a small weight in a score. So by
-  /// default it makes few sweeps.
+  /// Inference takes most of the time of adding a post, and topics have only a small weight in a score, so
+  /// the default is to make few sweeps.
   static InferenceSettings default_inference() { return {.schedule = schedule_of(quick_inference_sweeps)}; }
 
   explicit Recommender(std::shared_ptr<const TopicModel> model,
@@ -36,19 +39,20 @@ class Recommender {
   void save(const std::filesystem::path& path, FileGuard& guard);
 
   const std::shared_ptr<const TopicModel>& model() const { return model_; }
-  /// The one that its posts and queries must go through.
+  /// The analyzer to use for all posts and queries that are given to this recommender.
   const Analyzer& analyzer() const { return analyzer_; }
 
-  /// How the posts were given, which later ones and queries go by.
+  /// Describes how the posts were read, so that later posts and queries can be treated in the same way.
   struct Metadata {
     std::string group_column{};
-    std::uint64_t num_posts = 0;  // Ever added.
+    std::uint64_t num_posts = 0;  // The number of posts ever added, including those since removed.
     bool has_excerpts = false;
-    bool has_integer_ids = false;  // For Python.
+    /// True if all ids were given as integers, so that Python can return them as integers.
+    bool has_integer_ids = false;
   };
 
-  /// The clock that its times must be read on. An index from before times were instants goes on with local
-  /// ones, since it does not record the offset that would convert them.
+  /// The clock on which times must be read for this recommender. An index file from an earlier release holds
+  /// local times and keeps using them, since it does not record the offset that would convert them to UTC.
   Clock clock() const { return clock_; }
 
   Metadata metadata() {
@@ -56,28 +60,31 @@ class Recommender {
     return metadata_;
   }
 
-  /// Returns each post's item.
+  /// Adds the posts as `Candidates::add` does, and returns the item of each.
   std::vector<ItemId> add(PostBatch posts, const Metadata& metadata);
-  /// Calls `read` with the candidates' ids and a function to pass each click to, and finds the clicks' items.
-  /// All ids have been through `plain_id`.
+  /// Receives one click. Both ids must have been normalized by `plain_id`.
   using VisitClick =
       std::function<void(std::string_view user, std::string_view item, std::optional<Instant>)>;
+  /// Calls `read` with the items' ids and a function to which it must pass each click. Returns those clicks
+  /// with their items looked up, ready for `click`.
   ClickBatch look_up_clicks(const std::function<void(const Vocabulary& ids, const VisitClick&)>& read);
   void click(ClickBatch batch);
-  /// With their clicks. Returns how many it had.
+  /// Removes the items with these ids, and their clicks. Returns how many of the ids were found.
   std::size_t remove(std::span<const std::string> ids);
-  /// Removes the posts and clicks that have an earlier time.
+  /// Removes the candidates and clicks dated earlier than `before`. Those without a time are kept, except for
+  /// clicks on removed candidates.
   void expire(Instant before);
-  /// Weights the words anew, as `Candidates::rebuild` does.
+  /// Counts the IDF again and recomputes all profiles; see `Candidates::rebuild`.
   void rebuild(std::optional<double> half_life = {});
 
-  /// Learns the blend from the clicks, and says what it is. Queries go on meanwhile.
+  /// Learns the blend from the clicks, and reports it in `messages`. Queries can run while it learns.
   void learn(ThreadPool& threads, Messages& messages);
-  /// Whether the clicks have doubled since the blend was learned. One that was given is never due.
+  /// Whether the number of clicks has doubled since the blend was learned. It is false for a blend set by
+  /// `fix_blend`.
   bool is_due_to_learn();
   void fix_blend(const Blend& blend);
 
-  /// The index at one moment. Changes wait until it is destroyed.
+  /// Read access to a consistent state of the recommender. Changes wait until the view is destroyed.
   struct View {
     std::shared_lock<std::shared_mutex> lock;
     const Candidates& candidates;
@@ -87,7 +94,8 @@ class Recommender {
     const Metadata& metadata;
 
     std::optional<UserId> find_user(std::string_view id) const;
-    /// For the user `id`, if the clicks have one, who has also written `posts`.
+    /// Returns the list for one query. It is based on `posts`, which are the user's own, and on the clicks of
+    /// the user `id` if there are any.
     std::vector<Match> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
                                  const ListRules& rules) const;
     ForEachId ids() const;
@@ -95,9 +103,9 @@ class Recommender {
   View view();
 
  private:
-  /// Runs `change` alone.
+  /// Runs `change` under the exclusive lock, and makes the next `view` refresh the candidates and clicks.
   template <class Change>
-  auto changing(Change change) {
+  auto with_write_lock(Change change) {
     const std::scoped_lock turn(turnstile_);
     const std::scoped_lock lock(mutex_);
     is_fresh_ = false;
@@ -106,8 +114,9 @@ class Recommender {
 
   std::shared_ptr<const TopicModel> model_;
   Analyzer analyzer_;
-  std::mutex
-      turnstile_;  // A change holds it while it waits, or a stream of queries could keep it waiting for ever.
+  /// A writer holds this while it waits for `mutex_`, which keeps new views out. Otherwise a steady stream of
+  /// queries could keep the writer waiting forever.
+  std::mutex turnstile_;
   std::shared_mutex mutex_;
   bool is_fresh_ = false;
   Clock clock_ = Clock::universal;
@@ -116,7 +125,8 @@ class Recommender {
   Vocabulary users_;
   Clicks clicks_;
   Blend blend_;
-  std::atomic<std::uint64_t> clicks_learned_ = 0;  // How many there were when the blend was learned.
+  /// The number of clicks when the blend was last learned.
+  std::atomic<std::uint64_t> clicks_learned_ = 0;
 };
 
 }  // namespace adlda

@@ -13,7 +13,8 @@ constexpr auto index_sections = std::apply(
 
 }  // namespace
 
-const FileKind Recommender::file_kind{index_magic, "index", 2, index_sections};
+const FileKind Recommender::file_kind{
+    .magic = index_magic, .noun = "index", .version = 2, .sections = index_sections};
 
 bool Recommender::is_file(const std::filesystem::path& path) {
   return FramedReader::is_kind(path, file_kind);
@@ -38,7 +39,8 @@ void Recommender::save(const std::filesystem::path& path, FileGuard& guard) {
   put_fixed(frame, blend_);
   candidates_.write(write_if_full, frame);
 
-  // Removed items are left out, so the others get new numbers.
+  // Removed items are not saved, so the clicks must be written with the numbers that the remaining items will
+  // get when the file is read.
   IdVector<ItemId, ItemId> numbers(candidates_.items().size());
   ItemId next{};
   for (CandidateId candidate{}; candidate < candidates_.end_id(); ++candidate) {
@@ -55,22 +57,29 @@ void Recommender::save(const std::filesystem::path& path, FileGuard& guard) {
 }
 
 std::unique_ptr<Recommender> Recommender::read(FramedReader& file, const InferenceSettings& inference) {
-  auto index = std::make_unique<Recommender>(
+  auto recommender = std::make_unique<Recommender>(
       std::make_shared<TopicModel>(read_model(file, /*is_whole_file=*/false)), inference);
-  if (!file.sections().contains(instants_section)) index->clock_ = Clock::local;
+  if (!file.sections().contains(instants_section)) recommender->clock_ = Clock::local;
   Bytes frame;
   ByteReader rest(frame);
   const auto in = [&]() -> ByteReader& {
-    return rest.done() ? rest = ByteReader(frame = file.next().value_or("")) : rest;
+    if (rest.done()) {
+      frame = file.next().value_or("");
+      rest = ByteReader(frame);
+    }
+    return rest;
   };
-  index->metadata_ = {std::string(in().string()), in().varint(), in().below(2) == 1, in().below(2) == 1};
-  index->clicks_learned_ = in().varint();
-  index->blend_ = in().fixed<Blend>();
-  index->candidates_.read(in);
-  index->users_ = Vocabulary::read(in());
-  index->clicks_.read(index->users_.size(), index->candidates_.items().size(), in);
+  recommender->metadata_ = {.group_column = std::string(in().string()),
+                            .num_posts = in().varint(),
+                            .has_excerpts = in().below(2) == 1,
+                            .has_integer_ids = in().below(2) == 1};
+  recommender->clicks_learned_ = in().varint();
+  recommender->blend_ = in().fixed<Blend>();
+  recommender->candidates_.read(in);
+  recommender->users_ = Vocabulary::read(in());
+  recommender->clicks_.read(recommender->users_.size(), recommender->candidates_.items().size(), in);
   if (!in().done()) throw MalformedBytes();
-  return index;
+  return recommender;
 }
 
 }  // namespace adlda

@@ -12,7 +12,8 @@ inline std::uint16_t term_bound(std::uint8_t level, std::uint16_t weight) {
   return static_cast<std::uint16_t>((std::uint32_t{wide} * weight >> 16U) + std::min<std::uint8_t>(level, 1));
 }
 
-/// Adds each level's `term_bound` to its place in `bounds`, with the widest vectors that the processor has.
+/// Adds `term_bound(levels[i], weight)` to `bounds[i]` for every level, with the widest SIMD instructions
+/// that the processor has.
 void add_term_bounds(std::span<const std::uint8_t> levels, std::uint16_t weight,
                      std::span<std::uint16_t> bounds);
 

@@ -3,9 +3,10 @@
 namespace adlda {
 namespace {
 
-/// An interest with a fraction p of the posts gets this times p of the list's places.
-constexpr double reserved_part = 0.7;
-/// A pool holds this many matches per place. If too many are repeats, the search reruns with this times more.
+/// An interest that has a fraction p of the posts gets this constant times p of the list's places.
+constexpr double reserved_places_fraction = 0.7;
+/// A pool holds this many candidates for each place that it must fill. If too many of them turn out to be
+/// repeats, the search runs again with pools that are larger by the same factor.
 constexpr std::size_t pool_factor = 6;
 
 std::vector<double>& zeros_of_thread(std::size_t size) {
@@ -17,15 +18,15 @@ std::vector<double>& zeros_of_thread(std::size_t size) {
 }  // namespace
 
 bool Shortlist::fill(std::span<const ScoredCandidate> sorted, std::size_t size) {
-  for (const ScoredCandidate& match : sorted) {
+  for (const ScoredCandidate& scored : sorted) {
     if (matches.size() >= size) break;
-    const std::span<const ProfileFeature> features = candidates_[match.id];
+    const std::span<const ProfileFeature> features = candidates_[scored.id];
     const auto words = std::ranges::partition_point(
         features, [&](ProfileFeature feature) { return candidates_.profiler().is_topic(feature.id); });
-    if (items_.contains(candidates_.item_of(match.id))) continue;
+    if (items_.contains(candidates_.item_of(scored.id))) continue;
     if (repeats_ == RepeatedMatches::drop && !stories_.add_if_new({words, features.end()})) continue;
-    items_.insert(candidates_.item_of(match.id));
-    matches.push_back(match);
+    items_.insert(candidates_.item_of(scored.id));
+    matches.push_back(scored);
   }
   return matches.size() >= size;
 }
@@ -60,10 +61,10 @@ void TextSearch::offer(CandidateId first_duplicate, double similarity, Pool& poo
        duplicate = to_index(duplicate) < candidates_.bounds().size()
                        ? candidates_.duplicates().next(duplicate)
                        : no_candidate) {
-    const ScoredCandidate match{duplicate, similarity * candidates_.freshness(duplicate)};
-    if (!pool.best.wants(match)) return;
+    const ScoredCandidate scored{duplicate, similarity * candidates_.freshness(duplicate)};
+    if (!pool.best.wants(scored)) return;
     if (!candidates_.is_live(duplicate) || !rules_.allows(duplicate)) continue;
-    pool.best.add(match);
+    pool.best.add(scored);
     if (rules_.repeats == RepeatedMatches::drop) return;
   }
 }
@@ -72,16 +73,16 @@ void TextSearch::fill(std::span<Pool> pools) const {
   BoundIndex::Scan scan(candidates_.bounds(), values_);
   const auto consider = [&](CandidateId candidate, std::uint16_t bound) {
     double exact = -1;
-    std::uint16_t least_bound = UINT16_MAX;
+    std::uint16_t min_bound = UINT16_MAX;
     for (Pool& pool : pools) {
-      if (bound >= pool.least_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
+      if (bound >= pool.min_bound && (!pool.topic || pool.topic == candidates_.main_topic(candidate))) {
         if (exact < 0) exact = similarity(candidate);
         if (exact > 0) offer(candidate, exact, pool);
-        pool.least_bound = scan.bound_for(pool.best.least_score());
+        pool.min_bound = scan.bound_for(pool.best.min_score());
       }
-      least_bound = std::min(least_bound, pool.least_bound);
+      min_bound = std::min(min_bound, pool.min_bound);
     }
-    return least_bound;
+    return min_bound;
   };
   alignas(64) BoundIndex::Bounds bounds{};
   const std::size_t num_bounded = candidates_.bounds().size();
@@ -92,22 +93,26 @@ void TextSearch::fill(std::span<Pool> pools) const {
 }
 
 std::vector<ScoredCandidate> TextSearch::nearest(std::size_t count) const {
-  Pool pool{std::nullopt, count, TopMatches<CandidateId>(count)};
+  Pool pool{.topic = std::nullopt, .places = count, .best = TopMatches<CandidateId>(count)};
   if (!values_.empty()) fill({&pool, 1});
   return pool.best.sorted();
 }
 
-// The interests' pools fill their places first, and the last pool, which is over all candidates, fills the
-// rest.
+// The interests' pools fill their reserved places first. The last pool, which draws on all candidates, fills
+// the rest of the list.
 std::vector<ScoredCandidate> TextSearch::list() const {
-  for (std::size_t room = pool_factor;; room *= pool_factor) {
+  for (std::size_t oversampling = pool_factor;; oversampling *= pool_factor) {
     std::vector<Pool> pools;
-    for (const auto& [topic, part] : profile_.interests) {
-      const auto places = static_cast<std::size_t>(reserved_part * part * static_cast<double>(rules_.top));
+    for (const auto& [topic, fraction] : profile_.interests) {
+      const auto places =
+          static_cast<std::size_t>(reserved_places_fraction * fraction * static_cast<double>(rules_.top));
       if (places > 0 && rules_.topic_weight > 0)
-        pools.push_back({topic, places, TopMatches<CandidateId>(room * places)});
+        pools.push_back(
+            {.topic = topic, .places = places, .best = TopMatches<CandidateId>(oversampling * places)});
     }
-    pools.push_back({std::nullopt, rules_.top, TopMatches<CandidateId>(room * rules_.top)});
+    pools.push_back({.topic = std::nullopt,
+                     .places = rules_.top,
+                     .best = TopMatches<CandidateId>(oversampling * rules_.top)});
     fill(pools);
     Shortlist list(candidates_, rules_.repeats);
     const auto is_large_enough = [&](const Pool& pool) {

@@ -13,7 +13,8 @@ namespace adlda {
 
 using ScoredCandidate = Scored<CandidateId>;
 
-/// What a list is asked to be.
+/// The settings for one list: its length, the weight of topics against words, whether it may repeat a story,
+/// and which candidates it may contain.
 struct ListRules {
   std::size_t top;
   double topic_weight;
@@ -21,13 +22,15 @@ struct ListRules {
   std::function<bool(CandidateId candidate)> allows;
 };
 
-/// A list as it fills: no id comes twice, and no story unless the rules keep repeats.
+/// A list of matches that is being filled. It never takes an item twice, nor a story twice unless repeats are
+/// to be kept.
 class Shortlist {
  public:
   Shortlist(const Candidates& candidates, RepeatedMatches repeats)
       : candidates_(candidates), repeats_(repeats), stories_(candidates.profiler()) {}
 
-  /// Takes from `sorted` until it has `size` matches, and says whether it has.
+  /// Appends candidates from `sorted` until the list has `size` matches. Returns false if `sorted` ran out
+  /// first.
   bool fill(std::span<const ScoredCandidate> sorted, std::size_t size);
 
   std::vector<ScoredCandidate> matches;
@@ -39,7 +42,8 @@ class Shortlist {
   ListedStories stories_;
 };
 
-/// The search for one profile, with the same results as an exhaustive one. A thread may have one at a time.
+/// Finds the candidates whose text is most similar to one profile. The results are those of an exhaustive
+/// search. A thread may have only one TextSearch at a time, because they would share a thread-local array.
 class TextSearch {
  public:
   TextSearch(const Candidates& candidates, const Profile& profile, const ListRules& rules);
@@ -48,18 +52,21 @@ class TextSearch {
   ~TextSearch();
 
   double similarity(CandidateId candidate) const;
-  /// The best first. Each of the profile's interests has some places.
+  /// Returns the recommended list, best first. Some of its places are reserved for each of the profile's
+  /// interests.
   std::vector<ScoredCandidate> list() const;
-  /// Simply the best.
+  /// Returns the `count` best candidates, without reserving places for interests or checking for repeated
+  /// stories.
   std::vector<ScoredCandidate> nearest(std::size_t count) const;
 
  private:
-  /// The best candidates of one interest, or of all, from which some places of the list are filled.
+  /// The best candidates whose main topic is `topic`, or the best of all if there is no topic. They compete
+  /// for `places` places in the list.
   struct Pool {
     std::optional<TopicId> topic;
     std::size_t places;
     TopMatches<CandidateId> best;
-    std::uint16_t least_bound = 1;
+    std::uint16_t min_bound = 1;
   };
 
   void fill(std::span<Pool> pools) const;
@@ -69,10 +76,12 @@ class TextSearch {
   const Profile& profile_;
   const ListRules& rules_;
   std::vector<std::pair<FeatureId, double>> values_;
-  std::vector<double>& by_feature_;  // The same, in the thread's own dense array.
+  /// The same values as `values_`, in a dense thread-local array that the destructor sets back to 0.
+  std::vector<double>& by_feature_;
 };
 
-/// The features with ids in [`first`, `end`) that add most to the dot product, the largest first.
+/// Returns up to `limit` features with ids in [`first`, `end`) that add most to the dot product of `a` and
+/// `b`, the largest first.
 std::vector<FeatureId> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
                                        FeatureId first, FeatureId end, std::size_t limit);
 

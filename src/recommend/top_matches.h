@@ -11,47 +11,48 @@ struct Scored {
   Id id;
   double score;
 
-  /// Of equal scores, the lower id is the better.
+  /// Ties go to the lower id.
   bool is_better_than(const Scored& other) const {
     return score != other.score ? score > other.score : id < other.id;
   }
 };
 
-/// The best few of the matches that it is given.
+/// Keeps the `limit` best of the scored ids that are added to it.
 template <class Id>
 class TopMatches {
  public:
   explicit TopMatches(std::size_t limit) : limit_(limit) {}
 
   bool is_full() const { return heap_.size() == limit_; }
-  bool wants(const Scored<Id>& match) const { return !is_full() || match.is_better_than(heap_.front()); }
-  /// The score that a match must reach to enter.
-  double least_score() const { return is_full() ? heap_.front().score : 0; }
+  bool wants(const Scored<Id>& scored) const { return !is_full() || scored.is_better_than(heap_.front()); }
+  /// The lowest score that can still enter. It is 0 until the heap is full.
+  double min_score() const { return is_full() ? heap_.front().score : 0; }
 
-  void add(const Scored<Id>& match) {
-    heap_.push_back(match);
+  void add(const Scored<Id>& scored) {
+    heap_.push_back(scored);
     std::ranges::push_heap(heap_, &Scored<Id>::is_better_than);
     if (heap_.size() <= limit_) return;
     std::ranges::pop_heap(heap_, &Scored<Id>::is_better_than);
     heap_.pop_back();
   }
 
-  /// The best first.
+  /// Returns the entries from best to worst.
   std::vector<Scored<Id>> sorted() const {
-    std::vector<Scored<Id>> matches = heap_;
-    std::ranges::sort_heap(matches, &Scored<Id>::is_better_than);
-    return matches;
+    std::vector<Scored<Id>> entries = heap_;
+    std::ranges::sort_heap(entries, &Scored<Id>::is_better_than);
+    return entries;
   }
 
   std::vector<Id> sorted_ids() const {
     std::vector<Id> ids;
-    for (const Scored<Id>& match : sorted()) ids.push_back(match.id);
+    for (const Scored<Id>& scored : sorted()) ids.push_back(scored.id);
     return ids;
   }
 
  private:
   std::size_t limit_;
-  std::vector<Scored<Id>> heap_;  // The worst in front.
+  /// The worst entry is at the front, since it is the next to be dropped.
+  std::vector<Scored<Id>> heap_;
 };
 
 }  // namespace adlda

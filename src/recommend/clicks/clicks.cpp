@@ -7,10 +7,10 @@
 namespace adlda {
 namespace {
 
-/// Older clicks add nothing that would change a rank.
-constexpr double most_click_halvings = 20;
-/// Any clicked item is still more popular than one without clicks.
-constexpr double least_popularity = 1e-6;
+/// A click that is more than this many half-lives old adds too little to change the ranking.
+constexpr double max_click_halvings = 20;
+/// This floor keeps every clicked item more popular than an item without clicks.
+constexpr double min_click_popularity = 1e-6;
 
 template <class Id, class Order>
 void insert_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link, Order order) {
@@ -24,8 +24,10 @@ void erase_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link) {
                                 links.end(), link.other, &Clicks::Link<Id>::other));
 }
 
-// The latest click counts as if it were the one before, and a lone click hardly at all. So no one person, and
-// no mistyped date, makes an item popular.
+// Returns log2 of the sum of 2^(time / half_life) over an item's clicks. This orders the items as their
+// decayed click counts would, without depending on the present time. The latest click is given the time of
+// the one before it, and an item with a single click ranks below all items with more. Thus neither one person
+// nor one mistyped date can make an item popular.
 double log_popularity(Clicks::Links<UserId> clicks, double half_life) {
   if (clicks.size() == 1) return -1 / (1.0 + clicks[0].time);
   const double latest = clicks[clicks.size() - 2].time;
@@ -33,7 +35,7 @@ double log_popularity(Clicks::Links<UserId> clicks, double half_life) {
   double sum = 1;
   for (auto link = clicks.rbegin() + 1; link != clicks.rend(); ++link) {
     const double halvings = (latest - link->time) / half_life;
-    if (halvings > most_click_halvings) break;
+    if (halvings > max_click_halvings) break;
     sum += std::exp2(-halvings);
   }
   return latest / half_life + std::log2(sum);
@@ -78,11 +80,15 @@ void Clicks::remove(ItemId item) {
   changed_.push_back(item);
 }
 
-void Clicks::remove_if(const std::function<bool(const NumberedClick&)>& goes) {
+void Clicks::remove_if(const std::function<bool(const NumberedClick&)>& should_remove) {
   for (UserId user{}; user < of_user_.end_id(); ++user)
-    size_ -= std::erase_if(of_user_[user], [&](auto link) { return goes({user, link.other, link.time}); });
+    size_ -= std::erase_if(of_user_[user], [&](auto link) {
+      return should_remove({user, link.other, link.time});
+    });
   for (ItemId item{}; item < of_item_.end_id(); ++item) {
-    if (std::erase_if(of_item_[item], [&](auto link) { return goes({link.other, item, link.time}); }) > 0)
+    if (std::erase_if(of_item_[item], [&](auto link) {
+          return should_remove({link.other, item, link.time});
+        }) > 0)
       changed_.push_back(item);
   }
 }
@@ -103,7 +109,8 @@ std::vector<UserId> Clicks::drop_idle_users() {
 
 void Clicks::refresh(double half_life) {
   log_popularities_.resize(of_item_.size());
-  // A tree is built far sooner in order than by insertions.
+  // If the half-life or many items have changed, the ranking is rebuilt, since building a tree from sorted
+  // values is much faster than inserting them one by one.
   if (std::exchange(half_life_, half_life) != half_life || changed_.size() > ranking_.size() / 4) {
     std::vector<std::pair<double, ItemId>> all;
     for (ItemId item{}; item < of_item_.end_id(); ++item) {
@@ -127,8 +134,8 @@ std::vector<ItemId> Clicks::most_popular(double half_life, std::size_t count) co
   TopMatches<ItemId> best(count);
   for (ItemId item{}; item < of_item_.end_id(); ++item) {
     if (of_item_[item].empty()) continue;
-    if (const Scored<ItemId> match{item, log_popularity(of_item_[item], half_life)}; best.wants(match))
-      best.add(match);
+    if (const Scored<ItemId> scored{item, log_popularity(of_item_[item], half_life)}; best.wants(scored))
+      best.add(scored);
   }
   return best.sorted_ids();
 }
@@ -136,7 +143,7 @@ std::vector<ItemId> Clicks::most_popular(double half_life, std::size_t count) co
 double Clicks::popularity(ItemId item) const {
   return of_item(item).empty()
              ? 0
-             : std::max(least_popularity, std::exp2(log_popularities_[item] - ranking_.begin()->first));
+             : std::max(min_click_popularity, std::exp2(log_popularities_[item] - ranking_.begin()->first));
 }
 
 ClickTime Clicks::present() const {

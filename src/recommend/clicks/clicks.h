@@ -8,7 +8,7 @@
 
 namespace adlda {
 
-/// Unix time. It is 0 in a log without times.
+/// Unix time in seconds. It is 0 for a click without a time.
 using ClickTime = std::uint32_t;
 
 inline ClickTime click_time(std::optional<Instant> time) {
@@ -23,12 +23,13 @@ struct NumberedClick {
   ClickTime time;
 };
 
-/// Who clicked what. A user's click on an item counts once, at its latest time. After any change, `refresh`
-/// before reading what is popular.
+/// The click log, indexed both by user and by item. A user's clicks on one item count as one, with the latest
+/// time. After any change, call `refresh` before reading `ranking`, `popularity` or `present`.
 class Clicks {
  public:
-  /// A click from one side. Each side's list is in the order of time, and then of arrival or of the users'
-  /// numbers.
+  /// A click in a user's list, where `other` is the item, or in an item's list, where `other` is the user.
+  /// Both lists are sorted by time. Ties are in order of arrival in a user's list, and by user id in an
+  /// item's.
   template <class Id>
   struct Link {
     Id other;
@@ -39,11 +40,12 @@ class Clicks {
 
   void add(std::vector<NumberedClick> clicks);
   void remove(ItemId item);
-  /// Removes those for which `goes` holds.
-  void remove_if(const std::function<bool(const NumberedClick&)>& goes);
-  /// Numbers the others anew, and returns their old numbers.
+  /// Removes the clicks for which `should_remove` returns true.
+  void remove_if(const std::function<bool(const NumberedClick&)>& should_remove);
+  /// Drops the users who have no clicks and renumbers the rest. Returns the old ids of the remaining users,
+  /// in their new order.
   std::vector<UserId> drop_idle_users();
-  /// The half-life of popularity is in seconds, and may be infinite.
+  /// Brings the popularity ranking up to date. `half_life` is in seconds, and may be infinite.
   void refresh(double half_life);
 
   std::size_t size() const { return size_; }
@@ -59,14 +61,16 @@ class Clicks {
   /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
   using Ranking = std::set<std::pair<double, ItemId>, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
-  /// The first `count` of the ranking that this half-life would give. It needs no `refresh`.
+  /// Returns the `count` items that would be the most popular under this half-life. It needs no `refresh`.
   std::vector<ItemId> most_popular(double half_life, std::size_t count) const;
-  /// From 1 for the most popular, to 0 for an item without clicks.
+  /// The item's popularity relative to the most popular item, which has 1. An item without clicks has 0.
   double popularity(ItemId item) const;
-  /// The time that ages are measured from.
+  /// The time that ages are measured from: that of the most popular item's second-latest click, or of its
+  /// only one. It is 0 if the log has no times.
   ClickTime present() const;
 
-  // In frames. `number_of` gives the items the numbers that they will have when they are read.
+  // These save and restore the clicks as frames of an index file. `number_of` maps each item to the number
+  // that it will have when the file is read.
   void write(std::size_t num_users, const std::function<ItemId(ItemId)>& number_of,
              const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
   void read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in);

@@ -5,18 +5,23 @@
 namespace adlda {
 namespace {
 
-// These bound a query's work, however large the log is. Of any list of clicks, the latest are taken.
-constexpr std::size_t most_history = 50;
-constexpr std::size_t most_readers = 1500;  // Over all the items whose readers are looked up.
-constexpr std::size_t like_readers_of_item = 10;
-constexpr std::size_t most_items_of_reader = 20;
-constexpr std::size_t most_like_readers = 100;
-/// Each signal brings this many pool, and more for a long list.
+// These limits bound a query's work, however large the log is. Where a list of clicks is too long, its latest
+// clicks are used.
+constexpr std::size_t max_history_items = 50;
+/// This total is divided equally among the items of the user's history.
+constexpr std::size_t max_co_click_readers = 1500;
+constexpr std::size_t max_like_readers_per_item = 10;
+constexpr std::size_t max_items_per_reader = 20;
+constexpr std::size_t max_like_readers = 100;
+/// The text search and popularity each add up to this many candidates to the pool, or `pool_size_per_place`
+/// for each place in the list if that is more. The two signals from other readers each add up to twice as
+/// many.
 constexpr std::size_t min_pool_size = 100;
 constexpr std::size_t pool_size_per_place = 4;
-/// A signal is scaled by the mean of its best so many.
-constexpr std::size_t best_for_scale = 20;
-/// Others' clicks say what goes together for longer than they say what is popular.
+/// Each signal is divided by the mean of this many of its largest values.
+constexpr std::size_t num_best_for_scale = 20;
+/// Other readers' votes decay with this multiple of the half-life of popularity, because a click shows which
+/// items go together for longer than it shows what is popular.
 constexpr double co_click_half_lives = 2;
 
 template <class Id>
@@ -25,13 +30,14 @@ Clicks::Links<Id> latest(Clicks::Links<Id> links, std::size_t count) {
 }
 
 double decayed(ClickTime time, ClickTime now, double half_life) {
-  constexpr float most_halvings = 30;
+  constexpr float max_halvings = 30;
   return time >= now || time == 0
              ? 1
-             : std::exp2(-std::min(most_halvings, static_cast<float>((now - time) / half_life)));
+             : std::exp2(-std::min(max_halvings, static_cast<float>((now - time) / half_life)));
 }
 
-/// Sums by id, in an array that the thread keeps. A thread may have one at a time for each type of id.
+/// A sparse accumulator: it sums amounts by id in a dense thread-local array, and clears only the entries
+/// that it touched. A thread may therefore have only one at a time for each type of id.
 template <class Id>
 class Accumulator {
  public:
@@ -46,7 +52,7 @@ class Accumulator {
     if (sums()[id] == 0 && amount > 0) touched_.push_back(id);
     sums()[id] += amount;
   }
-  /// In the order in which the ids first came.
+  /// Returns the sums in the order in which their ids were first added.
   std::vector<Scored<Id>> all() const {
     std::vector<Scored<Id>> found;
     for (const Id id : touched_) found.push_back({id, sums()[id]});
@@ -62,7 +68,8 @@ class Accumulator {
   std::vector<Id> touched_;
 };
 
-/// Ties go by their order in `all`, since the ids of users and items depend on an index's past.
+/// Returns the `limit` best entries. Ties are broken by position in `all` and not by id, since the ids of
+/// users and items depend on what was added and removed in the past.
 template <class Id>
 std::vector<Scored<Id>> best_of(const std::vector<Scored<Id>>& all, std::size_t limit) {
   TopMatches<std::size_t> places(limit);
@@ -78,7 +85,7 @@ void scale(std::span<Ranker::Candidate> pool, Signal signal) {
   std::vector<double> values;
   for (const Ranker::Candidate& entry : pool) values.push_back(entry.signals[to_index(signal)]);
   std::erase(values, 0);
-  const auto end = values.begin() + static_cast<std::ptrdiff_t>(std::min(values.size(), best_for_scale));
+  const auto end = values.begin() + static_cast<std::ptrdiff_t>(std::min(values.size(), num_best_for_scale));
   std::ranges::partial_sort(values, end, std::greater{});
   const double mean = std::accumulate(values.begin(), end, 0.0) / static_cast<double>(end - values.begin());
   for (Ranker::Candidate& entry : pool) entry.signals[to_index(signal)] /= values.empty() ? 1 : mean;
@@ -86,8 +93,14 @@ void scale(std::span<Ranker::Candidate> pool, Signal signal) {
 
 double dot(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b) {
   double sum = 0;
-  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size(); a[i].id <= b[j].id ? ++i : ++j)
+  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     sum += a[i].id == b[j].id ? a[i].value() * b[j].value() : 0;
+    if (a[i].id <= b[j].id) {
+      ++i;
+    } else {
+      ++j;
+    }
+  }
   return sum;
 }
 
@@ -110,7 +123,7 @@ Ranker::Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& 
   const std::vector<ScoredCandidate> nearest = search.nearest(limit);
 
   std::map<CandidateId, Signals> found;
-  for (const ScoredCandidate& match : nearest) found[match.id];
+  for (const ScoredCandidate& neighbor : nearest) found[neighbor.id];
   const double half_life = co_click_half_lives * blend.popular_half_life;
   for (const auto [candidate, sum] : votes(co_clickers(), half_life, 2 * limit))
     found[candidate][to_index(Signal::co_clicks)] = std::sqrt(sum);
@@ -139,7 +152,7 @@ void Ranker::read_history(double half_life, std::span<const AnalyzedPost> own_po
   std::ranges::sort(clicked_);
   std::vector<AnalyzedPost> posts(own_posts.begin(), own_posts.end());
   std::vector<double> weights(posts.size(), 1);
-  for (const auto link : latest(all, most_history)) {
+  for (const auto link : latest(all, max_history_items)) {
     history_.push_back({link.other, decayed(link.time, all.back().time, half_life)});
     std::ranges::move(candidates_.posts(candidates_.of_item(link.other)), std::back_inserter(posts));
     weights.resize(posts.size(), history_.back().score);
@@ -149,11 +162,12 @@ void Ranker::read_history(double half_life, std::span<const AnalyzedPost> own_po
                                                                Profiler::Side::query);
 }
 
-// A random walk: from the user's items to their readers, who in `votes` pass it on to their own items.
+// The first step of a random walk, from the user's items to their readers. `votes` takes the second step,
+// from those readers to their own items.
 std::vector<Scored<UserId>> Ranker::co_clickers() const {
   Accumulator<UserId> sums(clicks_.num_users());
   for (const auto [item, weight] : history_) {
-    const auto readers = latest(clicks_.of_item(item), most_readers / history_.size());
+    const auto readers = latest(clicks_.of_item(item), max_co_click_readers / history_.size());
     for (const auto reader : readers) {
       if (reader.other != user_) sums.add(reader.other, weight / static_cast<double>(readers.size()));
     }
@@ -164,23 +178,25 @@ std::vector<Scored<UserId>> Ranker::co_clickers() const {
   return readers;
 }
 
-// They are found through the items that are like the user's, so no index of users has to be kept up.
+// Finds readers whose items are similar in text to the user's profile. They are sought among the readers of
+// the user's own items and of the `nearest` candidates, so no index of user profiles has to be maintained.
 std::vector<Scored<UserId>> Ranker::like_readers(std::span<const ScoredCandidate> nearest,
                                                  const TextSearch& search) const {
   Accumulator<UserId> sums(clicks_.num_users());
   const auto look_up = [&](ItemId item, double similarity) {
-    for (const auto reader : latest(clicks_.of_item(item), like_readers_of_item)) {
+    for (const auto reader : latest(clicks_.of_item(item), max_like_readers_per_item)) {
       if (reader.other != user_) sums.add(reader.other, similarity);
     }
   };
   for (const Scored<ItemId>& own : history_) look_up(own.id, search.similarity(candidates_.of_item(own.id)));
-  for (const ScoredCandidate& match : nearest) look_up(candidates_.item_of(match.id), match.score);
-  std::vector<Scored<UserId>> readers = best_of(sums.all(), most_like_readers);
+  for (const ScoredCandidate& neighbor : nearest) look_up(candidates_.item_of(neighbor.id), neighbor.score);
+  std::vector<Scored<UserId>> readers = best_of(sums.all(), max_like_readers);
   for (Scored<UserId>& reader : readers) {
-    const auto items = latest(clicks_.of_user(reader.id), most_items_of_reader);
+    const auto items = latest(clicks_.of_user(reader.id), max_items_per_reader);
     double sum = 0;
     for (const auto link : items) sum += search.similarity(candidates_.of_item(link.other));
-    reader.score = std::pow(sum / std::sqrt(items.size()), 3);  // About their cosine, cubed.
+    // The quotient approximates the cosine between the user's profile and the sum of the reader's items.
+    reader.score = std::pow(sum / std::sqrt(items.size()), 3);
   }
   return readers;
 }
@@ -190,7 +206,7 @@ std::vector<ScoredCandidate> Ranker::votes(std::span<const Scored<UserId>> reade
   const ClickTime now = clicks_.present();
   Accumulator<ItemId> sums(clicks_.num_items());
   for (const auto [reader, weight] : readers) {
-    for (const auto link : latest(clicks_.of_user(reader), most_items_of_reader))
+    for (const auto link : latest(clicks_.of_user(reader), max_items_per_reader))
       sums.add(link.other, weight * decayed(link.time, now, half_life));
   }
   std::vector<ScoredCandidate> allowed;
@@ -222,12 +238,14 @@ bool Ranker::is_mainly_popular(CandidateId candidate, const Blend& blend) const 
   return 2 * blend.score(alone) > blend.score(signals_of(candidate));
 }
 
-// The co-clicks' part of the score goes to the items that the same readers clicked, and the rest by likeness.
+// The part of the score that comes from co-clicks is credited to the user's items that the candidate's
+// readers also clicked. The rest is credited to the user's items by their similarity in text to the
+// candidate.
 std::vector<CandidateId> Ranker::because(CandidateId candidate, const Blend& blend, std::size_t limit) const {
   std::vector<double> together(history_.size());
   std::vector<double> alike(history_.size());
-  for (const auto reader : latest(clicks_.of_item(candidates_.item_of(candidate)), most_like_readers)) {
-    for (const auto link : latest(clicks_.of_user(reader.other), most_history)) {
+  for (const auto reader : latest(clicks_.of_item(candidates_.item_of(candidate)), max_like_readers)) {
+    for (const auto link : latest(clicks_.of_user(reader.other), max_history_items)) {
       if (!std::ranges::binary_search(clicked_, link.other)) continue;
       const auto own = std::ranges::find(history_, link.other, &Scored<ItemId>::id);
       if (own != history_.end()) together[static_cast<std::size_t>(own - history_.begin())] += own->score;

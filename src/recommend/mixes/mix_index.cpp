@@ -29,13 +29,13 @@ std::vector<std::vector<Scored<CandidateId>>> MixIndex::top(std::span<const MixQ
     for (std::size_t i = 0; i < queries.size(); ++i) {
       for (const MixEntry entry : queries[i].mix) query_roots[to_index(entry.topic)] = entry.root;
       scans[i].visit(first, bounds, [&](CandidateId candidate, std::uint16_t) {
-        Scored<CandidateId> match{candidate, 0};
+        Scored<CandidateId> scored{.id = candidate, .score = 0};
         for (const MixEntry entry : mixes_[to_index(candidate)])
-          match.score += entry.root * query_roots[to_index(entry.topic)];
-        for (; match.id != no_candidate && lists[i].wants(match); match.id = duplicates_.next(match.id)) {
-          if (queries[i].allows(match.id)) lists[i].add(match);
+          scored.score += entry.root * query_roots[to_index(entry.topic)];
+        for (; scored.id != no_candidate && lists[i].wants(scored); scored.id = duplicates_.next(scored.id)) {
+          if (queries[i].allows(scored.id)) lists[i].add(scored);
         }
-        return scans[i].bound_for(lists[i].least_score());
+        return scans[i].bound_for(lists[i].min_score());
       });
       for (const MixEntry entry : queries[i].mix) query_roots[to_index(entry.topic)] = 0;
     }

@@ -18,11 +18,11 @@ struct MixQuery {
 /// Exact search for the most similar mixes, by the Bhattacharyya coefficient: the sum of sqrt(p_k q_k).
 class MixIndex {
  public:
-  /// `mixes` must outlive it.
+  /// `mixes` must outlive the index.
   explicit MixIndex(const Mixes& mixes);
 
-  /// For each query, the best of the mixes that it allows and shares a topic with. The best come first, and
-  /// ties go by index. The queries of one call share one pass over the index.
+  /// Returns, for each query, the `limit` best mixes among those that it allows and shares a topic with. The
+  /// best come first, and ties go to the lower id. The queries of one call share one pass over the index.
   std::vector<std::vector<Scored<CandidateId>>> top(std::span<const MixQuery> queries,
                                                     std::size_t limit) const;
 
@@ -32,7 +32,7 @@ class MixIndex {
   BoundIndex bounds_;
 };
 
-/// The topics that add most to the two mixes' score, the largest first.
+/// Returns up to `limit` topics that add most to the similarity of the two mixes, the largest first.
 std::vector<std::size_t> shared_topics(std::span<const MixEntry> a, std::span<const MixEntry> b,
                                        std::size_t limit);
 

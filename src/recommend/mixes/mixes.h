@@ -10,7 +10,8 @@
 
 namespace adlda {
 
-/// A topic of a mix, with the square root of its share: similarity is then a dot product.
+/// A topic of a mix, with the square root of its share. Storing the root makes the similarity of two mixes a
+/// dot product.
 struct [[gnu::packed]] MixEntry {
   TopicId topic;
   double root;
@@ -24,7 +25,7 @@ class Mixes {
   std::span<const MixEntry> operator[](std::size_t index) const {
     return {entries_.data() + starts_[index], entries_.data() + starts_[index + 1]};
   }
-  /// Equal for equal contents.
+  /// A hash of the ids and the entries.
   std::uint64_t fingerprint() const;
 
   void add(std::string id, std::span<const MixEntry> entries);
@@ -40,8 +41,8 @@ class Mixes {
   std::vector<MixEntry> entries_;
 };
 
-/// Warns of mixes from unrelated models, and refuses those from two updates that gave one number to different
-/// topics. `names` are their files', for messages.
+/// Warns if the mixes come from unrelated models. Throws InputError if they come from two updates of a model
+/// that gave the same number to different topics. `names` names the mixes' files in those messages.
 void check_comparable(const Mixes& first, const Mixes& second, std::string_view names, Messages& messages);
 
 }  // namespace adlda
