@@ -29,6 +29,14 @@ cp scripts/biome.json build/biome
 (cd build/biome && bin/biome lint --error-on-warnings report.js comparison.js)
 mypy --strict --ignore-missing-imports benchmarks src/python/adlda
 
+# A unity build hides a missing #include, so each file is also compiled by itself, for its syntax only.
+cmake -S . -B build/separate -DADLDA_TESTS=ON -DADLDA_UNITY=OFF -DADLDA_WERROR=ON -DADLDA_PYTHON=ON \
+  -DPython_EXECUTABLE="$PWD/build/lint-python/bin/python" >/dev/null
+cmake -DROOT="$PWD" -DOUT="$PWD/build/separate/generated/build_name.h" -DVERSION=0 -DTOOLS= -P scripts/cmake/build_name.cmake
+python -c 'import json, sys; print(*(unit["command"] for unit in json.load(sys.stdin)), sep="\n")' \
+  <build/separate/compile_commands.json | grep -v /site-packages/ | sed 's/ -o [^ ]* / -fsyntax-only /' |
+  xargs -d '\n' -n 1 -P "$(nproc)" sh -c
+
 # Nearly all of clang-tidy's time goes to the libraries' headers, once for each unit.
 cmake -S . -B build/lint -DADLDA_TESTS=ON -DADLDA_ONE_UNIT=ON -DADLDA_PYTHON=ON \
   -DPython_EXECUTABLE="$PWD/build/lint-python/bin/python" >/dev/null

@@ -12,6 +12,9 @@ sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
 # A shell's background job ignores Ctrl-C, and so would the tests and those processes.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Under nohup they would ignore SIGHUP too. A handler still shields the tests, but a new program does not inherit it.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture

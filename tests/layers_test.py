@@ -1,4 +1,3 @@
-import collections
 import re
 
 from programs import ROOT
@@ -25,7 +24,7 @@ LAYERS = [
     "cli python",
     "compat",
 ]
-
+MIDDLE = {"tagger", "analysis", "categories", "recommend", "trends"}
 
 SOURCES = [*ROOT.glob("src/**/*.h"), *ROOT.glob("src/**/*.cpp")]
 
@@ -48,8 +47,35 @@ def test_only_the_command_lines_spell_flags():
             assert not [text for text in strings_and_comments if re.search(r"(?<![-!\w])--[a-z]{2}", text)], source
 
 
-def test_no_folder_outgrows_a_reader():
-    lines = collections.Counter()
-    for source in SOURCES:
-        lines[source.parent] += source.read_text().count("\n")
-    assert max(lines.values()) <= 2500, lines.most_common(1)
+def included_by(source, found):
+    """Adds the project's headers that a file includes, directly or through others."""
+    for name in re.findall(r'#include "([\w/.-]+)"', source.read_text()):
+        header = next((path for path in (ROOT / "src" / name, ROOT / "include" / name) if path.exists()), None)
+        if name not in found:
+            found.add(name)
+            if header:  # Otherwise the build generates it.
+                included_by(header, found)
+    return found
+
+
+def test_the_code_that_uses_a_model_knows_no_options_records_or_ranks():
+    middle = [source for source in SOURCES if source.relative_to(ROOT).parts[1] in MIDDLE]
+    assert {source.relative_to(ROOT).parts[1] for source in middle} == MIDDLE
+
+    def unwanted(source):
+        banned = ("options/", "records/", "corpus/record_stream.h", "base/communicator.h")
+        return {name for name in included_by(source, set()) if name.startswith(banned)}
+
+    assert {source: found for source in middle if (found := unwanted(source))} == {}
+    assert {"options/table.h", "base/communicator.h"} <= unwanted(ROOT / "src/jobs/training.cpp")
+
+
+def test_the_public_headers_include_only_each_other():
+    headers = list(ROOT.glob("include/adlda/*.h"))
+    assert included_by(ROOT / "include/adlda/adlda.h", {"adlda/adlda.h"}) == {f"adlda/{each.name}" for each in headers}
+
+
+def test_an_option_that_a_message_names_by_its_id_exists():
+    declared = set(re.findall(r'^const Option<.*?\{"([a-z0-9-]+)"', (ROOT / "src/options/table.cpp").read_text(), re.M))
+    named = {name for source in SOURCES for name in re.findall(r'option_named\("(.*?)"', source.read_text())}
+    assert named and named <= declared

@@ -66,7 +66,7 @@ def test_seeds_alone_leave_other_themes_out_and_are_cautious(posts, tmp_path):
     seeds = write(tmp_path / "seeds.txt", [f"{name}: t{theme}w0 t{theme}w1" for theme, name in NAMES.items()])
     run = train(posts, tmp_path / "run", seeds=seeds, sweeps=60)
     assert accuracy(run, UNSEEN) > 0.85
-    assert max(tag["confidence"] for tag in tags(run, [post for _, post in UNSEEN])) < 0.9
+    assert max(tag["confidence"] for tag in tags(run, [post for _, post in UNSEEN])) <= 0.75
 
 
 def test_a_seeded_category_that_the_corpus_hardly_has_is_warned_of_and_takes_no_theme(tmp_path):

@@ -1,12 +1,13 @@
 import io
 import random
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import planted
 import pytest
 from programs import adlda as command
-from programs import json_lines
+from programs import json_lines, wait_until
 
 import adlda
 
@@ -71,6 +72,12 @@ def test_a_large_index_takes_changes_without_being_made_anew(model):
     assert set(live.recommend(["zebra"])["id"]) == {6000, 9}
     assert live.recommend(["zebra t0w1"], allow=[6000, 7, "nothing"])["id"].tolist() == [6000]
 
+    # Making it anew weights the words anew, which these posts would show by making one word common.
+    before = live.recommend(["t0w1 t0w20"], allow=range(6000))
+    live.add(["t0w20"] * 200)
+    assert live.recommend(["t0w1 t0w20"], allow=range(6000)).equals(before)
+    assert not live.learn().recommend(["t0w1 t0w20"], allow=range(6000)).equals(before)
+
 
 def test_it_gives_the_commands_lists_and_a_bad_batch_changes_nothing(model, run, tmp_path):
     generator = random.Random(1)
@@ -81,10 +88,13 @@ def test_it_gives_the_commands_lists_and_a_bad_batch_changes_nothing(model, run,
     rows = json_lines(command("recommend", run, from_=tmp_path / "posts.csv", clicks=tmp_path / "log.csv").stdout)
     expected = [int(match["id"]) for row in rows for match in row["matches"]]
     live = adlda.Recommender(model).add(posts).click(log)
+    before = live.recommend(["zebra"], min_score=1e-9)
     with pytest.raises(ValueError, match="soon"):
-        live.click(pd.read_csv(io.StringIO("user,item,time\na,101,2020-01-01\na,102,soon")))
+        live.click(pd.read_csv(io.StringIO("user,item,time\nnew,101,2020-01-01\nnew,102,soon")))
     with pytest.raises(TypeError):
-        live.add(["t0w1", object()])
+        live.add(["zebra"] * 20_000 + [object()])  # Enough that many are analysed before the bad one is read.
+    assert "new" not in set(live.recommend()["query"])
+    assert live.recommend(["zebra"], min_score=1e-9).equals(before)
     assert live.recommend()["id"].tolist() == model.recommend(None, posts, clicks=log)["id"].tolist() == expected
     assert live.recommend(truth=[(rows[0]["id"], expected[0])]).set_index("score")["recall"]["blend"] == 1
 
@@ -94,19 +104,24 @@ def test_threads_query_while_others_change_it(model):
     sizes, done = [], threading.Event()
 
     def query():
-        while not done.is_set() or not sizes:
+        while not done.is_set():
             sizes.append(len(live.recommend(users=["u"], top=3)))
 
-    readers = [threading.Thread(target=query) for _ in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        readers = [pool.submit(query) for _ in range(3)]
+        try:
+            for number in range(100):
+                answered = len(sizes)
+                live.add(planted.posts(1, seed=number)).click([(f"v{number % 9}", number + 2), (f"v{number % 9}", 1)])
+                live.remove([number + 2] * (number % 2))
+                wait_until(lambda answered=answered: len(sizes) > answered)
+        finally:
+            done.set()
     for reader in readers:
-        reader.start()
-    for number in range(100):
-        live.add(planted.posts(1, seed=number)).click([(f"v{number % 9}", number + 2), (f"v{number % 9}", 1)])
-        live.remove([number + 2] * (number % 2))
-    done.set()
-    for reader in readers:
-        reader.join()
+        reader.result()
     assert set(sizes) == {3}
+    offered = set(live.recommend(planted.posts(200), top=300, repeats="keep")["id"])
+    assert not offered & set(range(3, 102, 2)) and offered >= set(range(200, 300))
 
 
 def test_an_aware_time_is_an_instant(model):

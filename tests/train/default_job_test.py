@@ -68,7 +68,7 @@ def test_a_rank_killed_inside_the_start_leaves_a_run_that_ends_with_the_same_byt
     assert model_bytes(train(large, run, resume=True, **DEEP | {"threads": 2})) == model_bytes(deep)
 
 
-def test_a_run_ends_when_it_has_settled_whatever_its_ranks_and_breaks(corpus, tmp_path):
+def test_a_run_ends_when_it_has_converged_whatever_its_ranks_and_breaks(corpus, tmp_path):
     whole, broken, settings = tmp_path / "whole", tmp_path / "broken", {"topics": 6, "shards": 2, "threads": 1}
     said = adlda("train", corpus, out=whole, **settings).stderr.splitlines()
     sweeps = sweeps_logged(whole)
@@ -84,7 +84,8 @@ def test_a_run_ends_when_it_has_settled_whatever_its_ranks_and_breaks(corpus, tm
         assert sweeps_logged(broken) == sweeps
 
     said = adlda("train", corpus, out=whole, resume=True, sweeps=sweeps + 35).stderr
-    assert sweeps_logged(whole) == sweeps + 35 and "settled" not in said
+    assert sweeps_logged(whole) == sweeps + 35
+    assert said.splitlines()[-1] == f"training ended after {sweeps + 35} sweeps: all that were to be made"
 
 
 def test_given_sweeps_are_made_in_full_even_if_a_resume_does_not_repeat_them(corpus, tmp_path):

@@ -2,10 +2,24 @@ import itertools
 import math
 import re
 from collections import Counter
+from pathlib import Path
 
 import planted
 import pytest
-from programs import adlda, as_json, command, counts, execute, json_lines, metrics, model_bytes, top_words, train, write
+from programs import (
+    BUILD,
+    adlda,
+    as_json,
+    command,
+    counts,
+    execute,
+    json_lines,
+    metrics,
+    model_bytes,
+    top_words,
+    train,
+    write,
+)
 
 ALGORITHMS = ["gibbs", "batch-vb", "online-vb"]
 
@@ -150,10 +164,23 @@ def test_a_merge_method_that_does_nothing_gets_a_warning(corpus, tmp_path):
         assert ("--merge dense has no effect" in said) == (algorithm != "gibbs")
 
 
+def instruction_sets():
+    """Those that the kernel says this processor has, the best last."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    needs = {"sse4": {"sse4_2", "aes"}, "avx2": {"avx2", "bmi2", "fma"}, "avx512": {"avx512vl", "avx512dq", "avx512bw"}}
+    return ["portable", *(name for name, needed in needs.items() if needed <= flags)]
+
+
 @pytest.mark.parametrize("simd", ["portable", "sse4", "avx2", "avx512"])
-def test_an_instruction_set_works_or_is_refused(corpus, tmp_path, simd):
+def test_an_instruction_set_works_if_the_processor_has_it_and_is_refused_if_not(corpus, tmp_path, simd):
     done = adlda("train", corpus, out=tmp_path, topics=6, sweeps=2, simd=simd, status=None)
-    assert done.returncode == 0 or (done.returncode == 2 and f"--simd {simd}" in done.stderr)
+    is_native = "-march=native" in (BUILD / "CMakeCache.txt").read_text()
+    if simd not in instruction_sets():
+        assert done.returncode == 2 and f"--simd {simd} is more than" in done.stderr
+    elif is_native and simd not in ("portable", instruction_sets()[-1]):
+        assert done.returncode == 2 and f"no kernels for --simd {simd}" in done.stderr
+    else:
+        assert done.returncode == 0 and f"shards, {simd}\n" in done.stderr.replace("shard,", "shards,")
 
 
 def test_compare_tabulates_every_combination_and_resumes(corpus, held_out, tmp_path):
