@@ -5,7 +5,7 @@
 namespace adlda {
 
 // Exact tests of whether two posts say the same, by their sets of words. Both posts' terms are sorted by
-// word. docs/architecture.md tells them apart from the tests that training and lists use.
+// word. docs/architecture.md says how they differ from the tests that training and lists use.
 
 /// Whether most of the shorter post's words are in the other, as in a repost with a comment. This is the
 /// overlap coefficient, which does not count what the longer post adds.

@@ -1,7 +1,11 @@
+#include <sstream>
+
 // Runs under mpirun, with MPI's bound on a message lowered to a few bytes.
 #include "mpi_world.h"
 
+#include "base/parallel_map.h"
 #include "gibbs/recount.h"
+#include "io/shared_file.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 
@@ -44,6 +48,56 @@ TEST_CASE("an error on one rank is thrown on all") {
   };
   CHECK_THROWS_MATCHES(run_on_all_ranks(world(), fail_on_last), InputError,
                        Catch::Matchers::Message("cause; remedy"));
+}
+
+TEST_CASE("typed results of all ranks come in order, up to the first bad item") {
+  using Result = std::pair<std::string, std::vector<std::optional<std::string>>>;
+  const auto result_of = [](std::size_t item) {
+    return Result{std::to_string(item), {std::string(item % 3, 'x'), std::nullopt}};
+  };
+  const std::size_t bad = GENERATE(0, 1, 70, 71, 149, 1000);
+  ThreadPool threads(2);
+  std::size_t next = 0;
+  const auto next_batch = [&] {
+    std::vector<std::size_t> batch;
+    while (next < 150 && batch.size() < 70) batch.push_back(next++);
+    return batch;
+  };
+  const auto transform = [&](std::size_t item) {
+    if (item >= bad) throw InputError(std::to_string(item));
+    return result_of(item);
+  };
+  std::vector<Result> found;
+  std::string error;
+  try {
+    map_items({world(), threads}, next_batch, transform,
+              [&](std::span<Result> results) { std::ranges::move(results, std::back_inserter(found)); });
+  } catch (const InputError& caught) {
+    error = caught.what();
+  }
+  CHECK(error == (bad < 150 ? std::to_string(bad) : ""));
+  std::vector<Result> expected;
+  while (world().is_root() && expected.size() < std::min<std::size_t>(bad, 150))
+    expected.push_back(result_of(expected.size()));
+  CHECK((found == expected));
+}
+
+TEST_CASE("every rank parses the frames of a stored file that only rank 0 has") {
+  constexpr FileKind kind{"ADLDAtst", "test", 2};
+  const std::vector<Bytes> frames{message_between(0, 0), Bytes(4 << 20, 'x'), message_between(0, 1)};
+  std::ostringstream stored;
+  FramedWriter writer(writer_of(stored), kind, {});
+  for (const Bytes& frame : frames) writer.write(frame);
+  writer.finish();
+  const TemporaryFolder folder;
+  if (world().is_root()) folder.write("file", stored.str());
+  FileGuard guard;
+  std::vector<Bytes> found;
+  read_on_all_ranks([&] { return source_of(folder / "file", guard); }, kind, world(),
+                    [&](FramedReader& file) {
+                      while (std::optional<Bytes> frame = file.next()) found.push_back(std::move(*frame));
+                    });
+  CHECK((found == frames));
 }
 
 TEST_CASE("merges over ranks, in several rounds, equal a recount in one process") {

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from cpp_example import check_prints_what_infer_does
 from programs import BUILD, ROOT, command, execute, has_networking_topic, json_lines, write
 
 pytestmark = pytest.mark.slow
@@ -14,17 +15,21 @@ def check_trains_and_infers(program, corpus, folder):
 
 
 def check_outside_project(folder, finding, *options):
-    shutil.copy(BUILD / "tests/readme_example.cpp", folder)
+    for name in ("readme_example.cpp", "manual_example.cpp"):
+        shutil.copy(BUILD / "tests" / name, folder)
     lines = [
         "cmake_minimum_required(VERSION 3.25)",
         "project(outside CXX)",
         finding,
+        "link_libraries(adlda::adlda)",
         "add_executable(example readme_example.cpp)",
+        "add_executable(analyze manual_example.cpp)",
     ]
-    write(folder / "CMakeLists.txt", [*lines, "target_link_libraries(example PRIVATE adlda::adlda)"])
+    write(folder / "CMakeLists.txt", lines)
     execute(["cmake", "-B", "out", *options], cwd=folder)
     execute(["cmake", "--build", "out", "--parallel", 2], cwd=folder, timeout=1200)
     assert "比赛" in execute(["out/example"], cwd=folder).stdout
+    check_prints_what_infer_does(folder / "out/analyze", folder)
 
 
 def test_cmake_installs_the_programs_and_a_package_to_find(corpus, tmp_path):

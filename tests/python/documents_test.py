@@ -87,6 +87,13 @@ def test_each_form_gives_the_bytes_and_the_mixes_of_the_command_line(form, texts
     assert saved(model) == model_bytes(run)
 
 
+def test_prepare_does_not_replace_its_input(tmp_path):
+    (posts := tmp_path / "posts.txt").write_text("a b c\n")
+    with pytest.raises(ValueError, match="would replace"):
+        LDA().prepare(posts, posts)
+    assert posts.read_text() == "a b c\n"
+
+
 def test_a_run_of_mpirun_loads_and_a_prepared_corpus_trains_there(texts, truth, saved, tmp_path):
     _, run, mixes = truth
     assert saved(load(run)) == model_bytes(run)
