@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "options/table.h"
 #include "logs/pairs.h"
+#include "options/table.h"
 
 namespace adlda {
 
