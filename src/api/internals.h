@@ -24,6 +24,10 @@ struct Internals {
   static const std::shared_ptr<const TopicModel>& shared(const Model& model) { return model.state_->model; }
   static const Analyzer& analyzer(const Model& model) { return model.state_->analyzer; }
   static Recommender& of(const Index& index) { return *index.recommender_; }
+
+  // `Model::load` and `Model::edit`, before the options in their messages are spelt for a C++ caller.
+  static Model load(const std::filesystem::path& path);
+  static Model edit(const Model& model, const Edits& edits, const Model* like, Messages& messages);
 };
 
 }  // namespace adlda

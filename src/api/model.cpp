@@ -11,9 +11,13 @@
 
 namespace adlda {
 
-Model Model::load(const std::filesystem::path& path) {
+Model Internals::load(const std::filesystem::path& path) {
   FileGuard guard;
-  return Internals::model_of(spelling_errors([&] { return load_model(path, guard); }));
+  return model_of(load_model(path, guard));
+}
+
+Model Model::load(const std::filesystem::path& path) {
+  return spelling_errors([&] { return Internals::load(path); });
 }
 
 Model Model::load(std::istream& stream) {
@@ -102,12 +106,16 @@ std::vector<Category> Model::categories() const {
   return state_->model->tagger ? state_->model->tagger->categories : std::vector<Category>();
 }
 
-Model Model::edit(const Edits& edits, const Model* like, const OnWarning& on_warning) const {
+Model Internals::edit(const Model& model, const Edits& edits, const Model* like, Messages& messages) {
   for (const auto& [topic, name] : edits.names) checked_text(name, "a topic's name");
-  TopicModel model = *state_->model;
+  TopicModel copy = of(model);
+  if (like != nullptr) edit_like(copy, of(*like), messages);
+  return model_of(edited(std::move(copy), edits));
+}
+
+Model Model::edit(const Edits& edits, const Model* like, const OnWarning& on_warning) const {
   Warnings warnings(on_warning);
-  if (like != nullptr) edit_like(model, *like->state_->model, warnings);
-  return Internals::model_of(spelling_errors([&] { return edited(std::move(model), edits); }));
+  return spelling_errors([&] { return Internals::edit(*this, edits, like, warnings); });
 }
 
 }  // namespace adlda

@@ -38,9 +38,9 @@ std::string change_table(const std::vector<TopicChange>& changes, bool only_new)
                      fmt::join(totals, ", "));
 }
 
-std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words) {
-  if (said.merged_into) return fmt::format("(merged into {})", to_index(*said.merged_into));
-  return (said.is_hidden ? "(hidden) " : "") + (said.name.empty() ? "" : printable({said.name + ": "})) +
+std::string labelled(const CuratedTopic& topic, const std::vector<std::string>& words) {
+  if (topic.merged_into) return fmt::format("(merged into {})", to_index(*topic.merged_into));
+  return (topic.is_hidden ? "(hidden) " : "") + (topic.name.empty() ? "" : printable({topic.name + ": "})) +
          printable(words);
 }
 

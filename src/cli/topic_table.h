@@ -13,7 +13,7 @@ std::string topic_table(const WordLists& topics, std::span<const Coherence> scor
 std::string change_table(const std::vector<TopicChange>& changes, bool only_new);
 
 /// A topic's words, after the name that the user gave it, if any.
-std::string labelled(const CuratedTopic& said, const std::vector<std::string>& words);
+std::string labelled(const CuratedTopic& topic, const std::vector<std::string>& words);
 
 /// Joins the words with spaces, and replaces control characters, which a terminal would interpret.
 std::string printable(std::vector<std::string> words);

@@ -11,9 +11,9 @@ std::string_view reason_for(TokenizerKind kind) {
   return reasons.at(static_cast<std::size_t>(kind));
 }
 
-class NewText {
+class NewTextReader {
  public:
-  NewText(const Input& input, Workers workers, Messages& messages)
+  NewTextReader(const Input& input, Workers workers, Messages& messages)
       : input_(input), workers_(workers), messages_(messages) {}
 
   Source read(const Inheritance& inherited) && {
@@ -97,7 +97,7 @@ class NewText {
 
 RecordStream read_new_text(const Input& input, const Inheritance& inherited, Workers workers,
                            Messages& messages) {
-  return {NewText(input, workers, messages).read(inherited), workers, &messages};
+  return {NewTextReader(input, workers, messages).read(inherited), workers, &messages};
 }
 
 }  // namespace adlda

@@ -33,7 +33,11 @@ void analyze_each(const Model& model, const Request& request, const AnalysisOpti
       const RecordView record = RecordView::of(records[index], source.columns.get());
       analyses[index] = analyzer.analyze(record.text, record.counted_words(), options);
     });
-    if (bad) throw error_in_document(std::to_string(num_before + bad->index + 1), InputError(bad->message));
+    if (bad) {
+      RecordView record = RecordView::of(records[bad->index], nullptr);
+      record.document = num_before + bad->index;
+      throw error_in_document(record.name(), InputError(bad->message));
+    }
     std::ranges::for_each(analyses, keep);
     num_before += size;
   }

@@ -16,7 +16,7 @@ namespace adlda {
 namespace {
 
 Model load(nb::handle host, const std::filesystem::path& path) {
-  return run_task(host, [=] { return Model::load(path); });
+  return run_task(host, [=] { return Internals::load(path); });
 }
 
 void save(nb::handle host, const Model& model, const std::filesystem::path& path) {
@@ -37,22 +37,28 @@ nb::bytes to_bytes(nb::handle host, const Model& model) {
 
 Model from_bytes(nb::handle host, const nb::bytes& stored) {
   const auto stream = std::make_shared<std::istringstream>(std::string(stored.c_str(), stored.size()));
-  return run_task(host, [=] { return Model::load(*stream); });
+  return run_task(host, [=] {
+    Model model = Model::load(*stream);
+    if (stream->peek() != EOF) throw DamagedFile("the stream is damaged: bytes follow its end");
+    return model;
+  });
 }
 
 Model edit(nb::handle host, const Model& model, nb::handle names, nb::handle merges, nb::handle hidden,
-           nb::handle shown, std::vector<std::string> hidden_categories,
-           std::vector<std::string> shown_categories, const std::optional<Model>& like) {
+           nb::handle shown, nb::handle hidden_categories, nb::handle shown_categories,
+           const std::optional<Model>& like) {
   const Edits edits{
       cast_or_refuse<decltype(Edits::names)>(names, "name", "a dictionary of topics' numbers and names"),
       cast_or_refuse<decltype(Edits::merges)>(merges, "merge",
                                               "a list of groups of topics' numbers, such as [(3, 9)]"),
       cast_or_refuse<decltype(Edits::hidden)>(hidden, "hide", "a list of topics' numbers"),
       cast_or_refuse<decltype(Edits::shown)>(shown, "show", "a list of topics' numbers"),
-      std::move(hidden_categories),
-      std::move(shown_categories)};
+      cast_or_refuse<decltype(Edits::hidden_categories)>(hidden_categories, "hide_category",
+                                                         "a list of names"),
+      cast_or_refuse<decltype(Edits::shown_categories)>(shown_categories, "show_category",
+                                                        "a list of names")};
   return run_job(host, {}, [=](const Request&, Workers, Call& call) {
-    return model.edit(edits, like ? &*like : nullptr, std::bind_front(&Call::warn, &call));
+    return Internals::edit(model, edits, like ? &*like : nullptr, call);
   });
 }
 

@@ -75,6 +75,7 @@ void set_seeds(Request& request, nb::handle value) {
   const auto categories = cast_or_refuse<std::vector<std::pair<std::string, Words>>>(
       value, "seeds", "a path, or a dictionary of names and lists of words");
   std::vector<SeededCategory> seeds;
+  seeds.reserve(categories.size());
   for (const auto& [name, words] : categories) seeds.push_back({name, words});
   request.training.seeds = seeds_of(seeds);
 }

@@ -53,6 +53,8 @@ def test_wrong_arguments_of_methods_raise(model, tmp_path):
     for error, said, call in [
         (ValueError, "no topic 6", lambda: model.edit(hide=[6])),
         (TypeError, "hide", lambda: model.edit(hide=[-1])),
+        (TypeError, "hide_category", lambda: model.edit(hide_category=["\ud800"])),
+        (ValueError, "`resume`", lambda: load(tmp_path)),
         (TypeError, "merge", lambda: model.edit(merge=[1, 2])),
         (ValueError, "words", lambda: model.topics(words=0)),
         (TypeError, "newer", lambda: model.diff("run")),
@@ -65,6 +67,14 @@ def test_wrong_arguments_of_methods_raise(model, tmp_path):
     ]:
         with pytest.raises(error, match=said):
             call()
+
+
+def test_a_pickled_model_may_be_any_bytes_but_nothing_may_follow_it():
+    model = LDA(2, max_iter=1).fit(["a b", "c d"])
+    state = model.__getstate__()
+    LDA().__setstate__(state | {"_model": bytearray(state["_model"])})
+    with pytest.raises(ValueError, match="the pickle is damaged: bytes follow its end"):
+        LDA().__setstate__(state | {"_model": state["_model"] + b"x"})
 
 
 def test_an_unfitted_model_raises():

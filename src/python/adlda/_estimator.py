@@ -117,7 +117,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         state = vars(Estimator()) | state  # A parameter that is newer than the pickle has its default.
         if "_model" in state:
             try:
-                state["_model"] = Host().run(_core.from_bytes, state["_model"])
+                state["_model"] = Host().run(_core.from_bytes, bytes(state["_model"]))
             except ValueError as error:
                 raise ValueError(str(error).replace("the stream", "the pickle")) from None
         self.__dict__.update(state)

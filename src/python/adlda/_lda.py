@@ -145,8 +145,8 @@ class LDA(Estimator):
             raise TypeError(f"name must be a dictionary of topics' numbers and names, not {type(name).__name__}")
         groups = [listed(group, "each group of merge") for group in listed(merge, "merge")]
         names = [] if name is None else list(name.items())
-        to_hide = list(map(label, listed(hide_category, "hide_category")))
-        to_show = list(map(label, listed(show_category, "show_category")))
+        to_hide = list(filter(None, map(label, listed(hide_category, "hide_category"))))
+        to_show = list(filter(None, map(label, listed(show_category, "show_category"))))
         edits = names, groups, listed(hide, "hide"), listed(show, "show"), to_hide, to_show
         model = Host().run(_core.edit, self._fitted(), *edits, None if like is None else _model_of(like, "like"))
         merged = {topic for group in groups for topic in group}
