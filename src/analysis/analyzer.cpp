@@ -20,9 +20,15 @@ Analyzer::BorrowedTokenizer::~BorrowedTokenizer() {
   owner.idle_tokenizers_.splice(owner.idle_tokenizers_.begin(), tokenizer);
 }
 
-const Inferencer& Analyzer::inferencer() const {
-  std::call_once(has_inferencer_, [&] { inferencer_ = make_inferencer(model_, settings_); });
-  return *inferencer_;
+const Analyzer::Tables& Analyzer::tables() const {
+  std::call_once(has_tables_, [&] {
+    // A mixture gives a document one topic, so its shares are the topics' probabilities, with no prior added.
+    const std::vector<double> alpha = method_for(model_, settings_) == InferenceMethod::mixture
+                                          ? std::vector<double>(model_.num_topics())
+                                          : model_.priors.alpha;
+    tables_ = {make_inferencer(model_, settings_), {alpha, model_.curation}, {alpha, {}}};
+  });
+  return *tables_;
 }
 
 Analysis Analyzer::analyze(const TokenizedText& text, const AnalysisOptions& options) const {
@@ -39,9 +45,9 @@ Analysis Analyzer::analyze(const TokenizedText& text, const AnalysisOptions& opt
   for (const Token& token : words.unknown) analysis.unknown += token.count;
   const bool needs_topics = options.with_topics || (options.with_category && !model_.tagger);
   if (needs_topics || options.with_all_shares) {
-    std::vector<double> found = shares(words.known);
-    if (needs_topics) analysis.topics = largest_shares(found, model_.curation, options.min_share);
-    if (options.with_all_shares) analysis.all_shares = std::move(found);
+    const TopicMix found = mix(words.known);
+    if (needs_topics) analysis.topics = found.largest(options.min_share);
+    if (options.with_all_shares) analysis.all_shares = found.dense();
   }
 
   if (options.with_category && model_.tagger) {
@@ -72,39 +78,20 @@ BagOfWords Analyzer::bag_of_words(const TokenizedText& text) const {
   return words;
 }
 
-std::vector<double> Analyzer::unedited_shares(std::span<const Term> known) const {
+TopicMix Analyzer::infer_mix(std::span<const Term> known, MixPrior Tables::*prior) const {
   if (known.empty()) return {};
   check_length(total_weight(known));
-  std::vector<double> found(model_.num_topics());
-  if (model_.text.weighting == Weighting::tf) {
-    count_topics(known, found);
-  } else {
-    std::vector<Term> weighted(known.begin(), known.end());
-    apply_weighting(weighted, model_.text.weighting, model_.lexicon);
-    count_topics(weighted, found);
-  }
-  inferencer().to_shares(found, model_.priors);
-  return found;
-}
-
-std::vector<double> Analyzer::shares(std::span<const Term> known) const {
-  std::vector<double> found = unedited_shares(known);
-  model_.curation.apply(found);
-  return found;
-}
-
-void Analyzer::count_topics(std::span<const Term> weighted, std::span<double> counts) const {
-  inferencer().infer(weighted, counts);
+  if (model_.text.weighting == Weighting::tf) return (tables().*prior).mix_of(count_topics(known));
+  std::vector<Term> weighted(known.begin(), known.end());
+  apply_weighting(weighted, model_.text.weighting, model_.lexicon);
+  return (tables().*prior).mix_of(count_topics(weighted));
 }
 
 std::vector<double> Analyzer::prior_shares() const {
-  std::vector<double> prior(model_.num_topics());
+  if (model_.algorithm != Algorithm::mixture) return tables().prior.mix_of({}).dense();
   // A mixture's alpha serves only its initialization, so the sizes of its topics are used too.
-  if (default_method(model_.algorithm) == InferenceMethod::mixture)
-    std::ranges::copy(model_.counts.topic_totals(), prior.begin());
-  counts_to_shares(prior, model_.priors);
-  model_.curation.apply(prior);
-  return prior;
+  const MixPrior prior(model_.priors.alpha, model_.curation);
+  return prior.mix_of(ExpectedCounts::from_dense(model_.counts.topic_totals())).dense();
 }
 
 Tag Analyzer::tag(const TokenizedText& text) const {
@@ -117,22 +104,6 @@ bool Analyzer::is_hidden(const TokenizedText& text) const {
 
 bool Analyzer::is_hidden(const Tag& tag) const {
   return tag.category && model_.hidden_categories.contains(model_.tagger->categories[*tag.category].name);
-}
-
-std::vector<TopicShare> largest_shares(std::span<const double> shares, const Curation& curation,
-                                       double min_share) {
-  constexpr std::size_t usual_topics = 16;
-  std::vector<TopicShare> topics;
-  topics.reserve(std::min(shares.size(), usual_topics));
-  for (std::size_t topic = 0; topic < shares.size(); ++topic) {
-    if (shares[topic] >= min_share && curation.is_shown(topic)) topics.push_back({topic, shares[topic]});
-  }
-  if (topics.empty() && !shares.empty()) {  // An empty list would mean that no word is known.
-    const auto largest = std::ranges::max_element(shares);
-    topics.push_back({static_cast<std::size_t>(largest - shares.begin()), *largest});
-  }
-  std::ranges::sort(topics, {}, [](TopicShare each) { return std::pair(-each.share, each.topic); });
-  return topics;
 }
 
 void categorize_by_name(Analysis& analysis, const Curation& curation) {

@@ -42,12 +42,18 @@ class Analyzer {
   // The steps of `analyze`, for callers that need only some of them, or their exact results.
 
   BagOfWords bag_of_words(const TokenizedText& text) const;
-  /// By topic, for a document with these `known` words of a BagOfWords. Empty if there are none.
-  std::vector<double> shares(std::span<const Term> known) const;
+  /// The mix of a document with these `known` words of a BagOfWords. It must not outlive this.
+  TopicMix mix(std::span<const Term> known) const { return infer_mix(known, &Tables::prior); }
   /// The same before hidden topics lose their shares, and merged topics pass theirs on.
-  std::vector<double> unedited_shares(std::span<const Term> known) const;
-  /// Sets `counts` to the expected tokens in each topic. The terms are sorted, weighted and not empty.
-  void count_topics(std::span<const Term> weighted, std::span<double> counts) const;
+  TopicMix unedited_mix(std::span<const Term> known) const {
+    return infer_mix(known, &Tables::unedited_prior);
+  }
+  /// The terms are sorted, weighted and not empty.
+  ExpectedCounts count_topics(std::span<const Term> weighted) const {
+    return tables().inferencer->infer(weighted);
+  }
+  /// What the results of `mix` refer to.
+  const MixPrior& prior() const { return tables().prior; }
   /// The shares that are expected of a document before any word is seen.
   std::vector<double> prior_shares() const;
 
@@ -70,20 +76,22 @@ class Analyzer {
     mutable std::list<Tokenizer> tokenizer;
   };
 
-  const Inferencer& inferencer() const;
+  struct Tables {
+    std::unique_ptr<Inferencer> inferencer;
+    MixPrior prior;
+    MixPrior unedited_prior;
+  };
+
+  const Tables& tables() const;
+  TopicMix infer_mix(std::span<const Term> known, MixPrior Tables::*prior) const;
 
   const TopicModel& model_;
   InferenceSettings settings_;
-  mutable std::once_flag has_inferencer_;
-  mutable std::unique_ptr<Inferencer> inferencer_;
+  mutable std::once_flag has_tables_;
+  mutable std::optional<Tables> tables_;
   mutable std::mutex idle_mutex_;
   mutable std::list<Tokenizer> idle_tokenizers_;
 };
-
-/// The sparse form of a document's `shares`, which may come from training too: the shown topics that reach
-/// `min_share`, or else the largest alone.
-std::vector<TopicShare> largest_shares(std::span<const double> shares, const Curation& curation,
-                                       double min_share);
 
 /// Gives `analysis` the name of its largest topic for a category, if that topic has one.
 void categorize_by_name(Analysis& analysis, const Curation& curation);

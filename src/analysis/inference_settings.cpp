@@ -13,8 +13,9 @@ InferenceSchedule schedule_of(std::size_t averaged_sweeps) {
   return schedule;
 }
 
-InferenceMethod default_method(Algorithm algorithm) {
-  switch (algorithm) {
+InferenceMethod method_for(const TopicModel& model, const InferenceSettings& settings) {
+  if (settings.method) return *settings.method;
+  switch (model.algorithm) {
     case Algorithm::gibbs:
       return InferenceMethod::gibbs;
     case Algorithm::batch_vb:
@@ -27,7 +28,7 @@ InferenceMethod default_method(Algorithm algorithm) {
 }
 
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceSettings& settings) {
-  switch (settings.method.value_or(default_method(model.algorithm))) {
+  switch (method_for(model, settings)) {
     case InferenceMethod::gibbs:
       return make_gibbs_inferencer(model, settings.schedule, settings.seed);
     case InferenceMethod::variational:

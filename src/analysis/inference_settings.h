@@ -21,7 +21,7 @@ InferenceSchedule schedule_of(std::size_t averaged_sweeps);
 /// So many sweeps are enough where only the larger shares matter.
 constexpr std::uint64_t quick_inference_sweeps = 6;
 
-InferenceMethod default_method(Algorithm algorithm);
+InferenceMethod method_for(const TopicModel& model, const InferenceSettings& settings);
 
 /// `model` must outlive the result.
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceSettings& settings);

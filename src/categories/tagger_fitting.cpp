@@ -199,16 +199,15 @@ class TrainingSetBuilder {
   void find_largest_topics(ThreadPool& threads) {
     training_.num_topics = model_.num_topics();
     const WordMap known(tagger_.features, model_.lexicon.words);
+    const MixPrior no_prior(std::vector<double>(model_.num_topics()), {});
     threads.for_each(training_.examples.size(), [&](std::size_t at, std::size_t) {
       std::vector<Term> terms;
       for (const Feature feature : training_.examples[at].features)
         terms.push_back({word_at(to_index(feature.id)), 1});
       known.translate(terms);
       collect(terms);
-      std::vector<double> counts(model_.num_topics());
-      if (!terms.empty()) analyzer_.count_topics(terms, counts);
-      training_.examples[at].topic =
-          static_cast<std::uint32_t>(std::ranges::max_element(counts) - counts.begin());
+      const TopicMix mix = terms.empty() ? TopicMix() : no_prior.mix_of(analyzer_.count_topics(terms));
+      training_.examples[at].topic = mix.empty() ? 0 : static_cast<std::uint32_t>(mix.largest().topic);
     });
   }
 

@@ -83,6 +83,7 @@ class PldaTraining final : public TrainingObserver {
   /// As PLDA defines it: the sum over tokens of ln p(word | the document's topic mix).
   double log_likelihood(TrainingSession& session) {
     const TopicModel model = session.model();
+    WordLikelihood likelihood(model);
     double sum = 0;
     std::vector<double> counts(flags_[plda::num_topics]);
     for (std::size_t local = 0; local < session.corpus().shards.size(); ++local) {
@@ -90,7 +91,7 @@ class PldaTraining final : public TrainingObserver {
       session.corpus().shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
         std::ranges::fill(counts, 0);
         next(counts);
-        sum += log_probability(model, counts, terms);
+        sum += likelihood.log_probability(ExpectedCounts::from_dense(counts), terms);
       });
     }
     const std::vector<double> by_rank = all_gather_values(ranks_, sum);

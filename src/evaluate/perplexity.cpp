@@ -11,7 +11,7 @@ constexpr double log_unit = 0x1p-20;
 class Completion {
  public:
   explicit Completion(const Analyzer& analyzer)
-      : model_(analyzer.model()), analyzer_(analyzer), weights_(model_.num_topics()) {}
+      : model_(analyzer.model()), analyzer_(analyzer), likelihood_(model_) {}
 
   /// `terms` have the model's word ids.
   void score(std::vector<Term>& terms) {
@@ -19,8 +19,8 @@ class Completion {
     if (scored_.empty()) return;
     collect(fitted_);
     apply_weighting(fitted_, model_.text.weighting, model_.lexicon);
-    analyzer_.count_topics(fitted_, weights_);
-    log_units += std::llround(log_probability(model_, weights_, scored_) / log_unit);
+    log_units +=
+        std::llround(likelihood_.log_probability(analyzer_.count_topics(fitted_), scored_) / log_unit);
     tokens += std::llround(total_weight(scored_));
   }
 
@@ -46,27 +46,37 @@ class Completion {
 
   const TopicModel& model_;
   const Analyzer& analyzer_;
-  std::vector<double> weights_;
+  WordLikelihood likelihood_;
   std::vector<Term> fitted_;
   std::vector<Term> scored_;
 };
 
 }  // namespace
 
+WordLikelihood::WordLikelihood(const TopicModel& model)
+    : model_(model), alpha_sum_(model.priors.alpha_sum()), weights_(model.num_topics()) {
+  for (std::size_t k = 0; k < model.num_topics(); ++k)
+    prior_sum_ += prior_weights_.emplace_back(model.priors.alpha[k] / model.topic_mass(topic_at(k)));
+}
+
 // p(w) = sum over k of theta_k (n_wk + beta) / (n_k + V beta). The part with beta is the same for all words.
-double log_probability(const TopicModel& model, std::span<double> topic_counts, std::span<const Term> terms) {
-  const std::span<double> weights = topic_counts;
-  counts_to_shares(weights, model.priors);
-  double smoothing = 0;
-  for (std::size_t k = 0; k < weights.size(); ++k)
-    smoothing += model.priors.beta * (weights[k] /= model.topic_mass(topic_at(k)));
+double WordLikelihood::log_probability(const ExpectedCounts& counts, std::span<const Term> terms) {
+  const double prior_factor = 1 + counts.unplaced / alpha_sum_;
+  double total = alpha_sum_ + counts.unplaced;
+  double weight_sum = prior_factor * prior_sum_;
+  for (const TopicCount cell : counts.listed) {
+    total += cell.count;
+    weight_sum += weights_[to_index(cell.topic)] = cell.count / model_.topic_mass(cell.topic);
+  }
   double sum = 0;
   for (const Term& term : terms) {
-    double probability = smoothing;
-    for (const TopicCount cell : model.counts.of_word(term.word))
-      probability += weights[to_index(cell.topic)] * cell.count;
-    sum += term.weight * std::log(std::max(probability, 1e-300));
+    double mass = model_.priors.beta * weight_sum;
+    for (const TopicCount cell : model_.counts.of_word(term.word))
+      mass +=
+          (weights_[to_index(cell.topic)] + prior_factor * prior_weights_[to_index(cell.topic)]) * cell.count;
+    sum += term.weight * std::log(std::max(mass / total, 1e-300));
   }
+  for (const TopicCount cell : counts.listed) weights_[to_index(cell.topic)] = 0;
   return sum;
 }
 

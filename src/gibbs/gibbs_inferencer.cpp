@@ -196,8 +196,8 @@ class GibbsInferencer final : public Inferencer {
   GibbsInferencer(const TopicModel& model, InferenceSchedule schedule, std::uint64_t seed)
       : model_(model), schedule_(schedule), seed_(seed) {}
 
-  void infer(std::span<const Term> terms, std::span<double> topic_counts) const override {
-    std::ranges::fill(topic_counts, 0);
+  ExpectedCounts infer(std::span<const Term> terms) const override {
+    std::vector<double> topic_counts(model_.num_topics);
     std::vector<Term> whole(terms.begin(), terms.end());
     round_weights(whole);
     if (whole.empty()) {  // All were rounded down; the heaviest word is better than no answer.
@@ -211,6 +211,7 @@ class GibbsInferencer final : public Inferencer {
         chain.sweep(sweep >= schedule_.burn_in);
     }
     chain.finish(schedule_.chains * samples);
+    return ExpectedCounts::from_dense(topic_counts);
   }
 
  private:

@@ -63,7 +63,7 @@ class ReportSurvey {
     contents.scores = score_topics(spelt_out(find_top_words(model_, default_words), model_.lexicon.words),
                                    ScoringText(known, workers_));
     contents.typical = std::move(typical_);
-    History history = std::move(trend_builder_).finish(0);
+    History history = std::move(trend_builder_).finish(0, analyzer_.prior());
     if (!history.timeline.rows().empty()) contents.trends.emplace(std::move(history), model_);
     return contents;
   }
@@ -72,16 +72,16 @@ class ReportSurvey {
   SurveyedRecord survey(const RecordView& record, Tokenizer& tokenizer) {
     const TokenizedText text = record.tokenize(tokenizer);
     std::vector<Term> terms = analyzer_.bag_of_words(text).known;
-    const std::vector<double> shares = analyzer_.shares(terms);
+    const TopicMix mix = analyzer_.mix(terms);
     const Tag tag = model_.tagger ? analyzer_.tag(text) : Tag();
     SurveyedRecord result;
     if (record.time<LocalTime>() && !analyzer_.is_hidden(tag))
-      result.dated = count_record(trend_builder_, record, terms, shares);
-    if (shares.empty()) return result;
-    const auto largest = std::ranges::max_element(shares);
-    result.document = {*largest, record.name(), quotation_of(record.text_or_words(quoted_bytes)),
+      result.dated = count_record(trend_builder_, record, terms, mix);
+    if (mix.empty()) return result;
+    const TopicShare largest = mix.largest();
+    result.document = {largest.share, record.name(), quotation_of(record.text_or_words(quoted_bytes)),
                        std::move(terms)};
-    result.topic = static_cast<std::size_t>(largest - shares.begin());
+    result.topic = largest.topic;
     result.category = tag.category;
     result.confidence = tag.confidence;
     return result;

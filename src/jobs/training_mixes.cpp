@@ -50,14 +50,15 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
   // The rows get no tags: the corpus no longer has the documents' texts, and only rank 0 has the tagger.
   AnalysisOptions options = layout.analysis_options();
   options.with_category = false;
+  const MixPrior prior(priors.alpha, annotations.curation);
   const auto make_row = [&](std::size_t local, std::size_t index, Bytes& row) {
     const DocumentLabel& label = corpus.labels[local][index];
-    std::vector<double> shares(priors.num_topics());
+    std::vector<double> counts(priors.num_topics());
     std::vector<Term> terms;
     if (infers_all) {
       terms = originals[local].next();
     } else {
-      shards[local](shares);
+      shards[local](counts);
     }
     if (corpus.is_left_out(local, index)) terms = copies[local].next();
 
@@ -65,10 +66,9 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
     if (infers_all || corpus.is_left_out(local, index)) {
       analysis = analyzer->analyze(corpus.lexicon.spelt_out(terms), options);
     } else if (label.known > 0) {
-      counts_to_shares(shares, priors);
-      annotations.curation.apply(shares);
-      analysis.topics = largest_shares(shares, annotations.curation, options.min_share);
-      analysis.all_shares = std::move(shares);
+      const TopicMix mix = prior.mix_of(ExpectedCounts::from_dense(counts));
+      analysis.topics = mix.largest(options.min_share);
+      if (options.with_all_shares) analysis.all_shares = mix.dense();
       analysis.known = label.known;
     }
     analysis.unknown += label.unknown;

@@ -66,8 +66,8 @@ std::optional<History> build_history(const TopicModel& model, const Input& input
         const TokenizedText text = record.tokenize(tokenizer);
         if (analyzer.is_hidden(text)) return std::nullopt;
         std::vector<Term> terms = analyzer.bag_of_words(text).known;
-        const std::vector<double> shares = analyzer.shares(terms);
-        return count_record(builder, record, std::move(terms), shares, counting.records_before);
+        const TopicMix mix = analyzer.mix(terms);
+        return count_record(builder, record, std::move(terms), mix, counting.records_before);
       },
       [&](std::span<const std::optional<CountedPost>> posts) {
         for (const std::optional<CountedPost>& post : posts) {
@@ -76,7 +76,8 @@ std::optional<History> build_history(const TopicModel& model, const Input& input
       });
   sum_on_root(builder.timeline(), workers.ranks);
   std::optional<History> history;
-  run_on_root(workers.ranks, [&] { history = std::move(builder).finish(records.num_documents()); });
+  run_on_root(workers.ranks,
+              [&] { history = std::move(builder).finish(records.num_documents(), analyzer.prior()); });
   return history;
 }
 
@@ -97,7 +98,7 @@ Input on_local_clock(Input input) {
 }
 
 CountedPost count_record(TrendBuilder& builder, const RecordView& record, std::vector<Term> terms,
-                         std::span<const double> shares, std::uint64_t records_before) {
+                         const TopicMix& mix, std::uint64_t records_before) {
   const std::uint64_t hash = hash_bytes(
       record.text, hash_bytes(record.counted, hash_bytes(record.id, hash_bytes(record.time_bytes))));
   const std::string quoted = record.text_or_words(quoted_bytes);
@@ -107,7 +108,7 @@ CountedPost count_record(TrendBuilder& builder, const RecordView& record, std::v
       .hash = static_cast<std::uint32_t>(hash),
       .text = record.text,
       .quoted = quoted};
-  return builder.count(post, std::move(terms), shares);
+  return builder.count(post, std::move(terms), mix);
 }
 
 std::optional<Trends> follow_topics(const TopicModel& model, const Input& input, Workers workers,

@@ -15,7 +15,7 @@ Input on_local_clock(Input input);
 
 /// Counts a record that has a time. If it has no id, it is numbered after `records_before`.
 CountedPost count_record(TrendBuilder& builder, const RecordView& record, std::vector<Term> terms,
-                         std::span<const double> shares, std::uint64_t records_before = 0);
+                         const TopicMix& mix, std::uint64_t records_before = 0);
 
 /// Collective. Each topic's share over time, and the events, on rank 0.
 std::optional<Trends> follow_topics(const TopicModel& model, const Input& input, Workers workers,

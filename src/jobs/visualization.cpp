@@ -16,7 +16,7 @@ DocumentMixes mixes_for_pyldavis(const TopicModel& model, const Input& input, Wo
     shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
       const BagOfWords words = analyzer.bag_of_words(corpus.lexicon.spelt_out(terms));
       if (words.known.empty()) return;
-      mixes.shares.push_back(analyzer.shares(words.known));
+      mixes.shares.push_back(analyzer.mix(words.known).dense());
       mixes.lengths.push_back(total_weight(words.known));
     });
   }

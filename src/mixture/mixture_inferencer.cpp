@@ -38,8 +38,8 @@ class MixtureInferencer final : public Inferencer {
     }
   }
 
-  void infer(std::span<const Term> terms, std::span<double> topic_counts) const override {
-    std::ranges::copy(bases_, topic_counts.begin());
+  ExpectedCounts infer(std::span<const Term> terms) const override {
+    std::vector<double> topic_counts = bases_;
     double length = 0;
     for (const Term& term : terms) {
       length += weights_[to_index(term.word)];
@@ -50,19 +50,13 @@ class MixtureInferencer final : public Inferencer {
       topic_counts[topic] -= log_rising(masses_[topic], length);
     const double largest = std::ranges::max(topic_counts);
     for (double& value : topic_counts) value = std::exp(std::max(value - largest, least_log_ratio));
-    scale_to(topic_counts, total_weight(terms));
-  }
-
-  void to_shares(std::span<double> topic_counts, const Priors& /*priors*/) const override {
-    scale_to(topic_counts, 1);
+    const double factor =
+        total_weight(terms) / std::accumulate(topic_counts.begin(), topic_counts.end(), 0.0);
+    for (double& value : topic_counts) value *= factor;
+    return ExpectedCounts::from_dense(topic_counts);
   }
 
  private:
-  static void scale_to(std::span<double> values, double total) {
-    const double factor = total / std::accumulate(values.begin(), values.end(), 0.0);
-    for (double& value : values) value *= factor;
-  }
-
   std::vector<float> weights_;
   ModelCounts gains_;
   std::vector<double> masses_;

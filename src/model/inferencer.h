@@ -3,7 +3,7 @@
 #include <span>
 
 #include "corpus/terms.h"
-#include "model/priors.h"
+#include "model/topic_mix.h"
 
 namespace adlda {
 
@@ -12,13 +12,9 @@ class Inferencer {
  public:
   virtual ~Inferencer() = default;
 
-  /// Sets `topic_counts` to the expected number of tokens in each topic. `terms` must be non-empty, passed
-  /// through `collect` and weighted. The result depends only on them, the model and the seed.
-  virtual void infer(std::span<const Term> terms, std::span<double> topic_counts) const = 0;
-  /// Turns those counts into the document's shares.
-  virtual void to_shares(std::span<double> topic_counts, const Priors& priors) const {
-    counts_to_shares(topic_counts, priors);
-  }
+  /// `terms` must be non-empty, passed through `collect` and weighted. The result depends only on them, the
+  /// model and the seed.
+  virtual ExpectedCounts infer(std::span<const Term> terms) const = 0;
 };
 
 }  // namespace adlda

@@ -20,13 +20,6 @@ struct Priors {
   double alpha_sum() const { return std::accumulate(alpha.begin(), alpha.end(), 0.0); }
 };
 
-/// Turns a document's expected tokens by topic into the posterior mean of its mix.
-inline void counts_to_shares(std::span<double> counts, const Priors& priors) {
-  double sum = 0;
-  for (std::size_t k = 0; k < counts.size(); ++k) sum += counts[k] += priors.alpha[k];
-  for (double& share : counts) share /= sum;
-}
-
 /// Which priors a trainer optimizes. The others keep their initial values.
 struct LearnedPriors {
   bool alpha = false;

@@ -20,12 +20,9 @@ AnalyzedPost analyze_post(const Analyzer& analyzer, const TokenizedText& text) {
 
   // Hidden topics keep their shares here. A profile drops them only after normalizing, so that a post that is
   // mostly spam gets a low score.
-  const std::vector<double> shares = analyzer.unedited_shares(post.known);
-  const double threshold = std::min(min_share, std::ranges::max(shares));
-  for (std::size_t topic = 0; topic < shares.size(); ++topic) {
-    if (shares[topic] >= threshold)
-      post.topics.emplace_back(topic_at(topic), static_cast<float>(shares[topic]));
-  }
+  for (const auto& [topic, share] : analyzer.unedited_mix(post.known).largest(min_share))
+    post.topics.emplace_back(topic_at(topic), static_cast<float>(share));
+  std::ranges::sort(post.topics);
   return post;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -37,19 +38,6 @@ std::string period_name(Period period, LocalTime start) {
   return name;
 }
 
-void Timeline::Row::write(Bytes& out) const {
-  put_fixed(out, std::array{documents, with_topics});
-  put_array(out, sums);
-  put_array(out, leads);
-}
-
-Timeline::Row Timeline::Row::read(ByteReader& in) {
-  return {.documents = in.fixed<std::int64_t>(),
-          .with_topics = in.fixed<std::int64_t>(),
-          .sums = in.array<std::int64_t>(),
-          .leads = in.array<std::int64_t>()};
-}
-
 Timeline::Row& Timeline::row_at(LocalTime start) {
   if (!rows_.contains(start) && (rows_.size() + 1) * num_topics_ > max_timeline_cells) {
     throw InputError(
@@ -62,22 +50,33 @@ Timeline::Row& Timeline::row_at(LocalTime start) {
   return row;
 }
 
-void Timeline::add(LocalTime time, std::span<const double> shares) {
-  std::vector<std::int64_t> units(shares.size());
-  std::ranges::transform(shares, units.begin(), [](double share) { return std::llround(share / unit); });
+void Timeline::add(LocalTime time, const TopicMix& mix) {
+  // Shares are never negative, and std::llround is a call that takes several times as long.
+  const auto in_units = [](double share) { return static_cast<std::int64_t>(2 * share / unit + 1) / 2; };
+  const std::size_t largest = mix.empty() ? 0 : mix.largest().topic;
   const std::lock_guard lock(*mutex_);
   Row& row = row_at(start_of(period_, time));
   ++row.documents;
-  row.with_topics += shares.empty() ? 0 : 1;
-  if (!shares.empty())
-    ++row.leads[static_cast<std::size_t>(std::ranges::max_element(shares) - shares.begin())];
-  std::ranges::transform(units, row.sums, row.sums.begin(), std::plus{});
+  if (mix.empty()) return;
+  ++row.with_topics;
+  ++row.leads[largest];
+  row.prior_weight += in_units(mix.prior_weight);
+  for (const TopicCount cell : mix.listed) row.sums[to_index(cell.topic)] += in_units(cell.count);
+}
+
+void Timeline::spread_prior(const MixPrior& prior) {
+  for (auto& [start, row] : rows_) {
+    const auto weight = static_cast<double>(std::exchange(row.prior_weight, 0));
+    for (std::size_t topic = 0; topic < num_topics_; ++topic)
+      row.sums[topic] += std::llround(weight * prior.shares()[topic]);
+  }
 }
 
 void Timeline::add(LocalTime start, const Row& added) {
   Row& row = row_at(start);
   row.documents += added.documents;
   row.with_topics += added.with_topics;
+  row.prior_weight += added.prior_weight;
   std::ranges::transform(added.sums, row.sums, row.sums.begin(), std::plus{});
   std::ranges::transform(added.leads, row.leads, row.leads.begin(), std::plus{});
 }

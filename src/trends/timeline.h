@@ -8,7 +8,7 @@
 
 #include "base/choices.h"
 #include "base/time.h"
-#include "model/curation.h"
+#include "model/topic_mix.h"
 
 namespace adlda {
 
@@ -27,9 +27,13 @@ class Timeline {
     std::vector<std::int64_t> sums;
     /// For each topic, the number of documents in which it is the largest.
     std::vector<std::int64_t> leads;
+    /// The sum of the documents' prior weights, in multiples of `unit`, until `spread_prior` moves it to
+    /// `sums`.
+    std::int64_t prior_weight = 0;
 
-    void write(Bytes& out) const;
-    static Row read(ByteReader& in);
+    friend auto fields_of(Row& row) {
+      return std::tie(row.documents, row.with_topics, row.sums, row.leads, row.prior_weight);
+    }
     /// The sum of the topic's shares over the period's documents.
     double mass(std::size_t topic) const { return static_cast<double>(sums[topic]) * unit; }
     double share(std::size_t topic) const {
@@ -44,10 +48,12 @@ class Timeline {
   /// Returns a row for each period that has documents, keyed by the start of the period.
   const std::map<LocalTime, Row>& rows() const { return rows_; }
 
-  /// Adds one document's topic shares. `shares` is empty for a document with no known word. This overload is
-  /// thread-safe.
-  void add(LocalTime time, std::span<const double> shares);
+  /// Adds one document. This overload is thread-safe.
+  void add(LocalTime time, const TopicMix& mix);
   void add(LocalTime start, const Row& added);
+  /// Completes the sums, once all documents have been added. It adds the part of their shares that comes from
+  /// `prior`, which would otherwise cost K for each document.
+  void spread_prior(const MixPrior& prior);
   /// Extends every row to `num_topics`, and applies the merging and hiding of `curation` to each period's
   /// totals as if they were a document's shares.
   void adopt(std::size_t num_topics, const Curation& curation);

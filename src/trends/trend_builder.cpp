@@ -11,16 +11,15 @@ std::string quotation_of(std::string_view text) {
   return shortened(without_private(shortened(text, 2 * quoted_bytes)), quoted_bytes);
 }
 
-CountedPost TrendBuilder::count(const DatedPost& post, std::vector<Term> terms,
-                                std::span<const double> shares) {
+CountedPost TrendBuilder::count(const DatedPost& post, std::vector<Term> terms, const TopicMix& mix) {
   constexpr std::size_t bytes_searched_for_headlines = 3000;
-  history_.timeline.add(post.time, shares);
-  if (shares.empty()) return {.time = post.time, .hash = post.hash, .topic = 0, .story = std::nullopt};
-  const auto largest = std::ranges::max_element(shares);
+  history_.timeline.add(post.time, mix);
+  if (mix.empty()) return {.time = post.time, .hash = post.hash, .topic = 0, .story = std::nullopt};
+  const TopicShare largest = mix.largest();
   return {.time = post.time,
           .hash = post.hash,
-          .topic = static_cast<std::uint32_t>(largest - shares.begin()),
-          .story = StoryPost{.document = {.share = *largest,
+          .topic = static_cast<std::uint32_t>(largest.topic),
+          .story = StoryPost{.document = {.share = largest.share,
                                           .id = post.id,
                                           .text = quotation_of(post.quoted),
                                           .terms = std::move(terms)},
@@ -37,7 +36,8 @@ void TrendBuilder::add(const CountedPost& post) {
       [&](Bytes& out) { encode(out, post); });
 }
 
-History TrendBuilder::finish(std::uint64_t num_records) && {
+History TrendBuilder::finish(std::uint64_t num_records, const MixPrior& prior) && {
+  history_.timeline.spread_prior(prior);
   history_.records = num_records;
   for (auto& [day, counted] : days_) history_.counted.push_back(std::move(counted));
   for (; !spools_.empty(); spools_.pop_back()) {

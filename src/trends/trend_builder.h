@@ -43,15 +43,15 @@ class TrendBuilder {
   TrendBuilder(const TopicModel& model, Period period, std::string time_zone)
       : model_(model), history_(model, period, std::move(time_zone)) {}
 
-  /// Adds the post's `shares` to the timeline. `terms` are its known words. Thread-safe.
-  CountedPost count(const DatedPost& post, std::vector<Term> terms, std::span<const double> shares);
+  /// Adds the post's `mix` to the timeline. `terms` are its known words. Thread-safe.
+  CountedPost count(const DatedPost& post, std::vector<Term> terms, const TopicMix& mix);
   /// Takes the results of `count`, which must be given in the order of the posts. They may come from other
   /// builders, whose timelines must then be added to this builder's timeline.
   void add(const CountedPost& post);
   Timeline& timeline() { return history_.timeline; }
 
-  /// Summarizes the posts of each topic and period.
-  History finish(std::uint64_t num_records) &&;
+  /// Summarizes the posts of each topic and period. `prior` is that of all their mixes.
+  History finish(std::uint64_t num_records, const MixPrior& prior) &&;
 
  private:
   const TopicModel& model_;

@@ -22,7 +22,9 @@ Bytes history_bytes(const History& history) {
   put_varint(out, history.timeline.rows().size());
   for (const auto& [start, row] : history.timeline.rows()) {
     put_fixed(out, start);
-    row.write(out);
+    put_fixed(out, std::array{row.documents, row.with_topics});
+    put_array(out, row.sums);
+    put_array(out, row.leads);
   }
   put_varint(out, history.counted.size());
   for (const auto& [day, hashes] : history.counted) {
@@ -56,7 +58,10 @@ History history_in(ByteReader in) {
     *number = in.fixed<std::uint64_t>();
   for (std::size_t left = in.count(); left > 0; --left) {
     const auto start = in.fixed<LocalTime>();
-    const Timeline::Row row = Timeline::Row::read(in);
+    const Timeline::Row row{.documents = in.fixed<std::int64_t>(),
+                            .with_topics = in.fixed<std::int64_t>(),
+                            .sums = in.array<std::int64_t>(),
+                            .leads = in.array<std::int64_t>()};
     if (row.sums.size() != num_topics || row.leads.size() != num_topics) throw MalformedBytes();
     history.timeline.add(start, row);
   }

@@ -13,7 +13,7 @@ class VariationalInferencer final : public Inferencer {
       scales_[k] = word_scale(model.topic_mass(topic_at(k)));
   }
 
-  void infer(std::span<const Term> terms, std::span<double> topic_counts) const override {
+  ExpectedCounts infer(std::span<const Term> terms) const override {
     const EStepRule rule;
     const std::size_t stride = scales_.size();
     AlignedVector<float> rows(terms.size() * stride, kernel_prior(model_.priors.beta));
@@ -25,8 +25,9 @@ class VariationalInferencer final : public Inferencer {
       kernels_.exp_digamma(row, scales_.data(), rule.floor, row, stride);
       return row;
     });
-    std::ranges::fill(topic_counts, 0);
+    std::vector<double> topic_counts(model_.num_topics());
     fit.add_topic_counts(topic_counts);
+    return ExpectedCounts::from_dense(topic_counts);
   }
 
  private:

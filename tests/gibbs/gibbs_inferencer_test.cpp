@@ -44,10 +44,9 @@ TEST_CASE("inference agrees with the enumerated posterior mean", "[gibbs]") {
       return make_gibbs_inferencer(model, chosen, seed);
     };
     std::vector<double> sums(topics);
-    std::vector<double> counts(topics);
     for (int seed = 0; seed < seeds; ++seed) {
-      inferencer_for(seed)->infer(terms, counts);
-      std::ranges::transform(sums, counts, sums.begin(), std::plus{});
+      for (const TopicCount cell : inferencer_for(seed)->infer(terms).listed)
+        sums[to_index(cell.topic)] += cell.count;
     }
     CHECK_THAT(normalised(sums), Catch::Matchers::Approx(expected).margin(0.005));
   }
