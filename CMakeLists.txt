@@ -41,8 +41,11 @@ add_library(adlda_library STATIC)
 add_library(adlda::adlda ALIAS adlda_library)
 set_target_properties(adlda_library PROPERTIES OUTPUT_NAME adlda EXPORT_NAME adlda POSITION_INDEPENDENT_CODE ON)
 adlda_add_folders(adlda_library src/base src/options src/io src/records src/text src/logs src/corpus src/tagger src/model src/counts src/gibbs
-                  src/variational src/mixture src/analysis src/evaluate src/categories src/recommend src/trends src/report src/update src/train src/run
+                  src/cvb0 src/variational src/mixture src/analysis src/evaluate src/categories src/recommend src/trends src/report src/update src/train src/run
                   src/jobs src/api)
+# Only some processors fuse a multiplication with an addition, which rounds differently. Inference must not depend on that.
+file(GLOB cvb0_sources src/cvb0/*.cpp)
+set_property(SOURCE ${cvb0_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 target_include_directories(adlda_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_compile_features(adlda_library PUBLIC cxx_std_20)

@@ -12,7 +12,7 @@ LAYERS = [
     "logs corpus tagger",
     "model",
     "counts",
-    "gibbs variational mixture",
+    "gibbs cvb0 variational mixture",
     "analysis",
     "evaluate categories recommend trends",
     "report",

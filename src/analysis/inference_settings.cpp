@@ -1,5 +1,6 @@
 #include "analysis/inference_settings.h"
 
+#include "cvb0/cvb0_inferencer.h"
 #include "mixture/mixture_inferencer.h"
 #include "variational/variational_inferencer.h"
 
@@ -15,12 +16,13 @@ InferenceSchedule schedule_of(std::size_t averaged_sweeps) {
 
 InferenceMethod method_for(const TopicModel& model, const InferenceSettings& settings) {
   if (settings.method) return *settings.method;
+  const bool is_imported = !model.foreign_options.empty();
   switch (model.algorithm) {
     case Algorithm::gibbs:
-      return InferenceMethod::gibbs;
+      return settings.prefers_gibbs ? InferenceMethod::gibbs : InferenceMethod::cvb0;
     case Algorithm::batch_vb:
     case Algorithm::online_vb:
-      return InferenceMethod::variational;
+      return is_imported && !settings.prefers_gibbs ? InferenceMethod::cvb0 : InferenceMethod::variational;
     case Algorithm::mixture:
       return InferenceMethod::mixture;
   }
@@ -28,11 +30,14 @@ InferenceMethod method_for(const TopicModel& model, const InferenceSettings& set
 }
 
 std::unique_ptr<Inferencer> make_inferencer(const TopicModel& model, const InferenceSettings& settings) {
+  const Simd simd = settings.simd.value_or(supported_simd().back());
   switch (method_for(model, settings)) {
+    case InferenceMethod::cvb0:
+      return make_cvb0_inferencer(model, simd);
     case InferenceMethod::gibbs:
       return make_gibbs_inferencer(model, settings.schedule, settings.seed);
     case InferenceMethod::variational:
-      return make_variational_inferencer(model, settings.simd.value_or(supported_simd().back()));
+      return make_variational_inferencer(model, simd);
     case InferenceMethod::mixture:
       return make_mixture_inferencer(model);
   }

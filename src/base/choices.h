@@ -60,8 +60,10 @@ constexpr auto names_of(Algorithm /*tag*/) { return std::array{"gibbs", "batch-v
 enum class MergeMethod { automatic, dense, sparse };
 constexpr auto names_of(MergeMethod /*tag*/) { return std::array{"auto", "dense", "sparse"}; }
 
-enum class InferenceMethod { gibbs, variational, mixture };
-constexpr auto names_of(InferenceMethod /*tag*/) { return std::array{"gibbs", "variational", "mixture"}; }
+enum class InferenceMethod { cvb0, gibbs, variational, mixture };
+constexpr auto names_of(InferenceMethod /*tag*/) {
+  return std::array{"cvb0", "gibbs", "variational", "mixture"};
+}
 
 enum class RepeatedMatches { drop, keep };
 constexpr auto names_of(RepeatedMatches /*tag*/) { return std::array{"drop", "keep"}; }

@@ -84,6 +84,7 @@ TokenTally infer_pooled(RecordStream& records, const Analyzer& analyzer, const M
 
 InferenceSettings inference_settings(const Options& options, InferenceSettings defaults) {
   if (const auto sweeps = options[opt::inference_sweeps]) defaults.schedule = schedule_of(*sweeps);
+  defaults.prefers_gibbs = options.has(opt::inference_sweeps);
   defaults.method = options[opt::method];
   defaults.seed = options[opt::inference_seed];
   defaults.simd = options[opt::simd];

@@ -49,7 +49,7 @@ std::optional<TaggingRules> Labelling::resolve_rules(const Options& options, con
 
 std::shared_ptr<const Tagger> Labelling::fit(const TopicModel& model, const RunSettings& settings,
                                              Workers workers, Messages& messages) const {
-  const Analyzer analyzer(model, {.schedule = schedule_of(quick_inference_sweeps), .simd = settings.simd});
+  const Analyzer analyzer(model, {.simd = settings.simd});
   return fit_tagger(texts_, analyzer, settings.tagging->is_exhaustive, workers.threads, workers.stop,
                     messages);
 }

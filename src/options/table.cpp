@@ -163,11 +163,11 @@ const Option<List<Weighting>> weightings{comparing, {"weightings", common, "",
 
 OptionGroup inference{"Inference"};
 const Option<Maybe<InferenceMethod>> method{inference, {"method", rare, "",
-    "how to infer a document's topics (default: as the model was trained)"}};
+    "how to infer a document's topics (default: cvb0, or the method of a variational or mixture model)"}};
 const Option<Whole> inference_seed{inference, {"seed", rare, "N",
     "the seed of Gibbs inference", {0, 0x1p64}}, default_seed};
 const Option<Maybe<Whole>> inference_sweeps{inference, {"sweeps", rare, "N",
-    "the sweeps that Gibbs inference averages; more give less noise (default 24 or more, and 6 for "
+    "choose Gibbs inference, and average so many sweeps (otherwise 24 or more, and 6 for "
     "recommend)", {1, max_sweeps}}};
 
 OptionGroup recommending{"Matching"};

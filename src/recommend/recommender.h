@@ -24,9 +24,8 @@ struct ClickBatch {
 /// index. Several threads may change and query it at once.
 class Recommender {
  public:
-  /// Inference takes most of the time of adding a post, and topics have only a small weight in a score, so
-  /// the default is to make few sweeps.
-  static InferenceSettings default_inference() { return {.schedule = schedule_of(quick_inference_sweeps)}; }
+  /// Topics have only a small weight in a score, so Gibbs inference, if it is chosen, makes few sweeps.
+  static InferenceSettings default_inference() { return {.schedule = schedule_of(6)}; }
 
   explicit Recommender(std::shared_ptr<const TopicModel> model,
                        const InferenceSettings& inference = default_inference())
