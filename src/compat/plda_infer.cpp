@@ -37,7 +37,7 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
         const BagOfWords words = analyzer.bag_of_words(record.tokenize(tokenizer));
         std::vector<double> counts(model.num_topics());
         if (!words.known.empty()) {
-          for (const TopicCount cell : analyzer.count_topics(words.known).listed)
+          for (const TopicCount& cell : analyzer.count_topics(words.known).listed)
             counts[to_index(cell.topic)] = cell.count;
         }
         return fmt::format("{:g}\n", fmt::join(counts, " "));

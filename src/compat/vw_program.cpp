@@ -22,7 +22,7 @@ namespace {
 StartingCounts vw_initial_counts(const VwFlags& flags) {
   if (flags.initial) {
     return [&counts = flags.initial->counts](WordId row, std::span<float> values) {
-      for (const TopicCount cell : counts.of_word(row))
+      for (const TopicCount& cell : counts.of_word(row))
         values[to_index(cell.topic)] = static_cast<float>(cell.count);
     };
   }

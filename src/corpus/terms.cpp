@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/idf.h"
+#include "base/sort_by_id.h"
 
 namespace adlda {
 namespace {
@@ -21,29 +22,6 @@ void weigh_by_tfidf(std::vector<Term>& terms, const Lexicon& lexicon) {
   const double scale = total_weight(terms) / sum;
   for (Term& term : terms) term.weight *= idf_of(term.word) * scale;
   std::erase_if(terms, [](const Term& term) { return term.weight <= 0; });
-}
-
-/// Short documents use a branch-free rank sort, which is several times faster than a comparison sort.
-void sort_by_word(std::vector<Term>& terms) {
-  constexpr std::size_t most = 64;
-  const std::size_t size = terms.size();
-  if (size > most) {
-    std::ranges::stable_sort(terms, {}, &Term::word);
-    return;
-  }
-  // NOLINTBEGIN(*-member-init): they are written before they are read.
-  std::array<Term, most> unsorted;
-  std::array<std::int32_t, most> words;
-  std::array<std::uint8_t, most> placed{};
-  // NOLINTEND(*-member-init)
-  words.fill(INT32_MAX);
-  std::ranges::copy(terms, unsorted.begin());
-  for (std::size_t i = 0; i < size; ++i) words[i] = static_cast<std::int32_t>(terms[i].word);
-  for (std::size_t i = 0; i < size; ++i) {
-    std::int32_t before = 0;
-    for (std::size_t j = 0; j < round_up(size, 4); ++j) before += words[j] < words[i] ? 1 : 0;
-    terms[before + placed[before]++] = unsorted[i];
-  }
 }
 
 }  // namespace
@@ -95,7 +73,7 @@ double WordMap::translate(std::vector<Term>& terms) const {
 }
 
 void collect(std::vector<Term>& terms) {
-  sort_by_word(terms);
+  sort_by_id(terms, &Term::word);
   std::size_t kept = 0;
   for (const Term term : terms) {
     if (kept > 0 && terms[kept - 1].word == term.word) {

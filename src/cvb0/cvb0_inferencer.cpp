@@ -14,6 +14,8 @@ namespace {
 /// A topic is a candidate if its votes reach this many tokens, times the square root of the document's
 /// length.
 constexpr double min_vote = 0.01;
+/// Most candidates end with almost nothing. Below this share of the tokens, that counts as unplaced.
+constexpr double min_listed_share = 1e-4;
 /// With more words times candidates than this, the two matrices leave the cache, and `sparse_cvb0` is
 /// quicker.
 constexpr std::size_t max_dense_cells = std::size_t{1} << 16;
@@ -51,12 +53,15 @@ class Cvb0Inferencer final : public Inferencer {
     const Cvb0Document document = fill_matrix(terms, candidates, width, scratch);
     kernel_(document, passes);
     ExpectedCounts counts{std::vector<TopicCount>(candidates.size())};
-    double placed = 0;
+    std::size_t size = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-      counts.listed[i] = {topic_at(candidates[i]), document.counts[1 + i]};
-      placed += document.counts[1 + i];
+      counts.listed[size] = {topic_at(candidates[i]), document.counts[1 + i]};
+      size += document.counts[1 + i] > min_listed_share * tokens ? 1 : 0;
     }
-    counts.unplaced = std::max(tokens - placed, 0.0);
+    counts.listed.resize(size);
+    counts.unplaced = tokens;
+    for (const TopicCount& cell : counts.listed) counts.unplaced -= cell.count;
+    counts.unplaced = std::max(counts.unplaced, 0.0);
     return counts;
   }
 

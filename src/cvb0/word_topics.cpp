@@ -21,7 +21,7 @@ WordTopics::WordTopics(const TopicModel& model) {
   entries.reserve(model.counts.num_cells());
   model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
     double prior_mass = smoothing_mass;
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       const auto k = static_cast<std::uint32_t>(cell.topic);
       entries.push_back({k, static_cast<float>(cell.count / masses[k])});
       prior_mass += double{alpha[k]} * entries.back().phi;

@@ -64,19 +64,19 @@ double WordLikelihood::log_probability(const ExpectedCounts& counts, std::span<c
   const double prior_factor = 1 + counts.unplaced / alpha_sum_;
   double total = alpha_sum_ + counts.unplaced;
   double weight_sum = prior_factor * prior_sum_;
-  for (const TopicCount cell : counts.listed) {
+  for (const TopicCount& cell : counts.listed) {
     total += cell.count;
     weight_sum += weights_[to_index(cell.topic)] = cell.count / model_.topic_mass(cell.topic);
   }
   double sum = 0;
   for (const Term& term : terms) {
     double mass = model_.priors.beta * weight_sum;
-    for (const TopicCount cell : model_.counts.of_word(term.word))
+    for (const TopicCount& cell : model_.counts.of_word(term.word))
       mass +=
           (weights_[to_index(cell.topic)] + prior_factor * prior_weights_[to_index(cell.topic)]) * cell.count;
     sum += term.weight * std::log(std::max(mass / total, 1e-300));
   }
-  for (const TopicCount cell : counts.listed) weights_[to_index(cell.topic)] = 0;
+  for (const TopicCount& cell : counts.listed) weights_[to_index(cell.topic)] = 0;
   return sum;
 }
 

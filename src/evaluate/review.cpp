@@ -15,7 +15,7 @@ constexpr std::size_t leading_words = 10;
 
 double row_sum(std::span<const TopicCount> row) {
   double sum = 0;
-  for (const TopicCount cell : row) sum += cell.count;
+  for (const TopicCount& cell : row) sum += cell.count;
   return sum;
 }
 
@@ -65,7 +65,7 @@ std::vector<double> distinctness(const TopicModel& model) {
   std::vector<double> divergences(model.num_topics());
   model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
     const double overall = row_sum(row) / tokens;
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       const double share = cell.count / totals[to_index(cell.topic)];
       if (share > 0) divergences[to_index(cell.topic)] += share * std::log(share / overall);
     }

@@ -53,7 +53,7 @@ double log_likelihood_of_words(const TopicWordCounts& counts, const Histogram& c
     sum = log_gamma_rises(cells, beta);
   } else {
     counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-      for (const TopicCount cell : row) sum += rise(beta + word_prior.at(word, cell.topic), cell.count);
+      for (const TopicCount& cell : row) sum += rise(beta + word_prior.at(word, cell.topic), cell.count);
     });
   }
   for (std::size_t k = 0; k < counts.topic_totals.size(); ++k) {

@@ -33,7 +33,7 @@ struct FixedTopics {
     std::size_t dense_size = 0;
     model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
       running = 0;
-      for (const TopicCount cell : row) {
+      for (const TopicCount& cell : row) {
         const std::size_t k = to_index(cell.topic);
         const double phi = cell.count / masses[k];
         entries.push_back({static_cast<std::uint32_t>(k), static_cast<float>(phi),

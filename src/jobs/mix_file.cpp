@@ -18,6 +18,11 @@ void put_share(std::string& row, double share) {
              std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
 }
 
+void put_count(std::string& row, double count) {
+  const bool is_whole = count < 1e15 && count == static_cast<double>(static_cast<std::int64_t>(count));
+  row += is_whole ? std::to_string(static_cast<std::int64_t>(count)) : fmt::to_string(count);
+}
+
 /// Quotes a CSV cell. Spreadsheets evaluate a cell that starts like a formula, unless an apostrophe leads it.
 std::string csv_text(std::string_view text) {
   const bool like_formula =
@@ -80,8 +85,10 @@ void MixLayout::format(std::string_view id, const Analysis& mix, std::string& ro
 
 void MixLayout::format_json(std::string_view id, const Analysis& mix, std::string& row,
                             std::string_view error) const {
-  fmt::format_to(std::back_inserter(row), R"({{"id": {}, "known": {}, "unknown": {}, "topics": [)",
-                 json_string(id), mix.known, mix.unknown);
+  row.append(R"({"id": )").append(json_string(id));
+  put_count(row += R"(, "known": )", mix.known);
+  put_count(row += R"(, "unknown": )", mix.unknown);
+  row += R"(, "topics": [)";
   for (const auto& [topic, share] : mix.topics) {
     row.append(row.ends_with('[') ? "[" : ", [").append(std::to_string(topic)).append(", ");
     put_share(row, share);

@@ -39,7 +39,7 @@ void GainRows::load(const MixtureInput& input) {
       topics_[place.start + place.size] = topic_at(place.size);
       counts_[place.start + place.size] = gains_[place.start + place.size] = 0;
     }
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       const std::size_t at = place.start + (is_dense ? to_index(cell.topic) : place.size++);
       topics_[at] = cell.topic;
       counts_[at] = static_cast<float>(cell.count);

@@ -18,7 +18,7 @@ std::vector<double> topic_masses(const Rows& counts, std::span<const float> weig
                                  std::size_t num_topics) {
   std::vector<double> masses(num_topics, word_prior * std::accumulate(weights.begin(), weights.end(), 0.0));
   counts([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) masses[to_index(cell.topic)] += weights[to_index(word)] * cell.count;
+    for (const TopicCount& cell : row) masses[to_index(cell.topic)] += weights[to_index(word)] * cell.count;
   });
   return masses;
 }
@@ -31,7 +31,7 @@ std::vector<double> topic_masses(const RowsOf& counts_of, std::span<const float>
     counts_of(words_of(part))(
         [&, sums = by_worker[worker].data()](WordId word, std::span<const TopicCount> row) {
           const double units = weights[to_index(word)] / unit;
-          for (const TopicCount cell : row)
+          for (const TopicCount& cell : row)
             sums[to_index(cell.topic)] += static_cast<std::int64_t>(units * cell.count);
         });
   });
@@ -51,7 +51,7 @@ double mixture_log_likelihood(const MixtureInput& input, WeightedCounts prior_co
   double sum = 0;
   input.counts([&](WordId word, std::span<const TopicCount> row) {
     const double weight = input.weights[to_index(word)];
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       const double prior = prior_counts.at(word, cell.topic);
       sum += weight * (log_gamma(cell.count + b) - log_gamma(prior + b));
       prior_masses[to_index(cell.topic)] += weight * prior;

@@ -43,7 +43,7 @@ class MixtureInferencer final : public Inferencer {
     double length = 0;
     for (const Term& term : terms) {
       length += weights_[to_index(term.word)];
-      for (const TopicCount cell : gains_.of_word(term.word))
+      for (const TopicCount& cell : gains_.of_word(term.word))
         topic_counts[to_index(cell.topic)] += cell.count;
     }
     for (std::size_t topic = 0; topic < masses_.size(); ++topic)

@@ -66,7 +66,7 @@ void empty_merged_topics(TopicModel& model) {
   std::vector<TopicCount> moved;
   before.for_each_row([&](WordId, std::span<const TopicCount> row) {
     moved.clear();
-    for (const TopicCount cell : row)
+    for (const TopicCount& cell : row)
       moved.push_back({topic_at(surviving_topic(model, to_index(cell.topic))), cell.count});
     collect_row(moved);
     model.counts.add_word(moved);

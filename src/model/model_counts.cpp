@@ -16,7 +16,7 @@ void ModelCounts::for_each_row(const RowVisitor& visit) const {
 }
 
 void ModelCounts::add_word(std::span<const TopicCount> row) {
-  for (const TopicCount cell : row) totals_[to_index(cell.topic)] += cell.count;
+  for (const TopicCount& cell : row) totals_[to_index(cell.topic)] += cell.count;
   cells_.insert(cells_.end(), row.begin(), row.end());
   starts_.push_back(cells_.size());
 }
@@ -39,7 +39,7 @@ Rows sum_of_rows(Rows rows, WeightedCounts added) {
 void put_row(Bytes& out, std::span<const TopicCount> row) {
   put_varint(out, row.size());
   std::size_t next = 0;
-  for (const TopicCount cell : row) {
+  for (const TopicCount& cell : row) {
     put_varint(out, to_index(cell.topic) - next);
     put_amount(out, cell.count);
     next = to_index(cell.topic) + 1;
@@ -62,7 +62,7 @@ void append_rows(ByteReader& in, ModelCounts& counts) {
 void collect_row(std::vector<TopicCount>& row) {
   std::stable_sort(row.begin(), row.end(), [](TopicCount a, TopicCount b) { return a.topic < b.topic; });
   std::size_t kept = 0;
-  for (const TopicCount cell : row) {
+  for (const TopicCount& cell : row) {
     if (kept > 0 && row[kept - 1].topic == cell.topic) {
       row[kept - 1].count += cell.count;
     } else if (cell.count != 0) {

@@ -9,6 +9,7 @@
 
 namespace adlda {
 
+/// Loops take it by reference, because reading a fresh copy of a packed struct stalls the processor.
 struct [[gnu::packed]] TopicCount {
   TopicId topic;
   double count;
@@ -71,7 +72,7 @@ struct WeightedCounts {
   /// Calls `visit(topic index, count)` for the word's cells.
   template <class Visit>
   void for_each_cell(WordId word, Visit visit) const {
-    for (const TopicCount cell : unweighted_row(word)) visit(to_index(cell.topic), weight * cell.count);
+    for (const TopicCount& cell : unweighted_row(word)) visit(to_index(cell.topic), weight * cell.count);
   }
 };
 

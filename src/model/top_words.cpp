@@ -41,7 +41,7 @@ ShownCounts::ShownCounts(Algorithm algorithm, Rows rows, std::size_t num_topics,
   scales_.resize(num_topics);
   std::vector<double> weighted(num_topics);
   rows_([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       scales_[to_index(cell.topic)] += cell.count;
       weighted[to_index(cell.topic)] += cell.count * weights_[to_index(word)];
     }
@@ -69,7 +69,7 @@ TopWords find_top_words(const Rows& for_each_row, const Vocabulary& words, std::
   std::vector<std::vector<Term>> heaps(num_topics);  // Each has its worst word in front.
   std::vector<double> entry_counts(num_topics);
   for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       if (cell.count < entry_counts[to_index(cell.topic)]) continue;
       std::vector<Term>& heap = heaps[to_index(cell.topic)];
       heap.push_back({word, cell.count});
@@ -118,7 +118,7 @@ std::vector<std::string> topic_names(const TopicModel& model) {
     std::vector<TopicCount> scaled;
     model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
       double count = 0;
-      for (const TopicCount cell : row) count += cell.count;
+      for (const TopicCount& cell : row) count += cell.count;
       scaled.assign(row.begin(), row.end());
       for (TopicCount& cell : scaled) cell.count *= count > 0 ? cell.count / count : 0;
       visit(word, scaled);

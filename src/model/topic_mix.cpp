@@ -25,7 +25,7 @@ TopicShare TopicMix::largest() const {
   const std::span<const double> prior_shares = prior->shares();
   TopicShare best{prior->by_size().empty() ? 0 : to_index(prior->by_size().front())};
   best.share = prior_weight * prior_shares[best.topic];
-  for (const TopicCount cell : listed) {
+  for (const TopicCount& cell : listed) {
     const TopicShare each{to_index(cell.topic),
                           cell.count + prior_weight * prior_shares[to_index(cell.topic)]};
     if (is_larger_share(each, best)) best = each;
@@ -39,7 +39,7 @@ std::vector<TopicShare> TopicMix::largest(double min_share) const {
   // Few topics pass, and which do is unpredictable, so this loop has no branch.
   std::vector<TopicShare> topics(listed.size());
   std::size_t size = 0;
-  for (const TopicCount cell : listed) {
+  for (const TopicCount& cell : listed) {
     topics[size] = {to_index(cell.topic), cell.count + prior_weight * prior_shares[to_index(cell.topic)]};
     size += topics[size].share >= min_share ? 1 : 0;
   }
@@ -64,7 +64,7 @@ std::vector<double> TopicMix::dense() const {
   if (empty()) return {};
   std::vector<double> shares(prior->shares().begin(), prior->shares().end());
   for (double& share : shares) share *= prior_weight;
-  for (const TopicCount cell : listed) shares[to_index(cell.topic)] += cell.count;
+  for (const TopicCount& cell : listed) shares[to_index(cell.topic)] += cell.count;
   return shares;
 }
 
@@ -96,7 +96,7 @@ TopicMix MixPrior::mix_of(ExpectedCounts counts) const {
   }
 
   double total = mix.prior_weight * shown_share_;
-  for (const TopicCount cell : mix.listed) total += cell.count;
+  for (const TopicCount& cell : mix.listed) total += cell.count;
   const double scale = total > 0 ? 1 / total : 0;
   mix.prior_weight *= scale;
   for (TopicCount& cell : mix.listed) cell.count *= scale;

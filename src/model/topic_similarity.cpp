@@ -40,7 +40,7 @@ std::vector<double> hellinger_distances(const TopicModel& before, const TopicMod
   std::vector<double> sums(after.num_topics());
   after.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     const auto same = before.lexicon.words.find(after.lexicon.words[word]);
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       if (const auto old = partners[to_index(cell.topic)]; old && same)
         sums[to_index(cell.topic)] += std::sqrt(cell.count * before.counts.at(*same, topic_at(*old)));
     }
@@ -61,7 +61,7 @@ double largest_bhattacharyya(std::span<const std::int64_t> tokens, const ModelCo
   std::vector<double> sums(topics.num_topics());
   topics.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     const double share = static_cast<double>(tokens[to_index(word)]) / total;
-    for (const TopicCount cell : row)
+    for (const TopicCount& cell : row)
       sums[to_index(cell.topic)] +=
           std::sqrt(share * cell.count / topics.topic_totals()[to_index(cell.topic)]);
   });

@@ -16,7 +16,7 @@ double divergence_of(std::span<const TopicCount> row, double count, std::span<co
   const double unused_ratio = pseudo_tokens / (count + pseudo_tokens);
   double unused_share = 1;
   double divergence = 0;
-  for (const TopicCount cell : row) {
+  for (const TopicCount& cell : row) {
     const double share = shares[to_index(cell.topic)];
     if (!(share > 0)) continue;
     const double given_word = cell.count / (count + pseudo_tokens) + unused_ratio * share;
@@ -43,7 +43,7 @@ std::vector<float> informativeness_weights(const RowsOf& rows_of, std::size_t nu
   std::vector<std::int64_t> bits(2 * num_words);
   const RowVisitor measure = [&](WordId word, std::span<const TopicCount> row) {
     double count = 0;
-    for (const TopicCount cell : row) count += cell.count;
+    for (const TopicCount& cell : row) count += cell.count;
     bits[2 * to_index(word)] = std::bit_cast<std::int64_t>(divergence_of(row, count, shares));
     bits[2 * to_index(word) + 1] = std::bit_cast<std::int64_t>(count);
   };
@@ -68,7 +68,7 @@ std::vector<float> informativeness_weights(const Rows& rows, std::size_t num_top
   std::vector<double> totals(num_topics);
   std::size_t num_words = 0;
   rows([&](WordId, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) totals[to_index(cell.topic)] += cell.count;
+    for (const TopicCount& cell : row) totals[to_index(cell.topic)] += cell.count;
     ++num_words;
   });
   const RowsOf rows_of = [&](const WordTest& wanted) {

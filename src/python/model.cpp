@@ -86,7 +86,7 @@ Matrix components(nb::handle host, const Model& given, const std::vector<std::st
     for (std::size_t column = 0; column < words.size(); ++column) {
       const auto word = model->lexicon.words.find(words[column]);
       if (!word) continue;
-      for (const TopicCount cell : model->counts.of_word(*word))
+      for (const TopicCount& cell : model->counts.of_word(*word))
         values[to_index(cell.topic) * words.size() + column] += cell.count;
     }
     return values;

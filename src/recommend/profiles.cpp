@@ -78,7 +78,7 @@ Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
   model.counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
     double all = 0;
     double hidden = 0;
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       all += cell.count;
       hidden += model.curation.of(to_index(cell.topic)).is_hidden ? cell.count : 0;
     }

@@ -38,7 +38,7 @@ std::vector<double> word_probabilities(const TopicModel& model, const ShownCount
   std::vector<double> probabilities;
   shown.for_each_row([&](WordId, std::span<const TopicCount> row) {
     probabilities.push_back(model.priors.beta * static_cast<double>(model.num_topics()));
-    for (const TopicCount cell : row) probabilities.back() += cell.count;
+    for (const TopicCount& cell : row) probabilities.back() += cell.count;
   });
   const double sum = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
   for (double& probability : probabilities) probability /= sum;
@@ -101,7 +101,7 @@ Json word_index(const TopicModel& model) {
     std::vector<TopicCount> cells(row.begin(), row.end());
     std::ranges::stable_sort(cells, std::greater{}, [](TopicCount cell) { return double{cell.count}; });
     Json& entry = index.emplace_back(Json::array({model.lexicon.words[word]}));
-    for (const TopicCount cell : std::span(cells).first(std::min(cells.size(), topics_of_word))) {
+    for (const TopicCount& cell : std::span(cells).first(std::min(cells.size(), topics_of_word))) {
       if (10 * cell.count >= cells[0].count) entry.push_back(to_index(cell.topic));
     }
   });

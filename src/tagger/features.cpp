@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sort_by_id.h"
 #include "base/unicode.h"
 
 namespace adlda {
@@ -41,7 +42,7 @@ void for_each_feature(const TokenizedText& document, const VisitFeature& visit) 
 }
 
 void collect_features(std::vector<Feature>& features) {
-  std::ranges::stable_sort(features, {}, &Feature::id);
+  sort_by_id(features, &Feature::id);
   std::size_t kept = 0;
   for (const Feature feature : features) {
     if (kept > 0 && features[kept - 1].id == feature.id) {

@@ -15,6 +15,7 @@ constexpr double min_tag_probability = 0.4;
 
 Tag Tagger::tag(const TokenizedText& document, const Vocabulary& also_known) const {
   std::vector<Feature> known;
+  known.reserve(document.tokens.size() + document.text.size());
   for_each_feature(document, [&](std::string_view feature, double count) {
     if (const auto id = features.find(feature))
       known.push_back({feature_at(to_index(*id)), static_cast<float>(count)});

@@ -6,7 +6,7 @@
 namespace adlda {
 
 // Overlapping loads cover a short word without a loop. Together with its length they identify it uniquely.
-Vocabulary::Key Vocabulary::key_of(std::string_view word) {
+[[gnu::always_inline]] inline Vocabulary::Key Vocabulary::key_of(std::string_view word) {
   const std::size_t size = word.size();
   if (size > longest_in_key) return {hash_bytes(word), UINT32_MAX};
   const auto four_at = [&](std::size_t at) {
@@ -14,7 +14,8 @@ Vocabulary::Key Vocabulary::key_of(std::string_view word) {
   };
   Key key{0, static_cast<std::uint32_t>(size)};
   if (size < 4) {
-    for (const char byte : word) key.head = key.head << 8 | static_cast<unsigned char>(byte);
+    const auto byte_at = [&](std::size_t at) { return std::uint64_t{static_cast<unsigned char>(word[at])}; };
+    if (size > 0) key.head = byte_at(0) | byte_at(size / 2) << 8 | byte_at(size - 1) << 16;
   } else {
     key.head = four_at(0) | four_at(std::min<std::size_t>(4, size - 4)) << 32;
     key.tail |= static_cast<std::uint32_t>(four_at(size - 4)) & ~0xFFU;
@@ -22,7 +23,7 @@ Vocabulary::Key Vocabulary::key_of(std::string_view word) {
   return key;
 }
 
-std::size_t Vocabulary::slot_of(std::string_view word, Key key) const {
+[[gnu::always_inline]] inline std::size_t Vocabulary::slot_of(std::string_view word, Key key) const {
   for (std::size_t at = home_of(key);; at = at + 1 == slots_.size() ? 0 : at + 1) {
     const Slot& slot = slots_[at];
     if (slot.id == vacant) return at;
@@ -31,11 +32,11 @@ std::size_t Vocabulary::slot_of(std::string_view word, Key key) const {
   }
 }
 
-std::optional<WordId> Vocabulary::find(std::string_view word) const {
-  const Slot& slot = slots_[slot_of(word, key_of(word))];
-  if (slot.id == vacant) return std::nullopt;
-  return WordId{slot.id};
+std::uint32_t Vocabulary::id_or_vacant(std::string_view word) const {
+  return slots_[slot_of(word, key_of(word))].id;
 }
+
+void Vocabulary::prefetch(std::string_view word) const { __builtin_prefetch(&slots_[home_of(key_of(word))]); }
 
 WordId Vocabulary::add(std::string_view word) {
   const Key key = key_of(word);

@@ -23,7 +23,10 @@ class Vocabulary {
     return {letters_.data() + starts_[index], starts_[index + 1] - starts_[index]};
   }
 
-  std::optional<WordId> find(std::string_view word) const;
+  std::optional<WordId> find(std::string_view word) const {
+    const std::uint32_t id = id_or_vacant(word);
+    return id == vacant ? std::nullopt : std::optional(WordId{id});
+  }
   bool contains(std::string_view word) const { return find(word).has_value(); }
   /// The word's id, a new one if it has none yet.
   WordId add(std::string_view word);
@@ -36,7 +39,7 @@ class Vocabulary {
   bool extend(const Vocabulary& other);
 
   /// Starts to fetch what `find` or `add` will need, so that the cache misses of a document's words overlap.
-  void prefetch(std::string_view word) const { __builtin_prefetch(&slots_[home_of(key_of(word))]); }
+  void prefetch(std::string_view word) const;
 
   void write(Bytes& out) const;
   static Vocabulary read(ByteReader& in);
@@ -59,6 +62,8 @@ class Vocabulary {
     return (scramble(key.head + key.tail * 0x9E3779B97F4A7C15) >> 32) * slots_.size() >> 32;
   }
   std::size_t slot_of(std::string_view word, Key key) const;
+  /// An optional that a call returns goes through memory, which stalls the processor. This does not.
+  std::uint32_t id_or_vacant(std::string_view word) const;
   void rehash(std::size_t num_slots);
 
   std::string letters_;

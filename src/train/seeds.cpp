@@ -33,7 +33,7 @@ std::vector<std::string> spellings_of(const std::string& seed, const Corpus& cor
 TopicId seeded_topic(std::span<const Term> terms, const ModelCounts& seeds) {
   std::vector<TopicCount> votes;
   for (const Term& term : terms) {
-    for (const TopicCount cell : seeds.of_word(term.word)) votes.push_back({cell.topic, 1});
+    for (const TopicCount& cell : seeds.of_word(term.word)) votes.push_back({cell.topic, 1});
   }
   collect_row(votes);
   std::ranges::sort(votes, std::greater{}, [](TopicCount vote) { return double{vote.count}; });
@@ -140,7 +140,7 @@ ModelCounts seeded_prior(const SeedWords& words, const Corpus& corpus, const Tra
     company.for_each_row([&](WordId word, std::span<const TopicCount> row) {
       excess.clear();
       const double share = static_cast<double>(frequencies[to_index(word)]) / all_words;
-      for (const TopicCount cell : row) {
+      for (const TopicCount& cell : row) {
         const double expected = share * static_cast<double>(company.topic_totals[to_index(cell.topic)]);
         if (cell.count > expected) excess.push_back({cell.topic, cell.count - expected});
       }

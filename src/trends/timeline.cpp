@@ -61,7 +61,7 @@ void Timeline::add(LocalTime time, const TopicMix& mix) {
   ++row.with_topics;
   ++row.leads[largest];
   row.prior_weight += in_units(mix.prior_weight);
-  for (const TopicCount cell : mix.listed) row.sums[to_index(cell.topic)] += in_units(cell.count);
+  for (const TopicCount& cell : mix.listed) row.sums[to_index(cell.topic)] += in_units(cell.count);
 }
 
 void Timeline::spread_prior(const MixPrior& prior) {

@@ -64,7 +64,7 @@ Trial run_trial(const NewText& text, std::span<const Documents> sample, std::siz
   chain.counts().for_each_row([&](WordId, std::span<const TopicCount> row) {
     spares.clear();
     double& tokens = trial.word_tokens.emplace_back();
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       tokens += cell.count;
       if (to_index(cell.topic) >= num_earlier)
         spares.push_back({topic_at(to_index(cell.topic) - num_earlier), cell.count});
@@ -91,7 +91,7 @@ std::vector<Surge> surges_of(TopicId spare, std::span<const WordId> leading, con
   for (const WordId word : leading) {
     const auto now = static_cast<double>(text.own_frequencies[to_index(word)]);
     double before = 0;
-    for (const TopicCount cell : text.earlier.of_word(word)) before += cell.count;
+    for (const TopicCount& cell : text.earlier.of_word(word)) before += cell.count;
     const double usual = before / all_before * all_now;
     const double rate = (now + before) / (all_now + all_before);
     const auto term = [&](double count, double all) {

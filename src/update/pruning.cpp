@@ -15,7 +15,7 @@ std::vector<double> thresholds(const ModelCounts& counts, std::size_t max_cells)
     std::vector<double> all;
     all.reserve(counts.num_cells());
     counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
-      for (const TopicCount cell : row) all.push_back(cell.count);
+      for (const TopicCount& cell : row) all.push_back(cell.count);
     });
     const auto last_to_go = all.end() - static_cast<std::ptrdiff_t>(max_cells) - 1;
     std::ranges::nth_element(all, last_to_go);
@@ -23,7 +23,7 @@ std::vector<double> thresholds(const ModelCounts& counts, std::size_t max_cells)
   }
   std::vector<double> by_topic(counts.num_topics());
   counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       double& least = by_topic[to_index(cell.topic)];
       least = std::min(threshold, std::max(least, least_share_of_largest * cell.count));
     }
@@ -49,7 +49,7 @@ TopicModel prune_counts(TopicModel model, std::size_t max_cells) {
   std::vector<double> staying(counts.num_topics());
   std::size_t num_staying = 0;
   counts.for_each_row([&](WordId, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) staying[to_index(cell.topic)] += stays(cell) ? cell.count : 0;
+    for (const TopicCount& cell : row) staying[to_index(cell.topic)] += stays(cell) ? cell.count : 0;
     num_staying += std::ranges::count_if(row, stays);
   });
   model.counts.reserve(num_staying);
@@ -57,7 +57,7 @@ TopicModel prune_counts(TopicModel model, std::size_t max_cells) {
   std::vector<TopicCount> kept;
   counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     kept.clear();
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       const std::size_t k = to_index(cell.topic);
       // Single precision halves the file.
       if (stays(cell))

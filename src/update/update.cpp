@@ -26,11 +26,11 @@ ModelCounts weighted(const ModelCounts& counts, std::span<const double> weights,
   std::vector<TopicCount> scaled;
   counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     scaled.clear();
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       if (weights[to_index(cell.topic)] > 0)
         scaled.push_back({cell.topic, cell.count * weights[to_index(cell.topic)]});
     }
-    for (const TopicCount cell : added.of_word(word))
+    for (const TopicCount& cell : added.of_word(word))
       scaled.push_back({topic_at(counts.num_topics() + to_index(cell.topic)), cell.count});
     result.add_word(scaled);
   });
@@ -52,7 +52,7 @@ void add_up(const Trainer& trainer, const ModelCounts& earlier, std::span<const 
     std::erase_if(sum, [&](TopicCount cell) {
       return is_stray(word, cell, earlier) && weights[to_index(cell.topic)] > keep;
     });
-    for (const TopicCount cell : earlier.of_word(word))
+    for (const TopicCount& cell : earlier.of_word(word))
       sum.push_back({cell.topic, weights[to_index(cell.topic)] * cell.count});
     collect_row(sum);
     visit(word, sum);
@@ -199,7 +199,7 @@ TopicModel Update::finish(TopicModel head, const Trainer& trainer) const {
   latest_tokens.resize(head.num_topics());
   std::size_t own_cells = 0;
   trainer.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       latest_tokens[to_index(cell.topic)] += is_stray(word, cell, earlier_) ? 0 : cell.count;
       own_cells += cell.count >= min_kept_count ? 1 : 0;
     }

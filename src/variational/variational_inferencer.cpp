@@ -20,7 +20,7 @@ class VariationalInferencer final : public Inferencer {
     DocumentFit fit(kernels_, rule, model_.priors);
     fit.fit(terms, [&](std::size_t i) {
       float* const row = &rows[i * stride];
-      for (const TopicCount cell : model_.counts.of_word(terms[i].word))
+      for (const TopicCount& cell : model_.counts.of_word(terms[i].word))
         row[to_index(cell.topic)] += static_cast<float>(cell.count);
       kernels_.exp_digamma(row, scales_.data(), rule.floor, row, stride);
       return row;

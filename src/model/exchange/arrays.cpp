@@ -43,7 +43,7 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
     head["mds"] = "tsne";
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
     double frequency = 0;
-    for (const TopicCount cell : row) frequency += cell.count;
+    for (const TopicCount& cell : row) frequency += cell.count;
     head["vocab"].push_back(model.lexicon.words[word]);
     head["term_frequency"].push_back(frequency);
   });

@@ -9,7 +9,7 @@ std::string exact_count(double count) { return fmt::to_string(count); }
 
 void export_counts(const TopicModel& model, AtomicFile& file) {
   model.counts.for_each_row([&](WordId word, std::span<const TopicCount> row) {
-    for (const TopicCount cell : row) {
+    for (const TopicCount& cell : row) {
       file.write(fmt::format("{}\t{}\t{}\n", model.lexicon.words[word], to_index(cell.topic),
                              exact_count(cell.count)));
     }

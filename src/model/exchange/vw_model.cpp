@@ -138,7 +138,7 @@ void export_vw(const TopicModel& model, std::optional<std::size_t> bits, AtomicF
     std::ranges::fill(values, model.priors.beta);
     const auto first = next;
     for (; next != placed.end() && next->first == row; ++next) {
-      for (const TopicCount cell : model.counts.of_word(next->second))
+      for (const TopicCount& cell : model.counts.of_word(next->second))
         values[to_index(cell.topic)] += cell.count;
     }
     if (next - first > 1) num_sharing += static_cast<std::size_t>(next - first);
