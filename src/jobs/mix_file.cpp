@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
-
 #include "base/strings.h"
 #include "corpus/in_order.h"
 #include "io/binary_kinds.h"
@@ -12,11 +10,7 @@
 namespace adlda {
 namespace {
 
-void put_share(std::string& row, double share) {
-  std::array<char, 24> digits{};
-  row.append(digits.data(),
-             std::to_chars(digits.begin(), digits.end(), share, std::chars_format::general, 6).ptr);
-}
+void put_share(std::string& row, double share) { append_number(row, share, 6); }
 
 void put_count(std::string& row, double count) {
   const bool is_whole = count < 1e15 && count == static_cast<double>(static_cast<std::int64_t>(count));

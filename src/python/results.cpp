@@ -84,7 +84,8 @@ void define_results(nb::module_& module) {
       .def("periods", periods_of)
       .def("stored",
            [](const Trends& trends) {
-             const std::string json = trends_json(trends);
+             std::string json;
+             write_trends(trends, [&](std::string_view piece) { json += piece; });
              return nb::bytes(json.data(), json.size());
            })
       .def_ro("events", &Trends::events)

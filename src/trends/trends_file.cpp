@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/private_data.h"
+#include "base/strings.h"
+#include "base/white_space.h"
 #include "io/file.h"
 
 namespace adlda {
@@ -14,7 +16,11 @@ namespace {
 constexpr std::uint64_t history_version = 1;
 
 Bytes history_bytes(const History& history) {
+  constexpr std::size_t story_bytes = 400;
   Bytes out;
+  out.reserve(history.timeline.rows().size() * (history.timeline.num_topics() + 2) * 2 *
+                  sizeof(std::int64_t) +
+              history.stories.size() * story_bytes);
   put_varint(out, static_cast<std::uint64_t>(history.timeline.period()));
   put_varint(out, history.timeline.num_topics());
   put_string(out, history.time_zone);
@@ -95,23 +101,10 @@ Json burst_json(const Burst& burst, const Trends& trends) {
           {"usual_share", rounded(burst.usual_share, 4)}};
 }
 
-}  // namespace
-
-std::string trends_json(const Trends& trends) {
-  Json all{{"periods", Json::array()},
-           {"documents", Json::array()},
-           {"shares", Json::array()},
-           {"bursts", Json::array()},
-           {"names", trends.names}};
-  for (const auto& [start, row] : trends.history.timeline.rows()) {
-    all["periods"].push_back(trends.name_of(start));
-    all["documents"].push_back(row.documents);
-    Json& shares = all["shares"].emplace_back();
-    for (std::size_t topic = 0; topic < row.sums.size(); ++topic)
-      shares.push_back(rounded(row.share(topic), 7));
-  }
+Json events_json(const Trends& trends) {
+  Json events = Json::array();
   for (const auto& [burst, story, related_bursts] : trends.events) {
-    Json& entry = all["bursts"].emplace_back(burst_json(burst, trends));
+    Json& entry = events.emplace_back(burst_json(burst, trends));
     entry.update({{"headline", story.headline},
                   {"words", story.words},
                   {"examples", Json::array()},
@@ -119,15 +112,51 @@ std::string trends_json(const Trends& trends) {
     for (const TypicalDocument& example : story.examples) entry["examples"].push_back(example.id);
     for (const Burst& related : related_bursts) entry["also"].push_back(burst_json(related, trends));
   }
+  return events;
+}
+
+}  // namespace
+
+// The shares and the history have a number for each period and topic, which may be tens of millions. So they
+// are written in pieces, and never held as JSON values.
+void write_trends(const Trends& trends, const std::function<void(std::string_view)>& write) {
+  const auto write_value = [&](std::string_view before, const Json& value) {
+    write(before);
+    write(trim(json_text(value)));
+  };
+  Json periods = Json::array();
+  Json documents = Json::array();
+  for (const auto& [start, row] : trends.history.timeline.rows()) {
+    periods.push_back(trends.name_of(start));
+    documents.push_back(row.documents);
+  }
+  write_value(R"({"periods":)", periods);
+  write_value(R"(,"documents":)", documents);
+
+  write(R"(,"shares":[)");
+  for (std::string_view separator; const auto& [start, row] : trends.history.timeline.rows()) {
+    std::string text = std::string(std::exchange(separator, ",")) + '[';
+    for (std::size_t topic = 0; topic < row.sums.size(); ++topic)
+      append_number(text += topic > 0 ? "," : "", row.share(topic), 7);
+    write(text += ']');
+  }
+  write_value(R"(],"bursts":)", events_json(trends));
+  write_value(R"(,"names":)", trends.names);
+
   const Bytes history = history_bytes(trends.history);
-  all["history"] = {{"version", history_version},
-                    {"checksum", checksum_of(history)},
-                    {"base64", absl::Base64Escape(history)}};
-  return json_text(all);
+  write(fmt::format(R"(,"history":{{"version":{},"checksum":"{}","base64":")", history_version,
+                    checksum_of(history)));
+  constexpr std::size_t piece_bytes = 3 << 18;  // Base64 pads only what is not a multiple of 3.
+  for (std::size_t at = 0; at < history.size(); at += piece_bytes)
+    write(absl::Base64Escape(history.substr(at, piece_bytes)));
+  write("\"}}\n");
 }
 
 History read_history(std::string_view json, std::string_view name) {
-  const Json all = Json::parse(json, nullptr, false);
+  const auto is_needed = [](int depth, Json::parse_event_t event, const Json& parsed) {
+    return depth != 1 || event != Json::parse_event_t::key || parsed == "history";
+  };
+  const Json all = Json::parse(json, is_needed, false);
   if (!all.contains("history")) {
     throw InputError(fmt::format("{} is not a whole result of trends with its history", name),
                      fmt::format("make one from all the posts, with {}", option_named("json")));
@@ -137,7 +166,7 @@ History read_history(std::string_view json, std::string_view name) {
     if (stored.at("version").get<std::uint64_t>() > history_version)
       throw InputError(fmt::format("{} is from a later adlda", name), "upgrade adlda");
     Bytes bytes;
-    if (absl::Base64Unescape(stored.at("base64").get<std::string>(), &bytes) &&
+    if (absl::Base64Unescape(stored.at("base64").get_ref<const std::string&>(), &bytes) &&
         stored.at("checksum") == checksum_of(bytes))
       return history_in(ByteReader(bytes));
   } catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch): reported below.

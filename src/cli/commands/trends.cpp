@@ -36,9 +36,13 @@ void trends_main(Context& context) {
   const std::optional<Trends> trends = follow_topics(model, input, context.workers, context.console);
   run_on_root(context.workers.ranks, [&] {
     if (!trends) return;
-    if (!out.empty()) write_file(out, trends_json(*trends), context.guard());
-    context.console.result(input[opt::json] ? trends_json(*trends)
-                                            : as_text(*trends, input[opt::listed_bursts]));
+    if (!out.empty()) {
+      AtomicFile file(out, context.guard());
+      write_trends(*trends, [&](std::string_view piece) { file.write(piece); });
+      file.commit();
+    }
+    if (!input[opt::json]) return context.console.result(as_text(*trends, input[opt::listed_bursts]));
+    write_trends(*trends, [&](std::string_view piece) { context.console.result(piece); });
   });
 }
 
