@@ -34,8 +34,7 @@ struct InitPlan {
   SplitMergeSchedule schedule{};
 };
 
-/// Chooses the stages that run before the first sweep of training. docs/sampler.md describes the kinds of
-/// plan (deep, brief, light and update) and gives the reasons for each.
+/// Chooses the stages that run before the first sweep of training. docs/sampler.md gives the rule.
 InitPlan plan_initialization(const CorpusTotals& corpus, std::size_t num_words, const TrainerSetup& setup);
 
 /// Returns true if `plan_initialization` chooses a deep plan, that is, one with split-merge moves. Such a

@@ -8,6 +8,28 @@
 
 namespace adlda {
 
+TEST_CASE("a plan's samples grow, and its beta never outweighs the topics, at any size", "[gibbs]") {
+  const double tokens = GENERATE(2e6, 1.4e7, 1.8e8, 2e10);
+  const std::size_t topics = GENERATE(2, 100, 1000, 5000, 20'000);
+  const double length = GENERATE(18, 100, 1300);
+  const auto words = static_cast<std::size_t>(GENERATE(5, 30, 100) * std::sqrt(tokens));
+  CorpusTotals corpus;
+  corpus.documents = static_cast<std::uint64_t>(tokens / length);
+  corpus.tokens = tokens;
+  const TrainerSetup setup{
+      .priors = {std::vector(topics, 0.01), 0.01}, .learned = {true, true}, .has_free_topics = true};
+  const double per_topic = tokens / static_cast<double>(topics);
+  CHECK(has_deep_init(corpus, setup) == (length < 256 && per_topic >= 1000));
+
+  const std::vector<Stage> stages = plan_initialization(corpus, words, setup).stages;
+  CHECK(std::ranges::any_of(stages, &Stage::splits_and_merges) == has_deep_init(corpus, setup));
+  for (std::size_t at = 1; at < stages.size(); ++at) CHECK(stages[at - 1].one_in == 2 * stages[at].one_in);
+  if (!has_deep_init(corpus, setup)) return;
+  CHECK(stages.back().learns_priors);
+  const double weight = stages.back().beta * static_cast<double>(words * stages.back().one_in) / per_topic;
+  CHECK(weight < (stages.back().one_in == 1 ? 0.45 : 0.65));
+}
+
 TEST_CASE("a start that is saved and restored after every step ends as an unbroken one", "[gibbs]") {
   Alone alone(2);
   const Corpus corpus = corpus_of(themed_documents(400, 6, 20, 90, 1), 3, alone.workers());
