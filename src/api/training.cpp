@@ -113,8 +113,8 @@ class SweepCallback final : public TrainingObserver {
 
   void on_sweep(TrainingSession& session, const SweepReport& report) override {
     if (!options_.on_sweep) return;
-    options_.on_sweep(report.sweep,
-                      session.ending() == Ending::converged ? report.sweep : session.settings().sweeps);
+    options_.on_sweep(report.sweep, session.ending() == Ending::converged ? session.expected_sweeps()
+                                                                          : session.settings().sweeps);
   }
 
  private:

@@ -13,9 +13,11 @@
 namespace adlda {
 namespace {
 
+// These count the mixture's own sweeps, which follow LDA's.
+
 /// From this sweep on all weights are larger, which anneals the chain: documents end in their likeliest
 /// topics.
-constexpr std::uint64_t first_annealed_sweep = mixture_default_sweeps - 9;
+constexpr std::uint64_t first_annealed_sweep = mixture_own_sweeps - 9;
 constexpr float annealing_factor = 4;
 /// A shorter run skips ahead to this sweep, so that its model has the annealed sweeps and ten before them.
 constexpr std::uint64_t first_finishing_sweep = first_annealed_sweep - 10;
@@ -47,7 +49,7 @@ class MixtureTrainer final : public Trainer {
   Initializer* initializer() override { return lda_ ? lda_->initializer() : nullptr; }
 
   SweepCost sweep(std::uint64_t number) override {
-    if (lda_ && number <= mixture_lda_sweeps) return lda_->sweep(number);
+    if (lda_ && number <= lda_sweeps_) return lda_->sweep(number);
     Stopwatch clock;
     if (lda_) take_over();
     const std::vector<float> weights = weights_in(number);
@@ -66,9 +68,11 @@ class MixtureTrainer final : public Trainer {
     return {sample_seconds, clock.lap()};
   }
 
+  void set_converged(std::uint64_t sweep) override { lda_sweeps_ = sweep; }
+
   std::uint64_t finishing_sweep(std::uint64_t done) override {
-    if (done >= mixture_default_sweeps) return 0;
-    const std::uint64_t number = std::max(done + 1, first_finishing_sweep);
+    if (done >= lda_sweeps_ + mixture_own_sweeps) return 0;
+    const std::uint64_t number = std::max(done + 1, lda_sweeps_ + first_finishing_sweep);
     sweep(number);
     return number;
   }
@@ -147,7 +151,8 @@ class MixtureTrainer final : public Trainer {
       totals[k] = static_cast<double>(counts_.topic_totals[k]) + setup_.word_prior.total(k);
     std::vector<float> weights = informativeness_weights(std::bind_front(&MixtureTrainer::counts_of, this),
                                                          corpus_.lexicon.size(), std::move(totals), workers_);
-    for (float& weight : weights) weight *= sweep >= first_annealed_sweep ? annealing_factor : 1;
+    for (float& weight : weights)
+      weight *= sweep >= lda_sweeps_ + first_annealed_sweep ? annealing_factor : 1;
     return weights;
   }
 
@@ -186,6 +191,7 @@ class MixtureTrainer final : public Trainer {
   }
 
   std::unique_ptr<Trainer> lda_;  // Until its sweeps are done.
+  std::uint64_t lda_sweeps_ = mixture_lda_sweeps;
   const Corpus& corpus_;
   TrainerSetup setup_;
   Workers workers_;

@@ -8,9 +8,11 @@
 
 namespace adlda {
 
-/// So many of the mixture's first sweeps are LDA's. From nothing, it finds far poorer topics.
+/// The first sweeps are LDA's, until it converges or has made this many. From nothing, the mixture finds far
+/// poorer topics.
 constexpr std::uint64_t mixture_lda_sweeps = 150;
-constexpr std::uint64_t mixture_default_sweeps = 200;
+/// A finished model has had this many sweeps after those.
+constexpr std::uint64_t mixture_own_sweeps = 50;
 
 /// `lda` makes the first sweeps, and each document then starts in its largest topic. `corpus` and what
 /// `setup` points to must outlive the trainer.

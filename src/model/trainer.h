@@ -63,6 +63,9 @@ class Trainer {
   virtual Initializer* initializer() { return nullptr; }
   /// Collective. Sweeps are numbered from 1. Initialization must be complete before the first.
   virtual SweepCost sweep(std::uint64_t number) = 0;
+  /// Says that the likelihood converged after this sweep, to an algorithm that then moves on to a second
+  /// phase. It comes before the next sweep, and again before `restore`.
+  virtual void set_converged(std::uint64_t /*sweep*/) {}
   /// Collective. Called after the last checkpoint: runs the next extra sweep that is needed to finalize a
   /// model after `done` sweeps. Returns its number, or 0 if none is left.
   virtual std::uint64_t finishing_sweep(std::uint64_t /*done*/) { return 0; }

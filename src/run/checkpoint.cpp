@@ -51,9 +51,9 @@ namespace {
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
 constexpr std::string_view tagging_section = "tagging";
-constexpr std::array checkpoint_sections =
-    text_sections_and(update_section, seeds_section, tagging_section, new_topics_section,
-                      initialization_section, convergence_section, mixture_prior_section);
+constexpr std::array checkpoint_sections = text_sections_and(
+    update_section, seeds_section, tagging_section, new_topics_section, initialization_section,
+    convergence_section, phase_convergence_section, mixture_prior_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 /// The rules under which an update resumes if its checkpoint has no update section, as in format 1.

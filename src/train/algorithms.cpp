@@ -22,8 +22,7 @@ constexpr Family gibbs_family{
         },
     .memory =
         [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
-          const bool may_split_merge = settings.algorithm == Algorithm::gibbs && settings.alpha == 0 &&
-                                       settings.earlier_fingerprint == 0;
+          const bool may_split_merge = settings.alpha == 0 && settings.earlier_fingerprint == 0;
           return gibbs_memory(corpus, settings.topics, num_threads, may_split_merge);
         }};
 
@@ -59,12 +58,14 @@ constexpr Family online_vb_family{
         }};
 
 constexpr Family mixture_family{
-    .default_sweeps = mixture_default_sweeps,
+    .default_sweeps = mixture_lda_sweeps + mixture_own_sweeps,
     .storage = Storage::memory,
     .has_minibatches = false,
     .has_whole_counts = true,
     .takes_seeds = true,
     .has_one_topic = true,
+    .sweeps_after_convergence = mixture_own_sweeps,
+    .has_deep_init = has_deep_init,
     .make_trainer =
         [](const TrainerParts& parts) {
           return make_mixture_trainer(gibbs_family.make_trainer(parts), parts.corpus, parts.setup,

@@ -26,6 +26,9 @@ struct Family {
   bool has_whole_counts;  // In 32 bits, and merged by a MergeMethod.
   bool takes_seeds = false;
   bool has_one_topic = false;  // For each document. Its training mixes are then inferred.
+  /// The length of a second phase, which begins when the likelihood converges, however many sweeps were asked
+  /// for.
+  std::uint64_t sweeps_after_convergence = 0;
   /// Whether initialization makes split-merge moves. Null for an algorithm that never stops at convergence.
   bool (*has_deep_init)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);

@@ -6,7 +6,8 @@
 
 namespace adlda {
 
-/// The rule that ends a run whose sweeps were not given. It sees only the chain's likelihood.
+/// The rule that ends a run whose sweeps were not given, and a mixture's sweeps of LDA. It sees only the
+/// chain's likelihood.
 class ConvergenceTest {
  public:
   /// It looks after every so many sweeps.
@@ -18,13 +19,14 @@ class ConvergenceTest {
   void write(Bytes& out) const;
 
   void record(double log_likelihood_per_token) { likelihoods_.push_back(log_likelihood_per_token); }
+  /// The sweep of the last likelihood that was recorded.
+  std::uint64_t sweeps() const { return interval * likelihoods_.size(); }
   /// Whether the last sweeps have added too little to go on.
   bool has_converged() const { return sweeps() >= min_sweeps_ && gain() < min_gain_; }
   /// The sweep after which it will probably say so.
   std::uint64_t expected_sweeps() const;
 
  private:
-  std::uint64_t sweeps() const { return interval * likelihoods_.size(); }
   double gain() const;
 
   double min_gain_;

@@ -59,7 +59,8 @@ TrainingSession::TrainingSession(Corpus corpus, const RunSettings& settings, con
   setup_.closed_topics = options_.constraints.closed_topics;
   for (const TopicId topic : setup_.closed_topics) setup_.priors.alpha[to_index(topic)] = min_prior;
   setup_.has_free_topics = family_.has_deep_init != nullptr && !update_ && options_.constraints.seeds.empty();
-  if (family_.has_deep_init != nullptr && !settings.sweeps_were_given)
+  stops_at_convergence_ = family_.has_deep_init != nullptr && !settings.sweeps_were_given;
+  if (stops_at_convergence_ || family_.sweeps_after_convergence > 0)
     convergence_.emplace(corpus_.totals.tokens, family_.has_deep_init(corpus_.totals, setup_));
   ::malloc_trim(0);  // What reading has freed would otherwise count towards the peak.
 }
@@ -101,7 +102,9 @@ Sections TrainingSession::sections() const {
   if (setup_.mixture_prior != plain_mixture_prior)
     put_fixed(sections[std::string(mixture_prior_section)], setup_.mixture_prior);
   if (sweeps_done_ == 0) sections.emplace(initialization_section, Bytes());
-  if (convergence_) convergence_->write(sections[std::string(convergence_section)]);
+  if (convergence_)
+    convergence_->write(
+        sections[std::string(stops_at_convergence_ ? convergence_section : phase_convergence_section)]);
   return sections;
 }
 
@@ -120,10 +123,13 @@ void TrainingSession::restore(std::uint64_t sweeps_done, const Priors& priors, c
   if (const auto found = sections.find(new_topics_section); found != sections.end())
     update_->restore(found->second);
   // A run that was given its sweeps, or whose checkpoint has no test of convergence, makes them all.
-  const auto rule = sections.find(convergence_section);
+  stops_at_convergence_ = stops_at_convergence_ && sections.contains(convergence_section);
+  const auto rule =
+      sections.find(sections.contains(convergence_section) ? convergence_section : phase_convergence_section);
   convergence_ =
       convergence_ && rule != sections.end() ? std::optional(ConvergenceTest(rule->second)) : std::nullopt;
   make_trainer();
+  if (has_converged()) trainer_->set_converged(convergence_->sweeps());
   if (sweeps_done > 0) return trainer_->restore(read);
   if (trainer_->initializer() == nullptr) throw MalformedBytes();
   trainer_->initializer()->restore(read);
@@ -172,9 +178,10 @@ SweepReport TrainingSession::sweep(SweepReport report) {
   report.cost += trainer_->sweep(sweeps_done_ + 1);
   report.sweep = ++sweeps_done_;
   report.merge_bytes = std::ranges::max(all_gather_values(ranks, ranks.bytes_sent() - sent_before));
-  if (convergence_ && sweeps_done_ % ConvergenceTest::interval == 0) {
+  if (sweeps_done_ % ConvergenceTest::interval == 0 && is_testing_convergence()) {
     const Stopwatch clock;
     convergence_->record(broadcast_value(ranks, trainer_->log_likelihood_per_token()));
+    if (has_converged()) trainer_->set_converged(sweeps_done_);
     report.cost.merge_seconds += clock.seconds();
   }
   report.is_last = is_done();
@@ -186,6 +193,23 @@ SweepReport TrainingSession::sweep(SweepReport report) {
     report.eval_seconds = clock.seconds();
   }
   return report;
+}
+
+bool TrainingSession::is_testing_convergence() const {
+  const std::uint64_t second_phase = family_.sweeps_after_convergence;
+  return convergence_ && !has_converged() &&
+         (second_phase == 0 || sweeps_done_ + second_phase < family_.default_sweeps);
+}
+
+Ending TrainingSession::ending() const {
+  if (!stops_at_convergence_) return Ending::all_sweeps;
+  if (has_converged()) return Ending::converged;
+  return family_.sweeps_after_convergence > 0 ? Ending::all_sweeps : Ending::unconverged;
+}
+
+std::uint64_t TrainingSession::expected_sweeps() const {
+  if (!stops_at_convergence_) return settings_.sweeps;
+  return std::min(settings_.sweeps, convergence_->expected_sweeps() + family_.sweeps_after_convergence);
 }
 
 TopicModel TrainingSession::model_head() const {

@@ -14,6 +14,8 @@ namespace adlda {
 constexpr std::string_view new_topics_section = "new-topics";
 constexpr std::string_view initialization_section = "start";
 constexpr std::string_view convergence_section = "settling";
+/// In its place, where the test ends only the first phase of a run whose sweeps were given.
+constexpr std::string_view phase_convergence_section = "phase-convergence";
 
 /// Why a run is done.
 enum class Ending { all_sweeps, converged, unconverged };
@@ -58,13 +60,9 @@ class TrainingSession {
   const Corpus& corpus() const { return corpus_; }
   std::uint64_t sweeps_done() const { return sweeps_done_; }
   /// Whether the run ends when its likelihood converges, if that is before the settings' sweeps.
-  bool stops_at_convergence() const { return convergence_.has_value(); }
-  Ending ending() const {
-    return !convergence_ ? Ending::all_sweeps : has_converged() ? Ending::converged : Ending::unconverged;
-  }
-  std::uint64_t expected_sweeps() const {
-    return convergence_ ? std::min(settings_.sweeps, convergence_->expected_sweeps()) : settings_.sweeps;
-  }
+  bool stops_at_convergence() const { return stops_at_convergence_; }
+  Ending ending() const;
+  std::uint64_t expected_sweeps() const;
   Trainer& trainer() { return *trainer_; }
 
   // For a session that evaluates.
@@ -89,7 +87,10 @@ class TrainingSession {
   SweepReport sweep(SweepReport report);
   bool has_converged() const { return convergence_ && convergence_->has_converged(); }
   void finish();
-  bool is_done() const { return sweeps_done_ >= settings_.sweeps || has_converged(); }
+  bool is_testing_convergence() const;
+  bool is_done() const {
+    return sweeps_done_ >= settings_.sweeps || (has_converged() && sweeps_done_ >= expected_sweeps());
+  }
 
   RunSettings settings_;
   const Family& family_;
@@ -102,6 +103,7 @@ class TrainingSession {
   ModelCounts seeded_prior_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<ConvergenceTest> convergence_;
+  bool stops_at_convergence_ = false;
   std::uint64_t sweeps_done_ = 0;
 };
 

@@ -99,3 +99,17 @@ def test_one_topic_and_more_topics_than_documents(topics, tmp_path):
     corpus = write(tmp_path / "few.txt", POSTS[:20])
     rows = mixes(train(corpus, tmp_path / "run", algorithm="mixture", topics=topics), corpus, min_share=0)
     assert all(sum(share for _, share in row["topics"]) == pytest.approx(1, abs=1e-4) for row in rows)
+
+
+def test_lda_hands_over_when_it_has_converged_however_the_run_is_divided(tmp_path):
+    corpus = write(tmp_path / "posts.plda", planted.counted_posts(70_000, 8))
+    flags = {"algorithm": "mixture", "topics": 8, "shards": 2}
+    whole = train(corpus, tmp_path / "whole", **flags)
+    last = metrics(whole)[-1]["sweep"]
+    assert last % 10 == 0 and 70 <= last < 200
+    assert len({planted.theme_of(words) for words in top_words(whole)}) >= 7
+    # It stops before LDA has converged, just as it has, in the mixture's own sweeps, and at their end.
+    for sweeps in (last - 55, last - 50, last - 25, last):
+        parts = train(corpus, tmp_path / "parts", resume=True, sweeps=sweeps, **flags)
+    assert model_bytes(parts) == model_bytes(whole)
+    assert metrics(train(corpus, whole, resume=True, sweeps=last + 3, **flags))[-1]["sweep"] == last + 3

@@ -42,6 +42,9 @@ def job_of(kind, folder):
         corpus = write(folder / "posts.txt", chinese.posts(1500, ["李兰娟"]))
         flags = {"algorithm": "mixture", "topics": 6, "tokenizer": "weibo", "distinct": True, "sweeps": 175}
         return corpus, flags, 110, {"stage 0", "sweeps", "mixture", "finishing"}
+    if kind == "converging mixture":  # Its LDA converges at sweep 40.
+        corpus = write(folder / "posts.plda", planted.counted_posts(70_000, 8))
+        return corpus, {"algorithm": "mixture", "topics": 8, "sweeps": 75}, 110, {"stage 2", "sweeps", "finishing"}
     if kind == "categories":
         rows = [f"{post}\t{post[:2] if at < 60 else ''}" for at, post in enumerate(planted.posts(1500))]
         corpus = write(folder / "posts.tsv", ["text\ttag", *rows])
@@ -67,7 +70,7 @@ def phase_of(said, run, last_sweep):
 
 @pytest.mark.memory
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))])
-@pytest.mark.parametrize("kind", ["gibbs", "mixture", "categories", "gibbs update", "online-vb update"])
+@pytest.mark.parametrize("kind", ["gibbs", "mixture", "converging mixture", "categories", "gibbs update", "online-vb update"])
 def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_path, kind, seed):
     generator, run = random.Random(seed), tmp_path / "run"
     corpus, flags, stride, phases = job_of(kind, tmp_path)

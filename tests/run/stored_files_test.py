@@ -57,7 +57,7 @@ def test_files_of_format_1_still_open(tmp_path, algorithm):
 @pytest.mark.parametrize("stored", [WEIBO, DATA / "format-2/weibo"], ids=lambda path: path.parent.name)
 @pytest.mark.parametrize("text", ["posts.txt", "posts.corpus"])
 def test_raw_posts_keep_the_tokenising_that_their_files_were_made_with(tmp_path, stored, text):
-    rows = json_lines(adlda("infer", stored / "run", stored / text).stdout)
+    rows = json_lines(adlda("infer", stored / "run", stored / text, method="gibbs").stdout)
     expected = json_lines((stored / "mixes.jsonl").read_text())
     assert all(row.items() >= then.items() for row, then in zip(rows, expected, strict=True))
     run = copy_checked_against_its_model(stored, text, tmp_path, tokenizer="weibo")
@@ -117,6 +117,12 @@ def test_a_checkpoint_from_initialization_goes_on_to_convergence(tmp_path, folde
     said = adlda("train", stored / "posts.txt", out=run, resume=True, ranks=2).stderr
     assert "resuming during initialization" in said and "had converged" in said
     assert_as_good_as_the_release(run, stored)
+
+
+def test_a_mixture_that_was_given_its_sweeps_resumes(tmp_path):
+    run = shutil.copytree(DATA / "sections/phase-convergence", tmp_path / "run")
+    train(DATA / "format-2/start/posts.txt", run, resume=True, sweeps=200)
+    assert [line["sweep"] for line in metrics(run)] == list(range(21, 201))
 
 
 def test_an_update_with_its_history_opens(tmp_path):
