@@ -10,7 +10,7 @@ else()
   target_link_libraries(test_support PUBLIC adlda_internal Catch2::Catch2WithMain)
 endif()
 
-set(unit_folders base io text corpus counts gibbs mixture model variational recommend train run api)
+set(unit_folders base io text corpus counts gibbs cvb0 mixture model variational recommend train run api)
 add_executable(unit_tests)
 adlda_add_folders(unit_tests ${unit_folders})
 target_link_libraries(unit_tests PRIVATE test_support)

@@ -181,7 +181,11 @@ def test_bad_labels_are_refused_before_training(tmp_path, labels, cause):
 
 def test_a_stored_tagger_tags_as_it_did():
     stored = DATA / "sections/categories"
-    assert adlda("infer", stored / "model.adlda", stored / "posts.tsv").stdout == (stored / "tags.jsonl").read_text()
+    then = (stored / "tags.jsonl").read_text()
+    assert adlda("infer", stored / "model.adlda", stored / "posts.tsv", method="gibbs").stdout == then
+    rows = json_lines(adlda("infer", stored / "model.adlda", stored / "posts.tsv").stdout)
+    for row, old in zip(rows, json_lines(then), strict=True):
+        assert (row["category"], row["confidence"]) == (old["category"], old["confidence"])
 
 
 def test_a_stored_run_with_labels_resumes_to_its_categories(tmp_path):

@@ -1,6 +1,7 @@
 #include "gibbs/gibbs_inferencer.h"
 
 #include "support/catch.h"
+#include "support/enumerated_mix.h"
 #include "support/fixtures.h"
 
 namespace adlda {
@@ -22,21 +23,8 @@ TEST_CASE("inference agrees with the enumerated posterior mean", "[gibbs]") {
   // The document is 0 0 2 for the larger K, so that all K^3 assignments can be listed.
   const std::vector<std::size_t> words =
       topics == 3 ? std::vector<std::size_t>{0, 0, 1, 2, 2} : std::vector<std::size_t>{0, 0, 2};
-  std::vector<double> expected(topics);
-  for (std::vector<std::size_t> z(words.size() + 1); z.back() == 0;) {
-    double weight = 1;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      const auto earlier = static_cast<double>(std::count(z.begin(), z.begin() + i, z[i]));
-      weight *= (model.priors.alpha[z[i]] + earlier) * model.probability(word_at(words[i]), topic_at(z[i]));
-    }
-    for (std::size_t i = 0; i < words.size(); ++i) expected[z[i]] += weight;
-    for (std::size_t i = 0; ++z[i] == topics; ++i) z[i] = 0;
-  }
-  expected = normalised(expected);
-
-  std::vector<Term> terms(words.size());
-  std::ranges::transform(words, terms.begin(), [](std::size_t word) { return Term{word_at(word), 1}; });
-  collect(terms);
+  const std::vector<double> expected = enumerated_mix(model, words);
+  const std::vector<Term> terms = terms_of_words(words);
   // One long run, and the mean of many of the default's short ones, which must not lean towards their start.
   for (const auto& [schedule, seeds] :
        {std::pair(InferenceSchedule{3, 10, 60'000, 0}, 1), std::pair(InferenceSchedule{}, 1000)}) {

@@ -13,7 +13,7 @@ def infer(*words, **flags):
     return json_lines(adlda("infer", *words, **flags).stdout)
 
 
-@pytest.mark.parametrize("method", ["gibbs", "variational"])
+@pytest.mark.parametrize("method", ["cvb0", "gibbs", "variational"])
 def test_a_result_depends_only_on_the_documents_own_words(run, held_out, tmp_path, method):
     lines = held_out.read_text().splitlines()
     expected = infer(run, held_out, threads=1, method=method)
@@ -23,7 +23,7 @@ def test_a_result_depends_only_on_the_documents_own_words(run, held_out, tmp_pat
     assert infer(run, shuffled, ranks=3, threads=2, method=method) == [expected[n] for n in order]
 
 
-@pytest.mark.parametrize("method", ["gibbs", "variational"])
+@pytest.mark.parametrize("method", ["cvb0", "gibbs", "variational"])
 def test_rows_say_what_was_known(run, method):
     known, unknown, empty = infer(run, "-", stdin="t2w0 t2w1 t2w5 new\nnew new\n\n", method=method)
     assert (known["known"], known["unknown"]) == (3, 1)
@@ -31,6 +31,16 @@ def test_rows_say_what_was_known(run, method):
     assert known["topics"] == sorted(known["topics"], key=lambda pair: -pair[1])
     assert unknown == {"id": "2", "known": 0, "unknown": 2, "topics": []}
     assert empty == {"id": "3", "known": 0, "unknown": 0, "topics": []}
+
+
+def test_the_default_is_cvb0_which_has_no_seed_unless_sweeps_are_given(run, held_out, tmp_path):
+    rows = infer(run, held_out)
+    assert rows == infer(run, held_out, method="cvb0", seed=5) != infer(run, held_out, method="gibbs")
+    assert infer(run, held_out, sweeps=9) == infer(run, held_out, sweeps=9, method="gibbs")
+    for form, flags in [("plda", {}), ("vw", {"vocabulary": write(tmp_path / "words", held_out.read_text().split())})]:
+        adlda("export", run, to=form, out=tmp_path / "exported")
+        adlda("import", tmp_path / "exported", from_=form, out=tmp_path / form, **flags)
+        assert infer(tmp_path / form, held_out) == infer(tmp_path / form, held_out, method="cvb0")
 
 
 def test_mostly_unknown_text_gets_a_warning(run, held_out):
