@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <charconv>
-
 namespace adlda {
 
 std::string ascii_lower(std::string_view text) {
@@ -23,12 +20,6 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 
 std::string as_size(double bytes) {
   return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
-}
-
-void append_number(std::string& text, double number, int digits) {
-  std::array<char, 32> buffer{};
-  text.append(buffer.data(),
-              std::to_chars(buffer.begin(), buffer.end(), number, std::chars_format::general, digits).ptr);
 }
 
 std::string json_string(std::string_view text) {

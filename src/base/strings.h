@@ -33,7 +33,4 @@ std::string as_size(double bytes);
 /// `text` as a quoted JSON string. For per-document output rows, where base/json.h would be slow.
 std::string json_string(std::string_view text);
 
-/// Appends `number` with at most so many significant digits, as printf's %g does.
-void append_number(std::string& text, double number, int digits);
-
 }  // namespace adlda

@@ -249,8 +249,10 @@ void AtomicFile::reserve(const fs::path& path, FileGuard& guard, std::string_vie
 }
 
 void AtomicFile::write(std::string_view bytes) {
+  constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+  if (buffer_.size() + bytes.size() >= buffer_bytes) flush();
+  if (bytes.size() >= buffer_bytes) return file_.write(bytes);
   buffer_.append(bytes);
-  if (buffer_.size() >= std::size_t{1} << 20) flush();
 }
 
 void AtomicFile::deliver() {

@@ -122,9 +122,9 @@ void run_indexing(TopicModel model, const Input& input, Workers workers, Message
     throw InputError("there are no posts to index",
                      fmt::format("name a corpus, or an index by {}", opt::older_index));
   run_on_all_ranks(workers.ranks, [&] { check_log_options(input); });
-  const std::unique_ptr<Recommender> index = input.has(opt::older_index)
-                                                 ? older_index(model, input, workers.ranks)
-                                                 : make_index(std::move(model), input);
+  const std::unique_ptr<Recommender> index =
+      input.has(opt::older_index) ? older_index(std::exchange(model, TopicModel()), input, workers.ranks)
+                                  : make_index(std::move(model), input);
   const Input posts = for_index(*index, input, /*needs_ids=*/true);
   PairLog log = read_log(posts, opt::clicks, workers.ranks, messages);
   if (!input.paths.empty()) {

@@ -1,5 +1,6 @@
 #include "jobs/mix_file.h"
 
+#include <absl/strings/str_cat.h>
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
@@ -10,7 +11,8 @@
 namespace adlda {
 namespace {
 
-void put_share(std::string& row, double share) { append_number(row, share, 6); }
+/// Abseil writes six digits as printf's %g does, and several times as fast as std::to_chars.
+void put_share(std::string& row, double share) { absl::StrAppend(&row, share); }
 
 void put_count(std::string& row, double count) {
   const bool is_whole = count < 1e15 && count == static_cast<double>(static_cast<std::int64_t>(count));

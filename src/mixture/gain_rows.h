@@ -31,7 +31,9 @@ class GainRows {
   /// Starts to fetch the row, so that the cache misses of a document's words overlap.
   void prefetch(WordId word, std::size_t own_topic) const {
     const Place place = places_[to_index(word)];
-    __builtin_prefetch(&gains_[place.start]);
+    constexpr std::size_t floats_per_line = 16;
+    const std::size_t end = std::min<std::size_t>(place.size, 8 * floats_per_line);
+    for (std::size_t at = 0; at < end; at += floats_per_line) __builtin_prefetch(&gains_[place.start + at]);
     __builtin_prefetch(&counts_[place.start + (place.is_dense ? own_topic : 0)]);
     if (!place.is_dense) __builtin_prefetch(&topics_[place.start]);
   }

@@ -83,8 +83,11 @@ double MixtureSampler::list_near_topics(std::size_t own) {
   const double log_topics = std::log(static_cast<double>(gains_.size()));
   const auto length = static_cast<float>(length_);
   auto cutoff = static_cast<float>(own_log_weight_ - margin_ - log_topics);
+  const auto bound = [&](std::size_t topic) {
+    return log_sizes_[topic] + gains_[topic] - length * slopes_[topic];
+  };
   const auto consider = [&](std::size_t topic) {
-    if (log_sizes_[topic] + gains_[topic] - length * slopes_[topic] <= cutoff || topic == own) [[likely]]
+    if (bound(topic) <= cutoff || topic == own) [[likely]]
       return;
     const double exact = log_weight(topic);
     near_.add(topic, exact);
@@ -92,7 +95,15 @@ double MixtureSampler::list_near_topics(std::size_t own) {
     cutoff = std::max(cutoff, static_cast<float>(exact - margin_ - log_topics));
   };
   if (touches_all_) {
-    for (std::size_t topic = 0; topic < gains_.size(); ++topic) consider(topic);
+    // Most groups of topics have none that is near, which a loop without branches finds out.
+    constexpr std::size_t group = 8;
+    std::size_t first = 0;
+    for (; first + group <= gains_.size(); first += group) {
+      int num_near = 0;
+      for (std::size_t at = 0; at < group; ++at) num_near += bound(first + at) > cutoff ? 1 : 0;
+      for (std::size_t at = 0; num_near > 0 && at < group; ++at) consider(first + at);
+    }
+    for (; first < gains_.size(); ++first) consider(first);
     return cutoff + log_topics;
   }
   for (const TopicId topic : std::span(touched_).first(num_touched_)) consider(to_index(topic));

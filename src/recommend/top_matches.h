@@ -30,16 +30,16 @@ class TopMatches {
 
   void add(const Scored<Id>& scored) {
     heap_.push_back(scored);
-    std::ranges::push_heap(heap_, &Scored<Id>::is_better_than);
+    std::ranges::push_heap(heap_, is_better);
     if (heap_.size() <= limit_) return;
-    std::ranges::pop_heap(heap_, &Scored<Id>::is_better_than);
+    std::ranges::pop_heap(heap_, is_better);
     heap_.pop_back();
   }
 
   /// Returns the entries from best to worst.
   std::vector<Scored<Id>> sorted() const {
     std::vector<Scored<Id>> entries = heap_;
-    std::ranges::sort_heap(entries, &Scored<Id>::is_better_than);
+    std::ranges::sort_heap(entries, is_better);
     return entries;
   }
 
@@ -50,6 +50,11 @@ class TopMatches {
   }
 
  private:
+  /// The standard algorithms would call a pointer to the member function, and not inline it.
+  static constexpr auto is_better = [](const Scored<Id>& a, const Scored<Id>& b) {
+    return a.is_better_than(b);
+  };
+
   std::size_t limit_;
   /// The worst entry is at the front, since it is the next to be dropped.
   std::vector<Scored<Id>> heap_;

@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/private_data.h"
-#include "base/strings.h"
 #include "base/white_space.h"
 #include "io/file.h"
 
@@ -137,7 +136,7 @@ void write_trends(const Trends& trends, const std::function<void(std::string_vie
   for (std::string_view separator; const auto& [start, row] : trends.history.timeline.rows()) {
     std::string text = std::string(std::exchange(separator, ",")) + '[';
     for (std::size_t topic = 0; topic < row.sums.size(); ++topic)
-      append_number(text += topic > 0 ? "," : "", row.share(topic), 7);
+      fmt::format_to(std::back_inserter(text), "{}{:.7g}", topic > 0 ? "," : "", row.share(topic));
     write(text += ']');
   }
   write_value(R"(],"bursts":)", events_json(trends));

@@ -55,6 +55,7 @@ class Accumulator {
   /// Returns the sums in the order in which their ids were first added.
   std::vector<Scored<Id>> all() const {
     std::vector<Scored<Id>> found;
+    found.reserve(touched_.size());
     for (const Id id : touched_) found.push_back({id, sums()[id]});
     return found;
   }
@@ -68,13 +69,13 @@ class Accumulator {
   std::vector<Id> touched_;
 };
 
-/// Returns the `limit` best entries. Ties are broken by position in `all` and not by id, since the ids of
-/// users and items depend on what was added and removed in the past.
-template <class Id>
-std::vector<Scored<Id>> best_of(const std::vector<Scored<Id>>& all, std::size_t limit) {
+/// Returns the `limit` best entries that `allows` accepts. Ties are broken by position in `all` and not by
+/// id, since the ids of users and items depend on what was added and removed in the past.
+template <class Id, class Allows>
+std::vector<Scored<Id>> best_of(const std::vector<Scored<Id>>& all, std::size_t limit, const Allows& allows) {
   TopMatches<std::size_t> places(limit);
   for (std::size_t at = 0; at < all.size(); ++at) {
-    if (places.wants({at, all[at].score})) places.add({at, all[at].score});
+    if (places.wants({at, all[at].score}) && allows(all[at].id)) places.add({at, all[at].score});
   }
   std::vector<Scored<Id>> best;
   for (const std::size_t at : places.sorted_ids()) best.push_back(all[at]);
@@ -190,7 +191,7 @@ std::vector<Scored<UserId>> Ranker::like_readers(std::span<const ScoredCandidate
   };
   for (const Scored<ItemId>& own : history_) look_up(own.id, search.similarity(candidates_.of_item(own.id)));
   for (const ScoredCandidate& neighbor : nearest) look_up(candidates_.item_of(neighbor.id), neighbor.score);
-  std::vector<Scored<UserId>> readers = best_of(sums.all(), max_like_readers);
+  std::vector<Scored<UserId>> readers = best_of(sums.all(), max_like_readers, [](UserId) { return true; });
   for (Scored<UserId>& reader : readers) {
     const auto items = latest(clicks_.of_user(reader.id), max_items_per_reader);
     double sum = 0;
@@ -205,16 +206,19 @@ std::vector<ScoredCandidate> Ranker::votes(std::span<const Scored<UserId>> reade
                                            std::size_t limit) const {
   const ClickTime now = clicks_.present();
   Accumulator<ItemId> sums(clicks_.num_items());
-  for (const auto [reader, weight] : readers) {
+  constexpr std::size_t lookahead = 4;  // Each reader's clicks are a cache miss.
+  for (std::size_t at = 0; at < readers.size(); ++at) {
+    if (at + lookahead < readers.size())
+      __builtin_prefetch(latest(clicks_.of_user(readers[at + lookahead].id), max_items_per_reader).data());
+    const auto [reader, weight] = readers[at];
     for (const auto link : latest(clicks_.of_user(reader), max_items_per_reader))
       sums.add(link.other, weight * decayed(link.time, now, half_life));
   }
-  std::vector<ScoredCandidate> allowed;
-  for (const auto [item, sum] : sums.all()) {
-    if (const CandidateId candidate = candidates_.of_item(item); rules_.allows(candidate))
-      allowed.push_back({candidate, sum});
-  }
-  return best_of(allowed, limit);
+  const auto allows = [&](ItemId item) { return rules_.allows(candidates_.of_item(item)); };
+  std::vector<ScoredCandidate> best;
+  for (const auto [item, sum] : best_of(sums.all(), limit, allows))
+    best.push_back({candidates_.of_item(item), sum});
+  return best;
 }
 
 std::vector<ScoredCandidate> Ranker::list(const Blend& blend) const {
