@@ -66,6 +66,8 @@ target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt nlohmann_j
 
 if(ADLDA_PROGRAMS)
   include(scripts/cmake/programs.cmake)
+  add_executable(breadth_benchmark EXCLUDE_FROM_ALL benchmarks/breadth_main.cpp)
+  target_link_libraries(breadth_benchmark PRIVATE adlda::adlda)
 endif()
 if(ADLDA_PYTHON)
   include(scripts/cmake/python.cmake)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ class Completion:
         self.bench, self.documents = bench, [words for words in documents if len(words) > 1][:limit]
         self.fitted = bench.write(" ".join(words[::2]) for words in self.documents)
 
-    def infer(self, model: Path, **named: int) -> np.ndarray:
+    def infer(self, model: Path, **named: Any) -> np.ndarray:
         mixes = self.bench.fresh(".npy")
         self.bench.adlda("infer", model, self.fitted, out=mixes, **named)
         return np.array(np.load(mixes))

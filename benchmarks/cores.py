@@ -82,7 +82,7 @@ def ten_million(bench: Bench) -> None:
     table("Ten million synthetic posts, K = 1000, estimated.", [*columns, "bytes a token", "MB a rank", "most"])
     for name, ranks, program in (("64 ranks", 64, ADLDA), ("one", 1, ADLDA), ("the release, one", 1, bench.release())):
         cost, out = estimated(bench, corpus, ranks, program, topics=1000)
-        result = bench.adlda("eval", out, held_out, json=True).json()
+        result = bench.evaluate(out, held_out)
         peaks = (sum(cost.peak_bytes) / tokens, statistics.median(cost.peak_bytes) / 1e6, max(cost.peak_bytes) / 1e6)
         cells = defaults.cells(result | {"seconds": cost.seconds, "sweeps": len(metrics(out))})
         row(name, *cells, *parts(cost), *(f"{peak:.0f}" for peak in peaks))

@@ -1,4 +1,4 @@
-"""The default job. ONLY takes mallet-100, mallet-1000, and small or one of its corpora."""
+"""The default job. ONLY takes mallet-100, mallet-1000, large, and small or one of its corpora."""
 
 import math
 import statistics
@@ -34,7 +34,7 @@ def command(bench: Bench, program: Path, texts: tuple[Path, Path], **named: Any)
     for seed in SEEDS:
         out = bench.fresh()
         done = bench.run(program, "train", texts[0], *flags(out=out, seed=seed, threads=1, **named))
-        scores = bench.adlda("eval", out, texts[1], json=True).json()
+        scores = bench.evaluate(out, texts[1])
         runs.append(scores | {"seconds": done.cpu_seconds, "sweeps": len(metrics(out))})
     return summary(runs)
 
@@ -78,7 +78,20 @@ def small_corpora(bench: Bench) -> None:
         row(name, topics, "this build", *cells(own), f"**{old['seconds'] / own['seconds']:.1f}×**")
 
 
+def many_topics(bench: Bench) -> None:
+    table("All training posts, on one core.", ["K", "seconds", "perplexity", "NPMI", "tiny topics", "near-duplicates"])
+    for topics in (2000, 5000, 10_000):
+        out = bench.fresh()
+        seconds = bench.adlda("train", bench.corpus("weibo.train"), out=out, topics=topics, cores=1).seconds
+        scores, listed = bench.scores(out), bench.adlda("topics", out, json=True).json()
+        tiny = sum(topic["share"] < 1 / topics / 20 for topic in listed) / topics
+        quality = f"{scores['perplexity']:.0f}", f"{scores['npmi']:.3f}", f"{tiny:.1%}", len(scores["duplicates"])
+        row(topics, f"{seconds:.0f}", *quality)
+
+
 def run(bench: Bench) -> None:
+    if bench.wants("large"):
+        many_topics(bench)
     for topics in TOPICS:
         if bench.wants(f"mallet-{topics}"):
             against_mallet(bench, topics)

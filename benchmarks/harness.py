@@ -137,7 +137,11 @@ class Bench:
 
     def scores(self, *words: object) -> Json:
         """`adlda eval` on the held-out Weibo posts."""
-        return dict(self.adlda("eval", *words, self.corpus("weibo.test"), json=True).json())
+        return self.evaluate(*words, self.corpus("weibo.test"))
+
+    def evaluate(self, *words: object) -> Json:
+        """Models are compared under Gibbs inference, which favours no approximation."""
+        return dict(self.adlda("eval", *words, method="gibbs", json=True).json())
 
     def peer(self, name: str, cores: int = 1, **settings: object) -> Json:
         """Runs benchmarks/peers/run_NAME.py in a process of its own. Its files go to the result's `out`."""

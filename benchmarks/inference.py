@@ -1,4 +1,4 @@
-"""Inference against MALLET's and tomotopy's. adlda imports MALLET's model, so only the inference differs."""
+"""Inference against MALLET's, tomotopy's and scikit-learn's. MALLET's model is imported, so only the inference differs."""
 
 import numpy as np
 
@@ -7,6 +7,8 @@ from benchmarks.harness import Bench, Json, fixed_priors, row, table
 from benchmarks.mallet_model import import_mallet
 
 POSTS, TOPICS = 10_000, 1000
+#: adlda is timed on so many copies of the posts, since one would take little longer than starting it.
+COPIES = 20
 
 
 def run(bench: Bench) -> None:
@@ -16,27 +18,26 @@ def run(bench: Bench) -> None:
     settings: Json = fixed_priors(TOPICS) | {"corpus": corpus, "infer": halves}
     mallet = bench.mallet(sweeps=40, **settings)
     tomotopy = bench.peer("tomotopy", sweeps=2, give_up=1e9, **settings)  # Its cost does not depend on the topics.
-
-    model = import_mallet(bench, mallet["out"])
-    loading, whole = (
-        min(bench.adlda("infer", model, text, out=bench.fresh(), cores=1).seconds for _ in range(5))
-        for text in (bench.write([]), halves)
-    )
+    model, counts = import_mallet(bench, mallet["out"]), bench.fresh()
+    bench.adlda("export", model, to="counts", out=counts)
+    sklearn = bench.peer("sklearn_inference", counts=counts, **settings)
 
     def score(mixes: np.ndarray) -> str:
         return f"{perplexity(completion.probabilities(model, mixes)):.0f}"
 
-    table(f"The fitted halves of {POSTS:,} held-out posts, K = {TOPICS}, one core.", ["tool", "seconds", "perplexity"])
-    row(
-        "MALLET",
-        f"{mallet['inference_seconds']:.2f}",
-        score(np.fromfile(mallet["out"] / "inferred.f32be", ">f4").reshape(-1, TOPICS)),
-    )
-    row("tomotopy", f"{tomotopy['inference_seconds']:.2f}", "")
-    row("adlda, with reading and writing", f"{whole - loading:.2f}", score(completion.infer(model)))
-    row("adlda, starting and loading the model", f"{loading:.2f}", "")
-    row(
-        "ratio to the faster peer",
-        f"**{min(mallet['inference_seconds'], tomotopy['inference_seconds']) / (whole - loading):.1f}×**",
-        "",
-    )
+    peers = {
+        "MALLET": (mallet, score(np.fromfile(mallet["out"] / "inferred.f32be", ">f4").reshape(-1, TOPICS))),
+        "tomotopy": (tomotopy, ""),
+        "scikit-learn": (sklearn, score(np.load(sklearn["out"] / "inferred.npy"))),
+    }
+    title = f"The fitted halves of {POSTS:,} held-out posts, K = {TOPICS}, one core."
+    table(title, ["tool", "seconds", "perplexity", "ratio to the fastest peer"])
+    for name, (figures, scored) in peers.items():
+        row(name, f"{figures['inference_seconds']:.2f}", scored, "")
+    fastest = min(figures["inference_seconds"] for figures, _ in peers.values())
+    many = bench.write(halves.read_text().splitlines() * COPIES)
+    for method in ("gibbs", "cvb0"):
+        runs = [bench.adlda("infer", model, many, out=bench.fresh(), method=method, cores=1) for _ in range(3)]
+        seconds = min(done.seconds for done in runs) / COPIES
+        scored = score(completion.infer(model, method=method))
+        row(f"adlda, {method}", f"{seconds:.3f}", scored, f"**{fastest / seconds:.1f}×**")

@@ -26,7 +26,7 @@ def texts(bench: Bench, name: str) -> tuple[Path, Path]:
 
 
 def perplexity(bench: Bench, model: Path, held_out: Path) -> float:
-    return float(bench.adlda("eval", model, held_out, json=True).json()["perplexity"])
+    return float(bench.evaluate(model, held_out)["perplexity"])
 
 
 def race(bench: Bench, corpus: Path, held_out: Path, quality: float, **settings: Any) -> tuple[list[Json], float]:

@@ -25,7 +25,7 @@ def follow(bench: Bench, posts: list[str], algorithm: str, topics: int, first_po
             shutil.rmtree(earlier)
         if day in SHOWN:
             shares = [topic["share"] for topic in bench.adlda("topics", model, json=True).json()]
-            scores = bench.adlda("eval", model, test, json=True).json()
+            scores = bench.evaluate(model, test)
             kept = [len(old & new) for old, new in zip(first_words, leading_words(bench, model), strict=True)]
             row(
                 algorithm,
