@@ -12,9 +12,17 @@ CountChanges document_changes(const Documents& documents, std::span<const TopicI
     Cell cell;
   };
   const auto words_per_tile = static_cast<std::uint32_t>(tiling.words_per_tile());
+  // Few documents move in a sweep, so they are picked out once for the two passes below.
+  Documents moved;
+  std::vector<std::size_t> indices;
+  documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
+    if (before[index] == after[index]) return;
+    moved.add(terms);
+    indices.push_back(index);
+  });
   const auto for_each_change = [&](auto visit) {
-    documents.for_each([&](std::size_t index, const std::vector<Term>& terms) {
-      if (before[index] == after[index]) return;
+    moved.for_each([&](std::size_t place, const std::vector<Term>& terms) {
+      const std::size_t index = indices[place];
       for (const std::int16_t count : {std::int16_t{-1}, std::int16_t{1}}) {
         const std::size_t topic = to_index(count < 0 ? before[index] : after[index]);
         if (topic == tiling.num_topics) continue;

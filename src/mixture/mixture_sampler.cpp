@@ -48,7 +48,7 @@ void MixtureSampler::add_gains(std::span<const Term> terms, std::size_t own) {
   touches_all_ = std::ranges::any_of(terms, [&](const Term& term) { return rows_.is_dense(term.word); });
 
   float* const gains = gains_.data();
-  double own_gain = 0;
+  own_counts_.clear();
   for (const Term& term : terms) {
     const GainRows::Row row = rows_[term.word];
     std::size_t own_at = own;
@@ -65,8 +65,10 @@ void MixtureSampler::add_gains(std::span<const Term> terms, std::size_t own) {
         own_at = topic == own ? i : own_at;
       }
     }
-    own_gain += rows_.gain(term.word, row.counts[own_at] - 1);
+    own_counts_.push_back(row.counts[own_at]);
   }
+  double own_gain = 0;  // In a loop of its own, which need not wait for each count to come from memory.
+  for (std::size_t i = 0; i < terms.size(); ++i) own_gain += rows_.gain(terms[i].word, own_counts_[i] - 1);
   own_log_weight_ = std::log(sizes_[own] - 1) + own_gain - log_rising(masses_[own] - length_, length_);
 }
 
@@ -80,9 +82,8 @@ double MixtureSampler::list_near_topics(std::size_t own) {
   near_.clear();
   near_.add(own, own_log_weight_);
   near_topics_.assign(1, own);
-  const double log_topics = std::log(static_cast<double>(gains_.size()));
   const auto length = static_cast<float>(length_);
-  auto cutoff = static_cast<float>(own_log_weight_ - margin_ - log_topics);
+  auto cutoff = static_cast<float>(own_log_weight_ - margin_ - log_topics_);
   const auto bound = [&](std::size_t topic) {
     return log_sizes_[topic] + gains_[topic] - length * slopes_[topic];
   };
@@ -92,7 +93,7 @@ double MixtureSampler::list_near_topics(std::size_t own) {
     const double exact = log_weight(topic);
     near_.add(topic, exact);
     near_topics_.push_back(topic);
-    cutoff = std::max(cutoff, static_cast<float>(exact - margin_ - log_topics));
+    cutoff = std::max(cutoff, static_cast<float>(exact - margin_ - log_topics_));
   };
   if (touches_all_) {
     // Most groups of topics have none that is near, which a loop without branches finds out.
@@ -104,10 +105,10 @@ double MixtureSampler::list_near_topics(std::size_t own) {
       for (std::size_t at = 0; num_near > 0 && at < group; ++at) consider(first + at);
     }
     for (; first < gains_.size(); ++first) consider(first);
-    return cutoff + log_topics;
+    return cutoff + log_topics_;
   }
   for (const TopicId topic : std::span(touched_).first(num_touched_)) consider(to_index(topic));
-  return std::log(2) + std::max(cutoff + log_topics, log_size_sum_ - length_ * least_slope_);
+  return std::log(2) + std::max(cutoff + log_topics_, log_size_sum_ - length_ * least_slope_);
 }
 
 TopicId MixtureSampler::draw(std::size_t own, RandomStream& random) {
@@ -138,6 +139,7 @@ void MixtureSampler::sample(const MixtureInput& input, std::uint64_t seed, const
   log_sizes_.resize(num_topics);
   slopes_.resize(num_topics);
   gains_.resize(num_topics);
+  log_topics_ = std::log(static_cast<double>(num_topics));
   touched_.resize(num_topics + 1);
   least_slope_ = std::numeric_limits<float>::max();
   for (std::size_t topic = 0; topic < num_topics; ++topic) change_topic(topic, input.priors.size, 0);

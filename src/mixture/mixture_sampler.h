@@ -53,10 +53,12 @@ class MixtureSampler {
   std::vector<float> slopes_;  // At most that of ln G at T_k.
   float least_slope_ = 0;
   double log_size_sum_ = 0;
+  double log_topics_ = 0;
 
   // Of the document at hand.
   double length_ = 0;  // U
   double own_log_weight_ = 0;
+  std::vector<float> own_counts_;  // By term: its count in the topic that the document has.
   std::vector<float> gains_;
   bool touches_all_ = false;
   std::vector<TopicId> touched_;
