@@ -53,10 +53,8 @@ void export_pyldavis(const TopicModel& model, const DocumentMixes& documents, At
   file.write(start.substr(0, start.rfind('}')));
   std::string_view before = R"(,"doc_topic_dists":[)";
   const auto write_row = [&](std::span<const double> values) {
-    Json row = Json::array();
-    for (const double value : values) row.push_back(rounded(value, 6));
     file.write(std::exchange(before, ","));
-    file.write(json_text(row));
+    file.write('[' + absl::StrJoin(values, ",") + "]\n");  // It writes six digits.
   };
   for (const std::vector<double>& shares : documents.shares) write_row(shares);
   before = R"(],"topic_term_dists":[)";
