@@ -1,4 +1,4 @@
-"""Inference against MALLET's, tomotopy's and scikit-learn's. MALLET's model is imported, so only the inference differs."""
+"""Inference against three peers'. adlda and scikit-learn take MALLET's model, so only the inference differs."""
 
 import numpy as np
 

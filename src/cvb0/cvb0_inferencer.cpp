@@ -14,6 +14,9 @@ namespace {
 /// A topic is a candidate if its votes reach this many tokens, times the square root of the document's
 /// length.
 constexpr double min_vote = 0.01;
+/// So is one with this share of the leader's votes. It keeps candidates where each word is spread over
+/// thousands of topics, or the document's weights are tiny.
+constexpr float min_share_of_leader = 0.03F;
 /// Most candidates end with almost nothing. Below this share of the tokens, that counts as unplaced.
 constexpr double min_listed_share = 1e-4;
 /// With more words times candidates than this, the two matrices leave the cache, and `sparse_cvb0` is
@@ -76,22 +79,24 @@ class Cvb0Inferencer final : public Inferencer {
 
     for (const Term& term : terms) __builtin_prefetch(&model_.of(term.word));
     for (const Term& term : terms) __builtin_prefetch(model_.entries_of(model_.of(term.word)).data());
+    const float* const alpha = model_.alpha.data();
+    float most_votes = 0;
     std::size_t num_votes = 0;
     for (const Term& term : terms) {
       const WordTopics::Word& word = model_.of(term.word);
       const float scale = static_cast<float>(term.weight) / word.prior_mass;
       for (const auto [topic, phi] : model_.votes_of(word)) {
-        votes[topic] += scale * phi;  // The factor alpha_k is the same for all words, and comes below.
+        most_votes = std::max(most_votes, votes[topic] += scale * alpha[topic] * phi);
         topics[num_votes++] = topic;
       }
     }
 
-    // Weights may sum to less than one token, and the threshold then shrinks in proportion.
-    const auto threshold = static_cast<float>(min_vote * std::min(std::sqrt(tokens), tokens));
+    const float threshold =
+        std::min(static_cast<float>(min_vote * std::sqrt(tokens)), min_share_of_leader * most_votes);
     std::size_t num_elected = 0;
     for (const std::uint32_t topic : std::span(topics, num_votes)) {
       topics[num_elected] = topic;
-      num_elected += std::exchange(votes[topic], 0.0F) * model_.alpha[topic] > threshold ? 1 : 0;
+      num_elected += std::exchange(votes[topic], 0.0F) > threshold ? 1 : 0;
     }
     return {topics, num_elected};
   }

@@ -129,6 +129,26 @@ TEST_CASE("CVB0 agrees with its plain twin from two words to a book, and on ever
   }
 }
 
+TEST_CASE("CVB0 finds the one topic that two words share among the thousands that they are in", "[cvb0]") {
+  constexpr std::size_t topics = 4001;
+  TopicModel model;
+  model.priors = {std::vector(topics, 1e-7), 1e-6};
+  model.counts = ModelCounts(topics);
+  for (std::size_t word = 0; word < 3; ++word) {  // The third fills the topics, and is not in the document.
+    std::vector<TopicCount> row{{topic_at(0), word < 2 ? 3.0 : 1000.0}};
+    for (std::size_t k = 1; k < topics; ++k) {
+      if (word == 2 || k % 2 == word) row.push_back({topic_at(k), word < 2 ? 1.0 : 1000.0});
+    }
+    model.lexicon.add(std::to_string(word), 1);
+    model.counts.add_word(row);
+  }
+  const std::vector<Term> terms = terms_of_words({0, 1});
+  const std::vector<double> expected = plain_cvb0(model, terms);
+  REQUIRE(expected[0] > 0.9);
+  CHECK(misplaced(model, make_cvb0_inferencer(model, supported_simd().back())->infer(terms), 2, expected) <
+        0.03);
+}
+
 TEST_CASE("the CVB0 kernel is its plain twin when all topics are candidates", "[cvb0]") {
   std::mt19937 random(3);
   const std::size_t topics = GENERATE(3, 16, 40);

@@ -70,7 +70,9 @@ def phase_of(said, run, last_sweep):
 
 @pytest.mark.memory
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))])
-@pytest.mark.parametrize("kind", ["gibbs", "mixture", "converging mixture", "categories", "gibbs update", "online-vb update"])
+@pytest.mark.parametrize(
+    "kind", ["gibbs", "mixture", "converging mixture", "categories", "gibbs update", "online-vb update"]
+)
 def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_path, kind, seed):
     generator, run = random.Random(seed), tmp_path / "run"
     corpus, flags, stride, phases = job_of(kind, tmp_path)

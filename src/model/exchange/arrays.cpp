@@ -1,3 +1,5 @@
+#include <absl/strings/str_join.h>
+
 #include "base/json.h"
 #include "model/exchange/exchange.h"
 #include "model/npy.h"
