@@ -19,6 +19,9 @@ struct InferenceSettings {
 /// A schedule of Gibbs sampling that averages so many sweeps, over all its chains.
 InferenceSchedule schedule_of(std::size_t averaged_sweeps);
 
+/// So many sweeps are enough where only the larger shares matter.
+constexpr std::uint64_t quick_inference_sweeps = 6;
+
 InferenceMethod method_for(const TopicModel& model, const InferenceSettings& settings);
 
 /// `model` must outlive the result.

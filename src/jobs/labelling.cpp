@@ -49,7 +49,9 @@ std::optional<TaggingRules> Labelling::resolve_rules(const Options& options, con
 
 std::shared_ptr<const Tagger> Labelling::fit(const TopicModel& model, const RunSettings& settings,
                                              Workers workers, Messages& messages) const {
-  const Analyzer analyzer(model, {.simd = settings.simd});
+  // The tagger starts from each text's largest topic. Taking those from CVB0 costs it about 0.02 in F1.
+  const Analyzer analyzer(
+      model, {.prefers_gibbs = true, .schedule = schedule_of(quick_inference_sweeps), .simd = settings.simd});
   return fit_tagger(texts_, analyzer, settings.tagging->is_exhaustive, workers.threads, workers.stop,
                     messages);
 }

@@ -25,7 +25,7 @@ struct ClickBatch {
 class Recommender {
  public:
   /// Topics have only a small weight in a score, so Gibbs inference, if it is chosen, makes few sweeps.
-  static InferenceSettings default_inference() { return {.schedule = schedule_of(6)}; }
+  static InferenceSettings default_inference() { return {.schedule = schedule_of(quick_inference_sweeps)}; }
 
   explicit Recommender(std::shared_ptr<const TopicModel> model,
                        const InferenceSettings& inference = default_inference())
