@@ -52,7 +52,8 @@ std::vector<TopicShare> TopicMix::largest(double min_share) const {
   }
   if (topics.size() > size) {  // A topic that is there twice keeps its first entry, which is the listed one.
     std::ranges::stable_sort(topics, {}, &TopicShare::topic);
-    topics.erase(std::ranges::unique(topics, {}, &TopicShare::topic).begin(), topics.end());
+    const auto is_same = [](TopicShare a, TopicShare b) { return a.topic == b.topic; };
+    topics.erase(std::unique(topics.begin(), topics.end(), is_same), topics.end());
   }
 
   if (topics.empty()) return {largest()};  // An empty list would mean that no word is known.
