@@ -3,13 +3,15 @@
 namespace adlda {
 
 WordTopics::WordTopics(const TopicModel& model) {
+  constexpr double min_smoothing =
+      1e-20;  // Times the least alpha, a float can still hold it and its inverse.
   const double beta = kernel_prior(model.priors.beta);
   std::vector<double> masses;
   double smoothing_mass = 0;
   for (std::size_t k = 0; k < model.num_topics(); ++k) {
     masses.push_back(model.counts.topic_totals()[k] + beta * static_cast<double>(model.lexicon.size()));
     alpha.push_back(kernel_prior(model.priors.alpha[k]));
-    smoothing.push_back(static_cast<float>(beta / masses[k]));
+    smoothing.push_back(static_cast<float>(std::max(beta / masses[k], min_smoothing)));
     smoothing_mass += double{alpha[k]} * smoothing[k];
   }
 

@@ -98,9 +98,9 @@ TopicMix MixPrior::mix_of(ExpectedCounts counts) const {
 
   double total = mix.prior_weight * shown_share_;
   for (const TopicCount& cell : mix.listed) total += cell.count;
-  const double scale = total > 0 ? 1 / total : 0;
-  mix.prior_weight *= scale;
-  for (TopicCount& cell : mix.listed) cell.count *= scale;
+  if (total == 0) return mix;
+  mix.prior_weight /= total;
+  for (TopicCount& cell : mix.listed) cell.count /= total;
   return mix;
 }
 

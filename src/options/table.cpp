@@ -97,7 +97,7 @@ const Option<Text> label_column{labelling, {"label-column", common, "NAME",
 
 OptionGroup sampling{"Model"};
 const Option<Maybe<Whole>> sweeps{sampling, {"sweeps", common, "N",
-    "passes over the corpus, in all. By default gibbs stops at convergence, mixture makes 200, batch-vb 50 "
+    "passes over the corpus, in all. By default gibbs stops at convergence, mixture makes at most 200, batch-vb 50 "
     "and online-vb 10", {1, max_sweeps}}};
 const Option<Whole> seed{sampling, {"seed", common, "N",
     "the seed of all random choices", {0, 0x1p64}}, default_seed};
@@ -167,8 +167,8 @@ const Option<Maybe<InferenceMethod>> method{inference, {"method", rare, "",
 const Option<Whole> inference_seed{inference, {"seed", rare, "N",
     "the seed of Gibbs inference", {0, 0x1p64}}, default_seed};
 const Option<Maybe<Whole>> inference_sweeps{inference, {"sweeps", rare, "N",
-    "choose Gibbs inference, and average so many sweeps (otherwise 24 or more, and 6 for "
-    "recommend)", {1, max_sweeps}}};
+    "the sweeps that Gibbs inference averages (default 24 or more, and 6 for recommend). Giving it makes "
+    "gibbs the default method of a Gibbs model", {1, max_sweeps}}};
 
 OptionGroup recommending{"Matching"};
 const Option<Text> queries{recommending, {"for", common, "FILE", "the queries (default: the users of the clicks)"}};

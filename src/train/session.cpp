@@ -102,9 +102,9 @@ Sections TrainingSession::sections() const {
   if (setup_.mixture_prior != plain_mixture_prior)
     put_fixed(sections[std::string(mixture_prior_section)], setup_.mixture_prior);
   if (sweeps_done_ == 0) sections.emplace(initialization_section, Bytes());
-  if (convergence_)
-    convergence_->write(
-        sections[std::string(stops_at_convergence_ ? convergence_section : phase_convergence_section)]);
+  if (stops_at_convergence_) convergence_->write(sections[std::string(convergence_section)]);
+  if (convergence_ && family_.sweeps_after_convergence > 0)
+    convergence_->write(sections[std::string(phase_convergence_section)]);
   return sections;
 }
 

@@ -14,7 +14,7 @@ namespace adlda {
 constexpr std::string_view new_topics_section = "new-topics";
 constexpr std::string_view initialization_section = "start";
 constexpr std::string_view convergence_section = "settling";
-/// In its place, where the test ends only the first phase of a run whose sweeps were given.
+/// The same test where it ends a first phase, which it does even if the sweeps were given.
 constexpr std::string_view phase_convergence_section = "phase-convergence";
 
 /// Why a run is done.

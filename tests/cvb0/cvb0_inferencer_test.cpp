@@ -177,6 +177,20 @@ TEST_CASE("the CVB0 kernel is its plain twin when all topics are candidates", "[
   }
 }
 
+TEST_CASE("CVB0 follows the known words when another has almost no probability", "[cvb0]") {
+  TopicModel model;
+  model.priors = {{1e-20, 1e-20}, 1e-20};
+  model.counts = ModelCounts(2);
+  for (const std::vector<TopicCount>& row :
+       {std::vector<TopicCount>{{topic_at(0), 1e16}}, {{topic_at(1), 1e16}}, {}}) {
+    model.lexicon.add(std::to_string(model.lexicon.size()), 1);
+    model.counts.add_word(row);
+  }
+  const ExpectedCounts counts =
+      make_cvb0_inferencer(model, supported_simd().back())->infer(terms_of_words({0, 2}));
+  CHECK(misplaced(model, counts, 2, {1, 0}) < 0.3);
+}
+
 TEST_CASE("CVB0 accounts for every token under extreme priors and weights, whatever came before", "[cvb0]") {
   std::mt19937 random(4);
   TopicModel model = random_model(GENERATE(2, 700), 2100, 3, random);

@@ -45,4 +45,9 @@ TEST_CASE("a sparse mix is the dense posterior mean, under any merges and hiding
   }
 }
 
+TEST_CASE("the tiniest counts still make a mix", "[model]") {
+  const MixPrior none(std::vector<double>(2), {});
+  CHECK(none.mix_of({{{topic_at(1), 1e-320}}}).dense() == std::vector{0.0, 1.0});
+}
+
 }  // namespace adlda
