@@ -66,6 +66,8 @@ target_link_libraries(adlda_internal INTERFACE adlda_library fmt::fmt nlohmann_j
 
 if(ADLDA_PROGRAMS)
   include(scripts/cmake/programs.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND EXISTS ${PROJECT_SOURCE_DIR}/benchmarks) # Images and source packages leave that folder out.
   add_executable(breadth_benchmark EXCLUDE_FROM_ALL benchmarks/breadth_main.cpp)
   target_link_libraries(breadth_benchmark PRIVATE adlda::adlda)
 endif()
