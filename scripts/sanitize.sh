@@ -27,4 +27,5 @@ build build/sanitize-thread "${options[@]}" -DCMAKE_CXX_FLAGS='-O1 -DHWY_COMPILE
 # The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.
 "${fixed[@]}" ctest --test-dir build/sanitize-thread --output-on-failure --parallel "$(nproc)" --exclude-regex draws
 "${fixed[@]}" env LD_PRELOAD="$(g++ -print-file-name=libtsan.so) $(g++ -print-file-name=libstdc++.so)" \
+  TSAN_OPTIONS=suppressions=scripts/thread_sanitizer.supp \
   PYTHONPATH=build/sanitize-thread/python OPENBLAS_NUM_THREADS=1 build/test-python/bin/python tests/python/races.py
