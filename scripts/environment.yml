@@ -21,6 +21,7 @@ dependencies:
   - libxml2-devel
   - libabseil
   - yaml-cpp
+  - libsqlite
   - libparquet>=21
   - jieba=0.42.1
   # For the tests.

@@ -4,7 +4,7 @@
 
 LIBRARY_PACKAGES=(
   libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libsimdjson-dev
-  nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev libyaml-cpp-dev python3-jieba
+  nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev libyaml-cpp-dev libsqlite3-dev python3-jieba
 )
 BUILD_PACKAGES=(g++ make cmake libopenmpi-dev openmpi-bin tzdata libboost-program-options-dev "${LIBRARY_PACKAGES[@]}")
 PYTHON_PACKAGES=(python3-dev python3-venv)

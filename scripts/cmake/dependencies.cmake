@@ -11,6 +11,7 @@ find_package(BZip2 REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(LibXml2 REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
 
 # Not every system has a CMake package for these, or the same target in it.
 foreach(name zstd xxhash yaml-cpp)
@@ -23,9 +24,16 @@ foreach(name zstd xxhash yaml-cpp)
   endif()
 endforeach()
 
+# CMake 4.3 renamed this target, and warns of the old name.
+set(adlda_sqlite SQLite::SQLite3)
+if(TARGET SQLite3::SQLite3)
+  set(adlda_sqlite SQLite3::SQLite3)
+endif()
+
 set(adlda_dependencies Threads::Threads Boost::serialization fmt::fmt hwy::hwy simdjson::simdjson
                        nlohmann_json::nlohmann_json ICU::i18n ICU::uc ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA adlda::zstd
-                       adlda::xxhash adlda::yaml-cpp LibXml2::LibXml2 absl::strings absl::time)
+                       adlda::xxhash adlda::yaml-cpp LibXml2::LibXml2 absl::strings absl::time
+                       ${adlda_sqlite})
 
 # Optional, since Debian 12 lacks it. -DCMAKE_DISABLE_FIND_PACKAGE_Parquet=ON leaves it out.
 find_package(Parquet CONFIG QUIET)

@@ -39,5 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, openssh-client, tzdata")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "libboost-serialization-dev, libfmt-dev, libhwy-dev, libsimdjson-dev, libicu-dev, nlohmann-json3-dev, \
-zlib1g-dev, libbz2-dev, liblzma-dev, libzstd-dev, libxxhash-dev, libxml2-dev, libabsl-dev, libyaml-cpp-dev")
+zlib1g-dev, libbz2-dev, liblzma-dev, libzstd-dev, libxxhash-dev, libxml2-dev, libabsl-dev, libyaml-cpp-dev, \
+libsqlite3-dev")
 include(CPack)

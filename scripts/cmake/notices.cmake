@@ -5,7 +5,7 @@ function(adlda_install_notices destination)
   get_filename_component(prefix ${icu_headers} DIRECTORY)
   if(EXISTS ${prefix}/conda-meta)
     foreach(package libboost libhwy icu libzlib bzip2 liblzma zstd simdjson nlohmann_json xxhash fmt libxml2 libabseil
-                    yaml-cpp jieba)
+                    yaml-cpp libsqlite jieba)
       file(GLOB records ${prefix}/conda-meta/${package}-[0-9]*.json)
       foreach(record IN LISTS records)
         file(READ ${record} facts)

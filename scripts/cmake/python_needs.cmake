@@ -4,9 +4,11 @@ if(NOT Python_FOUND)
   set(missing python3-dev)
 endif()
 set(headers boost/serialization/version.hpp hwy/highway.h unicode/uchar.h zlib.h bzlib.h lzma.h zstd.h simdjson.h
-            nlohmann/json.hpp xxhash.h fmt/format.h libxml2/libxml/HTMLparser.h absl/time/time.h yaml-cpp/yaml.h)
+            nlohmann/json.hpp xxhash.h fmt/format.h libxml2/libxml/HTMLparser.h absl/time/time.h yaml-cpp/yaml.h
+            sqlite3.h)
 set(packages libboost-serialization-dev libhwy-dev libicu-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev
-             libsimdjson-dev nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev libyaml-cpp-dev)
+             libsimdjson-dev nlohmann-json3-dev libxxhash-dev libfmt-dev libxml2-dev libabsl-dev libyaml-cpp-dev
+             libsqlite3-dev)
 foreach(header package IN ZIP_LISTS headers packages)
   find_path(folder_of_${package} ${header} NO_CACHE)
   if(NOT folder_of_${package})

@@ -342,7 +342,7 @@ std::string starred(std::string_view text, LongNumbers long_numbers) {
   std::string shown;
   std::size_t done = 0;
   PrivateParts(text, long_numbers).for_each([&](std::size_t start, std::size_t end) {
-    (shown += text.substr(done, start - done)) += "***";
+    (shown += text.substr(done, start - done)) += private_mask;
     done = end;
   });
   return shown += text.substr(done);

@@ -7,7 +7,9 @@
 // folded text, so case, width, script and the kind of a space, dash or bracket make no difference.
 namespace adlda {
 
-/// For text that is quoted or named. Each private part becomes three stars, and the rest stays as it is.
+constexpr std::string_view private_mask = "***";
+
+/// For text that is quoted or named. Each private part becomes the mask, and the rest stays as it is.
 std::string without_private(std::string_view text);
 
 /// The same for a value that may be an id, a count or a time, such as 4470000000001 or p12345678. Its digits

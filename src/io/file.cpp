@@ -15,6 +15,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "io/own_files.h"
 
 namespace adlda {
 namespace {
@@ -61,13 +62,16 @@ int above_standard_streams(int descriptor) {
 
 const fs::path& guarded(const fs::path& path, FileGuard& guard, std::string_view magic) {
   guard.writes(path);
-  if (is_special(path) || ::access(path.c_str(), R_OK) != 0) return path;
-  const std::string held = File(path, O_RDONLY).read_at(0, model_magic.size());
-  if (held != magic && (held == model_magic || held == checkpoint_magic)) {
-    throw InputError(fmt::format("writing to {} would replace a {}", path.string(),
-                                 held == model_magic ? "model" : "checkpoint"),
+  const auto refuse = [&](std::string_view what) {
+    throw InputError(fmt::format("writing to {} would replace {}", path.string(), what),
                      "write to another place, or remove that file first");
-  }
+  };
+  if (is_special(path) || ::access(path.c_str(), R_OK) != 0) return path;
+  if (is_beside_index(path)) refuse("a part of an index");
+  if (magic != index_magic && is_index(path)) refuse("an index");
+  const std::string held = File(path, O_RDONLY).read_at(0, model_magic.size());
+  if (held != magic && held == model_magic) refuse("a model");
+  if (held != magic && held == checkpoint_magic) refuse("a checkpoint");
   return path;
 }
 

@@ -57,8 +57,8 @@ class File {
 /// non-regular file (a named pipe) or a descriptor's path (/dev/stdout) is written directly.
 class AtomicFile {
  public:
-  /// `magic` starts the new contents. A model or a checkpoint is replaced only by another of its kind.
-  /// `guard` must outlive this.
+  /// `magic` starts the new contents. A model, a checkpoint or an index is replaced only by another of its
+  /// kind. `guard` must outlive this.
   AtomicFile(const std::filesystem::path& path, FileGuard& guard, std::string_view magic = {});
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
@@ -68,6 +68,8 @@ class AtomicFile {
   /// Checks before a long job that the path can be written, and stops other outputs from using it.
   static void reserve(const std::filesystem::path& path, FileGuard& guard, std::string_view magic = {});
 
+  /// The temporary file, for a library that writes by name. It is empty when writing directly.
+  const std::filesystem::path& draft() const { return draft_; }
   void write(std::string_view bytes);
   /// Flushes if writing directly, so that the reader of a pipe sees the output so far.
   void deliver();
