@@ -23,7 +23,8 @@ struct Internals {
   static const TopicModel& of(const Model& model) { return *model.state_->model; }
   static const std::shared_ptr<const TopicModel>& shared(const Model& model) { return model.state_->model; }
   static const Analyzer& analyzer(const Model& model) { return model.state_->analyzer; }
-  static Recommender& of(const Index& index) { return *index.recommender_; }
+  static Index index_of(std::shared_ptr<LiveIndex> live) { return Index(std::move(live)); }
+  static LiveIndex& of(const Index& index) { return *index.live_; }
 
   // `Model::load` and `Model::edit`, before the options in their messages are spelt for a C++ caller.
   static Model load(const std::filesystem::path& path);

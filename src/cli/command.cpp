@@ -40,7 +40,7 @@ std::vector<Command> all_commands() {
   // clang-format off
   return {
     {"inspect", inspect_main, Parallelism::ranks, {"CORPUS...", 1, any},
-     "Show what adlda reads in a corpus.",
+     "Show what adlda reads in a corpus, or what an index holds.",
      "adlda inspect posts.csv",
      {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::json_output}},
     {"tokenize", tokenize_main, Parallelism::ranks, {"CORPUS...", 1, any},

@@ -1,57 +1,70 @@
 #include "jobs/indexing.h"
 
 #include "base/strings.h"
-#include "io/shared_file.h"
+#include "base/white_space.h"
+#include "io/line_reader.h"
+#include "io/own_files.h"
 #include "jobs/inference.h"
 #include "jobs/post_reading.h"
+#include "records/time_zones.h"
 
 namespace adlda {
 namespace {
 
-std::unique_ptr<Recommender> older_index(const TopicModel& model, const Input& input, Communicator& ranks) {
-  std::unique_ptr<Recommender> index = load_index(input[opt::older_index], input, ranks);
-  if (index->model()->fingerprint() != model.fingerprint() || index->model()->curation != model.curation)
-    throw InputError(input[opt::older_index] + " was made with another model",
-                     "name that model, or index all the posts afresh");
-  input.guard->release(input[opt::older_index]);  // It may be written in place.
-  return index;
+std::vector<std::string> read_ids(const std::string& path, FileGuard& guard) {
+  std::vector<std::string> ids;
+  LineReader lines(path, guard);
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (const std::string_view id = trim(*line); !id.empty()) ids.emplace_back(id);
+  }
+  return ids;
 }
 
-void expire(Recommender& index, double days) {
-  std::optional<Instant> now;
-  {
-    const Recommender::View view = index.view();
-    now = view.candidates.present(days);
-    if (const ClickTime clicked = view.clicks.present(); clicked != 0)
-      now = std::max(now, std::optional(Instant(std::chrono::seconds(clicked))));
+/// Applies all that the command asks for to `index`, in one transaction, and then learns the weights.
+void update_index(LiveIndex& index, std::shared_ptr<const TopicModel> model, const Input& input,
+                  Workers workers, Messages& messages) {
+  std::vector<std::string> removed;
+  if (input.has(opt::removed_posts)) removed = read_ids(input[opt::removed_posts], *input.guard);
+  IndexUpdate update = read_update(*index.store(), std::move(model), input, workers, messages);
+  update.removed = removed;
+  update.expire_days = input[opt::expire];
+  if (input.has(opt::stored_excerpt)) update.excerpt = input[opt::stored_excerpt];
+  const std::size_t num_removed =
+      index.write(std::move(update), workers.threads, messages, LiveIndex::Learning::none).num_removed;
+  if (const std::size_t num_unknown = removed.size() - num_removed; num_unknown > 0)
+    messages.warn(fmt::format("{} of the {} in {} removed nothing; each line must be the id of a post",
+                              with_commas(num_unknown), counted(removed.size(), "line"),
+                              input[opt::removed_posts]));
+  index.learn(workers.threads, messages);
+}
+
+/// An index may hold the only copy of its clicks, and forgetting one option would otherwise lose them.
+void check_losses(const Input& input, Store& replacement, Messages& messages) {
+  const std::string& out = input[opt::out];
+  if (!is_index(out)) return;
+  Losses lost;
+  try {
+    lost = losses_of(*open_store(out, Database::Kind::reading, index_settings(input)), replacement);
+  } catch (const DamagedFile& error) {
+    throw InputError(error.what(), "move it away, or name another output");
   }
-  if (!now)
-    throw InputError(fmt::format("{} needs times, but no post or click has one", opt::expire),
-                     fmt::format("check {}", opt::time_column));
-  index.expire(*now - std::chrono::round<std::chrono::seconds>(days * std::chrono::days(1)));
+  if (lost.clicks > 0 && !input.has(opt::older_index))
+    throw InputError(
+        fmt::format("{} holds {} that the new index would lack", out, counted(lost.clicks, "click")),
+        fmt::format("add to it with {}, or delete it first", opt::older_index.set_to(out)));
+  if (lost.clicks + lost.posts > 0)
+    messages.warn(fmt::format("the new index lacks {} and {} of the one that it replaces at {}",
+                              counted(lost.posts, "post"), counted(lost.clicks, "click"), out));
 }
 
 }  // namespace
 
-auto fields_of(ClickBatch& batch) {
-  auto& [users, clicks, unknown_items] = batch;
-  return std::tie(users, clicks, unknown_items);
-}
-
-std::unique_ptr<Recommender> make_index(TopicModel model, const Options& options) {
-  return std::make_unique<Recommender>(std::make_shared<TopicModel>(std::move(model)),
-                                       inference_settings(options, Recommender::default_inference()));
-}
-
-std::unique_ptr<Recommender> load_index(const std::filesystem::path& path, const Input& input,
-                                        Communicator& ranks) {
-  std::unique_ptr<Recommender> index;
-  read_on_all_ranks([&] { return source_of(path, *input.guard); }, Recommender::file_kind, ranks,
-                    [&](FramedReader& file) {
-                      index = Recommender::read(file,
-                                                inference_settings(input, Recommender::default_inference()));
-                    });
-  return index;
+IndexSettings index_settings(const Options& options) {
+  return {inference_settings(options, MatchingModel::default_inference()),
+          [zone = zone_named(options[opt::time_zone])](LocalTime time) {
+            const absl::CivilSecond civil = absl::CivilSecond(1970) + time.time_since_epoch().count();
+            return Instant(std::chrono::seconds(absl::ToUnixSeconds(absl::FromCivil(civil, zone))));
+          }};
 }
 
 PairLog read_log(const Input& input, const Option<std::string>& option, Communicator& ranks,
@@ -69,76 +82,90 @@ void check_log_options(const Options& options) {
   }
 }
 
-void add_log(Recommender& index, const PairLog& log, const Options& options, Communicator& ranks,
-             Messages& messages) {
-  run_on_root(ranks, [&] {
-    // With a half-life it may also be the queries', which are checked as they are read.
-    if (!options.has(opt::time_column) || options.has(opt::half_life) || log.has_given_times()) return;
-    const Recommender::View view = index.view();
-    for (CandidateId candidate{}; candidate < view.candidates.end_id(); ++candidate) {
-      if (view.candidates.time(candidate)) return;
-    }
-    throw InputError(fmt::format("neither the posts nor any clicks have the column {}",
-                                 excerpt(options[opt::time_column])),
-                     fmt::format("check {}", opt::time_column));
-  });
-  ClickBatch batch = make_on_root(ranks, [&] {
-    return index.look_up_clicks(
-        [&](const Vocabulary& ids, const auto& visit) { log.for_each(ids, messages, visit); });
-  });
-  if (const Vocabulary& unknown = batch.unknown_items; unknown.size() > 0)
-    messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, so those clicks are left out",
-                              counted(unknown.size(), "item"), log.name(), excerpt(unknown[word_at(0)]),
-                              unknown.size() == 1 ? "is" : "are"));
-  index.click(std::move(batch));
+void check_time_column(const Options& options, const PairLog& log, bool posts_have_times) {
+  if (!options.has(opt::time_column) || log.has_given_times() || posts_have_times) return;
+  throw InputError(
+      fmt::format("neither the posts nor any clicks have the column {}", excerpt(options[opt::time_column])),
+      fmt::format("check {}", opt::time_column));
 }
 
-Input for_index(const Recommender& index, Input input, bool needs_ids) {
+Input for_index(Input input, const std::string& time_zone, bool needs_ids) {
   input.needs_times = false;
   input.needs_ids = needs_ids;
-  input.clock = index.clock();
+  if (!input.has(opt::time_zone) && !time_zone.empty()) input.set(opt::time_zone, time_zone);
   return input;
 }
 
-std::vector<ItemId> add_posts(Recommender& index, RecordStream& records, std::size_t excerpt_characters,
-                              Messages& messages, bool has_integer_ids) {
-  PostBatch posts;
-  Vocabulary ids;
-  std::size_t num_repeated = 0;
-  const PostReader reader{index.analyzer(), excerpt_characters, index.metadata().num_posts};
-  reader.read(records, Consumers::all_ranks, [&](const AnalyzedPost& post) {
-    posts.entries.push_back(PostBatch::Entry::of(post));
-    const std::size_t num_ids = ids.size();
-    num_repeated += !post.has_group && to_index(ids.add(post.name)) < num_ids ? 1 : 0;
-  });
-  if (num_repeated > 0)
-    messages.warn(fmt::format("{} of the file {} the id of an earlier one; a list holds an id once",
-                              counted(num_repeated, "candidate"), num_repeated == 1 ? "has" : "have"));
-  return index.add(std::move(posts), {records.group_column(), 0, excerpt_characters > 0, has_integer_ids});
+IndexUpdate read_update(Store& store, std::shared_ptr<const TopicModel> model, const Input& given,
+                        Workers workers, Messages& messages) {
+  const IndexState state = store.state();
+  const Input input = for_index(given, state.time_zone, /*needs_ids=*/true);
+  IndexUpdate update{.model = std::move(model)};
+  if (given.has(opt::time_zone)) update.time_zone = given[opt::time_zone];
+
+  const PairLog log = read_log(input, opt::clicks, workers.ranks, messages);
+  if (!input.paths.empty()) {
+    const std::shared_ptr<const TopicModel> reader = update.model ? update.model : store.model()->topics;
+    RecordStream records = RecordStream::open(input, reader->text, workers, messages);
+    update.posts = read_posts_to_store(records);
+    update.group_column = records.group_column();
+  }
+  const bool has_times =
+      std::ranges::any_of(update.posts, [](const StoredPost& post) { return post.time.has_value(); });
+  // A program may add posts now, and later the clicks whose column it has named.
+  if (update.model || input.has(opt::clicks))
+    check_time_column(input, log, update.posts.empty() ? state.has_post_times : has_times);
+  if (state.has_post_times && !has_times && !update.posts.empty() &&
+      (input.has(opt::time_column) || input.has(opt::expire)))
+    messages.warn(
+        fmt::format("the new posts have no times, so they will never expire; check {}", opt::time_column));
+
+  if (!input.has(opt::clicks)) return update;
+  Vocabulary new_ids;
+  for (const StoredPost& post : update.posts) new_ids.add(plain_id(post.name()));
+  const bool has_numbers = new_ids.contains("");
+  const auto is_known = [&](std::string_view id) {
+    // Posts without ids get their numbers only as they are written.
+    const auto number = has_numbers ? parse_number<std::uint64_t>(id) : std::nullopt;
+    return new_ids.contains(id) ||
+           (number && *number > 0 && *number <= state.posts_ever + update.posts.size()) ||
+           (state.posts > 0 && store.has(id));
+  };
+  log.for_each(is_known, messages,
+               [&](std::string_view user, std::string_view item, std::optional<Instant> time) {
+                 update.clicks.add(user, item, click_time(time));
+               });
+  return update;
 }
 
-void run_indexing(TopicModel model, const Input& input, Workers workers, Messages& messages) {
-  if (input.paths.empty() && !input.has(opt::older_index))
+void run_indexing(TopicModel topics, const Input& input, Workers workers, Messages& messages) {
+  const std::string& out = input[opt::out];
+  const bool has_older = input.has(opt::older_index);
+  if (input.paths.empty() && !has_older)
     throw InputError("there are no posts to index",
                      fmt::format("name a corpus, or an index by {}", opt::older_index));
-  run_on_all_ranks(workers.ranks, [&] { check_log_options(input); });
-  const std::unique_ptr<Recommender> index =
-      input.has(opt::older_index) ? older_index(std::exchange(model, TopicModel()), input, workers.ranks)
-                                  : make_index(std::move(model), input);
-  const Input posts = for_index(*index, input, /*needs_ids=*/true);
-  PairLog log = read_log(posts, opt::clicks, workers.ranks, messages);
-  if (!input.paths.empty()) {
-    RecordStream records = RecordStream::open(posts, index->model()->text, workers, messages);
-    add_posts(*index, records, input[opt::stored_excerpt], messages);
+  check_log_options(input);
+  const auto model = std::make_shared<const TopicModel>(std::move(topics));
+  const IndexSettings settings = index_settings(input);
+
+  IndexState written;
+  if (has_older && is_same_file(input[opt::older_index], out) && is_index_database(out)) {
+    const std::shared_ptr<LiveIndex> index = LiveIndex::open(out, settings);
+    update_index(*index, model, input, workers, messages);
+    written = index->store()->state();
+  } else {
+    const std::shared_ptr<Store> older =
+        has_older ? open_store(input[opt::older_index], Database::Kind::reading, settings) : nullptr;
+    IndexDraft draft(out, *input.guard, older.get(), settings.inference);
+    LiveIndex index(draft.store());
+    update_index(index, model, input, workers, messages);
+    if (!has_older || !is_same_file(input[opt::older_index], out))
+      check_losses(input, *draft.store(), messages);
+    written = draft.store()->state();
+    draft.publish();
   }
-  add_log(*index, std::exchange(log, PairLog()), input, workers.ranks, messages);
-  if (input.has(opt::expire)) expire(*index, *input[opt::expire]);
-  index->rebuild();
-  index->learn(workers.threads, messages);
-  index->save(input[opt::out], *input.guard);
-  const Recommender::View view = index->view();
-  messages.note(fmt::format("wrote {} and {} to {}", counted(view.candidates.size(), "candidate"),
-                            counted(view.clicks.size(), "click"), input[opt::out]));
+  messages.note(fmt::format("{} now holds {} and {}", out, counted(written.posts, "post"),
+                            counted(written.clicks, "click")));
 }
 
 }  // namespace adlda

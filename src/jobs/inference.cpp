@@ -106,8 +106,7 @@ void TokenTally::warn_if_mostly_unknown(const TopicModel& model, std::int64_t to
 void run_inference(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
   RecordStream records = RecordStream::open(input, model.text, workers, messages);
   const std::string out = input[opt::mix_file];
-  const MixLayout layout(out, model.num_topics(), input[opt::min_share],
-                         model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.tagger != nullptr);
+  const MixLayout layout(out, model, input[opt::min_share]);
   std::optional<MixFile> file;
   run_on_root(workers.ranks, [&] {
     reserve_mix_file(out, *input.guard, messages);

@@ -5,6 +5,7 @@
 #include "adlda/analysis.h"
 #include "io/file.h"
 #include "model/lineage.h"
+#include "model/topic_model.h"
 #include "model/trainer.h"
 
 namespace adlda {
@@ -14,6 +15,10 @@ class MixLayout {
  public:
   MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
             bool has_categories);
+
+  MixLayout(const std::string& path, const TopicModel& model, double min_share)
+      : MixLayout(path, model.num_topics(), min_share,
+                  model.lineage.value_or(Lineage{model.lineage_id(), 0, {}}), model.tagger != nullptr) {}
 
   /// What an Analysis must have for `format`.
   AnalysisOptions analysis_options() const;

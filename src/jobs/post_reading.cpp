@@ -1,8 +1,69 @@
 #include "jobs/post_reading.h"
 
+#include "base/plain_id.h"
 #include "base/strings.h"
+#include "recommend/index/stored_posts.h"
 
 namespace adlda {
+
+auto fields_of(StoredPost& post) {
+  auto& [id, group, time, text, words] = post;
+  return std::tie(id, group, time, text, words);
+}
+
+namespace {
+
+/// More than most posts take, so that a batch adds little to an index.
+constexpr std::size_t read_post_bytes = 4096;
+
+/// Refuses an input in which only some posts have a time.
+class TimeCheck {
+ public:
+  void see(bool has_time, std::uint64_t record) {
+    if (has_times_.value_or(has_time) != has_time) {
+      throw InputError(
+          fmt::format("some records have a time and others none, as record {} and the one before it",
+                      record + 1),
+          fmt::format("give each its {}", opt::time_column));
+    }
+    has_times_ = has_time;
+  }
+  bool has_times() const { return has_times_.value_or(false); }
+
+ private:
+  std::optional<bool> has_times_;
+};
+
+StoredPost stored_post_of(const RecordView& record, Tokenizer& tokenizer) {
+  StoredPost post{std::string(record.id), std::string(record.group), record.time<Instant>()};
+  // Within a group, an id only tells which post a later one replaces. The group's own id tells nothing.
+  if (!post.group.empty()) post.id = post.id == post.group ? "" : plain_id(post.id);
+  std::vector<Token> words = record.counted_words();
+  if (words.empty()) {
+    set_content(post, record.text);
+    return post;
+  }
+  if (!record.text.empty()) {
+    for (const std::string_view word : tokenizer.tokens(record.text)) words.push_back({word, 1});
+  }
+  constexpr std::size_t shown_bytes = 4096;
+  set_content(post, record.text_or_words(shown_bytes), words);
+  return post;
+}
+
+}  // namespace
+
+std::vector<StoredPost> read_posts_to_store(RecordStream& records) {
+  std::vector<StoredPost> posts;
+  TimeCheck times;
+  records.map(read_post_bytes, stored_post_of, [&](std::span<StoredPost> batch) {
+    for (StoredPost& post : batch) {
+      if (!post.text.empty()) times.see(post.time.has_value(), posts.size());
+      posts.push_back(std::move(post));
+    }
+  });
+  return posts;
+}
 
 AnalyzedPost PostReader::post_of(const RecordView& record, Tokenizer& tokenizer) const {
   AnalyzedPost post = analyze_post(analyzer, record.tokenize(tokenizer));
@@ -18,23 +79,15 @@ AnalyzedPost PostReader::post_of(const RecordView& record, Tokenizer& tokenizer)
 
 bool PostReader::read(RecordStream& records, Consumers consumers,
                       const std::function<void(const AnalyzedPost&)>& keep) const {
-  constexpr std::size_t post_bytes = 4096;  // More than most take, so that a batch adds little to an index.
-  std::optional<bool> has_times;
+  TimeCheck times;
   const auto keep_all = [&](std::span<const AnalyzedPost> posts) {
     for (const AnalyzedPost& post : posts) {
       keep(post);
-      if (post.known.empty() && post.unknown.empty()) continue;
-      if (has_times && *has_times != post.time.has_value()) {
-        throw InputError(
-            fmt::format("some records have a time and others none, as record {} and the one before it",
-                        post.record + 1),
-            fmt::format("give each its {}", opt::time_column));
-      }
-      has_times = post.time.has_value();
+      if (!post.known.empty() || !post.unknown.empty()) times.see(post.time.has_value(), post.record);
     }
   };
-  records.map(post_bytes, std::bind_front(&PostReader::post_of, this), keep_all, consumers);
-  return has_times.value_or(false);
+  records.map(read_post_bytes, std::bind_front(&PostReader::post_of, this), keep_all, consumers);
+  return times.has_times();
 }
 
 void PostGroups::add(const AnalyzedPost& post) {

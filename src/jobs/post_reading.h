@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "corpus/record_stream.h"
+#include "recommend/index/tables.h"
 #include "recommend/packed_posts.h"
 
 namespace adlda {
@@ -24,6 +25,9 @@ struct PostReader {
   std::size_t excerpt_characters = 0;
   std::uint64_t first_number = 0;  // Posts without an id are numbered on from this.
 };
+
+/// Collective. The records as an index stores them, on rank 0.
+std::vector<StoredPost> read_posts_to_store(RecordStream& records);
 
 /// Posts in a temporary file, to be read back group by group. A post without a group is a group of its own.
 class PostGroups {

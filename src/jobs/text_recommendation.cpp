@@ -29,15 +29,17 @@ struct Answer {
 /// Answers queries on any rank and thread, and collects the answers on rank 0.
 struct Answers {
   Answer make(std::string_view id, bool is_user, std::span<const AnalyzedPost> posts) const {
+    const Recommender::View index = recommender.view();
+    const Candidates& candidates = index.candidates;
     std::unordered_set<ItemId> own;
     for (const AnalyzedPost& post : posts) {
-      if (post.record < of_record.size()) own.insert(of_record[post.record]);
+      if (post.record >= of_record.size()) continue;
+      if (const std::optional<ItemId> item = candidates.find(of_record[post.record])) own.insert(*item);
     }
-    const Candidates& candidates = index.candidates;
     const bool has_exclusions = options.has(opt::exclude);
     const ListRules rules{options[opt::top], options[opt::topic_weight], options[opt::repeats],
                           [&, is_excluded = exclusions.of(id)](CandidateId candidate) {
-                            return (!allowed || (*allowed)[candidates.item_of(candidate)]) &&
+                            return (!allowed || allowed->contains(candidates.item_of(candidate))) &&
                                    !own.contains(candidates.item_of(candidate)) &&
                                    !(shares_ids && candidates.name(candidate) == id) &&
                                    !(has_exclusions && is_excluded(candidates.name(candidate)));
@@ -46,13 +48,17 @@ struct Answers {
     answer.list.query = id;
     std::vector<Match>& matches = answer.list.matches;
     if (truth) {
-      answer.judged = truth->judge(id, posts, rules);
+      answer.judged = truth->judge(index, id, posts, rules);
     } else {
       matches = index.recommend(is_user ? id : "", posts, rules);
     }
     answer.has_no_words = matches.empty() && !posts.empty() && index.clicks.size() == 0 &&
                           candidates.profiler().profile(posts, Profiler::Side::query).features.empty();
     std::erase_if(matches, [&](const Match& match) { return match.score < options[opt::min_score]; });
+    if (options[opt::excerpt] > 0) {
+      for (Match& match : matches)
+        match.text = candidates.excerpt(candidates.of_item(*index.find_item(match.id)));
+    }
     return answer;
   }
 
@@ -64,6 +70,7 @@ struct Answers {
       num_empty += answer.has_no_words ? 1 : 0;
       exclusions.see_query(answer.list.query);
       if (truth) truth->add(answer.list.query, answer.judged);
+      if (store != nullptr) store->add_excerpts(answer.list.matches, options[opt::excerpt]);
       lists.push_back(std::move(answer.list));
     }
     if (!truth) visit(lists);
@@ -77,14 +84,16 @@ struct Answers {
     return truth ? truth->finish(messages) : TruthResult();
   }
 
-  const Recommender::View& index;
+  const Recommender& recommender;
+  Store* store;
   const Options& options;
   const ListsVisitor& visit;
   Exclusions exclusions;
   std::optional<Evaluator> truth{};
-  std::optional<IdVector<ItemId, bool>> allowed{};
-  std::vector<ItemId> of_record{};  // Where both sides are one file: the item of each record.
-  bool shares_ids = false;          // If so, a query must not match a candidate with its id.
+  std::optional<std::unordered_set<ItemId>> allowed{};
+  std::vector<Digest> of_record{};  // Where both sides are one file: the id of each record's candidate.
+  bool are_queries_numbered = false;
+  bool shares_ids = false;  // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
 
@@ -110,19 +119,22 @@ void answer_groups(PostGroups* groups_on_root, Answers& answers, Workers workers
     std::vector<PackedPosts> batch;
     for (std::size_t bytes = 0; next < groups_on_root->size() && bytes < max_bytes &&
                                 batch.size() < results_per_batch(answers.answer_bytes());)
-      bytes += batch.emplace_back(groups_on_root->read(next++)).num_bytes();
+      bytes += batch.emplace_back(groups_on_root->read(next++)).bytes().size();
     return batch;
   };
   map_items(
       workers, next_batch,
-      [&](const PackedPosts& group) { return answers.make(group.name(), true, group.unpack()); },
+      [&](const PackedPosts& group) {
+        const std::vector<AnalyzedPost> posts = group.unpack();
+        return answers.make(group.name(), posts[0].has_group, posts);
+      },
       std::bind_front(&Answers::collect, &answers));
 }
 
 void answer_all(RecordStream& queries, const PostReader& reader, Answers& answers, Workers workers) {
   // A group's posts may be anywhere in the input, so all are read before any group is answered.
   std::optional<PostGroups> groups;
-  bool has_times = answers.options.has(opt::half_life) && answers.index.candidates.present(1);
+  bool has_times = answers.options.has(opt::half_life) && answers.recommender.view().candidates.present(1);
   if (queries.grouped()) {
     run_on_root(workers.ranks, [&] { groups.emplace(); });
     has_times |= reader.read(queries, Consumers::root, [&](const AnalyzedPost& post) { groups->add(post); });
@@ -139,14 +151,31 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
       [&](const RecordView& record, Tokenizer& tokenizer) {
         const AnalyzedPost post = reader.post_of(record, tokenizer);
         // A text that has only its position for a name is no user of that number.
-        return answers.make(post.name, !record.id.empty(), {&post, 1});
+        return answers.make(post.name, !record.id.empty() && !answers.are_queries_numbered, {&post, 1});
       },
       std::bind_front(&Answers::collect, &answers));
 }
 
+/// In the order of their first clicks. A recommender's own order also depends on clicks that it has lost.
+Vocabulary users_with_clicks(const Answers& answers) {
+  const bool is_stored = answers.store != nullptr && !answers.options.has(opt::clicks);
+  const Vocabulary stored = is_stored ? answers.store->users() : Vocabulary();
+  const Recommender::View view = answers.recommender.view();
+  const Vocabulary& all = is_stored ? stored : view.users;
+  Vocabulary users;
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    const std::optional<UserId> user = view.find_user(all[word_at(at)]);
+    if (user && !view.clicks.of_user(*user).empty()) users.add(all[word_at(at)]);
+  }
+  return users;
+}
+
 /// Answers the `chosen` users, or else all who have clicked.
 void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers& answers, Workers workers) {
-  const Vocabulary& all = answers.index.users;
+  Vocabulary all;
+  run_on_root(workers.ranks, [&] {
+    if (!chosen) all = users_with_clicks(answers);
+  });
   std::size_t next = 0;
   const auto next_batch = [&] {
     std::vector<std::string> batch;
@@ -161,7 +190,8 @@ void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers
       std::bind_front(&Answers::collect, &answers));
 }
 
-void check_candidates(const Candidates& candidates, const Options& options, Messages& messages) {
+/// Returns the number of candidates that are dated far ahead.
+std::size_t check_candidates(const Candidates& candidates, const Options& options) {
   const std::optional<Instant> now =
       options.has(opt::half_life) ? candidates.present(*options[opt::half_life]) : std::nullopt;
   std::size_t num_ahead = 0;
@@ -173,35 +203,27 @@ void check_candidates(const Candidates& candidates, const Options& options, Mess
   if (!has_words && !options.has(opt::clicks))
     throw InputError(options[opt::candidates] + " has no words to match",
                      fmt::format("check the file, {} and {}", opt::format, opt::text_column));
-  if (num_ahead > 0)
-    messages.warn(fmt::format(
-        "{} of {} {} dated far ahead of the others, and taken to be only as new as those",
-        counted(num_ahead, "candidate"), options[opt::candidates], num_ahead == 1 ? "is" : "are"));
-}
-
-IdVector<ItemId, bool> flags_of(std::span<const std::string> ids, const Candidates& candidates) {
-  IdVector<ItemId, bool> flags(candidates.items().size());
-  for (const std::string& id : ids) {
-    if (const std::optional<ItemId> item = candidates.find(plain_id(id))) flags[*item] = true;
-  }
-  return flags;
+  return num_ahead;
 }
 
 }  // namespace
 
-TruthResult recommend_from_text(Recommender& index, const Input& input, const RecommendingExtras& extras,
+TruthResult recommend_from_text(ListSource& source, const Input& input, const RecommendingExtras& extras,
                                 Workers workers, const ListsVisitor& visit, Messages& messages) {
   Communicator& ranks = workers.ranks;
-  const bool has_clicks = input.has(opt::clicks) || extras.users || index.view().clicks.size() > 0;
+  const IndexState& state = source.state();
+  const bool has_clicks = input.has(opt::clicks) || extras.users || state.clicks > 0;
   run_on_all_ranks(ranks, [&] { check_options(input, has_clicks); });
-  const Input logs = for_index(index, input, /*needs_ids=*/false);
+  const Input logs = for_index(input, state.time_zone, /*needs_ids=*/false);
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
-    Input side = for_index(index, input, &file == &opt::candidates && (has_clicks || has_log(input)));
+    Input side =
+        for_index(input, state.time_zone, &file == &opt::candidates && (has_clicks || has_log(input)));
     side.paths = {input[file]};
     side.may_name_users = &file == &opt::queries && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
-    return input.has(file) ? std::optional(RecordStream::open(side, index.model()->text, workers, messages))
-                           : std::nullopt;
+    return input.has(file)
+               ? std::optional(RecordStream::open(side, source.model().topics->text, workers, messages))
+               : std::nullopt;
   };
 
   // Everything is opened first, so that a wrong file name fails before the long work.
@@ -211,34 +233,47 @@ TruthResult recommend_from_text(Recommender& index, const Input& input, const Re
   PairLog clicked = read_log(logs, opt::clicks, ranks, messages);
   std::optional<RecordStream> candidates = open_side(opt::candidates, opt::group_from_by);
 
-  std::vector<ItemId> of_record;
-  if (candidates) of_record = add_posts(index, *candidates, input[opt::excerpt], messages);
-  if (input.has(opt::half_life)) index.rebuild(input[opt::half_life]);
-  if (input.has(opt::clicks)) {
-    add_log(index, std::exchange(clicked, PairLog()), input, ranks, messages);
-    index.learn(workers.threads, messages);
-  }
-
-  const Recommender::View view = index.view();
-  run_on_all_ranks(ranks, [&] {
-    if (candidates) check_candidates(view.candidates, input, messages);
-    if (input[opt::excerpt] > 0 && !view.metadata.has_excerpts)
-      throw InputError("the index holds no text to show",
-                       fmt::format("make it with {}", opt::stored_excerpt));
-  });
-  Answers answers{view, input, visit, Exclusions(excluded.pairs(view.ids(), ranks, messages))};
-  if (input.has(opt::truth))
-    answers.truth.emplace(chosen.pairs(view.ids(), ranks, messages), view, input[opt::topic_weight],
-                          input[opt::truth], messages);
-  if (extras.allowed) answers.allowed = flags_of(*extras.allowed, view.candidates);
-  if (any_rank(ranks, ranks.is_root() && queries && candidates &&
+  const bool is_one_source =
+      any_rank(ranks, ranks.is_root() && queries && candidates &&
                           (extras.is_one_source || input[opt::queries] == input[opt::candidates] ||
-                           is_same_file(input[opt::queries], input[opt::candidates]))))
-    answers.of_record = std::move(of_record);
+                           is_same_file(input[opt::queries], input[opt::candidates])));
+  std::vector<Digest> of_record;
+  if (candidates)
+    source.add_posts(*candidates, input[opt::excerpt], is_one_source ? &of_record : nullptr, messages);
+  if (input.has(opt::clicks)) {
+    run_on_root(ranks, [&] {
+      // With a half-life the column may also be the queries', which are checked as they are read.
+      if (!input.has(opt::half_life)) check_time_column(input, clicked, state.has_post_times);
+    });
+    source.add_clicks(std::exchange(clicked, PairLog()), ranks, messages);
+  }
+  const Recommender& recommender = source.finish(input[opt::half_life], workers.threads, messages);
+  run_on_all_ranks(ranks, [&] {
+    const std::size_t num_ahead = candidates ? check_candidates(recommender.view().candidates, input) : 0;
+    if (num_ahead > 0)
+      messages.warn(fmt::format(
+          "{} of {} {} dated far ahead of the others, and taken to be only as new as those",
+          counted(num_ahead, "candidate"), input[opt::candidates], num_ahead == 1 ? "is" : "are"));
+  });
+
+  const ForEachId ids = [&](const auto& visit_id) {
+    const Recommender::View view = recommender.view();
+    for (CandidateId candidate{}; candidate < view.candidates.end_id(); ++candidate) {
+      if (view.candidates.is_live(candidate)) visit_id(view.candidates.name(candidate));
+    }
+  };
+  Answers answers{recommender, source.store(), input, visit,
+                  Exclusions(excluded.pairs(ids, ranks, messages))};
+  if (input.has(opt::truth))
+    answers.truth.emplace(chosen.pairs(ids, ranks, messages), recommender, input[opt::topic_weight],
+                          input[opt::truth], messages);
+  if (extras.allowed) answers.allowed = recommender.view().find_items(*extras.allowed);
+  answers.of_record = std::move(of_record);
+  answers.are_queries_numbered = extras.are_queries_numbered;
   answers.shares_ids = queries && queries->grouped() &&
-                       ascii_lower(queries->group_column()) == ascii_lower(view.metadata.group_column);
+                       ascii_lower(queries->group_column()) == ascii_lower(state.group_column);
   if (queries) {
-    answer_all(*queries, {index.analyzer()}, answers, workers);
+    answer_all(*queries, {source.model().analyzer}, answers, workers);
   } else {
     answer_users(extras.users, answers, workers);
   }

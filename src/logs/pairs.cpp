@@ -65,7 +65,8 @@ std::string described(const LogColumns& columns, bool lists_items) {
 /// A later column holds items if it has candidates' ids. Numbers may match ids by chance, so a numeric column
 /// counts only if the rows differ in length, or if it is no rating and matches at least half as often as the
 /// second column.
-PairLog::FurtherColumns PairLog::further_columns(const Part& part, const Vocabulary& known,
+PairLog::FurtherColumns PairLog::further_columns(const Part& part,
+                                                 const std::function<bool(WordId)>& is_known,
                                                  Messages& messages) const {
   const bool has_only_pairs = part.cells.size() == 2 * part.size();
   if (has_only_pairs) return {{false, true}};
@@ -77,7 +78,7 @@ PairLog::FurtherColumns PairLog::further_columns(const Part& part, const Vocabul
     ++rows_by_length[cells.size()];
     for (std::size_t at = 1; at < cells.size(); ++at) {
       if (const std::string_view cell = values_[cells[at]]; !cell.empty())
-        tallies[at].add(cell, known.contains(cell));
+        tallies[at].add(cell, is_known(cells[at]));
     }
   }
   // A few rows that were cut short do not make a table of ratings into lists.
@@ -116,13 +117,20 @@ PairLog::FurtherColumns PairLog::further_columns(const Part& part, const Vocabul
   return further;
 }
 
-void PairLog::for_each(const Vocabulary& known, Messages& messages, const Visit& visit) const {
+void PairLog::for_each(const std::function<bool(std::string_view)>& is_known, Messages& messages,
+                       const Visit& visit) const {
   if (name_.empty()) return;
+  std::vector<std::optional<bool>> answers(values_.size());  // Each may take a query of a database.
+  const auto is_known_value = [&](WordId value) {
+    std::optional<bool>& answer = answers[to_index(value)];
+    if (!answer) answer = is_known(values_[value]);
+    return *answer;
+  };
   std::map<std::string, std::uint64_t> left_out = left_out_;
   std::uint64_t num_counted = 0;
   std::set<std::string> layouts;
   for (const Part& part : parts_) {
-    const auto [has_items, has_marks] = further_columns(part, known, messages);
+    const auto [has_items, has_marks] = further_columns(part, is_known_value, messages);
     layouts.insert(described(part.columns, std::count(has_items.begin(), has_items.end(), true) > 1));
     for (std::size_t index = 0; index < part.size(); ++index) {
       const std::span<const WordId> cells = part.row(index);
@@ -137,8 +145,8 @@ void PairLog::for_each(const Vocabulary& known, Messages& messages, const Visit&
         const std::string_view cell = values_[cells[at]];
         if (!has_items[at] || cell.empty()) continue;
         const std::vector<std::string> listed =
-            known.contains(cell) ? std::vector<std::string>() : listed_ids(cell);
-        if (std::ranges::none_of(listed, [&](const std::string& id) { return known.contains(id); })) {
+            is_known_value(cells[at]) ? std::vector<std::string>() : listed_ids(cell);
+        if (std::ranges::none_of(listed, [&](const std::string& id) { return id != cell && is_known(id); })) {
           visit(user, cell, time);
           continue;
         }
@@ -158,9 +166,9 @@ Pairs PairLog::resolve(const ForEachId& candidates, Messages& messages) const {
   Vocabulary known;
   candidates([&](std::string_view id) { known.add(plain_id(id)); });
   Pairs pairs;
-  for_each(known, messages, [&](std::string_view user, std::string_view item, auto) {
-    pairs[std::string(user)].emplace(item);
-  });
+  for_each(
+      [&](std::string_view id) { return known.contains(id); }, messages,
+      [&](std::string_view user, std::string_view item, auto) { pairs[std::string(user)].emplace(item); });
   const auto has_known = [&](const auto& entry) {
     return std::ranges::any_of(entry.second, [&](const std::string& item) { return known.contains(item); });
   };

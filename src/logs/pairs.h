@@ -22,11 +22,12 @@ class PairLog {
   /// Whether it has the column that the options name for the times.
   bool has_given_times() const { return has_given_times_; }
 
-  /// Visits the pairs in the log's order, and then says in one line how it was read. `known` has the
-  /// candidates' ids, by `plain_id`.
+  /// Visits the pairs in the log's order, and then says in one line how it was read. `is_known` is
+  /// true of the candidates' ids, by `plain_id`.
   using Visit =
       std::function<void(std::string_view user, std::string_view item, std::optional<Instant> time)>;
-  void for_each(const Vocabulary& known, Messages& messages, const Visit& visit) const;
+  void for_each(const std::function<bool(std::string_view)>& is_known, Messages& messages,
+                const Visit& visit) const;
 
   /// Collective. Resolves rank 0's log, and gives the pairs to every rank.
   Pairs pairs(const ForEachId& candidates, Communicator& ranks, Messages& messages) const;
@@ -53,7 +54,8 @@ class PairLog {
     std::vector<bool> has_items;  // By the place in a row.
     bool has_marks = false;       // In the third.
   };
-  FurtherColumns further_columns(const Part& part, const Vocabulary& known, Messages& messages) const;
+  FurtherColumns further_columns(const Part& part, const std::function<bool(WordId)>& is_known,
+                                 Messages& messages) const;
   Pairs resolve(const ForEachId& candidates, Messages& messages) const;
 
   std::string name_;

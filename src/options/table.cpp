@@ -192,11 +192,13 @@ const Option<List<Text>> events{clicking, {"events", common, "click,like",
 
 OptionGroup indexing{"Index"};
 const Option<Text> older_index{indexing, {"from", common, "OLD",
-    "add to this index. A post takes the place of an older one with its id"}};
+    "add to this index, which then uses MODEL. A post takes the place of an older one with its id"}};
+const Option<Text> removed_posts{indexing, {"remove", common, "IDS",
+    "remove the posts that this file lists, one id a line, with their clicks"}};
 const Option<Maybe<double>> expire{indexing, {"expire", common, "DAYS",
     "drop the posts and clicks that are this much older than the newest", {0, 1e6, true}}};
 const Option<Whole> stored_excerpt{indexing, {"excerpt", rare, "N",
-    "store N characters of each post, for recommend to show", {0, 1e6}}, 0};
+    "give each match N characters of its text, where a program asks for a list", {0, 1e6}}, 0};
 
 OptionGroup recommending_text{"Matching text, with a MODEL"};
 const Option<Text> group_for_by{recommending_text, {"group-for-by", common, "COLUMN",

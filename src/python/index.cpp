@@ -1,11 +1,14 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "io/own_files.h"
+#include "jobs/mix_file.h"
 #include "python/jobs.h"
 #include "records/column_names.h"
 #include "records/formats/columns.h"
@@ -13,99 +16,152 @@
 namespace adlda {
 namespace {
 
-// An index's lock is taken only without the GIL, since a job that holds the lock may ask for the GIL.
-
-void add_to_index(nb::handle host, const Request& given, const Index& live, bool has_integer_ids) {
+/// Adds the request's posts or clicks.
+void update_index_from(nb::handle host, const Request& given, const Index& live, bool has_integer_ids,
+                       bool may_replace) {
   run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
-    Recommender& index = Internals::of(live);
-    RecordStream records =
-        RecordStream::open(for_index(index, request, /*needs_ids=*/true), index.model()->text, workers, call);
-    return add_posts(index, records, 0, call, has_integer_ids).size();
+    LiveIndex& index = Internals::of(live);
+    IndexUpdate update = read_update(*index.store(), nullptr, request, workers, call);
+    update.has_integer_ids = has_integer_ids;
+    update.may_replace = may_replace;
+    update.first_number = request.supplied.empty() ? 1 : 0;  // As a file's rows count, or a list's.
+    update.stop = workers.stop;
+    return index.write(std::move(update), workers.threads, call);
   });
 }
 
-void add_clicks(nb::handle host, const Request& given, const Index& live) {
-  run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
-    Recommender& index = Internals::of(live);
-    const Input logs = for_index(index, request, /*needs_ids=*/false);
-    add_log(index, read_log(logs, opt::clicks, workers.ranks, call), request, workers.ranks, call);
-    if (index.is_due_to_learn()) index.learn(workers.threads, call);
-    return true;
+void set_index_model(nb::handle host, const Index& live, const Model& model) {
+  run_job(host, {}, [=](const Request&, Workers workers, Call& call) {
+    return Internals::of(live).write({.model = Internals::shared(model), .stop = workers.stop},
+                                     workers.threads, call);
   });
 }
 
 void learn_weights(nb::handle host, const Index& live) {
   run_job(host, {}, [=](const Request&, Workers workers, Call& call) {
-    Internals::of(live).rebuild();
     Internals::of(live).learn(workers.threads, call);
     return true;
   });
 }
 
 void expire_before(nb::handle host, const Request& given, const Index& live, const std::string& time) {
-  run_job(host, given, [=](const Request& request, Workers, Call&) {
-    TimeParser parser(request, Internals::of(live).clock());
-    Internals::of(live).expire(Instant(checked_time(parser, time, {"before", 0})));
-    return true;
+  run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    LiveIndex& index = Internals::of(live);
+    TimeParser parser(for_index(request, index.store()->state().time_zone, /*needs_ids=*/false));
+    return index.write({.expire_before = Instant(checked_time(parser, time, {"before", 0}))}, workers.threads,
+                       call);
   });
+}
+
+Index open_index(nb::handle host, const Request& given, const std::filesystem::path& path, bool is_copy) {
+  return run_job(host, given, [=](const Request& request, Workers, Call&) {
+    const IndexSettings settings = index_settings(request);
+    auto index =
+        is_copy ? std::make_shared<LiveIndex>(load_store(path, settings)) : LiveIndex::open(path, settings);
+    index->current();
+    return Internals::index_of(std::move(index));
+  });
+}
+
+ListSource list_source_of(const Index& live, const Request&) { return ListSource(Internals::of(live)); }
+ListSource list_source_of(const Model& model, const Request& request) {
+  return {Internals::shared(model), request};
 }
 
 /// The lists, or with a truth their quality. The paths are the queries', if there are any, and then the
 /// candidates'.
-auto recommend_from(nb::handle host, Request given, const Index& live, bool has_queries) {
+template <class IndexOrModel>
+auto recommend_from(nb::handle host, Request given, const IndexOrModel& from, bool has_queries) {
   if (has_queries) given.set(opt::queries, given.paths.at(0));
   if (given.paths.size() > (has_queries ? 1 : 0)) given.set(opt::candidates, given.paths.back());
   return run_job(host, std::move(given), [=](const Request& request, Workers workers, Call& call) {
-    Recommender& index = Internals::of(live);
+    ListSource source = list_source_of(from, request);
     std::vector<RecommendedList> lists;
     const auto keep = [&](std::span<const RecommendedList> more) {
       lists.insert(lists.end(), more.begin(), more.end());
     };
-    TruthResult result = recommend_from_text(index, request, request.recommending, workers, keep, call);
-    return std::tuple(std::move(lists), std::move(result), index.metadata().has_integer_ids);
+    TruthResult result = recommend_from_text(source, request, request.recommending, workers, keep, call);
+    return std::tuple(std::move(lists), std::move(result), source.state().has_integer_ids);
   });
 }
 
-using BlendParts = std::tuple<Signals, double, double>;
+void fix_blend(const Index& live, const Signals& weights, double popular_half_life, double own_half_life) {
+  ThreadPool alone(1);
+  Messages silence;
+  Internals::of(live).write({.fixed_blend = Blend{weights, popular_half_life, own_half_life}}, alone,
+                            silence);
+}
+
+// The next three are for the service, whose requests are already typed.
+
+/// Each row has two strings, and perhaps a time in Unix seconds.
+using TimedRows = std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>>>;
+
+template <class Row>
+std::vector<Row> typed_rows(const TimedRows& rows) {
+  std::vector<Row> typed;
+  for (const auto& [first, second, time] : rows)
+    typed.push_back(
+        {first, second, time ? std::optional(Instant(std::chrono::seconds(*time))) : std::nullopt});
+  return typed;
+}
+
+std::string list_as_json(const Index& live, const std::string& user, const std::string& text, std::size_t top,
+                         std::optional<std::vector<std::string>> allow, double min_score) {
+  const RecommendedList list{user, live.recommend({user, text, top, std::move(allow), min_score})};
+  const bool has_excerpts =
+      std::ranges::any_of(list.matches, [](const Match& match) { return !match.text.empty(); });
+  return json_line(list, /*is_from_text=*/true, has_excerpts);
+}
+
+std::vector<std::string> analyses_as_json(const Model& model, const std::vector<std::string>& texts) {
+  const MixLayout layout("", Internals::of(model), Options()[opt::min_share]);
+  std::vector<std::string> rows(texts.size());
+  for (std::size_t at = 0; at < texts.size(); ++at)
+    layout.format(std::to_string(at + 1), model.analyze(texts[at], layout.analysis_options()), rows[at]);
+  return rows;
+}
 
 }  // namespace
 
 void define_index(nb::module_& module) {
+  // An index's locks are taken only without the GIL, since a job that holds one may ask for the GIL.
   const auto without_gil = nb::call_guard<nb::gil_scoped_release>();
+  nb::class_<IndexStatus>(module, "IndexStatus")
+      .def_ro("posts", &IndexStatus::posts)
+      .def_ro("clicks", &IndexStatus::clicks)
+      .def_ro("model", &IndexStatus::model);
   nb::class_<Index>(module, "Index")
-      .def(nb::init<const Model&>())
-      .def("model", &Index::model)
+      .def(nb::init<const Model&>(), without_gil)
+      .def("model", &Index::model, without_gil)
+      .def("status", &Index::status, without_gil)
+      .def("weights", &Index::weights, without_gil)
+      .def("fix_blend", fix_blend, without_gil)
+      .def(
+          "add", [](Index& live, const TimedRows& rows) { live.add(typed_rows<Post>(rows)); }, without_gil)
+      .def(
+          "click", [](Index& live, const TimedRows& rows) { live.click(typed_rows<Click>(rows)); },
+          without_gil)
       .def("remove", &Index::remove, without_gil)
-      .def(
-          "num_posts", [](const Index& live) { return Internals::of(live).metadata().num_posts; },
-          without_gil)
-      .def(
-          "blend",
-          [](const Index& live) {
-            const Blend blend = Internals::of(live).view().blend;
-            return BlendParts(blend.weights, blend.popular_half_life, blend.own_half_life);
-          },
-          without_gil)
-      .def(
-          "fix_blend",
-          [](const Index& live, const BlendParts& parts) {
-            Internals::of(live).fix_blend({std::get<0>(parts), std::get<1>(parts), std::get<2>(parts)});
-          },
-          without_gil);
+      .def("list_as_json", list_as_json, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+           without_gil);
+  module.def("analyses_as_json", analyses_as_json, without_gil);
   module.attr("signals") = names_of(Signal{});
   module.attr("click_rows") = click_rows;
-  module.def("add", add_to_index)
-      .def("click", add_clicks)
+  module.def("update_index", update_index_from)
+      .def("set_model", set_index_model)
       .def("learn", learn_weights)
       .def("expire", expire_before)
-      .def("recommend", recommend_from);
+      .def("recommend", recommend_from<Index>)
+      .def("recommend", recommend_from<Model>);
   module.def("other_id_column", [](const std::string& table, const Cells& names, const Request& request) {
     return other_id_column({names, {table}}, request);
   });
-  module.def("is_index", Recommender::is_file);
-  module.def("load_index", [](nb::handle host, const std::filesystem::path& path) {
-    return run_task(host, [=] { return Index::load(path); });
+  module.def("is_index", is_index);
+  module.def("stored_model", [](nb::handle host, const Index& live) {
+    return run_task(host, [=] { return Internals::model_of(Internals::of(live).store()->model()->topics); });
   });
+  module.def("open_index", open_index);
   module.def("save_index", [](nb::handle host, const Index& live, const std::filesystem::path& path) {
     run_task(host, [=] {
       live.save(path);

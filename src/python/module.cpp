@@ -63,11 +63,13 @@ std::string report(const TopicModel& model, const Input& input, Workers workers,
 }
 
 /// Bad input becomes ValueError. Bad paths and other failures, such as a full disk, become OSError.
-void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+void translate(const std::exception_ptr& thrown, void* damaged_file) {
   try {
     std::rethrow_exception(thrown);
   } catch (const PathError& error) {
     PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), to_message(error.what())).ptr());
+  } catch (const DamagedFile& error) {
+    PyErr_SetObject(static_cast<PyObject*>(damaged_file), to_message(error.what()).ptr());
   } catch (const InputError& error) {
     PyErr_SetObject(PyExc_ValueError, to_message(error.what()).ptr());
   } catch (const std::runtime_error& error) {
@@ -79,7 +81,10 @@ void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);  // A daemon thread may still hold a model at exit.
   module.attr("version") = ADLDA_PACKAGE_VERSION;
   module.def("value_without_private", [](const std::string& word) { return value_without_private(word); });
-  nb::register_exception_translator(translate);
+  // The service must tell this from a bad request.
+  PyObject* const damaged_file = PyErr_NewException("adlda._core.DamagedFile", PyExc_ValueError, nullptr);
+  module.attr("DamagedFile") = nb::handle(damaged_file);
+  nb::register_exception_translator(translate, damaged_file);
   define_model(module);
   define_packing(module);
   define_request(module);

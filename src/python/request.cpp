@@ -150,6 +150,7 @@ void define_request(nb::module_& module) {
       .def("allow_repeated_text", [](Request& self) { self.training.may_repeat_text = true; })
       .def("set_users", [](Request& self, Words users) { self.recommending.users = std::move(users); })
       .def("allow_only", [](Request& self, Words ids) { self.recommending.allowed = std::move(ids); })
+      .def("mark_numbered_queries", [](Request& self) { self.recommending.are_queries_numbered = true; })
       .def("mark_one_source", [](Request& self) { self.recommending.is_one_source = true; });
 }
 

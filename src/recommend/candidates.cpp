@@ -8,127 +8,151 @@
 namespace adlda {
 namespace {
 
-constexpr std::size_t rebuilt_after_one_in = 16;
+/// Candidates are worn once more than one in this many have been added or removed, and at least `min_wear`.
+constexpr std::size_t worn_after_one_in = 16;
+constexpr std::size_t min_wear = 1024;
 
 }  // namespace
 
-ItemId Candidates::item_named(std::string_view id) {
-  const auto item = id_at<ItemId>(to_index(items_.add(plain_id(id))));
-  first_of_item_.resize(items_.size(), no_candidate);
-  return item;
-}
-
-std::optional<ItemId> Candidates::find(std::string_view plain) const {
-  const auto found = items_.find(plain);
+std::optional<ItemId> Candidates::find(const Digest& id) const {
+  const auto found = items_.find(id.bytes());
   if (!found) return std::nullopt;
   const auto item = id_at<ItemId>(to_index(*found));
-  return first_of_item_[item] != no_candidate ? std::optional(item) : std::nullopt;
+  return of_item_[item] != no_candidate ? std::optional(item) : std::nullopt;
 }
 
-std::vector<ItemId> Candidates::add(PostBatch posts) {
+PackedPosts Candidates::take(ItemId item) {
+  const CandidateId candidate = std::exchange(of_item_[item], no_candidate);
+  if (candidate == no_candidate) return {};
+  ++num_removed_;
+  return std::exchange(posts_[candidate], {});
+}
+
+void Candidates::append(ItemId item, PackedPosts posts) {
+  of_item_[item] = end_id();
+  entries_.push_back({.item = item});
+  posts_.push_back(std::move(posts));
+}
+
+std::vector<std::pair<ItemId, Digest>> Candidates::add(std::vector<PackedPosts> posts, ThreadPool& threads) {
   constexpr std::size_t max_candidates = to_index(no_candidate);
-  if (size() + posts.entries.size() >= max_candidates)
+  if (size() + posts.size() >= max_candidates)
     throw InputError(fmt::format("there are more posts than the limit of {}", with_commas(max_candidates)),
                      "split them");
-  const CandidateId first_new = end_id();
-  std::vector<ItemId> items;
-  for (PostBatch::Entry& entry : posts.entries) {
-    PackedPosts post = std::move(entry.post);
-    const ItemId item = items.emplace_back(item_named(post.name()));
-    if (entry.is_hidden) continue;
-    CandidateId& first = first_of_item_[item];
-    const bool is_older = first < first_new;
-    const bool joins = entry.has_group && first != no_candidate;
-    // A group from an earlier call is copied to a new candidate, since its profile changes and the old one
-    // may be in the inverted index.
-    if (!joins || is_older) {
-      posts_.push_back(joins ? posts_[first] : std::exchange(post, {}));
-      if (is_older || first == no_candidate) first = end_id();
-      entries_.push_back({.item = item});
-    }
-    if (joins) posts_[first].append(post);
-  }
-  num_changes_ += size() - to_index(first_new);
-  return items;
-}
-
-void Candidates::remove(ItemId item) {
-  first_of_item_[item] = no_candidate;
-  ++num_changes_;
-}
-
-void Candidates::refresh() {
-  const bool is_cheap = size() <= BoundIndex::block_size && num_changes_ > 0;
-  if (!bounds_ || is_cheap || num_changes_ * rebuilt_after_one_in > size())
-    return rebuild(profiler_.half_life());
-  for (CandidateId candidate = times_.end_id(); candidate < end_id(); ++candidate) {
-    for (const AnalyzedPost& post : posts(candidate)) profiler_.add_words_of(post);
-  }
-  profile_new_candidates();
-}
-
-void Candidates::rebuild(std::optional<double> half_life) {
-  const auto firsts =
-      std::exchange(first_of_item_, IdVector<ItemId, CandidateId>(items_.size(), no_candidate));
-  profiler_ = Profiler(profiler_.model(), half_life);
-  CandidateId kept{};
+  std::vector<std::pair<ItemId, Digest>> arrived;
   std::size_t max_features = 0;
-  for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
-    const ItemId item = entries_[candidate].item;
-    if (candidate < firsts[item]) continue;
-    first_of_item_[item] = std::min(first_of_item_[item], kept);
-    for (const AnalyzedPost& post : posts(candidate)) {
-      profiler_.learn(post);
-      max_features += post.known.size() + post.unknown.size() + post.topics.size();
+  const auto count_words = [&] {
+    for (const PackedPosts& packed : posts) {
+      for (const AnalyzedPost& post : packed.unpack()) {
+        profiler_.learn(post);
+        max_features += post.known.size() + post.unknown.size() + post.topics.size();
+      }
     }
-    entries_[kept] = {.item = item};
+  };
+  std::vector<ItemId> items;
+  const auto look_up_items = [&] {
+    for (const PackedPosts& packed : posts) {
+      const Digest id(plain_id(packed.name()));
+      const ItemId item = items.emplace_back(id_at<ItemId>(to_index(items_.add(id.bytes()))));
+      of_item_.resize(items_.size(), no_candidate);
+      if (of_item_[item] == no_candidate) arrived.emplace_back(item, id);
+    }
+  };
+  threads.for_each(2, [&](std::size_t task, std::size_t) { task == 0 ? count_words() : look_up_items(); });
+
+  // A candidate that gets another post moves to the end. Its profile changes, and the old one may be in the
+  // inverted index. Those that moved within this call leave gaps, which are closed at once.
+  const CandidateId first_new = end_id();
+  for (std::size_t at = 0; at < posts.size(); ++at) {
+    PackedPosts all = take(items[at]);
+    if (all.empty()) {
+      all = std::move(posts[at]);
+    } else {
+      all.append(std::exchange(posts[at], {}));
+    }
+    append(items[at], std::move(all));
+  }
+  CandidateId kept = first_new;
+  for (CandidateId candidate = first_new; candidate < end_id(); ++candidate) {
+    if (!is_live(candidate)) continue;
+    of_item_[item_of(candidate)] = kept;
+    entries_[kept] = entries_[candidate];
     std::swap(posts_[kept], posts_[candidate]);
     ++kept;
   }
+  num_removed_ -= size() - to_index(kept);
   entries_.resize(to_index(kept));
   posts_.resize(to_index(kept));
-  bounds_.reset();
-  times_.clear();
-  starts_ = {0};
-  features_ = {};
-  // Room for later additions is reserved too, since a reallocation would briefly hold the array in memory
-  // twice.
-  features_.reserve(max_features + max_features / rebuilt_after_one_in);
-  profile_new_candidates();
-  const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
-  for (CandidateId candidate{}; candidate < end_id(); ++candidate)
-    entries_[candidate].freshness =
-        static_cast<float>(profiler_.decay(std::min(times_[candidate], now), now));
-  make_bounds();
-  num_changes_ = 0;
+
+  // Room for later additions is reserved too, since a reallocation would hold the array in memory twice, and
+  // keep queries waiting.
+  if (!bounds_) features_.reserve(max_features + 2 * max_features / worn_after_one_in);
+  profile_new_candidates(threads);
+  if (!bounds_) build();
+  return arrived;
 }
 
-void Candidates::profile_new_candidates() {
+void Candidates::remove(ItemId item, std::span<const std::uint64_t> records) {
+  PackedPosts rest;
+  for (const AnalyzedPost& post : take(item).unpack()) {
+    if (std::ranges::binary_search(records, post.record)) {
+      profiler_.forget(post);
+    } else {
+      rest.append(PackedPosts(post));
+    }
+  }
+  if (!rest.empty()) append(item, std::move(rest));
+}
+
+bool Candidates::is_worn() const {
+  const std::size_t wear = num_removed_ + size() - bounds_->size();
+  return wear >= min_wear && wear * worn_after_one_in > size();
+}
+
+void Candidates::profile_new_candidates(ThreadPool& threads) {
+  constexpr std::size_t posts_per_task = 256;
+  constexpr std::size_t max_profiles = 64 * posts_per_task;  // They wait in memory for their turn.
+  std::vector<Profile> profiles;
   while (times_.size() < size()) {
-    const Profile profile = profiler_.profile(posts(times_.end_id()), Profiler::Side::candidate);
-    append_profile(profile.features, profile.latest);
+    profiles.resize(std::min(max_profiles, size() - times_.size()));
+    threads.for_each(divide_up(profiles.size(), posts_per_task), [&](std::size_t task, std::size_t) {
+      const std::size_t end = std::min(profiles.size(), (task + 1) * posts_per_task);
+      for (std::size_t at = task * posts_per_task; at < end; ++at)
+        profiles[at] =
+            profiler_.profile(posts(id_at<CandidateId>(times_.size() + at)), Profiler::Side::candidate);
+    });
+    for (const Profile& profile : profiles) append_profile(profile);
   }
 }
 
-void Candidates::append_profile(std::span<const ProfileFeature> features, std::optional<Instant> time) {
+void Candidates::append_profile(const Profile& profile) {
+  const CandidateId candidate = times_.end_id();
   ProfileFeature largest{.id = feature_at(profiler_.num_topics()), .units = 0};
-  for (const ProfileFeature feature : features) {
-    if (to_index(feature.id) >= profiler_.num_features()) throw MalformedBytes();
+  for (const ProfileFeature feature : profile.features) {
     if (profiler_.is_topic(feature.id) && feature.units > largest.units) largest = feature;
   }
-  entries_[times_.end_id()].main_topic = topic_at(to_index(largest.id));
-  times_.push_back(time);
-  features_.insert(features_.end(), features.begin(), features.end());
+  entries_[candidate].main_topic = topic_at(to_index(largest.id));
+  times_.push_back(profile.latest);
+  features_.insert(features_.end(), profile.features.begin(), profile.features.end());
   starts_.push_back(features_.size());
+  if (bounds_) duplicates_.add(candidate, as_chars((*this)[candidate]));
 }
 
-void Candidates::make_bounds() {
-  duplicates_.emplace(
-      size(), [&](CandidateId candidate) { return as_chars((*this)[candidate]); },
-      [&](CandidateId candidate) { return freshness(candidate); });
+void Candidates::build() {
+  std::vector<CandidateId> freshest_first;
+  const std::optional<double> half_life = profiler_.half_life();
+  const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
+  for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
+    entries_[candidate].freshness =
+        static_cast<float>(profiler_.decay(std::min(times_[candidate], now), now));
+    freshest_first.push_back(candidate);
+  }
+  if (now)
+    std::ranges::stable_sort(freshest_first, std::greater{}, std::bind_front(&Candidates::freshness, this));
+  for (const CandidateId candidate : freshest_first) duplicates_.add(candidate, as_chars((*this)[candidate]));
   bounds_.emplace(size(), profiler_.num_features(),
                   [&](CandidateId candidate, const BoundIndex::AddValue& add) {
-                    if (!duplicates_->is_first(candidate)) return;
+                    if (!duplicates_.is_first(candidate)) return;
                     for (const ProfileFeature feature : (*this)[candidate])
                       add(feature.id, std::min(1.0, feature.value() * freshness(candidate)));
                   });
@@ -154,36 +178,6 @@ std::optional<Instant> Candidates::present(double days) const {
 std::string Candidates::excerpt(CandidateId candidate) const {
   const std::vector<AnalyzedPost> all = posts(candidate);
   return std::ranges::max_element(all.rbegin(), all.rend(), {}, &AnalyzedPost::time)->excerpt;
-}
-
-void Candidates::write(const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
-  profiler_.write(frame);
-  put_varint(frame, num_changes_);
-  put_varint(frame, features_.size());
-  for (CandidateId candidate{}; candidate < end_id(); ++candidate) {
-    if (!is_live(candidate)) continue;
-    posts_[candidate].write(frame);
-    put_array(frame, (*this)[candidate]);
-    put_fixed(frame, times_[candidate].has_value());
-    if (times_[candidate]) put_fixed(frame, *times_[candidate]);
-    write_if_full(frame);
-  }
-  PackedPosts().write(frame);  // This marks the end.
-}
-
-void Candidates::read(const std::function<ByteReader&()>& in) {
-  profiler_.read(in());
-  num_changes_ = in().varint();
-  features_.reserve(std::min<std::uint64_t>(in().varint(), UINT32_MAX));
-  for (PackedPosts stored; !(stored = PackedPosts::read(in())).empty();) {
-    const ItemId item = item_named(stored.name());
-    posts_.push_back(std::move(stored));
-    first_of_item_[item] = std::min(first_of_item_[item], end_id());
-    entries_.push_back({.item = item});
-    const std::vector<ProfileFeature> features = in().array<ProfileFeature>();
-    append_profile(features, in().below(2) == 1 ? std::optional(in().fixed<Instant>()) : std::nullopt);
-  }
-  make_bounds();
 }
 
 }  // namespace adlda

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "recommend/ids.h"
+#include "text/vocabulary.h"
 
 namespace adlda {
 
@@ -21,15 +19,17 @@ std::string_view as_chars(std::span<const T> values) {
 /// score them all.
 class DuplicateChains {
  public:
-  /// A chain is sorted by descending `priority`, then by id.
-  DuplicateChains(std::size_t size, const std::function<std::string_view(CandidateId)>& bytes_of,
-                  const std::function<double(CandidateId)>& priority);
+  /// Puts the candidate at the end of the chain of those with this vector. A search expects the scores in a
+  /// chain not to rise.
+  void add(CandidateId candidate, std::string_view vector);
 
   bool is_first(CandidateId candidate) const { return is_first_[candidate]; }
   /// Returns the next duplicate, or `no_candidate` at the end of a chain.
   CandidateId next(CandidateId candidate) const { return next_[candidate]; }
 
  private:
+  Vocabulary digests_;             // Of each chain's vector.
+  std::vector<CandidateId> last_;  // By chain.
   IdVector<CandidateId, bool> is_first_;
   IdVector<CandidateId, CandidateId> next_;
 };

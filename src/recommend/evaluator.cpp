@@ -29,10 +29,10 @@ ListQuality judge_list(std::span<const ScoredCandidate> list, const Candidates& 
   return quality;
 }
 
-std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& candidates) {
+std::vector<std::string> drop_unknown_items(Pairs& truth, const Recommender::View& view) {
   std::set<std::string, std::less<>> unknown;
   for (const auto& [query, items] : truth) unknown.insert(items.begin(), items.end());
-  std::erase_if(unknown, [&](const std::string& id) { return candidates.find(id).has_value(); });
+  std::erase_if(unknown, [&](const std::string& id) { return view.find_item(id).has_value(); });
   for (auto& [query, items] : truth)
     std::erase_if(items, [&](const std::string& item) { return unknown.contains(item); });
   return {unknown.begin(), unknown.end()};
@@ -40,33 +40,35 @@ std::vector<std::string> drop_unknown_items(Pairs& truth, const Candidates& cand
 
 }  // namespace
 
-Evaluator::Evaluator(Pairs truth, const Recommender::View& view, double topic_weight, std::string file,
+Evaluator::Evaluator(Pairs truth, const Recommender& recommender, double topic_weight, std::string file,
                      Messages& messages)
-    : truth_(std::move(truth)), view_(view), file_(std::move(file)) {
+    : truth_(std::move(truth)), file_(std::move(file)) {
   // The weights tried are words alone (0), topics alone (1), the default, the one asked for, and enough
   // others to find the best.
   for (const double weight :
        std::set{0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, default_topic_weight, topic_weight})
     sums_.by_weight.push_back({.topic_weight = weight});
-  if (view.clicks.size() > 0) sums_.with_clicks.resize(click_rows.size(), {.topic_weight = topic_weight});
-  if (const std::vector<std::string> unknown = drop_unknown_items(truth_, view.candidates); !unknown.empty())
+  if (recommender.view().clicks.size() > 0)
+    sums_.with_clicks.resize(click_rows.size(), {.topic_weight = topic_weight});
+  const std::vector<std::string> unknown = drop_unknown_items(truth_, recommender.view());
+  if (!unknown.empty())
     messages.warn(fmt::format("{} of {}, such as {}, {} no candidate's, and left out of the measures",
                               counted(unknown.size(), "id"), file_, excerpt(unknown[0]),
                               unknown.size() == 1 ? "is" : "are"));
 }
 
-std::vector<ListQuality> Evaluator::judge(std::string_view id, std::span<const AnalyzedPost> posts,
-                                          const ListRules& rules) const {
+std::vector<ListQuality> Evaluator::judge(const Recommender::View& view, std::string_view id,
+                                          std::span<const AnalyzedPost> posts, const ListRules& rules) const {
   const auto chosen = truth_.find(plain_id(id));
   if (chosen == truth_.end() || chosen->second.empty()) return {};
   std::vector<ListQuality> judged;
   const auto put = [&](const std::vector<ScoredCandidate>& list) {
-    judged.push_back(judge_list(list, view_.candidates, chosen->second, rules.top));
+    judged.push_back(judge_list(list, view.candidates, chosen->second, rules.top));
   };
-  const Ranker ranker(view_.candidates, view_.clicks, view_.blend, view_.find_user(id), posts, rules);
+  const Ranker ranker(view.candidates, view.clicks, view.blend, view.find_user(id), posts, rules);
   for (ListRules tried = ranker.rules(); const ListQuality& sum : sums_.by_weight) {
     tried.topic_weight = sum.topic_weight;
-    put(TextSearch(view_.candidates, ranker.profile(), tried).list());
+    put(TextSearch(view.candidates, ranker.profile(), tried).list());
   }
   if (sums_.with_clicks.empty()) return judged;
   for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
@@ -74,7 +76,7 @@ std::vector<ListQuality> Evaluator::judge(std::string_view id, std::span<const A
     blend.weights.at(to_index(alone)) = 1;
     put(ranker.list(blend));
   }
-  put(ranker.list(view_.blend));
+  put(ranker.list(view.blend));
   return judged;
 }
 

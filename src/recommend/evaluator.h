@@ -32,20 +32,19 @@ class Evaluator {
  public:
   /// Items of `truth` that are not among the candidates are left out, with a warning. `file` is the name that
   /// messages use for `truth`.
-  Evaluator(Pairs truth, const Recommender::View& view, double topic_weight, std::string file,
+  Evaluator(Pairs truth, const Recommender& recommender, double topic_weight, std::string file,
             Messages& messages);
 
   /// Makes one query's list under each setting that is compared, and returns the quality of each. The result
   /// is empty if the query has no true items. Any rank and thread may call it.
-  std::vector<ListQuality> judge(std::string_view id, std::span<const AnalyzedPost> posts,
-                                 const ListRules& rules) const;
+  std::vector<ListQuality> judge(const Recommender::View& view, std::string_view id,
+                                 std::span<const AnalyzedPost> posts, const ListRules& rules) const;
   // Only rank 0 calls these two. `add` sums up the results of `judge`, and `finish` returns the means.
   void add(std::string_view id, std::span<const ListQuality> judged);
   TruthResult finish(Messages& messages);
 
  private:
   Pairs truth_;
-  const Recommender::View& view_;
   std::string file_;
   TruthResult sums_;
   std::unordered_set<std::string> seen_;

@@ -10,7 +10,7 @@ enum class UserId : std::uint32_t {};
 /// The number that stands for a post's or a group's id. It stays the same when the post is replaced or others
 /// are removed.
 enum class ItemId : std::uint32_t {};
-/// The position of a post or group in `Candidates`. Positions change whenever the candidates are rebuilt.
+/// The position of a post or group in `Candidates`. It changes when the group does.
 enum class CandidateId : std::uint32_t {};
 constexpr CandidateId no_candidate{UINT32_MAX};
 

@@ -61,10 +61,4 @@ std::vector<AnalyzedPost> PackedPosts::unpack() const {
   return posts;
 }
 
-PackedPosts PackedPosts::read(ByteReader& in) {
-  PackedPosts posts;
-  posts.bytes_ = in.string();
-  return posts;
-}
-
 }  // namespace adlda

@@ -10,31 +10,21 @@ class PackedPosts {
   PackedPosts() = default;
   explicit PackedPosts(const AnalyzedPost& post);
 
+  /// Takes what `bytes` returned.
+  explicit PackedPosts(std::string_view bytes) : bytes_(bytes) {}
+
   void append(const PackedPosts& more) { bytes_ += more.bytes_; }
   bool empty() const { return bytes_.empty(); }
-  std::size_t num_bytes() const { return bytes_.size(); }
+  std::string_view bytes() const { return bytes_; }
   /// The name that all of these posts share.
   std::string_view name() const;
   std::vector<AnalyzedPost> unpack() const;
 
   void write(Bytes& out) const { put_string(out, bytes_); }
-  static PackedPosts read(ByteReader& in);
+  static PackedPosts read(ByteReader& in) { return PackedPosts(in.string()); }
 
  private:
   Bytes bytes_;
-};
-
-/// Posts that are to be added to a Recommender together. They are kept packed, since there may be millions.
-struct PostBatch {
-  struct Entry {
-    static Entry of(const AnalyzedPost& post) { return {PackedPosts(post), post.has_group, post.is_hidden}; }
-
-    PackedPosts post;
-    bool has_group = false;
-    bool is_hidden = false;
-  };
-
-  std::vector<Entry> entries;
 };
 
 }  // namespace adlda

@@ -12,7 +12,7 @@ namespace adlda {
 /// A post's word counts and inferred topics. The words are not yet weighted by IDF, since that changes with
 /// the candidates.
 struct AnalyzedPost {
-  std::uint64_t record = 0;  // The post's position in its input, counted from 0.
+  std::uint64_t record = 0;  // The post's position in its input, counted from 0, or its serial in a store.
   std::string name;          // The post's id, or its group's id if it belongs to a group.
   bool has_group = false;
   std::optional<Instant> time;

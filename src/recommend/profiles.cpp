@@ -84,40 +84,43 @@ Profiler::Profiler(const TopicModel& model, std::optional<double> half_life)
     }
     shown_fractions_.push_back(hidden > 0 ? static_cast<float>(1 - hidden / all) : 1);
   });
+  const auto documents = static_cast<double>(num_documents_);
+  for (const std::uint64_t frequency : frequencies_)
+    model_idfs_.push_back(smooth_idf(documents, static_cast<double>(frequency)));
+  model_idfs_.push_back(smooth_idf(documents, 0));
 }
 
 std::vector<Term> Profiler::terms_of(const AnalyzedPost& post) const {
   std::vector<Term> terms = post.known;
   for (const auto& [word, count] : post.unknown) {
-    if (const auto id = new_words_.find(word))
-      terms.push_back({word_at(model_->lexicon.size() + to_index(*id)), count});
+    const std::optional<WordId> found = new_words_.find(word);
+    if (!found) continue;
+    const std::size_t index = model_->lexicon.size() + to_index(*found);
+    if (frequencies_[index] > 0) terms.push_back({word_at(index), count});
   }
   if (!post.unknown.empty()) collect(terms);
   return terms;
 }
 
-void Profiler::write(Bytes& out) const {
-  new_words_.write(out);
-  put_array(out, frequencies_);
-  put_varint(out, num_documents_);
-}
-
-void Profiler::read(ByteReader& in) {
-  new_words_ = Vocabulary::read(in);
-  frequencies_ = in.array<std::uint64_t>();
-  num_documents_ = in.varint();
-  if (frequencies_.size() != model_->lexicon.size() + new_words_.size()) throw MalformedBytes();
-}
-
-void Profiler::add_words_of(const AnalyzedPost& post) {
-  for (const auto& [word, count] : post.unknown) new_words_.add(word);
-  frequencies_.resize(model_->lexicon.size() + new_words_.size());
-}
-
 void Profiler::learn(const AnalyzedPost& post) {
-  add_words_of(post);
-  for (const Term& term : terms_of(post)) ++frequencies_.at(to_index(term.word));
+  std::vector<Term> new_terms;
+  for (const auto& [word, count] : post.unknown)
+    new_terms.push_back({word_at(model_->lexicon.size() + to_index(new_words_.add(word))), count});
+  collect(new_terms);
+  frequencies_.resize(model_->lexicon.size() + new_words_.size());
+  for (const Term& term : new_terms) ++frequencies_[to_index(term.word)];
+  for (const Term& term : post.known) ++frequencies_.at(to_index(term.word));
   ++num_documents_;
+}
+
+void Profiler::forget(const AnalyzedPost& post) {
+  for (const Term& term : terms_of(post)) --frequencies_[to_index(term.word)];
+  --num_documents_;
+}
+
+bool Profiler::comes_before(FeatureId a, FeatureId b) const {
+  const FeatureId first_new = feature_of(word_at(model_->lexicon.size()));
+  return a < first_new || b < first_new ? a < b : spelling(a) < spelling(b);
 }
 
 double Profiler::idf(WordId word) const {
@@ -175,12 +178,19 @@ void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const do
                          Profile& profile) const {
   std::vector<Term> sum = pooled(posts, weights, word_power, [&](const AnalyzedPost& post) {
     std::vector<Term> terms = terms_of(post);
-    for (Term& term : terms)
-      term.weight = (term.weight > 1 ? 1 + std::log(term.weight) : term.weight) * idf(term.word);
+    for (Term& term : terms) {
+      if (term.weight > 1) term.weight = 1 + std::log(term.weight);
+      term.weight *= side == Side::query ? idf(term.word) : model_idf(term.word);
+    }
     return terms;
   });
   if (side == Side::query) {
     for (Term& term : sum) term.weight *= std::pow(idf(term.word), query_idf_power);
+  }
+  if (sum.size() > max_profile_words) {  // `make_unit` keeps the first of equal terms.
+    std::ranges::sort(sum, [&](const Term& a, const Term& b) {
+      return comes_before(feature_of(a.word), feature_of(b.word));
+    });
   }
   make_unit(sum, max_profile_words);
   for (const Term& term : sum) {

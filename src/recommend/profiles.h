@@ -31,20 +31,20 @@ struct Profile {
 
 /// Turns posts into profiles, and keeps the document frequencies for their TF-IDF weights.
 /// docs/recommending.md gives the formulas.
+///
+/// A candidate's words are weighted by the model's IDF alone, and only a query's by an IDF that counts the
+/// candidates too, much as in SMART's lnc.ltc scheme. So no post changes the profile of another, and an index
+/// that has been changed ranks exactly as one that is made afresh.
 class Profiler {
  public:
   /// `model` must outlive the profiler. `half_life` is in days.
   Profiler(const TopicModel& model, std::optional<double> half_life);
 
-  /// Gives ids to the post's words that have none yet. A profile ignores words without ids, so call this or
-  /// `learn` for every candidate post before making its profile.
-  void add_words_of(const AnalyzedPost& post);
-  /// Calls `add_words_of`, and also counts the post in the document frequencies. That changes the IDF, so
-  /// profiles made earlier are out of date.
+  /// Counts the post in the document frequencies. A profile ignores the words that neither the model nor a
+  /// counted post has, so call this for every candidate post before making its profile.
   void learn(const AnalyzedPost& post);
-  // These save and restore the new words and the document frequencies.
-  void write(Bytes& out) const;
-  void read(ByteReader& in);
+  /// Undoes `learn`.
+  void forget(const AnalyzedPost& post);
 
   enum class Side { candidate, query };
   /// Makes one profile of the posts, in which older posts weigh less if there is a half-life. Several threads
@@ -62,6 +62,9 @@ class Profiler {
   bool is_topic(FeatureId feature) const { return to_index(feature) < num_topics(); }
   std::size_t num_features() const { return num_topics() + frequencies_.size(); }
   std::string_view spelling(FeatureId word) const;
+  /// The order that breaks ties between features. It is that of their ids, except that the ids of new words
+  /// depend on what was added and removed in the past, so those go by their spelling.
+  bool comes_before(FeatureId a, FeatureId b) const;
   /// The IDF scaled from 0, for a word in all documents, to about 1, for a word in only one.
   double normalized_idf(FeatureId word) const;
 
@@ -70,6 +73,9 @@ class Profiler {
   FeatureId feature_of(WordId word) const { return feature_at(num_topics() + to_index(word)); }
   WordId word_of(FeatureId feature) const { return word_at(to_index(feature) - num_topics()); }
   double idf(WordId word) const;
+  double model_idf(WordId word) const {
+    return model_idfs_[std::min(to_index(word), model_idfs_.size() - 1)];
+  }
   void add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
                   Profile& profile) const;
   void add_words(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
@@ -84,6 +90,8 @@ class Profiler {
   std::uint64_t num_documents_;
   /// For each of the model's words, the fraction of its tokens that are not assigned to hidden topics.
   std::vector<float> shown_fractions_;
+  /// The IDF over the training documents of each of the model's words, and last that of any other word.
+  std::vector<double> model_idfs_;
 };
 
 }  // namespace adlda

@@ -1,160 +1,138 @@
 #include "recommend/recommender.h"
 
-#include <fmt/format.h>
-
 #include "base/private_data.h"
-#include "base/strings.h"
-#include "recommend/clicks/learning.h"
 
 namespace adlda {
 namespace {
 
-/// The value of `clicks_learned_` for a blend that was given. No log reaches it, and doubling it does not
-/// overflow.
-constexpr std::uint64_t blend_is_fixed = UINT64_MAX / 2;
-
-Match explained(const Candidates& candidates, const Profile& profile, ScoredCandidate scored,
-                bool with_excerpt) {
+Match explained(const Candidates& candidates, const Profile& profile, ScoredCandidate scored) {
   const Profiler& profiler = candidates.profiler();
-  const auto shared = std::bind_front(shared_features, std::span(profile.features), candidates[scored.id]);
-  const FeatureId first_word = feature_at(profiler.num_topics());
+  std::vector<Scored<FeatureId>> shared = shared_features(profile.features, candidates[scored.id]);
+  std::ranges::sort(shared, [&](const auto& a, const auto& b) {
+    return a.score != b.score ? a.score > b.score : profiler.comes_before(a.id, b.id);
+  });
   Match match{.id = std::string(candidates.name(scored.id)), .score = scored.score, .topics = {}};
-  for (const FeatureId topic : shared(FeatureId(), first_word, num_reasons))
-    match.topics.push_back(to_index(topic));
-  for (const FeatureId word : shared(first_word, feature_at(profiler.num_features()), num_reasons))
-    match.words.push_back(value_without_private(profiler.spelling(word)));
+  for (const auto [feature, part] : shared) {
+    if (profiler.is_topic(feature)) {
+      if (match.topics.size() < num_reasons) match.topics.push_back(to_index(feature));
+    } else if (match.words.size() < num_reasons) {
+      match.words.push_back(value_without_private(profiler.spelling(feature)));
+    }
+  }
   if (!match.topics.empty()) match.category = profiler.model().curation.of(match.topics[0]).name;
-  // The excerpt is masked again here, because an earlier release stored excerpts unmasked.
-  if (with_excerpt) match.text = without_private(candidates.excerpt(scored.id));
   return match;
 }
 
 }  // namespace
 
-std::vector<ItemId> Recommender::add(PostBatch posts, const Metadata& metadata) {
-  return with_write_lock([&] {
-    const bool is_first = metadata_.num_posts == 0;
-    if (!is_first && ascii_lower(metadata.group_column) != ascii_lower(metadata_.group_column))
-      throw InputError("the index's posts were pooled in another way",
-                       "give the same " + option_named("group-by"));
-    metadata_ = {.group_column = metadata.group_column,
-                 .num_posts = metadata_.num_posts + posts.entries.size(),
-                 .has_excerpts = metadata_.has_excerpts || metadata.has_excerpts,
-                 .has_integer_ids = metadata.has_integer_ids && (is_first || metadata_.has_integer_ids)};
-    return candidates_.add(std::move(posts));
-  });
+Recommender::Recommender(std::shared_ptr<const MatchingModel> model, Changes contents, const Blend& blend,
+                         ThreadPool& threads, std::optional<double> half_life)
+    : model_(std::move(model)), candidates_(*model_->topics, half_life), blend_(blend) {
+  candidates_.add(std::move(contents.posts), threads);
+  add_clicks(std::move(contents.clicks), {});
 }
 
-ClickBatch Recommender::look_up_clicks(
-    const std::function<void(const Vocabulary&, const VisitClick&)>& read) {
-  ClickBatch batch;
-  const std::shared_lock lock(mutex_);
-  read(candidates_.items(), [&](std::string_view user, std::string_view id, std::optional<Instant> time) {
-    const auto number = id_at<UserId>(to_index(batch.users.add(user)));
-    if (const std::optional<ItemId> item = candidates_.find(id)) {
-      batch.clicks.push_back({number, *item, click_time(time)});
-    } else {
-      batch.unknown_items.add(id);
-    }
-  });
-  return batch;
-}
-
-void Recommender::click(ClickBatch batch) {
-  with_write_lock([&] {
-    IdVector<UserId, UserId> own_ids;
-    for (std::size_t user = 0; user < batch.users.size(); ++user)
-      own_ids.push_back(id_at<UserId>(to_index(users_.add(batch.users[word_at(user)]))));
-    for (NumberedClick& click : batch.clicks) click.user = own_ids[click.user];
-    // Another thread may have removed an item since it was looked up.
-    std::erase_if(batch.clicks, [&](const NumberedClick& click) {
-      return candidates_.of_item(click.item) == no_candidate;
-    });
-    clicks_.add(std::move(batch.clicks));
-  });
-}
-
-std::size_t Recommender::remove(std::span<const std::string> ids) {
-  return with_write_lock([&] {
-    std::size_t found = 0;
-    for (const std::string& id : ids) {
-      const std::optional<ItemId> item = candidates_.find(plain_id(id));
-      if (!item) continue;
-      candidates_.remove(*item);
-      clicks_.remove(*item);
-      ++found;
-    }
-    return found;
-  });
-}
-
-void Recommender::expire(Instant before) {
-  with_write_lock([&] {
-    candidates_.refresh();
-    for (CandidateId candidate{}; candidate < candidates_.end_id(); ++candidate) {
-      if (candidates_.is_live(candidate) && candidates_.time(candidate).value_or(before) < before)
-        candidates_.remove(candidates_.item_of(candidate));
-    }
-    clicks_.remove_if([&](const NumberedClick& click) {
-      return (click.time != 0 && click.time < click_time(before)) ||
-             candidates_.of_item(click.item) == no_candidate;
-    });
-    Vocabulary active;
-    for (const UserId user : clicks_.drop_idle_users()) active.add(users_[word_at(to_index(user))]);
-    users_ = std::move(active);
-    clicks_learned_ = clicks_learned_ == blend_is_fixed
-                          ? blend_is_fixed
-                          : std::min<std::uint64_t>(clicks_learned_, clicks_.size());
-  });
-}
-
-void Recommender::rebuild(std::optional<double> half_life) {
-  with_write_lock([&] { candidates_.rebuild(half_life); });
-}
-
-void Recommender::learn(ThreadPool& threads, Messages& messages) {
-  std::optional<Blend> learned;
-  bool has_times = false;
-  {
-    const View now = view();
-    clicks_learned_ = now.clicks.size();
-    if (now.clicks.size() == 0) return;
-    learned = learn_blend(now.candidates, now.clicks, threads);
-    has_times = now.clicks.present() != 0;
-  }
-  with_write_lock([&] { blend_ = learned.value_or(Blend()); });
-  messages.note(fmt::format("{}: {}",
-                            learned ? "the weights that best predict held-out clicks"
-                                    : "there are too few clicks to learn from, so the weights are the usual",
-                            describe(learned.value_or(Blend()), has_times)));
-}
-
-bool Recommender::is_due_to_learn() {
-  const std::shared_lock lock(mutex_);
-  return clicks_.size() >= 2 * clicks_learned_;
-}
-
-void Recommender::fix_blend(const Blend& blend) {
-  with_write_lock([&] {
-    blend_ = blend;
-    clicks_learned_ = blend_is_fixed;
-  });
-}
-
-Recommender::View Recommender::view() {
+void Recommender::apply(Changes changes, const Blend& blend, ThreadPool& threads) {
+  const ForkBarrier barrier;
   const std::scoped_lock turn(turnstile_);
-  if (!is_fresh_) {
-    const std::scoped_lock lock(mutex_);
-    candidates_.refresh();
-    clicks_.refresh(blend_.popular_half_life);
-    is_fresh_ = true;
+  const std::scoped_lock lock(mutex_);
+  blend_ = blend;
+  remove(changes);
+  add_clicks(std::move(changes.clicks), candidates_.add(std::move(changes.posts), threads));
+}
+
+void Recommender::remove(Changes& changes) {
+  std::map<ItemId, std::pair<Digest, std::vector<std::uint64_t>>> by_item;
+  for (const auto& [id, record] : changes.removed_posts) {
+    const std::optional<ItemId> item = candidates_.find(id);
+    if (!item) continue;  // The post was hidden, or came and went unseen.
+    by_item[*item].first = id;
+    by_item[*item].second.push_back(record);
   }
-  return {std::shared_lock(mutex_), candidates_, users_, clicks_, blend_, metadata_};
+  std::vector<ItemId> unclicked;
+  for (const Digest& id : changes.unclicked_items) {
+    if (const std::optional<ItemId> item = candidates_.find(id)) unclicked.push_back(*item);
+    waiting_.erase(std::string(id.bytes()));
+  }
+  num_removed_clicks_ += clicks_.take(unclicked).size();
+
+  // A post that is being replaced leaves its clicks for the next one.
+  std::vector<ItemId> emptied;
+  for (auto& [item, removed] : by_item) {
+    std::ranges::sort(removed.second);
+    candidates_.remove(item, removed.second);
+    if (candidates_.of_item(item) == no_candidate) emptied.push_back(item);
+  }
+  for (const NumberedClick& click : clicks_.take(emptied))
+    waiting_[std::string(by_item[click.item].first.bytes())].push_back(click);
+
+  if (changes.clicks_before == 0) return;
+  const auto is_old = [&](const NumberedClick& click) {
+    return click.time != 0 && click.time < changes.clicks_before;
+  };
+  const std::size_t num_before = clicks_.size();
+  clicks_.remove_if(is_old);
+  num_removed_clicks_ += num_before - clicks_.size();
+  for (auto& [id, clicks] : waiting_) num_removed_clicks_ += std::erase_if(clicks, is_old);
+  std::erase_if(waiting_, [](const auto& entry) { return entry.second.empty(); });
+}
+
+void Recommender::add_clicks(ClickBatch batch, std::span<const std::pair<ItemId, Digest>> arrived) {
+  IdVector<UserId, UserId> users;
+  for (std::size_t user = 0; user < batch.users.size(); ++user)
+    users.push_back(id_at<UserId>(to_index(users_.add(batch.users[word_at(user)]))));
+  IdVector<ItemId, std::optional<ItemId>> items;
+  for (std::size_t item = 0; item < batch.items.size(); ++item)
+    items.push_back(candidates_.find(Digest(batch.items[word_at(item)])));
+
+  std::size_t num_kept = 0;
+  for (NumberedClick click : batch.clicks) {
+    click.user = users[click.user];
+    if (items[click.item]) {
+      click.item = *items[click.item];
+      batch.clicks[num_kept++] = click;
+    } else {
+      waiting_[std::string(Digest(batch.item_of(click)).bytes())].push_back(click);
+    }
+  }
+  batch.clicks.resize(num_kept);
+  for (const auto& [item, id] : arrived) {
+    const auto found = waiting_.find(id.bytes());
+    if (found == waiting_.end()) continue;
+    for (const NumberedClick& click : found->second)
+      batch.clicks.push_back({click.user, item, click.time, click.order});
+    waiting_.erase(found);
+  }
+  clicks_.add(std::move(batch.clicks));
+  clicks_.refresh(blend_.popular_half_life);
+}
+
+bool Recommender::is_worn() const {
+  constexpr std::size_t min_removed_clicks = 4096;
+  const View now = view();
+  return candidates_.is_worn() || num_removed_clicks_ > std::max(min_removed_clicks, clicks_.size() / 8);
+}
+
+std::shared_lock<std::shared_mutex> Recommender::lock_for_reading() const {
+  const std::scoped_lock turn(turnstile_);
+  return std::shared_lock(mutex_);
+}
+
+Recommender::View Recommender::view() const {
+  return {{}, lock_for_reading(), candidates_, users_, clicks_, blend_};
 }
 
 std::optional<UserId> Recommender::View::find_user(std::string_view id) const {
   const auto user = users.find(plain_id(id));
   return user ? std::optional(id_at<UserId>(to_index(*user))) : std::nullopt;
+}
+
+std::unordered_set<ItemId> Recommender::View::find_items(std::span<const std::string> ids) const {
+  std::unordered_set<ItemId> items;
+  for (const std::string& id : ids) {
+    if (const std::optional<ItemId> item = find_item(id)) items.insert(*item);
+  }
+  return items;
 }
 
 std::vector<Match> Recommender::View::recommend(std::string_view id, std::span<const AnalyzedPost> posts,
@@ -163,25 +141,17 @@ std::vector<Match> Recommender::View::recommend(std::string_view id, std::span<c
   if (clicks.size() == 0) {
     const Profile profile = candidates.profiler().profile(posts, Profiler::Side::query);
     for (const ScoredCandidate scored : TextSearch(candidates, profile, rules).list())
-      list.push_back(explained(candidates, profile, scored, metadata.has_excerpts));
+      list.push_back(explained(candidates, profile, scored));
     return list;
   }
   const Ranker ranker(candidates, clicks, blend, find_user(id), posts, rules);
   for (const ScoredCandidate scored : ranker.list(blend)) {
-    Match& match = list.emplace_back(explained(candidates, ranker.profile(), scored, metadata.has_excerpts));
+    Match& match = list.emplace_back(explained(candidates, ranker.profile(), scored));
     for (const CandidateId own : ranker.because(scored.id, blend, num_reasons))
       match.because.emplace_back(candidates.name(own));
     match.is_popular = ranker.is_mainly_popular(scored.id, blend);
   }
   return list;
-}
-
-ForEachId Recommender::View::ids() const {
-  return [this](const auto& visit) {
-    for (CandidateId candidate{}; candidate < candidates.end_id(); ++candidate) {
-      if (candidates.is_live(candidate)) visit(candidates.name(candidate));
-    }
-  };
 }
 
 }  // namespace adlda

@@ -1,131 +1,84 @@
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <mutex>
 #include <shared_mutex>
 
+#include "base/fork_gate.h"
 #include "base/plain_id.h"
-#include "base/thread_pool.h"
+#include "recommend/changes.h"
 #include "recommend/clicks/ranker.h"
 #include "recommend/lists.h"
 
 namespace adlda {
 
-/// Clicks that are to be added to a Recommender together.
-struct ClickBatch {
-  /// The clicks' user ids refer to this vocabulary. `Recommender::click` translates them to its own.
-  Vocabulary users;
-  std::vector<NumberedClick> clicks;
-  /// The ids that were clicked but belong to no candidate. Their clicks are left out.
-  Vocabulary unknown_items;
-};
-
-/// The candidates and the clicks, with the model that analyzes their text. This is what the manual calls an
-/// index. Several threads may change and query it at once.
-class Recommender {
- public:
+/// A model with the analyzer for all posts and queries that are matched under it.
+struct MatchingModel {
   /// Topics have only a small weight in a score, so Gibbs inference, if it is chosen, makes few sweeps.
   static InferenceSettings default_inference() { return {.schedule = schedule_of(quick_inference_sweeps)}; }
 
-  explicit Recommender(std::shared_ptr<const TopicModel> model,
-                       const InferenceSettings& inference = default_inference())
-      : model_(std::move(model)), analyzer_(*model_, inference), candidates_(*model_) {}
+  MatchingModel(std::shared_ptr<const TopicModel> shared, const InferenceSettings& inference)
+      : topics(std::move(shared)), analyzer(*topics, inference) {}
 
-  static const FileKind file_kind;
-  static std::unique_ptr<Recommender> read(FramedReader& file,
-                                           const InferenceSettings& inference = default_inference());
-  static bool is_file(const std::filesystem::path& path);
-  void save(const std::filesystem::path& path, FileGuard& guard);
+  std::shared_ptr<const TopicModel> topics;
+  Analyzer analyzer;
+};
 
-  const std::shared_ptr<const TopicModel>& model() const { return model_; }
-  /// The analyzer to use for all posts and queries that are given to this recommender.
-  const Analyzer& analyzer() const { return analyzer_; }
+/// The candidates and the clicks in memory, as lists are made from them. Several threads may query it while
+/// one changes it. Its lists depend only on what it holds, not on what it once held.
+class Recommender {
+ public:
+  /// `half_life` is in days. With one, no posts may be added later.
+  Recommender(std::shared_ptr<const MatchingModel> model, Changes contents, const Blend& blend,
+              ThreadPool& threads, std::optional<double> half_life = {});
 
-  /// Describes how the posts were read, so that later posts and queries can be treated in the same way.
-  struct Metadata {
-    std::string group_column{};
-    std::uint64_t num_posts = 0;  // The number of posts ever added, including those since removed.
-    bool has_excerpts = false;
-    /// True if all ids were given as integers, so that Python can return them as integers.
-    bool has_integer_ids = false;
-  };
+  const std::shared_ptr<const MatchingModel>& model() const { return model_; }
 
-  /// The clock on which times must be read for this recommender. An index file from an earlier release holds
-  /// local times and keeps using them, since it does not record the offset that would convert them to UTC.
-  Clock clock() const { return clock_; }
+  /// Queries wait for this, which takes a time in proportion to the changes. A blend with another half-life
+  /// of popularity ranks all items again.
+  void apply(Changes changes, const Blend& blend, ThreadPool& threads);
+  /// Whether a new one with the same contents would be markedly quicker or smaller.
+  bool is_worn() const;
 
-  Metadata metadata() {
-    const std::shared_lock lock(mutex_);
-    return metadata_;
-  }
-
-  /// Adds the posts as `Candidates::add` does, and returns the item of each.
-  std::vector<ItemId> add(PostBatch posts, const Metadata& metadata);
-  /// Receives one click. Both ids must have been normalized by `plain_id`.
-  using VisitClick =
-      std::function<void(std::string_view user, std::string_view item, std::optional<Instant>)>;
-  /// Calls `read` with the items' ids and a function to which it must pass each click. Returns those clicks
-  /// with their items looked up, ready for `click`.
-  ClickBatch look_up_clicks(const std::function<void(const Vocabulary& ids, const VisitClick&)>& read);
-  void click(ClickBatch batch);
-  /// Removes the items with these ids, and their clicks. Returns how many of the ids were found.
-  std::size_t remove(std::span<const std::string> ids);
-  /// Removes the candidates and clicks dated earlier than `before`. Those without a time are kept, except for
-  /// clicks on removed candidates.
-  void expire(Instant before);
-  /// Counts the IDF again and recomputes all profiles; see `Candidates::rebuild`.
-  void rebuild(std::optional<double> half_life = {});
-
-  /// Learns the blend from the clicks, and reports it in `messages`. Queries can run while it learns.
-  void learn(ThreadPool& threads, Messages& messages);
-  /// Whether the number of clicks has doubled since the blend was learned. It is false for a blend set by
-  /// `fix_blend`.
-  bool is_due_to_learn();
-  void fix_blend(const Blend& blend);
-
-  /// Read access to a consistent state of the recommender. Changes wait until the view is destroyed.
+  /// Read access to a consistent state. Changes and forks wait until it is destroyed.
   struct View {
+    ForkBarrier barrier;
     std::shared_lock<std::shared_mutex> lock;
     const Candidates& candidates;
-    const Vocabulary& users;
+    const Vocabulary& users;  // In the order of their first clicks. Some may have none left.
     const Clicks& clicks;
     const Blend& blend;
-    const Metadata& metadata;
 
     std::optional<UserId> find_user(std::string_view id) const;
+    std::optional<ItemId> find_item(std::string_view id) const {
+      return candidates.find(Digest(plain_id(id)));
+    }
+    std::unordered_set<ItemId> find_items(std::span<const std::string> ids) const;
     /// Returns the list for one query. It is based on `posts`, which are the user's own, and on the clicks of
     /// the user `id` if there are any.
     std::vector<Match> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
                                  const ListRules& rules) const;
-    ForEachId ids() const;
   };
-  View view();
+  View view() const;
 
  private:
-  /// Runs `change` under the exclusive lock, and makes the next `view` refresh the candidates and clicks.
-  template <class Change>
-  auto with_write_lock(Change change) {
-    const std::scoped_lock turn(turnstile_);
-    const std::scoped_lock lock(mutex_);
-    is_fresh_ = false;
-    return change();
-  }
+  std::shared_lock<std::shared_mutex> lock_for_reading() const;
+  void remove(Changes& changes);
+  void add_clicks(ClickBatch batch, std::span<const std::pair<ItemId, Digest>> arrived);
 
-  std::shared_ptr<const TopicModel> model_;
-  Analyzer analyzer_;
+  std::shared_ptr<const MatchingModel> model_;
   /// A writer holds this while it waits for `mutex_`, which keeps new views out. Otherwise a steady stream of
   /// queries could keep the writer waiting forever.
-  std::mutex turnstile_;
-  std::shared_mutex mutex_;
-  bool is_fresh_ = false;
-  Clock clock_ = Clock::universal;
-  Metadata metadata_;
+  mutable std::mutex turnstile_;
+  mutable std::shared_mutex mutex_;
   Candidates candidates_;
   Vocabulary users_;
   Clicks clicks_;
+  /// The clicks on items that have no candidate, because their posts are hidden or still to come. The key is
+  /// the digest of the item's id.
+  std::map<std::string, std::vector<NumberedClick>, std::less<>> waiting_;
+  std::size_t num_removed_clicks_ = 0;
   Blend blend_;
-  /// The number of clicks when the blend was last learned.
-  std::atomic<std::uint64_t> clicks_learned_ = 0;
 };
 
 }  // namespace adlda

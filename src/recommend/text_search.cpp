@@ -58,9 +58,7 @@ double TextSearch::similarity(CandidateId candidate) const {
 
 void TextSearch::offer(CandidateId first_duplicate, double similarity, Pool& pool) const {
   for (CandidateId duplicate = first_duplicate; duplicate != no_candidate;
-       duplicate = to_index(duplicate) < candidates_.bounds().size()
-                       ? candidates_.duplicates().next(duplicate)
-                       : no_candidate) {
+       duplicate = candidates_.duplicates().next(duplicate)) {
     const ScoredCandidate scored{duplicate, similarity * candidates_.freshness(duplicate)};
     if (!pool.best.wants(scored)) return;
     if (!candidates_.is_live(duplicate) || !rules_.allows(duplicate)) continue;
@@ -88,8 +86,9 @@ void TextSearch::fill(std::span<Pool> pools) const {
   const std::size_t num_bounded = candidates_.bounds().size();
   for (std::size_t first = 0; first < num_bounded; first += BoundIndex::block_size)
     scan.visit(first, bounds, consider);
-  for (auto newer = id_at<CandidateId>(num_bounded); newer < candidates_.end_id(); ++newer)
-    consider(newer, UINT16_MAX);
+  for (auto newer = id_at<CandidateId>(num_bounded); newer < candidates_.end_id(); ++newer) {
+    if (candidates_.duplicates().is_first(newer)) consider(newer, UINT16_MAX);
+  }
 }
 
 std::vector<ScoredCandidate> TextSearch::nearest(std::size_t count) const {
@@ -125,16 +124,16 @@ std::vector<ScoredCandidate> TextSearch::list() const {
   }
 }
 
-std::vector<FeatureId> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
-                                       FeatureId first, FeatureId end, std::size_t limit) {
-  TopMatches<FeatureId> parts(limit);
+std::vector<Scored<FeatureId>> shared_features(std::span<const ProfileFeature> a,
+                                               std::span<const ProfileFeature> b) {
+  std::vector<Scored<FeatureId>> parts;
   for (const ProfileFeature feature : b) {
-    if (feature.id < first || feature.id >= end) continue;
     const auto same =
         std::ranges::partition_point(a, [&](ProfileFeature other) { return other.id < feature.id; });
-    if (same != a.end() && same->id == feature.id) parts.add({feature.id, same->value() * feature.value()});
+    if (same != a.end() && same->id == feature.id)
+      parts.push_back({feature.id, same->value() * feature.value()});
   }
-  return parts.sorted_ids();
+  return parts;
 }
 
 }  // namespace adlda

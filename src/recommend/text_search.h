@@ -80,9 +80,8 @@ class TextSearch {
   std::vector<double>& by_feature_;
 };
 
-/// Returns up to `limit` features with ids in [`first`, `end`) that add most to the dot product of `a` and
-/// `b`, the largest first.
-std::vector<FeatureId> shared_features(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b,
-                                       FeatureId first, FeatureId end, std::size_t limit);
+/// The features that both vectors have, each with what it adds to their dot product.
+std::vector<Scored<FeatureId>> shared_features(std::span<const ProfileFeature> a,
+                                               std::span<const ProfileFeature> b);
 
 }  // namespace adlda

@@ -2,6 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/topic_table.h"
+#include "io/own_files.h"
+#include "jobs/indexing.h"
 #include "jobs/inspection.h"
 
 namespace adlda {
@@ -33,9 +35,35 @@ std::string as_text(const Inspection& found) {
   return text;
 }
 
+std::string index_summary(const Input& input) {
+  if (input.paths.size() > 1) throw InputError(input.paths[0] + " is an index", "inspect it alone");
+  const std::shared_ptr<Store> store = open_store(input.paths[0], Database::Kind::reading, {});
+  store->verify();
+  const IndexState state = store->state();
+  const std::size_t users = store->users().size();
+  Json weights;
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : state.blend.named()) {
+    weights[name] = std::isfinite(value) ? Json(value) : Json();
+    parts.push_back(fmt::format("{} {:.3g}", name, value));
+  }
+  if (input[opt::json])
+    return json_text({{"posts", state.posts},
+                      {"clicks", state.clicks},
+                      {"users", users},
+                      {"model", state.model_id},
+                      {"weights", weights}});
+  return fmt::format("posts    {}\nclicks   {}\nusers    {}\nmodel    {}\nweights  {}\n",
+                     with_commas(state.posts), with_commas(state.clicks), with_commas(users), state.model_id,
+                     fmt::join(parts, ", "));
+}
+
 }  // namespace
 
 void inspect_main(Context& context) {
+  Communicator& ranks = context.workers.ranks;
+  if (any_rank(ranks, ranks.is_root() && is_index(context.input.paths[0])))
+    return run_on_root(ranks, [&] { context.console.result(index_summary(context.input)); });
   Inspection found =
       inspect_corpus(context.input, !context.input[opt::json], context.workers, context.console);
   found.totals.tokens = std::round(found.totals.tokens * 1e4) / 1e4;

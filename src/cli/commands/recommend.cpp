@@ -1,29 +1,9 @@
 #include "cli/command.h"
+#include "io/own_files.h"
 #include "jobs/recommendation.h"
 
 namespace adlda {
 namespace {
-
-std::string json_strings(std::vector<std::string> texts) {
-  std::ranges::transform(texts, texts.begin(), json_string);
-  return fmt::format("[{}]", fmt::join(texts, ", "));
-}
-
-std::string json_line(const RecommendedList& list, bool is_from_text, bool has_excerpts) {
-  std::vector<std::string> entries;
-  for (const Match& match : list.matches) {
-    std::string entry = fmt::format(R"({{"id": {}, "score": {:.{}g}, "topics": [{}])", json_string(match.id),
-                                    match.score, is_from_text ? 6 : 9, fmt::join(match.topics, ", "));
-    if (is_from_text) entry += R"(, "words": )" + json_strings(match.words);
-    if (!match.because.empty()) entry += R"(, "because": )" + json_strings(match.because);
-    if (match.is_popular) entry += R"(, "popular": true)";
-    if (!match.category.empty()) entry += R"(, "category": )" + json_string(match.category);
-    if (has_excerpts) entry += R"(, "text": )" + json_string(match.text);
-    entries.push_back(entry + '}');
-  }
-  return fmt::format("{{\"id\": {}, \"matches\": [{}]}}\n", json_string(list.query),
-                     fmt::join(entries, ", "));
-}
 
 std::vector<std::pair<std::string, ListQuality>> named_rows(const TruthResult& result,
                                                             const Options& options) {
@@ -92,14 +72,14 @@ void recommend_main(Context& context) {
     return;
   }
   Communicator& ranks = context.workers.ranks;
-  const bool is_stored = any_rank(ranks, ranks.is_root() && Recommender::is_file(input.paths[0]));
+  const bool is_stored = any_rank(ranks, ranks.is_root() && is_index(input.paths[0]));
   run_on_all_ranks(ranks, [&] {
     if (!is_stored && !input.has(opt::candidates))
       throw InputError("--from is missing", "name the candidates, or an index in place of the model");
   });
-  const std::unique_ptr<Recommender> index =
-      is_stored ? load_index(context.take_operand(), input, ranks) : make_index(context.take_model(), input);
-  const TruthResult result = recommend_from_text(*index, input, {}, context.workers, print, context.console);
+  ListSource source = is_stored ? ListSource(context.take_operand(), input, ranks)
+                                : ListSource(std::make_shared<TopicModel>(context.take_model()), input);
+  const TruthResult result = recommend_from_text(source, input, {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));
 }

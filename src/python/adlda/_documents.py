@@ -40,7 +40,7 @@ class Layout:
     keeps_own_clocks: bool = False  # Whether a datetime counts as its own clock shows it, as periods want.
     #: Where a log will name the documents: finds their ids among the columns of a named table that has no `id`.
     other_id_column: Callable[[str, list[str]], str | None] | None = None
-    first_id: int = 0  # Of documents that have none.
+    numbers_rows: bool = True  # Whether documents without ids are named by their positions.
     categories: Any = None  # A column, with no value for a document that has no label.
 
 
@@ -122,8 +122,8 @@ def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterato
     columns: list[Iterator[Any]] = [
         iter(()) if column is None else values_of(column) for column in (ids, groups, times, layout.categories)
     ]
-    if ids is None and layout.wants_ids:
-        columns[0] = itertools.count(layout.first_id)
+    if ids is None and layout.wants_ids and layout.numbers_rows:
+        columns[0] = itertools.count()
     if layout.keeps_own_clocks:
         columns[2] = without_zones(columns[2])
     while True:
@@ -207,13 +207,25 @@ def _ids_in(X: Any, name: str, layout: Layout) -> Any:
     column = layout.id_column or "id"
     if names is not None:
         ids = find(X, column, "id_column", name, layout.id_column is not None)
-        has_own_index = isinstance(X, pd.DataFrame) and not (X.index.name is None and X.index.dtype.kind == "i")
+        has_own_index = isinstance(X, pd.DataFrame) and not is_row_numbers(X.index)
         if ids is None and not has_own_index and layout.other_id_column and layout.group[1] is None:
             other = layout.other_id_column(name, list(map(str, names)))
             ids = None if other is None else find(X, other, "id_column", name)
         if ids is not None:
             return ids
-    return X.index if isinstance(X, pd.Series | pd.DataFrame) else None
+    return _index_of(X)
+
+
+def is_row_numbers(ids: Any) -> bool:
+    """Whether these are a pandas index that may be no more than what filtering left of the positions."""
+    return isinstance(ids, pd.Index) and ids.name is None and ids.dtype.kind == "i"
+
+
+def _index_of(X: Any) -> Any:
+    """pandas gives every table an index, and one that only counts the rows holds no ids."""
+    if not isinstance(X, pd.Series | pd.DataFrame):
+        return None
+    return None if is_row_numbers(X.index) and X.index.equals(pd.RangeIndex(len(X))) else X.index
 
 
 def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> Source:
@@ -228,7 +240,7 @@ def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> S
     table = None if is_matrix else X
     ids = groups = times = None
     if layout.wants_ids:
-        ids = _ids_in(X, name, layout) if not is_matrix else X.index if isinstance(X, pd.DataFrame) else None
+        ids = _index_of(X) if is_matrix else _ids_in(X, name, layout)
     if layout.group[1] is not None:
         groups = find(table, layout.group[1], layout.group[0], name)
     if layout.time_column is not None:

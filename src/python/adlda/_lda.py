@@ -15,7 +15,7 @@ from adlda._call import Host, Result
 from adlda._columns import label
 from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
-from adlda._recommender import Recommender
+from adlda._matching import Matching
 from adlda._results import Evaluation, Report, Trends, table_of, trends_of
 
 _TOPICS_SHOWN = 20
@@ -254,8 +254,8 @@ class LDA(Estimator):
         options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks}
         columns: dict[str, Any] = {"user_column": user_column, "item_column": item_column}
         columns |= {"event_column": event_column, "events": events}
-        live = Recommender(self, **times, **columns)
-        return live._answer(queries, candidates, group_for_by, group_from_by, allow=allow, **options)
+        matching = Matching(self, times | columns)
+        return matching._answer(self._fitted(), queries, candidates, group_for_by, group_from_by, allow=allow, **options)
 
     def save(self, path: FilePath) -> None:
         """Writes the model's file, which `adlda.load` and the command line read."""

@@ -10,7 +10,7 @@ from adlda._categorizer import Categorizer
 from adlda._documents import path_of
 from adlda._estimator import FilePath
 from adlda._lda import LDA
-from adlda._recommender import LAYOUT_PARAMETERS, Recommender
+from adlda._recommender import Recommender
 
 
 def load(path: FilePath, **parameters: Any) -> Any:
@@ -19,13 +19,11 @@ def load(path: FilePath, **parameters: Any) -> Any:
     `parameters` are those of `LDA`, such as `n_jobs`, or the `vocabulary` of the count matrices that it is to take.
     """
     if _core.is_index(path_of(path)):
-        index = Host().run(_core.load_index, path_of(path))
-        layout = {name: parameters.pop(name) for name in LAYOUT_PARAMETERS if name in parameters}
-        return Recommender(_as_estimator(index.model(), parameters), **layout)._adopt(index)
-    return _as_estimator(Host().run(_core.load, path_of(path)), parameters)
+        return Recommender._from_file(path, parameters, is_copy=True)
+    return as_estimator(Host().run(_core.load, path_of(path)), parameters)
 
 
-def _as_estimator(model: _core.Model, parameters: dict[str, Any]) -> LDA:
+def as_estimator(model: _core.Model, parameters: dict[str, Any]) -> LDA:
     known: dict[str, Any] = {
         "n_components": model.num_topics,
         "algorithm": model.algorithm,

@@ -12,16 +12,42 @@ constexpr double max_click_halvings = 20;
 /// This floor keeps every clicked item more popular than an item without clicks.
 constexpr double min_click_popularity = 1e-6;
 
-template <class Id, class Order>
-void insert_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link, Order order) {
-  const bool is_latest = links.empty() || order(links.back()) <= order(link);
-  links.insert(is_latest ? links.end() : std::ranges::upper_bound(links, order(link), {}, order), link);
+constexpr ItemId no_item{UINT32_MAX};
+
+constexpr auto is_earlier_link = [](const auto& a, const auto& b) { return a.place() < b.place(); };
+
+/// Puts the links from `first_new` on into their places. Only the links that are later than those are
+/// touched, which in a live log are few.
+template <class Id>
+void merge_new_links(std::vector<Clicks::Link<Id>>& links, std::size_t first_new) {
+  const auto middle = links.begin() + static_cast<std::ptrdiff_t>(first_new);
+  if (middle == links.end()) return;
+  std::sort(middle, links.end(), is_earlier_link);
+  std::inplace_merge(std::upper_bound(links.begin(), middle, *middle, is_earlier_link), middle, links.end(),
+                     is_earlier_link);
 }
 
-template <class Id>
-void erase_link(std::vector<Clicks::Link<Id>>& links, Clicks::Link<Id> link) {
-  links.erase(std::ranges::find(std::ranges::lower_bound(links, link.time, {}, &Clicks::Link<Id>::time),
-                                links.end(), link.other, &Clicks::Link<Id>::other));
+/// Sorts the clicks by one of their ids, and calls `visit` with those of each value. Many are sorted by
+/// counting.
+template <class Id, class Visit>
+void for_each_run(std::vector<NumberedClick>& clicks, Id NumberedClick::*id, std::size_t num_ids,
+                  Visit visit) {
+  if (clicks.size() < num_ids / 16) {
+    std::ranges::sort(clicks, {}, id);
+  } else {
+    std::vector<std::size_t> starts(num_ids + 1);
+    for (const NumberedClick& click : clicks) ++starts[to_index(click.*id) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<NumberedClick> sorted(clicks.size());
+    for (const NumberedClick& click : clicks) sorted[starts[to_index(click.*id)]++] = click;
+    clicks = std::move(sorted);
+  }
+  for (auto first = clicks.begin(); first != clicks.end();) {
+    const auto end =
+        std::find_if(first, clicks.end(), [&](const auto& click) { return click.*id != (*first).*id; });
+    visit(std::span(first, end));
+    first = end;
+  }
 }
 
 // Returns log2 of the sum of 2^(time / half_life) over an item's clicks. This orders the items as their
@@ -43,79 +69,106 @@ double log_popularity(Clicks::Links<UserId> clicks, double half_life) {
 
 }  // namespace
 
-std::optional<ClickTime> Clicks::time_of(UserId user, ItemId item) const {
-  const auto search = []<class Id>(Links<Id> links, Id other) {
-    const auto same = std::ranges::find(links, other, &Link<Id>::other);
-    return same != links.end() ? std::optional(same->time) : std::nullopt;
-  };
-  // The shorter list is searched, since that of a crawler or of a popular item can be very long.
-  return of_user(user).size() <= of_item(item).size() ? search(of_user(user), item)
-                                                      : search(of_item(item), user);
-}
-
-void Clicks::add(std::vector<NumberedClick> clicks) {
-  std::ranges::stable_sort(clicks, {},
-                           [](const NumberedClick& click) { return std::pair(click.time, click.user); });
-  for (const auto [user, item, time] : clicks) {
-    of_user_.resize(std::max(of_user_.size(), to_index(user) + 1));
-    of_item_.resize(std::max(of_item_.size(), to_index(item) + 1));
-    if (const std::optional<ClickTime> before = time_of(user, item)) {
-      if (*before >= time) continue;
-      erase_link(of_user_[user], {item, *before});
-      erase_link(of_item_[item], {user, *before});
-      --size_;
+void Clicks::add_to_user(std::span<NumberedClick> clicks, std::vector<NumberedClick>& replaced) {
+  const UserId user = clicks[0].user;
+  std::vector<Link<ItemId>>& links = of_user_[user];
+  std::vector<bool> is_stale(clicks.size());
+  std::erase_if(links, [&](const Link<ItemId>& link) {
+    const auto same = std::ranges::lower_bound(clicks, link.other, {}, &NumberedClick::item);
+    if (same == clicks.end() || same->item != link.other) return false;
+    const bool is_replaced = same->time > link.time;
+    if (is_replaced) replaced.push_back({user, link.other, link.time, link.order});
+    is_stale[static_cast<std::size_t>(same - clicks.begin())] = !is_replaced;
+    return is_replaced;
+  });
+  const std::size_t first_new = links.size();
+  if (links.empty()) links.reserve(clicks.size());
+  for (std::size_t at = 0; at < clicks.size(); ++at) {
+    if (is_stale[at]) {
+      clicks[at].item = no_item;
+    } else {
+      links.push_back({clicks[at].item, clicks[at].time, clicks[at].order});
     }
-    insert_link(of_user_[user], {item, time}, [](auto link) { return link.time; });
-    insert_link(of_item_[item], {user, time}, [](auto link) { return std::pair(link.time, link.other); });
-    changed_.push_back(item);
-    ++size_;
   }
+  merge_new_links(links, first_new);
 }
 
-void Clicks::remove(ItemId item) {
-  if (item >= of_item_.end_id()) return;
-  size_ -= of_item_[item].size();
-  for (const auto link : std::exchange(of_item_[item], {}))
-    erase_link(of_user_[link.other], {item, link.time});
-  changed_.push_back(item);
+// Each list that changes is passed over once, so a crawler's clicks, or those on one popular item, take no
+// more time than any others.
+void Clicks::add(std::vector<NumberedClick> clicks) {
+  for (const NumberedClick& click : clicks) {
+    of_user_.resize(std::max(of_user_.size(), to_index(click.user) + 1));
+    of_item_.resize(std::max(of_item_.size(), to_index(click.item) + 1));
+  }
+  std::vector<NumberedClick> replaced;
+  for_each_run(clicks, &NumberedClick::user, num_users(), [&](std::span<NumberedClick> run) {
+    std::ranges::sort(run, [](const NumberedClick& a, const NumberedClick& b) {
+      return std::tie(a.item, b.time, a.order) < std::tie(b.item, a.time, b.order);
+    });
+    const auto end =
+        std::unique(run.begin(), run.end(), [](const auto& a, const auto& b) { return a.item == b.item; });
+    for (NumberedClick& repeat : std::span(end, run.end())) repeat.item = no_item;
+    add_to_user({run.begin(), end}, replaced);
+  });
+  std::erase_if(clicks, [](const NumberedClick& click) { return click.item == no_item; });
+  size_ += clicks.size() - replaced.size();
+
+  for_each_run(replaced, &NumberedClick::item, num_items(), [&](std::span<NumberedClick> run) {
+    std::ranges::sort(run, {}, &NumberedClick::user);
+    std::erase_if(of_item_[run[0].item], [&](const Link<UserId>& link) {
+      return std::ranges::binary_search(run, link.other, {}, &NumberedClick::user);
+    });
+  });
+  for_each_run(clicks, &NumberedClick::item, num_items(), [&](std::span<NumberedClick> run) {
+    std::vector<Link<UserId>>& links = of_item_[run[0].item];
+    const std::size_t first_new = links.size();
+    if (links.empty()) links.reserve(run.size());
+    for (const NumberedClick& click : run) links.push_back({click.user, click.time, click.order});
+    merge_new_links(links, first_new);
+    changed_.push_back(run[0].item);
+  });
+}
+
+std::vector<NumberedClick> Clicks::take(std::span<const ItemId> items) {
+  std::vector<NumberedClick> taken;
+  for (const ItemId item : items) {
+    if (of_item(item).empty()) continue;
+    for (const auto link : std::exchange(of_item_[item], {}))
+      taken.push_back({link.other, item, link.time, link.order});
+    changed_.push_back(item);
+  }
+  for_each_run(taken, &NumberedClick::user, num_users(), [&](std::span<NumberedClick> run) {
+    std::erase_if(of_user_[run[0].user], [&](auto link) { return of_item_[link.other].empty(); });
+  });
+  size_ -= taken.size();
+  return taken;
 }
 
 void Clicks::remove_if(const std::function<bool(const NumberedClick&)>& should_remove) {
   for (UserId user{}; user < of_user_.end_id(); ++user)
     size_ -= std::erase_if(of_user_[user], [&](auto link) {
-      return should_remove({user, link.other, link.time});
+      return should_remove({user, link.other, link.time, link.order});
     });
   for (ItemId item{}; item < of_item_.end_id(); ++item) {
     if (std::erase_if(of_item_[item], [&](auto link) {
-          return should_remove({link.other, item, link.time});
+          return should_remove({link.other, item, link.time, link.order});
         }) > 0)
       changed_.push_back(item);
   }
 }
 
-std::vector<UserId> Clicks::drop_idle_users() {
-  std::vector<UserId> kept;
-  IdVector<UserId, UserId> numbers;
-  for (UserId user{}; user < of_user_.end_id(); ++user) {
-    numbers.push_back(id_at<UserId>(kept.size()));
-    if (!of_user_[user].empty()) kept.push_back(user);
-  }
-  std::erase_if(of_user_, [](const auto& links) { return links.empty(); });
-  for (auto& links : of_item_) {
-    for (auto& link : links) link.other = numbers[link.other];
-  }
-  return kept;
-}
-
 void Clicks::refresh(double half_life) {
-  log_popularities_.resize(of_item_.size());
+  popularities_.resize(of_item_.size());
+  const auto measure = [&](ItemId item) {
+    return popularities_[item] = {log_popularity(of_item_[item], half_life), of_item_[item].back().order,
+                                  item};
+  };
   // If the half-life or many items have changed, the ranking is rebuilt, since building a tree from sorted
   // values is much faster than inserting them one by one.
   if (std::exchange(half_life_, half_life) != half_life || changed_.size() > ranking_.size() / 4) {
-    std::vector<std::pair<double, ItemId>> all;
+    std::vector<Popularity> all;
     for (ItemId item{}; item < of_item_.end_id(); ++item) {
-      if (!of_item_[item].empty())
-        all.emplace_back(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
+      if (!of_item_[item].empty()) all.push_back(measure(item));
     }
     std::ranges::sort(all, std::greater{});
     ranking_ = Ranking(all.begin(), all.end());
@@ -124,9 +177,8 @@ void Clicks::refresh(double half_life) {
   std::ranges::sort(changed_);
   changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
   for (const ItemId item : std::exchange(changed_, {})) {
-    ranking_.erase({log_popularities_[item], item});
-    if (!of_item_[item].empty())
-      ranking_.emplace(log_popularities_[item] = log_popularity(of_item_[item], half_life), item);
+    if (popularities_[item].item == item) ranking_.erase(popularities_[item]);
+    if (!of_item_[item].empty()) ranking_.insert(measure(item));
   }
 }
 
@@ -143,34 +195,14 @@ std::vector<ItemId> Clicks::most_popular(double half_life, std::size_t count) co
 double Clicks::popularity(ItemId item) const {
   return of_item(item).empty()
              ? 0
-             : std::max(min_click_popularity, std::exp2(log_popularities_[item] - ranking_.begin()->first));
+             : std::max(min_click_popularity,
+                        std::exp2(popularities_[item].logarithm - ranking_.begin()->logarithm));
 }
 
 ClickTime Clicks::present() const {
   if (ranking_.empty()) return 0;
-  const Links<UserId> clicks = of_item_[ranking_.begin()->second];
+  const Links<UserId> clicks = of_item_[ranking_.begin()->item];
   return clicks[clicks.size() - std::min<std::size_t>(clicks.size(), 2)].time;
-}
-
-void Clicks::write(std::size_t num_users, const std::function<ItemId(ItemId)>& number_of,
-                   const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const {
-  for (UserId user{}; to_index(user) < num_users; ++user) {
-    std::vector<Link<ItemId>> links(of_user(user).begin(), of_user(user).end());
-    for (auto& link : links) link.other = number_of(link.other);
-    put_array(frame, links);
-    write_if_full(frame);
-  }
-}
-
-void Clicks::read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in) {
-  std::vector<NumberedClick> clicks;
-  for (UserId user{}; to_index(user) < num_users; ++user) {
-    for (const auto link : in().array<Link<ItemId>>()) {
-      if (to_index(link.other) >= num_items) throw MalformedBytes();
-      clicks.push_back({user, link.other, link.time});
-    }
-  }
-  add(std::move(clicks));
 }
 
 }  // namespace adlda

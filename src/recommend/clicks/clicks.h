@@ -21,6 +21,9 @@ struct NumberedClick {
   UserId user;
   ItemId item;
   ClickTime time;
+  /// Its place among all clicks as they arrived. That breaks ties between times, which the ids of users and
+  /// items cannot, since those depend on what was added and removed in the past.
+  std::uint32_t order;
 };
 
 /// The click log, indexed both by user and by item. A user's clicks on one item count as one, with the latest
@@ -28,23 +31,23 @@ struct NumberedClick {
 class Clicks {
  public:
   /// A click in a user's list, where `other` is the item, or in an item's list, where `other` is the user.
-  /// Both lists are sorted by time. Ties are in order of arrival in a user's list, and by user id in an
-  /// item's.
+  /// Both lists are sorted by time, and then by arrival.
   template <class Id>
   struct Link {
     Id other;
     ClickTime time;
+    std::uint32_t order;
+
+    std::uint64_t place() const { return std::uint64_t{time} << 32U | order; }
   };
   template <class Id>
   using Links = std::span<const Link<Id>>;
 
   void add(std::vector<NumberedClick> clicks);
-  void remove(ItemId item);
+  /// Removes the clicks on these items, and returns them.
+  std::vector<NumberedClick> take(std::span<const ItemId> items);
   /// Removes the clicks for which `should_remove` returns true.
   void remove_if(const std::function<bool(const NumberedClick&)>& should_remove);
-  /// Drops the users who have no clicks and renumbers the rest. Returns the old ids of the remaining users,
-  /// in their new order.
-  std::vector<UserId> drop_idle_users();
   /// Brings the popularity ranking up to date. `half_life` is in seconds, and may be infinite.
   void refresh(double half_life);
 
@@ -58,8 +61,15 @@ class Clicks {
     return item < of_item_.end_id() ? of_item_[item] : Links<UserId>();
   }
 
-  /// Clicked items with the base-2 logarithm of their popularity, the most popular first.
-  using Ranking = std::set<std::pair<double, ItemId>, std::greater<>>;
+  struct Popularity {
+    double logarithm;     // To the base 2.
+    std::uint32_t order;  // Of the item's latest click.
+    ItemId item;
+
+    auto operator<=>(const Popularity&) const = default;
+  };
+  /// The clicked items, the most popular first.
+  using Ranking = std::set<Popularity, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
   /// Returns the `count` items that would be the most popular under this half-life. It needs no `refresh`.
   std::vector<ItemId> most_popular(double half_life, std::size_t count) const;
@@ -69,15 +79,11 @@ class Clicks {
   /// only one. It is 0 if the log has no times.
   ClickTime present() const;
 
-  // These save and restore the clicks as frames of an index file. `number_of` maps each item to the number
-  // that it will have when the file is read.
-  void write(std::size_t num_users, const std::function<ItemId(ItemId)>& number_of,
-             const std::function<void(Bytes& frame)>& write_if_full, Bytes& frame) const;
-  void read(std::size_t num_users, std::size_t num_items, const std::function<ByteReader&()>& in);
-
  private:
-  /// When the user clicked the item, if they did.
-  std::optional<ClickTime> time_of(UserId user, ItemId item) const;
+  /// Adds one user's clicks to that user's list. They are sorted by item, with no item twice. Those that are
+  /// no later than a click in the list get `no_item`, and the clicks that the others replace go into
+  /// `replaced`.
+  void add_to_user(std::span<NumberedClick> clicks, std::vector<NumberedClick>& replaced);
 
   IdVector<UserId, std::vector<Link<ItemId>>> of_user_;
   IdVector<ItemId, std::vector<Link<UserId>>> of_item_;
@@ -85,7 +91,7 @@ class Clicks {
 
   double half_life_ = 0;
   std::vector<ItemId> changed_;
-  IdVector<ItemId, double> log_popularities_;
+  IdVector<ItemId, Popularity> popularities_;
   Ranking ranking_;
 };
 

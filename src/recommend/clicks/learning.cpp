@@ -134,7 +134,8 @@ std::string as_span_of_time(double seconds) {
 
 }  // namespace
 
-std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads) {
+std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads,
+                                 const std::function<void()>& check_stop) {
   if (clicks.size() < hold_out_one_in * min_validation_queries) return std::nullopt;
   const bool has_times = clicks.present() != 0;
   const double popular = has_times ? popular_half_life(clicks, threads) : infinite_half_life;
@@ -159,6 +160,7 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
       const std::size_t first = queries[at].size();
       queries[at].resize(first + users.size());
       threads.for_each(users.size(), [&](std::size_t index, std::size_t) {
+        check_stop();
         const auto& [user, items] = users[index];
         // A user without earlier clicks gets the popular items under any weights, so there is nothing to
         // learn from them.
@@ -188,13 +190,17 @@ std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& cli
   return best;
 }
 
-std::string describe(const Blend& blend, bool has_times) {
+std::string describe(const std::optional<Blend>& learned, bool has_times) {
+  const Blend blend = learned.value_or(Blend());
   std::vector<std::string> parts;
   const double sum = std::accumulate(blend.weights.begin(), blend.weights.end(), 0.0);
   for (std::size_t signal = 0; signal < blend.weights.size(); ++signal)
     parts.push_back(
         fmt::format("{} {:.2f}", name_of(static_cast<Signal>(signal)), blend.weights.at(signal) / sum));
-  return fmt::to_string(fmt::join(parts, ", ")) +
+  return fmt::format("{}: {}",
+                     learned ? "the weights that best predict held-out clicks"
+                             : "there are too few clicks to learn from, so the weights are the usual",
+                     fmt::join(parts, ", ")) +
          (has_times
               ? fmt::format("; half-lives of {} for popularity and {} for a user's own clicks",
                             as_span_of_time(blend.popular_half_life), as_span_of_time(blend.own_half_life))

@@ -93,19 +93,29 @@ void scale(std::span<Ranker::Candidate> pool, Signal signal) {
 }
 
 double dot(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b) {
-  double sum = 0;
+  // The sum is of whole numbers, so it does not depend on the order of the features' ids.
+  std::uint64_t sum = 0;
   for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
-    sum += a[i].id == b[j].id ? a[i].value() * b[j].value() : 0;
+    sum += a[i].id == b[j].id ? std::uint64_t{a[i].units} * b[j].units : 0;
     if (a[i].id <= b[j].id) {
       ++i;
     } else {
       ++j;
     }
   }
-  return sum;
+  return static_cast<double>(sum) * ProfileFeature::unit * ProfileFeature::unit;
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, double>> Blend::named() const {
+  constexpr double day = 86'400;
+  std::vector<std::pair<std::string, double>> all;
+  for (const auto& name : names_of(Signal{})) all.emplace_back(name, weights[all.size()]);
+  all.emplace_back("popular_half_life", popular_half_life / day);
+  all.emplace_back("own_half_life", own_half_life / day);
+  return all;
+}
 
 double Blend::score(const Signals& signals) const {
   return std::inner_product(weights.begin(), weights.end(), signals.begin(), 0.0) /
@@ -130,7 +140,7 @@ Ranker::Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& 
     found[candidate][to_index(Signal::co_clicks)] = std::sqrt(sum);
   for (const auto [candidate, sum] : votes(like_readers(nearest, search), half_life, 2 * limit))
     found[candidate][to_index(Signal::like_readers)] = std::sqrt(sum);
-  for (std::size_t left = limit; const auto& [popularity, item] : clicks.ranking()) {
+  for (std::size_t left = limit; const auto& [logarithm, order, item] : clicks.ranking()) {
     if (!rules_.allows(candidates.of_item(item))) continue;
     found[candidates.of_item(item)];
     if (--left == 0) break;

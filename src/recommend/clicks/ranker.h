@@ -27,7 +27,10 @@ struct Blend {
   /// The half-life, in seconds, of a user's own click in that user's history.
   double own_half_life = infinite_half_life;
 
+  bool operator==(const Blend&) const = default;
   double score(const Signals& signals) const;
+  /// The weights by the signals' names, and then the two half-lives in days.
+  std::vector<std::pair<std::string, double>> named() const;
 };
 
 /// Ranks candidates for one user in two stages. The constructor retrieves a pool of candidates and computes

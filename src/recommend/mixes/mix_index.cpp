@@ -1,12 +1,19 @@
 #include "recommend/mixes/mix_index.h"
 
 namespace adlda {
+namespace {
+
+DuplicateChains duplicates_of(const Mixes& mixes) {
+  DuplicateChains chains;
+  for (std::size_t at = 0; at < mixes.size(); ++at) chains.add(id_at<CandidateId>(at), as_chars(mixes[at]));
+  return chains;
+}
+
+}  // namespace
 
 MixIndex::MixIndex(const Mixes& mixes)
     : mixes_(mixes),
-      duplicates_(
-          mixes.size(), [&](CandidateId candidate) { return as_chars(mixes[to_index(candidate)]); },
-          [](CandidateId) { return 0; }),
+      duplicates_(duplicates_of(mixes)),
       bounds_(mixes.size(), max_topics, [&](CandidateId candidate, const BoundIndex::AddValue& add) {
         if (!duplicates_.is_first(candidate)) return;
         for (const MixEntry entry : mixes[to_index(candidate)])
