@@ -1,0 +1,1 @@
+"""`adlda-serve`: an index behind HTTP."""
