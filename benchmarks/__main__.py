@@ -9,7 +9,7 @@ from benchmarks.harness import Bench
 
 NAMES = (
     "defaults cores speed command scaling limit scale network projection reading inference labels recommend "
-    "online trainers pooling newman words copies updates events mixture tags matching clicks python breadth"
+    "online trainers pooling newman words copies updates events mixture tags matching clicks index python breadth"
 )
 
 corpora, name, *only = sys.argv[1:]

@@ -1,8 +1,6 @@
-"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike, caixin, live and large."""
+"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike and caixin."""
 
 import io
-import time
-from collections.abc import Callable
 from typing import Any
 
 import implicit
@@ -92,53 +90,9 @@ def caixin(bench: Bench) -> list[float]:
     return [float(np.mean(of_tool)) for of_tool in found]
 
 
-def synthetic_log(users: int, items: int) -> pd.DataFrame:
-    """Ten clicks a user over a month. Items are popular by a power law, and most in the days after they appear."""
-    generator, size = np.random.default_rng(1), 10 * users
-    item = (items * generator.random(size) ** 3).astype(int)
-    seconds = item * 7919 % (28 * DAY) + generator.exponential(DAY / 2, size).astype(int)
-    return pd.DataFrame(
-        {"user": generator.integers(users, size=size), "item": item + 1, "time": 1_600_000_000 + seconds}
-    )
-
-
-def milliseconds(step: Callable[[int], object]) -> list[str]:
-    times = []
-    for number in range(500):
-        start = time.perf_counter()
-        step(number)
-        times.append(1000 * (time.perf_counter() - start))
-    return [f"{np.percentile(times, share):.2f}" for share in (50, 99)]
-
-
-def live_and_large(bench: Bench) -> None:
-    posts = bench.lines("weibo.train.txt")
-    corpus, model = bench.write(posts[:500_000]), bench.train(bench.write(posts[:60_000]), topics=100, sweeps=20)
-    table("`adlda index` of 500,000 posts and a synthetic log.", ["clicks", "users", "seconds", "MB"])
-    bare = bench.fresh(".index")
-    done = bench.adlda("index", model, corpus, out=bare)
-    row(0, 0, f"{done.seconds:.0f}", f"{done.peak_mb:.0f}")
-    for users in (1_000_000, 100_000) if bench.wants("large") else (100_000,):
-        log, index = bench.fresh(".csv"), bench.fresh(".index")
-        synthetic_log(users, 500_000).to_csv(log, index=False)
-        done = bench.adlda("index", model, "--from", bare, clicks=log, out=index)
-        row(f"{10 * users:,}", f"{users:,}", f"{done.seconds:.0f}", f"{done.peak_mb:.0f}")
-
-    table("From Python, with a million clicks.", ["call", "median, ms", "99th percentile"])
-    start = time.perf_counter()
-    live = adlda.load(index, n_jobs=1)
-    live.recommend(users=[0])
-    row("loading, and a first list", f"{1000 * (time.perf_counter() - start):.0f}", "")
-    row("a user's top 10", *milliseconds(lambda n: live.recommend(users=[n])))
-    row("adding a post", *milliseconds(lambda n: live.add([posts[-1 - n]])))
-    row("adding a click", *milliseconds(lambda n: live.click([(n, n + 1, 1_602_500_000)])))
-
-
 def run(bench: Bench) -> None:
     table("Recall.", ["log", "at", *PEERS, "adlda", "over the best"])
     for measure, top in [(citeulike, 50), (caixin, 10)]:
         if bench.wants(measure.__name__):
             *peers, own = measure(bench)
             row(measure.__name__, top, *(f"{recall:.3f}" for recall in (*peers, own)), f"{own / max(peers):.2f}×")
-    if bench.wants("live") or bench.wants("large"):
-        live_and_large(bench)

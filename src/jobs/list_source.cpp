@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "base/strings.h"
-#include "io/shared_file.h"
 #include "jobs/post_reading.h"
 #include "model/model_file.h"
 #include "recommend/clicks/learning.h"
@@ -46,15 +45,15 @@ ListSource::ListSource(const std::filesystem::path& path, const Options& options
   state_ = std::move(shared.state);
   contents_ = std::move(shared.changes);
   if (ranks.size() == 1) return;
-  std::stringstream bytes;
-  const auto open = [&] {
-    write_model(*model_->topics, writer_of(bytes));
-    return source_of(bytes);
-  };
-  read_on_all_ranks(open, model_kind, ranks, [&](FramedReader& file) {
-    model_ = std::make_shared<MatchingModel>(std::make_shared<TopicModel>(read_model(file)),
-                                             index_settings(options).inference);
-  });
+  std::istringstream bytes(make_on_root(ranks, [&] {
+    std::ostringstream written;
+    write_model(*model_->topics, writer_of(written));
+    return std::move(written).str();
+  }));
+  if (ranks.is_root()) return;
+  FramedReader file(source_of(bytes), model_kind);
+  model_ = std::make_shared<MatchingModel>(std::make_shared<TopicModel>(read_model(file)),
+                                           index_settings(options).inference);
 }
 
 void ListSource::add_posts(RecordStream& records, std::size_t excerpt_characters, std::vector<Digest>* ids,
