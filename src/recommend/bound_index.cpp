@@ -8,8 +8,8 @@
 namespace adlda {
 namespace {
 
-/// A feature in more than 1/16 of the vectors is stored densely, since SIMD then beats a list of postings.
-constexpr std::size_t dense_from_one_in = 16;
+/// A feature in more than 1/24 of the vectors is stored densely, since SIMD then beats a list of postings.
+constexpr std::size_t dense_from_one_in = 24;
 constexpr double max_posting_level = 255;
 constexpr double max_score_bound = 65535;
 
@@ -59,6 +59,7 @@ BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<Featur
     } else {
       term.sparse = std::span(index.sparse_).subspan(postings.start, postings.size);
     }
+    term.per_block = divide_up(term.sparse.size() * block_size, index.size_ + 1);
     terms_.push_back(term);
   }
 }
@@ -69,6 +70,10 @@ std::uint16_t BoundIndex::Scan::bound_for(double score) const {
 
 void BoundIndex::Scan::find_bounds(std::size_t first, Bounds& bounds) {
   std::ranges::fill(bounds, 0);
+  for (const Term& term : terms_) {  // There are more lists than the processor's own prefetcher can follow.
+    const auto ahead = std::as_bytes(term.sparse.first(std::min(term.sparse.size(), term.per_block)));
+    for (std::size_t at = 0; at < ahead.size(); at += cache_line) __builtin_prefetch(&ahead[at], 0, 2);
+  }
   for (Term& term : terms_) {
     const std::uint16_t weight = term.weight;
     const std::span levels = term.dense.first(std::min(block_size, term.dense.size()));
@@ -78,7 +83,8 @@ void BoundIndex::Scan::find_bounds(std::size_t first, Bounds& bounds) {
     auto next = term.sparse.begin();
     const auto end = term.sparse.end();
     for (; next != end && next->index < first + block_size; ++next)
-      bounds[next->index - first] += term_bound(next->level, weight);
+      bounds[next->index - first] +=
+          static_cast<std::uint16_t>((next->level * weight >> 8U) + 1);  // No level here is 0.
     term.sparse = {next, end};
   }
 }

@@ -19,7 +19,7 @@ namespace adlda {
 /// WAND (Broder et al., 2003) does not pay, since these queries have many features of similar weight.
 class BoundIndex {
  public:
-  static constexpr std::size_t block_size = 4096;
+  static constexpr std::size_t block_size = 8192;
   using Bounds = std::array<std::uint16_t, block_size>;
   using AddValue = std::function<void(FeatureId feature, double value)>;
 
@@ -48,8 +48,8 @@ class BoundIndex {
 
   std::size_t size_;
   std::vector<Postings> postings_;  // By feature.
-  std::vector<std::uint8_t> dense_;
-  std::vector<Posting> sparse_;
+  AlignedVector<std::uint8_t> dense_;
+  AlignedVector<Posting> sparse_;
 };
 
 /// The state of one query as it scans the blocks.
@@ -66,7 +66,7 @@ class BoundIndex::Scan {
   /// feature with the query. The blocks must be visited in order. `bounds` is scratch space.
   template <class Offer>
   void visit(std::size_t first, Bounds& bounds, Offer offer) {
-    constexpr std::size_t group_size = 128;  // Bounds are tested this many at a time.
+    constexpr std::size_t group_size = 64;  // Bounds are tested this many at a time.
     find_bounds(first, bounds);
     for (std::size_t start = 0; start < block_size; start += group_size) {
       const std::span group = std::span(bounds).subspan(start, group_size);
@@ -85,6 +85,7 @@ class BoundIndex::Scan {
     std::uint16_t weight;
     std::span<const std::uint8_t> dense;
     std::span<const Posting> sparse;
+    std::size_t per_block = 0;  // The mean number of its postings.
   };
 
   void find_bounds(std::size_t first, Bounds& bounds);

@@ -40,6 +40,12 @@ class Candidates {
     return {features_.data() + starts_[to_index(candidate)],
             features_.data() + starts_[to_index(candidate) + 1]};
   }
+  /// Starts loading the candidate's profile, so that the cache misses of several overlap.
+  void prefetch(CandidateId candidate) const {
+    const std::span<const ProfileFeature> features = (*this)[candidate];
+    for (std::size_t at = 0; at < features.size(); at += cache_line / sizeof(ProfileFeature))
+      __builtin_prefetch(&features[at]);
+  }
   // The next three are only for live candidates.
   std::vector<AnalyzedPost> posts(CandidateId candidate) const { return posts_[candidate].unpack(); }
   std::string_view name(CandidateId candidate) const { return posts_[candidate].name(); }
@@ -88,8 +94,8 @@ class Candidates {
   IdVector<CandidateId, PackedPosts> posts_;
   // The next three members do not cover the candidates that are still to be profiled.
   IdVector<CandidateId, std::optional<Instant>> times_;
-  std::vector<ProfileFeature> features_;
-  std::vector<std::size_t> starts_{0};
+  AlignedVector<ProfileFeature> features_;
+  AlignedVector<std::size_t> starts_{0};
 
   DuplicateChains duplicates_;
   std::optional<BoundIndex> bounds_;

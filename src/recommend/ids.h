@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "base/aligned.h"
 #include "base/ids.h"
 
 namespace adlda {
@@ -31,14 +30,14 @@ constexpr Id& operator++(Id& id) {
   return id = id_at<Id>(to_index(id) + 1);
 }
 
-/// A vector that only ids of one type can index.
+/// A vector that only ids of one type can index. Queries visit these at random, so large ones get huge pages.
 template <CountedId Id, class T>
-class IdVector : public std::vector<T> {
+class IdVector : public AlignedVector<T> {
  public:
-  using std::vector<T>::vector;
+  using AlignedVector<T>::vector;
 
-  decltype(auto) operator[](Id id) { return std::vector<T>::operator[](to_index(id)); }
-  decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](to_index(id)); }
+  decltype(auto) operator[](Id id) { return AlignedVector<T>::operator[](to_index(id)); }
+  decltype(auto) operator[](Id id) const { return AlignedVector<T>::operator[](to_index(id)); }
   /// The id that the next element would get, which is where a loop over the ids ends.
   Id end_id() const { return id_at<Id>(this->size()); }
 };

@@ -1,5 +1,6 @@
 #include "recommend/clicks/ranker.h"
 
+#include <bitset>
 #include <numeric>
 
 namespace adlda {
@@ -146,6 +147,7 @@ Ranker::Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& 
     if (--left == 0) break;
   }
 
+  for (const auto& [candidate, signals] : found) candidates.prefetch(candidate);
   for (auto& [candidate, signals] : found) {
     const double text = signals[to_index(Signal::text)] =
         search.similarity(candidate) * candidates.freshness(candidate);
@@ -204,6 +206,7 @@ std::vector<Scored<UserId>> Ranker::like_readers(std::span<const ScoredCandidate
   std::vector<Scored<UserId>> readers = best_of(sums.all(), max_like_readers, [](UserId) { return true; });
   for (Scored<UserId>& reader : readers) {
     const auto items = latest(clicks_.of_user(reader.id), max_items_per_reader);
+    for (const auto link : items) candidates_.prefetch(candidates_.of_item(link.other));
     double sum = 0;
     for (const auto link : items) sum += search.similarity(candidates_.of_item(link.other));
     // The quotient approximates the cosine between the user's profile and the sum of the reader's items.
@@ -256,11 +259,17 @@ bool Ranker::is_mainly_popular(CandidateId candidate, const Blend& blend) const 
 // readers also clicked. The rest is credited to the user's items by their similarity in text to the
 // candidate.
 std::vector<CandidateId> Ranker::because(CandidateId candidate, const Blend& blend, std::size_t limit) const {
+  constexpr std::size_t num_history_bits = 4096;
   std::vector<double> together(history_.size());
   std::vector<double> alike(history_.size());
-  for (const auto reader : latest(clicks_.of_item(candidates_.item_of(candidate)), max_like_readers)) {
+  const auto readers = latest(clicks_.of_item(candidates_.item_of(candidate)), max_like_readers);
+  for (const auto reader : readers)
+    __builtin_prefetch(latest(clicks_.of_user(reader.other), max_history_items).data());
+  std::bitset<num_history_bits> may_be_own;  // Most links fail this, which spares a search.
+  for (const Scored<ItemId>& own : history_) may_be_own.set(to_index(own.id) % num_history_bits);
+  for (const auto reader : readers) {
     for (const auto link : latest(clicks_.of_user(reader.other), max_history_items)) {
-      if (!std::ranges::binary_search(clicked_, link.other)) continue;
+      if (!may_be_own[to_index(link.other) % num_history_bits]) continue;
       const auto own = std::ranges::find(history_, link.other, &Scored<ItemId>::id);
       if (own != history_.end()) together[static_cast<std::size_t>(own - history_.begin())] += own->score;
     }
