@@ -255,7 +255,9 @@ class LDA(Estimator):
         columns: dict[str, Any] = {"user_column": user_column, "item_column": item_column}
         columns |= {"event_column": event_column, "events": events}
         matching = Matching(self, times | columns)
-        return matching._answer(self._fitted(), queries, candidates, group_for_by, group_from_by, allow=allow, **options)
+        return matching._answer(
+            self._fitted(), queries, candidates, group_for_by, group_from_by, allow=allow, **options
+        )
 
     def save(self, path: FilePath) -> None:
         """Writes the model's file, which `adlda.load` and the command line read."""

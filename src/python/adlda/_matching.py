@@ -33,7 +33,13 @@ class Matching:
         return host
 
     def _side(
-        self, X: Documents, name: str, group: tuple[str, str | None], times: Any, needs_ids: bool, numbers_rows: bool = True
+        self,
+        X: Documents,
+        name: str,
+        group: tuple[str, str | None],
+        times: Any,
+        needs_ids: bool,
+        numbers_rows: bool = True,
     ) -> Source:
         def other_id_column(table: str, names: list[str]) -> str | None:
             request = self._reader._request("index", [], item_column=self._layout.get("item_column"))

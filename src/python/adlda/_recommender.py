@@ -135,7 +135,9 @@ class Recommender(Matching):
         )
         request = self._reader._request("index", [source], **self._layout | {"time_column": column}, group_by=group_by)
         may_replace = not is_row_numbers(source.ids)
-        self._host("add", source, size=source.size).run(_core.update_index, request, self._index, are_integers, may_replace)
+        self._host("add", source, size=source.size).run(
+            _core.update_index, request, self._index, are_integers, may_replace
+        )
         return self
 
     def click(self, log: Any) -> Self:

@@ -9,6 +9,7 @@
 #include <array>
 
 #include "base/errors.h"
+#include "recommend/index/scrubbing.h"
 
 namespace adlda {
 namespace {
@@ -110,7 +111,8 @@ std::unique_ptr<sql::Connection> Database::connect(bool is_writer) {
                                                  : uri_of(path_, is_writable_ ? "mode=rw" : "mode=ro");
   auto connection = std::make_unique<sql::Connection>(uri, name_);
   connection->script("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON");
-  if (is_writer) connection->script("PRAGMA cache_size = -65536");  // In KiB.
+  if (is_writer)  // The cache's size is in KiB.
+    connection->script(fmt::format("PRAGMA cache_size = -65536; PRAGMA max_page_count = {}", sql::max_pages));
   if (kind_ == Kind::draft) connection->script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
   if (!is_shared()) return connection;
 

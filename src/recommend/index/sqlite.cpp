@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "recommend/index/scrubbing.h"
 
 namespace adlda::sql {
 
@@ -52,8 +53,8 @@ void Rows::bind_null(int place) { connection_.check(sqlite3_bind_null(statement_
 Connection::Connection(const std::string& uri, std::string name)
     : name_(std::move(name)), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
-  const int status = sqlite3_open_v2(uri.c_str(), &opened,
-                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int status = sqlite3_open_v2(
+      uri.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, scrubbing_vfs());
   handle_.reset(opened);
   check(status);
   sqlite3_busy_handler(opened, wait_for_lock, this);

@@ -150,7 +150,9 @@ UpdateOutcome Store::write(IndexUpdate update, ThreadPool& threads, Messages& me
     // later writes try again without waiting.
     const std::chrono::milliseconds patience(outcome.has_removals ? 2000 : 0);
     if (outcome.has_removals || has_remains_) has_remains_ = !lease->empty_write_ahead_log(patience);
-    if (is_other_model || update.posts.size() + update.clicks.clicks.size() > 10'000) lease->release_memory();
+    // Cached pages may hold copies of removed rows too, which the next change would write to the log.
+    if (outcome.has_removals || is_other_model || update.posts.size() + update.clicks.clicks.size() > 10'000)
+      lease->release_memory();
     return outcome;
   }
 }
