@@ -178,8 +178,8 @@ TEST_CASE("an index recommends by text and by clicks, and a bad batch changes no
   CHECK(index.recommend({.text = posts[5].text}).at(0).id == "5");
 
   CHECK_THROWS_AS(index.add({{.id = "new", .text = "zebra"}, {.id = "", .text = "zebra"}}), InputError);
-  CHECK_THROWS_WITH(index.click({{.user = "u", .item = "1"}, {.user = "u", .item = "new"}}),
-                    contains("no post 'new'"));
+  CHECK_THROWS_WITH(index.click({{.user = "u", .item = "1"}, {.user = "", .item = "2"}}),
+                    contains("user is empty"));
   CHECK((index.recommend({.text = "zebra"}).empty() && index.recommend({.user = "u"}).empty()));
 
   index.click({{.user = "u", .item = "2"}});
@@ -191,6 +191,40 @@ TEST_CASE("an index recommends by text and by clicks, and a bad batch changes no
     CHECK((match.id != "2" && std::stoi(match.id) % 4 == 2 && match.because.at(0) == "2"));
   CHECK(index.remove({list[0].id, "none"}) == 1);
   CHECK(index.recommend({.user = "u"}).at(0).id != list[0].id);
+}
+
+TEST_CASE("threads share an index's file through two handles, while its model changes", "[api]") {
+  constexpr std::size_t rounds = 40;
+  const std::array models{Model::train(themed_posts(400, 1), small_run()),
+                          Model::train(themed_posts(400, 3), small_run())};
+  const std::vector<std::string> texts = themed_posts(2 * rounds, 2);
+  const TemporaryFolder folder;
+  Index(models[0]).save(folder / "index");
+  std::array handles{Index::open(folder / "index"), Index::open(folder / "index")};
+  std::atomic<int> num_unseen = 0;
+  const auto change = [&](std::size_t own) {
+    for (std::size_t round = 0; round < rounds; ++round) {
+      const std::string id = std::to_string(own * rounds + round);
+      const Query query{.text = texts[own * rounds + round], .allow = {{id}}};
+      handles.at(own).click({{.user = std::to_string(round % 7), .item = id}});
+      handles.at(own).add({{id, query.text}});
+      num_unseen += handles.at(1 - own).recommend(query).empty() ? 1 : 0;
+      if (round % 4 != 0) continue;
+      handles.at(own).remove({id});
+      num_unseen += handles.at(1 - own).recommend(query).empty() ? 0 : 1;
+    }
+  };
+  {
+    const std::jthread first(change, 0);
+    const std::jthread second(change, 1);
+    for (std::size_t round = 0; round < 6; ++round) {
+      handles.at(round % 2).set_model(models.at(round % 2));
+      handles[0].learn();
+    }
+  }
+  CHECK(num_unseen == 0);
+  CHECK((handles[0].status().posts == 60 && handles[0].status().clicks == 60));
+  CHECK(handles[0].status().model == Index(models[1]).status().model);
 }
 
 }  // namespace adlda

@@ -2,9 +2,10 @@
 
 import concurrent.futures
 import random
+import tempfile
 import warnings
 
-from adlda import LDA
+from adlda import LDA, Recommender
 
 generator = random.Random(1)
 texts = [" ".join(f"t{row % 5}w{generator.randrange(30)}" for _ in range(8)) for row in range(6000)]
@@ -24,6 +25,22 @@ calls = [model.transform, model.evaluate, model.update, lambda some: model.recom
 with concurrent.futures.ThreadPoolExecutor(4) as pool:
     assert len(list(pool.map(lambda call: call(texts[:2500]), calls))) == 4
     assert len(list(pool.map(model.transform, ([text] for text in texts[:200])))) == 200
+
+# The index is large enough to be renewed and to learn in the background.
+with tempfile.TemporaryDirectory() as folder, concurrent.futures.ThreadPoolExecutor(5) as pool:
+    warnings.simplefilter("ignore")
+    Recommender(model).add(texts * 3).click([(row % 50, row) for row in range(100)]).save(f"{folder}/shared.index")
+    first, second = (Recommender.open(f"{folder}/shared.index") for _ in range(2))
+    newer = LDA(4, max_iter=5).fit(texts)
+    steps = [
+        lambda step: first.add(texts[step * 40 :][:40]).remove([200 + step]),
+        lambda step: second.click([(row, step) for row in range(8)]),
+        lambda step: first.recommend(users=[step]),
+        lambda step: second.recommend([texts[step]]),
+        lambda step: step != 3 or second.set_model(newer),
+    ]
+    list(pool.map(lambda change: [change(step) for step in range(40)], steps))
+    assert len(first) == len(second) == 18_000 + 40 * 39
 
 try:
     model.update(failing())

@@ -66,17 +66,25 @@ def test_after_any_changes_it_gives_the_lists_of_a_fresh_index(model, tmp_path, 
 def test_a_large_index_takes_changes_without_being_made_anew(model):
     texts = planted.posts(6000)
     live = adlda.Recommender(model).add(texts)
-    best = live.recommend([texts[7]], repeats="keep")
+    assert live.recommend([texts[7]], repeats="keep")["id"][0] == 7
     live.remove([7]).add(["zebra t0w1"]).add(pd.DataFrame({"id": [9], "text": ["zebra crossing"]}))
-    assert live.recommend([texts[7]], repeats="keep")["score"][0] == best["score"][1] and best["id"][0] == 7
     assert set(live.recommend(["zebra"])["id"]) == {6000, 9}
     assert live.recommend(["zebra t0w1"], allow=[6000, 7, "nothing"])["id"].tolist() == [6000]
 
-    # Making it anew weights the words anew, which these posts would show by making one word common.
-    before = live.recommend(["t0w1 t0w20"], allow=range(6000))
-    live.add(["t0w20"] * 200)
-    assert live.recommend(["t0w1 t0w20"], allow=range(6000)).equals(before)
-    assert not live.learn().recommend(["t0w1 t0w20"], allow=range(6000)).equals(before)
+    live.add(["t0w20"] * 200)  # These make one word common.
+    now = {number: text for number, text in enumerate(texts) if number not in (7, 9)}
+    now |= {6000: "zebra t0w1", 9: "zebra crossing"} | dict.fromkeys(range(6002, 6202), "t0w20")
+    fresh = adlda.Recommender(model).add(pd.DataFrame({"id": [*now], "text": [*now.values()]}))
+    assert_same(live, fresh, queries=["t0w1 t0w20", texts[7], "zebra"])
+
+
+def test_a_post_without_an_id_replaces_none_and_a_query_without_one_is_nobody(model):
+    live = adlda.Recommender(model).add(pd.DataFrame({"id": [2], "text": ["t1w0"]}))
+    live.add(pd.DataFrame({"text": ["t0w0", "t0w1"]})).add(pd.Series(["t0w2", "t0w3"])).click([(0, 2)])
+    assert len(live) == 5 and live.recommend(["t1w0"])["because"][0] == []
+    assert live.recommend(pd.DataFrame({"id": [0], "text": ["t1w0"]}))["id"].tolist().count(2) == 0
+    with pytest.raises(ValueError, match="row number '2' is already"):
+        live.add(pd.DataFrame({"text": ["t0w0", "t0w1", "t0w2"]})[2:])
 
 
 def test_it_gives_the_commands_lists_and_a_bad_batch_changes_nothing(model, run, tmp_path):

@@ -173,12 +173,19 @@ def test_an_account_that_repeats_a_coupon_does_not_lead_an_audience(run, tmp_pat
     assert ids(lists(run, for_=advert, from_=accounts, group_from_by="user")["1"]) == ["fan", "spammer"]
 
 
-def test_an_index_of_the_first_version_opens():
-    stored = DATA / "sections/index"
-    assert adlda("recommend", stored / "posts.index", top=3).stdout == (stored / "lists.jsonl").read_text()
+@pytest.mark.parametrize("name", ["index/posts.index", "database/posts.index"])
+def test_a_stored_index_opens_whole(name):
+    """The second is the first in a database. The lists are from when a candidate's idf counted the other candidates."""
+    found = lists(DATA / "sections" / name, top=40, repeats="keep")
+    before = json_lines((DATA / "sections/index/lists.jsonl").read_text())
+    assert list(found) == [row["id"] for row in before]
+    for row in before:
+        scores = {match["id"]: match["score"] for match in found[row["id"]]}
+        assert all(scores[match["id"]] == pytest.approx(match["score"], rel=0.1) for match in row["matches"])
+    assert as_json("inspect", DATA / "sections" / name).items() >= {"posts": 40, "clicks": 45, "users": 8}.items()
 
 
-def test_an_index_of_local_times_goes_on_with_them_and_a_new_one_holds_instants(tmp_path):
+def test_an_index_of_local_times_is_converted_by_the_zone_that_is_given(tmp_path):
     """Each was made with --time-zone +08:00, of a post from noon. A post from three hours later expires it."""
     later = table(tmp_path / "later.csv", "id,text,time", [("later", "ball", "2020-02-12 15:00")])
     for name in ("local", "instants"):

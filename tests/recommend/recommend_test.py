@@ -28,7 +28,7 @@ def recommend(queries, candidates, **flags):
 @pytest.mark.parametrize(("topics", "top"), [(5, 10), (100, 1), (1000, 10), (300, 5000)])
 def test_the_result_is_that_of_a_brute_force_search(tmp_path, topics, top):
     queries = random_mixes(tmp_path / "queries", 60, topics, 1)
-    candidates = random_mixes(tmp_path / "candidates", 9000, topics, 2)  # More than two blocks.
+    candidates = random_mixes(tmp_path / "candidates", 17_000, topics, 2)  # More than two blocks.
     found = recommend(tmp_path / "queries", tmp_path / "candidates", top=top)
     assert list(found) == list(queries)
     for name, query in queries.items():

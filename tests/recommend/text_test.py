@@ -39,26 +39,31 @@ def lead(topics):
     return max(sorted(topics), key=lambda topic: round(topics[topic] * 65535))
 
 
+def rarities(documents):
+    frequencies = Counter(word for text in documents for word in set(text.split()))
+    known = {word: 1 + math.log((1 + len(documents)) / (1 + count)) for word, count in frequencies.items()}
+    return defaultdict(lambda: 1 + math.log(1 + len(documents)), known)
+
+
 class BruteForce:
     """The formulas of docs/recommending.md, over every candidate."""
 
     def __init__(self, model, training, candidates, folder):
         self.model, self.folder = model, folder
-        documents = [*training.read_text().splitlines(), *candidates]
-        frequencies = Counter(word for text in documents for word in set(text.split()))
-        self.rarity = {word: 1 + math.log((1 + len(documents)) / (1 + count)) for word, count in frequencies.items()}
-        self.log_documents = math.log(1 + len(documents))
-        self.candidates = self.vectors(candidates)
+        trained = training.read_text().splitlines()
+        self.rarity, self.log_documents = (
+            rarities([*trained, *candidates]),
+            math.log(1 + len(trained) + len(candidates)),
+        )
+        self.candidates = self.vectors(candidates, rarities(trained))
 
-    def vectors(self, texts):
+    def vectors(self, texts, rarity):
         path = self.folder / "mixes.npy"  # Printed shares are rounded, which would hide the larger of two near ones.
-        adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", sweeps=6, out=path)
+        adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", method="cvb0", sweeps=6, out=path)
         return [
             (
                 unit({topic: share**0.5 for topic, share in enumerate(row) if share >= 0.02}),
-                unit(
-                    {word: (1 + math.log(count)) * self.rarity[word] for word, count in Counter(text.split()).items()}
-                ),
+                unit({word: (1 + math.log(count)) * rarity[word] for word, count in Counter(text.split()).items()}),
             )
             for text, row in zip(texts, np.load(path).tolist(), strict=True)
         ]
@@ -100,7 +105,7 @@ class BruteForce:
 def texts():
     """More than a block, with words that the model lacks, a story with many near-copies, and exact copies."""
     generator = random.Random(1)
-    posts = [f"{post} new{generator.randrange(300)}" for post in planted.posts(4500, seed=11, length=(4, 12))]
+    posts = [f"{post} new{generator.randrange(300)}" for post in planted.posts(8500, seed=11, length=(4, 12))]
     posts += [f"t0w20 t0w21 t0w22 t0w23 t0w24 t0w25 story t1w{n % 30}" for n in range(200)] + posts[:50] * 3
     generator.shuffle(posts)
     return posts
@@ -129,7 +134,7 @@ def test_the_lists_are_those_of_a_brute_force_search(
     rows, path = history
     found = lists(run, path, candidates, group_for_by="user", top=top, topic_weight=weight, repeats=repeats)
     brute, posts = BruteForce(run, corpus, texts, tmp_path), defaultdict(list)
-    for (user, _), vectors in zip(rows, brute.vectors([text for _, text in rows]), strict=True):
+    for (user, _), vectors in zip(rows, brute.vectors([text for _, text in rows], brute.rarity), strict=True):
         posts[user].append(vectors)
     assert list(found) == list(posts)
     for user, matches in found.items():

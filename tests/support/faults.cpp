@@ -1,6 +1,7 @@
 // A library to preload, for faults that no test machine has of its own.
 #include <dlfcn.h>
 #include <poll.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -64,6 +65,13 @@ extern "C" int flock(int descriptor, int operation) {
   if (error == nullptr) return original<decltype(flock)>("flock")(descriptor, operation);
   errno = std::atoi(error);
   return -1;
+}
+
+/// Every file is on a file system of the type FAULT_FILE_SYSTEM.
+extern "C" int statfs(const char* path, struct statfs* status) {  // NOLINT(readability-inconsistent-*)
+  const int result = original<int(const char*, struct statfs*)>("statfs")(path, status);
+  if (const char* const type = std::getenv("FAULT_FILE_SYSTEM")) status->f_type = std::atol(type);
+  return result;
 }
 
 /// One rank gets no large aligned array, such as a trainer's tables.
