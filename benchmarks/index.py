@@ -31,7 +31,10 @@ def raw_posts(bench: Bench) -> Iterator[str]:
     generator = random.Random(1)
     real = [re.split("(?<=[，。！？；])", line.partition("\t")[2]) for line in bench.lines("weibo_dated.tsv")[1:]]
     while True:
-        yield "".join(clause for post in generator.sample(real, 3) for clause in post if generator.random() < 1 / 3) + "。"
+        yield (
+            "".join(clause for post in generator.sample(real, 3) for clause in post if generator.random() < 1 / 3)
+            + "。"
+        )
 
 
 def synthetic_log(users: int, items: int) -> pd.DataFrame:
@@ -39,9 +42,7 @@ def synthetic_log(users: int, items: int) -> pd.DataFrame:
     generator, size = np.random.default_rng(1), 10 * users
     item = (items * generator.random(size) ** 3).astype(int)
     seconds = item * 7919 % (28 * DAY) + generator.exponential(DAY / 2, size).astype(int)
-    return pd.DataFrame(
-        {"user": generator.integers(users, size=size), "item": item + 1, "time": START + seconds}
-    )
+    return pd.DataFrame({"user": generator.integers(users, size=size), "item": item + 1, "time": START + seconds})
 
 
 def paced(step: Callable[[int], object], rate: float, is_over: Callable[[], bool], first: int = 0) -> list[float]:
@@ -117,7 +118,10 @@ def service(index: Path, workers: int) -> None:
         return send
 
     line = [sys.executable, "-m", "adlda.serve", str(index), f"--port={port}", f"--workers={workers}"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(readers + writers) as pool:
+    with (
+        subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server,
+        ThreadPoolExecutor(readers + writers) as pool,
+    ):
         try:
             list(itertools.islice((said for said in server.stderr or () if "startup complete" in said), workers))
             time.sleep(1)

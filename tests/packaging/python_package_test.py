@@ -50,17 +50,24 @@ def test_the_wheel_runs_in_a_bare_debian_with_a_later_python(packages, tmp_path)
     (wheel,) = packages.glob("adlda-*-cp312-abi3-manylinux*.whl")
     archive = zipfile.ZipFile(wheel)
     notices = {name.split("/")[-1]: archive.read(name) for name in archive.namelist() if "/notices/" in name}
-    assert {"libxml2-dev.txt", "libyaml-cpp-dev.txt", "nanobind.txt", "Apache-2.0"} <= notices.keys()
+    assert {
+        "libsqlite3-dev.txt",
+        "libxml2-dev.txt",
+        "libyaml-cpp-dev.txt",
+        "nanobind.txt",
+        "Apache-2.0",
+    } <= notices.keys()
     assert b"Nara Institute" in notices["icu.txt"] and b"Goetghebuer" in notices["robin_map.txt"]
     root = tmp_path / "root"
     execute(["debootstrap", "--variant=minbase", "--include=python3-venv", "trixie", root], timeout=1200)
     glibc = [f"--platform=manylinux_2_{minor}_{os.uname().machine}" for minor in range(17, 42)]
-    wanted = ["--only-binary=:all:", "--python-version=3.13", *glibc, "--dest", root / "wheels", wheel]
+    wanted = ["--only-binary=:all:", "--python-version=3.13", *glibc, "--dest", root / "wheels", f"{wheel}[serve]"]
     execute([sys.executable, "-m", "pip", "download", *wanted], timeout=900)
     write_tables(root)
     inside = ["env", "-i", "PATH=/usr/bin:/usr/sbin", "chroot", root]
     execute([*inside, "python3", "-m", "venv", "/env"])
-    execute([*inside, "/env/bin/pip", "install", "--no-index", "--find-links", "/wheels", "adlda"])
+    execute([*inside, "/env/bin/pip", "install", "--no-index", "--find-links", "/wheels", "adlda[serve]"])
     assert not list(root.glob("usr/bin/g++")) and not list(root.glob("usr/lib/*/libicu*"))
     assert "True /env/" in execute([*inside, "/env/bin/python", "-c", EXAMPLE]).stdout
+    assert "posts.csv is not" in execute([*inside, "/env/bin/adlda-serve", "posts.csv"], status=2).stderr
     shutil.rmtree(root)

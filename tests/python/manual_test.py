@@ -1,17 +1,15 @@
 """The examples run as they are printed."""
 
-import subprocess
 import sys
 
-import httpx
 import numpy as np
 import pandas as pd
 import pytest
 from jupyter_client.manager import start_new_kernel
 from manual import examples, write_tables
-from programs import execute, top_words, train, wait_until
+from programs import execute, top_words, train
 
-from adlda import LDA, Recommender
+from adlda import LDA
 
 MANUAL = examples("docs/python.md")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -47,27 +45,10 @@ def test_the_manuals_examples_one_after_the_other(folder):
             exec(preparing, names)
             train(folder / "posts.corpus", folder / "run", topics=100, sweeps=5, ranks=2)
             code = "#" + code
-        if heading not in ("Spark", "FastAPI"):
+        if heading != "Spark":
             exec(code, names)
     assert np.allclose(names["shares"].sum(axis=1), 1) and len(names["shown"]) == 10 * 40
     assert names["trained"].tokenizer == "weibo" and (folder / "topics.html").exists()
-
-
-def test_the_service_on_a_real_server(stored, folder):
-    Recommender(stored).add(pd.read_csv("posts.csv")).click([("u0", 1, "2020-02-12")]).save("today.index")
-    (folder / "service.py").write_text(MANUAL["FastAPI"])
-    with subprocess.Popen([sys.executable, "-m", "uvicorn", "service:app", "--uds", "socket"]) as server:
-        try:
-            wait_until((folder / "socket").exists)
-            client = httpx.Client(transport=httpx.HTTPTransport(uds="socket", retries=9), base_url="http://service")
-            texts = ["足球比赛", ""]
-            assert client.post("/topics", json=texts).json() == stored.transform(texts).tolist()
-            first = client.get("/recommend", params={"user": "u0"}).json()[0]
-            assert client.post("/click", params={"user": "u0", "item": first["id"]}).is_success
-            later = client.get("/recommend", params={"user": "u0"}).json()
-            assert first["because"] == [1] and len(later) == 10 and first["id"] not in [row["id"] for row in later]
-        finally:
-            server.terminate()
 
 
 @pytest.mark.slow
