@@ -174,7 +174,7 @@ def run(bench: Bench) -> None:
         for repeats in (10_000, 100_000):
             changed(f"ten clicks, each {repeats:,} times", model, "--from", bare, clicks=log_of(1, repeats))
     if bench.wants("live"):
-        live(shutil.copy(index, bench.fresh(".index")), newer, texts)
+        live(Path(shutil.copy(index, bench.fresh(".index"))), newer, texts)
     if bench.wants("service"):
         table("`adlda-serve`.", ["workers", "lists a second", "clicks a second", "median ms", "99th", "longest"])
         for workers in (1, 2):

@@ -115,7 +115,7 @@ FramedReader::FramedReader(ByteSource source, const FileKind& kind)
   const Bytes header = source_.read(header_size);
   if (!header.starts_with(kind.magic)) {
     throw DamagedFile(fmt::format("{} is not an adlda {}, or its start is damaged", name(), kind.noun),
-                      fmt::format("name a {} that adlda wrote", kind.noun));
+                      "name one that adlda wrote");
   }
   if (header.size() < header_size) damaged("it is truncated");
   version_ = load_fixed<std::uint32_t>(&header[kind.magic.size()]);

@@ -88,7 +88,6 @@ std::vector<std::pair<ItemId, Digest>> Candidates::add(std::vector<PackedPosts> 
   // keep queries waiting.
   if (!bounds_) features_.reserve(max_features + 2 * max_features / worn_after_one_in);
   profile_new_candidates(threads);
-  if (!bounds_) build();
   return arrived;
 }
 

@@ -15,7 +15,7 @@ namespace adlda {
 /// The posts, or groups of posts, that can be recommended: one candidate for each item. They are in the order
 /// of their last posts, which breaks ties between scores.
 ///
-/// Changes are cheap because they leave the other candidates alone. Only the first call of `add` builds an
+/// Changes are cheap because they leave the other candidates alone. Only `build` makes an
 /// inverted index. Later candidates stay outside it, so every search scores them, and a removed one is only
 /// marked. The owner makes a new object once `is_worn`.
 class Candidates {
@@ -25,6 +25,8 @@ class Candidates {
 
   /// Each post joins those that have its name. Returns the items that had none before, perhaps repeatedly.
   std::vector<std::pair<ItemId, Digest>> add(std::vector<PackedPosts> posts, ThreadPool& threads);
+  /// Call this once, after the first `add` and before any search. Another thread may call `find` meanwhile.
+  void build();
   /// Removes the item's posts that have these records, which are sorted. The item may be left with none. Call
   /// `add` before reading, since that profiles what is left.
   void remove(ItemId item, std::span<const std::uint64_t> records);
@@ -83,7 +85,6 @@ class Candidates {
   void append(ItemId item, PackedPosts posts);
   void profile_new_candidates(ThreadPool& threads);
   void append_profile(const Profile& profile);
-  void build();
 
   Profiler profiler_;
   Vocabulary items_;  // Digests, so that no id of a removed post is left.

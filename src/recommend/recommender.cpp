@@ -29,7 +29,9 @@ Recommender::Recommender(std::shared_ptr<const MatchingModel> model, Changes con
                          ThreadPool& threads, std::optional<double> half_life)
     : model_(std::move(model)), candidates_(*model_->topics, half_life), blend_(blend) {
   candidates_.add(std::move(contents.posts), threads);
-  add_clicks(std::move(contents.clicks), {});
+  threads.for_each(2, [&](std::size_t task, std::size_t) {
+    task == 0 ? candidates_.build() : add_clicks(std::move(contents.clicks), {});
+  });
 }
 
 void Recommender::apply(Changes changes, const Blend& blend, ThreadPool& threads) {
