@@ -11,11 +11,18 @@
 namespace adlda {
 namespace {
 
-std::vector<std::string> read_ids(const std::string& path, FileGuard& guard) {
+/// A spreadsheet may quote a line's one cell, or put empty ones after it.
+std::string_view only_cell(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(",;") + 1);
+  return line.size() > 1 && line.starts_with('"') && line.ends_with('"') ? line.substr(1, line.size() - 2) : line;
+}
+
+std::vector<std::string> read_ids(const std::string& path, FileGuard& guard, Store& store) {
   std::vector<std::string> ids;
   LineReader lines(path, guard);
   while (const std::optional<std::string_view> line = lines.next()) {
-    if (const std::string_view id = trim(*line); !id.empty()) ids.emplace_back(id);
+    const std::string_view whole = trim(*line);
+    if (const std::string_view id = store.has(whole) ? whole : only_cell(whole); !id.empty()) ids.emplace_back(id);
   }
   return ids;
 }
@@ -24,7 +31,7 @@ std::vector<std::string> read_ids(const std::string& path, FileGuard& guard) {
 void update_index(LiveIndex& index, std::shared_ptr<const TopicModel> model, const Input& input,
                   Workers workers, Messages& messages) {
   std::vector<std::string> removed;
-  if (input.has(opt::removed_posts)) removed = read_ids(input[opt::removed_posts], *input.guard);
+  if (input.has(opt::removed_posts)) removed = read_ids(input[opt::removed_posts], *input.guard, *index.store());
   IndexUpdate update = read_update(*index.store(), std::move(model), input, workers, messages);
   update.removed = removed;
   update.expire_days = input[opt::expire];

@@ -121,7 +121,7 @@ def test_what_is_removed_leaves_the_files(index):
 
 
 def test_the_command_removes_and_a_wrong_date_does_not_expire_the_rest(index, run, tmp_path):
-    ids = write(tmp_path / "ids.txt", ["\ufeffp9\r", "", " p19 ", "unknown"])
+    ids = write(tmp_path / "ids.txt", ["\ufeffp9\r", "", ' "p19",', "unknown"])
     wrong = write(tmp_path / "wrong.csv", ["id,time,text", "ahead,2024-01-01,t0w0", "later,2025-06-01,t0w0"])
     said = command("index", run, wrong, time_column="time", remove=ids, expire=4.5, from_=index, out=index).stderr
     assert "1 of the 3 lines" in said and "2 of the posts and clicks are dated far ahead" in said
