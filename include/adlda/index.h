@@ -66,6 +66,8 @@ class Index {
   static Index open(const std::filesystem::path& path);
   /// Copies such a file into memory. Later changes do not reach the file.
   static Index load(const std::filesystem::path& path);
+  /// Refuses to replace an index that has been changed in place and has posts or clicks that this one lacks,
+  /// unless this one was loaded from it since.
   void save(const std::filesystem::path& path) const;
 
   Model model() const;

@@ -42,7 +42,7 @@ Index Index::open(const std::filesystem::path& path) {
 }
 
 Index Index::load(const std::filesystem::path& path) {
-  Index index(std::make_shared<LiveIndex>(load_store(path, {})));
+  Index index(LiveIndex::load(path, {}));
   index.live_->current();
   return index;
 }
@@ -60,7 +60,8 @@ void Index::set_model(const Model& model, const OnWarning& on_warning) {
 
 void Index::add(const std::vector<Post>& posts) {
   if (posts.empty()) return;
-  IndexUpdate update{.has_integer_ids = live_->store()->state().has_integer_ids};
+  IndexUpdate update;
+  update.has_integer_ids = live_->store()->state().has_integer_ids;
   for (const auto& [id, text, time] : posts) {
     StoredPost post{.id = checked_id(id, "a post's id"), .time = time};
     set_content(post, checked_document(text, update.posts.size() + 1));

@@ -14,7 +14,8 @@ namespace {
 /// A spreadsheet may quote a line's one cell, or put empty ones after it.
 std::string_view only_cell(std::string_view line) {
   line = line.substr(0, line.find_last_not_of(",;") + 1);
-  return line.size() > 1 && line.starts_with('"') && line.ends_with('"') ? line.substr(1, line.size() - 2) : line;
+  return line.size() > 1 && line.starts_with('"') && line.ends_with('"') ? line.substr(1, line.size() - 2)
+                                                                         : line;
 }
 
 std::vector<std::string> read_ids(const std::string& path, FileGuard& guard, Store& store) {
@@ -22,7 +23,8 @@ std::vector<std::string> read_ids(const std::string& path, FileGuard& guard, Sto
   LineReader lines(path, guard);
   while (const std::optional<std::string_view> line = lines.next()) {
     const std::string_view whole = trim(*line);
-    if (const std::string_view id = store.has(whole) ? whole : only_cell(whole); !id.empty()) ids.emplace_back(id);
+    if (const std::string_view id = store.has(whole) ? whole : only_cell(whole); !id.empty())
+      ids.emplace_back(id);
   }
   return ids;
 }
@@ -31,7 +33,8 @@ std::vector<std::string> read_ids(const std::string& path, FileGuard& guard, Sto
 void update_index(LiveIndex& index, std::shared_ptr<const TopicModel> model, const Input& input,
                   Workers workers, Messages& messages) {
   std::vector<std::string> removed;
-  if (input.has(opt::removed_posts)) removed = read_ids(input[opt::removed_posts], *input.guard, *index.store());
+  if (input.has(opt::removed_posts))
+    removed = read_ids(input[opt::removed_posts], *input.guard, *index.store());
   IndexUpdate update = read_update(*index.store(), std::move(model), input, workers, messages);
   update.removed = removed;
   update.expire_days = input[opt::expire];
@@ -120,7 +123,8 @@ IndexUpdate read_update(Store& store, std::shared_ptr<const TopicModel> model, c
   const bool has_times =
       std::ranges::any_of(update.posts, [](const StoredPost& post) { return post.time.has_value(); });
   // A program may add posts now, and later the clicks whose column it has named.
-  if (update.model || input.has(opt::clicks))
+  const bool is_empty_file = !input.paths.empty() && update.posts.empty();
+  if ((update.model || input.has(opt::clicks)) && !is_empty_file)
     check_time_column(input, log, update.posts.empty() ? state.has_post_times : has_times);
   if (state.has_post_times && !has_times && !update.posts.empty() &&
       (input.has(opt::time_column) || input.has(opt::expire)))
@@ -156,7 +160,7 @@ void run_indexing(TopicModel topics, const Input& input, Workers workers, Messag
   const IndexSettings settings = index_settings(input);
 
   IndexState written;
-  if (has_older && is_same_file(input[opt::older_index], out) && is_index_database(out)) {
+  if (has_older && is_same_file(input[opt::older_index], out)) {
     const std::shared_ptr<LiveIndex> index = LiveIndex::open(out, settings);
     update_index(*index, model, input, workers, messages);
     written = index->store()->state();
@@ -166,8 +170,7 @@ void run_indexing(TopicModel topics, const Input& input, Workers workers, Messag
     IndexDraft draft(out, *input.guard, older.get(), settings.inference);
     LiveIndex index(draft.store());
     update_index(index, model, input, workers, messages);
-    if (!has_older || !is_same_file(input[opt::older_index], out))
-      check_losses(input, *draft.store(), messages);
+    check_losses(input, *draft.store(), messages);
     written = draft.store()->state();
     draft.publish();
   }

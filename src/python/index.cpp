@@ -48,16 +48,16 @@ void expire_before(nb::handle host, const Request& given, const Index& live, con
   run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
     LiveIndex& index = Internals::of(live);
     TimeParser parser(for_index(request, index.store()->state().time_zone, /*needs_ids=*/false));
-    return index.write({.expire_before = Instant(checked_time(parser, time, {"before", 0}))}, workers.threads,
-                       call);
+    // GCC 12 destroys members twice if an initializer of such an aggregate throws.
+    const Instant before(checked_time(parser, time, {"before", 0}));
+    return index.write({.expire_before = before}, workers.threads, call);
   });
 }
 
 Index open_index(nb::handle host, const Request& given, const std::filesystem::path& path, bool is_copy) {
   return run_job(host, given, [=](const Request& request, Workers, Call&) {
     const IndexSettings settings = index_settings(request);
-    auto index =
-        is_copy ? std::make_shared<LiveIndex>(load_store(path, settings)) : LiveIndex::open(path, settings);
+    auto index = (is_copy ? LiveIndex::load : LiveIndex::open)(path, settings);
     index->current();
     return Internals::index_of(std::move(index));
   });

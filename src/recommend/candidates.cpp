@@ -25,6 +25,7 @@ PackedPosts Candidates::take(ItemId item) {
   const CandidateId candidate = std::exchange(of_item_[item], no_candidate);
   if (candidate == no_candidate) return {};
   ++num_removed_;
+  misplaced_.erase(item);
   return std::exchange(posts_[candidate], {});
 }
 
@@ -100,12 +101,14 @@ void Candidates::remove(ItemId item, std::span<const std::uint64_t> records) {
       rest.append(PackedPosts(post));
     }
   }
-  if (!rest.empty()) append(item, std::move(rest));
+  if (rest.empty()) return;
+  append(item, std::move(rest));
+  misplaced_.insert(item);
 }
 
 bool Candidates::is_worn() const {
   const std::size_t wear = num_removed_ + size() - bounds_->size();
-  return wear >= min_wear && wear * worn_after_one_in > size();
+  return !misplaced_.empty() || (wear >= min_wear && wear * worn_after_one_in > size());
 }
 
 void Candidates::profile_new_candidates(ThreadPool& threads) {

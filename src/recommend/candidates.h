@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "base/thread_pool.h"
@@ -30,7 +31,8 @@ class Candidates {
   /// Removes the item's posts that have these records, which are sorted. The item may be left with none. Call
   /// `add` before reading, since that profiles what is left.
   void remove(ItemId item, std::span<const std::uint64_t> records);
-  /// Whether so much has changed that searches have slowed, or that much memory holds what was removed.
+  /// Whether so much has changed that searches have slowed, that much memory holds what was removed, or that
+  /// ties may be broken in another way than by a new object.
   bool is_worn() const;
 
   const Profiler& profiler() const { return profiler_; }
@@ -90,6 +92,8 @@ class Candidates {
   Vocabulary items_;  // Digests, so that no id of a removed post is left.
   IdVector<ItemId, CandidateId> of_item_;
   std::size_t num_removed_ = 0;
+  /// The groups that have lost a post and moved to the end, which is not the place of their last one.
+  std::unordered_set<ItemId> misplaced_;
 
   IdVector<CandidateId, Entry> entries_;
   IdVector<CandidateId, PackedPosts> posts_;

@@ -75,7 +75,16 @@ void Recommender::remove(Changes& changes) {
   const std::size_t num_before = clicks_.size();
   clicks_.remove_if(is_old);
   num_removed_clicks_ += num_before - clicks_.size();
-  for (auto& [id, clicks] : waiting_) num_removed_clicks_ += std::erase_if(clicks, is_old);
+  for (auto& [id, clicks] : waiting_) {
+    // As in the store, a user's clicks without a time go with a dated one.
+    std::unordered_set<UserId> users;
+    for (const NumberedClick& click : clicks) {
+      if (is_old(click)) users.insert(click.user);
+    }
+    num_removed_clicks_ += std::erase_if(clicks, [&](const NumberedClick& click) {
+      return is_old(click) || (click.time == 0 && users.contains(click.user));
+    });
+  }
   std::erase_if(waiting_, [](const auto& entry) { return entry.second.empty(); });
 }
 

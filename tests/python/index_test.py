@@ -126,6 +126,8 @@ def test_the_command_removes_and_a_wrong_date_does_not_expire_the_rest(index, ru
     said = command("index", run, wrong, time_column="time", remove=ids, expire=4.5, from_=index, out=index).stderr
     assert "1 of the 3 lines" in said and "2 of the posts and clicks are dated far ahead" in said
     assert as_json("inspect", index).items() >= {"posts": 50, "clicks": 48}.items()
+    ahead = write(tmp_path / "ahead.csv", ["user,item,time", *(f"u{n},p8,2026-01-01" for n in range(50))])
+    assert "every post" in refusal("index", run, clicks=ahead, expire=7, from_=index, out=index)
     assert "'tiem'" in refusal("index", run, wrong, time_column="tiem", from_=index, out=index)
 
 
@@ -148,6 +150,47 @@ def test_a_released_index_is_converted_by_its_first_change(tmp_path):
     second.click([("newer", "waiting")])
     assert as_json("inspect", path) == counts | {"clicks": counts["clicks"] + 2, "users": counts["users"] + 2}
     assert adlda.load(path).recommend().equals(before)
+
+
+def test_the_command_converts_a_released_index_beside_another_writer(run, start, tmp_path):
+    path = shutil.copy(DATA / "sections/index/posts.index", tmp_path)
+    os.mkfifo(pipe := tmp_path / "posts.csv")
+    job = start("index", run, pipe, from_=path, out=path)
+    with pipe.open("w") as posts:  # By now the command has read the index.
+        adlda.Recommender.open(path).click([("new", "p1")])
+        posts.write("id,text\nadded,t0w0\n")
+    assert job.wait() == 0 and as_json("inspect", path).items() >= {"posts": 41, "clicks": 46}.items()
+
+
+def test_saving_loses_nothing_that_others_have_added(index, run):
+    stale, shared = adlda.load(index), adlda.Recommender.open(index).click([("new", "p1")])
+    for lacking in (stale, adlda.Recommender(adlda.load(run))):
+        with pytest.raises(ValueError, match="changed in place"):
+            lacking.save(index)
+    copy = adlda.load(index)
+    for name in ("p1", "p2"):
+        copy.remove([name]).save(index)
+    assert len(shared) == 98
+
+
+def test_a_replaced_text_leaves_the_files_and_a_bad_time_is_an_error(index):
+    live = adlda.Recommender.open(index)
+    for text in ("secret", "public"):
+        live.remove([f"p{len(live) - 1}"]).add(pd.DataFrame({"id": ["edited"], "text": [text]}))
+    assert not any(b"secret" in path.read_bytes() for path in index.parent.glob("posts.index*"))
+    with pytest.raises(ValueError, match="soon"):
+        live.expire("soon")
+
+
+def test_expiry_leaves_pooled_posts_and_waiting_clicks_as_a_fresh_index_has_them(run, tmp_path):
+    posts = pd.DataFrame({"id": [1, 7, 3], "author": [7, 7, 1], "text": "t0w0", "time": [START] + [START + DAY] * 2})
+    live = adlda.Recommender(adlda.load(run)).add(posts, group_by="author")
+    with pytest.raises(ValueError, match="'1' is the id of a post, and also of a group"):
+        live.remove([1])
+    live.click([("u", 9, START)]).click([("u", 9)]).expire(START + 1)
+    live.add(pd.DataFrame({"author": [9], "text": ["t0w0"]}), group_by="author")
+    assert live.recommend(["t0w0"], repeats="keep")["id"].tolist() == [7, 1, 9]
+    assert live.recommend(users=["new"]).empty
 
 
 def test_a_backup_by_sqlite_has_every_change(index, tmp_path):

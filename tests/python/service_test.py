@@ -70,6 +70,7 @@ def test_every_worker_sees_a_change_once_it_is_answered(client, index):
         ('[{"user": "u", "item": "p1", "tiem": 1}]', "tiem"),
         ('[{"user": "u", "item": "p1", "time": "2020-02-12 08:00"}]', "timezone"),
         ('[{"user": "\\ud800", "item": "p1"}]', "user"),
+        ('[{"user": "u", "item": "p1", "time": 20200212}]', "1980"),
         ("[{", "JSON"),
     ],
 )
@@ -78,6 +79,11 @@ def test_a_bad_request_names_its_cause_and_changes_nothing(client, body, cause):
     answer = client.post("/clicks", content=body, headers={"Content-Type": "application/json"})
     assert answer.status_code == 422 and cause in answer.json()["detail"]
     assert client.get("/healthz").json() == before
+
+
+def test_an_unknown_parameter_and_a_missing_type_are_named(client):
+    assert "tpo" in client.get("/recommend?user=u1&tpo=1").json()["detail"]
+    assert "Content-Type" in client.post("/clicks", data={"[]": ""}).json()["detail"]
 
 
 def test_a_large_body_is_refused_unread(client):

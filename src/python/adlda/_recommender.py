@@ -124,7 +124,7 @@ class Recommender(Matching):
         """Adds posts, each in the place of any with its id, or none of them if one is bad.
 
         An id is from the table's id column, or else the pandas index, unless that only counts the rows. A post
-        without one gets a number that no other has had.
+        without one gets a number that no other post has.
         """
         named = (name for name in names_of(posts) or () if str(name).casefold() in _TIME_COLUMNS)
         column = self._layout.get("time_column") or next(named, None)

@@ -85,7 +85,9 @@ void read_framed_index(const std::filesystem::path& path, const std::function<In
     for (const AnalyzedPost& post : candidate.unpack()) {
       StoredPost& stored = update.posts.emplace_back(stored_form(post, update.model->lexicon.words));
       if (stored.time) stored.time = converted(*stored.time);
-      update.excerpt = std::max<std::uint64_t>(update.excerpt.value_or(0), num_characters(stored.text));
+      const std::size_t num_dots = stored.text.ends_with("...") ? 3 : 0;  // They show that it was cut.
+      update.excerpt =
+          std::max<std::uint64_t>(update.excerpt.value_or(0), num_characters(stored.text) - num_dots);
     }
     in().array<ProfileFeature>();
     if (in().below(2) == 1) in().fixed<Instant>();

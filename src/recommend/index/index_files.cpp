@@ -35,15 +35,6 @@ std::shared_ptr<Store> open_store(const std::filesystem::path& path, Database::K
   return store;
 }
 
-std::shared_ptr<Store> load_store(const std::filesystem::path& path, const IndexSettings& settings) {
-  std::shared_ptr<Store> source = open_store(path, Database::Kind::reading, settings);
-  if (!source->database().is_shared()) return source;
-  auto copy = std::make_shared<Store>(Database::Kind::memory, "", path, settings.inference);
-  source->database().for_reading()->copy_to(*copy->database().for_writing());
-  copy->edit_state([](IndexState& state) { state.identity = new_identity(); });
-  return copy;
-}
-
 IndexDraft::IndexDraft(const std::filesystem::path& path, FileGuard& guard, Store* source,
                        const InferenceSettings& inference)
     : path_(path), file_(path, guard, index_magic) {
@@ -57,6 +48,7 @@ IndexDraft::IndexDraft(const std::filesystem::path& path, FileGuard& guard, Stor
 
 void IndexDraft::publish(Replaces replaces) {
   const ForkBarrier barrier;
+  store_->edit_state([](IndexState& state) { state.revision = -1; });  // The commit makes it 0.
   // Of two writers who both find no index at the path, the second would rename its file over the first's.
   const File folder(std::filesystem::weakly_canonical(std::filesystem::absolute(path_)).parent_path(),
                     O_RDONLY | O_DIRECTORY);

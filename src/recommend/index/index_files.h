@@ -15,8 +15,6 @@ struct IndexSettings {
 /// memory.
 std::shared_ptr<Store> open_store(const std::filesystem::path& path, Database::Kind kind,
                                   const IndexSettings& settings);
-/// A copy of the file in memory.
-std::shared_ptr<Store> load_store(const std::filesystem::path& path, const IndexSettings& settings);
 
 /// An index that is being made in a temporary file, to take the place of `path` once it is whole.
 class IndexDraft {

@@ -1,8 +1,10 @@
 #include "recommend/index/live_index.h"
 
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include "base/machine.h"
+#include "base/strings.h"
 #include "io/own_files.h"
 #include "recommend/clicks/learning.h"
 
@@ -88,6 +90,18 @@ std::shared_ptr<LiveIndex> LiveIndex::open(const std::filesystem::path& path, co
   return index;
 }
 
+std::shared_ptr<LiveIndex> LiveIndex::load(const std::filesystem::path& path, const IndexSettings& settings) {
+  std::shared_ptr<Store> source = open_store(path, Database::Kind::reading, settings);
+  if (!source->database().is_shared()) return std::make_shared<LiveIndex>(std::move(source));
+  auto index = std::make_shared<LiveIndex>(
+      std::make_shared<Store>(Database::Kind::memory, "", path, settings.inference));
+  source->database().for_reading()->copy_to(*index->store_->database().for_writing());
+  index->store_->edit_state([&](IndexState& state) {
+    index->origin_ = {std::exchange(state.identity, new_identity()), state.revision};
+  });
+  return index;
+}
+
 std::shared_ptr<Store> LiveIndex::store() {
   const ForkBarrier barrier;
   const std::lock_guard lock(mutex_);
@@ -136,7 +150,8 @@ Replica LiveIndex::current() {
     is_usable = follow();
     replica = known();
   }
-  if (!is_usable || !replica.recommender || (replica.is_outdated() && is_small(replica.state))) {
+  if (!is_usable || !replica.recommender ||
+      ((replica.is_outdated() || replica.is_worn) && is_small(replica.state))) {
     ThreadPool threads(core_budget());
     reload(threads,
            [&](const Replica& now) { return !now.recommender || now.recommender == replica.recommender; });
@@ -281,7 +296,18 @@ void LiveIndex::save(const std::filesystem::path& path, FileGuard& guard) {
   const std::shared_ptr<Store> source = store();
   // Copying a shared file onto itself would drop what others write in the meantime.
   if (source->database().is_shared() && is_same_file(path, source->database().path())) return;
-  IndexDraft(path, guard, source.get(), source->inference()).publish();
+  IndexDraft draft(path, guard, source.get(), source->inference());
+  if (is_index_database(path)) {
+    Store target(Database::Kind::reading, path, path, source->inference());
+    const Store::Revision revision = target.revision();
+    const Losses lost =
+        revision.number == 0 || revision == origin_ ? Losses() : losses_of(target, *draft.store());
+    if (lost.posts + lost.clicks > 0)
+      throw InputError(fmt::format("{} has been changed in place, and holds {} and {} that this index lacks",
+                                   path.string(), counted(lost.posts, "post"), counted(lost.clicks, "click")),
+                       "open that file to change it, save under another name, or delete it first");
+  }
+  draft.publish();
 }
 
 }  // namespace adlda

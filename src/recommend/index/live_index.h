@@ -18,6 +18,8 @@ class LiveIndex {
   static std::shared_ptr<LiveIndex> create(std::shared_ptr<const TopicModel> model);
   /// Changes go to the file. One in an earlier format is converted at the first of them.
   static std::shared_ptr<LiveIndex> open(const std::filesystem::path& path, const IndexSettings& settings);
+  /// A copy of the file in memory.
+  static std::shared_ptr<LiveIndex> load(const std::filesystem::path& path, const IndexSettings& settings);
   /// The replica is made at the first query, so a program that only writes needs no memory for it.
   explicit LiveIndex(std::shared_ptr<Store> store) : store_(std::move(store)) {}
 
@@ -39,6 +41,7 @@ class LiveIndex {
   /// Learns the blend now, even if it was fixed.
   void learn(ThreadPool& threads, Messages& messages);
 
+  /// Throws InputError if that would lose what others have added to an index at `path`.
   void save(const std::filesystem::path& path, FileGuard& guard);
 
  private:
@@ -70,6 +73,7 @@ class LiveIndex {
   std::multiset<std::int64_t> unreturned_;
   std::exception_ptr background_error_;
 
+  std::optional<Store::Revision> origin_;  // Of the file that `load` copied.
   std::atomic<bool> is_due_to_learn_ = false;
 
   // These come last, so that their work has ended before the rest is destroyed.

@@ -77,6 +77,14 @@ std::size_t Remover::remove_versions_of(const StoredPost& post) {
 }
 
 bool Remover::remove(const std::string& id) {
+  const std::int64_t num_meanings = database_.integer(
+      R"(SELECT count(*) FROM (SELECT item FROM post_rows WHERE item = ?1
+                               UNION SELECT item FROM post_rows WHERE id = ?1 AND "group" IS NOT NULL))",
+      id);
+  if (num_meanings > 1)
+    throw InputError(
+        fmt::format("{} is the id of a post, and also of a group or of a post in another group", excerpt(id)),
+        "to erase that post, add it again with its group and no text");
   std::vector<std::string> items =
       finish_deleting(database_.query("DELETE FROM post_rows WHERE item = ? RETURNING serial, item", id));
   const bool is_item = !items.empty();
@@ -109,7 +117,6 @@ void Remover::expire(Instant before) {
 // the rest. A wrong date can thus move the present by no more than that gap. Passing over a right one only
 // keeps more than was asked for.
 Instant expiry_time(sql::Connection& database, double days, Messages& messages) {
-  constexpr std::size_t min_times_for_outliers = 10;
   constexpr std::size_t min_outliers = 3;
   constexpr std::size_t outliers_one_in = 20;
   constexpr int gaps_per_span = 4;
@@ -128,8 +135,7 @@ Instant expiry_time(sql::Connection& database, double days, Messages& messages) 
   std::size_t num_ahead =
       std::erase_if(times, [&](Instant time) { return time > now + std::chrono::days(1); });
   const auto span = std::chrono::round<std::chrono::seconds>(days * std::chrono::days(1));
-  std::size_t at =
-      times.size() < min_times_for_outliers ? 0 : std::max(min_outliers, times.size() / outliers_one_in);
+  std::size_t at = std::min(std::max(min_outliers, times.size() / outliers_one_in), times.size() / 3);
   std::ranges::partial_sort(
       times, times.begin() + static_cast<std::ptrdiff_t>(std::min(at + 1, times.size())), std::greater{});
   while (at > 0 && times[at - 1] - times[at] <= span / gaps_per_span) --at;
@@ -138,6 +144,11 @@ Instant expiry_time(sql::Connection& database, double days, Messages& messages) 
   const auto spelt = [](Instant time) {
     return fmt::format("{:%F %R} UTC", fmt::gmtime(std::time_t{time.time_since_epoch().count()}));
   };
+  if (database.integer("SELECT min(coalesce(time < ?, 0)) FROM post_rows",
+                       std::int64_t{(present - span).time_since_epoch().count()}) == 1)
+    throw InputError(fmt::format("{} would remove every post, since the latest clicks are from {}",
+                                 option_named("expire"), spelt(present)),
+                     "check the clicks' times, or add newer posts");
   if (num_ahead > 0)
     messages.warn(fmt::format(
         "{} of the posts and clicks {} dated far ahead of the rest, up to {}, so {} counts from {}",

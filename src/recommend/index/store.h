@@ -21,6 +21,8 @@ class Store {
   struct Revision {
     std::int64_t identity;
     std::int64_t number;
+
+    bool operator==(const Revision&) const = default;
   };
   /// This is quick, and never waits for a writer unless the file is on a network.
   Revision revision();

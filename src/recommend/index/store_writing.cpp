@@ -149,9 +149,10 @@ UpdateOutcome Store::write(IndexUpdate update, ThreadPool& threads, Messages& me
     // Until the log is emptied, both it and the file hold what was removed. If a long reader prevents that,
     // later writes try again without waiting.
     const std::chrono::milliseconds patience(outcome.has_removals ? 2000 : 0);
-    if (outcome.has_removals || has_remains_) has_remains_ = !lease->empty_write_ahead_log(patience);
+    const bool has_erased = outcome.has_removals || outcome.has_replacements;
+    if (has_erased || has_remains_) has_remains_ = !lease->empty_write_ahead_log(patience);
     // Cached pages may hold copies of removed rows too, which the next change would write to the log.
-    if (outcome.has_removals || is_other_model || update.posts.size() + update.clicks.clicks.size() > 10'000)
+    if (has_erased || is_other_model || update.posts.size() + update.clicks.clicks.size() > 10'000)
       lease->release_memory();
     return outcome;
   }

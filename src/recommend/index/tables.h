@@ -27,7 +27,7 @@ struct IndexState {
 
   /// A random number that a copy does not share, so that a reader notices when one takes the index's place.
   std::int64_t identity = 0;
-  std::int64_t revision = 0;  // Each transaction adds 1.
+  std::int64_t revision = 0;  // A file is put in place with 0, and each transaction adds 1.
   std::string model_id;       // A hash of the model's bytes.
   std::uint64_t model_bytes = 0;
   std::uint64_t posts = 0;

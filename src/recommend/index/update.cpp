@@ -103,7 +103,9 @@ UpdateOutcome write_update(sql::Connection& database, IndexState& state, IndexUp
                            std::span<const PackedPosts> analyses, Messages& messages) {
   UpdateOutcome outcome;
   Remover remover(database, state);
+  const std::int64_t removals_at_start = state.last_removal;
   if (!update.posts.empty()) add_posts(database, state, update, analyses, remover);
+  outcome.has_replacements = state.last_removal > removals_at_start;
   warn_of_waiting_clicks(database, update.clicks.items, messages);
   add_clicks(database, state, update.clicks);
 

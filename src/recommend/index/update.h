@@ -38,6 +38,7 @@ struct UpdateOutcome {
   /// Whether the clicks have doubled. Only one writer is told, and must learn the blend.
   bool is_due_to_learn = false;
   bool has_removals = false;
+  bool has_replacements = false;
 };
 
 /// Makes the changes to posts and clicks within an open transaction, and counts them in `state`. `analyses`

@@ -14,7 +14,7 @@ Id = Annotated[str, Field(min_length=1, max_length=1024)] | StrictInt
 Time = Annotated[
     AwareDatetime,
     Field(
-        gt=datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC),
+        gt=datetime.datetime(1980, 1, 1, tzinfo=datetime.UTC),  # 20200212 would be a second of 1970.
         lt=datetime.datetime(2100, 1, 1, tzinfo=datetime.UTC),
         description="ISO 8601 with a zone, or Unix seconds or milliseconds.",
     ),
@@ -28,6 +28,11 @@ class Request(BaseModel):
 
 class Texts(Request):
     texts: list[Text] = Field(max_length=MAX_TEXTS)
+
+
+class UserQuery(Request):
+    user: Text
+    top: int = Field(10, ge=1, le=MAX_TOP)
 
 
 class Query(Request):

@@ -23,6 +23,8 @@ _CAUSES_SHOWN = 3
 
 async def _explain(_: fastapi.Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
+        if isinstance(error.body, bytes):
+            return JSONResponse({"detail": "the body needs the header `Content-Type: application/json`"}, 422)
         causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:_CAUSES_SHOWN])
         return JSONResponse({"detail": "; ".join(causes).encode(errors="replace").decode()}, 422)
     if isinstance(error, _core.DamagedFile | OSError):
@@ -39,9 +41,9 @@ def _query_routes(index: _core.Index) -> fastapi.APIRouter:
     routes = fastapi.APIRouter()
 
     @routes.get("/recommend", response_model=bodies.Recommended)
-    def recommend_to_user(user: str, top: Annotated[int, fastapi.Query(ge=1, le=bodies.MAX_TOP)] = 10) -> Response:
+    def recommend_to_user(query: Annotated[bodies.UserQuery, fastapi.Query()]) -> Response:
         """A user without clicks gets what is popular."""
-        return _json(index.list_as_json(user, "", top, None, 0))
+        return _json(index.list_as_json(query.user, "", query.top, None, 0))
 
     @routes.post("/recommend", response_model=bodies.Recommended)
     def recommend(query: bodies.Query) -> Response:
@@ -84,7 +86,7 @@ def _change_routes(index: _core.Index) -> fastapi.APIRouter:
         """Answers once all are on disk. Each replaces any post with its id. One without a time never expires."""
         rows = [(str(each.id), each.text, int(each.time.timestamp()) if each.time else None) for each in posts]
         await writer.run(index.add, rows)
-        return bodies.Stored(stored=len(posts))
+        return bodies.Stored(stored=len({row[0] for row in rows}))
 
     @routes.delete("/posts/{id:path}")
     async def remove_post(post: Annotated[str, fastapi.Path(alias="id", min_length=1)]) -> bodies.Removed:
