@@ -207,8 +207,10 @@ void Checkpoints::save(TrainingSession& session) {
   session.save([&](const Bytes& piece) { file->write(piece); });
   run_on_root(ranks_, [&] {
     file->finish();
+    // The commit checks that the folder is still this run's. A later listing might hold another run's files.
+    const auto earlier = folder_->checkpoints();
     folder_->commit(*draft);
-    for (const std::filesystem::path& other : folder_->checkpoints()) {
+    for (const std::filesystem::path& other : earlier) {
       if (other != path && other != last_good_) std::filesystem::remove(other);
     }
     last_good_ = path;
