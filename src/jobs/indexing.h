@@ -21,11 +21,11 @@ void check_time_column(const Options& options, const PairLog& log, bool posts_ha
 /// lack the column of times.
 Input for_index(Input input, const std::string& time_zone, bool needs_ids);
 
-/// The input's posts and clicks, as an update of `store`. `model` is the one that is to take over, if any.
-IndexUpdate read_update(Store& store, std::shared_ptr<const TopicModel> model, const Input& input,
+/// The posts and clicks of `given`, as an update of `store`. `model` is the one that is to take over, if any.
+IndexUpdate read_update(Store& store, std::shared_ptr<const TopicModel> model, const Input& given,
                         Workers workers, Messages& messages);
 
 /// Writes an index of the input's posts and clicks, and of those of an older one.
-void run_indexing(TopicModel model, const Input& input, Workers workers, Messages& messages);
+void run_indexing(TopicModel topics, const Input& input, Workers workers, Messages& messages);
 
 }  // namespace adlda

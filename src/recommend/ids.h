@@ -34,7 +34,7 @@ constexpr Id& operator++(Id& id) {
 template <CountedId Id, class T>
 class IdVector : public AlignedVector<T> {
  public:
-  using AlignedVector<T>::vector;
+  using std::vector<T, AlignedAllocator<T>>::vector;
 
   decltype(auto) operator[](Id id) { return AlignedVector<T>::operator[](to_index(id)); }
   decltype(auto) operator[](Id id) const { return AlignedVector<T>::operator[](to_index(id)); }

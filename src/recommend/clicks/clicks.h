@@ -66,7 +66,7 @@ class Clicks {
     std::uint32_t order;  // Of the item's latest click.
     ItemId item;
 
-    auto operator<=>(const Popularity&) const = default;
+    auto operator<=>(const Popularity&) const = default;  // NOLINT(*-use-nullptr): clang-tidy 14 misreads it.
   };
   /// The clicked items, the most popular first.
   using Ranking = std::set<Popularity, std::greater<>>;
