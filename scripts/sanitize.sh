@@ -26,6 +26,8 @@ build build/sanitize-thread "${options[@]}" -DCMAKE_CXX_FLAGS='-O1 -DHWY_COMPILE
   -DADLDA_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/test-python/bin/python"
 # The tests of the samplers' distributions have one thread, and would take this sanitizer most of an hour.
 "${fixed[@]}" ctest --test-dir build/sanitize-thread --output-on-failure --parallel "$(nproc)" --exclude-regex draws
+# pandas keeps strings in Arrow, whose own allocator synchronizes in ways that the sanitizer cannot see.
 "${fixed[@]}" env LD_PRELOAD="$(g++ -print-file-name=libtsan.so) $(g++ -print-file-name=libstdc++.so)" \
   TSAN_OPTIONS=suppressions=scripts/thread_sanitizer.supp \
+  ARROW_DEFAULT_MEMORY_POOL=system \
   PYTHONPATH=build/sanitize-thread/python OPENBLAS_NUM_THREADS=1 build/test-python/bin/python tests/python/races.py
