@@ -50,6 +50,23 @@ std::string fold(std::string_view text) {
   return folded;
 }
 
+std::string normalized(std::string_view text) {
+  std::string visible;
+  for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
+    const Character next = first_character(text);
+    size = next.size;
+    if (u_hasBinaryProperty(static_cast<UChar32>(next.code), UCHAR_DEFAULT_IGNORABLE_CODE_POINT) == 0)
+      visible += text.substr(0, size);
+  }
+  icu::ErrorCode status;
+  const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFKCInstance(status);
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  if (normalizer != nullptr) normalizer->normalizeUTF8(0, visible, sink, nullptr, status);
+  check_icu(status, "normalize text");
+  return result;
+}
+
 bool is_letter(char32_t code) {
   if (code < 0x80) return (code | 0x20) >= 'a' && (code | 0x20) <= 'z';
   return (code >= 0x4E00 && code <= 0x9FA5) || u_isUAlphabetic(static_cast<UChar32>(code)) != 0;

@@ -15,6 +15,9 @@ void check_icu(UErrorCode status, const char* action);
 /// Folds case and width (Unicode's NFKC_Casefold), and makes typographic apostrophes plain.
 std::string fold(std::string_view text);
 
+/// The one form of all the ways in which Unicode can spell `text` (NFKC), without invisible characters.
+std::string normalized(std::string_view text);
+
 struct Character {
   char32_t code;  // U+FFFD for an invalid byte.
   std::size_t size;

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 
 namespace adlda {
 namespace {
 
-constexpr std::size_t max_categories = 500;
 constexpr std::size_t max_labels_of_category = 5000;
 constexpr std::size_t max_searched_for_seeds = 120'000;
 constexpr std::size_t max_sampled_bytes = 6000;

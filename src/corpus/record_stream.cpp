@@ -1,13 +1,10 @@
 #include "corpus/record_stream.h"
 
-#include <absl/strings/str_split.h>
+#include "records/label_cell.h"
 
 namespace adlda {
 
-std::vector<std::string> RecordView::labels() const {
-  if (label.empty()) return {};
-  return absl::StrSplit(std::string(label), '\n');
-}
+std::vector<std::string> RecordView::labels() const { return unpacked_labels(label); }
 
 std::string RecordView::text_or_words(std::size_t max_bytes) const {
   std::string shown(text);

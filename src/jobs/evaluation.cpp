@@ -119,7 +119,7 @@ ConfusionMatrix evaluate_tags(const TopicModel& model, const Input& input, Worke
       .map(
           sizeof(JudgedTag),
           [&](const RecordView& record, Tokenizer& tokenizer) -> std::optional<JudgedTag> {
-            if (record.label.empty()) return std::nullopt;
+            if (record.labels().empty()) return std::nullopt;
             return judge_tag(analyzer.tag(record.tokenize(tokenizer)), record.labels(), categories);
           },
           [&](std::span<const std::optional<JudgedTag>> results) {

@@ -16,7 +16,7 @@ struct Record {
   Bytes counted;      // Words with counts: spelt out by `add`, or as a count matrix's column numbers.
   Bytes time;         // An Instant or a LocalTime, by the input's clock, if there is a time column.
   std::string error;  // Why it could not be read, if bad records are allowed.
-  std::string label;  // Its categories, with a line break between any two.
+  std::string label;  // From `packed_labels`. Empty if the file has no place for labels.
 
   void add(std::string_view word, double count) {
     if (count == 0) return;

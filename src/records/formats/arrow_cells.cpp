@@ -148,7 +148,8 @@ bool is_null_at(const ArrowArray& array, std::int64_t row) {
          !bit_at(array.buffers[0], array.offset + row);
 }
 
-bool append_cell(const ArrowSchema& type, const ArrowArray& array, std::int64_t row, std::string& text) {
+bool append_cell(const ArrowSchema& type, const ArrowArray& array, std::int64_t row, bool has_json_lists,
+                 std::string& text) {
   const std::string_view format = type.format;
   const bool has_fixed_size = format.starts_with("+w:");
   if (format != "+l" && format != "+L" && !has_fixed_size) return append_single(type, array, row, text);
@@ -157,10 +158,15 @@ bool append_cell(const ArrowSchema& type, const ArrowArray& array, std::int64_t 
   const auto [start, end] = has_fixed_size
                                 ? std::pair((array.offset + row) * size, (array.offset + row + 1) * size)
                                 : range_at(format[1], array, row);
+  std::vector<std::string> quoted;
   for (std::int64_t item = start; item < end; ++item) {
-    if (!append_single(*type.children[0], *array.children[0], item, text)) return false;
-    text += ' ';
+    if (!append_single(*type.children[0], *array.children[0], item,
+                       has_json_lists ? quoted.emplace_back() : text))
+      return false;
+    if (!has_json_lists) text += ' ';
   }
+  std::ranges::transform(quoted, quoted.begin(), json_string);
+  if (has_json_lists) text += fmt::format("[{}]", fmt::join(quoted, ","));
   return true;
 }
 

@@ -53,7 +53,9 @@ struct Released : Exported {
 bool is_null_at(const ArrowArray& array, std::int64_t row);
 
 /// Appends a value as a text file would have it: nothing for a null, and a space after each item of a list.
-/// Returns false for a type that has no such form, as a struct or a map.
-bool append_cell(const ArrowSchema& type, const ArrowArray& array, std::int64_t row, std::string& text);
+/// With `has_json_lists`, a list is written as JSON instead. Returns false for a type that has no such form,
+/// as a struct or a map.
+bool append_cell(const ArrowSchema& type, const ArrowArray& array, std::int64_t row, bool has_json_lists,
+                 std::string& text);
 
 }  // namespace adlda

@@ -5,6 +5,7 @@
 #include "base/white_space.h"
 #include "io/limits.h"
 #include "records/column_names.h"
+#include "records/label_cell.h"
 
 namespace adlda {
 
@@ -20,7 +21,8 @@ class TableRecords final : public RecordReader {
     want(&Record::id, input.has(opt::id_column) ? Column{input[opt::id_column], &opt::id_column}
                                                 : Column{default_id_column(input, messages)});
     if (input.has(opt::group_by)) want(&Record::group, {input[opt::group_by], &opt::group_by});
-    if (input.has(opt::label_column)) want(&Record::label, {input[opt::label_column]});
+    if (input.has(opt::label_column))
+      want(&Record::label, {.name = input[opt::label_column], .keeps_structure = true});
     if (input.has(opt::time_column)) {
       want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
       times_.emplace(input, input.clock);
@@ -77,6 +79,10 @@ class TableRecords final : public RecordReader {
 
   void fill(std::string Record::*field, std::string_view value, Record& record) {
     if (field == &Record::time) return put_fixed(record.time, checked_time(*times_, value, table_->place()));
+    if (field == &Record::label) {
+      record.label = read_label_cell(value, table_->place());
+      return;
+    }
     record.*field = field == &Record::text ? value : checked_name(value, table_->place());
     if (value.find('\0') != std::string_view::npos)
       std::ranges::replace(record.*field, '\0', ' ');  // No text file could hold the word.

@@ -43,9 +43,9 @@ class DelimitedTable final : public Table {
 
   void select(std::span<const Column> columns) override {
     if (!rows_) return;
-    for (const auto& [name, required_by] : columns)
-      indices_.push_back(required_by != nullptr ? header_.required(name, *required_by)
-                                                : header_.column(name));
+    for (const Column& column : columns)
+      indices_.push_back(column.required_by != nullptr ? header_.required(column.name, *column.required_by)
+                                                       : header_.column(column.name));
   }
 
   bool next(Row& row) override {

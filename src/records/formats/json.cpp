@@ -42,7 +42,8 @@ void blank_half_pairs(std::string& text) {
 class JsonRowParser {
  public:
   void select(std::span<const Column> columns) {
-    for (const Column& column : columns) columns_.push_back({{fold(column.name), column.required_by}});
+    for (const Column& column : columns)
+      columns_.push_back({{fold(column.name), column.required_by, column.keeps_structure}});
   }
 
   /// Throws BadRecord.
@@ -146,7 +147,13 @@ class JsonRowParser {
       if (name.empty() || name != path || column.depth < depth) continue;
       if (column.depth == depth) fail(fmt::format("two keys are named {}", excerpt(path)), "rename one");
       column.depth = depth;
-      column.value = read == nullptr ? text_of(value, path, true) : read->value;
+      if (read != nullptr) {
+        column.value = read->value;
+      } else if (column.wanted.keeps_structure && value.raw_json_token().find_first_of("[{") == 0) {
+        column.value = simdjson::to_json_string(value).value();
+      } else {
+        column.value = text_of(value, path, true);
+      }
       read = &column;
     }
     if (read != nullptr) return;

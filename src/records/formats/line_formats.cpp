@@ -5,41 +5,48 @@
 #include "records/formats/columns.h"
 #include "records/formats/formats.h"
 #include "records/formats/word_names.h"
+#include "records/label_cell.h"
 
 namespace adlda {
 namespace {
 
-/// One document a line.
-class TokensReader final : public TextFormat {
- public:
-  using TextFormat::TextFormat;
-
-  bool next(Record& record) override {
-    const auto line = lines_.next();
-    if (line) record.text = *line;
-    return line.has_value();
-  }
-};
-
 constexpr std::string_view label_mark = "__label__";
 
-/// fastText's: a document on each line, with any `__label__x` marks among its words.
-class FastTextReader final : public TextFormat {
+/// One document a line. fastText's `__label__x` marks among its words are its labels.
+class TokensReader final : public TextFormat {
  public:
-  using TextFormat::TextFormat;
+  enum class Marks { are_words, are_possible, are_expected };
+
+  TokensReader(LineReader lines, Marks marks) : TextFormat(std::move(lines)), marks_(marks) {}
 
   bool next(Record& record) override {
     const auto line = lines_.next();
     if (!line) return false;
-    split_fields(*line, fields_);
-    for (const std::string_view field : fields_) {
-      const bool is_label = field.starts_with(label_mark);
-      std::string& part = is_label ? record.label : record.text;
-      if (!part.empty()) part += is_label ? '\n' : ' ';
-      part += is_label ? checked_name(field.substr(label_mark.size()), lines_.place()) : field;
+    if (marks_ == Marks::are_expected || (marks_ == Marks::are_possible && has_mark(*line))) {
+      take_marks(*line, record);
+    } else {
+      record.text = *line;
     }
     return true;
   }
+
+  static bool has_mark(std::string_view text) { return text.find(label_mark) != std::string_view::npos; }
+
+ private:
+  void take_marks(std::string_view line, Record& record) {
+    split_fields(line, fields_);
+    std::vector<std::string> labels;
+    for (const std::string_view field : fields_) {
+      if (field.starts_with(label_mark)) {
+        labels.emplace_back(shortened(field.substr(label_mark.size()), max_name_bytes));
+      } else {
+        record.text.append(record.text.empty() ? "" : " ").append(field);
+      }
+    }
+    record.label = packed_labels(labels);
+  }
+
+  Marks marks_;
 };
 
 /// Whether every line of a file's first bytes has Hive's separator.
@@ -104,7 +111,8 @@ class LdacReader final : public TextFormat {
 /// What MALLET's import-file takes: `name label text`.
 class MalletReader final : public TextFormat {
  public:
-  using TextFormat::TextFormat;
+  MalletReader(LineReader lines, bool reads_labels)
+      : TextFormat(std::move(lines)), reads_labels_(reads_labels) {}
 
   bool next(Record& record) override {
     if (!lines_.next_fields(fields_)) return false;
@@ -119,12 +127,16 @@ class MalletReader final : public TextFormat {
                   fmt::format("write `name label text`, or pass {}", opt::format.set_to("tokens")));
     }
     record.id = checked_name(fields_[0], lines_.place());
+    if (reads_labels_) record.label = read_label_cell(fields_[label], lines_.place());
     std::size_t text = label + 1;
     skip_commas(text);
     if (text < fields_.size())
       record.text.assign(fields_[text].data(), fields_.back().data() + fields_.back().size());
     return true;
   }
+
+ private:
+  bool reads_labels_;  // MALLET needs the field even where there are no labels, so it is often a placeholder.
 };
 
 /// Vowpal Wabbit's examples: `[label] [tag]|[namespace[:weight]] name[:value] ... |...`. All namespaces pool
@@ -185,16 +197,19 @@ std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, 
   if (format == Format::plda) return std::make_unique<PldaReader>(std::move(lines));
   if (format == Format::vw) return std::make_unique<VwReader>(std::move(lines));
   if (format == Format::ldac) return std::make_unique<LdacReader>(std::move(lines), input);
-  if (format == Format::mallet) return std::make_unique<MalletReader>(std::move(lines));
-  if (format == Format::fasttext ||
-      (!input[opt::format] && lines.peek().find(label_mark) != std::string_view::npos))
-    return std::make_unique<FastTextReader>(std::move(lines));
+  if (format == Format::mallet)
+    return std::make_unique<MalletReader>(std::move(lines), input.has(opt::label_column));
+  using Marks = TokensReader::Marks;
+  if (format == Format::fasttext || (!input[opt::format] && TokensReader::has_mark(lines.peek())))
+    return std::make_unique<TokensReader>(std::move(lines), Marks::are_expected);
   if (!input[opt::format] && is_hive_table(lines.peek())) {
     throw InputError(lines.place().file + " has \\x01 between its cells, as Hive's tables do",
                      fmt::format("pass {} {}, and the text's number from 1 as {}", opt::format.set_to("tsv"),
                                  opt::no_header, opt::text_column));
   }
-  return std::make_unique<TokensReader>(std::move(lines));
+  const bool may_have_marks = !input[opt::format] && input.reads_late_marks;
+  return std::make_unique<TokensReader>(std::move(lines),
+                                        may_have_marks ? Marks::are_possible : Marks::are_words);
 }
 
 std::string_view vw_tag(std::string_view head) {

@@ -14,6 +14,8 @@ struct Column {
   std::string name;
   /// If the column is required: the option that chooses another, for the message where it is missing.
   const OptionSpec* required_by = nullptr;
+  /// Whether a list or an object is wanted as JSON. Otherwise a list's items are joined by spaces.
+  bool keeps_structure = false;
 };
 
 /// One row's values in the selected columns. A null is empty, and a column that is missing has no value.
