@@ -8,7 +8,7 @@ source scripts/packages.sh
 
 seconds=$1
 parsers=("${@:2}")
-((${#parsers[@]})) || parsers=(posts counted triples vw tables jsonl json text pairs times seeds imports drop-ins)
+((${#parsers[@]})) || parsers=(posts counted triples vw tables jsonl json text pairs times seeds labels imports drop-ins)
 
 CC=clang CXX=clang++ build build/fuzz -DADLDA_FUZZ=ON -DADLDA_ONE_UNIT=ON -DADLDA_PROGRAMS=OFF -DCMAKE_BUILD_TYPE=None \
   -DADLDA_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_CXX_FLAGS='-O1 -D_GLIBCXX_ASSERTIONS'

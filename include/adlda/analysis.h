@@ -17,11 +17,17 @@ struct AnalysisOptions {
   bool with_topics = true;
   bool with_category = true;
   bool with_all_shares = false;
+  bool with_reasons = true;  ///< `categories` and `category_words`, if the category is wanted.
 };
 
 struct TopicShare {
   std::size_t topic = 0;
   double share = 0;
+};
+
+struct CategoryProbability {
+  std::string name;
+  double probability = 0;
 };
 
 /// What a model finds in one text. It is what `adlda infer` and `adlda tokenize --model` print for it.
@@ -40,15 +46,20 @@ struct Analysis {
   double confidence = 0;
   /// In the order of `Model::categories`. What they lack of 1 is the probability of none.
   std::vector<double> probabilities;
+  std::vector<CategoryProbability> categories{};  ///< Up to three, the likeliest first.
+  std::vector<std::string> category_words{};      ///< Up to three of its words that most support `category`.
 };
 
 /// A category, with what was found of it when it was learned.
 struct Category {
   std::string name;
   std::uint64_t num_examples = 0;
-  double precision = 0;  ///< By cross-validation, as the recall is.
+  /// By cross-validation, as the recall is. It is NaN unless the labels show how often other posts get the
+  /// category: if every post has one, or if enough are labelled as having none.
+  double precision = 0;
   double recall = 0;
-  double share = 0;  ///< The fraction of the corpus that it was given to.
+  double share =
+      0;  ///< The fraction of the corpus that it was given to. NaN if only labelled posts were seen.
   std::vector<std::string> words{};
 };
 

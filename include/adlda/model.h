@@ -85,6 +85,14 @@ class Model {
   }
   Model update_files(const Paths& corpus, const TrainingOptions& options = {}) const;
 
+  /// A new model with the same topics, whose categories are learned from these documents and their labels.
+  /// They replace any that it had.
+  template <TextRange Range = std::vector<std::string>>
+  Model label(Range&& documents, const LabellingOptions& options) const {
+    return label_on(reader_of(documents), options);
+  }
+  Model label_files(const Paths& corpus, const LabellingOptions& options) const;
+
   /// A new model with these edits. No topic's number changes. If an older model is given as `like`, its
   /// names, seeds and hiding first go to the topics here that resemble its own.
   Model edit(const Edits& edits, const Model* like = nullptr, const OnWarning& on_warning = {}) const;
@@ -116,6 +124,7 @@ class Model {
     };
   }
   static Model train_on(const NextText& next, const TrainingOptions& options, const Model* earlier);
+  Model label_on(const NextText& next, const LabellingOptions& options) const;
   Scores evaluate_on(const NextText& next, const EvaluationOptions& options) const;
 
   std::shared_ptr<const State> state_;

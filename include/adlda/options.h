@@ -50,10 +50,23 @@ struct TrainingOptions {
   std::vector<std::string> dictionary{};  ///< The words themselves, where the flag names a file.
   std::vector<std::string> stopwords{};   ///< Likewise.
   std::vector<SeededCategory> seeds{};
-  /// For documents in memory: each one's category, or "" if it has no label. Files have "label-column".
+  /// For documents in memory: each one's label, as a cell of a table would have it, or "" if it has none.
+  /// Files have "label-column".
   std::vector<std::string> labels{};
   /// Any other flag that says how text is read or a model is trained or updated.
   Flags flags{};
+};
+
+/// The fields mean what the flags of `adlda label` do.
+struct LabellingOptions {
+  std::vector<std::string> labels{};  ///< As in `TrainingOptions`.
+  std::vector<SeededCategory> seeds{};
+  bool exhaustive = false;
+  std::string none_label{};
+  std::optional<std::size_t> threads{};
+  OnWarning on_warning{};
+  const std::atomic<bool>* stop = nullptr;
+  Flags flags{};  ///< Those for reading files, such as "label-column".
 };
 
 struct EvaluationOptions {

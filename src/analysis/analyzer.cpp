@@ -2,8 +2,38 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include "base/private_data.h"
 
 namespace adlda {
+namespace {
+
+constexpr std::size_t max_reasons = 3;
+
+std::vector<CategoryProbability> likeliest_categories(const Tag& tag, const Tagger& tagger) {
+  std::vector<std::size_t> order(tag.probabilities.size());
+  std::iota(order.begin(), order.end(), 0);
+  const std::span best = std::span(order).first(std::min(max_reasons, order.size()));
+  std::ranges::partial_sort(order, order.begin() + std::ssize(best), {}, [&](std::size_t category) {
+    return std::pair(-tag.probabilities[category], category);
+  });
+  std::vector<CategoryProbability> likeliest;
+  for (const std::size_t category : best)
+    likeliest.push_back({tagger.categories[category].name, tag.probabilities[category]});
+  return likeliest;
+}
+
+/// Text that is only split at spaces may still have a phone number or an @name among its words.
+std::vector<std::string> first_public_words(std::span<const std::string_view> words) {
+  std::vector<std::string> first;
+  for (const std::string_view word : words) {
+    if (first.size() < max_reasons && value_without_private(word) == word) first.emplace_back(word);
+  }
+  return first;
+}
+
+}  // namespace
 
 Analyzer::BorrowedTokenizer::BorrowedTokenizer(const Analyzer& lender) : owner(lender) {
   std::unique_lock lock(owner.idle_mutex_);
@@ -51,8 +81,13 @@ Analysis Analyzer::analyze(const TokenizedText& text, const AnalysisOptions& opt
   }
 
   if (options.with_category && model_.tagger) {
-    Tag found = tag(text);
+    const std::vector<Feature> features = model_.tagger->features_of(text, model_.lexicon.words);
+    Tag found = model_.tagger->tag(features);
     if (found.category) analysis.category = model_.tagger->categories[*found.category].name;
+    if (options.with_reasons && !features.empty())
+      analysis.categories = likeliest_categories(found, *model_.tagger);
+    if (options.with_reasons && found.category)
+      analysis.category_words = first_public_words(model_.tagger->words_for(*found.category, text, features));
     analysis.confidence = found.confidence;
     analysis.probabilities = std::move(found.probabilities);
   } else if (options.with_category) {
@@ -95,7 +130,8 @@ std::vector<double> Analyzer::prior_shares() const {
 }
 
 Tag Analyzer::tag(const TokenizedText& text) const {
-  return tagger_of(model_).tag(text, model_.lexicon.words);
+  const Tagger& tagger = tagger_of(model_);
+  return tagger.tag(tagger.features_of(text, model_.lexicon.words));
 }
 
 bool Analyzer::is_hidden(const TokenizedText& text) const {

@@ -1,9 +1,8 @@
-// The calls of the public interface that run a job: training, updating and evaluating.
+// The calls of the public interface that run a job: training, updating, labelling and evaluating.
 #include <algorithm>
 
 #include "api/calls.h"
 #include "api/internals.h"
-#include "base/white_space.h"
 #include "jobs/evaluation.h"
 #include "jobs/training.h"
 
@@ -14,34 +13,25 @@ using NextText = std::function<bool(std::string&)>;
 
 class TextReader final : public RecordReader {
  public:
-  TextReader(const NextText& next, std::span<const std::string> labels) : next_(next), labels_(labels) {}
+  explicit TextReader(const NextText& next) : next_(next) {}
 
   bool next(Record& record) override {
-    const bool has_text = next_(text_);
-    if (!labels_.empty() && has_text != (num_read_ < labels_.size()))
-      throw InputError(fmt::format("there are {} labels, but {} documents", labels_.size(),
-                                   has_text ? "more" : std::to_string(num_read_)),
-                       "give each document a label, which may be empty");
-    if (!has_text) return false;
-    if (!labels_.empty()) record.label = trim(checked_text(labels_[num_read_], "a label"));
+    if (!next_(text_)) return false;
     record.text = checked_document(text_, ++num_read_);
     return true;
   }
 
  private:
   const NextText& next_;
-  std::span<const std::string> labels_;
   std::string text_;
   std::size_t num_read_ = 0;
 };
 
 /// What is given must outlive the result.
-Input input_of(const NextText& next, std::span<const std::string> labels = {}) {
+Input input_of(const NextText& next) {
   Input input;
   input.paths = {"the corpus"};
-  input.supplied[input.paths[0]].open = [&next, labels](const Input&) {
-    return std::make_unique<TextReader>(next, labels);
-  };
+  input.supplied[input.paths[0]].open = [&next](const Input&) { return std::make_unique<TextReader>(next); };
   return input;
 }
 
@@ -95,16 +85,29 @@ Input with_options(Input input, const TrainingOptions& options) {
   input.whole_words = checked_words(options.dictionary);
   input.stop_words = checked_words(options.stopwords);
   add_flags(input, options.flags,
-            {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::modelling, &opt::labelling,
-             &opt::sampling, &opt::updating, &opt::threading});
+            {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::modelling,
+             &opt::categorizing, &opt::labelling, &opt::sampling, &opt::updating, &opt::threading});
   if (input.has(opt::from))
     throw InputError(fmt::format("{} is no flag here", opt::from), "load that model, and update it");
-  if (input.has(opt::seeds) && !options.seeds.empty())
-    throw InputError(fmt::format("{} is given twice", opt::seeds), "keep one");
-  if (!options.labels.empty() && input.supplied.empty())
+  return input;
+}
+
+std::optional<Curation> given_seeds(const std::vector<SeededCategory>& given, const Input& input) {
+  if (given.empty()) return std::nullopt;
+  if (input.has(opt::seeds)) throw InputError(fmt::format("{} is given twice", opt::seeds), "keep one");
+  std::vector<SeededCategory> seeds;
+  seeds.reserve(given.size());
+  for (const auto& [name, words] : given)
+    seeds.push_back({checked_text(name, "a category's name"), checked_words(words)});
+  return seeds_of(seeds);
+}
+
+GivenLabels given_labels(std::vector<std::string> labels, const Input& input) {
+  if (!labels.empty() && input.supplied.empty())
     throw InputError("labels are only for documents in memory",
                      fmt::format("use the flag {}", opt::label_column));
-  return input;
+  for (std::string& label : labels) label = checked_text(label, "a label");
+  return {std::move(labels)};
 }
 
 class SweepCallback final : public TrainingObserver {
@@ -124,20 +127,34 @@ class SweepCallback final : public TrainingObserver {
 Model train_or_update(const Input& text, const TrainingOptions& options, const Model* earlier) {
   return spelling_errors([&] {
     const Input input = with_options(text, options);
-    TrainingExtras extras{.earlier = earlier != nullptr ? &Internals::of(*earlier) : nullptr};
-    std::vector<SeededCategory> seeds;
-    for (const auto& [name, words] : options.seeds)
-      seeds.push_back({checked_text(name, "a category's name"), checked_words(words)});
-    if (!seeds.empty()) extras.seeds = seeds_of(seeds);
+    TrainingExtras extras{.seeds = given_seeds(options.seeds, input),
+                          .earlier = earlier != nullptr ? &Internals::of(*earlier) : nullptr};
 
     SingleProcess alone;
     const Cluster cluster(alone, input[opt::threads]);
     ThreadPool threads(cluster.total_threads());
     SweepCallback progress(options);
     Warnings warnings(options.on_warning);
-    return Internals::model_of(
-        *run_training(input, std::move(extras), cluster, {alone, threads, options.stop}, progress, warnings)
-             .model);
+    return Internals::model_of(*run_training(input, std::move(extras), cluster,
+                                             {alone, threads, options.stop}, progress, warnings,
+                                             given_labels(options.labels, input))
+                                    .model);
+  });
+}
+
+Model label_text(const Model& model, Input input, const LabellingOptions& options) {
+  return spelling_errors([&] {
+    if (options.exhaustive) input.set(opt::exhaustive, true);
+    if (!options.none_label.empty()) input.set(opt::none_label, checked_text(options.none_label, "a label"));
+    if (options.threads) input.set(opt::threads, *options.threads);
+    add_flags(input, options.flags, {&opt::reading, &opt::categorizing, &opt::labelling});
+
+    SingleProcess alone;
+    ThreadPool threads(Cluster(alone, input[opt::threads]).total_threads());
+    Warnings warnings(options.on_warning);
+    return Internals::model_of(label_model(Internals::of(model), input, given_seeds(options.seeds, input),
+                                           given_labels(options.labels, input),
+                                           {alone, threads, options.stop}, warnings));
   });
 }
 
@@ -163,7 +180,7 @@ Model Model::train(const std::vector<std::string>& documents, const TrainingOpti
 }
 
 Model Model::train_on(const NextText& next, const TrainingOptions& options, const Model* earlier) {
-  return train_or_update(input_of(next, options.labels), options, earlier);
+  return train_or_update(input_of(next), options, earlier);
 }
 
 Model Model::train_files(const Paths& corpus, const TrainingOptions& options) {
@@ -172,6 +189,14 @@ Model Model::train_files(const Paths& corpus, const TrainingOptions& options) {
 
 Model Model::update_files(const Paths& corpus, const TrainingOptions& options) const {
   return train_or_update(input_of(corpus), options, this);
+}
+
+Model Model::label_on(const NextText& next, const LabellingOptions& options) const {
+  return label_text(*this, input_of(next), options);
+}
+
+Model Model::label_files(const Paths& corpus, const LabellingOptions& options) const {
+  return label_text(*this, input_of(corpus), options);
 }
 
 Scores Model::evaluate_on(const NextText& next, const EvaluationOptions& options) const {

@@ -39,6 +39,7 @@ class BottomK {
 
   /// By ascending hash.
   const std::map<Hash, Entry>& entries() const { return entries_; }
+  std::map<Hash, Entry> take_entries() && { return std::move(entries_); }
   std::size_t size() const { return entries_.size(); }
   bool is_full() const { return used_ == capacity_; }
 

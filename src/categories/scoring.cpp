@@ -2,34 +2,24 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
-
 namespace adlda {
 
-JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
-                    std::span<const Category> categories) {
-  const std::size_t none = categories.size();
-  JudgedTag judged{.truth = none, .found = tag.category.value_or(none), .confidence = tag.confidence};
-  for (const std::string& label : labels) {
-    const auto named =
-        std::ranges::find(categories, fold(label), [](const Category& each) { return fold(each.name); });
-    if (named == categories.end()) continue;
-    judged.truth = static_cast<std::size_t>(named - categories.begin());
-    if (judged.truth == judged.found) break;
-  }
-  return judged;
-}
-
-void ConfusionMatrix::add(const JudgedTag& judged) {
-  const auto [truth, found, confidence] = judged;
+void ConfusionMatrix::add(std::span<const std::size_t> truths, std::size_t found, std::size_t band,
+                          std::uint64_t documents) {
+  const std::size_t truth = truths.empty()                          ? none_
+                            : std::ranges::count(truths, found) > 0 ? found
+                                                                    : truths[0];
   for (const std::size_t row : {truth, any}) {
-    for (const std::size_t column : {found, any}) ++counts_[{row, column}];
+    for (const std::size_t column : {found, any}) counts_[{row, column}] += documents;
   }
   if (found == none_) return;
-  Band& band =
-      *std::ranges::find_if(bands, [&](const Band& each) { return judged.confidence >= each.least; });
-  ++band.count;
-  band.right += truth == found ? 1 : 0;
+  bands[band].count += documents;
+  bands[band].right += truth == found ? documents : 0;
+}
+
+std::size_t ConfusionMatrix::band_of(double confidence) const {
+  return std::ranges::count_if(bands,
+                               [&](const Band& band) { return band.least > 0 && confidence < band.least; });
 }
 
 std::uint64_t ConfusionMatrix::count(std::size_t truth, std::size_t found) const {
@@ -37,11 +27,13 @@ std::uint64_t ConfusionMatrix::count(std::size_t truth, std::size_t found) const
   return cell == counts_.end() ? 0 : cell->second;
 }
 
-double ConfusionMatrix::accuracy() const {
+std::uint64_t ConfusionMatrix::num_right_tags() const {
   std::uint64_t right = 0;
-  for (std::size_t category = 0; category <= none_; ++category) right += count(category, category);
-  return ratio(right, size());
+  for (std::size_t category = 0; category < none_; ++category) right += count(category, category);
+  return right;
 }
+
+double ConfusionMatrix::accuracy() const { return ratio(num_right_tags() + count(none_, none_), size()); }
 
 double ConfusionMatrix::macro_f1() const {
   double sum = 0;

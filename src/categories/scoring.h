@@ -1,33 +1,31 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
-
-#include "tagger/tagger.h"
+#include <span>
+#include <vector>
 
 namespace adlda {
-
-/// A document's true category and its predicted one (`found`). Both are indices, and the index after the last
-/// category stands for "none" (no category).
-struct JudgedTag {
-  std::size_t truth;
-  std::size_t found;
-  double confidence;
-};
-
-/// Compares a tag with a document's labels. If there are several, predicting any of them is correct. A
-/// document whose labels name no category counts as "none".
-JudgedTag judge_tag(const Tag& tag, std::span<const std::string> labels,
-                    std::span<const Category> categories);
 
 /// Counts the documents for each pair of a true and a predicted category.
 class ConfusionMatrix {
  public:
   explicit ConfusionMatrix(std::size_t num_categories) : none_(num_categories) {}
 
-  void add(const JudgedTag& judged);
+  /// Counts `documents` whose true categories are `truths`, of which finding any is right. The index after
+  /// the last category stands for "none" (no category). `band` is from `band_of`.
+  void add(std::span<const std::size_t> truths, std::size_t found, std::size_t band, std::uint64_t documents);
+  /// The index in `bands` of a confidence.
+  std::size_t band_of(double confidence) const;
 
   std::uint64_t size() const { return count(any, any); }
   double accuracy() const;
+  /// The accuracy of always answering "none".
+  double share_of_none() const { return ratio(support(none_), size()); }
+  // These three are over all tags and all documents that have a category.
+  double precision() const { return ratio(num_right_tags(), size() - count(any, none_)); }
+  double recall() const { return ratio(num_right_tags(), size() - support(none_)); }
+  double f1() const { return ratio(2 * num_right_tags(), 2 * size() - count(any, none_) - support(none_)); }
   double precision(std::size_t category) const {
     return ratio(count(category, category), count(any, category));
   }
@@ -60,6 +58,7 @@ class ConfusionMatrix {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
   }
   std::uint64_t count(std::size_t truth, std::size_t found) const;
+  std::uint64_t num_right_tags() const;
 
   std::size_t none_;
   std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> counts_;

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <functional>
-#include <map>
+#include <cstdint>
 #include <span>
+#include <string>
 
-#include "base/bottom_k.h"
-#include "base/errors.h"
 #include "text/tokenized_text.h"
 
 namespace adlda {
@@ -14,6 +12,8 @@ namespace adlda {
 constexpr std::size_t min_unlabelled = 20;
 /// A tagger learns from at most this many unlabelled documents.
 constexpr std::size_t max_unlabelled = 25'000;
+/// And from at most this many with each label.
+constexpr std::size_t max_labels_of_category = 5000;
 /// With fewer labels than this, a category can hardly be learned from its labels alone.
 constexpr std::size_t few_labels = 5;
 
@@ -29,6 +29,7 @@ class SampledText {
 
   std::string_view text() const { return text_; }
   std::vector<Token> words() const;
+  std::size_t num_bytes() const { return text_.size() + letters_.size(); }
 
  private:
   struct Word {
@@ -42,32 +43,18 @@ class SampledText {
   std::vector<Word> words_;
 };
 
-/// The documents that a tagger is fitted to: a sample of each category's labelled documents, and a sample of
-/// the unlabelled ones.
-class TrainingTexts {
- public:
-  using Sample = BottomK<std::uint64_t, SampledText>;
+struct LabelledText {
+  SampledText text;
+  /// Indices into `TrainingTexts::categories`. A text with none was checked, and is in no category.
+  std::vector<std::uint32_t> categories;
+};
 
-  /// With seeds, the unlabelled sample is larger than `max_unlabelled`, so that it can be searched for enough
-  /// documents with the seeds of a rare category.
-  explicit TrainingTexts(bool has_seeds);
-
-  /// Offers a document to the sample of each of its labels, or to the unlabelled sample if it has none. Equal
-  /// documents must have equal hashes. `copy` is called only if the document enters a sample.
-  void offer(std::span<const std::string> labels, std::uint64_t hash,
-             const std::function<SampledText()>& copy);
-
-  /// Throws InputError if there are too many categories, if one is spelled in two ways, or if a new one has
-  /// only a single document. Warns of a new one with fewer than `few_labels`. `known` lists the categories
-  /// that are not new, because they come from seeds or from an earlier model.
-  void check_labels(const std::vector<std::string>& known, Messages& messages) const;
-
-  const std::map<std::string, Sample, std::less<>>& labelled() const { return labelled_; }
-  const Sample& unlabelled() const { return unlabelled_; }
-
- private:
-  std::map<std::string, Sample, std::less<>> labelled_;
-  Sample unlabelled_;
+/// The documents that a tagger is fitted to. Each kind is a sample in random order, without copies.
+struct TrainingTexts {
+  std::vector<std::string> categories;
+  std::vector<LabelledText> labelled;
+  std::vector<SampledText> unlabelled;
+  std::uint64_t num_rows = 0;  // Of the corpus that they were sampled from.
 };
 
 }  // namespace adlda

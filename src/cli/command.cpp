@@ -54,8 +54,8 @@ std::vector<Command> all_commands() {
     {"train", train_main, Parallelism::one_job, {"CORPUS...", 1, any},
      "Train a model. DIR gets model.adlda, checkpoints/ and metrics.jsonl.",
      "adlda train posts.csv --out run",
-     {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::modelling, &opt::labelling, &opt::sampling,
-      &opt::running, &opt::training, &opt::updating}},
+     {&opt::reading, &opt::tokenizing, &opt::filters, &opt::weights, &opt::modelling, &opt::categorizing,
+      &opt::labelling, &opt::sampling, &opt::running, &opt::training, &opt::updating}},
     {"topics", topics_main, Parallelism::none, {"MODEL", 1, 1},
      "List a model's topics with their likeliest words.",
      "adlda topics run --words 15",
@@ -68,6 +68,11 @@ std::vector<Command> all_commands() {
      "Name, merge and hide topics, in a new model. No topic's number changes.",
      "adlda edit run --name 7=Football --merge 3,9 --hide 12 --out edited.adlda",
      {&opt::editing, &opt::file_output}},
+    {"label", label_main, Parallelism::threads, {"MODEL CORPUS...", 2, any},
+     "Learn categories for a model, without training its topics. CORPUS has all the labels, which replace the "
+     "model's, and unlabelled posts to learn from.",
+     "adlda label run posts.csv --label-column tag --out tags.adlda",
+     {&opt::labelling, &opt::categorizing, &opt::file_output, &opt::reading}},
     {"infer", infer_main, Parallelism::ranks, {"MODEL CORPUS...", 2, any},
      "Find the topics of new documents: one row for each, in order. On a pipe, each line is answered as it "
      "comes.",

@@ -63,7 +63,7 @@ struct Command {
 /// In the order of the help.
 std::vector<Command> all_commands();
 
-CommandMain inspect_main, train_main, topics_main, eval_main, edit_main, recommend_main, compare_main,
-    diff_main, trends_main, report_main, doctor_main, export_main, import_main;
+CommandMain inspect_main, train_main, topics_main, eval_main, edit_main, label_main, recommend_main,
+    compare_main, diff_main, trends_main, report_main, doctor_main, export_main, import_main;
 
 }  // namespace adlda

@@ -38,6 +38,27 @@ std::string change_table(const std::vector<TopicChange>& changes, bool only_new)
                      fmt::join(totals, ", "));
 }
 
+std::string category_table(std::span<const Category> categories) {
+  const auto is_open = [](const Category& category) { return std::isnan(category.precision); };
+  if (categories.empty()) return {};
+  const bool has_precision = !std::ranges::all_of(categories, is_open);
+  std::string table = fmt::format("\nexamples{}  recall   share  category (by cross-validation)\n",
+                                  has_precision ? "  precision" : "");
+  for (const Category& category : categories) {
+    const std::string precision = !has_precision      ? ""
+                                  : is_open(category) ? fmt::format("{:>11}", "?")
+                                                      : fmt::format("{:11.2f}", category.precision);
+    const std::string share = std::isnan(category.share) ? "?" : fmt::format("{:.1f}%", 100 * category.share);
+    table += fmt::format("{:8}{} {:7.2f} {:>7}  {}: {}\n", category.num_examples, precision, category.recall,
+                         share, printable({category.name}), printable(category.words));
+  }
+  if (std::ranges::none_of(categories, is_open)) return table;
+  return table +
+         "\nThese labels do not show how often a post of no category gets a tag. To learn that, label\n"
+         "a random sample of a few hundred posts, with `none` for those in no category, and run\n"
+         "  adlda eval MODEL sample.csv --label-column NAME --none-label none\n";
+}
+
 std::string labelled(const CuratedTopic& topic, const std::vector<std::string>& words) {
   if (topic.merged_into) return fmt::format("(merged into {})", to_index(*topic.merged_into));
   return (topic.is_hidden ? "(hidden) " : "") + (topic.name.empty() ? "" : printable({topic.name + ": "})) +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adlda/analysis.h"
 #include "evaluate/coherence.h"
 #include "trends/change.h"
 
@@ -11,6 +12,9 @@ std::string topic_table(const WordLists& topics, std::span<const Coherence> scor
 
 /// The topics that differ, or only the new ones, and how many have each status.
 std::string change_table(const std::vector<TopicChange>& changes, bool only_new);
+
+/// What was found of each category when it was learned, and what to check if that leaves a precision open.
+std::string category_table(std::span<const Category> categories);
 
 /// A topic's words, after the name that the user gave it, if any.
 std::string labelled(const CuratedTopic& topic, const std::vector<std::string>& words);

@@ -51,7 +51,8 @@ class PldaTraining final : public TrainingObserver {
         {.corpus_name = flags_[plda::training_data_file], .keep_documents = flags_.prints_likelihood()},
         workers, console_);
     Messages silence;
-    if (!is_true(flags_[plda::no_memory_check])) check_memory(session.memory_needed(), ranks_, silence);
+    if (!is_true(flags_[plda::no_memory_check]))
+      check_memory(MemoryNeed::of_training(session.memory_needed()), ranks_, silence);
     if (one_line_) console_.summary(fmt::format("Use {} threads.\n", threads.size()));
     if (!averages_) console_.summary("Training data loaded\n");
     session.run({this});

@@ -1,10 +1,6 @@
 #include "corpus/record_stream.h"
 
-#include "records/label_cell.h"
-
 namespace adlda {
-
-std::vector<std::string> RecordView::labels() const { return unpacked_labels(label); }
 
 std::string RecordView::text_or_words(std::size_t max_bytes) const {
   std::string shown(text);

@@ -42,8 +42,6 @@ struct RecordView {
 
   /// Its text. If it has none, its counted words are joined instead, until they pass `max_bytes`.
   std::string text_or_words(std::size_t max_bytes) const;
-  /// The names of its categories.
-  std::vector<std::string> labels() const;
 
   /// Calls `visit(word, count)` for each of the counted words. A prepared corpus has an empty word between
   /// passages.

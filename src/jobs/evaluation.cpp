@@ -5,6 +5,7 @@
 #include "evaluate/perplexity.h"
 #include "io/line_reader.h"
 #include "jobs/new_text.h"
+#include "jobs/tag_scoring.h"
 
 namespace adlda {
 
@@ -94,8 +95,17 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Opt
 }
 
 Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
-  const Corpus text = load_held_out(input, model.text, workers, messages);
+  RecordStream records = RecordStream::open(input, model.text, workers, messages);
+  std::optional<TagScoring> tags;
+  if (model.tagger)
+    records.on_record = std::bind_front(&TagScoring::tag_and_add, &tags.emplace(model, input));
+  const Corpus text = load_held_out(std::move(records), input, workers);
   Evaluation result = evaluate_model(model, text, input, workers);
+  try {
+    if (tags && tags->has_cells()) result.tags = tags->finish(messages);
+  } catch (const InputError& error) {
+    messages.warn(fmt::format("fastText's marks are not scored, since {}", error.what()));
+  }
   result.review = review_topics(model, result.scores);
   warn_of_missing_words(result, text, messages);
   return result;
@@ -107,30 +117,6 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
   Evaluation result = evaluate_lists(std::move(topics), text, workers, {});
   warn_of_missing_words(result, text, messages);
   return result;
-}
-
-ConfusionMatrix evaluate_tags(const TopicModel& model, const Input& input, Workers workers,
-                              Messages& messages) {
-  run_on_all_ranks(workers.ranks, [&] { tagger_of(model); });
-  const Analyzer analyzer(model);
-  const std::vector<Category>& categories = model.tagger->categories;
-  ConfusionMatrix tally(categories.size());
-  RecordStream::open(input, model.text, workers, messages)
-      .map(
-          sizeof(JudgedTag),
-          [&](const RecordView& record, Tokenizer& tokenizer) -> std::optional<JudgedTag> {
-            if (record.labels().empty()) return std::nullopt;
-            return judge_tag(analyzer.tag(record.tokenize(tokenizer)), record.labels(), categories);
-          },
-          [&](std::span<const std::optional<JudgedTag>> results) {
-            for (const std::optional<JudgedTag>& judged : results) {
-              if (judged) tally.add(*judged);
-            }
-          });
-  run_on_root(workers.ranks, [&] {
-    if (tally.size() == 0) throw InputError("no row has a label", fmt::format("check {}", opt::label_column));
-  });
-  return tally;
 }
 
 Json measures_json(const Coherence& scores) {

@@ -18,6 +18,8 @@ struct Evaluation {
   std::optional<double> perplexity;
   Curation curation;
   Review review;  // Empty for plain lists of words.
+  std::optional<ConfusionMatrix>
+      tags;  // On rank 0, if the model has categories and the text has marks for them.
 
   /// The fifth of the shown topics with the lowest NPMI, but at most ten. The weakest comes first.
   std::vector<std::size_t> weakest_few() const;
@@ -30,11 +32,6 @@ Evaluation evaluate_word_lists(const Input& input, Workers workers, Messages& me
 /// Collective. Only the scores, on text from `load_held_out`.
 Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Options& options,
                           Workers workers);
-
-/// Collective. Scores the tags of the labelled records, on rank 0. A label that is no category counts as
-/// none.
-ConfusionMatrix evaluate_tags(const TopicModel& model, const Input& input, Workers workers,
-                              Messages& messages);
 
 Json measures_json(const Coherence& scores);
 Json measures_json(const Evaluation& evaluation);

@@ -1,36 +1,71 @@
 #pragma once
 
-#include "categories/training_texts.h"
-#include "records/input.h"
+#include "categories/tagger_fitting.h"
+#include "jobs/label_sample.h"
 #include "train/settings.h"
 
 namespace adlda {
 
-/// The part of a training job that learns categories. It samples the records as they are read for training,
-/// and fits a tagger once there are topics.
+/// Labels that a program holds in memory.
+struct GivenLabels {
+  /// One for each record, in place of its own, as a cell of a table would have it. If empty, there are none.
+  std::vector<std::string> cells{};
+  LabelType type = LabelType::text;
+};
+
+/// The step that learns categories, for rank 0. It samples the records as they are read, and fits a tagger
+/// once there are topics.
 class Labelling {
  public:
-  /// `columns` has the words of a count matrix, if the records come from one.
-  Labelling(const Input& input, const RunSettings& settings,
-            std::shared_ptr<const std::vector<std::string>> columns);
+  struct Setup {
+    TaggingRules rules;
+    const Curation& seeds;      // Those that are given now.
+    const GivenLabels& labels;  // They must outlive the Labelling, as must the model.
+    const TopicModel* model;    // The one that is labelled or updated, if any.
+    bool keeps_labels;          // Whether the labels of its tagger still count.
+  };
 
-  /// On rank 0, with each record.
+  /// `columns` has the words of a count matrix, if the records come from one.
+  Labelling(const Setup& setup, std::shared_ptr<const std::vector<std::string>> columns);
+
   void offer(const Record& record);
 
-  /// Collective, once all records are read. Refuses labels that cannot be learned, and returns how the run
-  /// learns its categories, or nothing if it has nothing to learn them from.
-  std::optional<TaggingRules> resolve_rules(const Options& options, const RunSettings& settings,
-                                            const TopicModel* earlier, Communicator& ranks,
-                                            Messages& messages) const;
+  /// Whether any record had a place for a label.
+  bool has_cells() const { return has_cells_; }
+  /// Once all records are read. Refuses labels that cannot be learned, unless they are only marks in the text
+  /// that nobody asked for. Returns whether there is anything to learn. A run that `is_resumed` has been
+  /// accepted before.
+  bool resolve(bool is_resumed, Messages& messages);
 
-  /// On rank 0. It takes little time, since the samples are bounded, so a resumed run simply fits again.
-  std::shared_ptr<const Tagger> fit(const TopicModel& model, const RunSettings& settings, Workers workers,
-                                    Messages& messages) const;
+  std::uint64_t memory_needed(std::size_t num_threads) const {
+    return tagger_memory(texts_, brief_, num_threads);
+  }
+
+  /// `seeds` are those that were given, as `model` spells them. It takes little time, since the samples are
+  /// bounded, so a resumed run simply fits again.
+  std::shared_ptr<const Tagger> fit(const TopicModel& model, const Curation& seeds, std::optional<Simd> simd,
+                                    Workers workers, Messages& messages);
 
  private:
+  TaggingRules rules_;
+  const GivenLabels& labels_;
+  bool has_new_seeds_;
+  TaggerBrief brief_;
+  LabelSample sample_;
   TrainingTexts texts_;
   std::shared_ptr<const std::vector<std::string>> columns_;
-  bool expects_labels_;  // Until it does, or sees one, it samples nothing.
+  bool is_asked_;  // Whether the user has asked for categories.
+  bool has_cells_ = false;
+  std::size_t num_records_ = 0;
+  std::size_t bytes_before_marks_ = 0;
 };
+
+/// Returns those of `hidden` that `tagger` has, and warns of the others.
+Vocabulary still_hidden(const Vocabulary& hidden, const Tagger& tagger, Messages& messages);
+
+/// For a single rank. Returns `model` with categories that are learned from `input`, in place of any that it
+/// had. `seeds` is for a program that gives them in memory.
+TopicModel label_model(TopicModel model, const Input& input, std::optional<Curation> seeds,
+                       const GivenLabels& labels, Workers workers, Messages& messages);
 
 }  // namespace adlda

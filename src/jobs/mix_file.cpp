@@ -32,6 +32,16 @@ std::string csv_text(std::string_view text) {
 /// Whether a tagger has seen the document. The rows of training documents have no tags.
 bool is_tagged(const Analysis& mix) { return !mix.probabilities.empty(); }
 
+void put_tag(std::string& row, const Analysis& mix) {
+  row += fmt::format(R"(, "confidence": {:.4g}, "categories": [)", mix.confidence);
+  for (const auto& [name, probability] : mix.categories)
+    row += fmt::format("{}[{}, {:.4g}]", row.ends_with('[') ? "" : ", ", json_string(name), probability);
+  row += R"(], "category_words": [)";
+  for (const std::string& word : mix.category_words)
+    row.append(row.ends_with('[') ? "" : ", ") += json_string(word);
+  row += ']';
+}
+
 }  // namespace
 
 MixLayout::MixLayout(const std::string& path, std::size_t num_topics, double min_share, Lineage lineage,
@@ -59,7 +69,8 @@ AnalysisOptions MixLayout::analysis_options() const {
           .with_tokens = false,
           .with_topics = is_json,
           .with_category = is_json || (kind_ == Kind::csv && has_categories_),
-          .with_all_shares = !is_json};
+          .with_all_shares = !is_json,
+          .with_reasons = is_json};
 }
 
 void MixLayout::format(std::string_view id, const Analysis& mix, std::string& row,
@@ -93,7 +104,7 @@ void MixLayout::format_json(std::string_view id, const Analysis& mix, std::strin
   row += ']';
   if (is_tagged(mix) || mix.category)
     row += R"(, "category": )" + (mix.category ? json_string(*mix.category) : "null");
-  if (is_tagged(mix)) row += fmt::format(R"(, "confidence": {:.4g})", mix.confidence);
+  if (is_tagged(mix)) put_tag(row, mix);
   if (!mix.topics.empty()) row.append(R"(, "model": ")").append(lineage_name_) += '"';
   std::vector<std::string> origins;
   for (const auto& [topic, share] : mix.topics) {

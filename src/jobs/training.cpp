@@ -4,7 +4,6 @@
 
 #include "base/strings.h"
 #include "corpus/held_out.h"
-#include "jobs/labelling.h"
 #include "jobs/mix_file.h"
 #include "jobs/new_text.h"
 #include "model/shared_model.h"
@@ -42,10 +41,11 @@ void describe_words_and_copies(const Corpus& corpus, Messages& messages) {
 
 class TrainingJob {
  public:
-  TrainingJob(const Input& input, TrainingExtras extras, const Cluster& cluster, Workers workers,
-              Messages& messages)
+  TrainingJob(const Input& input, TrainingExtras extras, const GivenLabels& labels, const Cluster& cluster,
+              Workers workers, Messages& messages)
       : input_(input),
         extras_(std::move(extras)),
+        labels_(labels),
         cluster_(cluster),
         workers_(workers),
         ranks_(workers.ranks),
@@ -60,17 +60,23 @@ class TrainingJob {
 
     const Input text = training_text(requested);
     RecordStream records = read_new_text(text, inheritance(), workers_, messages_);
-    Labelling labelling(text, requested, records.columns());
-    if (requested.tagging) records.on_record = std::bind_front(&Labelling::offer, &labelling);
+    if (requested.tagging && ranks_.is_root()) {
+      labelling_.emplace(
+          Labelling::Setup{*requested.tagging, requested.seeds, labels_, extras_.earlier, true},
+          records.columns());
+      records.on_record = std::bind_front(&Labelling::offer, &*labelling_);
+    }
     std::optional<ScoringText> test_text = read_test_text(text, records.settings());
     Corpus corpus = read_corpus(std::move(records), requested);
-    const RunSettings settings =
-        completed(requested, corpus.totals,
-                  labelling.resolve_rules(text, requested, extras_.earlier, ranks_, messages_));
+    const bool has_labels = resolve_labels();
+    const RunSettings settings = completed(requested, corpus.totals, has_labels);
 
     check_trainable(corpus, corpus_name(), family_of(settings.algorithm), ranks_);
     if (extras_.earlier != nullptr) annotations_ = Annotations::of(*extras_.earlier);
-    run_on_all_ranks(ranks_, [&] { adopt_seeds(settings.seeds, corpus, annotations_.curation, messages_); });
+    run_on_all_ranks(ranks_, [&] {
+      adopt_seeds(settings.seeds, corpus.settings.tokenizer, corpus.lexicon.words, annotations_.curation,
+                  messages_);
+    });
     SessionOptions options = session_options(corpus, std::move(test_text));
     TrainingSession session(std::move(corpus), settings, extras_, std::move(options), workers_, messages_);
     if (!ranks_.is_root() && earlier_) earlier_.emplace();  // Only rank 0 compares with it.
@@ -78,7 +84,7 @@ class TrainingJob {
     check_can_start(session);
 
     train(session, progress);
-    if (settings.tagging) learn_categories(labelling, session);
+    if (any_rank(ranks_, labelling_.has_value())) learn_categories(session);
     if (has_folder()) write_results(session);
     return result_of(session);
   }
@@ -132,6 +138,7 @@ class TrainingJob {
   Input training_text(const RunSettings& settings) const {
     Input text = input_;
     text.is_resumed = stored_.has_value();
+    text.reads_late_marks = settings.tagging && settings.tagging->reads_late_marks;
     std::ranges::copy(seed_words(settings.seeds), std::back_inserter(text.whole_words));
     if (settings.tagging && !settings.tagging->label_column.empty())
       text.set(opt::label_column, settings.tagging->label_column);
@@ -161,11 +168,22 @@ class TrainingJob {
                        workers_);
   }
 
+  /// Drops the labelling step if it has nothing to learn. Returns whether the records have a place for
+  /// labels.
+  bool resolve_labels() {
+    bool has_cells = false;
+    run_on_root(ranks_, [&] {
+      if (!labelling_) return;
+      has_cells = labelling_->has_cells();
+      if (!labelling_->resolve(stored_.has_value(), messages_)) labelling_.reset();
+    });
+    return any_rank(ranks_, has_cells);
+  }
+
   /// The settings with the two that only the corpus can decide: whether it has labels, and how many topics
   /// suit it if nothing else says.
-  RunSettings completed(RunSettings settings, const CorpusTotals& corpus,
-                        std::optional<TaggingRules> tagging) const {
-    settings.tagging = std::move(tagging);
+  RunSettings completed(RunSettings settings, const CorpusTotals& corpus, bool has_labels) const {
+    if (!has_labels && settings.seeds.topics.empty()) settings.tagging.reset();
     if (settings.topics > 0) return settings;
     // Beside seeded topics, the others take what fits no category.
     const bool is_all_seeded = !settings.seeds.topics.empty() && corpus.documents < min_unlabelled;
@@ -204,7 +222,10 @@ class TrainingJob {
     if (stored_)
       run_on_all_ranks(ranks_,
                        [&] { check_same_corpus(stored_->corpus, CorpusSummary::of(session.corpus())); });
-    if (!input_[opt::no_memory_check]) check_memory(session.memory_needed(), ranks_, messages_);
+    // The trainer is still there while the categories are learned.
+    const std::uint64_t for_labels = labelling_ ? labelling_->memory_needed(workers_.threads.size()) : 0;
+    if (!input_[opt::no_memory_check])
+      check_memory(MemoryNeed::of_training(session.memory_needed() + for_labels), ranks_, messages_);
     // This fails now, and not after training, if the folder holds another run's model.
     if (stored_) with_edits_in_folder(annotations_, folder_on_root(), session, ranks_);
   }
@@ -216,10 +237,13 @@ class TrainingJob {
     session.run({&metrics, &progress, &*checkpoints_});
   }
 
-  void learn_categories(const Labelling& labelling, const TrainingSession& session) {
+  void learn_categories(const TrainingSession& session) {
     run_on_root(ranks_, [&] {
-      annotations_.tagger =
-          labelling.fit(annotations_.added_to(session.model()), session.settings(), workers_, messages_);
+      annotations_.tagger = labelling_->fit(annotations_.added_to(session.model()), annotations_.curation,
+                                            session.settings().simd, workers_, messages_);
+      if (annotations_.tagger)
+        annotations_.hidden_categories =
+            still_hidden(annotations_.hidden_categories, *annotations_.tagger, messages_);
     });
     stop_if_requested(workers_, "while learning the categories");
   }
@@ -253,13 +277,14 @@ class TrainingJob {
       run_on_root(ranks_,
                   [&] { result.changes = topic_changes(*earlier_, annotations_.added_to(session.model())); });
     if (evaluates()) result.scores = session.score(result.topics);
-    if (session.settings().tagging && ranks_.is_root()) result.categories = annotations_.tagger->categories;
+    if (labelling_) result.categories = annotations_.tagger->categories;
     if (!has_folder()) result.model = annotations_.added_to(session.model());
     return result;
   }
 
   const Input& input_;
   TrainingExtras extras_;
+  const GivenLabels& labels_;
   const Cluster& cluster_;
   Workers workers_;
   Communicator& ranks_;
@@ -269,13 +294,15 @@ class TrainingJob {
   std::optional<CheckpointHeader> stored_;
   std::optional<TopicModel> earlier_;
   Annotations annotations_;
+  std::optional<Labelling> labelling_;  // Rank 0's, unless the run has no categories to learn.
 };
 
 }  // namespace
 
 TrainingResult run_training(const Input& input, TrainingExtras extras, const Cluster& cluster,
-                            Workers workers, TrainingObserver& progress, Messages& messages) {
-  return TrainingJob(input, std::move(extras), cluster, workers, messages).run(progress);
+                            Workers workers, TrainingObserver& progress, Messages& messages,
+                            const GivenLabels& labels) {
+  return TrainingJob(input, std::move(extras), labels, cluster, workers, messages).run(progress);
 }
 
 }  // namespace adlda

@@ -4,6 +4,7 @@
 
 #include "adlda/analysis.h"
 #include "jobs/annotations.h"
+#include "jobs/labelling.h"
 #include "run/cluster.h"
 #include "train/session.h"
 #include "trends/change.h"
@@ -27,7 +28,8 @@ struct TrainingResult {
 /// then throws StoppedOnRequest once all is saved. Without a folder it returns the model, and evaluates only
 /// if the options ask for it.
 TrainingResult run_training(const Input& input, TrainingExtras extras, const Cluster& cluster,
-                            Workers workers, TrainingObserver& progress, Messages& messages);
+                            Workers workers, TrainingObserver& progress, Messages& messages,
+                            const GivenLabels& labels = {});
 
 /// Collective. Writes the training documents' topic mixes. Duplicates that were left out are inferred.
 void write_training_mixes(const std::string& path, TrainingSession& session, const Annotations& annotations,

@@ -30,7 +30,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
                           FileGuard& guard, Workers workers) {
   const Corpus& corpus = session.corpus();
   const Priors& priors = session.trainer().priors();
-  const bool has_categories = session.settings().tagging || annotations.tagger;
+  const bool has_categories = any_rank(workers.ranks, annotations.tagger != nullptr);
   const MixLayout layout(path, priors.num_topics(), default_min_share, session.lineage(), has_categories);
   const bool infers_all = family_of(session.settings().algorithm).has_one_topic;
   std::optional<MixFile> file;

@@ -48,6 +48,8 @@ TopicModel read_head(const Bytes& frame, const Sections& sections) {
   if (!is_prior(model.mixture_prior)) throw MalformedBytes();
   if (const auto found = sections.find(tagger_section); found != sections.end())
     model.tagger = std::make_shared<Tagger>(read_tagger(found->second));
+  if (const auto found = sections.find(first_tagger_section); found != sections.end())
+    model.tagger = std::make_shared<Tagger>(read_first_tagger(found->second));
   if (const auto found = sections.find(hidden_categories_section); found != sections.end()) {
     ByteReader section(found->second);
     model.hidden_categories = Vocabulary::read(section);

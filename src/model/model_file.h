@@ -11,11 +11,12 @@ namespace adlda {
 constexpr std::string_view lineage_section = "lineage";
 constexpr std::string_view curation_section = "curation";
 constexpr std::string_view history_section = "history";
-constexpr std::string_view tagger_section = "categories";
+constexpr std::string_view tagger_section = "tagger";
+constexpr std::string_view first_tagger_section = "categories";  // It is only read.
 constexpr std::string_view hidden_categories_section = "hidden-categories";
 inline constexpr std::array model_sections =
     text_sections_and(lineage_section, curation_section, history_section, mixture_prior_section,
-                      tagger_section, hidden_categories_section);
+                      tagger_section, first_tagger_section, hidden_categories_section);
 inline constexpr FileKind model_kind{model_magic, "model", 2, model_sections};
 
 /// Writes a model whose rows arrive one by one, so that a trainer needs no second copy of its counts.

@@ -56,7 +56,7 @@ struct TopicModel {
 inline const Tagger& tagger_of(const TopicModel& model) {
   if (model.tagger) return *model.tagger;
   throw InputError("the model has no categories",
-                   "train one with " + option_named("label-column") + " or " + option_named("seeds"));
+                   "label it with " + option_named("label-column") + " or " + option_named("seeds"));
 }
 
 }  // namespace adlda

@@ -86,14 +86,18 @@ const Option<Maybe<Whole>> topics{modelling, {"topics", common, "K",
     "the number of topics (default: by the corpus's size, or as an earlier model or seeds have it)", {1, max_topics}}};
 const Option<Maybe<Algorithm>> algorithm{modelling, {"algorithm", common, "",
     "the trainer (default gibbs). mixture gives each document one topic, which suits clustering"}};
-const Option<Text> seeds{modelling, {"seeds", common, "FILE",
-    "lines of `name: word word`, which give categories and steer the first topics"}};
-const Option<bool> exhaustive{modelling, {"exhaustive", rare, "",
+
+OptionGroup categorizing{"Model"};
+const Option<Text> seeds{categorizing, {"seeds", common, "FILE",
+    "lines of `name: word word`, which give categories, and in training steer the first topics"}};
+const Option<bool> exhaustive{categorizing, {"exhaustive", rare, "",
     "every document belongs to one of the categories. Without it, a document may belong to none"}};
 
 OptionGroup labelling{"Model"};
 const Option<Text> label_column{labelling, {"label-column", common, "NAME",
     "the column with some rows' categories"}};
+const Option<Text> none_label{labelling, {"none-label", common, "TEXT",
+    "rows with this label were checked, and are in no category"}};
 
 OptionGroup sampling{"Model"};
 const Option<Maybe<Whole>> sweeps{sampling, {"sweeps", common, "N",

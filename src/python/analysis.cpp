@@ -1,4 +1,7 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "jobs/inference.h"
@@ -70,7 +73,7 @@ Matrix tag(nb::handle host, const Request& given, const Model& model) {
   const auto work = [model, &categories](const Request& request, Workers workers, Call& call) {
     std::vector<double> cells;
     analyze_each(
-        model, request, {.with_tokens = false, .with_topics = false}, workers, call,
+        model, request, {.with_tokens = false, .with_topics = false, .with_reasons = false}, workers, call,
         [&](const Analysis& found) {
           cells.insert(cells.end(), found.probabilities.begin(), found.probabilities.end());
           const auto own = std::ranges::find_if(
@@ -80,6 +83,23 @@ Matrix tag(nb::handle host, const Request& given, const Model& model) {
     return cells;
   };
   return to_matrix(run_job(host, given, work), categories.size() + 1);
+}
+
+/// For each document: its category, the confidence, the likeliest categories and the words that speak for it.
+auto explain(nb::handle host, const Request& given, const Model& model) {
+  using Likeliest = std::vector<std::pair<std::string, double>>;
+  return run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    std::vector<std::tuple<std::optional<std::string>, double, Likeliest, std::vector<std::string>>> rows;
+    analyze_each(model, request, {.with_tokens = false, .with_topics = false}, workers, call,
+                 [&](Analysis& found) {
+                   Likeliest likeliest;
+                   for (auto& [name, probability] : found.categories)
+                     likeliest.emplace_back(std::move(name), probability);
+                   rows.emplace_back(std::move(found.category), found.confidence, std::move(likeliest),
+                                     std::move(found.category_words));
+                 });
+    return rows;
+  });
 }
 
 auto tokenize(nb::handle host, const Request& given, const Model& model) {
@@ -94,7 +114,7 @@ auto tokenize(nb::handle host, const Request& given, const Model& model) {
 }  // namespace
 
 void define_analysis(nb::module_& module) {
-  module.def("transform", transform).def("tag", tag).def("tokenize", tokenize);
+  module.def("transform", transform).def("tag", tag).def("explain", explain).def("tokenize", tokenize);
 }
 
 }  // namespace adlda

@@ -27,7 +27,7 @@ auto run_task(nb::handle host, Work work) {
 
 /// Defines `Model`, and the calls on it that involve no text.
 void define_model(nb::module_& module);
-/// Defines the calls that analyse each document: `transform`, `tag` and `tokenize`.
+/// Defines the calls that analyse each document: `transform`, `tag`, `explain` and `tokenize`.
 void define_analysis(nb::module_& module);
 /// Defines `Index`, and the jobs on it.
 void define_index(nb::module_& module);

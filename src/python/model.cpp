@@ -110,6 +110,14 @@ void define_model(nb::module_& module) {
       .def_prop_ro("num_topics", &Model::num_topics)
       .def_prop_ro("alpha", [](const Model& model) { return Internals::of(model).priors.alpha; })
       .def_prop_ro("beta", [](const Model& model) { return Internals::of(model).priors.beta; })
+      .def_prop_ro("is_exhaustive",
+                   [](const Model& model) { return tagger_of(Internals::of(model)).is_exhaustive; })
+      .def_prop_ro("label_type",
+                   [](const Model& model) { return tagger_of(Internals::of(model)).label_type; })
+      .def_prop_ro("was_told_exhaustive",
+                   [](const Model& model) { return tagger_of(Internals::of(model)).was_told_exhaustive; })
+      .def_prop_ro("none_label",
+                   [](const Model& model) { return tagger_of(Internals::of(model)).none_label; })
       .def("categories", &Model::categories)
       .def("words", &Model::vocabulary);
   module.def("load", load).def("save", save).def("to_bytes", to_bytes).def("from_bytes", from_bytes);

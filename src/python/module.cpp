@@ -12,6 +12,7 @@
 #include "jobs/training.h"
 #include "jobs/trending.h"
 #include "python/jobs.h"
+#include "records/label_cell.h"
 
 namespace adlda {
 namespace {
@@ -20,13 +21,37 @@ auto fit(nb::handle host, Request given, const std::optional<Model>& earlier) {
   if (!given.has(opt::eval_every)) given.set(opt::eval_every, max_sweeps);  // Only after the last sweep.
   if (earlier) given.training.earlier = &Internals::of(*earlier);
   // The work keeps the earlier model alive, since it may outlive the call.
-  return run_job(
-      host, std::move(given), [kept = earlier](const Request& request, Workers workers, Call& call) {
-        TrainingResult result = run_training(
-            request, request.training, Cluster(workers.ranks, workers.threads.size()), workers, call, call);
-        return std::tuple(Internals::model_of(std::move(*result.model)), std::move(result.scores),
-                          result.sweeps);
-      });
+  return run_job(host, std::move(given),
+                 [kept = earlier](const Request& request, Workers workers, Call& call) {
+                   TrainingResult result =
+                       run_training(request, request.training, Cluster(workers.ranks, workers.threads.size()),
+                                    workers, call, call, request.labels);
+                   return std::tuple(Internals::model_of(std::move(*result.model)), std::move(result.scores),
+                                     result.sweeps);
+                 });
+}
+
+Model label(nb::handle host, const Request& given, const Model& model) {
+  return run_job(host, given, [=](const Request& request, Workers workers, Call& call) {
+    return Internals::model_of(
+        label_model(Internals::of(model), request, request.training.seeds, request.labels, workers, call));
+  });
+}
+
+/// For each cell, the categories that it names, as the model spells those that it has.
+std::vector<std::vector<std::string>> read_labels(const Model& model, const std::vector<std::string>& cells) {
+  const Tagger& tagger = tagger_of(Internals::of(model));
+  LabelColumn column(tagger.names(), tagger.none_label);
+  std::vector<std::size_t> numbers;
+  numbers.reserve(cells.size());
+  for (const std::string& cell : cells)
+    numbers.push_back(column.add(read_label_cell(cell, {"the labels", numbers.size() + 1})).value_or(0));
+  Messages silence;
+  const std::vector<Labels> meanings = column.resolve(silence);
+  std::vector<std::vector<std::string>> names;
+  names.reserve(cells.size());
+  for (const std::size_t number : numbers) names.push_back(meanings[number].categories);
+  return names;
 }
 
 std::uint64_t prepare(nb::handle host, const Request& given, const std::filesystem::path& path) {
@@ -90,6 +115,7 @@ void define_module(nb::module_& module) {
   define_request(module);
   define_results(module);
   module.def("fit", fit, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("label", label).def("read_labels", read_labels);
   module.def("prepare", prepare).def("save_page", save_page);
   module.def("typical", on_text<typical>).def("report", on_text<report>);
   module.def("evaluate", on_text<run_evaluation>).def("trends", on_text<follow_topics>);

@@ -29,10 +29,12 @@ std::string argument_name(std::string_view id) {
 
 OptionGroups groups_of(const std::string& job) {
   const std::map<std::string, OptionGroups> own{
-      {"LDA", {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights}},
+      {"LDA",
+       {&opt::modelling, &opt::categorizing, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights}},
       {"fit",
-       {&opt::modelling, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights, &opt::labelling,
-        &opt::updating, &opt::running}},
+       {&opt::modelling, &opt::categorizing, &opt::sampling, &opt::tokenizing, &opt::filters, &opt::weights,
+        &opt::labelling, &opt::updating, &opt::running}},
+      {"label", {&opt::categorizing, &opt::labelling}},
       {"topics", {&opt::listing}},
       {"evaluate", {&opt::scoring}},
       {"typical", {&opt::listing_documents}},
@@ -132,6 +134,11 @@ nb::str to_message(std::string_view text) {
 
 void define_request(nb::module_& module) {
   module.def("parameters", parameters);
+  nb::enum_<LabelType>(module, "LabelType")
+      .value("text", LabelType::text)
+      .value("integer", LabelType::integer)
+      .value("real", LabelType::real)
+      .value("boolean", LabelType::boolean);
   nb::class_<Request>(module, "Request")
       .def("__init__",
            [](Request* self, const std::string& job) {
@@ -139,6 +146,10 @@ void define_request(nb::module_& module) {
            })
       .def("set", set_option)
       .def("set_seeds", set_seeds)
+      .def("set_labels",
+           [](Request& self, Words cells, LabelType type) {
+             self.labels = {std::move(cells), type};
+           })
       .def("set_words", set_words)
       .def("set_pairs", set_pairs)
       .def("add_path", [](Request& self, const std::filesystem::path& path) { self.paths.push_back(path); })

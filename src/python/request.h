@@ -2,6 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include "jobs/labelling.h"
 #include "jobs/recommendation.h"
 #include "train/settings.h"
 
@@ -13,6 +14,7 @@ namespace nb = nanobind;
 struct Request : Input {
   OptionGroups groups;  // The options that the job takes.
   TrainingExtras training{};
+  GivenLabels labels{};
   RecommendingExtras recommending{};
 };
 

@@ -37,11 +37,14 @@ std::string key_of(std::string_view label) {
   return key;
 }
 
-/// Empty unless `label` has text on both sides of each `joiner`.
+/// Empty unless `label` has `joiner`, and some text beside it.
 std::vector<std::string> parts_of(const std::string& label, std::string_view joiner) {
   std::vector<std::string> parts = absl::StrSplit(label, std::string(joiner));
+  if (parts.size() < 2) return {};
   std::ranges::transform(parts, parts.begin(), tidy_label);
-  if (parts.size() < 2 || std::ranges::count(parts, "") > 0) parts.clear();
+  // A list may end with its separator, but C# and C++ are names.
+  if (parts.back().empty() && joiner != "#" && joiner != "+") parts.pop_back();
+  if (std::ranges::count(parts, "") > 0) parts.clear();
   return parts;
 }
 
@@ -57,9 +60,8 @@ class LabelResolver {
   /// `rows` has each label as it was written, with its number of rows.
   void study(RowCounts rows, std::uint64_t blank_rows) {
     find_missing_marks(rows, blank_rows);
-    std::erase_if(rows,
-                  [&](const auto& entry) { return is_none(entry.first) || missing_.contains(entry.first); });
     split_joined(rows);
+    std::erase_if(rows, [&](const auto& entry) { return !is_category(entry.first); });
     choose_spellings(rows);
   }
 
@@ -67,11 +69,11 @@ class LabelResolver {
     Labels labels;
     std::set<std::string> categories;
     for (const std::string& label : cell) {
-      labels.is_none |= is_none(label);
-      if (is_none(label) || missing_.contains(label)) continue;
       const auto joined = parts_.find(label);
-      for (const std::string& part : joined != parts_.end() ? joined->second : std::vector{label})
-        categories.insert(names_.at(key_of(part)));
+      for (const std::string& part : joined != parts_.end() ? joined->second : std::vector{label}) {
+        labels.is_none |= is_none(part);
+        if (is_category(part)) categories.insert(names_.at(key_of(part)));
+      }
     }
     labels.categories.assign(categories.begin(), categories.end());
     labels.is_none &= categories.empty();
@@ -80,6 +82,11 @@ class LabelResolver {
 
  private:
   bool is_none(std::string_view label) const { return !none_key_.empty() && key_of(label) == none_key_; }
+  bool is_category(const std::string& label) const {
+    const bool is_mark = missing_.contains(label) ||
+                         (std::ranges::count(missing_marks, label) > 0 && !names_.contains(key_of(label)));
+    return !is_none(label) && !is_mark;
+  }
   bool is_taken(std::string_view label) const { return is_none(label) || names_.contains(key_of(label)); }
 
   void find_missing_marks(const RowCounts& rows, std::uint64_t blank_rows) {
@@ -115,7 +122,12 @@ class LabelResolver {
       messages_.note(missing);
       return true;
     }
-    if (others.size() < 2 || blank_rows > 0 || own_rows <= other_rows) return false;
+    if (own_rows <= std::max(other_rows, blank_rows)) return false;
+    if (others.size() < 2) {
+      messages_.warn(
+          "-1 is a category beside the only other one; if it means no label, leave those cells empty");
+      return false;
+    }
     messages_.warn(missing + ", since most rows have it; if it is a category, give it another name");
     return true;
   }
@@ -126,14 +138,14 @@ class LabelResolver {
     std::set<std::string> keys;
     for (const auto& [label, count] : rows) keys.insert(key_of(label));
     const auto stands_alone = [&](const std::string& part) {
-      return keys.contains(key_of(part)) || names_.contains(key_of(part));
+      return keys.contains(key_of(part)) || is_taken(part) || !is_category(part);
     };
     for (std::size_t at = 0; at < joiners.size(); ++at) {
       std::map<std::string, std::vector<std::string>> sure;
       std::map<std::string, std::vector<std::string>> unsure;
       for (const auto& [label, count] : rows) {
         std::vector<std::string> parts = parts_of(label, joiners.at(at));
-        if (parts.empty() || is_taken(label) || parts_.contains(label)) continue;
+        if (parts.empty() || is_taken(label) || !is_category(label) || parts_.contains(label)) continue;
         (std::ranges::all_of(parts, stands_alone) ? sure : unsure).emplace(label, std::move(parts));
       }
       if (sure.empty()) continue;

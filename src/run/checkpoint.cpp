@@ -50,10 +50,12 @@ namespace {
 
 constexpr std::string_view update_section = "update";
 constexpr std::string_view seeds_section = "seeds";
-constexpr std::string_view tagging_section = "tagging";
+constexpr std::string_view labelling_section = "labelling";
+constexpr std::string_view tagging_section =
+    "tagging";  // It has the first two of that section's fields, and is only read.
 constexpr std::array checkpoint_sections = text_sections_and(
-    update_section, seeds_section, tagging_section, new_topics_section, initialization_section,
-    convergence_section, phase_convergence_section, mixture_prior_section);
+    update_section, seeds_section, labelling_section, tagging_section, new_topics_section,
+    initialization_section, convergence_section, phase_convergence_section, mixture_prior_section);
 constexpr FileKind checkpoint_kind{checkpoint_magic, "checkpoint", 2, checkpoint_sections};
 
 /// The rules under which an update resumes if its checkpoint has no update section, as in format 1.
@@ -73,8 +75,11 @@ Sections sections_of(const TrainingSession& session) {
   if (const Curation& seeds = session.settings().seeds; !seeds.topics.empty())
     seeds.write(sections[std::string(seeds_section)]);
   if (const auto& tagging = session.settings().tagging) {
-    put_string(sections[std::string(tagging_section)], tagging->label_column);
-    put_varint(sections[std::string(tagging_section)], tagging->is_exhaustive ? 1 : 0);
+    Bytes& out = sections[std::string(labelling_section)];
+    put_string(out, tagging->label_column);
+    put_varint(out, tagging->is_exhaustive ? 1 : 0);
+    put_string(out, tagging->none_label);
+    put_varint(out, tagging->reads_late_marks ? 1 : 0);
   }
   return sections;
 }
@@ -84,7 +89,12 @@ void read_settings(const Sections& sections, RunSettings& settings) {
     settings.seeds = Curation::read(found->second, settings.topics);
   if (const auto found = sections.find(tagging_section); found != sections.end()) {
     ByteReader in(found->second);
-    settings.tagging = {std::string(in.string()), in.below(2) == 1};
+    settings.tagging = {std::string(in.string()), in.below(2) == 1, "", false};
+  }
+  if (const auto found = sections.find(labelling_section); found != sections.end()) {
+    ByteReader in(found->second);
+    settings.tagging = {std::string(in.string()), in.below(2) == 1, std::string(in.string()),
+                        in.below(2) == 1};
   }
   if (settings.earlier_fingerprint != 0) settings.update = sectionless_update;
   if (const auto found = sections.find(update_section); found != sections.end()) {

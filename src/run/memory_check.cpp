@@ -11,11 +11,17 @@
 
 namespace adlda {
 
-void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Messages& messages) {
+MemoryNeed MemoryNeed::of_training(std::uint64_t bytes) {
+  return {bytes, "training",
+          fmt::format("use more hosts, fewer topics, or {} to drop rare words; or try it with {}",
+                      opt::min_docs, opt::no_memory_check)};
+}
+
+void check_memory(const MemoryNeed& own, Communicator& ranks, Messages& messages) {
   Bytes mine;
   for (const MemoryLimit& limit : memory_limits()) {
     put_string(mine, host_name() + (limit.name.empty() ? "" : " under " + limit.name));
-    put_varint(mine, bytes_on_this_rank);
+    put_varint(mine, own.bytes);
     put_varint(mine, limit.available);
   }
   const std::vector<Bytes> by_rank = gather(ranks, mine);
@@ -34,12 +40,9 @@ void check_memory(std::uint64_t bytes_on_this_rank, Communicator& ranks, Message
     }
     const auto& [place, demand] = *std::ranges::max_element(
         by_limit, {}, [](const auto& entry) { return entry.second.needed / (1 + entry.second.available); });
-    const std::string need = fmt::format("training needs about {} more memory on {}, which has {} available",
-                                         as_size(demand.needed), place, as_size(demand.available));
-    if (demand.needed > demand.available)
-      throw InputError(
-          need, fmt::format("use more hosts, fewer topics, or {} to drop rare words; or try it with {}",
-                            opt::min_docs, opt::no_memory_check));
+    const std::string need = fmt::format("{} needs about {} more memory on {}, which has {} available",
+                                         own.work, as_size(demand.needed), place, as_size(demand.available));
+    if (demand.needed > demand.available) throw InputError(need, own.remedy);
     messages.note(need);
   });
 }

@@ -8,8 +8,6 @@
 namespace adlda {
 namespace {
 
-/// The logit of "none" (no category) when the categories are exhaustive. It gives a probability of 0.
-constexpr double impossible_logit = -1e9;
 /// Label noise: the odds that an example is really a random document of the corpus, for labels and for
 /// examples that were found by seeds. Allowing for it keeps any single example from pulling the fit far.
 constexpr double noise_of_labels = 0.005;
@@ -25,17 +23,10 @@ constexpr double plain_likelihood_weight = 0.06;
 /// score is `borderline_svm_score`.
 constexpr double none_ridge = 0.1;
 constexpr double borderline_svm_score = -0.3;
-/// The mixture can absorb a neighbouring subject into a category, which the SVM does not do, and the labels
-/// do not reveal this. So if "none" is possible, the SVM gets at least this many times the mixture's weight.
-constexpr double min_svm_ratio = 6;
 constexpr int class_prior_rounds = 8;
 
-std::vector<double> mean_probabilities(const Calibration& calibration, std::span<const ClassScores> sample) {
-  std::vector<double> means(calibration.biases.size(), 1e-9);
-  for (const ClassScores& scores : sample)
-    std::ranges::transform(calibration.probabilities(scores), means, means.begin(), std::plus{});
-  for (double& mean : means) mean /= static_cast<double>(sample.size());
-  return means;
+double remainder_of(std::span<const double> probabilities) {
+  return std::max(0.0, 1 - std::accumulate(probabilities.begin(), probabilities.end(), 0.0));
 }
 
 /// Returns the objective that calibration maximizes. Its main term is the log-likelihood of a case-only
@@ -44,12 +35,16 @@ std::vector<double> mean_probabilities(const Calibration& calibration, std::span
 /// and p(category) is estimated as the mean probability over `sample`.
 double penalized_log_likelihood(const Calibration& calibration, std::span<const ClassScores> labelled,
                                 std::span<const ClassScores> sample, double label_noise) {
-  const std::vector<double> means = mean_probabilities(calibration, sample);
+  const std::vector<double> means = calibration.mean_probabilities(sample);
+  const auto term = [&](double own, double mean) {
+    return std::log(label_noise + own / mean) + plain_likelihood_weight * std::log(label_noise + own);
+  };
   double sum = 0;
   for (const ClassScores& scores : labelled) {
-    const double own = calibration.probabilities(scores)[scores.category];
-    sum += std::log(label_noise + own / means[scores.category]) +
-           plain_likelihood_weight * std::log(label_noise + own);
+    const std::vector<double> probabilities = calibration.probabilities(scores);
+    for (const std::uint32_t category : scores.categories)
+      sum += term(probabilities[category], means[category]) / static_cast<double>(scores.categories.size());
+    if (scores.categories.empty()) sum += term(remainder_of(probabilities), means.back());
   }
   if (calibration.none_logit != impossible_logit)
     sum -= none_ridge * std::pow(calibration.none_logit - borderline_svm_score * calibration.svm_weight, 2);
@@ -80,10 +75,15 @@ Calibration take_step(Calibration calibration, const SearchDirection& direction,
 
 }  // namespace
 
+std::vector<double> Calibration::logits(const ClassScores& scores) const {
+  std::vector<double> sums = biases;
+  for (std::size_t category = 0; category < sums.size(); ++category)
+    sums[category] += mixture_weight * scores.of_mixture[category] + svm_weight * scores.of_svm[category];
+  return sums;
+}
+
 std::vector<double> Calibration::probabilities(const ClassScores& scores) const {
-  std::vector<double> odds = biases;
-  for (std::size_t category = 0; category < odds.size(); ++category)
-    odds[category] += mixture_weight * scores.of_mixture[category] + svm_weight * scores.of_svm[category];
+  std::vector<double> odds = logits(scores);
   const double largest = std::max(std::ranges::max(odds), none_logit);
   double sum = std::exp(none_logit - largest);
   for (double& value : odds) sum += value = std::exp(static_cast<float>(std::max(value - largest, -80.0)));
@@ -91,14 +91,23 @@ std::vector<double> Calibration::probabilities(const ClassScores& scores) const 
   return odds;
 }
 
+std::vector<double> Calibration::mean_probabilities(std::span<const ClassScores> sample) const {
+  std::vector<double> means(biases.size(), 1e-9);
+  for (const ClassScores& scores : sample)
+    std::ranges::transform(probabilities(scores), means, means.begin(), std::plus{});
+  for (double& mean : means) mean /= std::max(1.0, static_cast<double>(sample.size()));
+  means.push_back(1e-9 + remainder_of(means));
+  return means;
+}
+
 Calibration calibrate(std::span<const ClassScores> labelled, std::span<const ClassScores> sample,
-                      const TrainingSet& training) {
+                      const CalibrationTask& task) {
   Calibration best{.mixture_weight = 0.5,
                    .svm_weight = 3,
-                   .none_logit = training.is_exhaustive ? impossible_logit : 0,
-                   .biases = std::vector<double>(training.num_categories)};
-  if (sample.empty()) return best;
-  const double label_noise = training.rests_on_seeds ? noise_of_seeds : noise_of_labels;
+                   .none_logit = task.is_exhaustive ? impossible_logit : 0,
+                   .biases = std::vector<double>(task.num_categories)};
+  if (labelled.empty() || sample.empty()) return best;
+  const double label_noise = task.rests_on_seeds ? noise_of_seeds : noise_of_labels;
   double best_objective = penalized_log_likelihood(best, labelled, sample, label_noise);
   const auto improves = [&](const Calibration& tried) {
     const double objective = penalized_log_likelihood(tried, labelled, sample, label_noise);
@@ -117,14 +126,18 @@ Calibration calibrate(std::span<const ClassScores> labelled, std::span<const Cla
       }
     }
   }
-  // Set the biases from the class priors, which are estimated on the sample by EM (Saerens et al., 2002).
-  for (int round = 0; round < class_prior_rounds; ++round) {
-    const std::vector<double> means = mean_probabilities(best, sample);
-    const double mean = std::accumulate(means.begin(), means.end(), 0.0) / static_cast<double>(means.size());
-    for (std::size_t category = 0; category < means.size(); ++category)
-      best.biases[category] = std::log(means[category] / mean);
-  }
   return best;
+}
+
+void fit_biases(Calibration& calibration, std::span<const ClassScores> sample) {
+  std::vector<double>& biases = calibration.biases;
+  for (int round = 0; round < class_prior_rounds; ++round) {
+    const std::vector<double> means = calibration.mean_probabilities(sample);
+    const double mean =
+        std::accumulate(means.begin(), means.end() - 1, 0.0) / static_cast<double>(biases.size());
+    for (std::size_t category = 0; category < biases.size(); ++category)
+      biases[category] = std::log(means[category] / mean);
+  }
 }
 
 }  // namespace adlda

@@ -1,14 +1,16 @@
 #include "tagger/guided_mixture.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <map>
+#include <numbers>
 #include <numeric>
 
 namespace adlda {
 namespace {
 
 // All these constants were chosen empirically, on news titles, questions and posts.
-constexpr int em_steps = 5;
 constexpr float unlabelled_weight = 0.7F;
 /// A component's counts are smoothed by two priors. The first has `smoothing` times the total count of an
 /// average component, spread over the features as in the corpus. The second adds `flat_prior` to each
@@ -26,7 +28,6 @@ constexpr int balancing_rounds = 3;
 /// otherwise.
 constexpr float balancing_exponent = 0.7F;
 constexpr float loose_balancing_exponent = 0.3F;
-constexpr std::size_t max_free_components = 9;
 /// A category claims a topic if the topic is this many times as frequent among the category's examples as in
 /// the corpus. The threshold is lowered for a topic that is too large to reach it easily.
 constexpr double claiming_lift = 3;
@@ -44,6 +45,19 @@ using Responsibilities = std::vector<Responsibility>;
 /// of the features' total weight.
 float length_factor(float weight) { return 1 / std::sqrt(weight + 1); }
 
+/// The natural logarithm of a positive number, to about five digits. Most of the fitting's time goes to
+/// logarithms, and the compiler can vectorize this one, though not in std::ranges::transform of two ranges.
+float quick_log(float number) {
+  constexpr std::int32_t root_of_half = 0x3F3504F3;  // Its bits.
+  const std::int32_t exponent = (std::bit_cast<std::int32_t>(number) - root_of_half) >> 23;
+  const auto mantissa = std::bit_cast<float>(std::bit_cast<std::int32_t>(number) - (exponent << 23));
+  const float ratio =
+      (mantissa - 1) / (mantissa + 1);  // The logarithm is twice its inverse hyperbolic tangent.
+  const float square = ratio * ratio;
+  return static_cast<float>(exponent) * std::numbers::ln2_v<float> +
+         ratio * (2 + square * (2.0F / 3 + square * 0.4F));
+}
+
 class MixtureFitter {
  public:
   MixtureFitter(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included)
@@ -58,13 +72,12 @@ class MixtureFitter {
     mean_length_ = static_cast<float>(all / static_cast<double>(training.examples.size()));
     for (float& share : corpus_frequencies_) share = static_cast<float>((share + 0.1) / all);
     for (std::size_t at = 0; at < training.num_labelled; ++at) {
-      if (is_included(at))
-        responsibilities_[at] = {{training.examples[at].category, weight_of(training.examples[at])}};
+      if (is_included(at)) start_from_labels(at);
     }
     if (!training.is_exhaustive) start_from_topics();
   }
 
-  GuidedMixture run(std::span<std::vector<float>> unlabelled_scores) {
+  GuidedMixture run(int em_steps, std::span<std::vector<float>> unlabelled_scores) {
     maximize();
     for (int step = 0; step < em_steps && !training_.unlabelled().empty(); ++step) {
       expect();
@@ -82,33 +95,48 @@ class MixtureFitter {
     return std::min(1.0F, std::sqrt(mean_length_ / static_cast<float>(example.features.size() + 1)));
   }
 
+  /// The examples that are in no category have the first free component to themselves at the start.
+  void start_from_labels(std::size_t at) {
+    const Example& example = training_.examples[at];
+    for (const std::uint32_t category : example.categories)
+      responsibilities_[at].push_back(
+          {category, weight_of(example) / static_cast<float>(example.categories.size())});
+    if (!example.categories.empty()) return;
+    responsibilities_[at] = {{static_cast<std::uint32_t>(training_.num_categories), weight_of(example)}};
+    num_components_ = training_.num_categories + 1;
+  }
+
   /// Initializes each unlabelled example's component from its largest topic. If a category claims that topic,
   /// the example starts in that category. The unclaimed topics are assigned to the free components in turn.
   void start_from_topics() {
     const std::size_t num_categories = training_.num_categories;
     std::vector<double> sizes(training_.num_topics);
     for (const Example& example : training_.unlabelled()) ++sizes[example.topic];
-    std::vector<std::vector<double>> used(num_categories, std::vector<double>(training_.num_topics));
+    std::vector<std::map<std::uint32_t, double>> uses(training_.num_topics);  // By topic and category.
+    std::vector<double> category_sizes(num_categories, 1);
     for (std::size_t at = 0; at < training_.num_labelled; ++at) {
-      if (!responsibilities_[at].empty())
-        ++used[training_.examples[at].category][training_.examples[at].topic];
+      if (responsibilities_[at].empty()) continue;
+      for (const std::uint32_t category : training_.examples[at].categories) {
+        ++uses[training_.examples[at].topic][category];
+        ++category_sizes[category];
+      }
     }
     std::vector<Responsibilities> starts(training_.num_topics);
     std::size_t num_free = 0;
     for (std::size_t topic = 0; topic < sizes.size(); ++topic) {
+      if (sizes[topic] == 0) continue;
       const double share = (sizes[topic] + 1) / static_cast<double>(training_.unlabelled().size() + 1);
-      const auto lift = [&](const std::vector<double>& of_category) {
-        return (of_category[topic] - 0.5) / std::accumulate(of_category.begin(), of_category.end(), 1.0) /
-               share;
+      const auto lift = [&](const auto& use) {
+        return (use.second - 0.5) / category_sizes[use.first] / share;
       };
-      const auto owner = std::ranges::max_element(used, {}, lift);
-      const bool is_claimed = lift(*owner) >= std::min(claiming_lift, (1 + 1 / share) / 2) &&
-                              share <= training_.max_shares[static_cast<std::size_t>(owner - used.begin())];
-      if (sizes[topic] > 0)
-        starts[topic] = {
-            {static_cast<std::uint32_t>(is_claimed ? owner - used.begin()
-                                                   : num_categories + num_free++ % max_free_components),
-             1}};
+      const auto owner = std::ranges::max_element(uses[topic], {}, lift);
+      const bool is_claimed = owner != uses[topic].end() &&
+                              lift(*owner) >= std::min(claiming_lift, (1 + 1 / share) / 2) &&
+                              share <= training_.max_shares[owner->first];
+      starts[topic] = {{is_claimed
+                            ? owner->first
+                            : static_cast<std::uint32_t>(num_components_ + num_free++ % max_free_components),
+                        1}};
     }
     num_components_ += std::min(num_free, max_free_components);
     for (std::size_t at = training_.num_labelled; at < responsibilities_.size(); ++at) {
@@ -118,15 +146,14 @@ class MixtureFitter {
     }
   }
 
-  float gain(FeatureId feature, float count, std::size_t component) const {
-    const float prior = prior_mass_ * corpus_frequencies_[to_index(feature)] + flat_prior;
-    return mixture_.weights[to_index(feature)] *
-           std::log((std::max(count, 0.0F) + prior) /
-                    (totals_[component] * corpus_frequencies_[to_index(feature)]));
+  float prior_of(std::size_t feature) const {
+    return prior_mass_ * corpus_frequencies_[feature] + flat_prior;
   }
 
   void maximize() {
-    counts_ = WeightTable(corpus_frequencies_.size(), num_components_);
+    if (counts_.width == 0)
+      counts_ = mixture_.gains = WeightTable(corpus_frequencies_.size(), num_components_);
+    std::ranges::fill(counts_.cells, 0);
     totals_.assign(num_components_, 0);
     for (std::size_t at = 0; at < responsibilities_.size(); ++at) {
       for (const auto [component, weight] : responsibilities_[at]) {
@@ -140,18 +167,15 @@ class MixtureFitter {
                   static_cast<float>(num_components_);
     for (float& total : totals_)
       total += prior_mass_ + flat_prior * static_cast<float>(corpus_frequencies_.size());
-    mixture_.gains = WeightTable(corpus_frequencies_.size(), num_components_);
-    std::vector<float> log_totals(num_components_);
-    std::ranges::transform(totals_, log_totals.begin(), [](float total) { return std::log(total); });
     for (std::size_t index = 0; index < corpus_frequencies_.size(); ++index) {
-      const FeatureId feature = feature_at(index);
-      const float unseen = gain(feature, 0, 0);
-      for (std::size_t component = 0; component < num_components_; ++component) {
-        const float count = counts_[feature][component];
-        mixture_.gains[feature][component] = count > 0 ? gain(feature, count, component)
-                                                       : unseen + mixture_.weights[to_index(feature)] *
-                                                                      (log_totals[0] - log_totals[component]);
-      }
+      const float prior = prior_of(index);
+      const float frequency = corpus_frequencies_[index];
+      const float weight = mixture_.weights[index];
+      const std::span row = counts_[feature_at(index)];
+      std::transform(row.begin(), row.end(), totals_.begin(), mixture_.gains[feature_at(index)].begin(),
+                     [=](float count, float total) {
+                       return weight * quick_log((count + prior) / (total * frequency));
+                     });
     }
   }
 
@@ -159,42 +183,45 @@ class MixtureFitter {
   /// its words. The weights are scaled to a mean of 1 over the features' occurrences in the corpus.
   void compute_feature_weights() {
     const float all = std::accumulate(totals_.begin(), totals_.end(), 1e-9F);
-    mixture_.weights.assign(corpus_frequencies_.size(), 0);
+    std::vector<float> shares(num_components_);
+    std::ranges::transform(totals_, shares.begin(), [&](float total) { return total / all + 1e-12F; });
+    std::vector<float> terms(num_components_);
+    mixture_.weights.resize(corpus_frequencies_.size());
     double mean = 1e-9;
     for (std::size_t index = 0; index < corpus_frequencies_.size(); ++index) {
-      const FeatureId feature = feature_at(index);
-      const std::span row = counts_[feature];
-      const float count = std::accumulate(row.begin(), row.end(), component_pseudo_count);
-      float divergence = 0;
-      float unseen = 1;
-      for (std::size_t component = 0; component < num_components_; ++component) {
-        if (row[component] == 0) continue;
-        const float share = totals_[component] / all;
-        const float given = (row[component] + component_pseudo_count * share) / count;
-        divergence += given * std::log(given / share);
-        unseen -= share;
-      }
-      mixture_.weights[to_index(feature)] =
-          std::max(0.0F, divergence + unseen * component_pseudo_count / count *
-                                          std::log(component_pseudo_count / count));
-      mean += mixture_.weights[to_index(feature)] * corpus_frequencies_[to_index(feature)];
+      const std::span row = counts_[feature_at(index)];
+      const float scale = 1 / std::reduce(row.begin(), row.end(), component_pseudo_count);
+      std::transform(row.begin(), row.end(), shares.begin(), terms.begin(), [=](float count, float share) {
+        const float given = (count + component_pseudo_count * share) * scale;
+        return given * quick_log(given / share);
+      });
+      mixture_.weights[index] = std::max(0.0F, std::reduce(terms.begin(), terms.end()));
+      mean += mixture_.weights[index] * corpus_frequencies_[index];
     }
     for (float& weight : mixture_.weights) weight /= static_cast<float>(mean);
   }
 
   /// Scores an example with its own contribution subtracted from the feature counts. Otherwise it would
   /// always stay in the component that it is already in.
-  std::vector<float> leave_one_out_scores(std::size_t at) const {
+  std::vector<float> leave_one_out_scores(std::size_t at) {
+    const std::span features(training_.examples[at].features);
     std::vector<float> scores(num_components_);
-    float length = 0;
-    for (const auto [feature, value] : training_.examples[at].features) {
-      mixture_.gains.add_to(scores, feature, 1);
-      length += mixture_.weights[to_index(feature)];
-      for (const auto [component, weight] : responsibilities_[at])
-        scores[component] += gain(feature, counts_[feature][component] - weight, component) -
-                             mixture_.gains[feature][component];
+    own_weights_.resize(features.size());
+    own_counts_.resize(features.size());
+    mixture_.gains.sum_rows(scores, features, [](Feature) { return 1.0F; });
+    for (std::size_t i = 0; i < features.size(); ++i)
+      own_weights_[i] = mixture_.weights[to_index(features[i].id)];
+    for (const auto [component, weight] : responsibilities_[at]) {
+      for (std::size_t i = 0; i < features.size(); ++i)
+        own_counts_[i] = counts_[features[i].id][component] + prior_of(to_index(features[i].id));
+      std::transform(own_counts_.begin(), own_counts_.end(), own_weights_.begin(), own_counts_.begin(),
+                     [own = weight](float count, float feature_weight) {
+                       return feature_weight * quick_log(1 - own / count);
+                     });
+      scores[component] += std::reduce(own_counts_.begin(), own_counts_.end());
     }
-    for (float& score : scores) score *= length_factor(length);
+    const float factor = length_factor(std::reduce(own_weights_.begin(), own_weights_.end()));
+    for (float& score : scores) score *= factor;
     return scores;
   }
 
@@ -252,6 +279,8 @@ class MixtureFitter {
   std::vector<float> totals_;
   float prior_mass_ = 0;
   GuidedMixture mixture_;
+  std::vector<float> own_weights_;  // These two are by feature of the example that is being scored.
+  std::vector<float> own_counts_;
 };
 
 /// Returns only the categories' scores, each minus the score of the best free component if there is one.
@@ -265,21 +294,23 @@ std::vector<float> relative_to_free_components(std::vector<float> scores, std::s
 
 }  // namespace
 
+float GuidedMixture::scale(std::span<const Feature> features) const {
+  float length = 0;
+  for (const auto [feature, value] : features) length += weights[to_index(feature)];
+  return length_factor(length);
+}
+
 std::vector<float> GuidedMixture::scores(std::span<const Feature> features,
                                          std::size_t num_categories) const {
   std::vector<float> sums(gains.width);
-  float length = 0;
-  for (const auto [feature, value] : features) {
-    gains.add_to(sums, feature, 1);
-    length += weights[to_index(feature)];
-  }
-  for (float& sum : sums) sum *= length_factor(length);
+  gains.sum_rows(sums, features, [](Feature) { return 1.0F; });
+  for (const float factor = scale(features); float& sum : sums) sum *= factor;
   return relative_to_free_components(std::move(sums), num_categories);
 }
 
 GuidedMixture fit_mixture(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included,
-                          std::span<std::vector<float>> unlabelled_scores) {
-  GuidedMixture mixture = MixtureFitter(training, is_included).run(unlabelled_scores);
+                          int em_steps, std::span<std::vector<float>> unlabelled_scores) {
+  GuidedMixture mixture = MixtureFitter(training, is_included).run(em_steps, unlabelled_scores);
   for (std::vector<float>& scores : unlabelled_scores)
     scores = relative_to_free_components(std::move(scores), training.num_categories);
   return mixture;

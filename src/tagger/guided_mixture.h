@@ -6,12 +6,17 @@
 
 namespace adlda {
 
+/// The most components that are made from the topics which no category claims.
+constexpr std::size_t max_free_components = 9;
+
 /// A naive Bayes classifier that also learns from unlabelled documents, by EM (Nigam et al., 2000). The first
 /// components of the mixture are the categories. Any further ones, called free components, model the
 /// documents that belong to no category.
 struct GuidedMixture {
   /// Returns each category's score, minus the score of the best free component if there is one.
   std::vector<float> scores(std::span<const Feature> features, std::size_t num_categories) const;
+  /// What the sums of a document's gains are multiplied by.
+  float scale(std::span<const Feature> features) const;
 
   /// For each feature and component, the feature's weight times ln(p(feature | component) / p(feature)).
   WeightTable gains;
@@ -23,6 +28,6 @@ struct GuidedMixture {
 /// returns true. `unlabelled_scores` is filled with the leave-one-out scores of the first unlabelled
 /// examples, as many as it has room for.
 GuidedMixture fit_mixture(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included,
-                          std::span<std::vector<float>> unlabelled_scores);
+                          int em_steps, std::span<std::vector<float>> unlabelled_scores);
 
 }  // namespace adlda

@@ -9,6 +9,8 @@ namespace adlda {
 /// A one-vs-rest linear SVM on L2-normalized TF-IDF vectors.
 struct LinearSvm {
   std::vector<float> scores(std::span<const Feature> features, std::span<const float> idf) const;
+  /// What turns a feature's value times its IDF into its entry in the document's vector.
+  static float inverse_norm(std::span<const Feature> features, std::span<const float> idf);
 
   /// There is a column for each category and a row for each feature. An extra last row holds the intercepts.
   WeightTable weights;

@@ -6,6 +6,7 @@
 #include "adlda/analysis.h"
 #include "tagger/calibration.h"
 #include "tagger/guided_mixture.h"
+#include "tagger/label_totals.h"
 #include "tagger/linear_svm.h"
 #include "text/vocabulary.h"
 
@@ -19,15 +20,26 @@ struct Tag {
   std::vector<double> probabilities{};
 };
 
+/// The type that a program gave its labels in. The categories' names are their spellings.
+enum class LabelType { text, integer, real, boolean };
+
 /// Classifies documents into categories, by the method that docs/categories.md describes. It is thread-safe.
 struct Tagger {
-  /// A document gets no category if none of its words is a feature or in `also_known`.
-  Tag tag(const TokenizedText& document, const Vocabulary& also_known) const;
+  /// Returns what the tagger knows of a document. If that is nothing, the document gets no category.
+  /// `model_words` is the vocabulary of the topic model.
+  std::vector<Feature> features_of(const TokenizedText& document, const Vocabulary& model_words) const;
+  Tag tag(std::span<const Feature> known) const;
   Tag tag(const ClassScores& scores) const;
+  /// Returns the words of `document` that speak for `category`, by themselves or by their characters, the
+  /// strongest first. `known` is the result of `features_of`.
+  std::vector<std::string_view> words_for(std::size_t category, const TokenizedText& document,
+                                          std::span<const Feature> known) const;
+  std::vector<std::string> names() const;
 
   std::vector<Category> categories;
   /// If true, every document is assumed to belong to one of the categories.
   bool is_exhaustive = false;
+  Wording wording = Wording::masked;
   /// Calibrated probabilities are multiplied by this, so that no tag is given as certain.
   double ceiling = 1;
   Vocabulary features{};
@@ -35,8 +47,17 @@ struct Tagger {
   GuidedMixture mixture{};
   LinearSvm svm{};
   Calibration calibration{};
-  /// The labelled examples are kept so that an update can fit again on them together with new ones.
-  std::vector<Example> labelled{};
+
+  // The rest serves an update, which fits a tagger again.
+
+  std::vector<LabelTotals> totals{};              // By category, and last for none.
+  std::vector<GroupTotals> background{};          // Of the unlabelled posts.
+  std::vector<std::vector<std::string>> seeds{};  // By category.
+  bool was_told_exhaustive = false;   // Otherwise that only followed from every post's having a label.
+  bool has_drawn_background = false;  // Whether made-up documents stood in for unlabelled posts.
+  bool has_few_in_none = false;  // If so, the classifiers were fitted as if the categories were exhaustive.
+  std::string none_label{};
+  LabelType label_type = LabelType::text;
 };
 
 }  // namespace adlda

@@ -1,17 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "tagger/features.h"
+#include "tagger/weight_table.h"
 
 namespace adlda {
 
 /// A document in the form that the tagger is fitted to.
 struct Example {
-  static constexpr std::uint32_t unlabelled = UINT32_MAX;
+  enum class Origin {
+    post,
+    seeds,     // It has its category for its seed words, and not from a label.
+    stand_in,  // It is made up from totals, for a post that is not at hand.
+  };
 
+  bool is_in(std::size_t category) const { return std::ranges::count(categories, category) > 0; }
   /// Returns the features other than those of seed words. An example that got its category from a seed is
   /// trivially recognized by that seed, which would say nothing about how well other documents are
   /// classified.
@@ -20,7 +26,10 @@ struct Example {
   }
 
   std::vector<Feature> features;  // No feature occurs twice.
-  std::uint32_t category = unlabelled;
+  /// A labelled example that has none was checked, and is in no category.
+  std::vector<std::uint32_t> categories{};
+  Origin origin = Origin::post;
+  std::uint32_t digest = 0;           // Of a labelled post. See `LabelTotals`.
   std::uint32_t topic = 0;            // The document's largest topic.
   std::size_t num_seed_features = 0;  // The features of seed words come last in `features`.
 };
@@ -33,6 +42,9 @@ struct TrainingSet {
   std::size_t num_categories = 0;
   std::size_t num_topics = 0;
   std::vector<float> idf;  // Indexed by feature.
+  /// For each feature, whether it is neither a word of the model nor one character. Such pairs chain together
+  /// into a text, so a tagger keeps no trace of those that only one labelled post has.
+  std::vector<bool> is_pair;
   /// For each category, the largest fraction of the corpus that it can plausibly cover.
   std::vector<float> max_shares;
   /// If true, every document is assumed to belong to one of the categories.
@@ -42,28 +54,6 @@ struct TrainingSet {
 
   std::span<const Example> labelled() const { return std::span(examples).first(num_labelled); }
   std::span<const Example> unlabelled() const { return std::span(examples).subspan(num_labelled); }
-};
-
-/// A dense row-major matrix with a row for each feature. Its columns are categories or mixture components.
-struct WeightTable {
-  WeightTable() = default;
-  WeightTable(std::size_t num_features, std::size_t num_columns)
-      : width(num_columns), cells(num_features * num_columns) {}
-
-  std::span<float> operator[](FeatureId feature) {
-    return std::span(cells).subspan(to_index(feature) * width, width);
-  }
-  std::span<const float> operator[](FeatureId feature) const {
-    return std::span(cells).subspan(to_index(feature) * width, width);
-  }
-  /// Adds `factor` times the feature's row to `sums`.
-  void add_to(std::span<float> sums, FeatureId feature, float factor) const {
-    const float* const row = cells.data() + to_index(feature) * width;
-    for (std::size_t column = 0; column < width; ++column) sums[column] += factor * row[column];
-  }
-
-  std::size_t width = 0;
-  std::vector<float> cells;
 };
 
 }  // namespace adlda

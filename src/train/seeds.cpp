@@ -17,12 +17,13 @@ namespace {
 
 /// A phrase is one word where the corpus has it so, with spaces or underscores. Otherwise each of its words
 /// is a seed.
-std::vector<std::string> spellings_of(const std::string& seed, const Corpus& corpus) {
-  const std::string folded = corpus.settings.tokenizer.folded(seed);
+std::vector<std::string> spellings_of(const std::string& seed, const TokenizerSettings& tokenizer,
+                                      const Vocabulary& known) {
+  const std::string folded = tokenizer.folded(seed);
   std::string joined = folded;
   std::ranges::replace(joined, ' ', '_');
   for (const std::string& whole : {folded, joined}) {
-    if (corpus.lexicon.words.contains(whole)) return {whole};
+    if (known.contains(whole)) return {whole};
   }
   std::vector<std::string_view> words;
   split_fields(folded, words);
@@ -88,7 +89,8 @@ std::vector<std::string> seed_words(const Curation& seeds) {
   return words;
 }
 
-void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation, Messages& messages) {
+void adopt_seeds(const Curation& seeds, const TokenizerSettings& tokenizer, const Vocabulary& words,
+                 Curation& curation, Messages& messages) {
   for (const auto& [topic, category] : seeds.topics) {
     CuratedTopic& curated = curation.topics[topic];
     if (curated.merged_into) {
@@ -100,8 +102,8 @@ void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation
     curated.seeds.clear();
     std::vector<std::string> lacking;
     for (const std::string& seed : category.seeds) {
-      for (std::string& word : spellings_of(seed, corpus)) {
-        if (!corpus.lexicon.words.contains(word))
+      for (std::string& word : spellings_of(seed, tokenizer, words)) {
+        if (!words.contains(word))
           lacking.push_back(excerpt(seed.find(' ') == std::string::npos ? seed : word));
         curated.seeds.push_back(std::move(word));
       }

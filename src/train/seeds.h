@@ -27,9 +27,10 @@ Curation seeds_of(std::span<const SeededCategory> categories);
 
 std::vector<std::string> seed_words(const Curation& seeds);
 
-/// Gives the topics of `curation` the names and words of `seeds`, as the corpus spells them. Warns of words
-/// that it lacks, and refuses a category with none.
-void adopt_seeds(const Curation& seeds, const Corpus& corpus, Curation& curation, Messages& messages);
+/// Gives the topics of `curation` the names and words of `seeds`, as the corpus with these `words` spells
+/// them. Warns of words that it lacks, and refuses a category with none.
+void adopt_seeds(const Curation& seeds, const TokenizerSettings& tokenizer, const Vocabulary& words,
+                 Curation& curation, Messages& messages);
 
 /// Collective. The word prior of `setup`, plus the words of the documents that have a topic's seeds. The
 /// seeds alone would be too few to hold it.

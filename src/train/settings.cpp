@@ -135,7 +135,7 @@ RunSettings resolve_settings(const Options& options, const TrainingExtras& extra
   }
   if (extras.seeds && settings.topics == 0 && options[opt::exhaustive])
     settings.topics = extras.seeds->topics.size();
-  if (stored == nullptr) settings.tagging = {options[opt::label_column], options[opt::exhaustive]};
+  if (stored == nullptr) settings.tagging = TaggingRules::of(options);
   Comparison comparison;
   if (extras.seeds && stored == nullptr) settings.seeds = *extras.seeds;
   if (extras.seeds && spelt_out(*extras.seeds) != spelt_out(settings.seeds))
@@ -143,6 +143,8 @@ RunSettings resolve_settings(const Options& options, const TrainingExtras& extra
   const TaggingRules tagging = settings.tagging.value_or(TaggingRules());
   if (options.has(opt::label_column) && options[opt::label_column] != tagging.label_column)
     comparison.differences.push_back(fmt::format("{} is another", opt::label_column));
+  if (options.has(opt::none_label) && options[opt::none_label] != tagging.none_label)
+    comparison.differences.push_back(fmt::format("{} is another", opt::none_label));
   if (options[opt::exhaustive] && settings.tagging && !tagging.is_exhaustive)
     comparison.differences.push_back(fmt::format("{} is only here", opt::exhaustive));
   comparison.take(options, opt::algorithm, settings.algorithm);

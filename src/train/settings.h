@@ -35,8 +35,14 @@ struct CorpusSummary {
 
 /// How a run learns its categories, once its sweeps are done.
 struct TaggingRules {
+  static TaggingRules of(const Options& options) {
+    return {options[opt::label_column], options[opt::exhaustive], options[opt::none_label]};
+  }
+
   std::string label_column;
   bool is_exhaustive = false;
+  std::string none_label{};
+  bool reads_late_marks = true;  // See `Input`.
 };
 
 /// What decides the model, apart from the corpus: the options with nothing left open. A checkpoint stores
@@ -57,7 +63,7 @@ struct RunSettings {
   double tau0 = Options()[opt::tau0];
   std::optional<UpdateRules> update{};    // Stored in a section,
   Curation seeds{};                       // as these are,
-  std::optional<TaggingRules> tagging{};  // and this. A run without it learns no categories.
+  std::optional<TaggingRules> tagging{};  // and this. A run without it has no labels or seeds.
   /// Not stored. If they were not, `sweeps` may be only a limit.
   bool sweeps_were_given = false;
 };

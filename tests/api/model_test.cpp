@@ -35,12 +35,17 @@ Model restored(const std::string& bytes) {
   return Model::load(stream);
 }
 
+std::vector<std::string> first_labels() {
+  std::vector<std::string> labels(400);
+  for (std::size_t index = 0; index < 80; ++index)
+    labels[index] = std::array{"cars", "pets", "", ""}.at(index % 4);
+  return labels;
+}
+
 Model labelled_model() {
   TrainingOptions options = small_run();
   options.topics = 8;  // With a spare for each theme, no two themes share a topic.
-  options.labels.resize(400);
-  for (std::size_t index = 0; index < 80; ++index)
-    options.labels[index] = std::array{"cars", "pets", "", ""}.at(index % 4);
+  options.labels = first_labels();
   return Model::train(themed_posts(400, 1), options);
 }
 
@@ -82,6 +87,28 @@ TEST_CASE("a model shows its words, their probabilities and its categories", "[a
   CHECK((model.categories().size() == 2 && model.categories()[0].name == "cars" &&
          model.categories()[0].num_examples == 20));
   CHECK_THROWS_AS(model.word_probabilities(8), InputError);
+}
+
+TEST_CASE("labelling a trained model gives what training with labels does, with reasons", "[api]") {
+  TrainingOptions options = small_run();
+  options.topics = 8;
+  const std::vector<std::string> posts = themed_posts(400, 1);
+  const Model topics = Model::train(posts, options);
+  const Model model = topics.label(posts, {.labels = first_labels()});
+  CHECK(stored_bytes(model) == stored_bytes(labelled_model()));
+  CHECK((topics.categories().empty() && std::isnan(model.categories().at(0).precision)));
+  const Analysis post = model.analyze("t1w1 t1w2 t1w3 t1w4 t0w1");
+  REQUIRE((post.categories.size() == 2 && post.category_words.size() == 3));
+  CHECK((post.categories[0].name == "pets" && post.categories[0].probability == post.confidence));
+  CHECK(std::ranges::count(post.category_words, "t0w1") == 0);
+
+  std::string table = "text,tag\n";
+  for (std::size_t index = 0; index < posts.size(); ++index)
+    table += posts[index] + ',' + first_labels()[index] + '\n';
+  const TemporaryFolder folder;
+  CHECK(stored_bytes(topics.label_files({folder.write("posts.csv", table)},
+                                        {.flags = {{"label-column", "tag"}}})) == stored_bytes(model));
+  CHECK_THROWS_WITH(topics.label(posts, {}), contains("add label-column or seeds"));
 }
 
 TEST_CASE("fields, flags, ranges and files give the same model", "[api]") {
@@ -165,7 +192,7 @@ TEST_CASE("bad input, a damaged file, a missing one and a stop have their own ty
   CHECK_THROWS_AS(model.analyze("\xFF"), InputError);
   CHECK_THROWS_WITH(model.analyze(std::vector<std::string>{"a", "\xFF"}), contains("document 2"));
   CHECK_THROWS_WITH(model.edit({.hidden_categories = {"cars"}}),
-                    "the model has no categories; train one with label-column or seeds");
+                    "the model has no categories; label it with label-column or seeds");
   const std::atomic<bool> stop = true;
   CHECK_THROWS_AS(Model::train({"a"}, {.stop = &stop}), StoppedOnRequest);
 }

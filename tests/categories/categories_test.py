@@ -1,7 +1,6 @@
 """Categories from labels and seeds, on posts whose themes are known."""
 
 import csv
-import random
 import re
 from collections import Counter
 
@@ -9,41 +8,7 @@ import numpy as np
 import planted
 import pytest
 from programs import DATA, adlda, as_json, json_lines, model_bytes, refusal, top_words, train, write
-
-NAMES = {0: "cars", 1: "母婴", 2: "two words"}
-
-
-def themed(sizes, seed, noise=0.2):
-    """Shuffled pairs of a theme and a post. That share of the words is of any theme."""
-    generator, rows = random.Random(seed), []
-    for theme, size in sizes.items():
-        for _ in range(size):
-            themes = [theme if generator.random() > noise else generator.choice(list(sizes)) for _ in range(8)]
-            rows.append((theme, " ".join(f"t{own}w{int(60 * generator.random() ** 2)}" for own in themes)))
-    generator.shuffle(rows)
-    return rows
-
-
-def table(path, rows, each=10**9, names=NAMES):
-    """The first `each` posts of each named theme have their label."""
-    seen, lines = Counter(), ["text\ttag"]
-    for theme, post in rows:
-        seen[theme] += 1
-        lines.append(f"{post}\t{names.get(theme, '') if seen[theme] <= each else ''}")
-    return write(path, lines)
-
-
-def tags(model, posts):
-    return json_lines(adlda("infer", model, "-", stdin="".join(f"{post}\n" for post in posts)).stdout)
-
-
-def accuracy(model, rows, names=NAMES):
-    found = tags(model, [post for _, post in rows])
-    return np.mean([tag["category"] == names.get(theme) for tag, (theme, _) in zip(found, rows, strict=True)])
-
-
-EIGHT = dict.fromkeys(range(8), 150)
-UNSEEN = themed(dict.fromkeys(range(8), 50), seed=2)
+from themes import EIGHT, NAMES, UNSEEN, accuracy, table, tags, themed
 
 
 @pytest.fixture(scope="module")
@@ -114,14 +79,21 @@ def test_eval_agrees_with_scikit_learn(tagger, tmp_path):
     assert [row["recall"] for row in scores["categories"]] == pytest.approx(recall)
     worst = Counter(pair for pair in zip(truths, found, strict=True) if pair[0] != pair[1]).most_common(1)[0]
     assert scores["confusions"][0]["documents"] == worst[1]
-    assert "macro F1" in adlda("eval", tagger, test, label_column="tag").stdout
+    micro = precision_recall_fscore_support(truths, found, labels=names, average="micro")[:3]
+    assert (scores["precision"], scores["recall"], scores["f1"]) == pytest.approx(micro)
+    assert scores["accuracy_of_always_none"] == truths.count("") / len(truths)
+    done = adlda("eval", tagger, test, label_column="tag")
+    assert done.stdout.startswith(f"F1        {micro[2]:.3f}") and "no category 'other'" in done.stderr
+    assert "warning" not in adlda("eval", tagger, test, label_column="tag", none_label="other").stderr
+    assert "no category 'other'" in refusal("eval", tagger, test, label_column="tag", none_label="none")
+    assert "no category 'x'" in refusal("eval", tagger, table(test, rows, names={0: "x"}), label_column="tag")
 
 
 def test_ranks_threads_and_a_resume_give_the_same_bytes(tagger, posts, tmp_path):
     run = train(posts, tmp_path / "run", label_column="tag", sweeps=20, shards=2, ranks=2)
     done = adlda("train", posts, out=run, resume=True, sweeps=60, threads=1)
     assert model_bytes(run) == model_bytes(tagger)
-    assert re.search(r"^ +8 +[\d.]+ +[\d.]+ +[\d.]+% +cars: t0w", done.stdout, re.MULTILINE)
+    assert re.search(r"^ +8 +[\d.]+ +[\d.]+% +cars: t0w", done.stdout, re.MULTILINE)
 
 
 def test_an_update_keeps_the_categories_and_can_add_one(tagger, tmp_path):
@@ -139,6 +111,21 @@ def test_fasttexts_marks_are_labels_and_no_words(tmp_path):
     run = train(marked, tmp_path / "run", sweeps=10)
     assert not [word for words in top_words(run, 200) for word in words if "label" in word]
     assert accuracy(run, themed(dict.fromkeys(range(3), 50), seed=2), {0: "c0", 1: "c1", 2: "c2"}) > 0.95
+
+
+def test_marks_count_however_late_and_never_stop_a_run_for_topics(tmp_path):
+    rows = themed(dict.fromkeys(range(2), 30), seed=1)
+    marked = [f"__label__c{theme} {post}" for theme, post in rows]
+    late = write(tmp_path / "late.txt", [f"t5w1 t5w2 {'w' * 200}{at}" for at in range(6000)] + marked)
+    run = train(late, tmp_path / "late", sweeps=5, topics=4)
+    assert model_bytes(train(late, run, resume=True, sweeps=10)) == model_bytes(
+        train(late, tmp_path / "whole", sweeps=10, topics=4)
+    )
+    scores = as_json("eval", run, late)
+    assert scores["f1"] > 0.9 and scores["documents"] == 60 and "npmi" in scores
+    rare = write(tmp_path / "rare.txt", [*marked, "__label__lone t0w0"])
+    assert "no categories are learned" in adlda("train", rare, out=tmp_path / "rare", sweeps=5).stderr
+    assert "has only 1" in refusal("train", rare, out=tmp_path / "asked", exhaustive=True)
 
 
 def test_a_hidden_category_is_neither_recommended_nor_followed(tagger, tmp_path):
@@ -179,17 +166,28 @@ def test_bad_labels_are_refused_before_training(tmp_path, labels, cause):
     assert re.search(cause, refusal("train", corpus, out=tmp_path / "run", label_column="tag"))
 
 
-def test_a_stored_tagger_tags_as_it_did():
-    stored = DATA / "sections/categories"
-    then = (stored / "tags.jsonl").read_text()
-    assert adlda("infer", stored / "model.adlda", stored / "posts.tsv", method="gibbs").stdout == then
-    rows = json_lines(adlda("infer", stored / "model.adlda", stored / "posts.tsv").stdout)
-    for row, old in zip(rows, json_lines(then), strict=True):
-        assert (row["category"], row["confidence"]) == (old["category"], old["confidence"])
+@pytest.mark.parametrize("section", ["categories", "tagger"])
+def test_a_stored_tagger_tags_as_it_did_also_once_it_is_saved_again(section, tmp_path):
+    stored = DATA / "sections" / section
+    adlda("edit", stored / "model.adlda", out=tmp_path / "again.adlda")
+    for model in (stored / "model.adlda", tmp_path / "again.adlda"):
+        rows = json_lines(adlda("infer", model, stored / "posts.tsv", method="gibbs").stdout)
+        for row, old in zip(rows, json_lines((stored / "tags.jsonl").read_text()), strict=True):
+            assert row.items() >= old.items()
 
 
-def test_a_stored_run_with_labels_resumes_to_its_categories(tmp_path):
-    stored, run = DATA / "sections/categories", tmp_path / "run"
+@pytest.mark.parametrize("section", ["categories", "tagger"])
+def test_a_stored_tagger_counts_its_posts_once_when_they_come_again(section, tmp_path):
+    stored, counts = DATA / "sections" / section, []
+    for name, more in (("fresh", {}), ("updated", {"from_": stored / "model.adlda"})):
+        said = adlda("train", stored / "posts.tsv", out=tmp_path / name, label_column="tag", sweeps=5, **more).stdout
+        counts.append(re.findall(r"^ +(\d+) .* (?:cars|母婴):", said, re.MULTILINE))
+    assert counts[0] == counts[1] and len(counts[0]) == 2
+
+
+@pytest.mark.parametrize("section", ["categories", "tagger"])
+def test_a_stored_run_with_labels_resumes_to_its_categories(section, tmp_path):
+    stored, run = DATA / "sections" / section, tmp_path / "run"
     (run / "checkpoints").mkdir(parents=True)
     for checkpoint in stored.glob("*.checkpoint"):
         (run / "checkpoints" / checkpoint.name).write_bytes(checkpoint.read_bytes())

@@ -12,12 +12,15 @@
 #include "corpus/corpus.h"
 #include "corpus/source.h"
 #include "corpus/text_options.h"
+#include "io/line_reader.h"
+#include "jobs/label_sample.h"
 #include "jobs/mix_reading.h"
 #include "jobs/new_text.h"
 #include "logs/pairs.h"
 #include "model/exchange/exchange.h"
 #include "options/table.h"
 #include "records/delta_log.h"
+#include "records/label_cell.h"
 #include "train/seeds.h"
 #include "trends/trends_file.h"
 
@@ -42,6 +45,7 @@ Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> q
     options.needs_ids = format == Format::tsv || format == Format::jsonl;
     if (no_header) options.set(opt::text_column, "1");
     if (format == Format::json) options.set(opt::id_column, "user.id");
+    if (format == Format::jsonl || format == Format::mallet) options.set(opt::label_column, "label");
     Messages silence;
     drain(*open_source(options, {}, 1, silence).source.reader);
   };
@@ -155,6 +159,20 @@ void read_as_seeds(const std::string& path) {
   read_seeds(path, "UTF-8", guard, alone);
 }
 
+/// Each line is a cell of labels.
+void read_as_labels(const std::string& path) {
+  FileGuard guard;
+  LineReader lines(path, guard, "UTF-8");
+  LabelSample sample({"a"}, "b", false);
+  while (const auto line = lines.next()) {
+    const std::string cell = read_label_cell(*line, lines.place());
+    for (const std::string_view text : {"one", "two"})
+      sample.offer({0, {}, {}, cell + std::string(text), {}}, cell);
+  }
+  Messages silence;
+  std::move(sample).resolve(silence);
+}
+
 const std::map<std::string, std::vector<Parser>> parsers{
     {"counted",
      {reader_of(Format::plda), reader_of(Format::ldac), reader_of(Format::mallet),
@@ -168,6 +186,7 @@ const std::map<std::string, std::vector<Parser>> parsers{
     {"pairs", {read_as_pairs, read_as_delta_log}},
     {"times", {read_times, read_as_news}},
     {"seeds", {read_as_seeds}},
+    {"labels", {read_as_labels}},
     {"json", {reader_of(Format::json)}},
     {"text", {reader_of(Format::tokens), reader_of(Format::files), tokenize_with_itself}},
     {"posts", {tokenize_posts}},

@@ -2,6 +2,7 @@
 #include "cli/topic_table.h"
 #include "evaluate/review.h"
 #include "jobs/evaluation.h"
+#include "jobs/tag_scoring.h"
 
 namespace adlda {
 namespace {
@@ -29,7 +30,7 @@ std::string advice(const Review& review, const std::string& edit_command) {
   return text.empty() ? text : fmt::format("{}\nIf you agree, this fixes them:\n{}\n", text, edit_command);
 }
 
-std::string as_json(const Evaluation& result, const std::string& edit_command) {
+Json as_json(const Evaluation& result, const std::string& edit_command) {
   Json all = measures_json(result);
   all["weakest"] = result.weakest_few();
   all["duplicates"] = result.review.duplicates;
@@ -41,17 +42,17 @@ std::string as_json(const Evaluation& result, const std::string& edit_command) {
     entry["words"] = result.topics[topic];
     all["topics"].push_back(std::move(entry));
   }
-  return json_text(all);
+  return all;
 }
 
 Json tags_json(const ConfusionMatrix& tally, const std::vector<Category>& categories) {
   const auto name = [&](std::size_t number) {
     return number < categories.size() ? Json(categories[number].name) : Json();
   };
-  Json all{{"documents", tally.size()},
-           {"accuracy", tally.accuracy()},
-           {"macro_f1", tally.macro_f1()},
-           {"confusions", Json::array()}};
+  Json all{{"documents", tally.size()},      {"f1", tally.f1()},
+           {"precision", tally.precision()}, {"recall", tally.recall()},
+           {"accuracy", tally.accuracy()},   {"accuracy_of_always_none", tally.share_of_none()},
+           {"macro_f1", tally.macro_f1()},   {"confusions", Json::array()}};
   for (std::size_t at = 0; at < categories.size(); ++at)
     all["categories"].push_back({{"category", name(at)},
                                  {"documents", tally.support(at)},
@@ -72,9 +73,13 @@ std::string tags_text(const Json& all) {
     return value.is_null() ? "(none)" : printable({value.get<std::string>()});
   };
   const auto documents = [](const Json& row) { return row["documents"].get<std::uint64_t>(); };
+  const auto figure = [&](const char* key) { return all[key].get<double>(); };
   std::string text = fmt::format(
-      "accuracy  {:.3f}, of {}\nmacro F1  {:.3f}\n\ndocuments  precision  recall  category\n",
-      all["accuracy"].get<double>(), counted(documents(all), "document"), all["macro_f1"].get<double>());
+      "F1        {:.3f}, from a precision of {:.3f} and a recall of {:.3f}\nmacro F1  {:.3f}\n"
+      "accuracy  {:.3f}, of {}; always answering none would get {:.3f}\n\ndocuments  precision  recall  "
+      "category\n",
+      figure("f1"), figure("precision"), figure("recall"), figure("macro_f1"), figure("accuracy"),
+      counted(documents(all), "document"), figure("accuracy_of_always_none"));
   for (const Json& row : all["categories"])
     text += fmt::format("{:9} {:10.3f} {:7.3f}  {}\n", documents(row), row["precision"].get<double>(),
                         row["recall"].get<double>(), name(row["category"]));
@@ -105,15 +110,21 @@ void eval_main(Context& context) {
     if (context.input.paths.empty())
       throw InputError("eval needs MODEL CORPUS...", "add the text to score the topics on");
   });
-  if (has_model && (context.input.has(opt::label_column) || context.input[opt::format] == Format::fasttext))
+  if (has_model && (context.input.has(opt::label_column) || context.input.has(opt::none_label) ||
+                    context.input[opt::format] == Format::fasttext))
     return show_tags(load_model(path, context.guard(), context.workers.ranks), context);
-  const Evaluation result = has_model
-                                ? run_evaluation(load_model(path, context.guard(), context.workers.ranks),
-                                                 context.input, context.workers, context.console)
-                                : evaluate_word_lists(context.input, context.workers, context.console);
+  const TopicModel model =
+      has_model ? load_model(path, context.guard(), context.workers.ranks) : TopicModel();
+  const Evaluation result = has_model ? run_evaluation(model, context.input, context.workers, context.console)
+                                      : evaluate_word_lists(context.input, context.workers, context.console);
   const std::string edit_command = result.review.edit_command(path);
-  context.console.result(context.input[opt::json] ? as_json(result, edit_command)
-                                                  : as_text(result) + advice(result.review, edit_command));
+  const Json tags = result.tags ? tags_json(*result.tags, model.tagger->categories) : Json();
+  if (!context.input[opt::json])
+    return context.console.result(as_text(result) + advice(result.review, edit_command) +
+                                  (result.tags ? '\n' + tags_text(tags) : ""));
+  Json all = as_json(result, edit_command);
+  if (result.tags) all.update(tags);
+  context.console.result(json_text(all));
 }
 
 }  // namespace adlda

@@ -26,16 +26,6 @@ std::string summary(const TrainingResult& result) {
                      counted(order.size(), "topic"));
 }
 
-std::string category_table(std::span<const Category> categories) {
-  std::string table =
-      categories.empty() ? "" : "\nexamples  precision  recall   share  category (by cross-validation)\n";
-  for (const Category& category : categories)
-    table += fmt::format("{:8} {:10.2f} {:7.2f} {:6.1f}%  {}: {}\n", category.num_examples,
-                         category.precision, category.recall, 100 * category.share,
-                         printable({category.name}), printable(category.words));
-  return table;
-}
-
 }  // namespace
 
 void train_main(Context& context) {

@@ -154,6 +154,8 @@ _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "stopwords": _set_word_list,
     "dictionary": _set_word_list,
     "seeds": _set_seeds,
+    "labels": lambda request, _, labels: request.set_labels(labels.cells, labels.type),
+    "none_label": lambda request, argument, value: request.set(argument, label(value)),
     "exclude": _set_pairs,
     "truth": _set_pairs,
     "clicks": _set_pairs,

@@ -41,7 +41,6 @@ class Layout:
     #: Where a log will name the documents: finds their ids among the columns of a named table that has no `id`.
     other_id_column: Callable[[str, list[str]], str | None] | None = None
     numbers_rows: bool = True  # Whether documents without ids are named by their positions.
-    categories: Any = None  # A column, with no value for a document that has no label.
 
 
 @dataclasses.dataclass
@@ -120,7 +119,7 @@ def _is_matrix(X: Any, layout: Layout) -> bool:
 
 def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterator[Labels]:
     columns: list[Iterator[Any]] = [
-        iter(()) if column is None else values_of(column) for column in (ids, groups, times, layout.categories)
+        iter(()) if column is None else values_of(column) for column in (ids, groups, times)
     ]
     if ids is None and layout.wants_ids and layout.numbers_rows:
         columns[0] = itertools.count()

@@ -173,8 +173,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             return words
         raise ValueError("this model does not know the words of a count matrix's columns; give them as `vocabulary`")
 
-    def _training_source(self, X: Documents, wants_ids: bool = False, categories: Any = None) -> Source:
-        layout = Layout(self.text_column, self.id_column, wants_ids, ("group_by", self.group_by), categories=categories)
+    def _training_source(self, X: Documents, wants_ids: bool = False) -> Source:
+        layout = Layout(self.text_column, self.id_column, wants_ids, ("group_by", self.group_by))
         return source_of(X, "X", layout, lambda X, width: self._named_columns(X, width) or list(map(str, range(width))))
 
     def _source(self, X: Documents, name: str = "X", **layout: Any) -> Source:
@@ -188,15 +188,15 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def _request(self, job: str, sources: Sequence[Source], **options: Any) -> _core.Request:
         return request_for(job, vars(self), sources, **options)
 
-    def _fit(self, X: Documents, source: Source) -> Self:
-        request = self._request("fit", [source], **training_options(vars(self)))
+    def _fit(self, X: Documents, source: Source, **options: Any) -> Self:
+        request = self._request("fit", [source], **training_options(vars(self)), **options)
         model, scores, self.n_iter_ = self._host("fit", source).run(_core.fit, request, None)
         if source.words is not None:
             validate_data(self, X, skip_check_array=True)
         return self._adopt(model, [score.npmi for score in scores], source.words)
 
-    def _update(self, X: Documents, is_epoch: bool = False, categories: Any = None, **options: Any) -> Self:
-        source = self._source(X, group=("group_by", self.group_by), categories=categories)
+    def _update(self, X: Documents, is_epoch: bool = False, **options: Any) -> Self:
+        source = self._source(X, group=("group_by", self.group_by))
         request = self._request("fit", [source], **training_options(vars(self), self._model.algorithm), **options)
         if is_epoch:
             request.allow_repeated_text()

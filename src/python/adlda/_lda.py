@@ -4,7 +4,7 @@ import copy
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 from sklearn.utils import estimator_html_repr
@@ -17,6 +17,9 @@ from adlda._documents import Source, path_of
 from adlda._estimator import Documents, Estimator, FilePath
 from adlda._matching import Matching
 from adlda._results import Evaluation, Report, Trends, table_of, trends_of
+
+if TYPE_CHECKING:
+    from adlda._categorizer import Categorizer
 
 _TOPICS_SHOWN = 20
 
@@ -160,6 +163,22 @@ class LDA(Estimator):
         counts that stays.
         """
         return copy.copy(self)._update(X, new_topics=new_topics, keep=keep)
+
+    def label(
+        self, X: Documents, y: Any = None, *, seeds: Any = None, exhaustive: bool | None = None, none_label: Any = None
+    ) -> "Categorizer":
+        """A `Categorizer` with these topics, whose categories are learned from X and its labels y.
+
+        They replace any that the model has. X should also have documents without a label, to learn from. The other
+        arguments are parameters of `Categorizer`, and are this estimator's by default.
+        """
+        from adlda._categorizer import Categorizer  # It derives from this class.
+
+        self._fitted()
+        given = {"seeds": seeds, "exhaustive": exhaustive, "none_label": none_label}
+        labelled = Categorizer()
+        labelled.__dict__.update(vars(copy.copy(self)) | {name: v for name, v in given.items() if v is not None})
+        return labelled._relabel(X, y, seeds)
 
     def diff(self, newer: "LDA") -> pd.DataFrame:
         """How each topic differs in `newer`. Its status is same, changed, new, faded or gone.

@@ -29,5 +29,7 @@ def as_estimator(model: _core.Model, parameters: dict[str, Any]) -> LDA:
         "algorithm": model.algorithm,
         "tokenizer": model.tokenizer,
     }
+    if model.categories():
+        known |= {"exhaustive": model.was_told_exhaustive, "none_label": model.none_label or None}
     estimator = (Categorizer if model.categories() else LDA)(**known | parameters)
     return estimator._adopt(model, [math.nan] * model.num_topics, listed_vocabulary(estimator.vocabulary))

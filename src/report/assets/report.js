@@ -34,7 +34,8 @@ const quote = (label) => ({ share, id, text }) =>
   html("blockquote", { lang: "zh" }, text, html("span", { class: "faint" }, `${id} · ${say(label, percent(share))}`));
 
 function categoryRow(category) {
-  const figures = say("ofPosts", percent(category.share, 1), category.precision.toFixed(2), category.recall.toFixed(2));
+  const known = ["share", "precision", "recall"].filter((key) => category[key] !== null);
+  const figures = known.map((key) => (key === "share" ? say("ofPosts", percent(category.share, 1)) : say(key, category[key].toFixed(2)))).join(" · ");
   const quotes = (key) => (category[key].length ? [html("h3", {}, say(key)), ...category[key].map(quote("confidence"))] : []);
   return html(
     "details",
