@@ -2,9 +2,11 @@
 
 import json
 import random
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,9 @@ DRAWS = (1, 2, 3)
 NAMED = {"thucnews": 4, "stackoverflow": 7, "weibo_topics": 10}  # Where most posts are in no category.
 SURE = 0.9
 NEGATIVES = 400
+NONE = "none"
+SLICE = 1000
+CHECKED = 1000
 
 
 @dataclass
@@ -49,14 +54,22 @@ def draw(bench: Bench, name: str, each: int, seed: int, named: int = 0, skew: in
     return Trial(texts, truths, [at for rows in members for at in rng.sample(rows, min(each, 2 * len(rows) // 3))])
 
 
-def by_adlda(bench: Bench, trial: Trial, **named: Any) -> tuple[Any, Any]:
+def sheet(bench: Bench, trial: Trial, shown: Iterable[int], rows: Iterable[int] | None = None) -> Path:
+    """The `rows` of the trial, by default all, with the labels of those that are `shown`."""
+    labels = {at: trial.truths[at] or NONE for at in shown}
+    rows = range(len(trial.texts)) if rows is None else rows
+    return bench.write((json.dumps({"text": trial.texts[at], "tag": labels.get(at, "")}) for at in rows), ".jsonl")
+
+
+def tags_of(bench: Bench, trial: Trial, model: Path) -> tuple[Any, Any]:
     """The hidden texts' tags and confidences."""
-    shown = set(trial.shown)
-    rows = ({"text": text, "tag": trial.truths[at] if at in shown else ""} for at, text in enumerate(trial.texts))
-    corpus = bench.write(map(json.dumps, rows), ".jsonl")
-    model = bench.train(corpus, **named, **({"label_column": "tag"} if shown else {}))
-    tags = [json.loads(line) for line in bench.adlda("infer", model, corpus).output.splitlines()]
+    tags = [json.loads(line) for line in bench.adlda("infer", model, sheet(bench, trial, ())).output.splitlines()]
     return trial.hidden([tag["category"] or "" for tag in tags]), trial.hidden([tag["confidence"] for tag in tags])
+
+
+def by_adlda(bench: Bench, trial: Trial, rows: Iterable[int] | None = None, **named: Any) -> tuple[Any, Any]:
+    named |= {"label_column": "tag"} if trial.shown else {}
+    return tags_of(bench, trial, bench.train(sheet(bench, trial, trial.shown, rows), **named))
 
 
 def by_svm(trial: Trial, negatives: int = 0) -> tuple[Any, Any]:
@@ -127,6 +140,66 @@ def mostly_none(bench: Bench) -> None:
         row(name, *means(draws))
 
 
+def unsaid(bench: Bench) -> None:
+    columns = ["corpus", "adlda", f"from only {SLICE:,} unlabelled texts", "SVM"]
+    table("Accuracy from 20 labels each where every text has a category, without --exhaustive.", columns)
+    for name in NAMED:
+        draws = []
+        for seed in DRAWS:
+            trial = draw(bench, name, 20, seed)
+            few = sorted({*trial.shown, *random.Random(seed).sample(range(len(trial.texts)), SLICE)})
+            found = [by_adlda(bench, trial, rows, seed=seed)[0] for rows in (None, few)] + [by_svm(trial)[0]]
+            draws.append([np.mean(tags == trial.hidden(trial.truths)) for tags in found])
+        row(name, *means(draws))
+
+
+def growing(bench: Bench) -> None:
+    columns = [
+        "corpus",
+        "10 labels",
+        "20, afresh",
+        "label",
+        "update, sheet again",
+        "update, new rows",
+        "label, rows alone",
+    ]
+    table("F1 by each way from 10 labels a category to 20, with some classes named.", columns)
+    for name, named in (NAMED | {"weibo_topics": 13}).items():
+        draws = []
+        for seed in DRAWS:
+            trial = draw(bench, name, 20, seed, named)
+            old, new, whole = trial.shown[::2], trial.shown[1::2], sheet(bench, trial, trial.shown)
+            first = bench.train(sheet(bench, trial, old), label_column="tag", seed=seed)
+            models = [first, bench.train(whole, label_column="tag", seed=seed), bench.fresh(".adlda")]
+            bench.adlda("label", first, whole, label_column="tag", out=models[-1])
+            for corpus in (whole, sheet(bench, trial, new, new)):
+                bench.adlda("train", corpus, "--from", first, label_column="tag", out=(out := bench.fresh()))
+                models.append(out)
+            models.append(bench.fresh(".adlda"))
+            bench.adlda(
+                "label", first, sheet(bench, trial, trial.shown, trial.shown), label_column="tag", out=models[-1]
+            )
+            draws.append([f1(trial.hidden(trial.truths), tags_of(bench, trial, model)[0]) for model in models])
+        row(name, *means(draws))
+
+
+def checked(bench: Bench) -> None:
+    columns = ["corpus", "F1", "precision that is printed", "precision on the other texts"]
+    table(f"With a random sample of {CHECKED:,} texts checked too, and --none-label.", columns)
+    for name, named in NAMED.items():
+        draws = []
+        for seed in DRAWS:
+            trial = draw(bench, name, 20, seed, named)
+            trial.shown = sorted({*trial.shown, *random.Random(seed).sample(range(len(trial.texts)), CHECKED)})
+            corpus, model = sheet(bench, trial, trial.shown), bench.fresh()
+            said = bench.adlda("train", corpus, label_column="tag", none_label=NONE, seed=seed, out=model).output
+            printed = re.findall(r"^ +\d+ +([\d.]+) +[\d.]+ +[\d.]+% +(.+?):", said, re.MULTILINE)
+            truths, found = trial.hidden(trial.truths), tags_of(bench, trial, model)[0]
+            pairs = [(float(figure), np.mean(truths[found == category] == category)) for figure, category in printed]
+            draws.append([f1(truths, found), *np.mean(pairs, axis=0)])
+        row(name, *means(draws))
+
+
 def with_seeds(bench: Bench) -> None:
     table("THUCNews from three seed words a category.", ["categories", "accuracy or F1", "precision", "confidence"])
     lines = (bench.corpora / "thucnews.seeds.txt").read_text().splitlines()
@@ -136,7 +209,7 @@ def with_seeds(bench: Bench) -> None:
             trial = draw(bench, "thucnews", 0, seed, named)
             truths = trial.hidden(trial.truths)
             seeds = bench.write(line for line in lines if line.partition(":")[0] in truths)
-            flag = {"exhaustive": True} if named == len(lines) else {}
+            flag: dict[str, Any] = {"exhaustive": True} if named == len(lines) else {}
             found, confidence = by_adlda(bench, trial, seeds=seeds, seed=seed, **flag)
             draws.append([f1(truths, found), (found == truths)[found != ""].mean(), confidence[found != ""].mean()])
         row(named, *means(draws))
@@ -154,9 +227,16 @@ def speed(bench: Bench) -> None:
         rows.append(f"{post}\t{tag}")
     model, corpus = bench.fresh(), bench.write(rows, ".tsv")
     trained = bench.adlda("train", corpus, out=model, label_column="tag", cores=2)
+    labelled = bench.adlda("label", model, corpus, out=bench.fresh(".adlda"), label_column="tag", cores=2)
     tagged = bench.adlda("infer", model, corpus, out=bench.fresh(".jsonl"), cores=2)
-    table(f"{len(posts):,} posts and {len(names)} categories on two cores.", ["training, s", "MB", "posts a second"])
-    row(f"{trained.seconds:.0f}", f"{trained.peak_mb:.0f}", f"{len(posts) / tagged.seconds:,.0f}")
+    columns = ["training, s", "MB", "labelling alone, s", "posts a second"]
+    table(f"{len(posts):,} posts and {len(names)} categories on two cores.", columns)
+    row(
+        f"{trained.seconds:.0f}",
+        f"{trained.peak_mb:.0f}",
+        f"{labelled.seconds:.1f}",
+        f"{len(posts) / tagged.seconds:,.0f}",
+    )
 
 
 def run(bench: Bench) -> None:
@@ -166,6 +246,7 @@ def run(bench: Bench) -> None:
         exhaustive(bench, [*((name, 200) for name in NAMED), ("weibo_spam", 1000)])
     if bench.wants("unequal"):
         exhaustive(bench, [("thucnews", 10), ("stackoverflow", 10)], skew=100)
-    for name, part in [("none", mostly_none), ("seeds", with_seeds), ("speed", speed)]:
+    parts = {"none": mostly_none, "unsaid": unsaid, "growing": growing, "checked": checked, "seeds": with_seeds}
+    for name, part in (parts | {"speed": speed}).items():
         if bench.wants(name):
             part(bench)
