@@ -96,7 +96,7 @@ const Option<bool> exhaustive{categorizing, {"exhaustive", rare, "",
 OptionGroup labelling{"Model"};
 const Option<Text> label_column{labelling, {"label-column", common, "NAME",
     "the column with some rows' categories"}};
-const Option<Text> none_label{labelling, {"none-label", common, "TEXT",
+const Option<Text> none_label{labelling, {"none-label", rare, "TEXT",
     "rows with this label were checked, and are in no category"}};
 
 OptionGroup sampling{"Model"};

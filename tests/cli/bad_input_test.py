@@ -161,7 +161,7 @@ def test_the_manual_page_and_completion_come_from_the_option_tables():
 
 def test_help_is_short_and_no_output_shows_an_options_marks():
     commands = re.findall(r"^  ([a-z]+)  ", adlda("--help").stdout, re.M)
-    assert len(commands) == 17
+    assert len(commands) == 18
     for name in commands:
         short, whole = (
             set(re.findall(r"^  (--[-\w]+)", adlda(name, f).stdout, re.M)) for f in ("--help", "--help-all")
