@@ -27,9 +27,9 @@ constexpr double share_cut_off = 0.2;
 /// they got it as often as any post does.
 constexpr double min_expected_tags = 5;
 
-using Scores = std::span<const ClassScores>;
+using ScoreList = std::span<const ClassScores>;
 
-std::vector<double> sorted_best_logits(const Calibration& calibration, Scores all) {
+std::vector<double> sorted_best_logits(const Calibration& calibration, ScoreList all) {
   std::vector<double> best(all.size());
   std::ranges::transform(all, best.begin(), [&](const ClassScores& scores) {
     return std::ranges::max(calibration.logits(scores));
@@ -42,7 +42,7 @@ std::vector<double> sorted_best_logits(const Calibration& calibration, Scores al
 /// category, however hard it is to find. In general, if a labelled post fits better than one of the sample
 /// with probability p (the area under the ROC curve), then a share of at least 2p - 1 has none. Returns that
 /// share.
-double evident_share_of_none(const Calibration& calibration, Scores labelled, Scores sample) {
+double evident_share_of_none(const Calibration& calibration, ScoreList labelled, ScoreList sample) {
   const std::vector<double> sampled = sorted_best_logits(calibration, sample);
   double twice_below = 0;  // A tie counts half.
   for (const double logit : sorted_best_logits(calibration, labelled)) {
@@ -52,13 +52,13 @@ double evident_share_of_none(const Calibration& calibration, Scores labelled, Sc
   return twice_below / static_cast<double>(labelled.size() * sample.size()) - 1;
 }
 
-bool has_none_labels(Scores labelled) {
+bool has_none_labels(ScoreList labelled) {
   return std::ranges::any_of(labelled, [](const ClassScores& scores) { return scores.categories.empty(); });
 }
 
 /// How the held-out examples were tagged. A label is a category's number, or the next number for none.
 struct Outcomes {
-  Outcomes(const Tagger& tagger, Scores labelled)
+  Outcomes(const Tagger& tagger, ScoreList labelled)
       : held(tagger.categories.size() + 1), tagged(held.size(), std::vector<double>(held.size())) {
     const std::size_t none = tagger.categories.size();
     for (const ClassScores& scores : labelled) {
@@ -106,7 +106,7 @@ const Category* category_named(const Tagger* tagger, const std::string& name) {
 }
 
 /// `sample` is empty if nothing represents the corpus.
-void record_figures(Tagger& tagger, Scores labelled, Scores sample, const TrainingSet& training,
+void record_figures(Tagger& tagger, ScoreList labelled, ScoreList sample, const TrainingSet& training,
                     const Tagger* earlier) {
   std::vector<double> tagged(tagger.categories.size());
   for (const ClassScores& scores : sample) {
@@ -174,7 +174,7 @@ void inherit_calibration(Tagger& tagger, const Tagger& earlier, const TrainingSe
 
 /// With nothing but labelled posts to go by, the boundary of "none" lies where it cuts off those that fit
 /// worst: as many as get the wrong category, and some more.
-void calibrate_on_labels_alone(Calibration& calibration, Scores labelled, const TrainingSet& training) {
+void calibrate_on_labels_alone(Calibration& calibration, ScoreList labelled, const TrainingSet& training) {
   calibration =
       calibrate(labelled, labelled, {.num_categories = training.num_categories, .is_exhaustive = true});
   calibration.svm_weight = std::max(calibration.svm_weight, min_svm_ratio * calibration.mixture_weight);
@@ -195,7 +195,7 @@ bool resembles(const Tagger& tagger, const Tagger* earlier) {
 }
 
 /// For where no real posts represent the corpus.
-void calibrate_without_sample(Tagger& tagger, Scores labelled, const TrainingSet& training,
+void calibrate_without_sample(Tagger& tagger, ScoreList labelled, const TrainingSet& training,
                               const Tagger* earlier) {
   const bool must_guess_none = !training.is_exhaustive && !has_none_labels(labelled);
   Calibration own;
@@ -220,7 +220,7 @@ void calibrate_and_validate(Tagger& tagger, const HeldOutScores& held, const Tra
   const bool must_guess_none = !training.is_exhaustive && !has_none_labels(held.labelled);
   // If the labels cover every kind of post, and few posts have none, the labelled ones represent the corpus.
   const bool samples_labelled = !must_guess_none && 4 * training.unlabelled().size() < training.num_labelled;
-  const Scores sample = samples_labelled ? held.labelled : held.sample;
+  const ScoreList sample = samples_labelled ? held.labelled : held.sample;
   // Made-up documents are too unlike real posts to calibrate on, and the new labels alone are no fair sample.
   if (tagger.has_drawn_background || (samples_labelled && share_of_stand_ins(training) > 0)) {
     calibrate_without_sample(tagger, held.labelled, training, earlier);

@@ -98,7 +98,7 @@ std::string read_label_cell(std::string_view cell, const FileLine& at) {
   }
   if (!labels) {
     throw BadRecord(at, fmt::format("{} is neither a label nor a list of labels", excerpt(cell)),
-                    fmt::format("write such a list as [\"a\", \"b\"], or check {}", opt::label_column));
+                    fmt::format(R"(write such a list as ["a", "b"], or check {})", opt::label_column));
   }
   for (const std::string& label : *labels) {
     if (label.size() > max_name_bytes)
