@@ -43,25 +43,25 @@ std::vector<float> LinearSvm::scores(std::span<const Feature> features, std::spa
 // Dual coordinate descent on the squared hinge loss (Hsieh et al., 2008).
 LinearSvm fit_svm(const TrainingSet& training, const std::function<bool(std::size_t)>& is_included) {
   LinearSvm svm{WeightTable(training.idf.size() + 1, training.num_categories)};
-  struct Row {
+  struct Dual {
     const Example* example;
     float scale;
     float ridge;
     std::vector<float> alphas;
   };
-  std::vector<Row> rows;
+  std::vector<Dual> duals;
   for (std::size_t at = 0; at < training.examples.size(); ++at) {
     const float cost = at < training.num_labelled ? labelled_cost : unlabelled_cost;
     if (is_included(at))
-      rows.push_back({&training.examples[at],
-                      LinearSvm::inverse_norm(training.examples[at].context(), training.idf), 0.5F / cost,
-                      std::vector<float>(training.num_categories)});
+      duals.push_back({&training.examples[at],
+                       LinearSvm::inverse_norm(training.examples[at].context(), training.idf), 0.5F / cost,
+                       std::vector<float>(training.num_categories)});
   }
   RandomStream random(1);
   WeightTable steps(1, training.num_categories);
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    random.shuffle(std::span(rows));
-    for (auto& [example, scale, ridge, alphas] : rows) {
+    random.shuffle(std::span(duals));
+    for (auto& [example, scale, ridge, alphas] : duals) {
       score_into(steps.cells, svm.weights, example->context(), training.idf, scale);
       for (std::size_t category = 0; category < alphas.size(); ++category) {
         const float sign = example->is_in(category) ? 1 : -1;
