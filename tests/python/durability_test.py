@@ -113,6 +113,19 @@ def test_writers_and_workers_are_killed_at_any_moment(kills, index, run, corpus,
     assert_holds(index, batches)
 
 
+@pytest.mark.slow
+def test_a_worker_that_dies_as_it_starts_does_not_keep_the_service_down(index):
+    with serving(index, workers=2) as (server, client):
+        first = set(wait_until(lambda: len(workers := workers_of(server)) == 2 and workers))
+        os.kill(min(first), signal.SIGKILL)
+        (second,) = wait_until(lambda: set(workers_of(server)) - first)
+        os.kill(second, signal.SIGSTOP)  # So it cannot answer the check that follows within a second.
+        time.sleep(2)
+        for worker in (second, max(first)):
+            os.kill(worker, signal.SIGKILL)
+        assert httpx.get(client.base_url.join("/healthz"), timeout=90, trust_env=False).is_success
+
+
 FILLING = """
 import os, pathlib, shutil, sys, warnings
 import adlda

@@ -11,7 +11,9 @@ from adlda.serve.settings import INDEX_VARIABLE, KEY_VARIABLE, is_loopback
 
 _NEEDED_MODULES = ("fastapi", "prometheus_client", "uvicorn")
 _MAX_PORT = 65535
-_START_SECONDS = 120
+#: How long uvicorn waits for a worker's answer, which comes only after its imports. If the worker dies first,
+#: uvicorn replaces no worker at all until this time is over.
+_ANSWER_SECONDS = 20
 
 
 def _arguments() -> argparse.Namespace:
@@ -53,7 +55,7 @@ def main() -> None:
             port=given.port,
             workers=given.workers,
             access_log=False,  # It would hold users' ids.
-            timeout_worker_healthcheck=_START_SECONDS,
+            timeout_worker_healthcheck=_ANSWER_SECONDS,
         )
 
 
