@@ -1,6 +1,6 @@
 #include "recommend/lists.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
