@@ -155,7 +155,9 @@ Vocabulary Store::users() {
 void Store::verify() {
   const Database::Lease lease = database_.for_reading();
   lease->run("BEGIN");
-  if (lease->integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check(1)") != 1)
+  // As a function of a SELECT, newer versions of SQLite would take the 1 for the name of a table.
+  if (sql::Rows verdict = lease->query("PRAGMA integrity_check(1)");
+      !verdict.next() || verdict.bytes(0) != "ok")
     lease->damaged("SQLite finds its pages inconsistent");
   const IndexState state = read_state(*lease);
   model_in(*lease, state);
