@@ -75,7 +75,7 @@ std::vector<double> shares_beyond_best_label(std::span<const Example> examples, 
   std::vector<double> shares;
   shares.reserve(num_features);
   for (const auto [all, in_best, size_of_best] : tallies)
-    shares.push_back((all - in_best) / (static_cast<double>(examples.size()) - size_of_best));
+    shares.push_back((all - in_best) / std::max(1.0, static_cast<double>(examples.size()) - size_of_best));
   return shares;
 }
 

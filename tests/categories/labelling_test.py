@@ -124,6 +124,12 @@ def test_a_sheet_of_nothing_but_labels_does_not_make_the_categories_exhaustive(t
     assert accuracy(tmp_path / "tags.adlda", UNSEEN) > 0.85
 
 
+def test_seeds_with_only_a_few_posts_learn_from_the_topics(topics, tmp_path):
+    seeds = write(tmp_path / "seeds.txt", [f"{name}: t{theme}w0 t{theme}w1" for theme, name in NAMES.items()])
+    adlda("label", topics, table(tmp_path / "few.tsv", ROWS[:50], each=0), seeds=seeds, out=tmp_path / "tags.adlda")
+    assert accuracy(tmp_path / "tags.adlda", UNSEEN) > 0.8
+
+
 def test_a_posts_newest_label_counts_once(topics, first, tmp_path):
     moved = [(1, post) for _, post in of_theme(0, 0, 3)]
     expected = {"cars": 7, "母婴": 13, "two words": 10}
