@@ -35,7 +35,7 @@ def estimate(bench: Bench, ranks: int, *command: object) -> Estimate:
     folder.mkdir()
     if not shim.exists():
         options = ["-std=c++20", "-O2", "-shared", "-fPIC", "-DOMPI_SKIP_MPICXX"]
-        bench.run("mpicxx", *options, ROOT / "benchmarks/steps.cpp", "-o", shim)
+        bench.run("mpicxx", *options, ROOT / "benchmarks/rig/steps.cpp", "-o", shim)
     sharing = ["--bind-to", "none", "--mca", "mpi_yield_when_idle", 1]
     bench.run(*MPIRUN, *sharing, "-np", ranks, "-x", f"LD_PRELOAD={shim}", "-x", f"STEPS_FOLDER={folder}", *command)
     logs = np.array([np.loadtxt(folder / str(rank)) for rank in range(ranks)])
