@@ -1,14 +1,16 @@
-"""Estimates how long a command would take if each rank had a core to itself, on a machine that has few.
+"""Estimates how long a command would take if each thread of each rank had a core, on a machine that has few.
 
-Between two collectives all wait for the slowest rank, so the path is the sum of those longest processor times. Each
+It runs adlda_timed, which is the program with the two files of rig/. A rank's time has the longest worker's share of each
+round of tasks. Between two collectives all wait for the slowest rank, so the path is the sum of those longest times. Each
 collective is also charged for a link."""
 
 import math
+import os
 from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.harness import MPIRUN, ROOT, Bench
+from benchmarks.harness import ADLDA, MPIRUN, Bench
 
 LINK_BYTES_A_SECOND = 10e9 / 8
 HOP_SECONDS = 25e-6
@@ -18,34 +20,28 @@ HOP_SECONDS = 25e-6
 class Estimate:
     path_seconds: float
     link_seconds: float
-    work_seconds: float  # Of all ranks.
-    serial_seconds: float  # That rank 0 works while all others wait.
-    collectives: int
+    work_seconds: float  # Of all threads.
+    serial_seconds: float  # That rank 0 spends outside its threads' rounds. With one thread: while all others wait.
     moved_bytes: float  # By the busiest rank of each collective.
-    peak_bytes: list[float]  # By rank.
 
     @property
     def seconds(self) -> float:
         return self.path_seconds + self.link_seconds
 
 
-def estimate(bench: Bench, ranks: int, *command: object) -> Estimate:
-    """The command must have one thread a rank."""
-    shim, folder = bench.scratch / "steps.so", bench.fresh()
+def estimate(bench: Bench, ranks: int, threads: int, *words: object) -> Estimate:
+    program, folder = ADLDA.with_name("adlda_timed"), bench.fresh()
     folder.mkdir()
-    if not shim.exists():
-        options = ["-std=c++20", "-O2", "-shared", "-fPIC", "-DOMPI_SKIP_MPICXX"]
-        bench.run("mpicxx", *options, ROOT / "benchmarks/rig/steps.cpp", "-o", shim)
+    bench.run("cmake", "--build", ADLDA.parent, "--target", program.name, "--parallel", os.cpu_count())
     sharing = ["--bind-to", "none", "--mca", "mpi_yield_when_idle", 1]
-    bench.run(*MPIRUN, *sharing, "-np", ranks, "-x", f"LD_PRELOAD={shim}", "-x", f"STEPS_FOLDER={folder}", *command)
-    logs = np.array([np.loadtxt(folder / str(rank)) for rank in range(ranks)])
-    seconds, moved, collectives = logs[:, :, 0], logs[:, :-1, 1].max(axis=0).sum(), logs.shape[1] - 1
+    bench.run(*MPIRUN, *sharing, "-np", ranks, "-x", f"STEPS_FOLDER={folder}", program, *words, "--threads", threads)
+    seconds, shared, work, moved = np.array([np.loadtxt(folder / str(rank)) for rank in range(ranks)]).T
+    moved_bytes = moved[:-1].max(axis=1).sum() if ranks > 1 else 0
+    alone = seconds[:, 0] - shared[:, 0] if threads > 1 else seconds.max(axis=1) - seconds[:, 1:].max(axis=1, initial=0)
     return Estimate(
-        path_seconds=seconds.max(axis=0).sum(),
-        link_seconds=moved / LINK_BYTES_A_SECOND + collectives * HOP_SECONDS * math.log2(ranks),
-        work_seconds=seconds.sum(),
-        serial_seconds=(seconds.max(axis=0) - seconds[1:].max(axis=0, initial=0)).sum(),
-        collectives=collectives,
-        moved_bytes=moved,
-        peak_bytes=logs[:, -1, 1].tolist(),
+        path_seconds=seconds.max(axis=1).sum(),
+        link_seconds=moved_bytes / LINK_BYTES_A_SECOND + (len(seconds) - 1) * HOP_SECONDS * math.log2(ranks),
+        work_seconds=work.sum(),
+        serial_seconds=alone.sum(),
+        moved_bytes=moved_bytes,
     )

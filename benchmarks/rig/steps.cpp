@@ -1,5 +1,5 @@
-// Preloaded into every rank by critical_path.py. For each blocking collective it logs the processor time
-// since the last one, and the bytes that the rank sends or receives, whichever are more.
+// Intercepts MPI's blocking collectives. For each it logs the rank's time since the last one, the part of it
+// that its threads shared, its processor time, and the bytes that it sends or receives, whichever are more.
 #include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>
@@ -14,6 +14,14 @@
 #include <numeric>
 #include <string>
 
+#include "clock.h"
+
+double adlda::rig::processor_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
 namespace {
 
 int rank = 0;
@@ -22,12 +30,18 @@ std::ofstream steps;
 /// Ranks sleep here before each collective. Inside it they would spin, and take the few cores from the
 /// others.
 pthread_barrier_t* barrier = nullptr;
-double step_began = 0;
 
-double processor_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+struct Times {
+  double work = adlda::rig::processor_seconds();
+  double own = work - adlda::rig::overlapped_seconds;
+  double shared = adlda::rig::round_seconds;
+};
+Times step_began;
+
+void log_step(double moved) {
+  const Times now;
+  steps << now.own - step_began.own << ' ' << now.shared - step_began.shared << ' '
+        << now.work - step_began.work << ' ' << moved << '\n';
 }
 
 double bytes(double count, MPI_Datatype type) {
@@ -42,10 +56,10 @@ double bytes_of_others(const int* counts, MPI_Datatype type) {
 
 template <class Collective>
 int end_step(double moved, Collective collective) {
-  steps << processor_seconds() - step_began << ' ' << moved << '\n';
+  log_step(moved);
   pthread_barrier_wait(barrier);
   const int status = collective();
-  step_began = processor_seconds();
+  step_began = {};
   return status;
 }
 
@@ -54,7 +68,7 @@ int end_step(double moved, Collective collective) {
 /// The program's timers see the rank's own time, or it would save a checkpoint far more often than on a
 /// cluster.
 std::chrono::steady_clock::time_point std::chrono::steady_clock::now() noexcept {
-  return time_point(duration_cast<duration>(std::chrono::duration<double>(processor_seconds())));
+  return time_point(duration_cast<duration>(std::chrono::duration<double>(Times().own)));
 }
 
 extern "C" {
@@ -76,7 +90,7 @@ int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
   }
   PMPI_Barrier(MPI_COMM_WORLD);
   steps.open(folder + "/" + std::to_string(rank));
-  step_began = processor_seconds();
+  step_began = {};
   return status;
 }
 
@@ -84,7 +98,7 @@ int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
 int MPI_Finalize() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  steps << processor_seconds() - step_began << ' ' << 1024 * usage.ru_maxrss << '\n';
+  log_step(1024 * static_cast<double>(usage.ru_maxrss));
   steps.close();
   return PMPI_Finalize();
 }
