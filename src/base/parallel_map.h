@@ -22,8 +22,9 @@ auto make_on_root(Communicator& ranks, Make make) {
 }
 
 /// How many results of about this size make a batch. That bounds the memory that waiting results take.
-constexpr std::size_t results_per_batch(std::size_t result_bytes) {
-  return std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, 1 << 14);
+constexpr std::size_t results_per_batch(std::size_t result_bytes, std::size_t num_threads = 1) {
+  return std::clamp<std::size_t>((std::size_t{16} << 20) / result_bytes, 64, 1 << 14) *
+         std::clamp<std::size_t>(num_threads / 16, 1, 8);
 }
 
 /// Who gets the results of a map.
@@ -45,24 +46,24 @@ struct FirstBadItem {
 /// Runs `task` for each of `count` items, and returns the first that throws InputError. Later items may then
 /// be skipped.
 std::optional<FirstBadItem> for_each_until_bad(ThreadPool& threads, std::size_t count,
-                                               const ThreadPool::Task& task);
+                                               const ThreadPool::Task& task, const Chores& chores = {});
 
-/// Collective. The items of a batch were dealt to the ranks in turn, starting with `first_rank`, and this
-/// rank has `num_own`. Calls `transform(index, worker)` for those on its threads, and then `consume` with a
-/// span of all ranks' results in the items' order. If an item is bad input, the results before it are
-/// consumed, and then its error is thrown. Returns the number of results, to the consumers.
+/// Collective. Each rank has a run of a batch's items, and this one has `num_own`. Calls `transform(index,
+/// worker)` for those on its threads, and then `consume` with a span of each rank's results in turn. If an
+/// item is bad input, the results before it are consumed, and then its error is thrown.
 template <class Transform, class Consume>
-std::size_t map_batch(Workers workers, std::size_t num_own, std::size_t first_rank, Transform transform,
-                      Consume consume, Consumers consumers) {
+void map_batch(Workers workers, std::size_t num_own, Transform transform, Consume consume,
+               Consumers consumers, const Chores& chores = {}) {
   using Result = std::invoke_result_t<Transform, std::size_t, std::size_t>;
   Communicator& ranks = workers.ranks;
   std::vector<RankResults<Result>> by_rank(ranks.size());
   RankResults<Result>& own = by_rank[ranks.rank()];
   run_on_all_ranks(ranks, [&] {
     own.results.resize(num_own);
-    const auto bad = for_each_until_bad(workers.threads, num_own, [&](std::size_t index, std::size_t worker) {
-      own.results[index] = transform(index, worker);
-    });
+    const auto bad = for_each_until_bad(
+        workers.threads, num_own,
+        [&](std::size_t index, std::size_t worker) { own.results[index] = transform(index, worker); },
+        chores);
     if (!bad) return;
     own.results.resize(bad->index);
     own.error = bad->message;
@@ -74,19 +75,15 @@ std::size_t map_batch(Workers workers, std::size_t num_own, std::size_t first_ra
     messages =
         to_all ? ranks.all_gather(encoded(own)) : gather(ranks, ranks.is_root() ? Bytes() : encoded(own));
 
-  std::vector<Result> in_order;
   (to_all ? run_on_all_ranks : run_on_root)(ranks, [&] {
-    for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+    workers.threads.for_each(messages.size(), [&](std::size_t rank, std::size_t) {
       if (rank != ranks.rank()) by_rank[rank] = decoded_as<RankResults<Result>>(messages[rank]);
+    });
+    for (RankResults<Result>& part : by_rank) {
+      if (!part.results.empty()) consume(std::span(part.results));
+      if (part.error) throw InputError(*part.error);
     }
-    if (ranks.size() == 1) in_order.swap(own.results);
-    const auto next_rank = [&]() -> auto& { return by_rank[(first_rank + in_order.size()) % ranks.size()]; };
-    while (in_order.size() / ranks.size() < next_rank().results.size())
-      in_order.push_back(std::move(next_rank().results[in_order.size() / ranks.size()]));
-    consume(std::span(in_order));
-    if (next_rank().error) throw InputError(*next_rank().error);
   });
-  return in_order.size();
 }
 
 /// Collective. Rank 0 calls `next_batch` until it returns an empty vector. Each item goes through
@@ -100,16 +97,17 @@ void map_items(Workers workers, NextBatch next_batch, Transform transform, Consu
     std::vector<Items> dealt(ranks.size());
     std::vector<Bytes> messages(ranks.size());
     run_on_root(ranks, [&] {
-      for (std::size_t index = 0; auto& item : next_batch())
-        dealt[index++ % ranks.size()].push_back(std::move(item));
+      Items batch = next_batch();
+      for (std::size_t index = 0; index < batch.size(); ++index)
+        dealt[index * ranks.size() / batch.size()].push_back(std::move(batch[index]));
       for (std::size_t rank = 1; rank < ranks.size(); ++rank) messages[rank] = encoded(dealt[rank]);
     });
     if (!any_rank(ranks, !dealt[0].empty())) return;
     const std::string_view message = scatter(ranks, messages);
     const Items own = ranks.is_root() ? std::move(dealt[0]) : decoded_as<Items>(message);
     map_batch(
-        workers, own.size(), 0, [&](std::size_t index, std::size_t) { return transform(own[index]); },
-        consume, Consumers::root);
+        workers, own.size(), [&](std::size_t index, std::size_t) { return transform(own[index]); }, consume,
+        Consumers::root);
   }
 }
 

@@ -42,6 +42,20 @@ class ThreadPool {
   std::vector<std::thread> helpers_;
 };
 
+/// Work that nothing waits for yet, such as reading the next batch.
+struct Chores {
+  std::size_t count = 0;
+  std::function<void(std::size_t)> run{};
+
+  /// `threads.for_each(num_items, task)`, with the chores as further items. They go first, since they are
+  /// few and may be long.
+  void do_beside(ThreadPool& threads, std::size_t num_items, const ThreadPool::Task& task) const {
+    threads.for_each(count + num_items, [&](std::size_t item, std::size_t worker) {
+      item < count ? run(item) : task(item - count, worker);
+    });
+  }
+};
+
 /// Per-worker state, aligned to prevent false sharing.
 template <class T>
 struct alignas(128) Unshared : T {

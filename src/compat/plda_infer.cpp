@@ -27,9 +27,9 @@ void infer_as_plda(const PldaFlags& flags, Messages& messages) {
       model, {.method = InferenceMethod::gibbs, .schedule = schedule, .seed = flags[plda::seed]});
   SingleProcess alone;
   ThreadPool threads(flags[plda::threads]);
-  RecordStream records(
-      {std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file], nullptr, guard, messages)},
-      {alone, threads});
+  RecordStream records(Source::of(std::make_unique<PldaCorpusReader>(flags[plda::inference_data_file],
+                                                                     nullptr, guard, messages)),
+                       {alone, threads});
   AtomicFile file(flags[plda::inference_result_file], guard);
   records.map(
       16 * model.num_topics(),

@@ -43,7 +43,7 @@ class PldaTraining final : public TrainingObserver {
     const Workers workers{ranks_, threads};
     const RunSettings settings =
         resolve_settings(model_options(), {}, nullptr, cluster.resources(), console_);
-    RecordStream records({std::move(reader)}, workers);
+    RecordStream records(Source::of(std::move(reader)), workers);
     Corpus corpus = load_corpus(records, {.num_shards = settings.shards}, workers);
     check_trainable(corpus, flags_[plda::training_data_file], family_of(settings.algorithm), ranks_);
     TrainingSession session(

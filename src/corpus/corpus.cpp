@@ -5,22 +5,17 @@
 #include "base/hash.h"
 #include "corpus/copies/copies.h"
 #include "corpus/copies/passages.h"
+#include "text/word_tally.h"
 
 namespace adlda {
 namespace {
-
-/// One thread's provisional word ids, used for its shards until the ranks have agreed on a vocabulary.
-struct alignas(128) ThreadVocabulary {
-  Vocabulary words;
-  std::vector<std::uint64_t> document_frequencies;
-  std::uint64_t text_hash = 0;
-};
 
 struct alignas(128) TokenizedShard {
   Documents documents;
   std::vector<Bytes> pools;  // When records are grouped: each document's records so far.
   std::vector<DocumentLabel> labels;
   Passages passages{};
+  std::uint64_t text_hash = 0;
 };
 
 class Loader {
@@ -45,7 +40,7 @@ class Loader {
     on_threads([&](std::size_t thread) { count_words(thread); });
     agree_on_words();
     std::uint64_t text_hash = 0;
-    for (const ThreadVocabulary& own : vocabularies_) text_hash += own.text_hash;
+    for (const TokenizedShard& shard : tokenized_) text_hash += shard.text_hash;
     finish_documents();
     for (const std::uint64_t part : all_gather_values(workers_.ranks, text_hash))
       corpus_.totals.text_hash += part;
@@ -55,43 +50,48 @@ class Loader {
  private:
   void on_threads(const std::function<void(std::size_t)>& step) {
     stop_if_requested(workers_, "while reading");
-    run_on_all_ranks(workers_.ranks, [&] {
-      workers_.threads.for_each(vocabularies_.size(), [&](std::size_t thread, std::size_t) { step(thread); });
-    });
+    for_each_on_all_ranks(workers_, vocabularies_.size(),
+                          [&](std::size_t thread, std::size_t) { step(thread); });
   }
 
   void tokenize() {
-    const Sharding& sharding = corpus_.sharding;
     std::vector<Tokenizer> tokenizers = records_.make_tokenizers();
-    std::vector<RecordView> batch;
-    while (records_.next_batch([&](std::uint64_t document) { return sharding.rank_of(document); }, batch)) {
+    while (std::optional batch = records_.next_by_shard(options_.num_shards)) {
       on_threads([&](std::size_t thread) {
-        std::vector<Term> terms;
-        std::vector<std::string_view> words;
-        Vocabulary& vocabulary = vocabularies_[thread].words;
-        for (const RecordView& record : batch) {
-          if (sharding.local_shard_of(record.document) % vocabularies_.size() != thread) continue;
-          terms.clear();
-          words.clear();
-          std::size_t first = 0;
-          const auto end_passage = [&] {
-            if (!thins_passages()) return;
-            add_passage(sharding.index_in_shard(record.document), words, std::exchange(first, words.size()),
-                        tokenized_[sharding.local_shard_of(record.document)].passages);
-          };
-          const auto add_word = [&](std::string_view word, double count) {
-            vocabulary.prefetch(word);
-            words.emplace_back(word.data(), word.size());
-            terms.emplace_back().weight = count;
-          };
-          record.for_each_word(tokenizers[thread], add_word, end_passage);
-          end_passage();
-          for (std::size_t i = 0; i < words.size(); ++i) terms[i].word = vocabulary.add(words[i]);
-          if (options_.earlier != nullptr) vocabularies_[thread].text_hash += hash_of(words, terms);
-          keep(record, terms);
-        }
+        for (std::size_t shard = thread; shard < tokenized_.size(); shard += vocabularies_.size())
+          tokenize(std::exchange((*batch)[shard], {}), tokenizers[thread], vocabularies_[thread].words,
+                   tokenized_[shard]);
       });
     }
+  }
+
+  void tokenize(const Inbox& records, Tokenizer& tokenizer, Vocabulary& vocabulary, TokenizedShard& shard) {
+    std::vector<Term> terms;
+    std::vector<std::string_view> words;
+    records.for_each([&](ByteReader& in) {
+      const RecordView record = records_.read_dealt(in);
+      const std::size_t index = corpus_.sharding.index_in_shard(record.document);
+      terms.clear();
+      words.clear();
+      std::size_t first = 0;
+      const auto end_passage = [&] {
+        if (thins_passages()) add_passage(index, words, std::exchange(first, words.size()), shard.passages);
+      };
+      const auto add_word = [&](std::string_view word, double count) {
+        vocabulary.prefetch(word);
+        words.emplace_back(word.data(), word.size());
+        terms.emplace_back().weight = count;
+      };
+      record.for_each_word(tokenizer, add_word, end_passage);
+      end_passage();
+      for (std::size_t i = 0; i < words.size(); ++i) terms[i].word = vocabulary.add(words[i]);
+      if (options_.earlier != nullptr) shard.text_hash += hash_of(words, terms);
+
+      if (options_.keep_names && index == shard.labels.size()) shard.labels.push_back({record.name()});
+      if (!records_.grouped()) return shard.documents.add(terms);
+      if (index == shard.pools.size()) shard.pools.emplace_back();
+      put_terms(shard.pools[index], terms);
+    });
   }
 
   static std::uint64_t hash_of(std::span<const std::string_view> words, std::span<const Term> terms) {
@@ -99,15 +99,6 @@ class Loader {
     for (std::size_t i = 0; i < words.size(); ++i)
       sum += hash_bytes(words[i]) * static_cast<std::uint64_t>(std::ceil(terms[i].weight));
     return scramble(sum);
-  }
-
-  void keep(const RecordView& record, std::span<const Term> terms) {
-    TokenizedShard& shard = tokenized_[corpus_.sharding.local_shard_of(record.document)];
-    const std::size_t index = corpus_.sharding.index_in_shard(record.document);
-    if (options_.keep_names && index == shard.labels.size()) shard.labels.push_back({record.name()});
-    if (!records_.grouped()) return shard.documents.add(terms);
-    if (index == shard.pools.size()) shard.pools.emplace_back();
-    put_terms(shard.pools[index], terms);
   }
 
   static void pool_records(TokenizedShard& shard) {
@@ -164,7 +155,7 @@ class Loader {
   }
 
   void count_words(std::size_t thread) {
-    std::vector<std::uint64_t>& frequencies = vocabularies_[thread].document_frequencies;
+    std::vector<std::uint64_t>& frequencies = vocabularies_[thread].counts;
     frequencies.resize(vocabularies_[thread].words.size());
     std::vector<std::uint64_t> last_seen(frequencies.size());
     std::uint64_t document = 0;
@@ -180,70 +171,36 @@ class Loader {
     }
   }
 
-  struct CountedWord {
-    std::string_view word;
-    std::uint64_t frequency;
-
-    bool operator<(const CountedWord& other) const {
-      return frequency != other.frequency ? frequency > other.frequency : word < other.word;
-    }
-    void write(Bytes& out) const {
-      put_string(out, word);
-      put_varint(out, frequency);
-    }
-    static CountedWord read(ByteReader& in) { return {in.string(), in.varint()}; }
-  };
-
-  /// Each rank adds up and sorts some of the words, so that rank 0 has only to merge them.
-  Bytes own_share_of_words() {
-    std::vector<Bytes> outgoing(workers_.ranks.size());
-    for (const ThreadVocabulary& own : vocabularies_) {
-      for (std::size_t index = 0; index < own.words.size(); ++index) {
-        const CountedWord found{own.words[word_at(index)], own.document_frequencies[index]};
-        if (found.frequency > 0) found.write(outgoing[hash_bytes(found.word) % outgoing.size()]);
-      }
-    }
-    Lexicon share;
-    for (const Bytes& part : workers_.ranks.exchange(std::move(outgoing))) {
-      for (ByteReader in(part); !in.done();) {
-        const CountedWord found = CountedWord::read(in);
-        share.add(found.word, found.frequency);
-      }
-    }
-    std::vector<CountedWord> words;
-    for (std::size_t index = 0; index < share.size(); ++index)
-      words.push_back({share.words[word_at(index)], share.document_frequencies[index]});
-    if (workers_.ranks.size() > 1) std::sort(words.begin(), words.end());
-    Bytes sorted;
-    for (const CountedWord& word : words) word.write(sorted);
-    return sorted;
-  }
-
   void agree_on_words() {
-    std::vector<Bytes> shares = gather(workers_.ranks, own_share_of_words());
+    const std::uint64_t num_documents = broadcast_value(workers_.ranks, records_.num_documents()) -
+                                        (leaves_out_copies() ? corpus_.totals.copies : 0);
+    const bool may_keep_rare = options_.as_counted || options_.earlier != nullptr;
+    const std::uint64_t least = may_keep_rare ? 1 : corpus_.settings.min_documents_among(num_documents);
+    std::vector<Bytes> shares =
+        gather(workers_.ranks, sum_tallies(vocabularies_, static_cast<double>(least), workers_));
     Bytes agreed;
-    run_on_root(workers_.ranks, [&] { lexicon_of(std::exchange(shares, {})).write(agreed); });
+    run_on_root(workers_.ranks, [&] {
+      corpus_.lexicon = lexicon_of(std::exchange(shares, {}), num_documents);
+      corpus_.lexicon.write(agreed);
+    });
     workers_.ranks.broadcast(agreed);
-    ByteReader in(agreed);
-    corpus_.lexicon = Lexicon::read(in);
+    if (!workers_.ranks.is_root()) corpus_.lexicon = decoded_as<Lexicon>(agreed);
     corpus_.totals.fingerprint = hash_bytes(agreed);
   }
 
   /// The words that pass the filters, the commonest first.
-  Lexicon lexicon_of(const std::vector<Bytes>& shares) const {
+  Lexicon lexicon_of(const std::vector<Bytes>& shares, std::uint64_t num_documents) const {
     const TextSettings& settings = corpus_.settings;
     const Lexicon none;
     const Lexicon& earlier = options_.earlier != nullptr ? *options_.earlier : none;
-    const std::uint64_t num_documents =
-        records_.num_documents() - (leaves_out_copies() ? corpus_.totals.copies : 0);
     const std::uint64_t least = settings.min_documents_among(num_documents);
     std::vector<CountedWord> kept;
     for (const Bytes& share : shares) {
       for (ByteReader in(share); !in.done();) {
         const CountedWord found = CountedWord::read(in);
         const bool passes =
-            found.frequency >= least &&
-            static_cast<double>(found.frequency) / static_cast<double>(num_documents) <= settings.max_share;
+            found.count >= least &&
+            static_cast<double>(found.count) / static_cast<double>(num_documents) <= settings.max_share;
         if (passes || options_.as_counted || earlier.words.contains(found.word)) kept.push_back(found);
       }
     }
@@ -319,7 +276,9 @@ class Loader {
   const LoadOptions& options_;
   Workers workers_;
   Corpus corpus_;
-  std::vector<ThreadVocabulary> vocabularies_;
+  /// Each thread's provisional word ids, used for its shards until the ranks have agreed on a vocabulary.
+  /// They count documents.
+  std::vector<WordTally> vocabularies_;
   std::vector<TokenizedShard> tokenized_;
 };
 

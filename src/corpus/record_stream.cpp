@@ -4,15 +4,20 @@ namespace adlda {
 
 RecordStream RecordStream::open(const Input& input, const TextSettings& settings, Workers workers,
                                 Messages& messages) {
-  Source source;
+  OpenedSource opened = open_source(input, {&settings}, workers.ranks, messages);
+  Source& source = opened.source;
   run_on_root(workers.ranks, [&] {
-    OpenedSource opened = open_source(input, {&settings}, workers.threads.size(), messages);
-    source = std::move(opened.source);
     source.settings = resolve_text_settings(input, opened.inherited, messages, source.watch.get());
   });
   share_settings(source, workers.ranks);
   return {std::move(source), workers, &messages};
 }
+
+RecordStream::RecordStream(Source source, Workers workers, Messages* messages)
+    : workers_(workers),
+      source_(std::move(source)),
+      messages_(messages),
+      parser_(std::move(source_.files), source_.input, workers, messages) {}
 
 std::vector<Tokenizer> RecordStream::make_tokenizers() const {
   std::vector<Tokenizer> tokenizers;
@@ -29,34 +34,9 @@ std::uint64_t DocumentNumbers::of(std::string_view group) {
   return group_documents_[index];
 }
 
-bool RecordStream::read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of) {
-  if (deferred_) std::rethrow_exception(deferred_);
-  const std::size_t max_bytes = std::min<std::size_t>(ranks_.size(), 16) << 21;
-  Record record;
-  std::size_t count = 0;
-  for (std::size_t bytes = 0; !ended_ && bytes < max_bytes && count < max_batch_records_; ++count) {
-    if (count > 0 && !source_.reader->ready()) break;
-    record.clear();
-    try {
-      ended_ = !source_.reader->next(record);
-    } catch (const InputError&) {
-      deferred_ = std::current_exception();
-      return true;
-    }
-    if (ended_) break;
-    if (on_record) on_record(record);
-    const std::uint64_t document =
-        numbers_.of(grouped() && !is_mapping_ ? std::string_view(record.group) : "");
-    Bytes& part = parts_[rank_of(document)];
-    put_varint(part, document);
-    bytes += record.write(part);
-  }
-  return count > 0;
-}
-
 void RecordStream::warn_of_unused_lists() {
   for (const ListWatch::List& list : source_.watch->lists) {
-    if (any_rank(ranks_, list.applies)) continue;
+    if (any_rank(workers_.ranks, list.applies)) continue;
     messages_->warn(
         list.words.size() == 0
             ? list.name + " has no words"
@@ -66,24 +46,116 @@ void RecordStream::warn_of_unused_lists() {
   }
 }
 
-bool RecordStream::next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of,
-                              std::vector<RecordView>& records) {
-  stop_if_requested(workers_, "while reading");
-  parts_.resize(ranks_.size());
-  for (Bytes& part : parts_) part.clear();
-  bool any = false;
-  run_on_root(ranks_, [&] { any = read_batch(rank_of); });
-  if (!any_rank(ranks_, any)) {
+const BlockSpool& RecordStream::spool() {
+  if (spool_) return *spool_;
+  spool_ = std::make_unique<BlockSpool>(workers_.threads);
+  while (std::optional<BlockBatch> batch = parser_.next(/*reads_ahead=*/true))
+    run_on_all_ranks(workers_.ranks, [&] { spool_->add(std::move(*batch)); });
+  return *spool_;
+}
+
+std::optional<BlockBatch> RecordStream::next_batch(bool reads_ahead) {
+  std::optional<BlockBatch> batch;
+  if (spool_) {
+    stop_if_requested(workers_, "while reading");
+    run_on_all_ranks(workers_.ranks, [&] { batch = spool_->take(); });
+  } else {
+    batch = parser_.next(reads_ahead);
+  }
+  if (batch) {
+    show_on_root(*batch);
+  } else {
+    parser_.throw_any_error();
     warn_of_unused_lists();
-    parts_.clear();
-    return false;
   }
-  records.clear();
-  for (ByteReader in(scatter(ranks_, parts_)); !in.done();) {
-    records.push_back({in.varint(), in.string(), in.string(), in.string(), in.string(), in.string(),
-                       in.string(), in.string(), source_.columns.get()});
+  return batch;
+}
+
+void RecordStream::read_all() {
+  while (next_batch(/*reads_ahead=*/true)) {
   }
-  return true;
+}
+
+void RecordStream::show_on_root(const BlockBatch& batch) {
+  Communicator& ranks = workers_.ranks;
+  if (!any_rank(ranks, ranks.is_root() && on_record && (wants_unlabelled_ || batch.has_labels))) return;
+  const auto show = [&](std::uint64_t number, std::string_view records) {
+    for (ByteReader in(records); !in.done();)
+      wants_unlabelled_ = on_record(RecordView::read(number++, in, source_.columns.get()));
+  };
+  Bytes own;
+  for (const ParsedBlock& block : std::span(batch.blocks).first(ranks.is_root() ? 0 : batch.blocks.size())) {
+    put_varint(own, block.first);
+    put_string(own, block.records);
+  }
+  const std::vector<Bytes> parts = gather(ranks, std::move(own));
+  run_on_root(ranks, [&] {
+    for (const ParsedBlock& block : batch.blocks) show(block.first, block.records);
+    for (const Bytes& part : parts) {
+      for (ByteReader in(part); !in.done();) {
+        const std::uint64_t first = in.varint();
+        show(first, in.string());
+      }
+    }
+  });
+}
+
+void RecordStream::list_records(const BlockBatch& batch, std::vector<RecordView>& records) const {
+  const std::vector<ParsedBlock>& blocks = batch.blocks;
+  records.resize(blocks.empty() ? 0 : blocks.back().first + blocks.back().size - blocks[0].first);
+  workers_.threads.for_each(blocks.size(), [&](std::size_t index, std::size_t) {
+    std::uint64_t number = blocks[index].first;
+    for (ByteReader in(blocks[index].records); !in.done(); ++number)
+      records[number - blocks[0].first] = RecordView::read(number, in, source_.columns.get());
+  });
+}
+
+/// Collective. The document of each of this rank's records. Rank 0 numbers the groups, and gets only their
+/// names.
+std::vector<std::uint64_t> RecordStream::documents_of_groups(const BlockBatch& batch) {
+  std::vector<Bytes> by_block(batch.blocks.size());
+  workers_.threads.for_each(by_block.size(), [&](std::size_t index, std::size_t) {
+    for (ByteReader in(batch.blocks[index].records); !in.done();)
+      put_string(by_block[index], RecordView::read(0, in, nullptr).group);
+  });
+  Bytes own;
+  for (const Bytes& groups : by_block) own += groups;
+  std::vector<Bytes> parts = gather(workers_.ranks, std::move(own));
+  run_on_root(workers_.ranks, [&] {
+    for (Bytes& part : parts) {
+      std::vector<std::uint64_t> documents;
+      for (ByteReader in(part); !in.done();) documents.push_back(numbers_.of(in.string()));
+      part = encoded(documents);
+    }
+  });
+  return decoded_as<std::vector<std::uint64_t>>(scatter(workers_.ranks, parts));
+}
+
+std::optional<std::vector<Inbox>> RecordStream::next_by_shard(std::size_t num_shards) {
+  std::optional<BlockBatch> batch = next_batch(/*reads_ahead=*/true);
+  if (!batch) return std::nullopt;
+  std::vector<ParsedBlock>& blocks = batch->blocks;
+  const std::vector<std::uint64_t> of_groups =
+      grouped() ? documents_of_groups(*batch) : std::vector<std::uint64_t>();
+  const std::size_t num_senders = std::min(blocks.size(), workers_.threads.size());
+  return shuffle(workers_, num_senders, num_shards, [&](std::size_t sender, std::size_t, Outbox& outbox) {
+    const std::span own(blocks.data() + blocks.size() * sender / num_senders,
+                        blocks.data() + blocks.size() * (sender + 1) / num_senders);
+    std::size_t bytes = 0;
+    for (const ParsedBlock& block : own) bytes += block.records.size() + sizeof(std::uint32_t) * block.size;
+    for (Bytes& part : outbox) part.reserve(bytes * 5 / 4 / num_shards);
+    for (ParsedBlock& block : own) {
+      const Bytes records = std::move(block.records);
+      std::uint64_t number = block.first;
+      for (ByteReader in(records); !in.done(); ++number) {
+        const char* const start = in.rest().data();
+        RecordView::read(0, in, nullptr);
+        const std::uint64_t document = grouped() ? of_groups[number - blocks[0].first] : number;
+        put_varint(outbox[document % num_shards], document);
+        outbox[document % num_shards].append(start, static_cast<std::size_t>(in.rest().data() - start));
+      }
+    }
+  });
 }
 
 }  // namespace adlda

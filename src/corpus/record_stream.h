@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "base/parallel_map.h"
+#include "base/shuffle.h"
+#include "corpus/block_spool.h"
 #include "corpus/record_view.h"
 #include "corpus/source.h"
 #include "records/record.h"
@@ -24,71 +26,94 @@ class DocumentNumbers {
   std::uint64_t size_ = 0;
 };
 
-/// Distributes records from rank 0, which alone reads them, to all ranks in batches of bounded size.
+/// A job's records, which only rank 0 reads, on all ranks in batches of bounded size. A bad record throws
+/// only after all earlier ones were handed out. Each batch may throw StoppedOnRequest.
 class RecordStream {
  public:
   /// Collective. Opens text that is to be tokenized by the `settings` of rank 0, such as a model's. The
   /// options may add stop words to them.
   static RecordStream open(const Input& input, const TextSettings& settings, Workers workers,
                            Messages& messages);
-  /// `messages` is needed if the source has word lists, to warn of those that match nothing.
-  RecordStream(Source source, Workers workers, Messages* messages = nullptr)
-      : workers_(workers), ranks_(workers.ranks), source_(std::move(source)), messages_(messages) {}
+  /// Collective. `messages` is needed if the source has files or word lists.
+  RecordStream(Source source, Workers workers, Messages* messages = nullptr);
 
+  /// Its settings may change until the records are handed out.
+  Source& source() { return source_; }
   const TextSettings& settings() const { return source_.settings; }
   const std::string& group_column() const { return source_.group_column; }
   bool grouped() const { return !source_.group_column.empty(); }
-  const std::shared_ptr<const std::vector<std::string>>& columns() const { return source_.columns; }
   std::vector<Tokenizer> make_tokenizers() const;
 
-  /// Collective. Sets `records` to those of the next batch whose document d has `rank_of(d)` equal to this
-  /// rank; they are valid until the next call. False at the end. A batch ends early if a pipe has no data
-  /// ready. A bad record throws only after all earlier ones were returned. May throw StoppedOnRequest.
-  bool next_batch(const std::function<std::size_t(std::uint64_t)>& rank_of, std::vector<RecordView>& records);
+  /// Collective. Reads all records the first time, so that their texts can be looked at before they are
+  /// handed out.
+  const BlockSpool& spool();
+  /// Collective. Throws at once if a bad record has ended the spooling.
+  void throw_any_error() { parser_.throw_any_error(); }
 
-  /// Collective. Calls `transform(record, the thread's tokenizer)` for each record, on any rank and thread,
-  /// and `consume` with a span of the results in the records' order, a batch at a time. Records are not
-  /// pooled. If one fails, the results of those before it are consumed first. `result_bytes` is about the
+  /// Collective. The next batch, as an inbox for each of this rank's shards. Nothing at the end.
+  std::optional<std::vector<Inbox>> next_by_shard(std::size_t num_shards);
+  /// Takes a record from such an inbox.
+  RecordView read_dealt(ByteReader& in) const {
+    return RecordView::read(in.varint(), in, source_.columns.get());
+  }
+
+  /// Collective. Calls `transform(record, worker)` for each record, on any rank and thread, and `consume`
+  /// with spans of the results in the records' order. Records are not pooled. `result_bytes` is about the
   /// size of a result, which limits that of a batch.
   template <class Transform, class Consume>
-  void map(std::size_t result_bytes, Transform transform, Consume consume,
-           Consumers consumers = Consumers::root) {
-    std::vector<Tokenizer> tokenizers = make_tokenizers();
-    is_mapping_ = true;
-    max_batch_records_ = results_per_batch(result_bytes);
+  void map_untokenized(std::size_t result_bytes, Transform transform, Consume consume,
+                       Consumers consumers = Consumers::root) {
+    parser_.limit_batches(results_per_batch(result_bytes, parser_.num_threads()));
     std::vector<RecordView> records;
     const auto transform_at = [&](std::size_t index, std::size_t worker) {
       try {
-        return transform(records[index], tokenizers[worker]);
+        return transform(records[index], worker);
       } catch (const InputError& error) {
         throw error_in_document(records[index].name(), error);
       }
     };
-    const auto rank_of = [&](std::uint64_t document) { return document % ranks_.size(); };
-    for (std::uint64_t done = 0; next_batch(rank_of, records);)
-      done += map_batch(workers_, records.size(), rank_of(done), transform_at, consume, consumers);
+    while (const std::optional<BlockBatch> batch = next_batch(/*reads_ahead=*/false)) {
+      list_records(*batch, records);
+      map_batch(workers_, records.size(), transform_at, consume, consumers, parser_.reading_ahead());
+    }
+  }
+  /// The same for `transform(record, the thread's tokenizer)`.
+  template <class Transform, class Consume>
+  void map(std::size_t result_bytes, Transform transform, Consume consume,
+           Consumers consumers = Consumers::root) {
+    std::vector<Tokenizer> tokenizers = make_tokenizers();
+    map_untokenized(
+        result_bytes,
+        [&](const RecordView& record, std::size_t worker) { return transform(record, tokenizers[worker]); },
+        consume, consumers);
   }
 
-  /// Called on rank 0 with each record as it is read.
-  std::function<void(const Record&)> on_record;
+  /// Collective. Reads all records, for `on_record` alone.
+  void read_all();
+
+  /// Called on rank 0 with each record in order, numbered as if there were no groups. Once it has returned
+  /// false, it is spared the batches in which no record has a label.
+  std::function<bool(const RecordView&)> on_record;
 
   /// The documents so far. Only on rank 0.
-  std::uint64_t num_documents() const { return numbers_.size(); }
+  std::uint64_t num_documents() const {
+    return numbers_.size() > 0 ? numbers_.size() : parser_.num_records();
+  }
 
  private:
-  bool read_batch(const std::function<std::size_t(std::uint64_t)>& rank_of);
+  std::optional<BlockBatch> next_batch(bool reads_ahead);
+  void list_records(const BlockBatch& batch, std::vector<RecordView>& records) const;
+  void show_on_root(const BlockBatch& batch);
+  std::vector<std::uint64_t> documents_of_groups(const BlockBatch& batch);
   void warn_of_unused_lists();
 
   Workers workers_;
-  Communicator& ranks_;
   Source source_;
   Messages* messages_;
-  std::size_t max_batch_records_ = 1 << 16;
-  DocumentNumbers numbers_;
-  bool is_mapping_ = false;  // Each record is then a document of its own.
-  bool ended_ = false;
-  std::exception_ptr deferred_;  // A read error, thrown at the next batch.
-  std::vector<Bytes> parts_;     // A batch by rank. All batches share this memory.
+  BlockParser parser_;
+  std::unique_ptr<BlockSpool> spool_;
+  DocumentNumbers numbers_;  // If records are pooled.
+  bool wants_unlabelled_ = true;
 };
 
 }  // namespace adlda

@@ -7,10 +7,10 @@ namespace adlda {
 
 /// A record as a rank receives it.
 struct RecordView {
-  /// Of a record that has not left its process.
-  static RecordView of(const Record& record, const std::vector<std::string>* columns) {
-    return {0,           record.id,    record.group, record.text, record.counted,
-            record.time, record.error, record.label, columns};
+  /// Takes what `Record::write` has put.
+  static RecordView read(std::uint64_t document, ByteReader& in, const std::vector<std::string>* columns) {
+    return {document,    in.string(), in.string(), in.string(), in.string(),
+            in.string(), in.string(), in.string(), columns};
   }
 
   std::uint64_t document;  // From 0. Shared by the records of a group.

@@ -1,81 +1,33 @@
 #include "corpus/source.h"
 
+#include "base/parallel_map.h"
 #include "base/strings.h"
 #include "corpus/prepared.h"
 #include "io/decoding.h"
 #include "records/article_folders.h"
 #include "records/file_records.h"
 #include "records/formats/formats.h"
-#include "records/read_ahead.h"
 
 namespace adlda {
 namespace {
 
-constexpr std::size_t max_files_ahead = 8;
-constexpr std::size_t max_bytes_ahead = std::size_t{64} << 20;  // Per file.
-
-/// False for a pipe, which may block, and for a file so small that starting a thread costs more.
+/// False for a pipe, which may block, and for a file so small that waking a thread costs more.
 bool is_worth_a_thread(const ListedFile& file) {
   constexpr std::uintmax_t min_bytes = 16 << 10;
   std::error_code error;
   return file.path != "-" && std::filesystem::file_size(file.path, error) >= min_bytes && !error;
 }
 
-class JoinedFiles final : public RecordReader {
- public:
-  JoinedFiles(Input input, std::vector<ListedFile> files, RecordRules rules, std::size_t num_threads,
-              Messages& messages)
-      : input_(std::move(input)),
-        files_(std::move(files)),
-        rules_(rules),
-        max_open_(std::min(num_threads, max_files_ahead)),
-        messages_(messages) {}
-
-  bool next(Record& record) override {
-    if (open_.empty()) open_files();
-    while (!open_.empty()) {
-      if (open_.front()->next(record)) {
-        if (!record.error.empty() && ++num_bad_records_ == 1) first_bad_record_ = record.error;
-        return true;
-      }
-      record.clear();
-      open_.pop_front();
-      open_files();
-    }
-    if (const std::uint64_t count = std::exchange(num_bad_records_, 0); count > 0)
-      messages_.warn(fmt::format("{} could not be read, and {} empty; the first is {}",
-                                 counted(count, "record"), count == 1 ? "is" : "are", first_bad_record_));
-    return false;
-  }
-  bool ready() const override { return open_.empty() || open_.front()->ready(); }
-
- private:
-  void open_files() {
-    while (num_opened_ < files_.size() && open_.size() < max_open_) {
-      const ListedFile& file = files_[num_opened_];
-      const bool has_thread = max_open_ > 1 && is_worth_a_thread(file);
-      if (!has_thread && !open_.empty()) return;  // Opening it now would print its messages early.
-      const auto open = [this, &file,
-                         is_first = num_opened_++ == 0](Messages& messages) -> std::unique_ptr<RecordReader> {
-        if (!input_.supplied.contains(file.path) &&
-            (is_prepared(file.path) || file.path.ends_with(".corpus")))
-          return std::make_unique<PreparedReader>(file.path, *input_.guard);
-        return open_file(file, is_first, input_, rules_, messages);
-      };
-      open_.push_back(has_thread ? read_ahead(open, max_bytes_ahead, messages_) : open(messages_));
-    }
-  }
-
-  Input input_;
-  std::vector<ListedFile> files_;
-  RecordRules rules_;
-  std::size_t max_open_;
-  Messages& messages_;
-  std::size_t num_opened_ = 0;
-  std::deque<std::unique_ptr<RecordReader>> open_;  // The one that is being read, and those that read ahead.
-  std::uint64_t num_bad_records_ = 0;
-  std::string first_bad_record_;
-};
+SourceFile source_file(const ListedFile& file, bool is_first, std::shared_ptr<const Input> input,
+                       RecordRules rules) {
+  const bool is_supplied = input->supplied.contains(file.path);
+  return {[=, input = std::move(input)](Messages& messages) -> std::unique_ptr<RecordReader> {
+            if (!is_supplied && (is_prepared(file.path) || file.path.ends_with(".corpus")))
+              return std::make_unique<PreparedReader>(file.path, *input->guard);
+            return open_file(file, is_first, *input, rules, messages);
+          },
+          !is_supplied && is_worth_a_thread(file)};
+}
 
 /// False for a file of word counts, which no tokenizer changes.
 bool may_hold_text(const ListedFile& file, const Input& input) {
@@ -122,10 +74,7 @@ Input with_grouping_of(const PreparedReader& prepared, Input input) {
   return input;
 }
 
-}  // namespace
-
-OpenedSource open_source(const Input& input, const Inheritance& inherited, std::size_t num_threads,
-                         Messages& messages) {
+OpenedSource open_on_root(const Input& input, const Inheritance& inherited, Messages& messages) {
   check_encoding(input[opt::encoding]);
   const bool is_supplied = !input.paths.empty() && input.supplied.contains(input.paths[0]);
   std::vector<ListedFile> files;
@@ -159,8 +108,33 @@ OpenedSource open_source(const Input& input, const Inheritance& inherited, std::
                           rules_in_force(opened.inherited).reads_any_word_list};
   opened.source.group_column = grouped[opt::group_by];
   if (is_supplied) opened.source.columns = input.supplied.at(input.paths[0]).columns;
-  opened.source.reader =
-      std::make_unique<JoinedFiles>(std::move(grouped), std::move(files), rules, num_threads, messages);
+  opened.source.input = std::make_shared<const Input>(std::move(grouped));
+  for (const ListedFile& file : files)
+    opened.source.files.push_back(source_file(file, &file == files.data(), opened.source.input, rules));
+  return opened;
+}
+
+}  // namespace
+
+Source Source::of(std::unique_ptr<RecordReader> reader, TextSettings settings, std::string group_column) {
+  const auto held = std::make_shared<std::unique_ptr<RecordReader>>(std::move(reader));
+  return {.files = {{[held](Messages&) { return std::move(*held); }}},
+          .settings = std::move(settings),
+          .group_column = std::move(group_column)};
+}
+
+OpenedSource open_source(const Input& input, const Inheritance& inherited, Communicator& ranks,
+                         Messages& messages) {
+  OpenedSource opened;
+  Source& source = opened.source;
+  source.group_column = make_on_root(ranks, [&] {
+    opened = open_on_root(input, inherited, messages);
+    return source.group_column;
+  });
+  if (ranks.is_root()) return opened;
+  Input grouped = input;
+  if (!source.group_column.empty()) grouped.set(opt::group_by, source.group_column);
+  source.input = std::make_shared<const Input>(std::move(grouped));
   return opened;
 }
 
@@ -169,7 +143,6 @@ void share_settings(Source& source, Communicator& ranks) {
   Bytes message;
   put_sections(message, source.settings.sections());
   source.settings.write(message);
-  put_string(message, source.group_column);
   for (const ListWatch::List& list : source.watch->lists) {
     put_string(message, list.name);
     list.words.write(message);
@@ -179,7 +152,6 @@ void share_settings(Source& source, Communicator& ranks) {
   ByteReader in(message);
   const Sections sections = read_sections(in);
   source.settings = TextSettings::read(in, sections);
-  source.group_column = in.string();
   while (!in.done()) {
     const std::string name(in.string());
     source.watch->lists.emplace_back(name, Vocabulary::read(in));

@@ -4,14 +4,19 @@
 
 #include "base/communicator.h"
 #include "corpus/text_options.h"
+#include "records/block_reader.h"
 #include "records/input.h"
-#include "records/record_spool.h"
 
 namespace adlda {
 
 /// The records of all the files and folders that a job names, as one stream, and how to tokenize them.
 struct Source {
-  std::unique_ptr<RecordReader> reader;  // Only rank 0 has one.
+  /// The records of one reader, which only rank 0 needs to have.
+  static Source of(std::unique_ptr<RecordReader> reader, TextSettings settings = {},
+                   std::string group_column = {});
+
+  std::vector<SourceFile> files{};       // Only rank 0 has any.
+  std::shared_ptr<const Input> input{};  // How their rows are parsed.
   TextSettings settings{};
   std::string group_column{};  // The column that groups records into documents, or empty.
   std::shared_ptr<const std::vector<std::string>> columns{};  // For a count matrix: each column's word.
@@ -28,12 +33,12 @@ struct OpenedSource {
   bool has_new_text = false;                    // Whether any of the text may still change the settings.
 };
 
-/// Call on rank 0. Checks that every path exists, and reads no record. Up to `num_threads` files will be
-/// decompressed and parsed in parallel.
-OpenedSource open_source(const Input& input, const Inheritance& inherited, std::size_t num_threads,
+/// Collective. Checks that every path exists, and reads no record. The other ranks get only what they need to
+/// parse rows.
+OpenedSource open_source(const Input& input, const Inheritance& inherited, Communicator& ranks,
                          Messages& messages);
 
-/// Collective. Gives every rank the settings, the grouping and the word lists of rank 0's source.
+/// Collective. Gives every rank the settings and the word lists of rank 0's source.
 void share_settings(Source& source, Communicator& ranks);
 
 }  // namespace adlda

@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "base/random.h"
+#include "base/shuffle.h"
 #include "base/strings.h"
 #include "base/white_space.h"
+#include "base/wire.h"
 #include "text/languages/languages.h"
 #include "text/non_words.h"
 
@@ -22,31 +24,112 @@ constexpr double least_notable_share = 0.02;
 constexpr double least_unfiltered_share = 0.25;
 constexpr std::size_t least_notable_texts = 5;
 
+/// Of the texts that are not empty, in one block or in all before it.
+struct TextCounts {
+  std::uint64_t texts = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t with_sentences = 0;
+  std::uint64_t bytes_with_sentences = 0;
+
+  void add(const TextCounts& more) {
+    texts += more.texts;
+    bytes += more.bytes;
+    with_sentences += more.with_sentences;
+    bytes_with_sentences += more.bytes_with_sentences;
+  }
+  void add(const SpooledText& text) {
+    if (text.size > 0)
+      add(TextCounts{1, text.size, text.has_sentence ? 1U : 0, text.has_sentence ? text.size : 0});
+  }
+};
+
+/// Collective. By the first record of each block of any rank, the counts before it. The last entry has all.
+std::map<std::uint64_t, TextCounts> counts_before_blocks(const BlockSpool& spool, Workers workers) {
+  struct OfBlock {
+    std::uint64_t first;
+    TextCounts counts;
+  };
+  std::vector<OfBlock> own(spool.num_blocks());
+  for_each_on_all_ranks(workers, own.size(), [&](std::size_t block, std::size_t) {
+    own[block].first = spool.first_record(block);
+    for (const SpooledText& text : spool.texts(block)) own[block].counts.add(text);
+  });
+  std::map<std::uint64_t, TextCounts> before{{UINT64_MAX, {}}};
+  for (const Bytes& part : workers.ranks.all_gather(encoded(own))) {
+    for (const OfBlock& block : decoded_as<std::vector<OfBlock>>(part)) before[block.first].add(block.counts);
+  }
+  TextCounts sum;
+  for (auto& [first, counts] : before) sum.add(std::exchange(counts, sum));
+  return before;
+}
+
+/// A text is in the sample if the hash of its number is at most this bound.
+std::uint64_t bound_of_sample(std::uint64_t num_texts) {
+  std::uint64_t bound = UINT64_MAX;
+  std::vector<std::uint64_t> hashes;
+  for (std::uint64_t number = 1; number <= num_texts; ++number) {
+    if (scramble(number) > bound) continue;
+    hashes.push_back(scramble(number));
+    if (hashes.size() <= most_surveyed) continue;
+    bound /= 2;
+    std::erase_if(hashes, [&](std::uint64_t hash) { return hash > bound; });
+  }
+  return bound;
+}
+
+struct SurveyedText {
+  std::uint64_t number;
+  bool is_for_sentences;
+  std::string text;
+
+  friend auto fields_of(SurveyedText& own) { return std::tie(own.number, own.is_for_sentences, own.text); }
+};
+
+TokenizerKind winner_among(std::span<const std::string> texts) {
+  TextKindVote vote;
+  for (const std::string& text : texts) vote.add(text);
+  return vote.winner();
+}
+
 }  // namespace
 
-void TextSurvey::add(std::string_view text) {
-  if (text.empty()) return;
-  bytes_ += text.size();
-  if (has_sentence(text)) {
-    bytes_with_sentences_ += text.size();
-    if (++num_with_sentences_ <= most_surveyed) of_sentences_.add(shortened(text, sampled_bytes));
-  }
-  const std::uint64_t hash = scramble(++num_texts_);
-  if (hash > bound_) return;
-  sample_.emplace_back(hash, shortened(text, sampled_bytes));
-  if (text.size() > sampled_bytes)
-    sample_.back().second.resize(sample_.back().second.size() - 3);  // Its "...".
-  if (sample_.size() <= most_surveyed) return;
-  bound_ /= 2;
-  std::erase_if(sample_, [&](const auto& sampled) { return sampled.first > bound_; });
+TextSurvey::TextSurvey(const BlockSpool& spool, Workers workers) {
+  const std::map<std::uint64_t, TextCounts> before = counts_before_blocks(spool, workers);
+  const TextCounts all = before.rbegin()->second;
+  bytes_ = all.bytes;
+  num_with_sentences_ = all.with_sentences;
+  bytes_with_sentences_ = all.bytes_with_sentences;
+  const std::uint64_t bound = bound_of_sample(all.texts);
+
+  std::vector<Inbox> on_root =
+      shuffle(workers, spool.num_blocks(), 1, [&](std::size_t block, std::size_t, Outbox& outbox) {
+        TextCounts counts = before.at(spool.first_record(block));
+        for (const SpooledText& spooled : spool.texts(block)) {
+          counts.add(spooled);
+          const auto start = [&] {
+            return shortened(spool.text(block, spooled.offset, spooled.size), sampled_bytes);
+          };
+          if (spooled.has_sentence && counts.with_sentences <= most_surveyed)
+            encode(outbox[0], SurveyedText{counts.texts, true, start()});
+          if (spooled.size == 0 || scramble(counts.texts) > bound) continue;
+          SurveyedText sampled{counts.texts, false, start()};
+          if (spooled.size > sampled_bytes) sampled.text.resize(sampled.text.size() - 3);  // Its "...".
+          encode(outbox[0], sampled);
+        }
+      });
+  std::vector<SurveyedText> texts;
+  for (const Inbox& inbox : on_root)
+    inbox.for_each([&](ByteReader& in) { texts.push_back(decode<SurveyedText>(in)); });
+  std::ranges::sort(texts, {}, &SurveyedText::number);
+  for (SurveyedText& surveyed : texts)
+    (surveyed.is_for_sentences ? with_sentences_ : sample_).push_back(std::move(surveyed.text));
 }
 
 TokenizerKind TextSurvey::kind() const {
-  TextKindVote vote;
-  for (const auto& [hash, text] : sample_) vote.add(text);
+  const TokenizerKind winner = winner_among(sample_);
   const bool has_raw_part =
       static_cast<double>(bytes_with_sentences_) > least_raw_share * static_cast<double>(bytes_);
-  return vote.winner() == TokenizerKind::spaces && has_raw_part ? of_sentences_.winner() : vote.winner();
+  return winner == TokenizerKind::spaces && has_raw_part ? winner_among(with_sentences_) : winner;
 }
 
 std::vector<std::vector<std::string>> TextSurvey::sampled_words(TokenizerKind kind) const {
@@ -55,7 +138,7 @@ std::vector<std::vector<std::string>> TextSurvey::sampled_words(TokenizerKind ki
   settings.rules = tokenizer_rules.back();
   Tokenizer tokenizer(settings);
   std::vector<std::vector<std::string>> texts;
-  for (const auto& [hash, text] : sample_) {
+  for (const std::string& text : sample_) {
     TextKindVote own_kind;
     if (kind == TokenizerKind::weibo) own_kind.add(text);
     if (own_kind.winner() ==

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "corpus/block_spool.h"
 #include "corpus/text_options.h"
 #include "records/text_kind.h"
 
@@ -9,7 +10,8 @@ namespace adlda {
 /// but every text is searched for unsegmented sentences.
 class TextSurvey {
  public:
-  void add(std::string_view text);
+  /// Collective. The result is rank 0's.
+  TextSurvey(const BlockSpool& spool, Workers workers);
 
   bool has_text() const { return bytes_ > 0; }
   bool has_sentences() const { return num_with_sentences_ > 0; }
@@ -21,15 +23,11 @@ class TextSurvey {
  private:
   std::vector<std::vector<std::string>> sampled_words(TokenizerKind kind) const;
 
-  std::uint64_t num_texts_ = 0;
   std::uint64_t bytes_ = 0;
-  /// A text is in the sample if the hash of its number is at most the bound, which halves when the sample is
-  /// full.
-  std::vector<std::pair<std::uint64_t, std::string>> sample_;
-  std::uint64_t bound_ = UINT64_MAX;
+  std::vector<std::string> sample_;
   std::uint64_t num_with_sentences_ = 0;
   std::uint64_t bytes_with_sentences_ = 0;
-  TextKindVote of_sentences_;
+  std::vector<std::string> with_sentences_;  // The first such texts.
 };
 
 }  // namespace adlda

@@ -29,6 +29,30 @@ LineReader::LineReader(const std::string& path, FileGuard& guard, std::string en
       stream_(decoded(decompressed(*file_), encoding_, file_->name())),
       place_{file_->name(), 0} {}
 
+LineReader LineReader::of_cut(std::string_view lines, std::string name, std::string encoding) {
+  LineReader reader;
+  reader.chunk_ = lines;
+  reader.place_.file = std::move(name);
+  reader.encoding_ = std::move(encoding);
+  return reader;
+}
+
+std::optional<std::string_view> LineReader::next_cut_line() {
+  if (chunk_.empty()) return std::nullopt;
+  ByteReader in(chunk_);
+  const std::uint64_t number = in.varint();
+  place_.line = number == 0 ? place_.line + 1 : number;
+  const std::string_view line = in.string();
+  chunk_ = in.rest();
+  return line;
+}
+
+bool LineReader::cut(Bytes& lines) {
+  const auto line = next_unchecked();
+  if (line) cut_line(lines, place_.line, *line);
+  return line.has_value();
+}
+
 // CR alone ends lines only if it ends the first line and most others in the file's first chunk. Otherwise a
 // stray CR is white space inside a document, and splitting there would shift every later row. Plain text
 // needs a larger majority than a table, whose rows would show such a shift by their widths.
@@ -74,6 +98,7 @@ bool LineReader::refill() {
 }
 
 std::optional<std::string_view> LineReader::next_unchecked() {
+  if (!stream_) return next_cut_line();
   spanning_.clear();
   ++place_.line;
   std::size_t end = 0;
@@ -125,6 +150,7 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 std::string_view LineReader::peek() {
+  if (!stream_) return {};
   if (chunk_.empty()) refill();
   return chunk_;
 }

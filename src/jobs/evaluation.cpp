@@ -97,8 +97,12 @@ Evaluation evaluate_model(const TopicModel& model, const Corpus& text, const Opt
 Evaluation run_evaluation(const TopicModel& model, const Input& input, Workers workers, Messages& messages) {
   RecordStream records = RecordStream::open(input, model.text, workers, messages);
   std::optional<TagScoring> tags;
-  if (model.tagger)
-    records.on_record = std::bind_front(&TagScoring::tag_and_add, &tags.emplace(model, input));
+  if (model.tagger) {
+    records.on_record = [&scoring = tags.emplace(model, input)](const RecordView& record) {
+      scoring.tag_and_add(record);
+      return false;
+    };
+  }
   const Corpus text = load_held_out(std::move(records), input, workers);
   Evaluation result = evaluate_model(model, text, input, workers);
   try {

@@ -53,30 +53,31 @@ std::vector<std::string> known_categories(const TaggerBrief& brief) {
 
 }  // namespace
 
-Labelling::Labelling(const Setup& setup, std::shared_ptr<const std::vector<std::string>> columns)
+Labelling::Labelling(const Setup& setup)
     : rules_(setup.rules),
       labels_(setup.labels),
       has_new_seeds_(!setup.seeds.topics.empty()),
       brief_(brief_of(setup)),
       sample_(known_categories(brief_), brief_.none_label, !brief_.seeds.empty()),
-      columns_(std::move(columns)),
       is_asked_(has_new_seeds_ || !labels_.cells.empty() || !rules_.label_column.empty() ||
                 rules_.is_exhaustive || !rules_.none_label.empty() || !setup.keeps_labels) {}
 
-void Labelling::offer(const Record& record) {
-  const std::size_t index = num_records_++;
+bool Labelling::offer(const RecordView& record) {
+  const std::size_t index = record.document;
+  num_records_ = index + 1;
   if (!labels_.cells.empty() && index == labels_.cells.size())
     throw InputError(fmt::format("there are {} labels, but more documents", index),
                      "give each document a label, which may be empty");
   const std::string given =
       labels_.cells.empty() ? "" : read_label_cell(labels_.cells[index], {"the labels", index + 1});
-  const std::string& cell = labels_.cells.empty() ? record.label : given;
+  const std::string_view cell = labels_.cells.empty() ? record.label : given;
   has_cells_ |= !cell.empty();
   if (!is_asked_ && !has_cells_) {
-    if (bytes_before_marks_ > max_bytes_before_marks) return;
+    if (bytes_before_marks_ > max_bytes_before_marks) return false;
     bytes_before_marks_ += record.text.size() + record.counted.size() + 1;
   }
-  sample_.offer(RecordView::of(record, columns_.get()), cell);
+  sample_.offer(record, cell);
+  return true;
 }
 
 bool Labelling::resolve(bool is_resumed, Messages& messages) {
@@ -156,12 +157,10 @@ TopicModel label_model(TopicModel model, const Input& input, std::optional<Curat
   Curation spelt;
   if (seeds) adopt_seeds(*seeds, model.text.tokenizer, model.lexicon.words, spelt, messages);
 
-  const Source source = open_source(input, {&model.text}, workers.threads.size(), messages).source;
-  Labelling labelling({TaggingRules::of(input), spelt, labels, &model, false}, source.columns);
-  for (Record record; source.reader->next(record); record.clear()) {
-    if (workers.stop != nullptr && *workers.stop) throw StoppedOnRequest("while reading");
-    labelling.offer(record);
-  }
+  RecordStream records(open_source(input, {&model.text}, workers.ranks, messages).source, workers, &messages);
+  Labelling labelling({TaggingRules::of(input), spelt, labels, &model, false});
+  records.on_record = std::bind_front(&Labelling::offer, &labelling);
+  records.read_all();
   labelling.resolve(false, messages);
   check_memory({labelling.memory_needed(workers.threads.size()), "labelling",
                 fmt::format("use fewer labels, or lower {}", opt::threads)},

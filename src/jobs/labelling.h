@@ -25,10 +25,10 @@ class Labelling {
     bool keeps_labels;          // Whether the labels of its tagger still count.
   };
 
-  /// `columns` has the words of a count matrix, if the records come from one.
-  Labelling(const Setup& setup, std::shared_ptr<const std::vector<std::string>> columns);
+  explicit Labelling(const Setup& setup);
 
-  void offer(const Record& record);
+  /// For `RecordStream::on_record`.
+  bool offer(const RecordView& record);
 
   /// Whether any record had a place for a label.
   bool has_cells() const { return has_cells_; }
@@ -53,7 +53,6 @@ class Labelling {
   TaggerBrief brief_;
   LabelSample sample_;
   TrainingTexts texts_;
-  std::shared_ptr<const std::vector<std::string>> columns_;
   bool is_asked_;  // Whether the user has asked for categories.
   bool has_cells_ = false;
   std::size_t num_records_ = 0;

@@ -45,9 +45,9 @@ void TagScoring::add(std::string_view cell, std::optional<std::size_t> category,
     ++counts_[{*number, category.value_or(tagger_.categories.size()), empty_.band_of(confidence)}];
 }
 
-void TagScoring::tag_and_add(const Record& record) {
+void TagScoring::tag_and_add(const RecordView& record) {
   if (record.label.empty()) return;
-  const Tag tag = analyzer_.with_tokens(record.text, RecordView::of(record, nullptr).counted_words(),
+  const Tag tag = analyzer_.with_tokens(record.text, record.counted_words(),
                                         [&](const TokenizedText& text) { return analyzer_.tag(text); });
   add(record.label, tag.category, tag.confidence);
 }

@@ -17,7 +17,7 @@ class TagScoring {
   const Analyzer& analyzer() const { return analyzer_; }
   /// `cell` is the record's label, and not empty.
   void add(std::string_view cell, std::optional<std::size_t> category, double confidence);
-  void tag_and_add(const Record& record);
+  void tag_and_add(const RecordView& record);
   bool has_cells() const { return !counts_.empty(); }
 
   /// Rows without a label are left out. A label that is no category counts as none, with a warning. Throws

@@ -36,7 +36,7 @@ class FilteredTokens {
     });
     TextSettings settings = records.settings();
     settings.tokenizer.learns_words = false;
-    RecordStream counted({std::move(to_load), std::move(settings), group_column}, workers);
+    RecordStream counted(Source::of(std::move(to_load), std::move(settings), group_column), workers);
     // The default is one shard, which is rank 0's.
     corpus_.emplace(load_corpus(counted, {.storage = Storage::disk}, workers));
     is_grouped_ = counted.grouped();

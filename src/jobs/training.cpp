@@ -62,8 +62,7 @@ class TrainingJob {
     RecordStream records = read_new_text(text, inheritance(), workers_, messages_);
     if (requested.tagging && ranks_.is_root()) {
       labelling_.emplace(
-          Labelling::Setup{*requested.tagging, requested.seeds, labels_, extras_.earlier, true},
-          records.columns());
+          Labelling::Setup{*requested.tagging, requested.seeds, labels_, extras_.earlier, true});
       records.on_record = std::bind_front(&Labelling::offer, &*labelling_);
     }
     std::optional<ScoringText> test_text = read_test_text(text, records.settings());

@@ -14,36 +14,15 @@ namespace {
 /// Passes each document of the request to the model's Analyzer, and each result to `keep`, in order.
 void analyze_each(const Model& model, const Request& request, const AnalysisOptions& options, Workers workers,
                   Messages& messages, const std::function<void(Analysis&)>& keep) {
-  constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
   const Analyzer& analyzer = Internals::analyzer(model);
-  const Source source =
-      open_source(request, {&analyzer.model().text}, workers.threads.size(), messages).source;
-  const std::size_t max_batch = results_per_batch(sizeof(Analysis) + model.num_topics() * sizeof(double));
-  std::vector<Record> records;  // Their memory serves every batch.
-  std::uint64_t num_before = 0;
-  for (bool has_ended = false; !has_ended;) {
-    stop_if_requested(workers, "while reading");
-    std::size_t size = 0;
-    for (std::size_t bytes = 0; size < max_batch && bytes < max_batch_bytes; ++size) {
-      if (size == records.size()) records.emplace_back();
-      records[size].clear();
-      has_ended = !source.reader->next(records[size]);
-      if (has_ended) break;
-      bytes += records[size].text.size() + records[size].counted.size();
-    }
-    std::vector<Analysis> analyses(size);
-    const auto bad = for_each_until_bad(workers.threads, size, [&](std::size_t index, std::size_t) {
-      const RecordView record = RecordView::of(records[index], source.columns.get());
-      analyses[index] = analyzer.analyze(record.text, record.counted_words(), options);
-    });
-    if (bad) {
-      RecordView record = RecordView::of(records[bad->index], nullptr);
-      record.document = num_before + bad->index;
-      throw error_in_document(record.name(), InputError(bad->message));
-    }
-    std::ranges::for_each(analyses, keep);
-    num_before += size;
-  }
+  RecordStream records(open_source(request, {&analyzer.model().text}, workers.ranks, messages).source,
+                       workers, &messages);
+  records.map_untokenized(
+      sizeof(Analysis) + model.num_topics() * sizeof(double),
+      [&](const RecordView& record, std::size_t) {
+        return analyzer.analyze(record.text, record.counted_words(), options);
+      },
+      [&](std::span<Analysis> analyses) { std::ranges::for_each(analyses, keep); });
 }
 
 /// A row of shares for each document. One with no known word has the prior's.

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "records/format_hints.h"
+#include "records/formats/file_layout.h"
 #include "records/formats/formats.h"
 
 namespace adlda {
@@ -10,13 +11,8 @@ namespace {
 
 class FileRecords final : public RecordReader {
  public:
-  FileRecords(std::unique_ptr<RecordReader> reader, const std::string& name, Format format, bool gives_hints,
-              const Input& input, RecordRules rules, Messages& messages)
-      : bad_records_(input[opt::bad_records]),
-        reader_(std::move(reader)),
-        has_word_lists_(has_columns(format) && rules.unwraps_word_lists) {
-    if (gives_hints) hints_.emplace(name, format, input, rules.must_be_tokens, messages);
-  }
+  FileRecords(std::unique_ptr<RecordReader> reader, FileLayout layout, std::optional<FormatHints> hints)
+      : reader_(std::move(reader)), layout_(std::move(layout)), hints_(std::move(hints)) {}
 
   bool next(Record& record) override {
     try {
@@ -25,15 +21,14 @@ class FileRecords final : public RecordReader {
         return false;
       }
     } catch (const BadRecord& bad) {
-      if (bad_records_ == BadRecords::stop || !reader_->can_skip_records()) throw;
+      if (!layout_.skips_bad_records || !reader_->can_skip_records()) throw;
       record.text.clear();
       record.counted.clear();
       record.time.clear();
-      record.error =
-          spell_options(bad.place_and_cause(), [](std::string_view id, auto) { return std::string(id); });
+      record.error = why_unread(bad);
       return true;
     }
-    if (has_word_lists_) {
+    if (layout_.has_word_lists) {
       if (const auto words = quoted_words(record.text)) record.text = fmt::to_string(fmt::join(*words, " "));
     }
     if (hints_) hints_->look_at(record);
@@ -42,27 +37,45 @@ class FileRecords final : public RecordReader {
 
   bool ready() const override { return reader_->ready(); }
 
+  CutRow cutter(FileLayout& layout) override {
+    if (hints_ && !hints_->has_concluded()) return nullptr;
+    return reader_->cutter(layout = layout_);
+  }
+
  private:
-  BadRecords bad_records_;
   std::unique_ptr<RecordReader> reader_;
+  FileLayout layout_;
   std::optional<FormatHints> hints_;
-  bool has_word_lists_;  // Whether a text may be a list of quoted words.
 };
 
 }  // namespace
 
 std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, const Input& input,
                                         RecordRules rules, Messages& messages) {
-  if (input.supplied.contains(file.path)) {
-    const SuppliedRecords& supplied = input.supplied.at(file.path);
-    if (!supplied.is_table) return supplied.open(input);
-    return std::make_unique<FileRecords>(supplied.open(input), file.path, Format::csv, true, input, rules,
-                                         messages);
-  }
-  const Format format = format_of(file.path, input);
+  const auto supplied = input.supplied.find(file.path);
+  const bool is_supplied = supplied != input.supplied.end();
+  if (is_supplied && !supplied->second.is_table) return supplied->second.open(input);
+  FileLayout layout;
+  layout.path = file.path;
+  layout.format = is_supplied ? Format::csv : format_of(file.path, input);
+  layout.has_word_lists = has_columns(layout.format) && rules.unwraps_word_lists;
+  layout.skips_bad_records = input[opt::bad_records] != BadRecords::stop;
+  std::optional<FormatHints> hints;
   // With one document per file, only the first file gets hints, to avoid a flood of warnings.
-  return std::make_unique<FileRecords>(open_format(format, file, input, messages), file.path, format,
-                                       format != Format::files || is_first, input, rules, messages);
+  if (layout.format != Format::files || is_first)
+    hints.emplace(file.path, layout.format, input, rules.must_be_tokens, messages);
+  return std::make_unique<FileRecords>(
+      is_supplied ? supplied->second.open(input) : open_format(layout.format, file, input, messages), layout,
+      std::move(hints));
+}
+
+std::unique_ptr<RecordReader> open_rows(const FileLayout& layout, std::string_view rows, const Input& input) {
+  static Messages silence;  // The reader of the file has said all that there is to say.
+  return std::make_unique<FileRecords>(open_format(layout, rows, input, silence), layout, std::nullopt);
+}
+
+std::string why_unread(const BadRecord& bad) {
+  return spell_options(bad.place_and_cause(), [](std::string_view id, auto) { return std::string(id); });
 }
 
 }  // namespace adlda

@@ -18,4 +18,10 @@ struct RecordRules {
 std::unique_ptr<RecordReader> open_file(const ListedFile& file, bool is_first, const Input& input,
                                         RecordRules rules, Messages& messages);
 
+/// The same for rows that were cut from a file. The arguments must outlive the result.
+std::unique_ptr<RecordReader> open_rows(const FileLayout& layout, std::string_view rows, const Input& input);
+
+/// A skipped record's `error`.
+std::string why_unread(const BadRecord& bad);
+
 }  // namespace adlda

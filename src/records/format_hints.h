@@ -19,6 +19,7 @@ class FormatHints {
   void look_at(const Record& record);
   /// Emits the warnings. Later calls do nothing.
   void conclude();
+  bool has_concluded() const { return concluded_; }
 
  private:
   void look_at_text(std::string_view text);

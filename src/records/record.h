@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,11 @@ struct Record {
                                      &Record::time, &Record::error, &Record::label};
 };
 
+struct FileLayout;
+/// Appends a file's next row, unparsed, for any thread of any rank to parse. False at the end. It throws
+/// BadRecord if it cannot tell where a row ends, and can then go on.
+using CutRow = std::function<bool(Bytes& rows)>;
+
 class RecordReader {
  public:
   virtual ~RecordReader() = default;
@@ -49,6 +55,9 @@ class RecordReader {
   virtual bool ready() const { return true; }
   /// False where a bad line does not tell which document it belongs to.
   virtual bool can_skip_records() const { return true; }
+  /// What takes over from `next`, once the file's start has shown how its rows are parsed. That goes into
+  /// `layout`. Null until then, or if the rows cannot be parsed apart.
+  virtual CutRow cutter(FileLayout& /*layout*/) { return nullptr; }
 };
 
 }  // namespace adlda

@@ -6,22 +6,12 @@ void RecordSpool::add(const Record& record) {
   spool_.add([&](Bytes& out) { record.write(out); });
 }
 
-void RecordSpool::for_each_text(const std::function<void(std::string_view)>& visit) const {
-  if (error_) std::rethrow_exception(error_);
-  Record record;
-  spool_.for_each([&](ByteReader& in) {
-    record.read(in);
-    visit(record.text);
-  });
-}
-
 bool RecordSpool::next(Record& record) {
   if (rest_.done() && blocks_read_ < spool_.num_blocks()) {
     block_ = spool_.block(blocks_read_++);
     rest_ = ByteReader(block_);
     if (blocks_read_ == spool_.num_blocks()) spool_ = Spool();  // This frees the file at once.
   }
-  if (rest_.done() && error_) std::rethrow_exception(error_);
   if (rest_.done()) return false;
   record.read(rest_);
   return true;

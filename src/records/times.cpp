@@ -65,6 +65,8 @@ class TimeParser::State {
     return *(last_time_ = time);
   }
 
+  std::optional<bool>& is_day_first() { return is_day_first_; }
+
  private:
   bool is_possible(LocalTime time) const {
     const auto is_start_of = [&](chrono::local_days day) {
@@ -278,6 +280,8 @@ TimeParser::TimeParser(const Options& options, Clock clock)
     : state_(std::make_unique<State>(options, clock)) {}
 
 TimeParser::~TimeParser() = default;
+
+std::optional<bool>& TimeParser::is_day_first() { return state_->is_day_first(); }
 
 chrono::seconds TimeParser::parse(std::string_view text) {
   return state_->parse(trim(text)).time_since_epoch();

@@ -28,6 +28,9 @@ class TimeParser {
   /// day-month order for later dates.
   std::chrono::seconds parse(std::string_view text);
 
+  /// That order, if it is fixed.
+  std::optional<bool>& is_day_first();
+
  private:
   class State;
   std::unique_ptr<State> state_;

@@ -36,7 +36,7 @@ Documents documents_of(const WordIds& documents) {
 }
 
 Corpus corpus_of(const WordIds& documents, std::size_t num_shards, Workers workers, Storage storage) {
-  RecordStream records({std::make_unique<IdReader>(documents)}, workers);
+  RecordStream records(Source::of(std::make_unique<IdReader>(documents)), workers);
   return load_corpus(records, {num_shards, storage}, workers);
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "base/shuffle.h"
 
 namespace adlda {
 namespace {
@@ -39,16 +40,13 @@ struct BandSlice {
   std::size_t key_bits() const { return Sketch::band_bits - std::countr_zero(num_slices); }
 };
 
-/// The entries of `parts` whose key may occur twice, sorted by key and document. Few do, so filtering first
+/// The entries of `inbox` whose key may occur twice, sorted by key and document. Few do, so filtering first
 /// avoids sorting them all.
-std::vector<SketchedDocument> sharing_keys(const std::vector<Bytes>& parts, BandSlice slice) {
+std::vector<SketchedDocument> sharing_keys(const Inbox& inbox, BandSlice slice) {
   const auto for_each = [&](auto visit) {
-    for (const Bytes& part : parts) {
-      for (ByteReader in(part); !in.done();) visit(in.fixed<SketchedDocument>());
-    }
+    inbox.for_each([&](ByteReader& in) { visit(in.fixed<SketchedDocument>()); });
   };
-  std::size_t bytes = 0;
-  for (const Bytes& part : parts) bytes += part.size();
+  const std::size_t bytes = inbox.num_bytes();
   const std::size_t mask = std::min(std::size_t{1} << slice.key_bits(), std::bit_ceil(bytes + 1)) - 1;
   struct Bits {
     std::uint32_t once = 0;
@@ -88,89 +86,84 @@ bool is_near_earlier(std::span<const SketchedDocument> bucket) {
           std::ranges::any_of(before.last(std::min(before.size(), max_comparisons)), is_near));
 }
 
-/// For each rank, a message that lists which of its documents are duplicates or members of a crowd.
-std::vector<Bytes> verdicts_on(std::span<const SketchedDocument> sorted, std::size_t band,
-                               const Sharding& sharding, std::size_t num_ranks) {
-  std::vector<Bytes> verdicts(num_ranks);
+/// Tells each shard which of its documents are duplicates or members of a crowd.
+void give_verdicts(std::span<const SketchedDocument> sorted, std::size_t band, Outbox& by_shard) {
   while (!sorted.empty()) {
     std::size_t size = 1;
     while (size < sorted.size() && sorted[size].sketch.band(band) == sorted[0].sketch.band(band)) ++size;
     for (std::size_t i = 0; i < size; ++i) {
       const bool is_copy = is_near_earlier(sorted.first(i + 1));
       if (!is_copy && size < min_crowd) continue;
-      Bytes& part = verdicts[sharding.rank_of(sorted[i].document)];
-      put_varint(part, sorted[i].document);
+      Bytes& part = by_shard[sorted[i].document % by_shard.size()];
+      put_varint(part, sorted[i].document / by_shard.size());
       put_fixed(part, is_copy);
     }
     sorted = sorted.subspan(size);
   }
-  return verdicts;
 }
 
-/// For each shard, one byte per document with its slice of `band`. Bytes are fast to scan.
-std::vector<Bytes> slices_of(const Sketches& sketches, std::size_t band, std::uint32_t num_slices) {
-  std::vector<Bytes> slices;
-  for (const std::vector<Sketch>& shard : sketches) {
-    std::ranges::transform(shard, slices.emplace_back(shard.size(), '\0').begin(), [&](const Sketch& sketch) {
-      return static_cast<char>(sketch.empty() ? num_slices : sketch.band(band) & (num_slices - 1));
-    });
-  }
+/// One byte per document with its slice of `band`. Bytes are fast to scan.
+Bytes slices_of(std::span<const Sketch> shard, std::size_t band, std::uint32_t num_slices) {
+  Bytes slices(shard.size(), '\0');
+  std::ranges::transform(shard, slices.begin(), [&](const Sketch& sketch) {
+    return static_cast<char>(sketch.empty() ? num_slices : sketch.band(band) & (num_slices - 1));
+  });
   return slices;
 }
 
-std::vector<Bytes> dealt_by_key(const Sketches& sketches, const std::vector<Bytes>& slices, BandSlice slice,
-                                const Sharding& sharding, std::size_t num_ranks) {
-  std::vector<Bytes> parts(num_ranks);
-  for (std::size_t local = 0; local < sketches.size(); ++local) {
-    // Listing them first lets the sketches' cache misses overlap.
-    std::vector<std::size_t> listed;
-    for (std::size_t at = 0; (at = slices[local].find(static_cast<char>(slice.slice), at)) != Bytes::npos;
-         ++at)
-      listed.push_back(at);
-    for (const std::size_t index : listed) {
-      const Sketch& sketch = sketches[local][index];
-      put_fixed(parts[slice.key(sketch) * num_ranks >> slice.key_bits()],
-                SketchedDocument{sharding.document_at(local, index), sketch});
-    }
+void deal_by_key(std::span<const Sketch> shard, std::size_t local, const Bytes& slices, BandSlice slice,
+                 const Sharding& sharding, Outbox& outbox) {
+  // Listing them first lets the sketches' cache misses overlap.
+  std::vector<std::size_t> listed;
+  for (std::size_t at = 0; (at = slices.find(static_cast<char>(slice.slice), at)) != Bytes::npos; ++at)
+    listed.push_back(at);
+  for (Bytes& part : outbox) part.reserve(listed.size() * sizeof(SketchedDocument) * 5 / 4 / outbox.size());
+  for (const std::size_t index : listed) {
+    put_fixed(outbox[slice.key(shard[index]) * outbox.size() >> slice.key_bits()],
+              SketchedDocument{sharding.document_at(local, index), shard[index]});
   }
-  return parts;
 }
 
 /// Collective. Flags duplicates in `is_copy`, and returns the members of crowds that are not flagged.
 DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, const Sharding& sharding,
                            Workers workers) {
-  Communicator& ranks = workers.ranks;
-  DocumentFlags in_crowd;
-  std::int64_t num_local = 0;
-  for (const std::vector<Sketch>& shard : sketches) {
-    in_crowd.emplace_back(shard.size());
-    num_local += std::ssize(shard) - std::ranges::count_if(shard, &Sketch::empty);
-  }
-  if (is_copy.empty()) is_copy = in_crowd;
-  const std::size_t documents_per_rank = static_cast<std::size_t>(sum_over(ranks, num_local)) / ranks.size();
+  const EqualParts parts(workers);
+  std::atomic<std::int64_t> num_local = 0;
+  workers.threads.for_each(sketches.size(), [&](std::size_t local, std::size_t) {
+    num_local += std::ssize(sketches[local]) - std::ranges::count_if(sketches[local], &Sketch::empty);
+  });
+  const auto num_documents = static_cast<std::size_t>(sum_over(workers.ranks, num_local));
   const auto num_slices = static_cast<std::uint32_t>(
-      std::min(max_slices, std::bit_floor(1 + documents_per_rank / documents_per_slice)));
+      std::min(max_slices, std::bit_floor(1 + num_documents / parts.size / documents_per_slice)));
 
-  for (std::size_t band = 0; band < Sketch::num_bands; ++band) {
+  std::vector<Outbox> verdicts(parts.num_local, Outbox(sharding.num_shards()));
+  std::vector<Bytes> slices(sketches.size());
+  for (std::size_t band = 0; band < Sketch::num_bands && num_documents > 0; ++band) {
     stop_if_requested(workers, "while looking for copies");
-    const std::vector<Bytes> slices = slices_of(sketches, band, num_slices);
     for (BandSlice slice{band, 0, num_slices}; slice.slice < num_slices; ++slice.slice) {
-      const std::vector<SketchedDocument> sorted =
-          sharing_keys(ranks.exchange(dealt_by_key(sketches, slices, slice, sharding, ranks.size())), slice);
-      for (const Bytes& part : ranks.exchange(verdicts_on(sorted, band, sharding, ranks.size()))) {
-        for (ByteReader in(part); !in.done();) {
-          const std::uint64_t document = in.varint();
-          (in.fixed<bool>()
-               ? is_copy
-               : in_crowd)[sharding.local_shard_of(document)][sharding.index_in_shard(document)] = true;
-        }
-      }
+      std::vector<Inbox> dealt =
+          shuffle(workers, sketches.size(), parts.size, [&](std::size_t local, std::size_t, Outbox& outbox) {
+            if (slice.slice == 0) slices[local] = slices_of(sketches[local], band, num_slices);
+            deal_by_key(sketches[local], local, slices[local], slice, sharding, outbox);
+          });
+      workers.threads.for_each(dealt.size(), [&](std::size_t part, std::size_t) {
+        give_verdicts(sharing_keys(std::exchange(dealt[part], {}), slice), band, verdicts[part]);
+      });
     }
   }
-  for (std::size_t local = 0; local < in_crowd.size(); ++local) {
-    for (std::size_t index = 0; index < in_crowd[local].size(); ++index)
-      in_crowd[local][index] = in_crowd[local][index] && !is_copy[local][index];
-  }
+
+  const std::vector<Inbox> by_shard = deliver(std::move(verdicts), sharding.num_shards(), workers);
+  DocumentFlags in_crowd(sketches.size());
+  is_copy.resize(sketches.size());
+  workers.threads.for_each(sketches.size(), [&](std::size_t local, std::size_t) {
+    in_crowd[local].resize(sketches[local].size());
+    is_copy[local].resize(sketches[local].size());
+    by_shard[local].for_each([&](ByteReader& in) {
+      const std::size_t index = in.varint();
+      if (in.fixed<bool>()) is_copy[local][index] = true;
+      in_crowd[local][index] = !is_copy[local][index];
+    });
+  });
   return in_crowd;
 }
 

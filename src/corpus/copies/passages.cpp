@@ -1,6 +1,7 @@
 #include "corpus/copies/passages.h"
 
 #include "base/hash.h"
+#include "base/shuffle.h"
 
 namespace adlda {
 namespace {
@@ -19,21 +20,30 @@ bool is_power_of_four(std::size_t number) {
   return std::has_single_bit(number) && std::countr_zero(number) % 2 == 0;
 }
 
-/// For each rank, its occurrences that do not count.
-std::vector<Bytes> repeats_among(const std::vector<Bytes>& parts, const Sharding& sharding) {
-  std::vector<Occurrence> all;
-  for (const Bytes& part : parts) {
-    for (ByteReader in(part); !in.done();) all.push_back(in.fixed<Occurrence>());
-  }
+/// Tells each shard the places of its occurrences that do not count.
+void list_repeats(std::vector<Occurrence> all, Outbox& by_shard) {
   std::ranges::sort(all);
-  std::vector<Bytes> repeats(parts.size());
   for (std::size_t documents = 0, at = 0; at < all.size(); ++at) {
     if (at > 0 && all[at].hash != all[at - 1].hash) documents = 0;
     const bool is_first_in_document = documents == 0 || all[at].document != all[at - 1].document;
     if (!is_first_in_document || !is_power_of_four(++documents))
-      put_fixed(repeats[sharding.rank_of(all[at].document)], all[at]);
+      put_varint(by_shard[all[at].document % by_shard.size()], all[at].place);
   }
-  return repeats;
+}
+
+Passages listed_among(const Passages& passages, const Inbox& places) {
+  std::vector<bool> is_listed(passages.size());
+  std::size_t count = 0;
+  places.for_each([&](ByteReader& in) {
+    is_listed[in.varint()] = true;
+    ++count;
+  });
+  Passages listed;
+  listed.reserve(count);
+  for (std::size_t place = 0; place < passages.size(); ++place) {
+    if (is_listed[place]) listed.push_back(passages[place]);
+  }
+  return listed;
 }
 
 }  // namespace
@@ -49,31 +59,27 @@ void add_passage(std::size_t index, std::span<const std::string_view> words, std
 
 void find_repeated_passages(std::vector<Passages>& by_shard, const DocumentFlags& is_copy,
                             const Sharding& sharding, Workers workers) {
-  Communicator& ranks = workers.ranks;
-  std::vector<Passages> repeated(by_shard.size());
+  const EqualParts parts(workers);
+  std::vector<Outbox> repeats(parts.num_local, Outbox(sharding.num_shards()));
   for (std::uint64_t slice = 0; slice < num_passage_slices; ++slice) {
     stop_if_requested(workers, "while looking for copies");
-    std::vector<Bytes> outgoing(ranks.size());
-    for (std::size_t local = 0; local < by_shard.size(); ++local) {
-      for (std::size_t place = 0; place < by_shard[local].size(); ++place) {
-        const Passage& passage = by_shard[local][place];
-        if (passage.hash % num_passage_slices != slice || is_copy[local][passage.index]) continue;
-        put_fixed(outgoing[passage.hash / num_passage_slices % ranks.size()],
-                  Occurrence{passage.hash, sharding.document_at(local, passage.index), place});
-      }
-    }
-    for (const Bytes& part : ranks.exchange(repeats_among(ranks.exchange(std::move(outgoing)), sharding))) {
-      for (ByteReader in(part); !in.done();) {
-        const auto repeat = in.fixed<Occurrence>();
-        const std::size_t local = sharding.local_shard_of(repeat.document);
-        repeated[local].push_back(by_shard[local][repeat.place]);
-      }
-    }
+    std::vector<Inbox> dealt =
+        shuffle(workers, by_shard.size(), parts.size, [&](std::size_t local, std::size_t, Outbox& outbox) {
+          for (std::size_t place = 0; place < by_shard[local].size(); ++place) {
+            const Passage& passage = by_shard[local][place];
+            if (passage.hash % num_passage_slices != slice || is_copy[local][passage.index]) continue;
+            put_fixed(outbox[parts.of(passage.hash)],
+                      Occurrence{passage.hash, sharding.document_at(local, passage.index), place});
+          }
+        });
+    workers.threads.for_each(dealt.size(), [&](std::size_t part, std::size_t) {
+      list_repeats(std::exchange(dealt[part], {}).values<Occurrence>(), repeats[part]);
+    });
   }
-  for (Passages& shard : repeated)
-    std::ranges::sort(shard, {},
-                      [](const Passage& passage) { return std::pair(passage.index, passage.first); });
-  by_shard = std::move(repeated);
+  const std::vector<Inbox> places = deliver(std::move(repeats), sharding.num_shards(), workers);
+  workers.threads.for_each(by_shard.size(), [&](std::size_t local, std::size_t) {
+    by_shard[local] = listed_among(by_shard[local], places[local]);
+  });
 }
 
 Documents without_passages(const Documents& documents, std::span<const Passage> repeated,

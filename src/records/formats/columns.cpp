@@ -13,7 +13,8 @@ namespace {
 
 class TableRecords final : public RecordReader {
  public:
-  TableRecords(std::unique_ptr<Table> table, const Input& input, Messages& messages)
+  TableRecords(std::unique_ptr<Table> table, const Input& input, Messages& messages,
+               std::optional<bool> is_day_first)
       : table_(std::move(table)) {
     const bool is_lone_column = input[opt::no_header] && !input.has(opt::text_column) &&
                                 table_->header().is_numbered && table_->header().names.size() == 1;
@@ -25,7 +26,7 @@ class TableRecords final : public RecordReader {
       want(&Record::label, {.name = input[opt::label_column], .keeps_structure = true});
     if (input.has(opt::time_column)) {
       want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
-      times_.emplace(input, input.clock);
+      times_.emplace(input, input.clock).is_day_first() = is_day_first;
     }
     table_->select(columns_);
     row_.resize(columns_.size());
@@ -46,6 +47,11 @@ class TableRecords final : public RecordReader {
   }
 
   bool ready() const override { return table_->ready(); }
+
+  CutRow cutter(FileLayout& layout) override {
+    if (times_) layout.is_day_first = times_->is_day_first();
+    return table_->cutter(layout);
+  }
 
  private:
   void want(std::string Record::*field, Column column) {
@@ -101,9 +107,9 @@ HeaderRule header_of_posts(const Options& options) {
   return {[text = options[opt::text_column]](const TableHeader& line) { return line.has(text); }};
 }
 
-std::unique_ptr<RecordReader> records_of(std::unique_ptr<Table> table, const Input& input,
-                                         Messages& messages) {
-  return std::make_unique<TableRecords>(std::move(table), input, messages);
+std::unique_ptr<RecordReader> records_of(std::unique_ptr<Table> table, const Input& input, Messages& messages,
+                                         std::optional<bool> is_day_first) {
+  return std::make_unique<TableRecords>(std::move(table), input, messages, is_day_first);
 }
 
 std::chrono::seconds checked_time(TimeParser& times, std::string_view value, const FileLine& at) {

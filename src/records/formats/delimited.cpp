@@ -29,14 +29,12 @@ class DelimitedTable final : public Table {
                                 header_.place.file, header_.place.line, counted(titles.size(), "row"),
                                 titles.size() == 1 ? "is" : "are", excerpt(titles[0])));
     }
-    const bool is_ragged = rule.is_log && header_.is_numbered;
-    // Rows may leave out cells at their end only where the header, too, names nothing.
-    named_columns_ = is_ragged ? 0 : header_.names.size();
-    while (named_columns_ > 0 && trim(header_.names[named_columns_ - 1]).empty()) --named_columns_;
-    rows_.emplace(lines_, header_.separator, quoting_under(header_.separator, options[opt::quoting]),
-                  header_.names.size(), first_lines, messages);
-    // A line of a log may go on with further items.
-    if (is_ragged || (rule.is_log && header_.names.size() == 2)) rows_->allow_more_cells();
+    start_rows(options, rule.is_log, first_lines, messages);
+  }
+
+  DelimitedTable(TableHeader header, LineReader rows, const Options& options, Messages& messages)
+      : lines_(std::move(rows)), header_(std::move(header)) {
+    start_rows(options, false, {}, messages);
   }
 
   const TableHeader& header() override { return header_; }
@@ -69,7 +67,28 @@ class DelimitedTable final : public Table {
   const FileLine& place() const override { return rows_ ? rows_->place() : lines_.place(); }
   bool ready() const override { return !rows_ || rows_->ready(); }
 
+  CutRow cutter(FileLayout& layout) override {
+    if (!rows_) return nullptr;
+    layout.name = lines_.place().file;
+    layout.columns = header_.names;
+    layout.separator = header_.separator;
+    layout.is_numbered = header_.is_numbered;
+    return std::bind_front(&TableRows::cut, &*rows_);
+  }
+
  private:
+  void start_rows(const Options& options, bool is_log, const std::vector<std::string>& first_lines,
+                  Messages& messages) {
+    const bool is_ragged = is_log && header_.is_numbered;
+    // Rows may leave out cells at their end only where the header, too, names nothing.
+    named_columns_ = is_ragged ? 0 : header_.names.size();
+    while (named_columns_ > 0 && trim(header_.names[named_columns_ - 1]).empty()) --named_columns_;
+    rows_.emplace(lines_, header_.separator, quoting_under(header_.separator, options[opt::quoting]),
+                  header_.names.size(), first_lines, messages);
+    // A line of a log may go on with further items.
+    if (is_ragged || (is_log && header_.names.size() == 2)) rows_->allow_more_cells();
+  }
+
   /// The header repeats where files were concatenated.
   bool repeats_header() const {
     return !header_.is_numbered && cells_.size() > 1 &&
@@ -106,6 +125,11 @@ class DelimitedTable final : public Table {
 std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Options& options,
                                       const HeaderRule& rule, Messages& messages) {
   return std::make_unique<DelimitedTable>(format, std::move(lines), options, rule, messages);
+}
+
+std::unique_ptr<Table> open_delimited(const FileLayout& layout, LineReader rows, const Options& options,
+                                      Messages& messages) {
+  return std::make_unique<DelimitedTable>(layout.header(), std::move(rows), options, messages);
 }
 
 }  // namespace adlda

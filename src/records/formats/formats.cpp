@@ -34,6 +34,11 @@ std::uint64_t TextFormat::number_from(std::string_view field, std::string_view w
   return *number;
 }
 
+CutRow LineFormat::cutter(FileLayout& layout) {
+  layout.name = lines_.place().file;
+  return std::bind_front(&LineReader::cut, &lines_);
+}
+
 Format format_of(const std::string& path, const Input& input) {
   if (input[opt::format]) return *input[opt::format];
   std::filesystem::path name = ascii_lower(std::filesystem::path(path).filename().string());
@@ -91,6 +96,16 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
   }
   // clang-format on
   throw std::logic_error("a format has no reader");
+}
+
+std::unique_ptr<RecordReader> open_format(const FileLayout& layout, std::string_view rows, const Input& input,
+                                          Messages& messages) {
+  LineReader lines = LineReader::of_cut(rows, layout.name, input[opt::encoding]);
+  if (!has_columns(layout.format)) return open_line_format(layout.format, std::move(lines), input);
+  std::unique_ptr<Table> table = layout.format == Format::csv || layout.format == Format::tsv
+                                     ? open_delimited(layout, std::move(lines), input, messages)
+                                     : open_json(layout, std::move(lines));
+  return records_of(with_partitions(std::move(table), layout.path), input, messages, layout.is_day_first);
 }
 
 }  // namespace adlda

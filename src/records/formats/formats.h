@@ -25,6 +25,13 @@ class TextFormat : public RecordReader {
   std::vector<std::string_view> fields_;
 };
 
+/// A format in which each line stands alone.
+class LineFormat : public TextFormat {
+ public:
+  using TextFormat::TextFormat;
+  CutRow cutter(FileLayout& layout) override;
+};
+
 std::unique_ptr<RecordReader> open_line_format(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_triples(Format format, LineReader lines, const Input& input);
 std::unique_ptr<RecordReader> open_whole_file(const ListedFile& file, const Input& input);
@@ -35,6 +42,9 @@ std::string_view vw_tag(std::string_view head);
 Format format_of(const std::string& path, const Input& input);
 bool has_columns(Format format);
 std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file, const Input& input,
+                                          Messages& messages);
+/// The records of rows that were cut from a file.
+std::unique_ptr<RecordReader> open_format(const FileLayout& layout, std::string_view rows, const Input& input,
                                           Messages& messages);
 
 }  // namespace adlda

@@ -257,11 +257,13 @@ class JsonTable final : public Table {
  public:
   JsonTable(LineReader lines, HeaderRule rule, bool any_layout)
       : lines_(std::move(lines)), rule_(std::move(rule)), by_lines_(!any_layout) {}
+  JsonTable(TableHeader header, LineReader rows)
+      : lines_(std::move(rows)), header_(std::move(header)), has_previewed_(true), by_lines_(true) {}
 
   /// The keys of the first objects. One would not do, since Spark and others leave out the key of a null.
   const TableHeader& header() override {
     constexpr std::size_t objects_looked_at = 100;
-    if (!header_.names.empty() || !previewed_.empty()) return header_;
+    if (std::exchange(has_previewed_, true)) return header_;
     for (std::size_t bytes = 0;
          previewed_.size() < objects_looked_at && bytes < max_record_bytes && preview();)
       bytes += previewed_.back().text.size();
@@ -272,6 +274,7 @@ class JsonTable final : public Table {
   void take_header_from(JsonTable same_file) {
     while (same_file.preview()) same_file.previewed_.clear();
     header_ = std::move(same_file.header_);
+    has_previewed_ = true;
   }
 
   void select(std::span<const Column> columns) override { parser_.select(columns); }
@@ -292,6 +295,18 @@ class JsonTable final : public Table {
 
   const FileLine& place() const override { return place_; }
   bool ready() const override { return !previewed_.empty() || lines_.ready(); }
+
+  CutRow cutter(FileLayout& layout) override {
+    if (!previewed_.empty()) return nullptr;
+    layout.name = lines_.place().file;
+    layout.columns = header_.names;
+    return [this](Bytes& rows) {
+      if (by_lines_) return lines_.cut(rows);
+      const std::optional<std::string_view> object = next_object();
+      if (object) cut_line(rows, place_.line, *object);
+      return object.has_value();
+    };
+  }
 
  private:
   struct Previewed {
@@ -434,6 +449,7 @@ class JsonTable final : public Table {
   TableHeader header_{{}, {lines_.place().file, 1}};
   std::set<std::string> seen_keys_;
   std::deque<Previewed> previewed_;  // By `header`.
+  bool has_previewed_ = false;
   bool by_lines_;
   bool is_first_ = true;
   bool in_array_ = false;
@@ -451,6 +467,10 @@ std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRu
   auto table = std::make_unique<JsonTable>(std::move(lines), rule, format == Format::json);
   if (same_file) table->take_header_from(JsonTable(std::move(*same_file), rule, format == Format::json));
   return table;
+}
+
+std::unique_ptr<Table> open_json(const FileLayout& layout, LineReader rows) {
+  return std::make_unique<JsonTable>(layout.header(), std::move(rows));
 }
 
 }  // namespace adlda

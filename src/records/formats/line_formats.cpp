@@ -13,11 +13,11 @@ namespace {
 constexpr std::string_view label_mark = "__label__";
 
 /// One document a line. fastText's `__label__x` marks among its words are its labels.
-class TokensReader final : public TextFormat {
+class TokensReader final : public LineFormat {
  public:
   enum class Marks { are_words, are_possible, are_expected };
 
-  TokensReader(LineReader lines, Marks marks) : TextFormat(std::move(lines)), marks_(marks) {}
+  TokensReader(LineReader lines, Marks marks) : LineFormat(std::move(lines)), marks_(marks) {}
 
   bool next(Record& record) override {
     const auto line = lines_.next();
@@ -28,6 +28,11 @@ class TokensReader final : public TextFormat {
       record.text = *line;
     }
     return true;
+  }
+
+  CutRow cutter(FileLayout& layout) override {
+    if (marks_ == Marks::are_expected) layout.format = Format::fasttext;
+    return LineFormat::cutter(layout);
   }
 
   static bool has_mark(std::string_view text) { return text.find(label_mark) != std::string_view::npos; }
@@ -59,9 +64,9 @@ bool is_hive_table(std::string_view head) {
 }
 
 /// One document a line: `word count word count ...`.
-class PldaReader final : public TextFormat {
+class PldaReader final : public LineFormat {
  public:
-  using TextFormat::TextFormat;
+  using LineFormat::LineFormat;
 
   bool next(Record& record) override {
     do {
@@ -109,10 +114,10 @@ class LdacReader final : public TextFormat {
 };
 
 /// What MALLET's import-file takes: `name label text`.
-class MalletReader final : public TextFormat {
+class MalletReader final : public LineFormat {
  public:
   MalletReader(LineReader lines, bool reads_labels)
-      : TextFormat(std::move(lines)), reads_labels_(reads_labels) {}
+      : LineFormat(std::move(lines)), reads_labels_(reads_labels) {}
 
   bool next(Record& record) override {
     if (!lines_.next_fields(fields_)) return false;
@@ -141,9 +146,9 @@ class MalletReader final : public TextFormat {
 
 /// Vowpal Wabbit's examples: `[label] [tag]|[namespace[:weight]] name[:value] ... |...`. All namespaces pool
 /// into one document, and a word is its name alone.
-class VwReader final : public TextFormat {
+class VwReader final : public LineFormat {
  public:
-  using TextFormat::TextFormat;
+  using LineFormat::LineFormat;
 
   bool next(Record& record) override {
     std::optional<std::string_view> line;

@@ -39,6 +39,7 @@ class PartitionedTable final : public Table {
   std::span<const std::string> cells() const override { return table_->cells(); }
   const FileLine& place() const override { return table_->place(); }
   bool ready() const override { return table_->ready(); }
+  CutRow cutter(FileLayout& layout) override { return table_->cutter(layout); }
 
  private:
   std::unique_ptr<Table> table_;

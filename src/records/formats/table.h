@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "records/formats/table_header.h"
+#include "records/formats/file_layout.h"
 
 namespace adlda {
 
@@ -40,6 +40,8 @@ class Table {
   virtual const FileLine& place() const = 0;
   /// False if `next` would have to wait for the writer of a pipe.
   virtual bool ready() const { return true; }
+  /// As for a RecordReader.
+  virtual CutRow cutter(FileLayout& /*layout*/) { return nullptr; }
 };
 
 std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Options& options,
@@ -47,6 +49,10 @@ std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Opt
 /// Its header has the keys of the first objects, or of all if `same_file` gives the lines a second time.
 std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule,
                                  std::optional<LineReader> same_file = {});
+/// These two read cut rows.
+std::unique_ptr<Table> open_delimited(const FileLayout& layout, LineReader rows, const Options& options,
+                                      Messages& messages);
+std::unique_ptr<Table> open_json(const FileLayout& layout, LineReader rows);
 std::unique_ptr<Table> open_parquet(const std::string& path, const Input& input);
 
 /// Adds the columns that Hive and Spark keep in the names of a part's folders, as in

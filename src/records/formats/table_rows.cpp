@@ -131,6 +131,7 @@ std::size_t width_of_first_row(LineReader& lines, char separator, std::optional<
 
 std::optional<std::string_view> TableRows::peek(std::size_t index) {
   if (index == ahead_.size()) {
+    if (index > 0 && lines_.is_at_cut()) return std::nullopt;
     const auto line = lines_.next_unchecked();
     if (!line) return std::nullopt;
     ahead_.emplace_back(*line);
@@ -211,12 +212,44 @@ void TableRows::take_lines(std::size_t count) {
   if (fault) std::rethrow_exception(fault);
 }
 
+void TableRows::start_row() {
+  place_ = lines_.place();
+  place_.line -= ahead_.size() - 1;
+}
+
+/// A line that ends inside a quoted cell has an odd number of quotes, unless a backslash escapes one.
+bool TableRows::may_stay_open(std::string_view line) const {
+  if (quoting_ == Quoting::none) return false;
+  bool is_odd = false;
+  for (std::size_t at = 0; (at = line.find('"', at)) != std::string_view::npos; ++at) {
+    if (quoting_ == Quoting::backslash && at > 0 && line[at - 1] == '\\') return true;
+    is_odd = !is_odd;
+  }
+  return is_odd;
+}
+
+bool TableRows::cut(Bytes& rows) {
+  if (ahead_.empty()) {
+    const auto line = lines_.next_unchecked();
+    if (!line) return false;
+    if (!may_stay_open(*line)) {
+      cut_line(rows, lines_.place().line, *line);
+      return true;
+    }
+    ahead_.emplace_back(*line);
+  }
+  start_row();
+  const std::size_t num_lines = may_stay_open(ahead_[0]) ? read_quoted(unused_cells_) : 1;
+  for (std::size_t line = 0; line < std::max<std::size_t>(1, num_lines); ++line, ahead_.pop_front())
+    cut_line(rows, line == 0 ? place_.line : 0, ahead_.front());
+  return true;
+}
+
 bool TableRows::next(Cells& cells) {
   bool is_lone_quoted_cell = false;  // `""` is how a table of one column shows an empty row.
   do {
     if (!peek(0)) return false;
-    place_ = lines_.place();
-    place_.line -= ahead_.size() - 1;
+    start_row();
     const bool has_quotes = quoting_ != Quoting::none && ahead_[0].find('"') != std::string::npos;
     const std::size_t num_lines = has_quotes ? read_quoted(cells) : 0;
     if (num_lines == 0) split_literally(ahead_[0], separator_, cells);

@@ -49,12 +49,16 @@ class TableRows {
 
   /// The next row that is not wholly blank; false at the end. After a BadRecord it goes on.
   bool next(Cells& cells);
+  /// A CutRow. It parses only a row whose first line may leave a quote open, to find where that row ends.
+  bool cut(Bytes& rows);
   bool ready() const { return !ahead_.empty() || lines_.ready(); }
   /// The line on which the last row began.
   const FileLine& place() const { return place_; }
 
  private:
   std::optional<std::string_view> peek(std::size_t index);
+  void start_row();
+  bool may_stay_open(std::string_view line) const;
   std::size_t read_quoted(Cells& cells);
   std::size_t choose_reading(std::size_t num_lines);
   [[noreturn]] void refuse_quotes(std::string_view cause, std::string_view remedy);
@@ -70,6 +74,7 @@ class TableRows {
   std::size_t most_cells_ = num_columns_;
   std::deque<std::string> ahead_;  // Lines that were read but are not yet part of a row.
   FileLine place_;
+  Cells unused_cells_;
 };
 
 }  // namespace adlda
