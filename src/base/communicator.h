@@ -43,7 +43,11 @@ class SingleProcess final : public Communicator {
   void allreduce_sum(std::span<std::int64_t> /*values*/) override {}
   void broadcast(Bytes& /*message*/) override {}
   std::vector<Bytes> exchange(std::vector<Bytes> outgoing) override { return outgoing; }
-  std::vector<Bytes> all_gather(Bytes message) override { return {std::move(message)}; }
+  std::vector<Bytes> all_gather(Bytes message) override {
+    std::vector<Bytes> messages(1);  // A list in braces would copy it.
+    messages[0] = std::move(message);
+    return messages;
+  }
   std::uint64_t bytes_sent() const override { return 0; }
 };
 

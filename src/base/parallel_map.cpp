@@ -11,7 +11,7 @@ std::optional<FirstBadItem> for_each_until_bad(ThreadPool& threads, std::size_t 
   constexpr std::size_t chunk_size = 16;
   std::optional<FirstBadItem> first;
   std::mutex mutex;
-  chores.do_beside(threads, divide_up(count, chunk_size), [&](std::size_t chunk, std::size_t worker) {
+  for_each_beside(chores, threads, divide_up(count, chunk_size), [&](std::size_t chunk, std::size_t worker) {
     std::size_t index = chunk * chunk_size;
     try {
       for (; index < std::min(count, (chunk + 1) * chunk_size); ++index) task(index, worker);

@@ -28,7 +28,12 @@ constexpr std::size_t results_per_batch(std::size_t result_bytes, std::size_t nu
 }
 
 /// Who gets the results of a map.
-enum class Consumers { root, all_ranks };
+enum class Consumers {
+  root,
+  all_ranks,
+  /// Any thread of rank 0, while the others work on the next batch.
+  root_meanwhile
+};
 
 /// One rank's results of a batch. They end before its first item that was bad input, if there was one.
 template <class Result>
@@ -49,12 +54,10 @@ std::optional<FirstBadItem> for_each_until_bad(ThreadPool& threads, std::size_t 
                                                const ThreadPool::Task& task, const Chores& chores = {});
 
 /// Collective. Each rank has a run of a batch's items, and this one has `num_own`. Calls `transform(index,
-/// worker)` for those on its threads, and then `consume` with a span of each rank's results in turn. If an
-/// item is bad input, the results before it are consumed, and then its error is thrown.
-template <class Transform, class Consume>
-void map_batch(Workers workers, std::size_t num_own, Transform transform, Consume consume,
-               Consumers consumers, const Chores& chores = {}) {
-  using Result = std::invoke_result_t<Transform, std::size_t, std::size_t>;
+/// worker)` for those on its threads. The consumers get the results of each rank.
+template <class Transform, class Result = std::invoke_result_t<Transform, std::size_t, std::size_t>>
+std::vector<RankResults<Result>> map_batch(Workers workers, std::size_t num_own, Transform transform,
+                                           Consumers consumers, const Chores& chores = {}) {
   Communicator& ranks = workers.ranks;
   std::vector<RankResults<Result>> by_rank(ranks.size());
   RankResults<Result>& own = by_rank[ranks.rank()];
@@ -75,15 +78,21 @@ void map_batch(Workers workers, std::size_t num_own, Transform transform, Consum
     messages =
         to_all ? ranks.all_gather(encoded(own)) : gather(ranks, ranks.is_root() ? Bytes() : encoded(own));
 
-  (to_all ? run_on_all_ranks : run_on_root)(ranks, [&] {
-    workers.threads.for_each(messages.size(), [&](std::size_t rank, std::size_t) {
-      if (rank != ranks.rank()) by_rank[rank] = decoded_as<RankResults<Result>>(messages[rank]);
-    });
-    for (RankResults<Result>& part : by_rank) {
-      if (!part.results.empty()) consume(std::span(part.results));
-      if (part.error) throw InputError(*part.error);
-    }
+  if (!to_all && !ranks.is_root()) return {};
+  workers.threads.for_each(messages.size(), [&](std::size_t rank, std::size_t) {
+    if (rank != ranks.rank()) by_rank[rank] = decoded_as<RankResults<Result>>(messages[rank]);
   });
+  return by_rank;
+}
+
+/// Calls `consume` with a span of each rank's results in turn. If an item was bad input, the results before
+/// it are consumed, and then its error is thrown.
+template <class Result, class Consume>
+void consume_in_order(std::vector<RankResults<Result>> by_rank, Consume& consume) {
+  for (RankResults<Result>& part : by_rank) {
+    if (!part.results.empty()) consume(std::span(part.results));
+    if (part.error) throw InputError(*part.error);
+  }
 }
 
 /// Collective. Rank 0 calls `next_batch` until it returns an empty vector. Each item goes through
@@ -105,9 +114,10 @@ void map_items(Workers workers, NextBatch next_batch, Transform transform, Consu
     if (!any_rank(ranks, !dealt[0].empty())) return;
     const std::string_view message = scatter(ranks, messages);
     const Items own = ranks.is_root() ? std::move(dealt[0]) : decoded_as<Items>(message);
-    map_batch(
-        workers, own.size(), [&](std::size_t index, std::size_t) { return transform(own[index]); }, consume,
+    auto results = map_batch(
+        workers, own.size(), [&](std::size_t index, std::size_t) { return transform(own[index]); },
         Consumers::root);
+    run_on_root(ranks, [&] { consume_in_order(std::move(results), consume); });
   }
 }
 

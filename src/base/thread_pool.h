@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -42,19 +43,28 @@ class ThreadPool {
   std::vector<std::thread> helpers_;
 };
 
-/// Work that nothing waits for yet, such as reading the next batch.
-struct Chores {
-  std::size_t count = 0;
-  std::function<void(std::size_t)> run{};
+/// The results of `make(item)` for items 0 to count - 1, each made by whichever worker is free.
+template <class Make>
+auto make_each(ThreadPool& threads, std::size_t count, Make make) {
+  using Made = std::invoke_result_t<Make, std::size_t>;
+  std::vector<std::optional<Made>> made(count);
+  threads.for_each(count, [&](std::size_t item, std::size_t) { made[item].emplace(make(item)); });
+  std::vector<Made> all;
+  all.reserve(count);
+  for (std::optional<Made>& one : made) all.push_back(std::move(*one));
+  return all;
+}
 
-  /// `threads.for_each(num_items, task)`, with the chores as further items. They go first, since they are
-  /// few and may be long.
-  void do_beside(ThreadPool& threads, std::size_t num_items, const ThreadPool::Task& task) const {
-    threads.for_each(count + num_items, [&](std::size_t item, std::size_t worker) {
-      item < count ? run(item) : task(item - count, worker);
-    });
-  }
-};
+/// Work that nothing waits for yet, such as reading the next batch.
+using Chores = std::vector<std::function<void()>>;
+
+/// `threads.for_each(count, task)`, with the chores as further items. They go first, since they may be long.
+inline void for_each_beside(const Chores& chores, ThreadPool& threads, std::size_t count,
+                            const ThreadPool::Task& task) {
+  threads.for_each(chores.size() + count, [&](std::size_t item, std::size_t worker) {
+    item < chores.size() ? chores[item]() : task(item - chores.size(), worker);
+  });
+}
 
 /// Per-worker state, aligned to prevent false sharing.
 template <class T>

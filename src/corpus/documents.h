@@ -49,4 +49,23 @@ class Documents {
   Bytes rest_;
 };
 
+/// Reads a shard's documents in order, one block in memory at a time.
+class alignas(128) DocumentCursor {
+ public:
+  explicit DocumentCursor(const Documents& documents) : documents_(documents) {}
+
+  std::vector<Term> next() {
+    if (rest_.done()) rest_ = ByteReader(block_ = documents_.block(next_block_++));
+    std::vector<Term> terms;
+    append_terms(rest_, terms);
+    return terms;
+  }
+
+ private:
+  const Documents& documents_;
+  std::size_t next_block_ = 0;
+  Bytes block_;
+  ByteReader rest_{std::string_view()};
+};
+
 }  // namespace adlda

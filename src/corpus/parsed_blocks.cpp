@@ -37,6 +37,8 @@ BlockParser::BlockParser(std::vector<SourceFile> files, std::shared_ptr<const In
     : workers_(workers),
       num_threads_(static_cast<std::size_t>(
           sum_over(workers.ranks, static_cast<std::int64_t>(workers.threads.size())))),
+      reads_only_files_(!any_rank(
+          workers.ranks, workers.ranks.is_root() && std::ranges::any_of(files, &SourceFile::may_block))),
       reader_(workers.ranks.is_root() ? std::move(files) : std::vector<SourceFile>(), num_threads_ > 1,
               workers.threads),
       limits_{std::clamp(num_threads_ * batch_bytes_per_thread, min_batch_bytes, max_batch_bytes), SIZE_MAX,
@@ -147,13 +149,13 @@ std::optional<BlockBatch> BlockParser::next(bool reads_ahead) {
   const std::vector<Dealt> dealt = deal(batch);
   std::vector<RecordBlock> own(dealt.size());
   run_on_all_ranks(workers_.ranks, [&] {
-    (reads_ahead ? reading_ahead() : Chores())
-        .do_beside(workers_.threads, own.size(), [&](std::size_t index, std::size_t) {
-          const bool is_at_hand = index < batch.size() && dealt[index].layout.empty();
-          own[index] = is_at_hand ? RecordBlock{.summary = dealt[index].summary,
-                                                .bytes = std::move(batch[index].bytes)}
-                                  : parse(dealt[index]);
-        });
+    for_each_beside(reads_ahead ? reading_ahead() : Chores(), workers_.threads, own.size(),
+                    [&](std::size_t index, std::size_t) {
+                      const bool is_at_hand = index < batch.size() && dealt[index].layout.empty();
+                      own[index] = is_at_hand ? RecordBlock{.summary = dealt[index].summary,
+                                                            .bytes = std::move(batch[index].bytes)}
+                                              : parse(dealt[index]);
+                    });
   });
   auto [all, first_own] = summaries_of(own);
   if (keep_day_orders(all, first_own, dealt, own)) all = summaries_of(own).first;
@@ -175,6 +177,7 @@ std::optional<BlockBatch> BlockParser::next(bool reads_ahead) {
     num_unread_ += summary.num_unread;
     has_failed_ = summary.ends_in_error;
   }
+  reader_.recycle(std::move(batch));
   return parsed;
 }
 

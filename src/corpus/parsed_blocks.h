@@ -31,6 +31,7 @@ class BlockParser {
   /// No later batch has many more records than this.
   void limit_batches(std::size_t records);
   std::size_t num_threads() const { return num_threads_; }  // Of all ranks.
+  bool reads_only_files() const { return reads_only_files_; }
 
   /// Collective. Nothing at the end, which an error also is. The next batch is read beside the parsing of
   /// this one, unless the caller will do the chores of `reading_ahead` beside its own work.
@@ -59,6 +60,7 @@ class BlockParser {
 
   Workers workers_;
   std::size_t num_threads_;
+  bool reads_only_files_;
   BlockReader reader_;
   BlockReader::Limits limits_;
   std::shared_ptr<const Input> input_;

@@ -34,7 +34,9 @@ std::uint64_t DocumentNumbers::of(std::string_view group) {
   return group_documents_[index];
 }
 
-void RecordStream::warn_of_unused_lists() {
+/// Collective, after the last batch.
+void RecordStream::finish() {
+  parser_.throw_any_error();
   for (const ListWatch::List& list : source_.watch->lists) {
     if (any_rank(workers_.ranks, list.applies)) continue;
     messages_->warn(
@@ -62,18 +64,14 @@ std::optional<BlockBatch> RecordStream::next_batch(bool reads_ahead) {
   } else {
     batch = parser_.next(reads_ahead);
   }
-  if (batch) {
-    show_on_root(*batch);
-  } else {
-    parser_.throw_any_error();
-    warn_of_unused_lists();
-  }
+  if (batch) show_on_root(*batch);
   return batch;
 }
 
 void RecordStream::read_all() {
   while (next_batch(/*reads_ahead=*/true)) {
   }
+  finish();
 }
 
 void RecordStream::show_on_root(const BlockBatch& batch) {
@@ -133,7 +131,10 @@ std::vector<std::uint64_t> RecordStream::documents_of_groups(const BlockBatch& b
 
 std::optional<std::vector<Inbox>> RecordStream::next_by_shard(std::size_t num_shards) {
   std::optional<BlockBatch> batch = next_batch(/*reads_ahead=*/true);
-  if (!batch) return std::nullopt;
+  if (!batch) {
+    finish();
+    return std::nullopt;
+  }
   std::vector<ParsedBlock>& blocks = batch->blocks;
   const std::vector<std::uint64_t> of_groups =
       grouped() ? documents_of_groups(*batch) : std::vector<std::uint64_t>();

@@ -72,10 +72,19 @@ class RecordStream {
         throw error_in_document(records[index].name(), error);
       }
     };
+    std::vector<RankResults<std::invoke_result_t<Transform, const RecordView&, std::size_t>>> waiting;
+    const auto consume_waiting = [&] { consume_in_order(std::exchange(waiting, {}), consume); };
+    // The reader of a pipe's results may wait for them before it writes more.
+    const bool may_wait = consumers == Consumers::root_meanwhile && (spool_ || parser_.reads_only_files());
     while (const std::optional<BlockBatch> batch = next_batch(/*reads_ahead=*/false)) {
       list_records(*batch, records);
-      map_batch(workers_, records.size(), transform_at, consume, consumers, parser_.reading_ahead());
+      Chores chores = parser_.reading_ahead();
+      if (!waiting.empty()) chores.emplace_back(consume_waiting);
+      waiting = map_batch(workers_, records.size(), transform_at, consumers, chores);
+      if (!may_wait) run_on_all_ranks(workers_.ranks, consume_waiting);
     }
+    run_on_all_ranks(workers_.ranks, consume_waiting);
+    finish();
   }
   /// The same for `transform(record, the thread's tokenizer)`.
   template <class Transform, class Consume>
@@ -105,7 +114,7 @@ class RecordStream {
   void list_records(const BlockBatch& batch, std::vector<RecordView>& records) const;
   void show_on_root(const BlockBatch& batch);
   std::vector<std::uint64_t> documents_of_groups(const BlockBatch& batch);
-  void warn_of_unused_lists();
+  void finish();
 
   Workers workers_;
   Source source_;

@@ -32,13 +32,6 @@ class Sharding {
   std::size_t num_before(std::size_t local, std::uint64_t end) const {
     return (end + num_shards_ - 1 - shard_at(local)) / num_shards_;
   }
-  /// The first of this rank's documents from `document` on. It is past all if the rank has no shard.
-  std::uint64_t next_local(std::uint64_t document) const {
-    if (rank_ >= num_shards_) return UINT64_MAX;
-    const std::size_t shard = document % num_shards_;
-    const std::size_t next = shard + (rank_ + num_ranks_ - shard % num_ranks_) % num_ranks_;
-    return document - shard + (next < num_shards_ ? next : num_shards_ + rank_);
-  }
 
  private:
   std::size_t num_shards_;

@@ -11,22 +11,20 @@
 namespace adlda {
 namespace {
 
-/// False for a pipe, which may block, and for a file so small that waking a thread costs more.
-bool is_worth_a_thread(const ListedFile& file) {
-  constexpr std::uintmax_t min_bytes = 16 << 10;
-  std::error_code error;
-  return file.path != "-" && std::filesystem::file_size(file.path, error) >= min_bytes && !error;
-}
+constexpr std::uintmax_t min_bytes_to_read_ahead = 16 << 10;
 
 SourceFile source_file(const ListedFile& file, bool is_first, std::shared_ptr<const Input> input,
                        RecordRules rules) {
   const bool is_supplied = input->supplied.contains(file.path);
+  std::error_code is_no_file;
+  const std::uintmax_t size = std::filesystem::file_size(file.path, is_no_file);
+  const bool may_block = is_supplied || file.path == "-" || is_no_file;
   return {[=, input = std::move(input)](Messages& messages) -> std::unique_ptr<RecordReader> {
             if (!is_supplied && (is_prepared(file.path) || file.path.ends_with(".corpus")))
               return std::make_unique<PreparedReader>(file.path, *input->guard);
             return open_file(file, is_first, *input, rules, messages);
           },
-          !is_supplied && is_worth_a_thread(file)};
+          may_block, !may_block && size >= min_bytes_to_read_ahead};
 }
 
 /// False for a file of word counts, which no tokenizer changes.

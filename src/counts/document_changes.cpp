@@ -7,7 +7,7 @@ namespace adlda {
 CountChanges document_changes(const Documents& documents, std::span<const TopicId> before,
                               std::span<const TopicId> after, Tiling tiling) {
   struct Change {
-    std::uint32_t tile;
+    std::uint32_t word;
     std::size_t topic;
     Cell cell;
   };
@@ -29,21 +29,22 @@ CountChanges document_changes(const Documents& documents, std::span<const TopicI
         for (const Term& term : terms) {
           const auto word = static_cast<std::uint32_t>(term.word);
           visit(
-              Change{word / words_per_tile,
+              Change{word,
                      topic,
                      {static_cast<std::uint16_t>(word % words_per_tile * tiling.num_topics + topic), count}});
         }
       }
     });
   };
-  // A counting sort by tile.
-  std::vector<std::size_t> next(tiling.num_tiles() + 1);
-  for_each_change([&](Change change) { ++next[change.tile + 1]; });
+  // A counting sort by word.
+  std::vector<std::size_t> next(tiling.num_words + 1);
+  for_each_change([&](Change change) { ++next[change.word + 1]; });
   std::partial_sum(next.begin(), next.end(), next.begin());
   CountChanges changes(tiling, next.back());
-  changes.tile_starts = next;
+  for (std::size_t tile = 0; tile < changes.tile_starts.size(); ++tile)
+    changes.tile_starts[tile] = next[std::min(tile * words_per_tile, tiling.num_words)];
   for_each_change([&](Change change) {
-    changes.cells[next[change.tile]++] = change.cell;
+    changes.cells[next[change.word]++] = change.cell;
     changes.topic_totals[change.topic] += change.cell.count;
   });
   return changes;

@@ -37,9 +37,9 @@ void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& count
     if (planned.is_dense) {
       merge_dense(round);
     } else if (workers_.ranks.size() == 1) {
-      merge_alone(round);
+      merge_alone(round, slice(round, changed_cells));
     } else {
-      merge_sparse(round, changed_cells);
+      merge_sparse(round, slice(round, changed_cells));
     }
   }
 }
@@ -48,20 +48,24 @@ void Merger::merge(std::span<const CountChanges> changes, TopicWordCounts& count
 std::vector<std::int64_t> Merger::merge_totals(std::span<const CountChanges> changes,
                                                TopicWordCounts& counts) {
   const std::size_t num_topics = counts.tiling.num_topics;
-  std::vector<std::int64_t> sums(num_topics + counts.tiles.size());
+  std::vector<std::int64_t> sums(num_topics + counts.tiles.size() + 1);
+  sums.back() = static_cast<std::int64_t>(workers_.threads.size());
   for (const CountChanges& shard : changes) {
     for (std::size_t topic = 0; topic < num_topics; ++topic) sums[topic] += shard.topic_totals[topic];
-    for (std::size_t tile = 0; tile < counts.tiles.size(); ++tile)
-      sums[num_topics + tile] += std::ssize(shard.of_tile(tile));
+    const std::size_t* const starts = shard.tile_starts.data();
+    for (std::size_t tile = 0, end = counts.tiles.size(); tile < end; ++tile)
+      sums[num_topics + tile] += static_cast<std::int64_t>(starts[tile + 1] - starts[tile]);
   }
   workers_.ranks.allreduce_sum(sums);
   for (std::size_t topic = 0; topic < num_topics; ++topic) counts.topic_totals[topic] += sums[topic];
-  return {sums.begin() + std::ssize(counts.topic_totals), sums.end()};
+  num_threads_ = static_cast<std::size_t>(sums.back());
+  return {sums.begin() + std::ssize(counts.topic_totals), sums.end() - 1};
 }
 
 std::vector<Merger::PlannedRound> Merger::plan_rounds(const TopicWordCounts& counts,
                                                       std::span<const std::int64_t> changed_cells) const {
   const std::size_t num_ranks = workers_.ranks.size();
+  if (num_ranks == 1 && method_ != MergeMethod::dense) return {{0, counts.tiles.size(), false}};
   std::vector<PlannedRound> plan;
   for (std::size_t end = 0; end < counts.tiles.size();) {
     const std::size_t first = end;
@@ -77,7 +81,7 @@ std::vector<Merger::PlannedRound> Merger::plan_rounds(const TopicWordCounts& cou
       sparse_bytes += packed_cell_bytes * (changed + counts.tiles[end].size());
     }
     // The sparse form never sends more, but its packing is wasted where the tiles are nearly full.
-    const bool nearly_full = num_ranks > 1 && 2 * sparse_bytes > dense_bytes;
+    const bool nearly_full = 2 * sparse_bytes > dense_bytes;
     plan.push_back({first, end - first,
                     method_ == MergeMethod::automatic ? nearly_full : method_ == MergeMethod::dense});
   }
@@ -111,21 +115,38 @@ void Merger::merge_dense(const Round& round) {
   });
 }
 
-void Merger::merge_alone(const Round& round) {
-  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
-    TileSum& sum = scratch_[worker].sum;
-    std::vector<Cell>& tile = round.counts.tiles[round.first_tile + i];
-    sum.add(tile);
-    for (const CountChanges& shard : round.changes) sum.add(shard.of_tile(round.first_tile + i));
-    replace_tile(tile, sum.take());
+/// Adds the changes of this rank's shards to what the worker has summed, and takes the result.
+std::span<const Cell> Merger::sum_of(const Round& round, const Slice& slice, std::size_t worker) {
+  TileSum& sum = scratch_[worker].sum;
+  for (const CountChanges& shard : round.changes) sum.add(slice.of(shard.of_tile(slice.tile)));
+  return sum.take();
+}
+
+void Merger::merge_alone(const Round& round, const Slicing& slicing) {
+  std::vector<std::vector<Cell>> sums(slicing.slices.size());
+  std::vector<std::atomic<std::size_t>> num_summed(round.num_tiles);
+  workers_.threads.for_each(slicing.slices.size(), [&](std::size_t at, std::size_t worker) {
+    const Slice& slice = slicing.slices[at];
+    std::vector<Cell>& tile = round.counts.tiles[slice.tile];
+    scratch_[worker].sum.add(slice.of(tile));
+    const std::span<const Cell> sum = sum_of(round, slice, worker);
+    const std::size_t i = slice.tile - round.first_tile;
+    const std::span parts(sums.data() + slicing.tile_starts[i], sums.data() + slicing.tile_starts[i + 1]);
+    if (parts.size() == 1) return replace_tile(tile, sum);
+    // Whichever task ends last joins the slices, since none still reads the tile then.
+    sums[at].assign(sum.begin(), sum.end());
+    if (++num_summed[i] < parts.size()) return;
+    std::size_t size = 0;
+    for (const std::vector<Cell>& part : parts) size += part.size();
+    Cell* out = resize_tile(tile, size);
+    for (std::vector<Cell>& part : parts) out = std::ranges::copy(std::exchange(part, {}), out).out;
   });
 }
 
 // Each rank sums its own slices, and all gather the results. Gathering counts rather than summed changes
 // leaves nothing to add afterwards, and there are fewer of them.
-void Merger::merge_sparse(const Round& round, std::span<const std::int64_t> changed_cells) {
+void Merger::merge_sparse(const Round& round, const Slicing& slicing) {
   Communicator& ranks = workers_.ranks;
-  const Slicing slicing = slice(round, changed_cells);
   const std::vector<Bytes> gathered =
       ranks.all_gather(sum_own_slices(round, slicing, ranks.exchange(pack_changes(round, slicing))));
   const std::vector<std::string_view> slices = in_turn(gathered);
@@ -139,24 +160,29 @@ void Merger::merge_sparse(const Round& round, std::span<const std::int64_t> chan
 }
 
 std::span<const Cell> Merger::Slice::of(std::span<const Cell> cells) const {
+  if (cells.empty() || (cells.front().key >= first_key && cells.back().key < end_key)) return cells;
   const auto find = [&](std::size_t key) {
     return std::ranges::partition_point(cells, [&](Cell cell) { return cell.key < key; });
   };
   return {find(first_key), find(end_key)};
 }
 
-/// Every shard changes the tiles of the commonest words. Left whole, one of them would be many ranks' share.
+/// Every shard changes the tiles of the commonest words. Left whole, one of them would be many threads'
+/// share.
 Merger::Slicing Merger::slice(const Round& round, std::span<const std::int64_t> changed_cells) const {
   constexpr std::size_t slices_per_share = 4;
   const std::span changed = changed_cells.subspan(round.first_tile, round.num_tiles);
   const std::size_t most = 1 + std::accumulate(changed.begin(), changed.end(), std::int64_t{0}) /
-                                   (slices_per_share * workers_.ranks.size());
+                                   (slices_per_share * num_threads_);
   Slicing slicing{{}, {0}};
   for (std::size_t i = 0; i < round.num_tiles; ++i) {
-    const std::size_t keys = round.counts.tiling.cells_in(round.first_tile + i);
-    const std::size_t parts = 1 + static_cast<std::size_t>(changed[i]) / most;
+    const std::size_t num_topics = round.counts.tiling.num_topics;
+    const std::size_t words = round.counts.tiling.cells_in(round.first_tile + i) / num_topics;
+    const std::size_t parts =
+        num_threads_ == 1 ? 1 : std::min(words, 1 + static_cast<std::size_t>(changed[i]) / most);
     for (std::size_t part = 0; part < parts; ++part)
-      slicing.slices.push_back({round.first_tile + i, keys * part / parts, keys * (part + 1) / parts});
+      slicing.slices.push_back(
+          {round.first_tile + i, words * part / parts * num_topics, words * (part + 1) / parts * num_topics});
     slicing.tile_starts.push_back(slicing.slices.size());
   }
   return slicing;
@@ -165,12 +191,8 @@ Merger::Slicing Merger::slice(const Round& round, std::span<const std::int64_t> 
 /// For each rank, what this rank's shards have changed in its slices.
 std::vector<Bytes> Merger::pack_changes(const Round& round, const Slicing& slicing) {
   packed_.resize(slicing.slices.size());
-  workers_.threads.for_each(round.num_tiles, [&](std::size_t i, std::size_t worker) {
-    TileSum& sum = scratch_[worker].sum;
-    for (const CountChanges& shard : round.changes) sum.add(shard.of_tile(round.first_tile + i));
-    const std::span<const Cell> cells = sum.take();
-    for (std::size_t at = slicing.tile_starts[i]; at < slicing.tile_starts[i + 1]; ++at)
-      pack_cells(slicing.slices[at].of(cells), packed_[at]);
+  workers_.threads.for_each(packed_.size(), [&](std::size_t at, std::size_t worker) {
+    pack_cells(sum_of(round, slicing.slices[at], worker), packed_[at]);
   });
   std::vector<Bytes> outgoing(workers_.ranks.size());
   for (std::size_t at = 0; at < packed_.size(); ++at) put_string(outgoing[at % outgoing.size()], packed_[at]);

@@ -29,7 +29,7 @@ class Merger {
     std::size_t first_tile;
     std::size_t num_tiles;
   };
-  /// The cells of a tile that one rank sums. Slice i of a round belongs to rank i mod R.
+  /// The words of a tile that one task sums. Slice i of a round belongs to rank i mod R.
   struct Slice {
     std::size_t tile;
     std::size_t first_key;
@@ -51,8 +51,9 @@ class Merger {
   std::vector<PlannedRound> plan_rounds(const TopicWordCounts& counts,
                                         std::span<const std::int64_t> changed_cells) const;
   void merge_dense(const Round& round);
-  void merge_alone(const Round& round);
-  void merge_sparse(const Round& round, std::span<const std::int64_t> changed_cells);
+  void merge_alone(const Round& round, const Slicing& slicing);
+  void merge_sparse(const Round& round, const Slicing& slicing);
+  std::span<const Cell> sum_of(const Round& round, const Slice& slice, std::size_t worker);
   Slicing slice(const Round& round, std::span<const std::int64_t> changed_cells) const;
   std::vector<Bytes> pack_changes(const Round& round, const Slicing& slicing);
   Bytes sum_own_slices(const Round& round, const Slicing& slicing, const std::vector<Bytes>& received);
@@ -60,6 +61,7 @@ class Merger {
   MergeMethod method_;
   Workers workers_;
   std::size_t round_bytes_;
+  std::size_t num_threads_ = 1;  // Of all ranks.
   std::vector<Unshared<Scratch>> scratch_;
   std::vector<Bytes> packed_;  // By slice.
 };

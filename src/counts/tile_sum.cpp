@@ -43,6 +43,7 @@ std::uint16_t* take_bits(std::uint64_t& set, std::size_t first, std::uint16_t* o
 }  // namespace
 
 void TileSum::add(std::span<const Cell> cells) {
+  sums_.resize(Tiling::max_cells);
   std::int32_t* const sums = sums_.data();
   for (const Cell cell : cells) {
     sums[cell.key] += cell.count;
@@ -53,6 +54,7 @@ void TileSum::add(std::span<const Cell> cells) {
 }
 
 std::span<const Cell> TileSum::take() {
+  keys_.resize(Tiling::max_cells + 1);
   result_.resize(std::max(result_.size(), std::exchange(num_added_, 0) + 1));
   // The product gathers eight flags into its top byte.
   constexpr std::uint64_t gatherer = 0x0102040810204080;

@@ -15,11 +15,11 @@ class TileSum {
   std::span<const Cell> take();
 
  private:
-  std::vector<std::int32_t> sums_ = std::vector<std::int32_t>(Tiling::max_cells);
+  std::vector<std::int32_t> sums_;  // This and `keys_` get their memory from the thread that first uses them.
   std::array<std::uint64_t, Tiling::max_cells / 64> touched_{};  // A bit for each cell,
   std::array<char, Tiling::max_cells / 64> any_touched_{};       // and a flag for each group of 64.
   std::array<std::uint16_t, Tiling::max_cells / 64 + 1> groups_{};
-  std::vector<std::uint16_t> keys_ = std::vector<std::uint16_t>(Tiling::max_cells + 1);
+  std::vector<std::uint16_t> keys_;
   std::size_t num_added_ = 0;
   std::vector<Cell> result_;
 };

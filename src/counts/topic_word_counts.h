@@ -65,7 +65,7 @@ struct TopicWordCounts {
   std::vector<std::int64_t> topic_totals;
 };
 
-/// What one shard did to the counts in one sweep.
+/// What one shard did to the counts in one sweep. The cells are in the order of their words.
 struct CountChanges {
   CountChanges(Tiling tiling, std::size_t capacity)
       : cells(new Cell[capacity]), tile_starts(tiling.num_tiles() + 1), topic_totals(tiling.num_topics) {}

@@ -41,11 +41,11 @@ Coherence score_topic(const PairCounts& counts, std::size_t num_words, double nu
 
 std::vector<Coherence> score_topics(const WordLists& topics, const ScoringText& text) {
   const std::vector<PairCounts> counts = text.count_pairs(topics);
-  std::vector<Coherence> scores;
-  for (std::size_t topic = 0; topic < topics.size(); ++topic) {
-    scores.push_back(
-        score_topic(counts[topic], topics[topic].size(), static_cast<double>(text.num_documents())));
-  }
+  std::vector<Coherence> scores(topics.size());
+  text.threads().for_each(topics.size(), [&](std::size_t topic, std::size_t) {
+    scores[topic] =
+        score_topic(counts[topic], topics[topic].size(), static_cast<double>(text.num_documents()));
+  });
   return scores;
 }
 

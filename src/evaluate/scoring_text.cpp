@@ -1,5 +1,7 @@
 #include "evaluate/scoring_text.h"
 
+#include "base/shuffle.h"
+
 namespace adlda {
 namespace {
 
@@ -10,39 +12,39 @@ void toggle_documents(std::vector<std::uint64_t>& bits, std::span<const std::uin
 }  // namespace
 
 ScoringText::ScoringText(const Corpus& corpus, Workers workers, std::uint64_t max_documents)
-    : workers_(workers) {
-  Documents sample;
-  std::vector<Term> renumbered;
-  std::vector<std::optional<WordId>> own_ids(corpus.lexicon.size());
-  starts_.resize(2);
-  for (std::size_t local = 0; local < corpus.shards.size(); ++local) {
+    : workers_(workers), words_(corpus.lexicon.words) {
+  // Each shard lists the words of its sampled documents, with this after each.
+  constexpr WordId end_of_document{UINT32_MAX};
+  std::vector<std::vector<WordId>> sample(corpus.shards.size());
+  for_each_on_all_ranks(workers, sample.size(), [&](std::size_t local, std::size_t) {
+    std::vector<WordId> words;
     corpus.shards[local].for_each([&](std::size_t index, const std::vector<Term>& terms) {
       if (combine(corpus.sharding.document_at(local, index)) % corpus.totals.documents >= max_documents ||
           corpus.is_left_out(local, index))
         return;
-      renumbered.clear();
-      for (const Term& term : terms) {
-        std::optional<WordId>& id = own_ids[to_index(term.word)];
-        if (!id) {
-          id = words_.add(corpus.lexicon.words[term.word]);
-          starts_.push_back(0);
-        }
-        ++starts_[to_index(*id) + 2];
-        renumbered.push_back({*id, 1});
-      }
-      sample.add(renumbered);
+      for (const Term& term : terms) words.push_back(term.word);
+      words.push_back(end_of_document);
     });
+    sample[local] = std::move(words);
+  });
+  starts_.resize(words_.size() + 2);
+  for (const std::vector<WordId>& words : sample) {
+    for (const WordId word : words) ++(word == end_of_document ? num_local_ : starts_[to_index(word) + 2]);
   }
-  num_local_ = sample.size();
   num_documents_ = static_cast<std::uint64_t>(sum_over(workers.ranks, static_cast<std::int64_t>(num_local_)));
 
   // A counting sort. Word w's cursor is starts_[w + 1], which therefore ends as the start of word w + 1.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   postings_.resize(starts_.back());
-  sample.for_each([&](std::size_t document, const std::vector<Term>& terms) {
-    for (const Term& term : terms)
-      postings_[starts_[to_index(term.word) + 1]++] = static_cast<std::uint32_t>(document);
-  });
+  for (std::uint32_t document = 0; const std::vector<WordId>& words : sample) {
+    for (const WordId word : words) {
+      if (word == end_of_document) {
+        ++document;
+      } else {
+        postings_[starts_[to_index(word) + 1]++] = document;
+      }
+    }
+  }
   for (std::size_t word = 0; word < words_.size(); ++word) {
     const auto documents = documents_with(word_at(word));
     if (documents.size() > num_local_ / 128 + 64)
@@ -87,8 +89,9 @@ std::vector<PairCounts> ScoringText::count_pairs(const WordLists& lists) const {
   const auto counts_of = [&](std::size_t list) {
     return std::span(all).subspan(starts[list], starts[list + 1] - starts[list]);
   };
-  std::vector<Bits> scratch(workers_.threads.size(), Bits(divide_up(num_local_, 64)));
+  std::vector<Bits> scratch(workers_.threads.size());
   workers_.threads.for_each(lists.size(), [&](std::size_t list, std::size_t worker) {
+    scratch[worker].resize(divide_up(num_local_, 64));
     count_list(lists[list], scratch[worker], counts_of(list));
   });
   workers_.ranks.allreduce_sum(all);

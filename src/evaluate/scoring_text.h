@@ -19,6 +19,8 @@ class ScoringText {
 
   std::uint64_t num_documents() const { return num_documents_; }
 
+  ThreadPool& threads() const { return workers_.threads; }
+
   /// Collective, with the same lists on every rank.
   std::vector<PairCounts> count_pairs(const WordLists& lists) const;
 

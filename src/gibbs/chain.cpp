@@ -10,18 +10,15 @@ Chain::Chain(std::span<const Documents> documents, const Sharding& sharding, Til
              MergeMethod method, Workers workers)
     : sharding_(sharding),
       workers_(workers),
-      scratch_(workers.threads.size(), SamplerScratch(tiling.num_topics)),
+      scratch_(workers.threads.size()),
       counts_(tiling),
       merger_(method, workers) {
   run_on_all_ranks(workers.ranks, [&] {
-    std::vector<std::optional<Shard>> built(documents.size());
-    workers.threads.for_each(documents.size(), [&](std::size_t local, std::size_t) {
-      built[local].emplace(documents[local], tiling, Shard::default_longest_short(tiling.num_topics));
+    shards_ = make_each(workers.threads, documents.size(), [&](std::size_t local) {
+      return Shard(documents[local], tiling, Shard::default_longest_short(tiling.num_topics));
     });
-    for (std::optional<Shard>& shard : built) {
-      changes_.push_back(shard->make_changes());
-      shards_.push_back(std::move(*shard));
-    }
+    changes_ = make_each(workers.threads, shards_.size(),
+                         [&](std::size_t local) { return shards_[local].make_changes(); });
   });
 }
 
@@ -29,8 +26,9 @@ SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
   Stopwatch clock;
   const SweepInput input{counts_, setup.priors, setup.word_prior};
   workers_.threads.for_each(shards_.size(), [&](std::size_t local, std::size_t worker) {
+    if (!scratch_[worker]) scratch_[worker].emplace(counts_.tiling.num_topics);
     sample_shard(setup.simd, input, combine(seed, sharding_.shard_at(local)), shards_[local],
-                 scratch_[worker], changes_[local]);
+                 *scratch_[worker], changes_[local]);
   });
   const double sample_seconds = clock.lap();
   merger_.merge(changes_, counts_);
@@ -40,7 +38,8 @@ SweepCost Chain::sweep(const TrainerSetup& setup, std::uint64_t seed) {
 void Chain::recount() {
   workers_.threads.for_each(
       shards_.size(), [&](std::size_t local, std::size_t) { shards_[local].count_tokens(changes_[local]); });
-  counts_ = TopicWordCounts(counts_.tiling);
+  for (std::vector<Cell>& tile : counts_.tiles) tile.clear();
+  std::ranges::fill(counts_.topic_totals, 0);
   merger_.merge(changes_, counts_);
 }
 

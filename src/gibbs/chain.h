@@ -31,7 +31,7 @@ class Chain {
   Workers workers_;
   std::vector<Shard> shards_;
   std::vector<CountChanges> changes_;
-  std::vector<SamplerScratch> scratch_;
+  std::vector<std::optional<SamplerScratch>> scratch_;  // Each thread makes its own.
   TopicWordCounts counts_;
   Merger merger_;
 };

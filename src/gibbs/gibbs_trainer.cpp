@@ -61,14 +61,14 @@ class GibbsTrainer final : public Trainer {
   }
 
   void save(const std::function<void(const Bytes&)>& write) override {
-    save_chain(*chain_, corpus_, {}, workers_.ranks, write);
+    save_chain(*chain_, corpus_, {}, workers_, write);
   }
 
   void restore(const std::function<Bytes()>& read) override {
     initializer_.reset();
     chain_.emplace(corpus_.shards, corpus_.sharding,
                    Tiling{corpus_.lexicon.size(), setup_.priors.num_topics()}, method_, workers_);
-    restore_chain(*chain_, corpus_, {}, workers_.ranks, read);
+    restore_chain(*chain_, corpus_, {}, workers_, read);
   }
 
  private:
@@ -113,19 +113,21 @@ std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup s
   return std::make_unique<GibbsTrainer>(corpus, std::move(setup), method, workers, messages);
 }
 
-std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads,
+std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, ThreadPool& threads,
                            bool may_split_merge) {
   const auto topics = static_cast<double>(num_topics);
   const auto longest_short = static_cast<double>(Shard::default_longest_short(num_topics));
   const auto num_words = static_cast<double>(corpus.lexicon.size());
+  const std::size_t num_threads = threads.size();
   // The sampler's scratch, and the histograms that the priors are learned from.
   auto bytes = static_cast<double>(num_threads * num_topics * 2 * sizeof(SamplerScratch::Topic) +
                                    tallying_memory(num_topics, num_threads));
   const double split_merge_size = may_split_merge ? split_merge_share(corpus.totals, num_topics) : 0;
-  for (const Documents& shard : corpus.shards) {
+  std::vector<double> by_shard(corpus.shards.size());
+  threads.for_each(by_shard.size(), [&](std::size_t local, std::size_t) {
     double tokens = 0;
     double chain = 0;
-    shard.for_each([&](std::size_t, const std::vector<Term>& terms) {
+    corpus.shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
       const double length = total_weight(terms);
       tokens += length;
       // A short document is padded by half a group, and a long one has a row. While a sample grows, half of
@@ -134,9 +136,11 @@ std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::si
                                                     : topics * (length <= UINT8_MAX ? 1 : 2);
       chain += sizeof(Shard::Document) + (sizeof(ShortToken) + 1.5 * sizeof(TopicId)) * length + layout;
     });
-    bytes += std::max(chain, split_merge_size * (chain + split_merge_bytes_per_token * tokens));
-    bytes += 32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
-  }
+    by_shard[local] = std::max(chain, split_merge_size * (chain + split_merge_bytes_per_token * tokens));
+    by_shard[local] +=
+        32 * std::min(num_words, tokens) + 16 * topics + 8 * num_words * topics / Tiling::max_cells;
+  });
+  bytes = std::accumulate(by_shard.begin(), by_shard.end(), bytes);
   // A word has no more cells than topics, and seldom as many as half its documents.
   for (const std::uint64_t frequency : corpus.lexicon.document_frequencies) {
     bytes += sizeof(Cell) * std::min(topics, 1 + static_cast<double>(frequency) / 2);

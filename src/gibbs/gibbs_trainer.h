@@ -12,7 +12,7 @@ std::unique_ptr<Trainer> make_gibbs_trainer(const Corpus& corpus, TrainerSetup s
                                             Workers workers, Messages& messages);
 
 /// About the most that this rank will need beyond the corpus itself.
-std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, std::size_t num_threads,
+std::uint64_t gibbs_memory(const Corpus& corpus, std::size_t num_topics, ThreadPool& threads,
                            bool may_split_merge);
 
 }  // namespace adlda

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "base/shuffle.h"
+
 namespace adlda {
 namespace {
 
@@ -24,24 +26,30 @@ class Tally {
     }
   }
 
-  /// Collective. Afterwards rank 0's first tally has the sum of all.
-  static void sum_up(std::span<Tally> tallies, Communicator& ranks) {
-    Tally& sum = tallies[0];
+  /// Adds the small values to `sum`, as other threads may at the same time. Returns the large ones, packed.
+  Bytes add_to(Tally& sum) const {
+    for (std::size_t at = large_.size(); at < small_.size(); ++at) {
+      if (small_[at] != 0) std::atomic_ref(sum.small_[at]).fetch_add(small_[at], std::memory_order_relaxed);
+    }
     Bytes large;
-    for (Tally& tally : tallies) {
-      if (&tally != &sum) std::ranges::transform(sum.small_, tally.small_, sum.small_.begin(), std::plus());
-      for (std::size_t index = 0; index < tally.large_.size(); ++index) {
-        for (const auto& [value, frequency] : std::exchange(tally.large_[index], {})) {
-          for (const std::uint64_t number : {index, value, static_cast<std::size_t>(frequency)})
-            put_varint(large, number);
-        }
+    for (std::size_t index = 0; index < large_.size(); ++index) {
+      for (const auto& [value, frequency] : large_[index]) {
+        for (const std::uint64_t number : {index, value, static_cast<std::size_t>(frequency)})
+          put_varint(large, number);
       }
     }
-    ranks.allreduce_sum(sum.small_);
-    for (const Bytes& part : gather(ranks, std::move(large))) {
+    return large;
+  }
+
+  /// Collective. Afterwards rank 0's tally has the sum of all.
+  void sum_up(std::span<const Bytes> large, Communicator& ranks) {
+    ranks.allreduce_sum(small_);
+    Bytes own;
+    for (const Bytes& part : large) own += part;
+    for (const Bytes& part : gather(ranks, std::move(own))) {
       for (ByteReader in(part); !in.done();) {
         const std::array bin{in.varint(), in.varint(), in.varint()};
-        sum.add(bin[0], bin[1], static_cast<std::int64_t>(bin[2]));
+        add(bin[0], bin[1], static_cast<std::int64_t>(bin[2]));
       }
     }
   }
@@ -94,19 +102,22 @@ void tally_tile(std::span<const Cell> tile, std::size_t histogram, Tally& tally)
 
 ChainHistograms tally_counts(std::span<Shard> shards, const TopicWordCounts& counts, Workers workers) {
   const std::size_t num_topics = counts.tiling.num_topics;
-  std::vector<Tally> tallies(workers.threads.size(), Tally(num_topics + num_others));
-  workers.threads.for_each(shards.size(), [&](std::size_t shard, std::size_t worker) {
-    tally_shard(shards[shard], tallies[worker]);
+  const EqualParts parts(workers);
+  Tally sum(num_topics + num_others);
+  std::vector<Bytes> large(parts.num_local);
+  workers.threads.for_each(parts.num_local, [&](std::size_t local, std::size_t) {
+    Tally tally(num_topics + num_others);
+    for (std::size_t shard = local; shard < shards.size(); shard += parts.num_local)
+      tally_shard(shards[shard], tally);
+    for (std::size_t tile = parts.at(local); tile < counts.tiles.size(); tile += parts.size)
+      tally_tile(counts.tiles[tile], num_topics + 1, tally);
+    large[local] = tally.add_to(sum);
   });
-  for_each_part(workers, [&](Part part, std::size_t worker) {
-    for (std::size_t tile = part.index; tile < counts.tiles.size(); tile += part.count)
-      tally_tile(counts.tiles[tile], num_topics + 1, tallies[worker]);
-  });
-  Tally::sum_up(tallies, workers.ranks);
+  sum.sum_up(large, workers.ranks);
   if (!workers.ranks.is_root()) return {};
-  ChainHistograms histograms{{{}, tallies[0].histogram(num_topics)}, tallies[0].histogram(num_topics + 1)};
+  ChainHistograms histograms{{{}, sum.histogram(num_topics)}, sum.histogram(num_topics + 1)};
   for (std::size_t topic = 0; topic < num_topics; ++topic)
-    histograms.documents.of_topic.push_back(tallies[0].histogram(topic));
+    histograms.documents.of_topic.push_back(sum.histogram(topic));
   return histograms;
 }
 

@@ -13,9 +13,9 @@ struct DocumentSample {
   bool takes(std::uint64_t document) const;
 };
 
-void save_chain(Chain& chain, const Corpus& corpus, DocumentSample sample, Communicator& ranks,
+void save_chain(Chain& chain, const Corpus& corpus, DocumentSample sample, Workers workers,
                 const std::function<void(const Bytes&)>& write);
-void restore_chain(Chain& chain, const Corpus& corpus, DocumentSample sample, Communicator& ranks,
+void restore_chain(Chain& chain, const Corpus& corpus, DocumentSample sample, Workers workers,
                    const std::function<Bytes()>& read);
 
 }  // namespace adlda

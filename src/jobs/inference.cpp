@@ -1,7 +1,6 @@
 #include "jobs/inference.h"
 
 #include <cmath>
-#include <deque>
 
 #include "corpus/held_out.h"
 #include "jobs/mix_file.h"
@@ -37,7 +36,8 @@ TokenTally infer_streaming(RecordStream& records, const Analyzer& analyzer, cons
           tally.add(row.tokens);
         }
         file->write(texts);
-      });
+      },
+      Consumers::root_meanwhile);
   run_on_root(workers.ranks, [&] { file->commit(); });
   return tally;
 }
@@ -47,34 +47,15 @@ TokenTally infer_pooled(RecordStream& records, const Analyzer& analyzer, const M
                         MixFile* file, Workers workers) {
   const Corpus corpus = load_as_counted(records, workers, true);
   const AnalysisOptions options = layout.analysis_options();
-  // Dense rows are large, so only a block of each shard's is made at a time.
-  struct Waiting {
-    std::deque<std::string> rows;
-    std::size_t next_block = 0;
-    TokenTally tally;
-  };
-  std::vector<Unshared<Waiting>> waiting(corpus.shards.size());
-  const auto infer_block = [&](std::size_t local, std::size_t) {
-    Waiting& own = waiting[local];
-    if (own.rows.size() > 1 || own.next_block == corpus.shards[local].num_blocks()) return;
-    std::size_t index = own.next_block * Documents::block_size;
-    const Bytes block = corpus.shards[local].block(own.next_block++);
-    for (ByteReader in(block); !in.done(); ++index) {
-      std::vector<Term> terms;
-      append_terms(in, terms);
-      const Analysis analysis = analyzer.analyze(corpus.lexicon.spelt_out(terms), options);
-      own.tally.add({analysis.known, analysis.unknown});
-      layout.format(corpus.labels[local][index].name, analysis, own.rows.emplace_back());
-    }
-  };
-  write_rows(file, layout, corpus, workers.ranks, [&](std::size_t local, std::size_t, Bytes& row) {
-    std::deque<std::string>& rows = waiting[local].rows;
-    if (rows.empty()) workers.threads.for_each(waiting.size(), infer_block);
-    row = std::move(rows.front());
-    rows.pop_front();
+  std::vector<DocumentCursor> cursors(corpus.shards.begin(), corpus.shards.end());
+  std::vector<Unshared<TokenTally>> tallies(corpus.shards.size());
+  write_rows(file, layout, corpus, workers, [&](std::size_t local, std::size_t index, Bytes& row) {
+    const Analysis analysis = analyzer.analyze(corpus.lexicon.spelt_out(cursors[local].next()), options);
+    tallies[local].add({analysis.known, analysis.unknown});
+    layout.format(corpus.labels[local][index].name, analysis, row);
   });
   TokenTally own;
-  for (const Waiting& shard : waiting) own.add(shard.tally);
+  for (const TokenTally& shard : tallies) own.add(shard);
   TokenTally all;
   for (const TokenTally& part : all_gather_values(workers.ranks, own)) all.add(part);
   return all;

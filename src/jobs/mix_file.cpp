@@ -141,20 +141,15 @@ void MixFile::commit() {
   if (file_) file_->commit();
 }
 
-void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
+void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Workers workers,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row) {
-  gather_in_order(
-      corpus.sharding, ranks, corpus.totals.documents,
-      1 + (std::size_t{4} << 20) / layout.typical_row_bytes(),
-      [&](std::uint64_t document, Bytes& row) {
-        make_row(corpus.sharding.local_shard_of(document), corpus.sharding.index_in_shard(document), row);
-      },
-      [&](const Bytes& piece) {
-        std::vector<std::string_view> rows;
-        for (ByteReader in(piece); !in.done();) rows.push_back(in.string());
-        file_on_root->write(rows);
-      });
-  run_on_root(ranks, [&] { file_on_root->commit(); });
+  gather_in_order(corpus.sharding, workers, corpus.totals.documents,
+                  1 + (std::size_t{4} << 20) / layout.typical_row_bytes(), make_row, [&](const Bytes& piece) {
+                    std::vector<std::string_view> rows;
+                    for (ByteReader in(piece); !in.done();) rows.push_back(in.string());
+                    file_on_root->write(rows);
+                  });
+  run_on_root(workers.ranks, [&] { file_on_root->commit(); });
 }
 
 }  // namespace adlda

@@ -61,8 +61,9 @@ class MixFile {
   std::uint64_t num_rows_ = 0;
 };
 
-/// Collective. Writes `make_row`'s row for each document of `corpus`, in order, and commits the file.
-void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Communicator& ranks,
+/// Collective. Writes `make_row`'s row for each document of `corpus`, in order, and commits the file. It is
+/// called as by `gather_in_order`.
+void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& corpus, Workers workers,
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row);
 
 }  // namespace adlda

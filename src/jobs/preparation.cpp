@@ -35,7 +35,8 @@ void map_to_counted(RecordStream& records, const std::function<void(const Record
           std::tie(record.id, record.group, record.counted) = fields_of(result);
           keep(record);
         }
-      });
+      },
+      Consumers::root_meanwhile);
 }
 
 std::uint64_t prepare_corpus(const Input& input, const Inheritance& inherited, const std::string& out,

@@ -63,7 +63,7 @@ class ReportSurvey {
     contents.scores = score_topics(spelt_out(find_top_words(model_, default_words), model_.lexicon.words),
                                    ScoringText(known, workers_));
     contents.typical = std::move(typical_);
-    History history = std::move(trend_builder_).finish(0, analyzer_.prior());
+    History history = std::move(trend_builder_).finish(0, analyzer_.prior(), workers_.threads);
     if (!history.timeline.rows().empty()) contents.trends.emplace(std::move(history), model_);
     return contents;
   }

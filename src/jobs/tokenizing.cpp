@@ -105,7 +105,7 @@ void print_tokens(const Input& input, Workers workers, Messages& messages) {
                              [&](std::string_view word, double count) { append_token(line, word, count); });
         return line;
       },
-      print_lines);
+      print_lines, Consumers::root_meanwhile);
 }
 
 }  // namespace adlda

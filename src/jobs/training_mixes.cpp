@@ -3,28 +3,6 @@
 #include "jobs/training.h"
 
 namespace adlda {
-namespace {
-
-/// Reads a shard's documents in order, one block in memory at a time.
-class DocumentCursor {
- public:
-  explicit DocumentCursor(const Documents& documents) : documents_(documents) {}
-
-  std::vector<Term> next() {
-    if (rest_.done()) rest_ = ByteReader(block_ = documents_.block(next_block_++));
-    std::vector<Term> terms;
-    append_terms(rest_, terms);
-    return terms;
-  }
-
- private:
-  const Documents& documents_;
-  std::size_t next_block_ = 0;
-  Bytes block_;
-  ByteReader rest_{std::string_view()};
-};
-
-}  // namespace
 
 void write_training_mixes(const std::string& path, TrainingSession& session, const Annotations& annotations,
                           FileGuard& guard, Workers workers) {
@@ -75,7 +53,7 @@ void write_training_mixes(const std::string& path, TrainingSession& session, con
     if (!has_categories) categorize_by_name(analysis, annotations.curation);
     layout.format(label.name, analysis, row);
   };
-  write_rows(file ? &*file : nullptr, layout, corpus, workers.ranks, make_row);
+  write_rows(file ? &*file : nullptr, layout, corpus, workers, make_row);
 }
 
 }  // namespace adlda

@@ -73,11 +73,13 @@ std::optional<History> build_history(const TopicModel& model, const Input& input
         for (const std::optional<CountedPost>& post : posts) {
           if (post) builder.add(*post);
         }
-      });
+      },
+      Consumers::root_meanwhile);
   sum_on_root(builder.timeline(), workers.ranks);
   std::optional<History> history;
-  run_on_root(workers.ranks,
-              [&] { history = std::move(builder).finish(records.num_documents(), analyzer.prior()); });
+  run_on_root(workers.ranks, [&] {
+    history = std::move(builder).finish(records.num_documents(), analyzer.prior(), workers.threads);
+  });
   return history;
 }
 

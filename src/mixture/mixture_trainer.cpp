@@ -101,11 +101,8 @@ class MixtureTrainer final : public Trainer {
     run_on_root(workers_.ranks, [&] { write(Bytes(lda_ ? lda_stage : mixture_stage)); });
     if (lda_) return lda_->save(write);
     gather_in_order(
-        corpus_.sharding, workers_.ranks, corpus_.totals.documents, documents_per_piece,
-        [&](std::uint64_t document, Bytes& data) {
-          data.clear();
-          put_fixed(data, topic_of(document));
-        },
+        corpus_.sharding, workers_, corpus_.totals.documents, documents_per_piece,
+        [&](std::size_t local, std::size_t index, Bytes& data) { put_fixed(data, topics_[local][index]); },
         write);
   }
 
@@ -116,10 +113,10 @@ class MixtureTrainer final : public Trainer {
     if (stage == lda_stage) return lda_->restore(read);
     lda_.reset();
     const Assignments unplaced = topics_;
-    scatter_in_order(corpus_.sharding, workers_.ranks, corpus_.totals.documents, read,
-                     [&](std::uint64_t document, std::string_view data) {
-                       topic_of(document) = ByteReader(data).fixed<TopicId>();
-                       if (topic_of(document) > no_topic()) throw MalformedBytes();
+    scatter_in_order(corpus_.sharding, workers_, corpus_.totals.documents, read,
+                     [&](std::size_t local, std::size_t index, std::string_view data) {
+                       topics_[local][index] = ByteReader(data).fixed<TopicId>();
+                       if (topics_[local][index] > no_topic()) throw MalformedBytes();
                      });
     run_on_all_ranks(workers_.ranks, [&] {
       for (std::size_t local = 0; local < topics_.size(); ++local) {
@@ -137,9 +134,6 @@ class MixtureTrainer final : public Trainer {
 
   std::size_t num_topics() const { return counts_.tiling.num_topics; }
   TopicId no_topic() const { return topic_at(num_topics()); }
-  TopicId& topic_of(std::uint64_t document) {
-    return topics_[corpus_.sharding.local_shard_of(document)][corpus_.sharding.index_in_shard(document)];
-  }
   Rows counts_of(WordTest wanted) const {
     return sum_of_rows(std::bind_front(&TopicWordCounts::for_each_row_of, &counts_, std::move(wanted)),
                        setup_.word_prior);
@@ -176,11 +170,10 @@ class MixtureTrainer final : public Trainer {
   }
 
   void merge(const Assignments& before) {
-    std::vector<CountChanges> changes;
-    while (changes.size() < topics_.size()) changes.emplace_back(counts_.tiling, 0);
-    workers_.threads.for_each(topics_.size(), [&](std::size_t local, std::size_t) {
-      changes[local] = document_changes(corpus_.shards[local], before[local], topics_[local], counts_.tiling);
-    });
+    const std::vector<CountChanges> changes =
+        make_each(workers_.threads, topics_.size(), [&](std::size_t local) {
+          return document_changes(corpus_.shards[local], before[local], topics_[local], counts_.tiling);
+        });
     merger_.merge(changes, counts_);
     sizes_.assign(num_topics() + 1, 0);
     for (const std::vector<TopicId>& shard : topics_) {

@@ -77,7 +77,8 @@ class Trainer {
   virtual const Priors& priors() const = 0;
   /// The current topic-word counts, which every rank has.
   virtual void for_each_row(const RowVisitor& visit) const = 0;
-  /// The topics of the documents of one of this rank's shards, in order.
+  /// The topics of the documents of one of this rank's shards, in order. Threads may read different shards
+  /// at the same time.
   virtual NextDocument document_topics(std::size_t local_shard) = 0;
 
   /// Collective. Saves or restores all state except the priors, in pieces of bounded size that do not depend

@@ -1,6 +1,8 @@
 #include "records/block_reader.h"
 
+#include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "base/wire.h"
 #include "records/file_records.h"
@@ -42,8 +44,21 @@ class BlockReader::OpenFile final : private Messages {
     return block;
   }
 
+  /// Takes the memory for about so many bytes of blocks.
+  void take_spare(std::vector<Bytes>& spare, std::size_t bytes) {
+    for (std::size_t taken = 0; taken < bytes && !spare.empty(); spare.pop_back())
+      taken += spare_.emplace_back(std::move(spare.back())).capacity();
+  }
+  void return_spare(std::vector<Bytes>& spare) {
+    std::ranges::move(std::exchange(spare_, {}), std::back_inserter(spare));
+  }
+
   void read_block(std::size_t max_rows) {
-    start_block();
+    RecordBlock& block = start_block();
+    if (!spare_.empty()) {
+      block.bytes = std::move(spare_.back());
+      spare_.pop_back();
+    }
     try {
       if (!reader_) reader_ = file_.open(*this);
       if (cuts_ && !cut_) cut_ = reader_->cutter(layout_);
@@ -119,6 +134,7 @@ class BlockReader::OpenFile final : private Messages {
   FileLayout layout_;
   Record record_;
   std::deque<RecordBlock> blocks_;
+  std::vector<Bytes> spare_;
   std::size_t bytes_ahead_ = 0;
   std::size_t num_rows_ = 0;  // This and the next count all that was read.
   std::size_t num_bytes_ = 0;
@@ -139,7 +155,10 @@ void BlockReader::open_files() {
 Chores BlockReader::reading_ahead(Limits limits) {
   if (threads_.size() == 1) return {};
   std::size_t bytes_ahead = 0;
-  for (const auto& file : open_) bytes_ahead += file->bytes_ahead();
+  for (const auto& file : open_) {
+    bytes_ahead += file->bytes_ahead();
+    file->return_spare(spare_);
+  }
   const bool has_room = bytes_ahead < std::min(max_bytes_ahead, threads_.size() * bytes_ahead_per_thread);
   std::vector<OpenFile*> files;
   for (const auto& file : open_) {
@@ -147,11 +166,23 @@ Chores BlockReader::reading_ahead(Limits limits) {
       files.push_back(file.get());
   }
   // Each file gets an equal share, so that none keeps the others waiting.
-  return {files.size(), [files, limits](std::size_t index) {
-            OpenFile& file = *files[index];
-            const std::size_t wanted = file.bytes_ahead() + 1 + limits.bytes / files.size();
-            while (!file.has_ended() && file.bytes_ahead() < wanted) file.read_block(limits.block_rows);
-          }};
+  Chores chores;
+  for (OpenFile* file : files) {
+    const std::size_t share = 1 + limits.bytes / files.size();
+    file->take_spare(spare_, share + share / 8);
+    chores.emplace_back([file, limits, wanted = file->bytes_ahead() + share] {
+      while (!file->has_ended() && file->bytes_ahead() < wanted) file->read_block(limits.block_rows);
+    });
+  }
+  return chores;
+}
+
+void BlockReader::recycle(std::vector<RecordBlock> batch) {
+  for (RecordBlock& block : batch) {
+    const bool is_usual =
+        block.bytes.capacity() > block_bytes / 8 && block.bytes.capacity() < 4 * block_bytes;
+    if (is_usual) spare_.emplace_back(std::move(block.bytes)).clear();
+  }
 }
 
 std::vector<RecordBlock> BlockReader::next_batch(Limits limits) {
@@ -166,10 +197,12 @@ std::vector<RecordBlock> BlockReader::next_batch(Limits limits) {
       bytes += block.bytes.size() + sizeof block;
       rows += block.summary.size;
     } else if (file.has_ended()) {
+      file.return_spare(spare_);
       open_.erase(open_.begin());
     } else if (file.may_read_ahead() && threads_.size() > 1) {
-      reading_ahead(limits).do_beside(threads_, 0, nullptr);
+      for_each_beside(reading_ahead(limits), threads_, 0, nullptr);
     } else if (batch.empty() || file.ready()) {
+      file.take_spare(spare_, 1);
       file.read_block(std::min(limits.block_rows, limits.rows - rows));
     } else {
       break;

@@ -40,8 +40,8 @@ struct RecordBlock {
 
 struct SourceFile {
   std::function<std::unique_ptr<RecordReader>(Messages&)> open;
-  /// False for a pipe, which may block, for a program's own records, and for a file that is too small.
-  bool may_read_ahead = false;
+  bool may_block = true;        // As a pipe or a program's own records may.
+  bool may_read_ahead = false;  // Not if it may block, or is so small that waking a thread costs more.
 };
 
 /// Reads files into blocks, on rank 0. With several threads it reads some files side by side, ahead of their
@@ -63,6 +63,8 @@ class BlockReader {
   std::vector<RecordBlock> next_batch(Limits limits);
   /// The reading of about one more batch. They are valid until the next call.
   Chores reading_ahead(Limits limits);
+  /// Takes back the memory of a batch, since fresh pages would cost the reading thread more than the cutting.
+  void recycle(std::vector<RecordBlock> batch);
 
  private:
   class OpenFile;
@@ -71,6 +73,7 @@ class BlockReader {
   std::vector<SourceFile> files_;
   bool cuts_;
   ThreadPool& threads_;
+  std::vector<Bytes> spare_;
   std::size_t num_opened_ = 0;
   std::vector<std::unique_ptr<OpenFile>> open_;  // The first is the one whose turn it is.
 };

@@ -21,9 +21,9 @@ constexpr Family gibbs_family{
           return make_gibbs_trainer(parts.corpus, parts.setup, parts.merge, parts.workers, parts.messages);
         },
     .memory =
-        [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
+        [](const RunSettings& settings, const Corpus& corpus, ThreadPool& threads) {
           const bool may_split_merge = settings.alpha == 0 && settings.earlier_fingerprint == 0;
-          return gibbs_memory(corpus, settings.topics, num_threads, may_split_merge);
+          return gibbs_memory(corpus, settings.topics, threads, may_split_merge);
         }};
 
 constexpr Family batch_vb_family{
@@ -36,8 +36,8 @@ constexpr Family batch_vb_family{
           return make_variational_trainer(parts.corpus, parts.setup, {}, parts.workers);
         },
     .memory =
-        [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
-          return variational_memory(corpus, settings.topics, corpus.totals.documents, num_threads);
+        [](const RunSettings& settings, const Corpus& corpus, ThreadPool& threads) {
+          return variational_memory(corpus, settings.topics, corpus.totals.documents, threads.size());
         }};
 
 constexpr Family online_vb_family{
@@ -53,8 +53,8 @@ constexpr Family online_vb_family{
           return make_variational_trainer(parts.corpus, parts.setup, options, parts.workers);
         },
     .memory =
-        [](const RunSettings& settings, const Corpus& corpus, std::size_t num_threads) {
-          return variational_memory(corpus, settings.topics, settings.minibatch, num_threads);
+        [](const RunSettings& settings, const Corpus& corpus, ThreadPool& threads) {
+          return variational_memory(corpus, settings.topics, settings.minibatch, threads.size());
         }};
 
 constexpr Family mixture_family{

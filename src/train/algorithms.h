@@ -33,7 +33,7 @@ struct Family {
   bool (*has_deep_init)(const CorpusTotals& corpus, const TrainerSetup& setup) = nullptr;
   std::unique_ptr<Trainer> (*make_trainer)(const TrainerParts& parts);
   /// About the most that this rank's trainer will need beyond the corpus.
-  std::uint64_t (*memory)(const RunSettings& settings, const Corpus& corpus, std::size_t num_threads);
+  std::uint64_t (*memory)(const RunSettings& settings, const Corpus& corpus, ThreadPool& threads);
 };
 
 const Family& family_of(Algorithm algorithm);

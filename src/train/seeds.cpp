@@ -123,14 +123,15 @@ ModelCounts seeded_prior(const SeedWords& words, const Corpus& corpus, const Tra
                          MergeMethod method, Workers workers) {
   const Tiling tiling{corpus.lexicon.size(), setup.priors.num_topics()};
   const ModelCounts seeds = seed_counts(words, corpus.lexicon, tiling.num_topics);
-  std::vector<CountChanges> changes;
-  for (const Documents& shard : corpus.shards) {
-    std::vector<TopicId> topics;
-    shard.for_each(
-        [&](std::size_t, const std::vector<Term>& terms) { topics.push_back(seeded_topic(terms, seeds)); });
-    changes.push_back(
-        document_changes(shard, std::vector(topics.size(), topic_at(tiling.num_topics)), topics, tiling));
-  }
+  const std::vector<CountChanges> changes =
+      make_each(workers.threads, corpus.shards.size(), [&](std::size_t local) {
+        std::vector<TopicId> topics;
+        corpus.shards[local].for_each([&](std::size_t, const std::vector<Term>& terms) {
+          topics.push_back(seeded_topic(terms, seeds));
+        });
+        return document_changes(corpus.shards[local], std::vector(topics.size(), topic_at(tiling.num_topics)),
+                                topics, tiling);
+      });
   TopicWordCounts company(tiling);
   Merger(method, workers).merge(changes, company);
 

@@ -82,7 +82,7 @@ void TrainingSession::start_from(const TopicModel& earlier, bool may_repeat_text
 std::uint64_t TrainingSession::memory_needed() const {
   RunSettings largest = settings_;
   if (largest.update) largest.topics += largest.update->new_topics;
-  return family_.memory(largest, corpus_, workers_.threads.size()) +
+  return family_.memory(largest, corpus_, workers_.threads) +
          (update_ ? update_->memory_needed(family_.has_whole_counts) : 0) +
          (options_.eval_every ? scoring_memory(largest.topics, default_words) : 0);
 }

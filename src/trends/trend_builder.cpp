@@ -36,19 +36,36 @@ void TrendBuilder::add(const CountedPost& post) {
       [&](Bytes& out) { encode(out, post); });
 }
 
-History TrendBuilder::finish(std::uint64_t num_records, const MixPrior& prior) && {
+History TrendBuilder::finish(std::uint64_t num_records, const MixPrior& prior, ThreadPool& threads) && {
   history_.timeline.spread_prior(prior);
   history_.records = num_records;
   for (auto& [day, counted] : days_) history_.counted.push_back(std::move(counted));
-  for (; !spools_.empty(); spools_.pop_back()) {
-    std::map<PeriodTopic, std::vector<StoryPost>> posts;
-    spools_.back().for_each([&](ByteReader& in) {
-      auto post = decode<CountedPost>(in);
-      posts[{start_of(history_.timeline.period(), post.time), post.topic}].push_back(std::move(*post.story));
+  constexpr std::size_t max_spools_at_once = 8;
+  using Cells = std::map<PeriodTopic, std::vector<StoryPost>>;
+  while (!spools_.empty()) {
+    const std::size_t first = spools_.size() - std::min({spools_.size(), threads.size(), max_spools_at_once});
+    std::vector<Cells> by_spool = make_each(threads, spools_.size() - first, [&](std::size_t index) {
+      Cells cells;
+      std::exchange(spools_[first + index], {}).for_each([&](ByteReader& in) {
+        auto post = decode<CountedPost>(in);
+        cells[{start_of(history_.timeline.period(), post.time), post.topic}].push_back(
+            std::move(*post.story));
+      });
+      return cells;
     });
-    for (const auto& [cell, of_cell] : posts) {
-      if (of_cell.size() > 1) history_.stories.emplace(cell, summarize(of_cell, model_.lexicon));
+    spools_.resize(first);
+    std::vector<Cells::value_type*> cells;
+    for (Cells& of_spool : by_spool) {
+      for (auto& cell : of_spool) {
+        if (cell.second.size() > 1) cells.push_back(&cell);
+      }
     }
+    std::ranges::sort(cells, std::greater(), [](const auto* cell) { return cell->second.size(); });
+    auto stories = make_each(threads, cells.size(), [&](std::size_t index) {
+      return summarize(std::exchange(cells[index]->second, {}), model_.lexicon);
+    });
+    for (std::size_t index = 0; index < cells.size(); ++index)
+      history_.stories.emplace(cells[index]->first, std::move(stories[index]));
   }
   return std::move(history_);
 }

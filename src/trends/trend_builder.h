@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/thread_pool.h"
 #include "io/spool.h"
 #include "trends/history.h"
 
@@ -51,14 +52,14 @@ class TrendBuilder {
   Timeline& timeline() { return history_.timeline; }
 
   /// Summarizes the posts of each topic and period. `prior` is that of all their mixes.
-  History finish(std::uint64_t num_records, const MixPrior& prior) &&;
+  History finish(std::uint64_t num_records, const MixPrior& prior, ThreadPool& threads) &&;
 
  private:
   const TopicModel& model_;
   History history_;
   std::map<LocalTime, CountedDay> days_;
-  /// All posts of the same topic and period go to the same spool, so that `finish` needs to hold only one
-  /// spool's posts in memory at a time.
+  /// All posts of the same topic and period go to the same spool, so that `finish` needs to hold only a few
+  /// spools' posts in memory at a time.
   std::vector<Spool> spools_ = std::vector<Spool>(32);
 };
 

@@ -89,6 +89,17 @@ void OnlineLda::fit(const Minibatch& minibatch, const FitVisitor& visit) {
   });
 }
 
+std::function<void(std::span<const Term>, std::span<double>)> OnlineLda::fitter() const {
+  return [this, scales = word_scales()](std::span<const Term> terms, std::span<double> topic_counts) {
+    AlignedVector<float> rows(terms.size() * stride_);
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      compute_word_row(terms[i].word, scales.data(), &rows[i * stride_]);
+    DocumentFit fit(kernels_, rule_, priors_);
+    fit.fit(terms, [&](std::size_t i) { return &rows[i * stride_]; });
+    fit.add_topic_counts(topic_counts);
+  };
+}
+
 OnlineLda::Totals OnlineLda::list_words(const Minibatch& minibatch) {
   for (const WordId word : words_) rows_[to_index(word)] = unlisted;
   words_.clear();
@@ -121,18 +132,26 @@ void OnlineLda::share_words(Totals& totals) {
   }
 }
 
-// exp(E[ln beta_wk]) = exp(digamma(lambda_wk) - digamma(the sum of lambda_k))
-void OnlineLda::compute_word_rows() {
-  std::ranges::sort(words_);
+AlignedVector<float> OnlineLda::word_scales() const {
   AlignedVector<float> scales(stride_);
   std::ranges::transform(topics_.lambda_totals(priors_.beta), scales.begin(), word_scale);
+  return scales;
+}
+
+// exp(E[ln beta_wk]) = exp(digamma(lambda_wk) - digamma(the sum of lambda_k))
+void OnlineLda::compute_word_row(WordId word, const float* scales, float* values) const {
+  topics_.lambda_of(word, priors_.beta, values);
+  kernels_.exp_digamma(values, scales, rule_.floor, values, stride_);
+}
+
+void OnlineLda::compute_word_rows() {
+  std::ranges::sort(words_);
+  const AlignedVector<float> scales = word_scales();
   make_room(word_rows_, words_.size() * stride_);
   for_each_run(workers_.threads, words_.size(), [&](std::size_t first, std::size_t end, std::size_t) {
     for (std::size_t row = first; row < end; ++row) {
-      float* const values = &word_rows_[row * stride_];
       rows_[to_index(words_[row])] = static_cast<std::uint32_t>(row);
-      topics_.lambda_of(words_[row], priors_.beta, values);
-      kernels_.exp_digamma(values, scales.data(), rule_.floor, values, stride_);
+      compute_word_row(words_[row], scales.data(), &word_rows_[row * stride_]);
     }
   });
 }

@@ -28,6 +28,9 @@ class OnlineLda {
                 const FitVisitor& visit = {});
   /// The E-step alone, on this rank alone.
   void fit(const Minibatch& minibatch, const FitVisitor& visit);
+  /// The same for one document at a time, by any number of threads at once. The result adds the document's
+  /// tokens to `topic_counts`, and is valid until the next update.
+  std::function<void(std::span<const Term> terms, std::span<double> topic_counts)> fitter() const;
   /// Sets beta to the value that maximizes the bound for the current lambda.
   void learn_beta();
 
@@ -45,6 +48,8 @@ class OnlineLda {
 
   Totals list_words(const Minibatch& minibatch);
   void share_words(Totals& totals);
+  AlignedVector<float> word_scales() const;
+  void compute_word_row(WordId word, const float* scales, float* values) const;
   void compute_word_rows();
   void fit_documents(const Minibatch& minibatch,
                      const std::function<void(std::size_t part, std::size_t worker, std::span<const Term>,

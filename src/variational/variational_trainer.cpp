@@ -85,14 +85,8 @@ class VariationalTrainer final : public Trainer {
   }
 
   NextDocument document_topics(std::size_t local_shard) override {
-    return [this, stream = DocumentStream(corpus_.shards[local_shard], std::nullopt)](
-               std::span<double> counts) mutable {
-      Minibatch one(1);
-      stream.take(1, one[0]);
-      lda_.fit(one, [&](std::size_t, std::span<const Term>, const DocumentFit& fit) {
-        fit.add_topic_counts(counts);
-      });
-    };
+    return [fit = lda_.fitter(), documents = DocumentCursor(corpus_.shards[local_shard])](
+               std::span<double> counts) mutable { fit(documents.next(), counts); };
   }
 
   void save(const std::function<void(const Bytes&)>& write) override {

@@ -112,14 +112,14 @@ Bytes slices_of(std::span<const Sketch> shard, std::size_t band, std::uint32_t n
 }
 
 void deal_by_key(std::span<const Sketch> shard, std::size_t local, const Bytes& slices, BandSlice slice,
-                 const Sharding& sharding, Outbox& outbox) {
+                 const Sharding& sharding, const EqualParts& parts, Outbox& outbox) {
   // Listing them first lets the sketches' cache misses overlap.
   std::vector<std::size_t> listed;
   for (std::size_t at = 0; (at = slices.find(static_cast<char>(slice.slice), at)) != Bytes::npos; ++at)
     listed.push_back(at);
   for (Bytes& part : outbox) part.reserve(listed.size() * sizeof(SketchedDocument) * 5 / 4 / outbox.size());
   for (const std::size_t index : listed) {
-    put_fixed(outbox[slice.key(shard[index]) * outbox.size() >> slice.key_bits()],
+    put_fixed(outbox[parts.of(scramble(slice.key(shard[index])))],
               SketchedDocument{sharding.document_at(local, index), shard[index]});
   }
 }
@@ -144,7 +144,7 @@ DocumentFlags search_bands(const Sketches& sketches, DocumentFlags& is_copy, con
       std::vector<Inbox> dealt =
           shuffle(workers, sketches.size(), parts.size, [&](std::size_t local, std::size_t, Outbox& outbox) {
             if (slice.slice == 0) slices[local] = slices_of(sketches[local], band, num_slices);
-            deal_by_key(sketches[local], local, slices[local], slice, sharding, outbox);
+            deal_by_key(sketches[local], local, slices[local], slice, sharding, parts, outbox);
           });
       workers.threads.for_each(dealt.size(), [&](std::size_t part, std::size_t) {
         give_verdicts(sharing_keys(std::exchange(dealt[part], {}), slice), band, verdicts[part]);

@@ -57,9 +57,8 @@ std::vector<double> word_term_gains(const TopicWordCounts& counts, const LeaveOn
 
 /// For each topic in this rank's share, lists its cheapest merges with higher-numbered topics. The proposals
 /// of one topic are adjacent in the result, in order of increasing loss.
-std::vector<TopicPair> propose_pairs(const TopicWordCounts& counts,
-                                     std::span<const std::int64_t> document_counts,
-                                     const LeaveOneOut& likelihood, Workers workers) {
+Bytes propose_pairs(const TopicWordCounts& counts, std::span<const std::int64_t> document_counts,
+                    const LeaveOneOut& likelihood, Workers workers) {
   const std::size_t num_topics = document_counts.size();
   const auto size_term = [&](std::int64_t tokens, std::int64_t documents) {
     return likelihood.size_term(static_cast<std::uint64_t>(tokens), static_cast<std::uint64_t>(documents));
@@ -86,8 +85,10 @@ std::vector<TopicPair> propose_pairs(const TopicWordCounts& counts,
     }
   };
   for_each_part(workers, propose, divide_up(num_topics * num_topics, max_pairs_held * workers.ranks.size()));
-  std::vector<TopicPair> all;
-  for (const std::vector<TopicPair>& pairs : proposed) all.insert(all.end(), pairs.begin(), pairs.end());
+  Bytes all;
+  all.reserve(divide_up(num_topics, workers.ranks.size()) * proposals_per_topic * sizeof(TopicPair));
+  for (const std::vector<TopicPair>& pairs : proposed)
+    all.append(reinterpret_cast<const char*>(pairs.data()), std::span(pairs).size_bytes());
   return all;
 }
 
@@ -96,11 +97,12 @@ std::vector<TopicPair> propose_pairs(const TopicWordCounts& counts,
 std::vector<TopicPair> cheapest_pairs(const TopicWordCounts& counts,
                                       std::span<const std::int64_t> document_counts,
                                       const LeaveOneOut& likelihood, std::size_t wanted, Workers workers) {
-  Bytes own_proposals;
-  put_array(own_proposals, propose_pairs(counts, document_counts, likelihood, workers));
   std::vector<TopicPair> proposed;
-  for (const Bytes& part : workers.ranks.all_gather(std::move(own_proposals)))
-    std::ranges::copy(ByteReader(part).array<TopicPair>(), std::back_inserter(proposed));
+  proposed.reserve(document_counts.size() * proposals_per_topic);
+  for (const Bytes& part :
+       workers.ranks.all_gather(propose_pairs(counts, document_counts, likelihood, workers))) {
+    for (ByteReader in(part); !in.done();) proposed.push_back(in.fixed<TopicPair>());
+  }
 
   // The queue holds the position of each topic's cheapest remaining proposal. Only a few of the proposals are
   // ever examined, so this is less work than sorting them all.

@@ -181,7 +181,7 @@ void SubsampleInitializer::save(const std::function<void(const Bytes&)>& write) 
   put_varint(state, schedule_.interval);
   put_fixed(state, schedule_.merge_fraction);
   run_on_root(workers_.ranks, [&] { write(state); });
-  save_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, write);
+  save_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_, write);
 }
 
 void SubsampleInitializer::read_state(const Bytes& state) {
@@ -218,7 +218,7 @@ void SubsampleInitializer::restore(const std::function<Bytes()>& read) {
   workers_.ranks.broadcast(state);
   run_on_all_ranks(workers_.ranks, [&] { read_state(state); });
   chain_.emplace(unassigned_chain(stages_[stage_].one_in));
-  restore_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_.ranks, read);
+  restore_chain(*chain_, corpus_, {setup_.seed, stages_[stage_].one_in}, workers_, read);
 }
 
 }  // namespace adlda

@@ -30,31 +30,24 @@ class TopicGroups {
   void move_to(std::span<const Halves> halves);
 
  private:
-  /// The groups that one shard has in one topic, in the order of the documents.
-  struct GroupList {
-    std::vector<std::uint32_t> words;      // In the format described in splitting.h.
-    std::size_t size = 0;                  // The number of groups.
-    std::vector<std::uint8_t> components;  // The component of each group, once `split` has run.
-  };
-  /// Describes a GroupList that was sent to this rank to be split.
-  struct ReceivedList {
-    std::size_t sender;  // The rank that holds the list.
-    std::size_t merged;  // The merged topic that it is part of.
-    std::size_t size;    // The number of groups.
+  /// One shard's groups, by topic and then in the order of the documents.
+  struct ShardGroups {
+    std::vector<std::uint32_t> words;       // In the format described in splitting.h.
+    std::vector<std::size_t> word_starts;   // Where each topic's start, and their end.
+    std::vector<std::uint8_t> components;   // The component of each group, once `split` has run.
+    std::vector<std::size_t> group_starts;  // Where each topic's start, and their end.
+    std::vector<std::size_t> num_second;    // By topic, the groups in component 1.
   };
 
-  static std::vector<GroupList> list_groups(Shard& shard, const Documents& documents);
-  std::vector<std::size_t> assign_to_ranks(std::span<const std::size_t> merged_into);
-  std::vector<ReceivedList> gather_words(std::span<const std::size_t> merged_into,
-                                         std::span<std::vector<std::uint32_t>> words);
-  void return_components(std::span<const std::size_t> merged_into, std::vector<Bytes> outgoing);
+  static ShardGroups list_groups(Shard& shard, const Documents& documents);
+  std::vector<std::size_t> assign_to_parts(std::span<const std::size_t> merged_into,
+                                           std::size_t num_parts) const;
 
   Chain& chain_;
   const Sharding& sharding_;
   Workers workers_;
   std::size_t num_topics_;
-  std::vector<std::vector<GroupList>> shards_;  // Indexed by local shard, then by topic.
-  std::vector<std::size_t> splitting_ranks_;    // The rank that splits each merged topic.
+  std::vector<ShardGroups> shards_;
 };
 
 }  // namespace adlda
