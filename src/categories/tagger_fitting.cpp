@@ -1,6 +1,7 @@
 #include "categories/tagger_fitting.h"
 
 #include <fmt/format.h>
+#include <unordered_map>
 
 #include "base/random.h"
 #include "categories/background.h"
@@ -287,23 +288,22 @@ class TaggerFitter {
   /// total gain in the mixture over the category's examples, so they are both frequent there and typical of
   /// it.
   void find_category_words() {
-    std::vector<std::map<FeatureId, float>> total_gains(training_.num_categories);
-    for (const Example& example : training_.labelled()) {
-      for (const std::uint32_t category : example.categories) {
+    threads_.for_each(training_.num_categories, [&](std::size_t category, std::size_t) {
+      std::unordered_map<FeatureId, float> total_gains;
+      for (const Example& example : training_.labelled()) {
+        if (std::ranges::count(example.categories, category) == 0) continue;
         for (const Feature feature : example.features)
-          total_gains[category][feature.id] += tagger_.mixture.gains[feature.id][category];
+          total_gains[feature.id] += tagger_.mixture.gains[feature.id][category];
       }
-    }
-    for (std::size_t category = 0; category < total_gains.size(); ++category) {
       std::vector<std::pair<float, std::string_view>> words;
-      for (const auto& [feature, gain] : total_gains[category]) {
+      for (const auto& [feature, gain] : total_gains) {
         const std::string_view word = tagger_.features[word_at(to_index(feature))];
         if (gain > 0 && model_.lexicon.words.contains(word)) words.emplace_back(-gain, word);
       }
       std::ranges::sort(words);
       words.resize(std::min(words.size(), words_of_category));
       for (const auto& [loss, word] : words) tagger_.categories[category].words.emplace_back(word);
-    }
+    });
   }
 
   const TaggerBrief& brief_;

@@ -112,16 +112,13 @@ bool Candidates::is_worn() const {
 }
 
 void Candidates::profile_new_candidates(ThreadPool& threads) {
-  constexpr std::size_t posts_per_task = 256;
-  constexpr std::size_t max_profiles = 64 * posts_per_task;  // They wait in memory for their turn.
+  constexpr std::size_t max_profiles = 1 << 14;  // They wait in memory for their turn.
   std::vector<Profile> profiles;
   while (times_.size() < size()) {
     profiles.resize(std::min(max_profiles, size() - times_.size()));
-    threads.for_each(divide_up(profiles.size(), posts_per_task), [&](std::size_t task, std::size_t) {
-      const std::size_t end = std::min(profiles.size(), (task + 1) * posts_per_task);
-      for (std::size_t at = task * posts_per_task; at < end; ++at)
-        profiles[at] =
-            profiler_.profile(posts(id_at<CandidateId>(times_.size() + at)), Profiler::Side::candidate);
+    for_each_in_runs(threads, profiles.size(), [&](std::size_t at, std::size_t) {
+      profiles[at] =
+          profiler_.profile(posts(id_at<CandidateId>(times_.size() + at)), Profiler::Side::candidate);
     });
     for (const Profile& profile : profiles) append_profile(profile);
   }

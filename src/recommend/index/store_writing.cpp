@@ -11,18 +11,14 @@ namespace {
 /// `serials` is empty if the posts have none yet.
 std::vector<PackedPosts> analyze_all(const Analyzer& analyzer, std::span<const StoredPost> posts,
                                      std::span<const std::int64_t> serials, ThreadPool& threads) {
-  constexpr std::size_t posts_per_task = 32;
   std::vector<PackedPosts> analyses(posts.size());
-  threads.for_each(divide_up(posts.size(), posts_per_task), [&](std::size_t task, std::size_t) {
-    for (std::size_t at = task * posts_per_task; at < std::min(posts.size(), (task + 1) * posts_per_task);
-         ++at) {
-      try {
-        analyses[at] = analyze_stored(analyzer, posts[at], serials.empty() ? 0 : serials[at]);
-      } catch (const InputError& error) {
-        const std::string& name = posts[at].name();
-        throw InputError(fmt::format("document {}: {}", excerpt(name.empty() ? std::to_string(at + 1) : name),
-                                     error.what()));
-      }
+  for_each_in_runs(threads, posts.size(), [&](std::size_t at, std::size_t) {
+    try {
+      analyses[at] = analyze_stored(analyzer, posts[at], serials.empty() ? 0 : serials[at]);
+    } catch (const InputError& error) {
+      const std::string& name = posts[at].name();
+      throw InputError(fmt::format("document {}: {}", excerpt(name.empty() ? std::to_string(at + 1) : name),
+                                   error.what()));
     }
   });
   return analyses;
@@ -131,16 +127,16 @@ UpdateOutcome Store::write(IndexUpdate update, ThreadPool& threads, Messages& me
 
   for (;;) {
     const KnownModel used = next ? next->known : update.posts.empty() ? KnownModel() : known_model();
-    const std::vector<PackedPosts> analyses =
-        used.model ? analyze_all(used.model->analyzer, update.posts, {}, threads)
-                   : std::vector<PackedPosts>();
+    std::vector<PackedPosts> analyses = used.model
+                                            ? analyze_all(used.model->analyzer, update.posts, {}, threads)
+                                            : std::vector<PackedPosts>();
     const Database::Lease lease = database_.for_writing();
     lease->run("BEGIN IMMEDIATE");
     IndexState state = read_state(*lease);
     const bool is_other_model = used.model && used.id != state.model_id;
     if (is_other_model && !next) continue;  // Another writer has changed the model in the meantime.
     if (is_other_model) next->take_over(*lease, state, threads);
-    const UpdateOutcome outcome = write_update(*lease, state, update, analyses, messages);
+    const UpdateOutcome outcome = write_update(*lease, state, update, analyses, threads, messages);
     stop_if_asked();
     commit(*lease, state, on_commit);
 

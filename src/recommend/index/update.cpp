@@ -29,7 +29,7 @@ void number_posts(sql::Connection& database, IndexState& state, IndexUpdate& upd
 }
 
 void add_posts(sql::Connection& database, IndexState& state, IndexUpdate& update,
-               std::span<const PackedPosts> analyses, Remover& remover) {
+               std::span<PackedPosts> analyses, ThreadPool& threads, Remover& remover) {
   const bool is_first = state.posts_ever == 0;
   if (!is_first && ascii_lower(update.group_column) != ascii_lower(state.group_column))
     throw InputError("the index's posts were pooled in another way",
@@ -41,10 +41,14 @@ void add_posts(sql::Connection& database, IndexState& state, IndexUpdate& update
                      "give the posts a column of ids, or number their rows from 0 to add them as new");
   }
   number_posts(database, state, update);
+  for_each_in_runs(threads, analyses.size(), [&](std::size_t at, std::size_t) {
+    analyses[at] =
+        renamed(analyses[at], update.posts[at], state.last_post + 1 + static_cast<std::int64_t>(at));
+  });
   for (std::size_t at = 0; at < update.posts.size(); ++at) {
     const StoredPost& post = update.posts[at];
     write_post(database, ++state.last_post, post);
-    write_analysis(database, state.last_post, renamed(analyses[at], post, state.last_post));
+    write_analysis(database, state.last_post, analyses[at]);
     state.has_post_times |= post.time.has_value();
   }
   state.posts += update.posts.size();
@@ -100,11 +104,11 @@ void keep_latest_versions(std::vector<StoredPost>& posts, Messages& messages) {
 }
 
 UpdateOutcome write_update(sql::Connection& database, IndexState& state, IndexUpdate& update,
-                           std::span<const PackedPosts> analyses, Messages& messages) {
+                           std::span<PackedPosts> analyses, ThreadPool& threads, Messages& messages) {
   UpdateOutcome outcome;
   Remover remover(database, state);
   const std::int64_t removals_at_start = state.last_removal;
-  if (!update.posts.empty()) add_posts(database, state, update, analyses, remover);
+  if (!update.posts.empty()) add_posts(database, state, update, analyses, threads, remover);
   outcome.has_replacements = state.last_removal > removals_at_start;
   warn_of_waiting_clicks(database, update.clicks.items, messages);
   add_clicks(database, state, update.clicks);

@@ -44,7 +44,7 @@ struct UpdateOutcome {
 /// Makes the changes to posts and clicks within an open transaction, and counts them in `state`. `analyses`
 /// has one element for each post.
 UpdateOutcome write_update(sql::Connection& database, IndexState& state, IndexUpdate& update,
-                           std::span<const PackedPosts> analyses, Messages& messages);
+                           std::span<PackedPosts> analyses, ThreadPool& threads, Messages& messages);
 
 /// Leaves one post for each id: the one with the latest time, or else the last.
 void keep_latest_versions(std::vector<StoredPost>& posts, Messages& messages);
