@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -42,6 +43,15 @@ class ThreadPool {
   std::exception_ptr error_;
   std::vector<std::thread> helpers_;
 };
+
+/// `threads.for_each`, for items so small that a worker should take a run of them at a time.
+inline void for_each_in_runs(ThreadPool& threads, std::size_t count, const ThreadPool::Task& task) {
+  constexpr std::size_t run_size = 32;
+  threads.for_each((count + run_size - 1) / run_size, [&](std::size_t run, std::size_t worker) {
+    for (std::size_t item = run * run_size; item < std::min(count, (run + 1) * run_size); ++item)
+      task(item, worker);
+  });
+}
 
 /// The results of `make(item)` for items 0 to count - 1, each made by whichever worker is free.
 template <class Make>

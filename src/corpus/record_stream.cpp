@@ -68,8 +68,13 @@ std::optional<BlockBatch> RecordStream::next_batch(bool reads_ahead) {
   return batch;
 }
 
-void RecordStream::read_all() {
-  while (next_batch(/*reads_ahead=*/true)) {
+void RecordStream::for_each_batch(std::size_t result_bytes,
+                                  const std::function<void(std::span<const RecordView>)>& visit) {
+  parser_.limit_batches(results_per_batch(result_bytes, parser_.num_threads()));
+  std::vector<RecordView> records;
+  while (const std::optional<BlockBatch> batch = next_batch(/*reads_ahead=*/true)) {
+    list_records(*batch, records);
+    run_on_all_ranks(workers_.ranks, [&] { visit(records); });
   }
   finish();
 }

@@ -57,22 +57,23 @@ class RecordStream {
     return RecordView::read(in.varint(), in, source_.columns.get());
   }
 
-  /// Collective. Calls `transform(record, worker)` for each record, on any rank and thread, and `consume`
-  /// with spans of the results in the records' order. Records are not pooled. `result_bytes` is about the
-  /// size of a result, which limits that of a batch.
+  /// Collective. Calls `transform(record, the thread's tokenizer)` for each record, on any rank and thread,
+  /// and `consume` with spans of the results in the records' order. Records are not pooled. `result_bytes` is
+  /// about the size of a result, which limits that of a batch.
   template <class Transform, class Consume>
-  void map_untokenized(std::size_t result_bytes, Transform transform, Consume consume,
-                       Consumers consumers = Consumers::root) {
+  void map(std::size_t result_bytes, Transform transform, Consume consume,
+           Consumers consumers = Consumers::root) {
     parser_.limit_batches(results_per_batch(result_bytes, parser_.num_threads()));
+    std::vector<Tokenizer> tokenizers = make_tokenizers();
     std::vector<RecordView> records;
     const auto transform_at = [&](std::size_t index, std::size_t worker) {
       try {
-        return transform(records[index], worker);
+        return transform(records[index], tokenizers[worker]);
       } catch (const InputError& error) {
         throw error_in_document(records[index].name(), error);
       }
     };
-    std::vector<RankResults<std::invoke_result_t<Transform, const RecordView&, std::size_t>>> waiting;
+    std::vector<RankResults<std::invoke_result_t<Transform, const RecordView&, Tokenizer&>>> waiting;
     const auto consume_waiting = [&] { consume_in_order(std::exchange(waiting, {}), consume); };
     // The reader of a pipe's results may wait for them before it writes more.
     const bool may_wait = consumers == Consumers::root_meanwhile && (spool_ || parser_.reads_only_files());
@@ -86,19 +87,10 @@ class RecordStream {
     run_on_all_ranks(workers_.ranks, consume_waiting);
     finish();
   }
-  /// The same for `transform(record, the thread's tokenizer)`.
-  template <class Transform, class Consume>
-  void map(std::size_t result_bytes, Transform transform, Consume consume,
-           Consumers consumers = Consumers::root) {
-    std::vector<Tokenizer> tokenizers = make_tokenizers();
-    map_untokenized(
-        result_bytes,
-        [&](const RecordView& record, std::size_t worker) { return transform(record, tokenizers[worker]); },
-        consume, consumers);
-  }
 
-  /// Collective. Reads all records, for `on_record` alone.
-  void read_all();
+  /// Collective. Calls `visit` with this rank's records of each batch.
+  void for_each_batch(std::size_t result_bytes,
+                      const std::function<void(std::span<const RecordView>)>& visit);
 
   /// Called on rank 0 with each record in order, numbered as if there were no groups. Once it has returned
   /// false, it is spared the batches in which no record has a label.

@@ -30,12 +30,11 @@ TokenTally infer_streaming(RecordStream& records, const Analyzer& analyzer, cons
         return row;
       },
       [&](std::span<const InferredRow> rows) {
-        std::vector<std::string_view> texts;
         for (const InferredRow& row : rows) {
-          texts.push_back(row.text);
+          file->add(row.text);
           tally.add(row.tokens);
         }
-        file->write(texts);
+        file->deliver();
       },
       Consumers::root_meanwhile);
   run_on_root(workers.ranks, [&] { file->commit(); });

@@ -159,8 +159,9 @@ TopicModel label_model(TopicModel model, const Input& input, std::optional<Curat
 
   RecordStream records(open_source(input, {&model.text}, workers.ranks, messages).source, workers, &messages);
   Labelling labelling({TaggingRules::of(input), spelt, labels, &model, false});
-  records.on_record = std::bind_front(&Labelling::offer, &labelling);
-  records.read_all();
+  records.for_each_batch(sizeof(RecordView), [&](std::span<const RecordView> batch) {
+    for (const RecordView& record : batch) labelling.offer(record);
+  });
   labelling.resolve(false, messages);
   check_memory({labelling.memory_needed(workers.threads.size()), "labelling",
                 fmt::format("use fewer labels, or lower {}", opt::threads)},

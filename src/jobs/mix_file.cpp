@@ -127,13 +127,17 @@ MixFile::MixFile(const std::string& path, const MixLayout& layout, FileGuard& gu
   if (!path.empty() && path != "-") file_.emplace(path, guard).write(layout.header(0));
 }
 
-void MixFile::write(std::span<const std::string_view> rows) {
-  Bytes joined;
-  for (const std::string_view row : rows) joined += row;
-  num_rows_ += rows.size();
-  if (!file_) return File::standard_output().write(joined);
-  file_->write(joined);
-  file_->deliver();
+void MixFile::add(std::string_view row) {
+  ++num_rows_;
+  if (file_) return file_->write(row);
+  constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+  if ((unprinted_ += row).size() >= buffer_bytes) deliver();
+}
+
+void MixFile::deliver() {
+  if (file_) return file_->deliver();
+  File::standard_output().write(unprinted_);
+  unprinted_.clear();
 }
 
 void MixFile::commit() {
@@ -145,9 +149,8 @@ void write_rows(MixFile* file_on_root, const MixLayout& layout, const Corpus& co
                 const std::function<void(std::size_t local_shard, std::size_t index, Bytes& row)>& make_row) {
   gather_in_order(corpus.sharding, workers, corpus.totals.documents,
                   1 + (std::size_t{4} << 20) / layout.typical_row_bytes(), make_row, [&](const Bytes& piece) {
-                    std::vector<std::string_view> rows;
-                    for (ByteReader in(piece); !in.done();) rows.push_back(in.string());
-                    file_on_root->write(rows);
+                    for (ByteReader in(piece); !in.done();) file_on_root->add(in.string());
+                    file_on_root->deliver();
                   });
   run_on_root(workers.ranks, [&] { file_on_root->commit(); });
 }

@@ -51,13 +51,15 @@ class MixFile {
  public:
   MixFile(const std::string& path, const MixLayout& layout, FileGuard& guard);
 
-  /// On standard output and on a pipe, the rows appear at once.
-  void write(std::span<const std::string_view> rows);
+  void add(std::string_view row);
+  /// Makes the rows so far appear on standard output or on a pipe. Call it after the last one too.
+  void deliver();
   void commit();
 
  private:
   const MixLayout& layout_;
   std::optional<AtomicFile> file_;
+  Bytes unprinted_;
   std::uint64_t num_rows_ = 0;
 };
 

@@ -56,12 +56,15 @@ StoredPost stored_post_of(const RecordView& record, Tokenizer& tokenizer) {
 std::vector<StoredPost> read_posts_to_store(RecordStream& records) {
   std::vector<StoredPost> posts;
   TimeCheck times;
-  records.map(read_post_bytes, stored_post_of, [&](std::span<StoredPost> batch) {
-    for (StoredPost& post : batch) {
-      if (!post.text.empty()) times.see(post.time.has_value(), posts.size());
-      posts.push_back(std::move(post));
-    }
-  });
+  records.map(
+      read_post_bytes, stored_post_of,
+      [&](std::span<StoredPost> batch) {
+        for (StoredPost& post : batch) {
+          if (!post.text.empty()) times.see(post.time.has_value(), posts.size());
+          posts.push_back(std::move(post));
+        }
+      },
+      Consumers::root_meanwhile);
   return posts;
 }
 

@@ -23,18 +23,14 @@ struct DatedPost {
 struct CountedPost {
   LocalTime time{};
   std::uint32_t hash = 0;
-  std::uint32_t topic = 0;         // The post's largest topic.
-  std::optional<StoryPost> story;  // Empty if the post has no known word.
+  std::uint32_t topic = 0;  // The post's largest topic.
+  Bytes story{};            // An encoded StoryPost. Empty if the post has no known word.
 };
 
-// These let a post be serialized, so that it can be sent to another rank or kept in a temporary file.
+// This lets a post be serialized, so that it can be sent to another rank or kept in a temporary file.
 inline auto fields_of(CountedPost& post) {
   auto& [time, hash, topic, story] = post;
   return std::tie(time, hash, topic, story);
-}
-inline auto fields_of(StoryPost& post) {
-  auto& [document, headlines] = post;
-  return std::tie(document, headlines);
 }
 
 /// Builds a history in one pass over dated posts, which may come from a pipe.

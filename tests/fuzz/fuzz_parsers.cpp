@@ -29,9 +29,11 @@ namespace {
 
 using Parser = std::function<void(const std::string& path)>;
 
+constexpr std::size_t max_records = 1000;  // A header may claim many.
+
 void drain(RecordReader& reader) {
   Record record;
-  for (int left = 1000; left > 0 && reader.next(record); --left) record.clear();  // A header may claim many.
+  for (std::size_t left = max_records; left > 0 && reader.next(record); --left) record.clear();
 }
 
 Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> quoting = {}) {
@@ -47,7 +49,13 @@ Parser reader_of(Format format, bool no_header = false, std::optional<Quoting> q
     if (format == Format::json) options.set(opt::id_column, "user.id");
     if (format == Format::jsonl || format == Format::mallet) options.set(opt::label_column, "label");
     Messages silence;
-    drain(*open_source(options, {}, 1, silence).source.reader);
+    // Two threads cut the rows and parse them apart, once the file's start has been read.
+    static ThreadPool threads(2);
+    SingleProcess alone;
+    RecordStream records(open_source(options, {}, alone, silence).source, {alone, threads}, &silence);
+    records.for_each_batch(1, [&](std::span<const RecordView>) {
+      if (records.num_documents() > max_records) throw InputError("enough");
+    });
   };
 }
 

@@ -4,6 +4,7 @@ import concurrent.futures
 import random
 import tempfile
 import warnings
+from pathlib import Path
 
 from adlda import LDA, Recommender
 
@@ -41,6 +42,17 @@ with tempfile.TemporaryDirectory() as folder, concurrent.futures.ThreadPoolExecu
     ]
     list(pool.map(lambda change: [change(step) for step in range(40)], steps))
     assert len(first) == len(second) == 18_000 + 40 * 39
+
+# Raw posts in files are cut, parsed, spooled and searched by all threads, and their results are kept meanwhile.
+with tempfile.TemporaryDirectory() as folder:
+    clauses = ["".join(chr(0x4E00 + generator.randrange(300)) for _ in range(6)) for _ in range(2000)]
+    for part in range(3):
+        rows = (f'2020-02-{1 + row % 9:02},"{"，".join(generator.sample(clauses, 4))}"\n' for row in range(1500))
+        (Path(folder) / f"{part}.csv").write_text("date,text\n" + "".join(rows))
+    for algorithm in ("gibbs", "mixture"):
+        raw = LDA(5, max_iter=12, n_jobs=3, algorithm=algorithm, evaluate_every=5).fit(Path(folder))
+    assert len(raw.transform(Path(folder))) == 4500
+    raw.trends(Path(folder), time_column="date")
 
 try:
     model.update(failing())

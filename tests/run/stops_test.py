@@ -79,14 +79,14 @@ def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_
     flags |= {"shards": 3, "threads": 1, "seed": seed}
     signals, met = itertools.cycle(generator.sample(SAVING, len(SAVING))), set()
 
-    def attempt(call, count, stop, ranks=1):
+    def attempt(call, count, stop, ranks=1, threads=1):
         faults = {
             "LD_PRELOAD": BUILD / "tests/libfaults.so",
             "FAULT_CALL": call,
             "FAULT_COUNT": count,
             "FAULT_SIGNAL": int(stop),
         }
-        line = command("train", corpus, out=run, resume=True, ranks=ranks, **flags)
+        line = command("train", corpus, out=run, resume=True, ranks=ranks, **flags | {"threads": threads})
         return execute(line, None, env=os.environ | {name: str(value) for name, value in faults.items()})
 
     unsaved = 0  # Nothing of the search for new topics is saved, so each stop there must come later than the last.
@@ -95,7 +95,7 @@ def test_a_run_that_is_stopped_again_and_again_ends_with_the_unbroken_bytes(tmp_
         if number % 4 == 3:
             kill = attempt(*generator.choice([("read", 1), ("clock", 8), ("save", 1)]), signal.SIGKILL)
             assert kill.returncode == -signal.SIGKILL, kill.stderr
-        done = attempt(call, count, next(signals), ranks=2 if number % 5 == 4 else 1)
+        done = attempt(call, count, next(signals), ranks=2 if number % 5 == 4 else 1, threads=3 - number % 3)
         if done.returncode == 0:
             break
         assert done.returncode == 75 and number < 200, done.stderr

@@ -7,7 +7,8 @@ namespace adlda {
 namespace {
 
 /// Passages are searched a slice of their hashes at a time, which bounds the memory.
-constexpr std::uint64_t num_passage_slices = 8;
+constexpr std::uint64_t max_passage_slices = 16;
+constexpr std::uint64_t passages_per_slice = 700'000;
 
 struct Occurrence {
   std::uint64_t hash;
@@ -61,13 +62,20 @@ void find_repeated_passages(std::vector<Passages>& by_shard, const DocumentFlags
                             const Sharding& sharding, Workers workers) {
   const EqualParts parts(workers);
   std::vector<Outbox> repeats(parts.num_local, Outbox(sharding.num_shards()));
-  for (std::uint64_t slice = 0; slice < num_passage_slices; ++slice) {
+  std::int64_t num_own = 0;
+  for (const Passages& shard : by_shard) num_own += std::ssize(shard);
+  const auto num_passages = static_cast<std::uint64_t>(sum_over(workers.ranks, num_own));
+  const std::uint64_t num_slices =
+      std::min(max_passage_slices, std::bit_floor(1 + num_passages / passages_per_slice));
+  for (std::uint64_t slice = 0; slice < num_slices; ++slice) {
     stop_if_requested(workers, "while looking for copies");
     std::vector<Inbox> dealt =
         shuffle(workers, by_shard.size(), parts.size, [&](std::size_t local, std::size_t, Outbox& outbox) {
+          for (Bytes& part : outbox)
+            part.reserve(by_shard[local].size() / num_slices / parts.size * sizeof(Occurrence));
           for (std::size_t place = 0; place < by_shard[local].size(); ++place) {
             const Passage& passage = by_shard[local][place];
-            if (passage.hash % num_passage_slices != slice || is_copy[local][passage.index]) continue;
+            if ((passage.hash & (num_slices - 1)) != slice || is_copy[local][passage.index]) continue;
             put_fixed(outbox[parts.of(passage.hash)],
                       Occurrence{passage.hash, sharding.document_at(local, passage.index), place});
           }
