@@ -1,102 +1,90 @@
-"""The default job on 1 to 64 ranks. ONLY takes 100, 1000, two, many, check, shards, others and large."""
+"""Whole commands on 64 cores, estimated. ONLY takes small, check and large."""
 
-import statistics
+import random
+import re
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from benchmarks import defaults, scale
-from benchmarks.critical_path import Estimate, estimate
-from benchmarks.harness import ADLDA, Bench, Json, flags, median_of, metrics, row, table
+from benchmarks.critical_path import estimate
+from benchmarks.harness import ADLDA, MPIRUN, Bench, row, table
 
-COSTS = ["seconds", "sweeps", *defaults.QUALITY]
-
-
-def estimated(bench: Bench, corpus: Path, ranks: int, program: Path = ADLDA, **named: object) -> tuple[Estimate, Path]:
-    out = bench.fresh()
-    return estimate(bench, ranks, program, "train", corpus, *flags(out=out, threads=1, **named)), out
+LAYOUTS = [(1, 64), (4, 16), (64, 1)]
+COLUMNS = ["job", "ranks", "threads", "seconds", "speedup", "link", "serial", "work"]
+POSTS_IN_PART = 250_000
 
 
-def many_ranks(bench: Bench, corpus: Path, ranks: int, topics: int, program: Path = ADLDA) -> Json:
-    runs: list[Json] = []
-    for seed in defaults.SEEDS:
-        cost, out = estimated(bench, corpus, ranks, program, topics=topics, seed=seed)
-        runs.append(bench.scores(out) | {"seconds": cost.seconds, "sweeps": len(metrics(out)), "cost": cost})
-    return defaults.summary(runs) | {"cost": sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]["cost"]}
+def recombined_posts(bench: Bench, count: int) -> Iterator[str]:
+    """Rows of raw posts, each with two clauses from each of three real ones. They take as long to tokenize as real
+    posts, and few are copies."""
+    lines = bench.lines("weibo_dated.tsv") + bench.lines("weibo_raw.txt")
+    texts = sorted({line.rpartition("\t")[2].replace('"', "").strip() for line in lines} - {""})
+    posts = [re.findall("[^，。！？；]*[，。！？；]|.+", text) for text in texts]
+    generator = random.Random(1)
+    for number in range(count):
+        clauses = [each for post in generator.sample(posts, 3) for each in generator.sample(post, min(len(post), 2))]
+        user, day = generator.randrange(count // 10 + 1), 1 + 28 * number // count
+        yield f'{number},u{user},2020-02-{day:02},"{"".join(clauses)}"'
 
 
-def parts(cost: Estimate) -> list[str]:
-    seconds = (cost.link_seconds, cost.serial_seconds, cost.work_seconds)
-    return [*(f"{part:.1f}" for part in seconds), f"{cost.moved_bytes / 1e6:.0f}"]
+def raw_table(bench: Bench, rows: Iterator[str]) -> Path:
+    return bench.write(["id,user,date,text", *rows], ".csv")
 
 
-def speedups(bench: Bench, corpus: Path) -> None:
-    texts = (corpus, bench.corpus("weibo.test"))
-    columns = ["K", "run", *COSTS, "speedup", "link", "rank 0 alone", "all ranks' work", "MB moved"]
-    table("The whole command. Several ranks are estimated. The speedup is over the release on one core.", columns)
-    for topics in [each for each in defaults.TOPICS if bench.wants(str(each))]:
-        base, own = defaults.side_by_side(bench, texts, topics=topics)
-
-        def show(name: str, result: Json, topics: int = topics, base: Json = base) -> None:
-            more = parts(result["cost"]) if "cost" in result else [""] * 4
-            row(topics, name, *defaults.cells(result), f"{base['seconds'] / result['seconds']:.2f}×", *more)
-
-        show("the release, one core", base)
-        show("one core", own)
-        if bench.wants("two"):
-            show("the release, 2 ranks", many_ranks(bench, corpus, 2, topics, bench.release()))
-            show("2 ranks", many_ranks(bench, corpus, 2, topics))
-        if bench.wants("many"):
-            for ranks in (16, 64) if topics == 1000 else (64,):
-                show(f"{ranks} ranks", many_ranks(bench, corpus, ranks, topics))
+def raw_parts(bench: Bench, count: int) -> Path:
+    folder, rows = bench.fresh(), recombined_posts(bench, count)
+    folder.mkdir()
+    for part in range(count // POSTS_IN_PART):
+        bench.run("zstd", "--rm", raw_table(bench, islice(rows, POSTS_IN_PART)), "-o", folder / f"{part:02}.csv.zst")
+    return folder
 
 
-def check(bench: Bench, corpus: Path) -> None:
-    table("The estimate against a real run, K = 100.", ["ranks", "real seconds", "estimated"])
-    for ranks in (1, 2):
-        real = bench.adlda("train", corpus, out=bench.fresh(), topics=100, threads=1, ranks=ranks)
-        row(ranks, f"{real.seconds:.1f}", f"{estimated(bench, corpus, ranks, topics=100)[0].seconds:.1f}")
+def compare(bench: Bench, job: str, words: list[object], layouts: list[tuple[int, int]], runs: int) -> None:
+    """Each layout's best run, since a host that lags can only lengthen an estimate."""
+    one_core = min(bench.adlda(*words, out=bench.fresh(), threads=1).seconds for _ in range(runs))
+    row(job, 1, 1, f"{one_core:.1f}", "", "", "", "")
+    for ranks, threads in layouts:
+        costs = [estimate(bench, ranks, threads, *words, "--out", bench.fresh()) for _ in range(runs)]
+        cost = min(costs, key=lambda each: each.seconds)
+        parts = (f"{cost.link_seconds:.2f}", f"{cost.serial_seconds:.2f}", f"{cost.work_seconds:.0f}")
+        row(job, ranks, threads, f"{cost.seconds:.2f}", f"{one_core / cost.seconds:.0f}×", *parts)
 
 
-def shards(bench: Bench, corpus: Path) -> None:
-    table("A late sweep on one thread, K = 1000.", ["shards", "sampling, seconds", "merging"])
-    warm = bench.train(corpus, topics=1000, threads=1, sweeps=20)
-    for count in (1, 64):
-        bench.adlda("train", corpus, out=warm, resume=True, threads=1, shards=count, sweeps=len(metrics(warm)) + 9)
-        skipped = len(metrics(warm)) - 7
-        row(count, *(f"{median_of(key, warm, skipped):.3f}" for key in ("sample_seconds", "merge_seconds")))
+def small_jobs(bench: Bench, segmented: Path, raw: Path, runs: int = 2) -> None:
+    table("The whole command. Several cores are estimated.", COLUMNS)
+    compare(bench, "segmented posts, K = 1000", ["train", segmented, "--topics", 1000], LAYOUTS, runs)
+    compare(bench, "a million raw posts", ["train", raw], LAYOUTS[:2], runs)
+    model = bench.train(raw)
+    compare(bench, "`infer` of those", ["infer", model, raw], LAYOUTS[:1], runs)
+    compare(bench, "`trends` of those", ["trends", model, raw, "--time-column", "date"], LAYOUTS[:1], runs)
+    compare(bench, "`index` of those", ["index", model, raw], LAYOUTS[:1], runs)
 
 
-def other_jobs(bench: Bench, corpus: Path) -> None:
-    table("Other jobs at K = 100, estimated.", ["job", "ranks", "seconds", "link", "rank 0 alone", "work", "MB moved"])
-    jobs = {"the mixture": (corpus, "mixture"), "raw posts": (bench.corpora / "weibo_dated.tsv.zst", "gibbs")}
-    for name, (text, algorithm) in jobs.items():
-        for ranks in (1, 64):
-            cost, _ = estimated(bench, text, ranks, topics=100, algorithm=algorithm)
-            row(name, ranks, f"{cost.seconds:.1f}", *parts(cost))
+def check(bench: Bench, raw: Path) -> None:
+    table("The estimate against a real run, on a million raw posts.", ["ranks", "threads", "real seconds", "estimated"])
+    for ranks, threads in ((1, 2), (2, 1)):
+        real = bench.adlda("train", raw, out=bench.fresh(), threads=threads, ranks=ranks)
+        cost = estimate(bench, ranks, threads, "train", raw, "--out", bench.fresh())
+        row(ranks, threads, f"{real.seconds:.1f}", f"{cost.seconds:.1f}")
 
 
-def ten_million(bench: Bench) -> None:
-    corpus = scale.synthesise(bench, 10_250_000)
-    held_out = max(corpus.iterdir()).rename(bench.fresh(".txt.zst"))
-    tokens = bench.adlda("inspect", corpus, json=True).json()["tokens"]
-    columns = ["run", *COSTS, "link", "rank 0 alone", "all ranks' work", "MB moved"]
-    table("Ten million synthetic posts, K = 1000, estimated.", [*columns, "bytes a token", "MB a rank", "most"])
-    for name, ranks, program in (("64 ranks", 64, ADLDA), ("one", 1, ADLDA), ("the release, one", 1, bench.release())):
-        cost, out = estimated(bench, corpus, ranks, program, topics=1000)
-        result = bench.evaluate(out, held_out)
-        peaks = (sum(cost.peak_bytes) / tokens, statistics.median(cost.peak_bytes) / 1e6, max(cost.peak_bytes) / 1e6)
-        cells = defaults.cells(result | {"seconds": cost.seconds, "sweeps": len(metrics(out))})
-        row(name, *cells, *parts(cost), *(f"{peak:.0f}" for peak in peaks))
+def large_job(bench: Bench, parts: Path) -> None:
+    table("Ten million raw posts in 40 parts.", COLUMNS)
+    compare(bench, "ten million raw posts", ["train", parts], LAYOUTS[:2], runs=1)
+    table("Their memory, in real runs.", ["ranks", "threads", "the sum of the ranks' peaks, GB"])
+    for ranks, threads in LAYOUTS[:2]:
+        peaks = bench.fresh()
+        launcher = [*MPIRUN, "--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-np", ranks]
+        timer = ["/usr/bin/time", "--append", "--output", peaks, "--format", "%M"]
+        bench.run(*launcher, *timer, ADLDA, "train", parts, "--threads", threads, "--out", bench.fresh())
+        row(ranks, threads, f"{sum(map(int, peaks.read_text().split())) * 1024 / 1e9:.1f}")
 
 
 def run(bench: Bench) -> None:
-    corpus = bench.corpora / "weibo.train.txt.zst"
-    if any(bench.wants(str(topics)) for topics in defaults.TOPICS):
-        speedups(bench, corpus)
+    raw = raw_table(bench, recombined_posts(bench, 1_000_000))
+    if bench.wants("small"):
+        small_jobs(bench, bench.corpus("weibo.train"), raw)
     if bench.wants("check"):
-        check(bench, corpus)
-    if bench.wants("shards"):
-        shards(bench, corpus)
-    if bench.wants("others"):
-        other_jobs(bench, corpus)
+        check(bench, raw)
     if bench.wants("large"):
-        ten_million(bench)
+        large_job(bench, raw_parts(bench, 10_000_000))

@@ -17,6 +17,10 @@ constexpr std::size_t max_open_files = 16;
 constexpr std::size_t bytes_ahead_per_thread = std::size_t{16} << 20;
 constexpr std::size_t max_bytes_ahead = std::size_t{1} << 30;
 
+std::size_t weight_of(const RecordBlock& block) {
+  return sizeof block + block.layout.size() + block.bytes.size();
+}
+
 }  // namespace
 
 void RecordBlock::add(const Record& record) {
@@ -40,20 +44,19 @@ class BlockReader::OpenFile final : private Messages {
   RecordBlock take_block() {
     RecordBlock block = std::move(blocks_.front());
     blocks_.pop_front();
-    bytes_ahead_ -= block.bytes.size();
+    bytes_ahead_ -= weight_of(block);
     return block;
   }
 
-  /// Takes the memory for about so many bytes of blocks.
-  void take_spare(std::vector<Bytes>& spare, std::size_t bytes) {
-    for (std::size_t taken = 0; taken < bytes && !spare.empty(); spare.pop_back())
-      taken += spare_.emplace_back(std::move(spare.back())).capacity();
+  void take_spare(std::vector<Bytes>& spare, std::size_t count) {
+    for (; count > 0; --count, spare.pop_back()) spare_.push_back(std::move(spare.back()));
   }
   void return_spare(std::vector<Bytes>& spare) {
     std::ranges::move(std::exchange(spare_, {}), std::back_inserter(spare));
   }
 
   void read_block(std::size_t max_rows) {
+    const std::size_t first_new = blocks_.size();
     RecordBlock& block = start_block();
     if (!spare_.empty()) {
       block.bytes = std::move(spare_.back());
@@ -69,6 +72,7 @@ class BlockReader::OpenFile final : private Messages {
       blocks_.back().error = std::current_exception();
       blocks_.back().summary.ends_in_error = has_ended_ = true;
     }
+    for (std::size_t at = first_new; at < blocks_.size(); ++at) bytes_ahead_ += weight_of(blocks_[at]);
     if (!has_ended_) return;
     cut_ = nullptr;
     reader_.reset();
@@ -84,7 +88,7 @@ class BlockReader::OpenFile final : private Messages {
 
   RecordBlock& start_block() { return blocks_.emplace_back(RecordBlock{{number_}}); }
 
-  /// Calls `add_row(block)`, which returns false at the end of the file, until the last block is full.
+  /// Calls `add_row`, which returns false at the end of the file, until the last block is full.
   template <class AddRow>
   void fill_block(std::size_t max_rows, AddRow add_row) {
     RecordBlock& block = blocks_.back();
@@ -92,37 +96,48 @@ class BlockReader::OpenFile final : private Messages {
       block.bytes.reserve(std::min(block_bytes, 2 * max_rows * (num_bytes_ / num_rows_)) + 4096);
     do {
       const std::size_t before = block.bytes.size();
-      has_ended_ = !add_row(block);
-      bytes_ahead_ += block.bytes.size() - before;
+      has_ended_ = !add_row();
       num_bytes_ += block.bytes.size() - before;
       ++num_rows_;
-    } while (!has_ended_ && block.summary.size < max_rows && block.bytes.size() < block_bytes &&
-             reader_->ready());
+    } while (!has_ended_ && &block == &blocks_.back() && block.summary.size < max_rows &&
+             block.bytes.size() < block_bytes && reader_->ready());
   }
 
   void read_records(std::size_t max_rows) {
-    fill_block(max_rows, [&](RecordBlock& block) {
+    fill_block(max_rows, [&] {
       record_.clear();
       if (!reader_->next(record_)) return false;
-      block.add(record_);
+      blocks_.back().add(record_);
       return true;
     });
   }
 
   void cut_rows(std::size_t max_rows) {
-    blocks_.back().layout = encoded(layout_);
+    RecordBlock& block = blocks_.back();
+    block.layout = encoded(layout_);
     try {
-      fill_block(max_rows, [&](RecordBlock& block) {
+      fill_block(max_rows, [&] {
+        const std::size_t start = block.bytes.size();
         if (!cut_(block.bytes)) return false;
-        ++block.summary.size;
+        if (block.messages.empty()) {
+          ++block.summary.size;
+          return true;
+        }
+        // A row that has a message starts a block, so that it is not shown if an earlier row is bad.
+        RecordBlock& next = start_block();
+        next.summary.size = 1;
+        next.layout = block.layout;
+        next.bytes = block.bytes.substr(start);
+        next.messages.swap(block.messages);
+        block.bytes.resize(start);
         return true;
       });
     } catch (const BadRecord& bad) {
       if (!layout_.skips_bad_records) throw;
+      block.bytes.shrink_to_fit();  // A file may have little else than such rows.
       record_.clear();
       record_.error = why_unread(bad);
       start_block().add(record_);
-      bytes_ahead_ += blocks_.back().bytes.size();
     }
   }
 
@@ -169,7 +184,7 @@ Chores BlockReader::reading_ahead(Limits limits) {
   Chores chores;
   for (OpenFile* file : files) {
     const std::size_t share = 1 + limits.bytes / files.size();
-    file->take_spare(spare_, share + share / 8);
+    file->take_spare(spare_, spare_.size() / (files.size() - chores.size()));
     chores.emplace_back([file, limits, wanted = file->bytes_ahead() + share] {
       while (!file->has_ended() && file->bytes_ahead() < wanted) file->read_block(limits.block_rows);
     });
@@ -178,6 +193,8 @@ Chores BlockReader::reading_ahead(Limits limits) {
 }
 
 void BlockReader::recycle(std::vector<RecordBlock> batch) {
+  for (const auto& file : open_) file->return_spare(spare_);
+  spare_.clear();  // What one batch has not needed, the next will not either.
   for (RecordBlock& block : batch) {
     const bool is_usual =
         block.bytes.capacity() > block_bytes / 8 && block.bytes.capacity() < 4 * block_bytes;
@@ -194,7 +211,7 @@ std::vector<RecordBlock> BlockReader::next_batch(Limits limits) {
     if (file.has_block()) {
       const RecordBlock& block = batch.emplace_back(file.take_block());
       if (block.error) break;
-      bytes += block.bytes.size() + sizeof block;
+      bytes += weight_of(block);
       rows += block.summary.size;
     } else if (file.has_ended()) {
       file.return_spare(spare_);
@@ -202,7 +219,7 @@ std::vector<RecordBlock> BlockReader::next_batch(Limits limits) {
     } else if (file.may_read_ahead() && threads_.size() > 1) {
       for_each_beside(reading_ahead(limits), threads_, 0, nullptr);
     } else if (batch.empty() || file.ready()) {
-      file.take_spare(spare_, 1);
+      file.take_spare(spare_, std::min<std::size_t>(1, spare_.size()));
       file.read_block(std::min(limits.block_rows, limits.rows - rows));
     } else {
       break;

@@ -198,9 +198,10 @@ class TimeParser::State {
     check_whole_year(text.fields);
     if (!may_be_day_first || !may_be_month_first) {
       if (written.find('-') < 3 && text.fields.tm_year == TimeText::unset) return true;  // Weibo's 02-12.
-      if (std::exchange(is_day_first_, may_be_day_first) == !may_be_day_first)
+      if (is_day_first_ == !may_be_day_first)
         throw UnreadTime{"has its day and month in another order than an earlier one",
                          "write all dates in one way"};
+      is_day_first_ = may_be_day_first;
     } else if (day_first.fields.tm_mon != month_first.fields.tm_mon) {
       if (!is_day_first_)
         throw UnreadTime{"is ambiguous: its day or its month may come first",

@@ -169,4 +169,5 @@ def test_help_is_short_and_no_output_shows_an_options_marks():
         assert len(short) < 20 and short <= whole
     said = adlda("doctor", threads=1000).stdout
     assert "--threads" in said and "\x02" not in said
-    assert "A corpus of 200,000,000 tokens" in said
+    assert "More than 64 threads have not been measured" in said
+    assert "A corpus of 60,000 short posts" in adlda("doctor", threads=4).stdout

@@ -137,6 +137,20 @@ TEST_CASE("a date far into a file fixes the order of day and month for the rest 
              contains("a.csv:3303: the time '02/26/2020' has its day and month in another order"));
 }
 
+TEST_CASE("a skipped date leaves the order of day and month as it was", "[corpus]") {
+  const TemporaryFolder folder;
+  Input input = file_of(folder, "a.csv", "date,text\n", "25/02/2020,a\n", "02/26/2020,x\n03/02/2020,x\n");
+  input.set(opt::time_column, "date");
+  input.set(opt::bad_records, BadRecords::empty);
+  CHECK(check_alike(input).records.back() == "302|x||1580688000||");
+}
+
+TEST_CASE("no warning is given about a row after the one that stops the job", "[corpus]") {
+  const TemporaryFolder folder;
+  const Input input = file_of(folder, "a.tsv", "id\ttext\n", "1\ta\n", "short\n2\t\"a\n3\tb\"\n");
+  CHECK(check_alike(input).warnings.empty());
+}
+
 TEST_CASE("parts that are read side by side come in their order", "[corpus]") {
   constexpr std::size_t rows = 4000;
   const std::array<std::string, 3> kinds{"txt", "csv", "jsonl"};

@@ -72,6 +72,18 @@ def test_a_bad_row_that_another_rank_parses_names_its_line(tmp_path, layout):
     assert done.stdout == "".join(f"w{row} x\n" for row in range(4000))
 
 
+@pytest.mark.memory
+@pytest.mark.parametrize("row", ["1,a short row of text", '1,5" disk, text'])
+def test_reading_ahead_takes_no_more_memory_for_a_longer_file(tmp_path, row):
+    def peak(rows):
+        (tmp_path / "a.csv").write_text("id,text\n" + "1,a few first rows\n" * 2000 + f"{row}\n" * rows)
+        line = command("tokenize", tmp_path / "a.csv", tokenizer="spaces", bad_records="empty", threads=2)
+        return int(execute(["/usr/bin/time", "-f", "%M", *line]).stderr.split()[-1])
+
+    rows = 10_000 if '"' in row else 800_000
+    assert peak(5 * rows) < peak(rows) + 15_000
+
+
 def test_text_that_is_spooled_to_disk_gives_the_same_bytes(tmp_path):
     corpus = tmp_path / "posts.txt"
     corpus.write_text("".join(f"{post}{'。' * 150}\n" for post in chinese.posts(20_000, NAMES)))

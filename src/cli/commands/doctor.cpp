@@ -46,17 +46,22 @@ std::vector<std::string> advise(const Cluster& cluster, const std::vector<Bytes>
   return advice;
 }
 
-/// Below this, a thread spends more on opening words and merging than on sampling.
-constexpr std::uint64_t tokens_per_thread = 200'000;
-constexpr std::uint64_t tokens_per_post = 20;
+/// With this many posts a thread, 64 threads train about 25 times as fast as one core. docs/benchmarks.md has
+/// the estimates, which end at that many threads.
+constexpr std::uint64_t posts_per_thread = 15'000;
+constexpr std::size_t most_threads_estimated = 64;
 
 std::string suitable_corpus(const Cluster& cluster) {
-  const std::uint64_t tokens = tokens_per_thread * cluster.total_threads();
-  std::string text =
-      fmt::format("\nA corpus of {} tokens ({} short posts) or more keeps {} busy.\n", with_commas(tokens),
-                  with_commas(tokens / tokens_per_post), counted(cluster.total_threads(), "thread"));
+  const std::size_t threads = cluster.total_threads();
+  std::string text = threads > most_threads_estimated
+                         ? fmt::format(
+                               "\nMore than {} threads have not been measured. Expect little from them below "
+                               "ten million posts.\n",
+                               most_threads_estimated)
+                         : fmt::format("\nA corpus of {} short posts or more makes good use of {}.\n",
+                                       with_commas(posts_per_thread * threads), counted(threads, "thread"));
   if (std::ranges::count(cluster.ranks(), cluster.ranks()[0].host, &RankInfo::host) > 1)
-    text += "One rank a host, with a thread for each core, would need less memory and read faster.\n";
+    text += "One rank a host, with a thread for each core, would be faster and need less memory.\n";
   return text;
 }
 
