@@ -1,8 +1,8 @@
 """Estimates how long a command would take if each thread of each rank had a core, on a machine that has few.
 
-It runs adlda_timed, which is the program with the two files of rig/. A rank's time has the longest worker's share of each
-round of tasks. Between two collectives all wait for the slowest rank, so the path is the sum of those longest times. Each
-collective is also charged for a link."""
+It runs adlda_timed, which is the program with the files of rig/. Of each round of tasks, a rank's time has the busiest
+worker's share. Between two collectives all wait for the slowest rank, so the path is the sum of those longest times.
+Each collective is also charged for a link."""
 
 import math
 import os

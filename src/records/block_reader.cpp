@@ -68,7 +68,7 @@ class BlockReader::OpenFile final : private Messages {
       // The first blocks are small, so that even a short file is spread over all ranks.
       max_rows = std::min(max_rows, 8 + num_rows_ / 8);
       cut_ ? cut_rows(max_rows) : read_records(max_rows);
-    } catch (...) {
+    } catch (const std::exception&) {
       blocks_.back().error = std::current_exception();
       blocks_.back().summary.ends_in_error = has_ended_ = true;
     }
