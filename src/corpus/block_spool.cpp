@@ -1,5 +1,7 @@
 #include "corpus/block_spool.h"
 
+#include <algorithm>
+
 #include "base/hash.h"
 #include "corpus/record_view.h"
 #include "text/non_words.h"

@@ -1,5 +1,8 @@
 #include "corpus/in_order.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/aligned.h"
 #include "base/shuffle.h"
 

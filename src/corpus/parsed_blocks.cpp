@@ -1,5 +1,7 @@
 #include "corpus/parsed_blocks.h"
 
+#include <algorithm>
+
 #include "base/shuffle.h"
 #include "base/strings.h"
 #include "base/wire.h"

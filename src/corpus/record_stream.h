@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "base/parallel_map.h"
 #include "base/shuffle.h"

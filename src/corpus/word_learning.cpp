@@ -1,6 +1,8 @@
 #include "corpus/word_learning.h"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/shuffle.h"

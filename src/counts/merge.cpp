@@ -1,5 +1,8 @@
 #include "counts/merge.h"
+
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace adlda {
 namespace {

@@ -3,6 +3,7 @@
 #include "analysis/analyzer.h"
 #include "base/communicator.h"
 #include "categories/scoring.h"
+#include "corpus/record_view.h"
 #include "records/input.h"
 #include "records/label_column.h"
 

@@ -1,6 +1,7 @@
 #include "text/word_tally.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/shuffle.h"

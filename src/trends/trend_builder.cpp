@@ -1,5 +1,8 @@
 #include "trends/trend_builder.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/private_data.h"
 #include "base/random.h"
 #include "base/wire.h"

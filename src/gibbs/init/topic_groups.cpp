@@ -1,7 +1,9 @@
 #include "gibbs/init/topic_groups.h"
 
+#include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "base/random.h"
 #include "base/shuffle.h"
