@@ -41,7 +41,7 @@ def raw_parts(bench: Bench, count: int) -> Path:
 
 def compare(bench: Bench, job: str, words: list[object], layouts: list[tuple[int, int]], runs: int) -> None:
     """Each layout's best run, since a host that lags can only lengthen an estimate."""
-    one_core = min(bench.adlda(*words, out=bench.fresh(), threads=1).seconds for _ in range(runs))
+    one_core = min(bench.adlda(*words, out=bench.fresh(), threads=1).cpu_seconds for _ in range(runs))
     row(job, 1, 1, f"{one_core:.1f}", "", "", "", "")
     for ranks, threads in layouts:
         costs = [estimate(bench, ranks, threads, *words, "--out", bench.fresh()) for _ in range(runs)]

@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import chinese
 import planted
@@ -137,6 +138,7 @@ def test_a_second_ctrl_c_ends_it_at_once(tmp_path, start):
     os.mkfifo(tmp_path / "posts")  # Opening it waits for a writer, who never comes.
     job = start("train", tmp_path / "posts", out=tmp_path / "run", **SETTINGS)
     wait_until((tmp_path / "run/.lock").exists)
+    wait_until(lambda: ") S " in Path(f"/proc/{job.pid}/stat").read_text())  # Until then, one Ctrl-C is enough.
     wait_until(lambda: job.send_signal(signal.SIGINT) or job.poll() is not None)
     assert job.returncode == -signal.SIGINT
 
