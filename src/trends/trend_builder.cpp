@@ -46,11 +46,11 @@ History TrendBuilder::finish(std::uint64_t num_records, const MixPrior& prior, T
   history_.records = num_records;
   for (auto& [day, counted] : days_) history_.counted.push_back(std::move(counted));
   constexpr std::size_t max_spools_at_once = 8;
-  using Cells = std::map<PeriodTopic, std::vector<Bytes>>;
+  using PostsByCell = std::map<PeriodTopic, std::vector<Bytes>>;
   while (!spools_.empty()) {
     const std::size_t first = spools_.size() - std::min({spools_.size(), threads.size(), max_spools_at_once});
-    std::vector<Cells> by_spool = make_each(threads, spools_.size() - first, [&](std::size_t index) {
-      Cells cells;
+    std::vector<PostsByCell> by_spool = make_each(threads, spools_.size() - first, [&](std::size_t index) {
+      PostsByCell cells;
       std::exchange(spools_[first + index], {}).for_each([&](ByteReader& in) {
         auto post = decode<CountedPost>(in);
         cells[{start_of(history_.timeline.period(), post.time), post.topic}].push_back(std::move(post.story));
@@ -58,8 +58,8 @@ History TrendBuilder::finish(std::uint64_t num_records, const MixPrior& prior, T
       return cells;
     });
     spools_.resize(first);
-    std::vector<Cells::value_type*> cells;
-    for (Cells& of_spool : by_spool) {
+    std::vector<PostsByCell::value_type*> cells;
+    for (PostsByCell& of_spool : by_spool) {
       for (auto& cell : of_spool) {
         if (cell.second.size() > 1) cells.push_back(&cell);
       }
