@@ -109,20 +109,6 @@ double dot(std::span<const ProfileFeature> a, std::span<const ProfileFeature> b)
 
 }  // namespace
 
-std::vector<std::pair<std::string, double>> Blend::named() const {
-  constexpr double day = 86'400;
-  std::vector<std::pair<std::string, double>> all;
-  for (const auto& name : names_of(Signal{})) all.emplace_back(name, weights[all.size()]);
-  all.emplace_back("popular_half_life", popular_half_life / day);
-  all.emplace_back("own_half_life", own_half_life / day);
-  return all;
-}
-
-double Blend::score(const Signals& signals) const {
-  return std::inner_product(weights.begin(), weights.end(), signals.begin(), 0.0) /
-         std::accumulate(weights.begin(), weights.end(), 0.0);
-}
-
 Ranker::Ranker(const Candidates& candidates, const Clicks& clicks, const Blend& blend,
                std::optional<UserId> user, std::span<const AnalyzedPost> posts, const ListRules& rules)
     : candidates_(candidates), clicks_(clicks), user_(user), rules_(rules) {
