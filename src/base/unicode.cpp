@@ -72,6 +72,11 @@ bool is_letter(char32_t code) {
   return (code >= 0x4E00 && code <= 0x9FA5) || u_isUAlphabetic(static_cast<UChar32>(code)) != 0;
 }
 
+std::string utf8_of(char32_t code) {
+  std::string text;
+  return icu::UnicodeString(static_cast<UChar32>(code)).toUTF8String(text);
+}
+
 bool is_ideograph(char32_t code) {
   if (code >= 0x4E00 && code <= 0x9FA5) return true;  // Fast path for the common ones.
   return u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC) != 0;

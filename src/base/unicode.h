@@ -32,6 +32,8 @@ struct Character {
   return {static_cast<char32_t>(code), size};
 }
 
+std::string utf8_of(char32_t code);
+
 bool is_letter(char32_t code);
 /// A Chinese character.
 bool is_ideograph(char32_t code);

@@ -20,7 +20,8 @@ std::string without_html(std::string_view text, bool balances_tags);
 /// The words of #hashtags# and of quoted reposts stay. `folded` must come from `fold`.
 /// With `reads_icons`, so also link titles and location tags, which the site's icon font leaves a letter
 /// before.
-void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons);
+void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons,
+                        std::string& titles);
 
 /// Overwrites http and https links with spaces. It comes first, since their parameters can look like other
 /// markup.

@@ -5,6 +5,8 @@
 
 namespace adlda {
 
+class Tokenizer;
+
 /// A word of a document. Only a document that came as counted words has counts other than 1.
 struct Token {
   std::string_view word;
@@ -15,6 +17,7 @@ struct Token {
 struct TokenizedText {
   std::string_view text;  // Empty if the document came as words.
   std::vector<Token> tokens;
+  const Tokenizer* tokenizer = nullptr;  // The one that has cut `text`, if that is not empty.
 };
 
 }  // namespace adlda

@@ -13,6 +13,15 @@
 
 namespace adlda {
 
+namespace {
+
+/// Nearly every post has commas and full stops, and an index has stars in place of private data.
+bool tells_a_subject(char32_t code) {
+  return code > ' ' && !is_among(code, U"\u3000,，.。*") && !is_ascii_alphanumeric(code);
+}
+
+}  // namespace
+
 std::string TokenizerSettings::folded(std::string_view word) const {
   if (kind == TokenizerKind::spaces) return std::string(word);
   std::string text = fold(word);
@@ -69,7 +78,8 @@ std::string_view Tokenizer::wording(std::string_view text) {
     folded_ = without_html(folded_, /*balances_tags=*/!rules.cleans_any_text);
   folded_ = settings_.folded(folded_);
   if (rules.cleans_any_text) with_markup_ = folded_;  // Half of an address would look like markup.
-  if (is_post) blank_weibo_markup(folded_, rules.labels, rules.drops_noise);
+  titles_.clear();
+  if (is_post) blank_weibo_markup(folded_, rules.labels, rules.drops_noise, titles_);
   if (rules.cleans_any_text) {
     blank_private(with_markup_, folded_);
     blank_bare_links(folded_);
@@ -105,26 +115,57 @@ bool Tokenizer::is_dropped_character(std::string_view token) const {
 }
 
 std::span<const std::string_view> Tokenizer::tokens(std::string_view text) {
+  stop_words_.clear();
+  cut_text_ = settings_.kind == TokenizerKind::spaces ? text : wording(text);
   if (settings_.kind == TokenizerKind::spaces) {
     split_fields(text, tokens_);
     if (settings_.rules.drops_non_words) std::erase_if(tokens_, is_non_word);
   } else {
-    pieces(wording(text));
-    if (settings_.drops_spam() && is_scrambled(tokens_)) return {};
+    pieces(cut_text_);
+    if (settings_.drops_spam() && is_scrambled(tokens_)) {
+      cut_text_ = {};
+      titles_.clear();
+      return {};
+    }
     join_learned(settings_.learned_words, tokens_);
     if (settings_.rules.keeps_words_whole) {
       join_symbols(folded_, tokens_);
       join_strays(settings_.kept_characters, tokens_);
     }
   }
-  std::erase_if(tokens_,
-                [&](std::string_view token) { return is_stop_word(token) || is_dropped_character(token); });
+  std::erase_if(tokens_, [&](std::string_view token) {
+    if (!is_stop_word(token)) return is_dropped_character(token);
+    stop_words_.push_back(token);
+    return true;
+  });
   return tokens_;
+}
+
+std::string Tokenizer::leftovers() const {
+  std::string found;
+  bool is_chinese = false;
+  const auto add = [&](std::string_view text, const auto& is_in_word) {
+    for (; !text.empty(); text.remove_prefix(first_character(text).size)) {
+      const auto [code, size] = first_character(text);
+      is_chinese = is_chinese || (size > 1 && is_ideograph(code));
+      if (tells_a_subject(code) && !is_in_word(text.data())) found += text.substr(0, size);
+    }
+  };
+  // Both lists of words are in the order of the text.
+  const auto is_in = [](std::span<const std::string_view>& words, const char* place) {
+    while (!words.empty() && words[0].end() <= place) words = words.subspan(1);
+    return !words.empty() && words[0].begin() <= place;
+  };
+  std::span<const std::string_view> kept = tokens_;
+  std::span<const std::string_view> stopped = stop_words_;
+  add(cut_text_, [&](const char* place) { return is_in(kept, place) || is_in(stopped, place); });
+  add(titles_, [](const char*) { return false; });
+  return is_chinese ? found : "";
 }
 
 TokenizedText Tokenizer::tokenize(std::string_view text, std::span<const Token> words) {
   const std::span found = text.empty() ? std::span<const std::string_view>() : tokens(text);
-  TokenizedText result{text, {}};
+  TokenizedText result{text, {}, text.empty() ? nullptr : this};
   result.tokens.reserve(found.size() + words.size());
   for (const std::string_view word : found) result.tokens.push_back({word});
   for (const Token& token : words) {

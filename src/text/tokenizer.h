@@ -95,6 +95,10 @@ class Tokenizer {
   std::span<const std::string_view> tokens(std::string_view text);
   /// The tokens of `text`, and then those of `words` that are no stop words.
   TokenizedText tokenize(std::string_view text, std::span<const Token> words = {});
+  /// The characters of the last text that are in no token and no stop word, with those of the titles of its
+  /// links and videos, but without other markup, private data, spaces, digits and Latin letters. It is empty
+  /// unless the text has a Chinese character.
+  std::string leftovers() const;
   /// Whether that token of the last text starts or follows a hashtag, a sentence or a quoted post.
   bool starts_passage(std::size_t token) const { return settings_.drops_spam() && has_break_before(token); }
 
@@ -117,7 +121,10 @@ class Tokenizer {
   std::unique_ptr<WordBreaker> breaker_;
   std::string folded_;
   std::string with_markup_;
+  std::string titles_;
+  std::string_view cut_text_;  // What the tokens and the stop words are views of.
   std::vector<std::string_view> tokens_;
+  std::vector<std::string_view> stop_words_;
 };
 
 }  // namespace adlda

@@ -194,7 +194,8 @@ void blank_bare_links(std::string& folded) {
   }
 }
 
-void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons) {
+void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels, bool reads_icons,
+                        std::string& titles) {
   const std::string_view trimmed = trim(folded);
   const auto end = static_cast<std::size_t>(trimmed.data() + trimmed.size() - folded.data());
   for (std::size_t at = 0; at < end;) {
@@ -206,9 +207,13 @@ void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels,
     if (static_cast<std::uint8_t>(rest[0]) >= 0x80) {  // All other markup starts in ASCII.
       size = label_size(before, rest, labels, reads_icons);
     } else if (!inside_word || rest.starts_with("http")) {
-      size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit_size(rest),
+      const std::size_t credit = credit_size(rest);
+      size = std::max({link_size(rest), mention_size(rest), emoticon_size(rest), credit,
                        label_size(before, rest, labels, reads_icons)});
-      if (size == 0 && reads_icons) size = std::max(title_size(before, rest), location_size(before, rest));
+      const std::size_t title = size == 0 && reads_icons ? title_size(before, rest) : 0;
+      if (size == 0 && reads_icons) size = std::max(title, location_size(before, rest));
+      // The endings of credits all have one length.
+      titles += rest.substr(0, credit > 0 ? credit - weibo_video_credits[0].size() : title);
     }
     std::fill_n(&folded[at], size, ' ');
     at += size > 0 ? size : first_character(rest).size;
