@@ -10,7 +10,7 @@ struct RecordView {
   /// Takes what `Record::write` has put.
   static RecordView read(std::uint64_t document, ByteReader& in, const std::vector<std::string>* columns) {
     return {document,    in.string(), in.string(), in.string(), in.string(),
-            in.string(), in.string(), in.string(), columns};
+            in.string(), in.string(), in.string(), in.string(), columns};
   }
 
   std::uint64_t document;  // From 0. Shared by the records of a group.
@@ -21,6 +21,7 @@ struct RecordView {
   std::string_view time_bytes{};
   std::string_view error{};
   std::string_view label{};
+  std::string_view author{};
 
   const std::vector<std::string>* columns = nullptr;  // For a row of a count matrix.
 

@@ -194,6 +194,12 @@ const Option<Text> event_column{clicking, {"event-column", rare, "NAME",
 const Option<List<Text>> events{clicking, {"events", common, "click,like",
     "count only the log's rows with one of these events"}};
 
+OptionGroup ranking{"Ranking"};
+const Option<Text> score_weights{ranking, {"weights", rare, "text=0.4,co_clicks=0.6",
+    "use these weights for the parts of the score, as an earlier run has printed them, and learn none"}};
+const Option<Text> author_column{ranking, {"author-column", rare, "NAME",
+    "the posts' column of authors, who are never offered their own (default `author`, `user_id` or the like)"}};
+
 OptionGroup indexing{"Index"};
 const Option<Text> older_index{indexing, {"from", common, "OLD",
     "add to this index, which then uses MODEL. A post takes the place of an older one with its id"}};

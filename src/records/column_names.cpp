@@ -55,6 +55,16 @@ Cells columns_named_for(Role role, const TableHeader& header) {
   return found;
 }
 
+std::string usual_author_column(const Cells& names) {
+  for (const std::string_view usual :
+       {" authorid 作者id ", " userid uid 用户id 用户编号 ", " author 作者 ", " user 用户 "}) {
+    const auto found = std::ranges::find_if(
+        names, [&](const std::string& name) { return is_listed(bare_name(name), usual); });
+    if (found != names.end()) return *found;
+  }
+  return "";
+}
+
 bool is_usual_event(std::string_view value) {
   return is_negative_event(value) ||
          is_listed(bare_name(value), " click like read star view pv buy purchase share 点击 点赞 ");

@@ -16,6 +16,10 @@ Cells columns_named_for(Role role, const TableHeader& header);
 bool is_usual_event(std::string_view value);
 bool is_negative_event(std::string_view value);
 
+/// The column of posts that names their authors, or an empty name. One of ids comes before one of screen
+/// names.
+std::string usual_author_column(const Cells& names);
+
 /// The column that holds the ids of posts that lack an `id`, if any does. Throws InputError where one may.
 std::optional<std::string> other_id_column(const TableHeader& header, const Options& options);
 

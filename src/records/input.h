@@ -47,6 +47,7 @@ struct Input : Options {
   bool needs_times = true;      // Otherwise a file may lack the time column.
   bool needs_ids = false;       // Whether a log will name the records, so that their row numbers may not do.
   bool may_name_users = false;  // Whether they are queries, which a log joins by their ids.
+  bool reads_authors = false;   // Whether they are candidates, which are not offered to their authors.
   bool is_resumed = false;  // If so, the files were accepted before, and nothing more is asked about them.
   /// Whether fastText's marks count in a file whose start has none. A run that took them for words
   /// must resume so.

@@ -18,6 +18,7 @@ struct Record {
   Bytes time;         // An Instant or a LocalTime, by the input's clock, if there is a time column.
   std::string error;  // Why it could not be read, if bad records are allowed.
   std::string label;  // From `packed_labels`. Empty if the file has no place for labels.
+  std::string author;
 
   void add(std::string_view word, double count) {
     if (count == 0) return;
@@ -37,8 +38,8 @@ struct Record {
     for (const auto field : fields) this->*field = in.string();
   }
 
-  static constexpr std::array fields{&Record::id,   &Record::group, &Record::text, &Record::counted,
-                                     &Record::time, &Record::error, &Record::label};
+  static constexpr std::array fields{&Record::id,   &Record::group, &Record::text,  &Record::counted,
+                                     &Record::time, &Record::error, &Record::label, &Record::author};
 };
 
 struct FileLayout;

@@ -28,6 +28,13 @@ class TableRecords final : public RecordReader {
       want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
       times_.emplace(input, input.clock).is_day_first() = is_day_first;
     }
+    if (input.reads_authors && input.has(opt::author_column)) {
+      want(&Record::author, {input[opt::author_column], &opt::author_column});
+    } else if (input.reads_authors && !input.has(opt::group_by)) {
+      want(&Record::author, {.name = usual_author_column(table_->header().names),
+                             .keeps_structure = true,
+                             .may_be_unreadable = true});
+    }
     table_->select(columns_);
     row_.resize(columns_.size());
   }
@@ -85,6 +92,10 @@ class TableRecords final : public RecordReader {
 
   void fill(std::string Record::*field, std::string_view value, Record& record) {
     if (field == &Record::time) return put_fixed(record.time, checked_time(*times_, value, table_->place()));
+    if (field == &Record::author) {
+      if (value.size() <= max_name_bytes) record.author = trim(value);  // No user has a longer id.
+      return;
+    }
     if (field == &Record::label) {
       record.label = read_label_cell(value, table_->place());
       return;

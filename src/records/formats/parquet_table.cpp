@@ -50,10 +50,10 @@ class ParquetTable final : public Table {
   const TableHeader& header() override { return header_; }
 
   void select(std::span<const Column> columns) override {
-    for (const auto& [name, required_by, keeps_structure] : columns) {
+    for (const auto& [name, required_by, keeps_structure, may_be_unreadable] : columns) {
       const std::vector<std::size_t> path = path_to(schema_, fold(name));
       if (path.empty() && required_by != nullptr) header_.required(name, *required_by);
-      selected_.push_back({name, keeps_structure, int96_.has(name)});
+      selected_.push_back({name, keeps_structure, may_be_unreadable, int96_.has(name)});
       if (!path.empty() && std::ranges::count(decoded_, schema_.children[path[0]]->name) == 0)
         decoded_.emplace_back(schema_.children[path[0]]->name);
     }
@@ -80,6 +80,7 @@ class ParquetTable final : public Table {
   struct Selected {
     std::string name;
     bool keeps_structure;
+    bool may_be_unreadable;
     bool is_int96;                    // Spark's times, which are in UTC but which Arrow gives without a zone.
     std::vector<std::size_t> path{};  // In the batch.
     std::string text{};
@@ -107,7 +108,7 @@ class ParquetTable final : public Table {
       type = type->children[index];
       array = array->children[index];
     }
-    if (!append_cell(*type, *array, row, column.keeps_structure, column.text)) {
+    if (!append_cell(*type, *array, row, column.keeps_structure, column.text) && !column.may_be_unreadable) {
       throw InputError(
           place_, fmt::format("the column {} is nested, or of a type that has no text", excerpt(column.name)),
           "name a field inside it as a.b, or save it as strings");
