@@ -20,6 +20,7 @@ struct Post {
   std::string id;
   std::string text;
   std::optional<std::chrono::sys_seconds> time{};
+  std::string author{};  ///< The user who wrote it, and so is never offered it.
 };
 
 struct Click {
@@ -42,7 +43,7 @@ struct Match {
   std::string id;
   double score = 0;
   std::vector<std::size_t> topics;     ///< The topics that add most to the score, the largest first.
-  std::vector<std::string> words{};    ///< The words that add most.
+  std::vector<std::string> words{};    ///< The words that add most, or characters if no word is shared.
   std::string category{};              ///< The name of the first of `topics`, if it has been named.
   std::string text{};                  ///< An excerpt, if the index was made with `--excerpt`.
   std::vector<std::string> because{};  ///< The ids of the user's clicked posts that add most.
@@ -89,7 +90,7 @@ class Index {
   /// The best first.
   std::vector<Match> recommend(const Query& query) const;
   IndexStatus status() const;
-  /// Those of the parts of the score, and two half-lives in days.
+  /// Those of the parts of the score, then `popular_half_life` in days and `own_half_life` in clicks.
   std::map<std::string, double> weights() const;
 
  private:

@@ -62,8 +62,9 @@ void Index::add(const std::vector<Post>& posts) {
   if (posts.empty()) return;
   IndexUpdate update;
   update.has_integer_ids = live_->store()->state().has_integer_ids;
-  for (const auto& [id, text, time] : posts) {
+  for (const auto& [id, text, time, author] : posts) {
     StoredPost post{.id = checked_id(id, "a post's id"), .time = time};
+    post.author = checked_text(author, "a post's author");
     set_content(post, checked_document(text, update.posts.size() + 1));
     update.posts.push_back(std::move(post));
     update.has_integer_ids &= is_integer(id);
@@ -112,7 +113,7 @@ std::vector<Match> Index::recommend(const Query& query) const {
     const ListRules rules{query.top, default_topic_weight, RepeatedMatches::drop, [&](CandidateId candidate) {
                             return !query.allow || allowed.contains(view.candidates.item_of(candidate));
                           }};
-    matches = view.recommend(query.user, posts, rules);
+    matches = view.recommend({query.user, !query.user.empty(), posts}, rules);
   }
   std::erase_if(matches, [&](const Match& match) { return match.score < query.min_score; });
   live_->store()->add_excerpts(matches, replica.state.excerpt);

@@ -82,12 +82,12 @@ std::vector<Command> all_commands() {
      "For each user, text or profile, find the best candidates by words, topics and clicks. Without MODEL, "
      "both sides are outputs of infer.",
      "adlda recommend run --from posts.csv --clicks clicks.csv --excerpt 40",
-     {&opt::recommending, &opt::clicking, &opt::recommending_text, &opt::reading, &opt::times, &opt::inference,
+     {&opt::recommending, &opt::clicking, &opt::ranking, &opt::recommending_text, &opt::reading, &opt::times, &opt::inference,
       &opt::json_output}},
     {"index", index_main, Parallelism::threads, {"MODEL [CORPUS...]", 1, any},
      "Store candidates and clicks for recommend and Python, or add them to an older index.",
      "adlda index run today.csv --clicks clicks.csv --from monday.index --expire 7 --out tuesday.index",
-     {&opt::indexing, &opt::clicking, &opt::file_output, &opt::reading, &opt::times, &opt::inference}},
+     {&opt::indexing, &opt::clicking, &opt::ranking, &opt::file_output, &opt::reading, &opt::times, &opt::inference}},
     {"compare", compare_main, Parallelism::one_job, {"CORPUS...", 1, any},
      "Train every combination of K, algorithm and weighting, list their time and quality, and recommend a "
      "K. Run it again to resume.",

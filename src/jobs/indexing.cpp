@@ -29,14 +29,18 @@ std::vector<std::string> read_ids(const std::string& path, FileGuard& guard, Sto
   return ids;
 }
 
-/// Applies all that the command asks for to `index`, in one transaction, and then learns the weights.
+/// Applies all that the command asks for to `index`, in one transaction, and then learns the weights unless
+/// it gives them.
 void update_index(LiveIndex& index, std::shared_ptr<const TopicModel> model, const Input& input,
                   Workers workers, Messages& messages) {
+  std::optional<Blend> fixed;
+  if (input.has(opt::score_weights)) fixed = Blend::parse(input[opt::score_weights]);
   std::vector<std::string> removed;
   if (input.has(opt::removed_posts))
     removed = read_ids(input[opt::removed_posts], *input.guard, *index.store());
   IndexUpdate update = read_update(*index.store(), std::move(model), input, workers, messages);
   update.removed = removed;
+  update.fixed_blend = fixed;
   update.expire_days = input[opt::expire];
   if (input.has(opt::stored_excerpt)) update.excerpt = input[opt::stored_excerpt];
   const std::size_t num_removed =
@@ -45,7 +49,7 @@ void update_index(LiveIndex& index, std::shared_ptr<const TopicModel> model, con
     messages.warn(fmt::format("{} of the {} in {} removed nothing; each line must be the id of a post",
                               with_commas(num_unknown), counted(removed.size(), "line"),
                               input[opt::removed_posts]));
-  index.learn(workers.threads, messages);
+  if (!fixed) index.learn(workers.threads, messages);
 }
 
 /// An index may hold the only copy of its clicks, and forgetting one option would otherwise lose them.
@@ -109,7 +113,8 @@ Input for_index(Input input, const std::string& time_zone, bool needs_ids) {
 IndexUpdate read_update(Store& store, std::shared_ptr<const TopicModel> model, const Input& given,
                         Workers workers, Messages& messages) {
   const IndexState state = store.state();
-  const Input input = for_index(given, state.time_zone, /*needs_ids=*/true);
+  Input input = for_index(given, state.time_zone, /*needs_ids=*/true);
+  input.reads_authors = true;
   IndexUpdate update{.model = std::move(model)};
   if (given.has(opt::time_zone)) update.time_zone = given[opt::time_zone];
 

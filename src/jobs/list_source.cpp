@@ -114,16 +114,13 @@ const Recommender& ListSource::finish(std::optional<double> half_life, ThreadPoo
   const auto made =
       std::make_shared<Recommender>(model_, std::move(contents_), state_.blend, threads, half_life);
   recommender_ = made;
-  if (!has_new_clicks_ || made->view().clicks.size() == 0) return *made;
-  std::optional<Blend> learned;
-  bool has_times = false;
-  {
+  if (!has_new_clicks_ || !learns_blend_ || made->view().clicks.size() == 0) return *made;
+  const LearnedBlend learned = [&] {
     const Recommender::View view = made->view();
-    learned = learn_blend(view.candidates, view.clicks, threads, [] {});
-    has_times = view.clicks.present() != 0;
-  }
-  messages.note(describe(learned, has_times));
-  made->apply({}, learned.value_or(Blend()), threads);
+    return learn_blend(view.candidates, view.clicks, threads, [] {});
+  }();
+  messages.note(learned.summary);
+  made->apply({}, learned.blend, threads);
   return *made;
 }
 

@@ -23,7 +23,12 @@ class ListSource {
                  Messages& messages);
   /// Collective. Adds the clicks of rank 0's `log`.
   void add_clicks(const PairLog& log, Communicator& ranks, Messages& messages);
-  /// Ends the adding. If clicks were added, the blend is learned from them.
+  /// Not for a live index.
+  void fix_blend(const Blend& blend) {
+    state_.blend = blend;
+    learns_blend_ = false;
+  }
+  /// Ends the adding. If clicks were added, the blend is learned from them, unless it has been fixed.
   const Recommender& finish(std::optional<double> half_life, ThreadPool& threads, Messages& messages);
 
  private:
@@ -32,6 +37,7 @@ class ListSource {
   IndexState state_;
   Changes contents_;
   bool has_new_clicks_ = false;
+  bool learns_blend_ = true;
   std::shared_ptr<const Recommender> recommender_;
 };
 

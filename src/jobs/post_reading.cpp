@@ -7,8 +7,8 @@
 namespace adlda {
 
 auto fields_of(StoredPost& post) {
-  auto& [id, group, time, text, words] = post;
-  return std::tie(id, group, time, text, words);
+  auto& [id, group, time, author, text, words] = post;
+  return std::tie(id, group, time, author, text, words);
 }
 
 namespace {
@@ -35,7 +35,8 @@ class TimeCheck {
 };
 
 StoredPost stored_post_of(const RecordView& record, Tokenizer& tokenizer) {
-  StoredPost post{std::string(record.id), std::string(record.group), record.time<Instant>()};
+  StoredPost post{std::string(record.id), std::string(record.group), record.time<Instant>(),
+                  std::string(record.author)};
   // Within a group, an id only tells which post a later one replaces. The group's own id tells nothing.
   if (!post.group.empty()) post.id = post.id == post.group ? "" : plain_id(post.id);
   std::vector<Token> words = record.counted_words();
@@ -74,6 +75,7 @@ AnalyzedPost PostReader::post_of(const RecordView& record, Tokenizer& tokenizer)
   post.has_group = !record.group.empty();
   post.name = record.id.empty() && !post.has_group ? std::to_string(first_number + record.document + 1)
                                                    : record.name();
+  post.author = record.author;
   post.time = record.time<Instant>();
   if (excerpt_characters > 0)  // A character has at most four bytes.
     post.excerpt = excerpt_of(record.text_or_words(4 * excerpt_characters + 3), excerpt_characters);

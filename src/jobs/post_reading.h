@@ -9,8 +9,9 @@
 namespace adlda {
 
 inline auto fields_of(AnalyzedPost& post) {
-  auto& [record, name, has_group, time, excerpt, is_hidden, known, unknown, topics] = post;
-  return std::tie(record, name, has_group, time, excerpt, is_hidden, known, unknown, topics);
+  auto& [record, name, has_group, author, time, excerpt, is_hidden, known, unknown, leftovers, topics] = post;
+  return std::tie(record, name, has_group, author, time, excerpt, is_hidden, known, unknown, leftovers,
+                  topics);
 }
 
 /// Turns records into posts.

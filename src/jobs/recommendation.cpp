@@ -38,8 +38,8 @@ struct MixRecommender {
   const Exclusions& exclusions;
   std::size_t top;
   double min_score;
+  MixIndex index;
   bool is_one_file = queries.size() == candidates.size() && queries.fingerprint() == candidates.fingerprint();
-  MixIndex index{candidates};
 };
 
 }  // namespace
@@ -58,8 +58,12 @@ void recommend_from_mixes(const Input& options, ThreadPool& threads, const Lists
     for (std::size_t index = 0; index < candidates.size(); ++index) visit_id(candidates.id(index));
   };
   Exclusions exclusions(log.pairs(ids, alone, messages));
-  const MixRecommender recommender{queries, candidates, exclusions, options[opt::top],
-                                   options[opt::min_score]};
+  const MixRecommender recommender{queries,
+                                   candidates,
+                                   exclusions,
+                                   options[opt::top],
+                                   options[opt::min_score],
+                                   MixIndex(candidates, threads)};
 
   const std::size_t round_size = 4 * threads.size() * batch_size;
   for (std::size_t first = 0; first < queries.size(); first += round_size) {

@@ -28,29 +28,31 @@ struct Answer {
 
 /// Answers queries on any rank and thread, and collects the answers on rank 0.
 struct Answers {
-  Answer make(std::string_view id, bool is_user, std::span<const AnalyzedPost> posts) const {
+  /// `id` names the list. `query` has none if that is only the query's position.
+  Answer make(std::string_view id, ListQuery query) const {
+    const std::span<const AnalyzedPost> posts = query.posts;
     const Recommender::View index = recommender.view();
     const Candidates& candidates = index.candidates;
-    std::unordered_set<ItemId> own;
+    std::vector<ItemId> own;
     for (const AnalyzedPost& post : posts) {
       if (post.record >= of_record.size()) continue;
-      if (const std::optional<ItemId> item = candidates.find(of_record[post.record])) own.insert(*item);
+      if (const std::optional<ItemId> item = candidates.find(of_record[post.record])) own.push_back(*item);
     }
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+    query.own_items = own;
     const bool has_exclusions = options.has(opt::exclude);
     const ListRules rules{options[opt::top], options[opt::topic_weight], options[opt::repeats],
                           [&, is_excluded = exclusions.of(id)](CandidateId candidate) {
                             return (!allowed || allowed->contains(candidates.item_of(candidate))) &&
-                                   !own.contains(candidates.item_of(candidate)) &&
-                                   !(shares_ids && candidates.name(candidate) == id) &&
                                    !(has_exclusions && is_excluded(candidates.name(candidate)));
                           }};
     Answer answer;
     answer.list.query = id;
     std::vector<Match>& matches = answer.list.matches;
     if (truth) {
-      answer.judged = truth->judge(index, id, posts, rules);
+      answer.judged = truth->judge(index, id, query, rules);
     } else {
-      matches = index.recommend(is_user ? id : "", posts, rules);
+      matches = index.recommend(query, rules);
     }
     answer.has_no_words = matches.empty() && !posts.empty() && index.clicks.size() == 0 &&
                           candidates.profiler().profile(posts, Profiler::Side::query).features.empty();
@@ -93,7 +95,6 @@ struct Answers {
   std::optional<std::unordered_set<ItemId>> allowed{};
   std::vector<Digest> of_record{};  // Where both sides are one file: the id of each record's candidate.
   bool are_queries_numbered = false;
-  bool shares_ids = false;  // If so, a query must not match a candidate with its id.
   std::uint64_t num_empty = 0;
 };
 
@@ -104,6 +105,9 @@ void check_options(const Options& options, bool has_clicks) {
         fmt::format("{} and {} have no effect without each other", opt::half_life, opt::time_column),
         "give both, or neither");
   check_log_options(options);
+  if (options.has(opt::score_weights) && !has_clicks)
+    throw InputError(fmt::format("{} has no effect without clicks", opt::score_weights),
+                     fmt::format("name a log with {}", opt::clicks));
   if (!options.has(opt::queries) && !has_clicks)
     throw InputError(fmt::format("{} is missing", opt::queries),
                      fmt::format("name the queries, or a log of users by {}", opt::clicks));
@@ -126,7 +130,8 @@ void answer_groups(PostGroups* groups_on_root, Answers& answers, Workers workers
       workers, next_batch,
       [&](const PackedPosts& group) {
         const std::vector<AnalyzedPost> posts = group.unpack();
-        return answers.make(group.name(), posts[0].has_group, posts);
+        return answers.make(group.name(),
+                            {posts[0].has_group ? group.name() : "", posts[0].has_group, posts});
       },
       std::bind_front(&Answers::collect, &answers));
 }
@@ -151,7 +156,8 @@ void answer_all(RecordStream& queries, const PostReader& reader, Answers& answer
       [&](const RecordView& record, Tokenizer& tokenizer) {
         const AnalyzedPost post = reader.post_of(record, tokenizer);
         // A text that has only its position for a name is no user of that number.
-        return answers.make(post.name, !record.id.empty() && !answers.are_queries_numbered, {&post, 1});
+        const bool has_id = !record.id.empty() && !answers.are_queries_numbered;
+        return answers.make(post.name, {.id = has_id ? record.id : "", .posts = {&post, 1}});
       },
       std::bind_front(&Answers::collect, &answers));
 }
@@ -186,7 +192,8 @@ void answer_users(const std::optional<std::vector<std::string>>& chosen, Answers
     return batch;
   };
   map_items(
-      workers, next_batch, [&](const std::string& user) { return answers.make(user, true, {}); },
+      workers, next_batch,
+      [&](const std::string& user) { return answers.make(user, {.id = user, .is_person = true}); },
       std::bind_front(&Answers::collect, &answers));
 }
 
@@ -213,12 +220,16 @@ TruthResult recommend_from_text(ListSource& source, const Input& input, const Re
   Communicator& ranks = workers.ranks;
   const IndexState& state = source.state();
   const bool has_clicks = input.has(opt::clicks) || extras.users || state.clicks > 0;
-  run_on_all_ranks(ranks, [&] { check_options(input, has_clicks); });
+  run_on_all_ranks(ranks, [&] {
+    check_options(input, has_clicks);
+    if (input.has(opt::score_weights)) source.fix_blend(Blend::parse(input[opt::score_weights]));
+  });
   const Input logs = for_index(input, state.time_zone, /*needs_ids=*/false);
   const auto open_side = [&](const Option<std::string>& file, const Option<std::string>& group) {
     Input side =
         for_index(input, state.time_zone, &file == &opt::candidates && (has_clicks || has_log(input)));
     side.paths = {input[file]};
+    side.reads_authors = &file == &opt::candidates;
     side.may_name_users = &file == &opt::queries && (has_clicks || has_log(input));
     if (input.has(group)) side.set(opt::group_by, input[group]);
     return input.has(file)
@@ -270,8 +281,6 @@ TruthResult recommend_from_text(ListSource& source, const Input& input, const Re
   if (extras.allowed) answers.allowed = recommender.view().find_items(*extras.allowed);
   answers.of_record = std::move(of_record);
   answers.are_queries_numbered = extras.are_queries_numbered;
-  answers.shares_ids = queries && queries->grouped() &&
-                       ascii_lower(queries->group_column()) == ascii_lower(state.group_column);
   if (queries) {
     answer_all(*queries, {source.model().analyzer}, answers, workers);
   } else {

@@ -85,25 +85,33 @@ auto recommend_from(nb::handle host, Request given, const IndexOrModel& from, bo
   });
 }
 
-void fix_blend(const Index& live, const Signals& weights, double popular_half_life, double own_half_life) {
+void fix_blend(const Index& live, const std::string& settings) {
+  const Blend blend =
+      Blend::parse(settings);  // As in `expire_before`, this must not throw within the aggregate.
   ThreadPool alone(1);
   Messages silence;
-  Internals::of(live).write({.fixed_blend = Blend{weights, popular_half_life, own_half_life}}, alone,
-                            silence);
+  Internals::of(live).write({.fixed_blend = blend}, alone, silence);
 }
 
-// The next three are for the service, whose requests are already typed.
+// The rest are for the service, whose requests are already typed. Times are Unix seconds.
 
-/// Each row has two strings, and perhaps a time in Unix seconds.
-using TimedRows = std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>>>;
+std::optional<Instant> instant_of(std::optional<std::int64_t> seconds) {
+  return seconds ? std::optional(Instant(std::chrono::seconds(*seconds))) : std::nullopt;
+}
 
-template <class Row>
-std::vector<Row> typed_rows(const TimedRows& rows) {
-  std::vector<Row> typed;
-  for (const auto& [first, second, time] : rows)
-    typed.push_back(
-        {first, second, time ? std::optional(Instant(std::chrono::seconds(*time))) : std::nullopt});
-  return typed;
+void add_post_rows(
+    Index& live,
+    const std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>, std::string>>& rows) {
+  std::vector<Post> posts;
+  for (const auto& [id, text, time, author] : rows) posts.push_back({id, text, instant_of(time), author});
+  live.add(posts);
+}
+
+void add_click_rows(
+    Index& live, const std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>>>& rows) {
+  std::vector<Click> clicks;
+  for (const auto& [user, item, time] : rows) clicks.push_back({user, item, instant_of(time)});
+  live.click(clicks);
 }
 
 std::string list_as_json(const Index& live, const std::string& user, const std::string& text, std::size_t top,
@@ -137,11 +145,8 @@ void define_index(nb::module_& module) {
       .def("status", &Index::status, without_gil)
       .def("weights", &Index::weights, without_gil)
       .def("fix_blend", fix_blend, without_gil)
-      .def(
-          "add", [](Index& live, const TimedRows& rows) { live.add(typed_rows<Post>(rows)); }, without_gil)
-      .def(
-          "click", [](Index& live, const TimedRows& rows) { live.click(typed_rows<Click>(rows)); },
-          without_gil)
+      .def("add", add_post_rows, without_gil)
+      .def("click", add_click_rows, without_gil)
       .def("remove", &Index::remove, without_gil)
       .def("list_as_json", list_as_json, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
            without_gil);
@@ -157,6 +162,7 @@ void define_index(nb::module_& module) {
   module.def("other_id_column", [](const std::string& table, const Cells& names, const Request& request) {
     return other_id_column({names, {table}}, request);
   });
+  module.def("usual_author_column", usual_author_column);
   module.def("is_index", is_index);
   module.def("stored_model", [](nb::handle host, const Index& live) {
     return run_task(host, [=] { return Internals::model_of(Internals::of(live).store()->model()->topics); });

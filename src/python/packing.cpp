@@ -12,7 +12,8 @@
 namespace adlda {
 namespace {
 
-/// Serializes a batch of documents. `labels` has the lists of their ids, groups and times; each may be empty.
+/// Serializes a batch of documents. `labels` has the lists of their ids, groups, times and authors; each may
+/// be empty.
 class Packer {
  public:
   Packer(std::string name, std::size_t first, nb::tuple labels)
@@ -22,7 +23,7 @@ class Packer {
   nb::bytes packed() const { return nb::bytes(packed_.data(), packed_.size()); }
 
   void finish_record() {
-    constexpr std::array fields{&Record::id, &Record::group, &Record::time};
+    constexpr std::array fields{&Record::id, &Record::group, &Record::time, &Record::author};
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const auto column = nb::cast<nb::list>(labels_[i]);
       if (index_ < column.size()) record_.*fields.at(i) = utf8(column[index_]);

@@ -40,8 +40,9 @@ OptionGroups groups_of(const std::string& job) {
       {"typical", {&opt::listing_documents}},
       {"report", {&opt::times, &opt::periods, &opt::page}},
       {"trends", {&opt::times, &opt::periods, &opt::following}},
-      {"recommend", {&opt::times, &opt::recommending, &opt::recommending_text, &opt::clicking}},
-      {"index", {&opt::times, &opt::clicking}}};
+      {"recommend",
+       {&opt::times, &opt::recommending, &opt::recommending_text, &opt::clicking, &opt::ranking}},
+      {"index", {&opt::times, &opt::clicking, &opt::ranking}}};
   OptionGroups groups = own.contains(job) ? own.at(job) : OptionGroups();
   groups.push_back(&opt::reading);
   return groups;

@@ -8,39 +8,27 @@
 namespace adlda {
 namespace {
 
-/// A feature in more than 1/24 of the vectors is stored densely, since SIMD then beats a list of postings.
-constexpr std::size_t dense_from_one_in = 24;
-constexpr double max_posting_level = 255;
+/// A feature in more than this part of the vectors is stored densely. SIMD would beat a list of postings for
+/// rarer ones too, but hundreds of Chinese characters would then take a byte for every vector.
+constexpr std::size_t dense_from_one_in = 10;
 constexpr double max_score_bound = 65535;
 
 }  // namespace
 
-BoundIndex::BoundIndex(std::size_t size, std::size_t num_features,
-                       const std::function<void(CandidateId, const AddValue&)>& describe)
-    : size_(size), postings_(num_features) {
-  const AddValue count = [&](FeatureId feature, double) { ++postings_[to_index(feature)].size; };
-  for (std::size_t index = 0; index < size; ++index) describe(id_at<CandidateId>(index), count);
+void BoundIndex::allocate_postings(std::span<Cursors> parts) {
+  for (Cursors& part : parts) {
+    for (std::size_t feature = 0; feature < part.size(); ++feature)
+      part[feature] = std::exchange(postings_[feature].size, postings_[feature].size + part[feature]);
+  }
   std::size_t num_dense = 0;
   std::size_t num_sparse = 0;
   for (Postings& postings : postings_) {
-    postings.is_dense = postings.size * dense_from_one_in > size;
+    postings.is_dense = postings.size * dense_from_one_in > size_;
     std::size_t& end = postings.is_dense ? num_dense : num_sparse;
-    postings.start = std::exchange(end, end + (postings.is_dense ? size : postings.size));
-    postings.size = 0;
+    postings.start = std::exchange(end, end + (postings.is_dense ? size_ : postings.size));
   }
   dense_.resize(num_dense);
   sparse_.resize(num_sparse);
-  std::uint32_t index = 0;
-  const AddValue store = [&](FeatureId feature, double value) {
-    Postings& postings = postings_[to_index(feature)];
-    const auto level = static_cast<std::uint8_t>(std::ceil(value * max_posting_level));
-    if (postings.is_dense) {
-      dense_[postings.start + index] = level;
-    } else {
-      sparse_[postings.start + postings.size++] = {index, level};
-    }
-  };
-  for (; index < size; ++index) describe(id_at<CandidateId>(index), store);
 }
 
 BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<FeatureId, double>> query) {
@@ -65,7 +53,7 @@ BoundIndex::Scan::Scan(const BoundIndex& index, std::span<const std::pair<Featur
 }
 
 std::uint16_t BoundIndex::Scan::bound_for(double score) const {
-  return static_cast<std::uint16_t>(std::max(1.0, score * scale_ * max_posting_level / 256));
+  return static_cast<std::uint16_t>(std::max(1.0, score * scale_ * max_level / 256));
 }
 
 void BoundIndex::Scan::find_bounds(std::size_t first, Bounds& bounds) {

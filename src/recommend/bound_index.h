@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
+#include "base/thread_pool.h"
 #include "recommend/ids.h"
 
 namespace adlda {
@@ -21,12 +22,36 @@ class BoundIndex {
  public:
   static constexpr std::size_t block_size = 8192;
   using Bounds = std::array<std::uint16_t, block_size>;
-  using AddValue = std::function<void(FeatureId feature, double value)>;
 
-  /// `describe(candidate, add)` must call `add` for each of that vector's values above 0. It is called twice
-  /// for each vector, first to count the postings and then to store them.
-  BoundIndex(std::size_t size, std::size_t num_features,
-             const std::function<void(CandidateId, const AddValue&)>& describe);
+  /// `describe(candidate, add)` must call `add(feature, value)` for each of that vector's values above 0. It
+  /// is called twice for each vector, first to count the postings and then to store them.
+  template <class Describe>
+  BoundIndex(std::size_t size, std::size_t num_features, ThreadPool& threads, Describe describe)
+      : size_(size), postings_(num_features) {
+    // Each part of the vectors has a cursor for every feature, so there are only a few parts.
+    constexpr std::size_t max_parts = 8;
+    std::vector<Cursors> cursors(std::min({threads.size(), max_parts, 1 + size / block_size}),
+                                 Cursors(num_features));
+    const auto for_each_value = [&](auto use) {
+      threads.for_each(cursors.size(), [&](std::size_t part, std::size_t) {
+        for (std::size_t at = size * part / cursors.size(); at < size * (part + 1) / cursors.size(); ++at)
+          describe(id_at<CandidateId>(at), [&](FeatureId feature, double value) {
+            use(cursors[part][to_index(feature)], at, feature, value);
+          });
+      });
+    };
+    for_each_value([](std::uint32_t& count, auto...) { ++count; });
+    allocate_postings(cursors);
+    for_each_value([&](std::uint32_t& cursor, std::size_t at, FeatureId feature, double value) {
+      const Postings& postings = postings_[to_index(feature)];
+      const auto level = static_cast<std::uint8_t>(std::ceil(value * max_level));
+      if (postings.is_dense) {
+        dense_[postings.start + at] = level;
+      } else {
+        sparse_[postings.start + cursor++] = {static_cast<std::uint32_t>(at), level};
+      }
+    });
+  }
 
   std::size_t size() const { return size_; }
 
@@ -45,6 +70,12 @@ class BoundIndex {
     std::uint32_t size = 0;
     bool is_dense = false;
   };
+
+  static constexpr double max_level = 255;
+
+  using Cursors = std::vector<std::uint32_t>;  // By feature.
+  /// Makes room for the postings that each part has counted, and turns its counts into its first places.
+  void allocate_postings(std::span<Cursors> parts);
 
   std::size_t size_;
   std::vector<Postings> postings_;  // By feature.

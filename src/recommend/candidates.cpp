@@ -11,6 +11,8 @@ namespace {
 /// Candidates are worn once more than one in this many have been added or removed, and at least `min_wear`.
 constexpr std::size_t worn_after_one_in = 16;
 constexpr std::size_t min_wear = 1024;
+/// A word and its characters. Room that is reserved and never used takes no memory.
+constexpr std::size_t features_per_word = 4;
 
 }  // namespace
 
@@ -21,10 +23,15 @@ std::optional<ItemId> Candidates::find(const Digest& id) const {
   return of_item_[item] != no_candidate ? std::optional(item) : std::nullopt;
 }
 
+std::uint32_t Candidates::owner_named(std::string_view id) {
+  return id.empty() ? 0 : static_cast<std::uint32_t>(hash_bytes(plain_id(id))) | 1U;
+}
+
 PackedPosts Candidates::take(ItemId item) {
   const CandidateId candidate = std::exchange(of_item_[item], no_candidate);
   if (candidate == no_candidate) return {};
   ++num_removed_;
+  if (candidate < times_.end_id()) profiler_.count_characters((*this)[candidate], -1);
   misplaced_.erase(item);
   return std::exchange(posts_[candidate], {});
 }
@@ -46,7 +53,8 @@ std::vector<std::pair<ItemId, Digest>> Candidates::add(std::vector<PackedPosts> 
     for (const PackedPosts& packed : posts) {
       for (const AnalyzedPost& post : packed.unpack()) {
         profiler_.learn(post);
-        max_features += post.known.size() + post.unknown.size() + post.topics.size();
+        max_features += features_per_word * (post.known.size() + post.unknown.size()) +
+                        post.leftovers.size() + post.topics.size();
       }
     }
   };
@@ -117,8 +125,11 @@ void Candidates::profile_new_candidates(ThreadPool& threads) {
   while (times_.size() < size()) {
     profiles.resize(std::min(max_profiles, size() - times_.size()));
     for_each_in_runs(threads, profiles.size(), [&](std::size_t at, std::size_t) {
-      profiles[at] =
-          profiler_.profile(posts(id_at<CandidateId>(times_.size() + at)), Profiler::Side::candidate);
+      const auto candidate = id_at<CandidateId>(times_.size() + at);
+      const std::vector<AnalyzedPost> all = posts(candidate);
+      profiles[at] = profiler_.profile(all, Profiler::Side::candidate);
+      if (!all.empty())
+        entries_[candidate].owner = owner_named(all.back().has_group ? all.back().name : all.back().author);
     });
     for (const Profile& profile : profiles) append_profile(profile);
   }
@@ -131,13 +142,14 @@ void Candidates::append_profile(const Profile& profile) {
     if (profiler_.is_topic(feature.id) && feature.units > largest.units) largest = feature;
   }
   entries_[candidate].main_topic = topic_at(to_index(largest.id));
+  if (is_live(candidate)) profiler_.count_characters(profile.features, 1);
   times_.push_back(profile.latest);
   features_.insert(features_.end(), profile.features.begin(), profile.features.end());
   starts_.push_back(features_.size());
   if (bounds_) duplicates_.add(candidate, as_chars((*this)[candidate]));
 }
 
-void Candidates::build() {
+void Candidates::chain_duplicates() {
   std::vector<CandidateId> freshest_first;
   const std::optional<double> half_life = profiler_.half_life();
   const std::optional<Instant> now = half_life ? present(*half_life) : std::nullopt;
@@ -149,12 +161,15 @@ void Candidates::build() {
   if (now)
     std::ranges::stable_sort(freshest_first, std::greater{}, std::bind_front(&Candidates::freshness, this));
   for (const CandidateId candidate : freshest_first) duplicates_.add(candidate, as_chars((*this)[candidate]));
-  bounds_.emplace(size(), profiler_.num_features(),
-                  [&](CandidateId candidate, const BoundIndex::AddValue& add) {
-                    if (!duplicates_.is_first(candidate)) return;
-                    for (const ProfileFeature feature : (*this)[candidate])
-                      add(feature.id, std::min(1.0, feature.value() * freshness(candidate)));
-                  });
+}
+
+void Candidates::build(ThreadPool& threads, const std::function<void()>& meanwhile) {
+  threads.for_each(2, [&](std::size_t task, std::size_t) { task == 0 ? chain_duplicates() : meanwhile(); });
+  bounds_.emplace(size(), profiler_.num_features(), threads, [&](CandidateId candidate, const auto& add) {
+    if (!duplicates_.is_first(candidate)) return;
+    for (const ProfileFeature feature : (*this)[candidate])
+      add(feature.id, std::min(1.0, feature.value() * freshness(candidate)));
+  });
 }
 
 // The newest 1% of the times may be outliers, such as a mistyped year. They are ignored if a gap separates

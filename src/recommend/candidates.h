@@ -26,8 +26,9 @@ class Candidates {
 
   /// Each post joins those that have its name. Returns the items that had none before, perhaps repeatedly.
   std::vector<std::pair<ItemId, Digest>> add(std::vector<PackedPosts> posts, ThreadPool& threads);
-  /// Call this once, after the first `add` and before any search. Another thread may call `find` meanwhile.
-  void build();
+  /// Call this once, after the first `add` and before any search. It runs `meanwhile` on one of the threads,
+  /// which may call `find`.
+  void build(ThreadPool& threads, const std::function<void()>& meanwhile);
   /// Removes the item's posts that have these records, which are sorted. The item may be left with none. Call
   /// `add` before reading, since that profiles what is left.
   void remove(ItemId item, std::span<const std::uint64_t> records);
@@ -61,6 +62,11 @@ class Candidates {
   /// The candidate's largest topic, or the number of topics if it has none.
   TopicId main_topic(CandidateId candidate) const { return entries_[candidate].main_topic; }
 
+  /// A hash of the person whom a candidate must not be offered to: its group, or else its post's author. It
+  /// is 0 for a candidate that has neither.
+  std::uint32_t owner(CandidateId candidate) const { return entries_[candidate].owner; }
+  static std::uint32_t owner_named(std::string_view id);
+
   ItemId item_of(CandidateId candidate) const { return entries_[candidate].item; }
   /// The item's live candidate, or `no_candidate` if it has none.
   CandidateId of_item(ItemId item) const { return of_item_[item]; }
@@ -80,12 +86,14 @@ class Candidates {
     ItemId item;
     float freshness = 1;
     TopicId main_topic{};
+    std::uint32_t owner = 0;
   };
 
   /// Leaves the item without a candidate, and returns the posts that it had.
   PackedPosts take(ItemId item);
   void append(ItemId item, PackedPosts posts);
   void profile_new_candidates(ThreadPool& threads);
+  void chain_duplicates();
   void append_profile(const Profile& profile);
 
   Profiler profiler_;

@@ -19,10 +19,13 @@ std::string_view as_chars(std::span<const T> values) {
 /// score them all.
 class DuplicateChains {
  public:
+  using Chain = WordId;
+
   /// Puts the candidate at the end of the chain of those with this vector. A search expects the scores in a
   /// chain not to rise.
   void add(CandidateId candidate, std::string_view vector);
 
+  Chain chain_of(CandidateId candidate) const { return chains_[candidate]; }
   bool is_first(CandidateId candidate) const { return is_first_[candidate]; }
   /// Returns the next duplicate, or `no_candidate` at the end of a chain.
   CandidateId next(CandidateId candidate) const { return next_[candidate]; }
@@ -30,6 +33,7 @@ class DuplicateChains {
  private:
   Vocabulary digests_;             // Of each chain's vector.
   std::vector<CandidateId> last_;  // By chain.
+  IdVector<CandidateId, Chain> chains_;
   IdVector<CandidateId, bool> is_first_;
   IdVector<CandidateId, CandidateId> next_;
 };

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "recommend/text_search.h"
 
 namespace adlda {
 
@@ -58,25 +59,28 @@ Evaluator::Evaluator(Pairs truth, const Recommender& recommender, double topic_w
 }
 
 std::vector<ListQuality> Evaluator::judge(const Recommender::View& view, std::string_view id,
-                                          std::span<const AnalyzedPost> posts, const ListRules& rules) const {
+                                          const ListQuery& query, const ListRules& rules) const {
   const auto chosen = truth_.find(plain_id(id));
   if (chosen == truth_.end() || chosen->second.empty()) return {};
   std::vector<ListQuality> judged;
   const auto put = [&](const std::vector<ScoredCandidate>& list) {
     judged.push_back(judge_list(list, view.candidates, chosen->second, rules.top));
   };
-  const Ranker ranker(view.candidates, view.clicks, view.blend, view.find_user(id), posts, rules);
-  for (ListRules tried = ranker.rules(); const ListQuality& sum : sums_.by_weight) {
+  const ResolvedQuery resolved = view.resolve(query, rules);
+  for (ListRules tried = resolved.rules(); const ListQuality& sum : sums_.by_weight) {
     tried.topic_weight = sum.topic_weight;
-    put(TextSearch(view.candidates, ranker.profile(), tried).list());
+    put(TextSearch(view.candidates, resolved.profile(), tried).list());
   }
   if (sums_.with_clicks.empty()) return judged;
+  const Ranker ranker(resolved, view.blend.popular_half_life);
   for (const Signal alone : {Signal::co_clicks, Signal::popularity}) {
     Blend blend{.weights = {}};
     blend.weights.at(to_index(alone)) = 1;
     put(ranker.list(blend));
   }
-  put(ranker.list(view.blend));
+  put(view.uses_clicks(query, resolved)
+          ? ranker.list(view.blend)
+          : TextSearch(view.candidates, resolved.profile(), resolved.rules()).list());
   return judged;
 }
 

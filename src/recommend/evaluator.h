@@ -37,8 +37,8 @@ class Evaluator {
 
   /// Makes one query's list under each setting that is compared, and returns the quality of each. The result
   /// is empty if the query has no true items. Any rank and thread may call it.
-  std::vector<ListQuality> judge(const Recommender::View& view, std::string_view id,
-                                 std::span<const AnalyzedPost> posts, const ListRules& rules) const;
+  std::vector<ListQuality> judge(const Recommender::View& view, std::string_view id, const ListQuery& query,
+                                 const ListRules& rules) const;
   // Only rank 0 calls these two. `add` sums up the results of `judge`, and `finish` returns the means.
   void add(std::string_view id, std::span<const ListQuality> judged);
   TruthResult finish(Messages& messages);

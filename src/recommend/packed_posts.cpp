@@ -3,11 +3,20 @@
 namespace adlda {
 namespace {
 
+// The bits of a post's first byte after its name. The posts in earlier formats of an index have only the
+// first.
+constexpr std::uint64_t group_bit = 1;
+constexpr std::uint64_t author_bit = 2;
+constexpr std::uint64_t leftovers_bit = 4;
+
 AnalyzedPost read_post(ByteReader in) {
   AnalyzedPost post;
   post.record = in.varint();
   post.name = in.string();
-  post.has_group = in.below(2) == 1;
+  const std::uint64_t bits = in.below(2 * leftovers_bit);
+  post.has_group = (bits & group_bit) != 0;
+  if ((bits & author_bit) != 0) post.author = in.string();
+  if ((bits & leftovers_bit) != 0) post.leftovers = in.string();
   if (const std::string_view time = in.string(); !time.empty()) post.time = ByteReader(time).fixed<Instant>();
   post.excerpt = in.string();
   append_terms(in, post.known);
@@ -32,7 +41,10 @@ PackedPosts::PackedPosts(const AnalyzedPost& post) {
   out.clear();
   put_varint(out, post.record);
   put_string(out, post.name);
-  put_fixed(out, post.has_group);
+  put_varint(out, (post.has_group ? group_bit : 0) | (post.author.empty() ? 0 : author_bit) |
+                      (post.leftovers.empty() ? 0 : leftovers_bit));
+  if (!post.author.empty()) put_string(out, post.author);
+  if (!post.leftovers.empty()) put_string(out, post.leftovers);
   put_varint(out, post.time ? sizeof(Instant) : 0);
   if (post.time) put_fixed(out, *post.time);
   put_string(out, post.excerpt);

@@ -16,6 +16,7 @@ AnalyzedPost analyze_post(const Analyzer& analyzer, const TokenizedText& text) {
   BagOfWords words = analyzer.bag_of_words(text);
   post.known = std::move(words.known);
   for (const auto& [word, count] : words.unknown) post.unknown.emplace_back(word, count);
+  if (text.tokenizer != nullptr) post.leftovers = text.tokenizer->leftovers();
   if (post.known.empty()) return post;
 
   // Hidden topics keep their shares here. A profile drops them only after normalizing, so that a post that is

@@ -12,6 +12,11 @@ namespace {
 /// A profile keeps only this many of its largest values.
 constexpr std::size_t max_profile_topics = 10;
 constexpr std::size_t max_profile_words = 300;
+constexpr std::size_t max_query_characters = 60;
+constexpr std::size_t max_candidate_characters = 1000;
+/// A Chinese query of this many words needs no help from its characters. It was chosen on `weibo_topics`,
+/// THUCNews and the Weibo authors.
+constexpr double enough_query_words = 30;
 /// The entries of the sum of a person's posts are raised to these powers, so that one interest does not drown
 /// out the others.
 constexpr double topic_power = 0.7;
@@ -28,6 +33,8 @@ constexpr double seconds_in_day = 86'400;
 /// To find near-copies, a post is compared with at most this many of the distinct posts before it, which
 /// keeps the time linear in the number of posts.
 constexpr std::size_t near_copy_window = 64;
+
+double damped(double count) { return count > 1 ? 1 + std::log(count) : count; }
 
 double norm_of(std::span<const Term> terms) {
   double sum = 0;
@@ -64,7 +71,7 @@ std::vector<Term> pooled(std::span<const AnalyzedPost> posts, std::span<const do
 }
 
 void add_feature(Profile& profile, FeatureId id, double value) {
-  const auto units = static_cast<std::uint16_t>(std::lround(std::min(value, 1.0) / ProfileFeature::unit));
+  const auto units = static_cast<std::uint16_t>(std::lrint(std::min(value, 1.0) / ProfileFeature::unit));
   if (units > 0) profile.features.push_back({id, units});
 }
 
@@ -116,6 +123,14 @@ void Profiler::learn(const AnalyzedPost& post) {
 void Profiler::forget(const AnalyzedPost& post) {
   for (const Term& term : terms_of(post)) --frequencies_[to_index(term.word)];
   --num_documents_;
+}
+
+void Profiler::count_characters(std::span<const ProfileFeature> candidate, int change) {
+  num_candidates_ += change;
+  for (const ProfileFeature feature : candidate) {
+    if (!is_topic(feature.id) && !is_word(feature.id))
+      character_frequencies_[character_of(feature.id)] += change;
+  }
 }
 
 bool Profiler::comes_before(FeatureId a, FeatureId b) const {
@@ -174,14 +189,12 @@ void Profiler::add_topics(std::span<const AnalyzedPost> posts, std::span<const d
   }
 }
 
-void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
-                         Profile& profile) const {
+std::vector<Term> Profiler::word_vector(std::span<const AnalyzedPost> posts, std::span<const double> weights,
+                                        Side side) const {
   std::vector<Term> sum = pooled(posts, weights, word_power, [&](const AnalyzedPost& post) {
     std::vector<Term> terms = terms_of(post);
-    for (Term& term : terms) {
-      if (term.weight > 1) term.weight = 1 + std::log(term.weight);
-      term.weight *= side == Side::query ? idf(term.word) : model_idf(term.word);
-    }
+    for (Term& term : terms)
+      term.weight = damped(term.weight) * (side == Side::query ? idf(term.word) : model_idf(term.word));
     return terms;
   });
   if (side == Side::query) {
@@ -193,12 +206,59 @@ void Profiler::add_words(std::span<const AnalyzedPost> posts, std::span<const do
     });
   }
   make_unit(sum, max_profile_words);
-  for (const Term& term : sum) {
-    const std::size_t word = to_index(term.word);
-    if (side == Side::candidate || term.weight >= min_query_word_value ||
-        normalized_idf(feature_of(term.word)) >= common_word_normalized_idf)
-      add_feature(profile, feature_of(term.word),
-                  term.weight * (word < shown_fractions_.size() ? shown_fractions_[word] : 1));
+  return sum;
+}
+
+// A candidate's characters have no IDF, since a model knows nothing of those that are in no word.
+std::vector<Term> Profiler::character_vector(std::span<const AnalyzedPost> posts,
+                                             std::span<const double> weights, Side side,
+                                             CharacterCounter& counter) const {
+  std::vector<Term> sum = pooled(posts, weights, word_power, [&](const AnalyzedPost& post) {
+    for (const auto [word, count] : post.known)
+      counter.add_word(model_->lexicon.words[word], count * shown_fraction(word));
+    for (const auto& [word, count] : post.unknown) counter.add_word(word, count);
+    counter.add_leftovers(post.leftovers);
+    std::vector<Term> terms = counter.take();
+    for (Term& term : terms) term.weight = damped(term.weight);
+    return terms;
+  });
+  if (side == Side::query) {
+    for (Term& term : sum) {
+      const auto frequency = static_cast<double>(character_frequencies_[to_index(term.word)]);
+      term.weight *= frequency > 0 ? smooth_idf(static_cast<double>(num_candidates_), frequency) : 0;
+    }
+  }
+  make_unit(sum, side == Side::query ? max_query_characters : max_candidate_characters);
+  return sum;
+}
+
+void Profiler::add_text(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
+                        Profile& profile) const {
+  const std::vector<Term> words = word_vector(posts, weights, side);
+  profile.features.reserve(profile.features.size() + 3 * words.size());
+  // The characters of a post that is mostly hidden count as little as its words do.
+  double shown_square = 1;
+  for (const auto [word, value] : words)
+    shown_square -= value * value * (1 - std::pow(shown_fraction(word), 2));
+
+  // A candidate has both vectors at their full length, and the query's lengths say how much each counts. The
+  // fewer words a query has, the less likely it is to share one with a good match, and the more it needs its
+  // characters.
+  double share =
+      side == Side::query ? std::max(0.0, 1 - static_cast<double>(words.size()) / enough_query_words) : 1;
+  if (share > 0) {
+    CharacterCounter counter;
+    const std::vector<Term> characters = character_vector(posts, weights, side, counter);
+    share *= counter.chinese_fraction();
+    const double scale = share * std::sqrt(std::max(0.0, shown_square));
+    for (const auto [code, value] : characters)
+      add_feature(profile, feature_at(num_topics() + to_index(code)), scale * value);
+  }
+  const double word_scale = side == Side::query ? 1 - share : 1;
+  for (const auto [word, value] : words) {
+    if (side == Side::candidate || value >= min_query_word_value ||
+        normalized_idf(feature_of(word)) >= common_word_normalized_idf)
+      add_feature(profile, feature_of(word), word_scale * value * shown_fraction(word));
   }
 }
 
@@ -209,7 +269,7 @@ Profile Profiler::profile(std::span<const AnalyzedPost> posts, Side side) const 
   for (const AnalyzedPost& post : posts) weights.push_back(decay(post.time, profile.latest));
   if (posts.size() > 1) return this->profile({posts.begin(), posts.end()}, std::move(weights), side);
   add_topics(posts, weights, profile);
-  add_words(posts, weights, side, profile);
+  add_text(posts, weights, side, profile);
   return profile;
 }
 
@@ -231,7 +291,7 @@ Profile Profiler::profile(std::vector<AnalyzedPost> posts, std::vector<double> w
   }
   const std::span distinct = std::span(posts).first(kept.size());
   add_topics(distinct, std::span(weights).first(kept.size()), profile);
-  add_words(distinct, weights, side, profile);
+  add_text(distinct, weights, side, profile);
   // A candidate whose posts are mostly near-copies is scaled down. Otherwise an account that posts nothing
   // but one coupon would be the best match for that coupon's words.
   if (side == Side::candidate && 2 * kept.size() < num_posts) {

@@ -3,12 +3,13 @@
 #include <optional>
 #include <vector>
 
+#include "recommend/characters.h"
 #include "recommend/posts.h"
 
 namespace adlda {
 
-/// One entry of a sparse vector: a topic or a word, with a value from 0 to 1 in 16-bit fixed point. The
-/// topics have the lowest ids, and the words follow.
+/// One entry of a sparse vector: a topic, a character or a word, with a value from 0 to 1 in 16-bit fixed
+/// point. Their ids are in that order.
 struct [[gnu::packed]] ProfileFeature {
   static constexpr double unit = 1.0 / UINT16_MAX;
 
@@ -19,8 +20,8 @@ struct [[gnu::packed]] ProfileFeature {
 };
 
 /// The sparse vector of one post or of one person's posts. It consists of a unit vector over the topics and
-/// another over the words, sorted by feature id. What belongs to hidden topics is removed after normalizing,
-/// so either part may be shorter than 1.
+/// another over the characters and words, sorted by feature id. What belongs to hidden topics is removed
+/// after normalizing, so either part may be shorter than 1.
 struct Profile {
   std::vector<ProfileFeature> features;
   std::optional<Instant> latest;
@@ -46,6 +47,10 @@ class Profiler {
   /// Undoes `learn`.
   void forget(const AnalyzedPost& post);
 
+  /// Adds `change` to the number of candidates, and to that of those who have each of this vector's
+  /// characters.
+  void count_characters(std::span<const ProfileFeature> candidate, int change);
+
   enum class Side { candidate, query };
   /// Makes one profile of the posts, in which older posts weigh less if there is a half-life. Several threads
   /// may call it at once.
@@ -60,7 +65,11 @@ class Profiler {
   std::optional<double> half_life() const { return half_life_; }
   std::size_t num_topics() const { return model_->num_topics(); }
   bool is_topic(FeatureId feature) const { return to_index(feature) < num_topics(); }
-  std::size_t num_features() const { return num_topics() + frequencies_.size(); }
+  bool is_word(FeatureId feature) const { return to_index(feature) >= num_topics() + num_character_codes; }
+  std::size_t num_features() const { return num_topics() + num_character_codes + frequencies_.size(); }
+  char32_t character_of(FeatureId feature) const {
+    return static_cast<char32_t>(to_index(feature) - num_topics());
+  }
   std::string_view spelling(FeatureId word) const;
   /// The order that breaks ties between features. It is that of their ids, except that the ids of new words
   /// depend on what was added and removed in the past, so those go by their spelling.
@@ -70,16 +79,28 @@ class Profiler {
 
  private:
   std::vector<Term> terms_of(const AnalyzedPost& post) const;
-  FeatureId feature_of(WordId word) const { return feature_at(num_topics() + to_index(word)); }
-  WordId word_of(FeatureId feature) const { return word_at(to_index(feature) - num_topics()); }
+  FeatureId feature_of(WordId word) const {
+    return feature_at(num_topics() + num_character_codes + to_index(word));
+  }
+  WordId word_of(FeatureId feature) const {
+    return word_at(to_index(feature) - num_topics() - num_character_codes);
+  }
   double idf(WordId word) const;
   double model_idf(WordId word) const {
     return model_idfs_[std::min(to_index(word), model_idfs_.size() - 1)];
   }
   void add_topics(std::span<const AnalyzedPost> posts, std::span<const double> weights,
                   Profile& profile) const;
-  void add_words(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
-                 Profile& profile) const;
+  double shown_fraction(WordId word) const {
+    return to_index(word) < shown_fractions_.size() ? shown_fractions_[to_index(word)] : 1;
+  }
+  /// These two return unit vectors.
+  std::vector<Term> word_vector(std::span<const AnalyzedPost> posts, std::span<const double> weights,
+                                Side side) const;
+  std::vector<Term> character_vector(std::span<const AnalyzedPost> posts, std::span<const double> weights,
+                                     Side side, CharacterCounter& counter) const;
+  void add_text(std::span<const AnalyzedPost> posts, std::span<const double> weights, Side side,
+                Profile& profile) const;
 
   const TopicModel* model_;
   std::optional<double> half_life_;
@@ -92,6 +113,9 @@ class Profiler {
   std::vector<float> shown_fractions_;
   /// The IDF over the training documents of each of the model's words, and last that of any other word.
   std::vector<double> model_idfs_;
+  /// For each character, the number of candidates that have it.
+  std::vector<std::int64_t> character_frequencies_ = std::vector<std::int64_t>(num_character_codes);
+  std::int64_t num_candidates_ = 0;
 };
 
 }  // namespace adlda

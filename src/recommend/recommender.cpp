@@ -1,6 +1,8 @@
 #include "recommend/recommender.h"
 
 #include "base/private_data.h"
+#include "base/unicode.h"
+#include "recommend/text_search.h"
 
 namespace adlda {
 namespace {
@@ -12,13 +14,18 @@ Match explained(const Candidates& candidates, const Profile& profile, ScoredCand
     return a.score != b.score ? a.score > b.score : profiler.comes_before(a.id, b.id);
   });
   Match match{.id = std::string(candidates.name(scored.id)), .score = scored.score, .topics = {}};
+  std::vector<std::string> characters;
   for (const auto [feature, part] : shared) {
     if (profiler.is_topic(feature)) {
       if (match.topics.size() < num_reasons) match.topics.push_back(to_index(feature));
-    } else if (match.words.size() < num_reasons) {
-      match.words.push_back(value_without_private(profiler.spelling(feature)));
+    } else if (profiler.is_word(feature)) {
+      if (match.words.size() < num_reasons)
+        match.words.push_back(value_without_private(profiler.spelling(feature)));
+    } else if (characters.size() < num_reasons && is_ideograph(profiler.character_of(feature))) {
+      characters.push_back(utf8_of(profiler.character_of(feature)));
     }
   }
+  if (match.words.empty()) match.words = std::move(characters);
   if (!match.topics.empty()) match.category = profiler.model().curation.of(match.topics[0]).name;
   return match;
 }
@@ -29,9 +36,7 @@ Recommender::Recommender(std::shared_ptr<const MatchingModel> model, Changes con
                          ThreadPool& threads, std::optional<double> half_life)
     : model_(std::move(model)), candidates_(*model_->topics, half_life), blend_(blend) {
   candidates_.add(std::move(contents.posts), threads);
-  threads.for_each(2, [&](std::size_t task, std::size_t) {
-    task == 0 ? candidates_.build() : add_clicks(std::move(contents.clicks), {});
-  });
+  candidates_.build(threads, [&] { add_clicks(std::move(contents.clicks), {}); });
 }
 
 void Recommender::apply(Changes changes, const Blend& blend, ThreadPool& threads) {
@@ -146,18 +151,25 @@ std::unordered_set<ItemId> Recommender::View::find_items(std::span<const std::st
   return items;
 }
 
-std::vector<Match> Recommender::View::recommend(std::string_view id, std::span<const AnalyzedPost> posts,
-                                                const ListRules& rules) const {
+// A person who has not clicked is ranked as others are only once the log has shown that this pays. A text,
+// such as an advertisement, never is: what is popular is no match for it.
+bool Recommender::View::uses_clicks(const ListQuery& query, const ResolvedQuery& resolved) const {
+  if (clicks.size() == 0) return false;
+  return resolved.has_clicks() || resolved.profile().features.empty() ||
+         (query.is_person && !blend.has_default_weights());
+}
+
+std::vector<Match> Recommender::View::recommend(const ListQuery& query, const ListRules& rules) const {
+  const ResolvedQuery resolved = resolve(query, rules);
   std::vector<Match> list;
-  if (clicks.size() == 0) {
-    const Profile profile = candidates.profiler().profile(posts, Profiler::Side::query);
-    for (const ScoredCandidate scored : TextSearch(candidates, profile, rules).list())
-      list.push_back(explained(candidates, profile, scored));
+  if (!uses_clicks(query, resolved)) {
+    for (const ScoredCandidate scored : TextSearch(candidates, resolved.profile(), resolved.rules()).list())
+      list.push_back(explained(candidates, resolved.profile(), scored));
     return list;
   }
-  const Ranker ranker(candidates, clicks, blend, find_user(id), posts, rules);
+  const Ranker ranker(resolved, blend.popular_half_life);
   for (const ScoredCandidate scored : ranker.list(blend)) {
-    Match& match = list.emplace_back(explained(candidates, ranker.profile(), scored));
+    Match& match = list.emplace_back(explained(candidates, resolved.profile(), scored));
     for (const CandidateId own : ranker.because(scored.id, blend, num_reasons))
       match.because.emplace_back(candidates.name(own));
     match.is_popular = ranker.is_mainly_popular(scored.id, blend);

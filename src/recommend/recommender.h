@@ -54,10 +54,13 @@ class Recommender {
       return candidates.find(Digest(plain_id(id)));
     }
     std::unordered_set<ItemId> find_items(std::span<const std::string> ids) const;
-    /// Returns the list for one query. It is based on `posts`, which are the user's own, and on the clicks of
-    /// the user `id` if there are any.
-    std::vector<Match> recommend(std::string_view id, std::span<const AnalyzedPost> posts,
-                                 const ListRules& rules) const;
+    /// The arguments must outlive the result.
+    ResolvedQuery resolve(const ListQuery& query, const ListRules& rules) const {
+      return {candidates, clicks, find_user(query.id), query, blend.own_half_life, rules};
+    }
+    /// Whether the clicks have a say in this query's list. If not, its text alone decides.
+    bool uses_clicks(const ListQuery& query, const ResolvedQuery& resolved) const;
+    std::vector<Match> recommend(const ListQuery& query, const ListRules& rules) const;
   };
   View view() const;
 

@@ -3,8 +3,6 @@
 namespace adlda {
 namespace {
 
-/// An interest that has a fraction p of the posts gets this constant times p of the list's places.
-constexpr double reserved_places_fraction = 0.7;
 /// A pool holds this many candidates for each place that it must fill. If too many of them turn out to be
 /// repeats, the search runs again with pools that are larger by the same factor.
 constexpr std::size_t pool_factor = 6;
@@ -16,20 +14,6 @@ std::vector<double>& zeros_of_thread(std::size_t size) {
 }
 
 }  // namespace
-
-bool Shortlist::fill(std::span<const ScoredCandidate> sorted, std::size_t size) {
-  for (const ScoredCandidate& scored : sorted) {
-    if (matches.size() >= size) break;
-    const std::span<const ProfileFeature> features = candidates_[scored.id];
-    const auto words = std::ranges::partition_point(
-        features, [&](ProfileFeature feature) { return candidates_.profiler().is_topic(feature.id); });
-    if (items_.contains(candidates_.item_of(scored.id))) continue;
-    if (repeats_ == RepeatedMatches::drop && !stories_.add_if_new({words, features.end()})) continue;
-    items_.insert(candidates_.item_of(scored.id));
-    matches.push_back(scored);
-  }
-  return matches.size() >= size;
-}
 
 TextSearch::TextSearch(const Candidates& candidates, const Profile& profile, const ListRules& rules)
     : candidates_(candidates),
@@ -91,36 +75,37 @@ void TextSearch::fill(std::span<Pool> pools) const {
   }
 }
 
-std::vector<ScoredCandidate> TextSearch::nearest(std::size_t count) const {
-  Pool pool{.topic = std::nullopt, .places = count, .best = TopMatches<CandidateId>(count)};
-  if (!values_.empty()) fill({&pool, 1});
-  return pool.best.sorted();
+std::vector<TextSearch::Pool> TextSearch::filled_pools(std::size_t oversampling, std::size_t size) const {
+  std::vector<Pool> pools;
+  for (const auto& [topic, fraction] : profile_.interests) {
+    if (const std::size_t places = reserved_places(fraction, rules_.top);
+        places > 0 && rules_.topic_weight > 0)
+      pools.push_back(
+          {.topic = topic, .places = places, .best = TopMatches<CandidateId>(oversampling * places)});
+  }
+  pools.push_back({.topic = std::nullopt, .places = rules_.top, .best = TopMatches<CandidateId>(size)});
+  if (!values_.empty()) fill(pools);
+  return pools;
+}
+
+std::vector<CandidateId> TextSearch::nearest(std::size_t count) const {
+  std::vector<CandidateId> found;
+  for (const Pool& pool : filled_pools(pool_factor, count))
+    std::ranges::copy(pool.best.sorted_ids(), std::back_inserter(found));
+  return found;
 }
 
 // The interests' pools fill their reserved places first. The last pool, which draws on all candidates, fills
 // the rest of the list.
 std::vector<ScoredCandidate> TextSearch::list() const {
   for (std::size_t oversampling = pool_factor;; oversampling *= pool_factor) {
-    std::vector<Pool> pools;
-    for (const auto& [topic, fraction] : profile_.interests) {
-      const auto places =
-          static_cast<std::size_t>(reserved_places_fraction * fraction * static_cast<double>(rules_.top));
-      if (places > 0 && rules_.topic_weight > 0)
-        pools.push_back(
-            {.topic = topic, .places = places, .best = TopMatches<CandidateId>(oversampling * places)});
-    }
-    pools.push_back({.topic = std::nullopt,
-                     .places = rules_.top,
-                     .best = TopMatches<CandidateId>(oversampling * rules_.top)});
-    fill(pools);
-    Shortlist list(candidates_, rules_.repeats);
+    Shortlist list(candidates_, rules_);
     const auto is_large_enough = [&](const Pool& pool) {
-      return list.fill(pool.best.sorted(), pool.topic ? list.matches.size() + pool.places : rules_.top) ||
+      return list.fill(pool.best.sorted(), pool.topic ? list.size() + pool.places : rules_.top) ||
              !pool.best.is_full();
     };
-    if (!std::ranges::all_of(pools, is_large_enough)) continue;
-    std::ranges::sort(list.matches, &ScoredCandidate::is_better_than);
-    return std::move(list.matches);
+    if (std::ranges::all_of(filled_pools(oversampling, oversampling * rules_.top), is_large_enough))
+      return std::move(list).sorted();
   }
 }
 

@@ -1,46 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <unordered_set>
 #include <vector>
 
-#include "base/choices.h"
-#include "recommend/candidates.h"
-#include "recommend/listed_stories.h"
-#include "recommend/top_matches.h"
+#include "recommend/shortlist.h"
 
 namespace adlda {
-
-using ScoredCandidate = Scored<CandidateId>;
-
-/// The settings for one list: its length, the weight of topics against words, whether it may repeat a story,
-/// and which candidates it may contain.
-struct ListRules {
-  std::size_t top;
-  double topic_weight;
-  RepeatedMatches repeats;
-  std::function<bool(CandidateId candidate)> allows;
-};
-
-/// A list of matches that is being filled. It never takes an item twice, nor a story twice unless repeats are
-/// to be kept.
-class Shortlist {
- public:
-  Shortlist(const Candidates& candidates, RepeatedMatches repeats)
-      : candidates_(candidates), repeats_(repeats), stories_(candidates.profiler()) {}
-
-  /// Appends candidates from `sorted` until the list has `size` matches. Returns false if `sorted` ran out
-  /// first.
-  bool fill(std::span<const ScoredCandidate> sorted, std::size_t size);
-
-  std::vector<ScoredCandidate> matches;
-
- private:
-  const Candidates& candidates_;
-  RepeatedMatches repeats_;
-  std::unordered_set<ItemId> items_;
-  ListedStories stories_;
-};
 
 /// Finds the candidates whose text is most similar to one profile. The results are those of an exhaustive
 /// search. A thread may have only one TextSearch at a time, because they would share a thread-local array.
@@ -55,9 +19,9 @@ class TextSearch {
   /// Returns the recommended list, best first. Some of its places are reserved for each of the profile's
   /// interests.
   std::vector<ScoredCandidate> list() const;
-  /// Returns the `count` best candidates, without reserving places for interests or checking for repeated
-  /// stories.
-  std::vector<ScoredCandidate> nearest(std::size_t count) const;
+  /// Returns the `count` best candidates and the best for each of the profile's interests, without checking
+  /// for repeated stories. Some may be there twice.
+  std::vector<CandidateId> nearest(std::size_t count) const;
 
  private:
   /// The best candidates whose main topic is `topic`, or the best of all if there is no topic. They compete
@@ -69,6 +33,8 @@ class TextSearch {
     std::uint16_t min_bound = 1;
   };
 
+  /// One pool for each interest that has places, and last one of `size` for all candidates.
+  std::vector<Pool> filled_pools(std::size_t oversampling, std::size_t size) const;
   void fill(std::span<Pool> pools) const;
   void offer(CandidateId first_duplicate, double similarity, Pool& pool) const;
 

@@ -42,8 +42,9 @@ void refuse_text_options(const Options& options) {
   const std::array<const OptionSpec*, 9> log_options{&opt::user_column, &opt::item_column, &opt::event_column,
                                                      &opt::events,      &opt::encoding,    &opt::no_header,
                                                      &opt::separator,   &opt::quoting,     &opt::bad_records};
-  for (const OptionSpec* option : options_in({&opt::recommending_text, &opt::clicking, &opt::reading,
-                                              &opt::times, &opt::inference, &opt::json_output})) {
+  for (const OptionSpec* option :
+       options_in({&opt::recommending_text, &opt::clicking, &opt::ranking, &opt::reading, &opt::times,
+                   &opt::inference, &opt::json_output})) {
     const bool is_for_log = options.has(opt::exclude) && std::ranges::count(log_options, option) > 0;
     if (options.has(*option) && !is_for_log)
       throw InputError(fmt::format("{} is for text, and so needs a MODEL", *option),

@@ -149,6 +149,10 @@ def _set_events(request: _core.Request, argument: str, events: Any) -> None:
         request.set(argument, label(event))
 
 
+def settings_of(weights: Mapping[str, float]) -> str:
+    return ",".join(f"{name}={float(value)!r}" for name, value in weights.items())
+
+
 #: For the options that may be given as lists here, or as the contents of the files that a command line names.
 _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "stopwords": _set_word_list,
@@ -160,4 +164,5 @@ _SETTERS: dict[str, Callable[[_core.Request, str, Any], None]] = {
     "truth": _set_pairs,
     "clicks": _set_pairs,
     "events": _set_events,
+    "weights": lambda request, argument, weights: request.set(argument, settings_of(weights)),
 }

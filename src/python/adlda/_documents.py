@@ -41,6 +41,8 @@ class Layout:
     #: Where a log will name the documents: finds their ids among the columns of a named table that has no `id`.
     other_id_column: Callable[[str, list[str]], str | None] | None = None
     numbers_rows: bool = True  # Whether documents without ids are named by their positions.
+    wants_authors: bool = False
+    author_column: str | None = None
 
 
 @dataclasses.dataclass
@@ -117,9 +119,9 @@ def _is_matrix(X: Any, layout: Layout) -> bool:
     return scipy.sparse.issparse(X) or (hasattr(X, "__array__") and not isinstance(X, Iterable))
 
 
-def _label_batches(ids: Any, groups: Any, times: Any, layout: Layout) -> Iterator[Labels]:
+def _label_batches(ids: Any, groups: Any, times: Any, authors: Any, layout: Layout) -> Iterator[Labels]:
     columns: list[Iterator[Any]] = [
-        iter(()) if column is None else values_of(column) for column in (ids, groups, times)
+        iter(()) if column is None else values_of(column) for column in (ids, groups, times, authors)
     ]
     if ids is None and layout.wants_ids and layout.numbers_rows:
         columns[0] = itertools.count()
@@ -237,16 +239,19 @@ def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> S
         raise TypeError(f"{name} must be documents, a table, a count matrix or a Path, not {type(X).__name__}{hint}")
 
     table = None if is_matrix else X
-    ids = groups = times = None
+    ids = groups = times = authors = None
     if layout.wants_ids:
         ids = _index_of(X) if is_matrix else _ids_in(X, name, layout)
     if layout.group[1] is not None:
         groups = find(table, layout.group[1], layout.group[0], name)
     if layout.time_column is not None:
         times = find(table, layout.time_column, "time_column", name, layout.needs_times)
+    if layout.wants_authors and layout.group[1] is None:
+        column = layout.author_column or _core.usual_author_column(list(map(str, names_of(table) or ())))
+        authors = find(table, column, "author_column", name) if column else None
 
     def labels() -> Iterator[Labels]:
-        return _label_batches(ids, groups, times, layout)
+        return _label_batches(ids, groups, times, authors, layout)
 
     source = (
         _count_source(X, name, column_words, labels)

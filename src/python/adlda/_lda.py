@@ -238,6 +238,8 @@ class LDA(Estimator):
         events: str | Iterable[Any] | None = None,
         min_score: float | None = None,
         allow: Iterable[Any] | None = None,
+        weights: Mapping[str, float] | None = None,
+        author_column: str | None = None,
     ) -> pd.DataFrame:
         """Each query's best candidates by words and topics: query, id, rank, score, topics and words.
 
@@ -260,7 +262,7 @@ class LDA(Estimator):
             With `time_column`, the days after which a candidate, or a post in a profile, counts half.
         truth
             Pairs that were really chosen. The table is then the lists' recall and nDCG at each topic_weight.
-        clicks, user_column, item_column, event_column, events, min_score, allow
+        clicks, user_column, item_column, event_column, events, min_score, allow, weights, author_column
             As for a `Recommender`, which is quicker for more than one call. With clicks, `queries` may be None.
         """
         times: dict[str, Any] = {
@@ -270,9 +272,9 @@ class LDA(Estimator):
             "year": year,
         }
         options: dict[str, Any] = {"top": top, "topic_weight": topic_weight, "repeats": repeats, "half_life": half_life}
-        options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks}
+        options |= {"exclude": exclude, "truth": truth, "min_score": min_score, "clicks": clicks, "weights": weights}
         columns: dict[str, Any] = {"user_column": user_column, "item_column": item_column}
-        columns |= {"event_column": event_column, "events": events}
+        columns |= {"event_column": event_column, "events": events, "author_column": author_column}
         matching = Matching(self, times | columns)
         return matching._answer(
             self._fitted(), queries, candidates, group_for_by, group_from_by, allow=allow, **options

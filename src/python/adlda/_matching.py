@@ -50,6 +50,8 @@ class Matching:
             return column
 
         layout = {"time_column": times, "needs_times": False, "other_id_column": other_id_column if needs_ids else None}
+        if name != "queries":
+            layout |= {"wants_authors": True, "author_column": self._layout.get("author_column")}
         return self._reader._source(X, name, group=group, wants_ids=True, numbers_rows=numbers_rows, **layout)
 
     def _answer(

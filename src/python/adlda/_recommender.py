@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Self
 import pandas as pd
 
 from adlda import _core
+from adlda._arguments import settings_of
 from adlda._call import Host
 from adlda._columns import label, names_of, values_of
 from adlda._documents import is_row_numbers, path_of
@@ -23,10 +24,10 @@ LAYOUT_PARAMETERS = (
     "item_column",
     "event_column",
     "events",
+    "author_column",
 )
 _TIME_COLUMNS = ("time", "timestamp", "date", "datetime")
 _HALF_LIVES = ("popular_half_life", "own_half_life")
-_DAY = 86_400
 
 
 def _check_model(model: Any) -> None:
@@ -45,7 +46,7 @@ class Recommender(Matching):
         A fitted `LDA`. Its parameters say how tables and files are read, and how many threads work.
     weights
         Those of another `Recommender`, to keep. Otherwise they are learned whenever the clicks have doubled.
-    id_column, time_column, time_zone, time_format, year, user_column, item_column, event_column, events
+    id_column, time_column, time_zone, time_format, year, user_column, item_column, event_column, events, author_column
         As for `adlda recommend`. By default, a table's column named time, timestamp, date or datetime has the times.
     """
 
@@ -59,10 +60,7 @@ class Recommender(Matching):
         self._index = _core.Index(model._fitted())
         self._model_id = self._index.status().model
         if weights is not None:
-            parts, half_lives = ([float(weights[name]) for name in names] for names in (_core.signals, _HALF_LIVES))
-            if not (min(parts) >= 0 and 0 < sum(parts) < math.inf and all(days > 0 for days in half_lives)):
-                raise ValueError("weights must not be negative or all 0, and half-lives must be above 0")
-            self._index.fix_blend(parts, half_lives[0] * _DAY, half_lives[1] * _DAY)
+            self._index.fix_blend(settings_of(weights))
 
     @classmethod
     def open(cls, path: FilePath, **parameters: Any) -> Self:
@@ -116,7 +114,7 @@ class Recommender(Matching):
 
     @property
     def weights(self) -> dict[str, float]:
-        """Those of the parts of the score, and two half-lives in days."""
+        """Those of the parts of the score, then `popular_half_life` in days and `own_half_life` in clicks."""
         weights = self._index.weights()
         return {name: weights[name] for name in (*_core.signals, *_HALF_LIVES)}
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -17,19 +18,33 @@ constexpr std::size_t to_index(Signal signal) { return static_cast<std::size_t>(
 
 constexpr double infinite_half_life = std::numeric_limits<double>::infinity();
 
-/// The parameters of the score that are learned from a click log. The defaults are used if the log is too
-/// small to learn from.
+/// The parameters of the score that are learned from a click log.
 struct Blend {
-  Signals weights{1, 1, 0.5, 0.3, 0};
-  /// The half-life, in seconds, of a click's contribution to an item's popularity.
-  double popular_half_life = 86'400;
-  /// The half-life, in seconds, of a user's own click in that user's history.
-  double own_half_life = infinite_half_life;
+  /// Reads settings such as `text=0.4,co_clicks=0.6`, with the names of `named`. A part that is left out has
+  /// no weight, and a half-life that is left out is infinite. Throws InputError.
+  static Blend parse(const std::string& text);
 
   bool operator==(const Blend&) const = default;
+  /// Whether the weights are those of a log that is too small to learn from.
+  bool has_default_weights() const { return weights == Blend().weights; }
   double score(const Signals& signals) const;
-  /// The weights by the signals' names, and then the two half-lives in days.
+  /// The weights by the signals' names, then the half-life of popularity in days, and then `own_half_life`.
   std::vector<std::pair<std::string, double>> named() const;
+  /// What `parse` reads.
+  std::string spelt() const;
+  /// This blend with few enough digits for a person to read.
+  Blend rounded() const;
+
+  Signals weights{0.35, 0.25, 0.25, 0.15, 0};
+  /// The seconds after which a click counts half in an item's popularity.
+  double popular_half_life = infinite_half_life;
+  /// The number of a user's later clicks after which a click counts half in that user's history.
+  double own_half_life = infinite_half_life;
 };
+
+/// Earlier formats of an index hold `own_half_life` in seconds, which only say whether old clicks fade.
+inline double own_half_life_from_seconds(double seconds) {
+  return std::isinf(seconds) ? infinite_half_life : 10;
+}
 
 }  // namespace adlda

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "recommend/top_matches.h"
-
 namespace adlda {
 namespace {
 
@@ -157,6 +155,18 @@ void Clicks::remove_if(const std::function<bool(const NumberedClick&)>& should_r
   }
 }
 
+void Clicks::remove_from(ClickTime time) {
+  const auto cut = [&](auto& links) {
+    const std::size_t before = links.size();
+    while (!links.empty() && links.back().time >= time) links.pop_back();
+    return before - links.size();
+  };
+  for (auto& links : of_user_) size_ -= cut(links);
+  for (ItemId item{}; item < of_item_.end_id(); ++item) {
+    if (cut(of_item_[item]) > 0) changed_.push_back(item);
+  }
+}
+
 void Clicks::refresh(double half_life) {
   popularities_.resize(of_item_.size());
   const auto measure = [&](ItemId item) {
@@ -180,16 +190,6 @@ void Clicks::refresh(double half_life) {
     if (popularities_[item].item == item) ranking_.erase(popularities_[item]);
     if (!of_item_[item].empty()) ranking_.insert(measure(item));
   }
-}
-
-std::vector<ItemId> Clicks::most_popular(double half_life, std::size_t count) const {
-  TopMatches<ItemId> best(count);
-  for (ItemId item{}; item < of_item_.end_id(); ++item) {
-    if (of_item_[item].empty()) continue;
-    if (const Scored<ItemId> scored{item, log_popularity(of_item_[item], half_life)}; best.wants(scored))
-      best.add(scored);
-  }
-  return best.sorted_ids();
 }
 
 double Clicks::popularity(ItemId item) const {

@@ -43,11 +43,19 @@ class Clicks {
   template <class Id>
   using Links = std::span<const Link<Id>>;
 
+  /// The last `count` of a list, or all of a shorter one.
+  template <class Id>
+  static Links<Id> latest(Links<Id> links, std::size_t count) {
+    return links.last(std::min(links.size(), count));
+  }
+
   void add(std::vector<NumberedClick> clicks);
   /// Removes the clicks on these items, and returns them.
   std::vector<NumberedClick> take(std::span<const ItemId> items);
   /// Removes the clicks for which `should_remove` returns true.
   void remove_if(const std::function<bool(const NumberedClick&)>& should_remove);
+  /// Removes the clicks of this time and later, without a look at the others.
+  void remove_from(ClickTime time);
   /// Brings the popularity ranking up to date. `half_life` is in seconds, and may be infinite.
   void refresh(double half_life);
 
@@ -71,8 +79,6 @@ class Clicks {
   /// The clicked items, the most popular first.
   using Ranking = std::set<Popularity, std::greater<>>;
   const Ranking& ranking() const { return ranking_; }
-  /// Returns the `count` items that would be the most popular under this half-life. It needs no `refresh`.
-  std::vector<ItemId> most_popular(double half_life, std::size_t count) const;
   /// The item's popularity relative to the most popular item, which has 1. An item without clicks has 0.
   double popularity(ItemId item) const;
   /// The time that ages are measured from: that of the most popular item's second-latest click, or of its

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "base/thread_pool.h"
-#include "recommend/clicks/ranker.h"
+#include "recommend/clicks/blend.h"
+#include "recommend/clicks/clicks.h"
 
 namespace adlda {
 
-/// Learns the blend that best predicts held-out clicks from the remaining ones. The latest clicks are held
-/// out, or a pseudo-random sample if the log has no times. Returns nothing if there are too few clicks to
-/// learn from. It calls `check_stop` often, which may throw.
-std::optional<Blend> learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads,
-                                 const std::function<void()>& check_stop);
+struct LearnedBlend {
+  Blend blend;
+  std::string summary;  // What to tell the user.
+};
 
-/// Tells the user what `learn_blend` returned.
-std::string describe(const std::optional<Blend>& learned, bool has_times);
+/// Learns the blend that best predicts held-out clicks from the remaining ones. If there are too few, it has
+/// the default weights. `clicks` must not be empty. It calls `check_stop` often, which may throw.
+LearnedBlend learn_blend(const Candidates& candidates, const Clicks& clicks, ThreadPool& threads,
+                         const std::function<void()>& check_stop);
 
 }  // namespace adlda

@@ -72,7 +72,7 @@ void read_framed_index(const std::filesystem::path& path, const std::function<In
   const std::uint64_t clicks_learned = in().varint();
   const Blend blend{.weights = in().fixed<std::array<double, 5>>(),
                     .popular_half_life = in().fixed<double>(),
-                    .own_half_life = in().fixed<double>()};
+                    .own_half_life = own_half_life_from_seconds(in().fixed<double>())};
   // The new words, the document frequencies and three counts follow, all of which are derived again.
   Vocabulary::read(in());
   in().array<std::uint64_t>();

@@ -269,18 +269,18 @@ void LiveIndex::learn(ThreadPool& threads, Messages& messages) {
 
 void LiveIndex::learn_on_copy(ThreadPool& threads, Messages& messages, bool overrides_fixed) {
   Replica copy = Replica::load(*store(), threads);
-  std::optional<Blend> learned;
+  LearnedBlend learned;
   {
     const Recommender::View view = copy.recommender->view();
     if (view.clicks.size() == 0) return;
     learned = learn_blend(view.candidates, view.clicks, threads, [&] { learner_.stop_if_unwanted(); });
-    messages.note(describe(learned, view.clicks.present() != 0));
+    messages.note(learned.summary);
   }
   OwnChange change(*this);
   writable_store()->edit_state(
       [&](IndexState& state) {
         if (state.is_blend_fixed && !overrides_fixed) return;
-        state.blend = learned.value_or(Blend());
+        state.blend = learned.blend;
         state.is_blend_fixed = false;
         state.clicks_learned = std::max(state.clicks_learned, std::min(state.clicks, copy.state.clicks));
       },

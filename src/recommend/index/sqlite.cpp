@@ -21,6 +21,8 @@ bool Rows::next() {
   return status == SQLITE_ROW;
 }
 
+int Rows::num_columns() const { return sqlite3_column_count(statement_); }
+
 std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_, column); }
 
 std::optional<std::int64_t> Rows::integer_or_null(int column) const {

@@ -29,6 +29,7 @@ class Rows {
 
   /// Moves to the first or next row. False at the end.
   bool next();
+  int num_columns() const;
   std::int64_t integer(int column) const;
   std::optional<std::int64_t> integer_or_null(int column) const;
   /// Text or a blob. It is empty for NULL.

@@ -103,6 +103,7 @@ void Store::commit(sql::Connection& connection, IndexState& state, const OnCommi
 void Store::edit_state(const std::function<void(IndexState&)>& edit, const OnCommit& on_commit) {
   const Database::Lease lease = database_.for_writing();
   lease->run("BEGIN IMMEDIATE");
+  upgrade_tables(*lease);
   IndexState state = read_state(*lease);
   edit(state);
   commit(*lease, state, on_commit);
@@ -132,6 +133,7 @@ UpdateOutcome Store::write(IndexUpdate update, ThreadPool& threads, Messages& me
                                             : std::vector<PackedPosts>();
     const Database::Lease lease = database_.for_writing();
     lease->run("BEGIN IMMEDIATE");
+    upgrade_tables(*lease);
     IndexState state = read_state(*lease);
     const bool is_other_model = used.model && used.id != state.model_id;
     if (is_other_model && !next) continue;  // Another writer has changed the model in the meantime.

@@ -9,6 +9,7 @@ PackedPosts packed_as(AnalyzedPost analyzed, const StoredPost& post, std::int64_
   analyzed.record = static_cast<std::uint64_t>(serial);
   analyzed.name = post.name();
   analyzed.has_group = !post.group.empty();
+  analyzed.author = post.author;
   analyzed.time = post.time;
   return PackedPosts(analyzed);
 }

@@ -11,14 +11,15 @@
 namespace adlda {
 namespace {
 
-constexpr std::int64_t tables_version = 1;
+constexpr std::int64_t tables_version = 2;
 
 constexpr std::string_view table_definitions = R"(
 CREATE TABLE state (identity INTEGER, revision INTEGER, json TEXT, checksum INTEGER);
 INSERT INTO state VALUES (0, 0, '', 0);
 CREATE TABLE model (piece INTEGER PRIMARY KEY, bytes BLOB);
 CREATE TABLE post_rows (
-  serial INTEGER PRIMARY KEY, item TEXT, id TEXT, "group" TEXT, time INTEGER, checksum INTEGER, text TEXT, words BLOB);
+  serial INTEGER PRIMARY KEY, item TEXT, id TEXT, "group" TEXT, time INTEGER, checksum INTEGER, text TEXT, words BLOB,
+  author TEXT);
 CREATE INDEX posts_by_item ON post_rows (item);
 CREATE INDEX grouped_posts_by_id ON post_rows (id, item) WHERE "group" IS NOT NULL;
 CREATE TABLE analyses (serial INTEGER PRIMARY KEY, checksum INTEGER, packed BLOB);
@@ -41,8 +42,9 @@ std::optional<std::int64_t> seconds_of(std::optional<Instant> time) {
 }
 
 std::int64_t post_checksum(std::int64_t serial, std::string_view item, const StoredPost& post) {
-  return row_checksum(serial, seconds_of(post.time).value_or(-1),
-                      {item, post.id, post.group, post.text, post.words});
+  const std::int64_t rest = row_checksum(serial, seconds_of(post.time).value_or(-1),
+                                         {item, post.id, post.group, post.text, post.words});
+  return post.author.empty() ? rest : row_checksum(serial, rest, {post.author});
 }
 
 /// `row` has the columns of `post_rows`.
@@ -51,6 +53,7 @@ StoredPost post_in(const sql::Connection& database, const sql::Rows& row) {
                   .group = std::string(row.bytes(3)),
                   .text = std::string(row.bytes(6)),
                   .words = Bytes(row.bytes(7))};
+  if (row.num_columns() > 8) post.author = row.bytes(8);  // Version 1 has no authors.
   if (const auto seconds = row.integer_or_null(4)) post.time = Instant(std::chrono::seconds(*seconds));
   if (row.integer(5) != post_checksum(row.integer(0), row.bytes(1), post))
     database.damaged("a post has been altered");
@@ -75,7 +78,7 @@ void for_each_state_field(State& state, Visit visit) {
   for (std::size_t signal = 0; signal < state.blend.weights.size(); ++signal)
     visit(names_of(Signal{}).at(signal), state.blend.weights.at(signal));
   visit("popular_half_life", state.blend.popular_half_life);
-  visit("own_half_life", state.blend.own_half_life);
+  visit("own_half_life_clicks", state.blend.own_half_life);
   visit("is_blend_fixed", state.is_blend_fixed);
   visit("clicks_learned", state.clicks_learned);
   visit("posts_ever", state.posts_ever);
@@ -102,7 +105,12 @@ void check_version(sql::Connection& database, const std::string& name) {
   const std::int64_t version = database.integer("PRAGMA user_version");
   if (version > tables_version)
     throw LaterVersion(name, fmt::format("version {} of an index's tables", version));
-  if (version != tables_version) database.damaged("it has no version");
+  if (version < 1) database.damaged("it has no version");
+}
+
+void upgrade_tables(sql::Connection& database) {
+  if (database.integer("PRAGMA user_version") == 1)
+    database.script("ALTER TABLE post_rows ADD COLUMN author TEXT; PRAGMA user_version = 2");
 }
 
 void drop_click_index(sql::Connection& database) { database.script("DROP INDEX clicks_by_item"); }
@@ -118,7 +126,12 @@ IndexState read_state(sql::Connection& database) {
   IndexState state;
   state.identity = row.integer(0);
   state.revision = row.integer(1);
-  const Json json = Json::parse(row.bytes(2));
+  Json json = Json::parse(row.bytes(2));
+  if (json.contains("own_half_life")) {  // As version 1 has it.
+    const Json seconds = json["own_half_life"];
+    json["own_half_life_clicks"] =
+        own_half_life_from_seconds(seconds.is_null() ? infinite_half_life : seconds.get<double>());
+  }
   for_each_state_field(state, [&]<class Field>(const char* key, Field& field) {
     if constexpr (std::is_same_v<Field, double>) {
       field =
@@ -145,9 +158,10 @@ std::int64_t new_identity() {
 
 void write_post(sql::Connection& database, std::int64_t serial, const StoredPost& post) {
   const std::string item = plain_id(post.name());
-  database.run("INSERT INTO post_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?)", serial, item, null_if_empty(post.id),
-               null_if_empty(post.group), seconds_of(post.time), post_checksum(serial, item, post), post.text,
-               post.words.empty() ? std::nullopt : std::optional(sql::Blob{post.words}));
+  database.run(
+      "INSERT INTO post_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", serial, item, null_if_empty(post.id),
+      null_if_empty(post.group), seconds_of(post.time), post_checksum(serial, item, post), post.text,
+      post.words.empty() ? std::nullopt : std::optional(sql::Blob{post.words}), null_if_empty(post.author));
 }
 
 void read_posts(sql::Connection& database, std::int64_t after, std::int64_t limit,

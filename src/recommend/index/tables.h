@@ -1,6 +1,7 @@
 #pragma once
 
-#include "recommend/clicks/ranker.h"
+#include "recommend/clicks/blend.h"
+#include "recommend/clicks/clicks.h"
 #include "recommend/index/sqlite.h"
 
 // The tables of an index, and the rows that both its readers and its writers handle. docs/files.md describes
@@ -15,6 +16,7 @@ struct StoredPost {
   std::string id{};  // If empty, a post without a group is given a number.
   std::string group{};
   std::optional<Instant> time{};
+  std::string author{};
   std::string text{};  // With private data masked.
   /// If it came as counted words: each word and its count. These are then analysed, and `text` is only shown.
   Bytes words{};
@@ -55,6 +57,8 @@ struct IndexState {
 void create_tables(sql::Connection& database);
 /// Throws LaterVersion or DamagedFile unless this build can use the tables.
 void check_version(sql::Connection& database, const std::string& name);
+/// Brings the tables of an earlier version up to date, within an open transaction.
+void upgrade_tables(sql::Connection& database);
 /// Adding very many clicks is quicker if the index on their items is built afterwards.
 void drop_click_index(sql::Connection& database);
 void create_click_index(sql::Connection& database);

@@ -11,10 +11,10 @@ DuplicateChains duplicates_of(const Mixes& mixes) {
 
 }  // namespace
 
-MixIndex::MixIndex(const Mixes& mixes)
+MixIndex::MixIndex(const Mixes& mixes, ThreadPool& threads)
     : mixes_(mixes),
       duplicates_(duplicates_of(mixes)),
-      bounds_(mixes.size(), max_topics, [&](CandidateId candidate, const BoundIndex::AddValue& add) {
+      bounds_(mixes.size(), max_topics, threads, [&](CandidateId candidate, const auto& add) {
         if (!duplicates_.is_first(candidate)) return;
         for (const MixEntry entry : mixes[to_index(candidate)])
           add(feature_at(to_index(entry.topic)), entry.root);

@@ -19,7 +19,7 @@ struct MixQuery {
 class MixIndex {
  public:
   /// `mixes` must outlive the index.
-  explicit MixIndex(const Mixes& mixes);
+  MixIndex(const Mixes& mixes, ThreadPool& threads);
 
   /// Returns, for each query, the `limit` best mixes among those that it allows and shares a topic with. The
   /// best come first, and ties go to the lower id. The queries of one call share one pass over the index.

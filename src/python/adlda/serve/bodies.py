@@ -53,6 +53,7 @@ class Post(Request):
     id: Id
     text: Text
     time: Time | None = None
+    author: Id | None = Field(None, description="The user who wrote it, and so is never offered it.")
 
 
 class Match(BaseModel):

@@ -84,7 +84,15 @@ def _change_routes(index: _core.Index) -> fastapi.APIRouter:
     @routes.put("/posts")
     async def put_posts(posts: list[bodies.Post]) -> bodies.Stored:
         """Answers once all are on disk. Each replaces any post with its id. One without a time never expires."""
-        rows = [(str(each.id), each.text, int(each.time.timestamp()) if each.time else None) for each in posts]
+        rows = [
+            (
+                str(each.id),
+                each.text,
+                int(each.time.timestamp()) if each.time else None,
+                "" if each.author is None else str(each.author),
+            )
+            for each in posts
+        ]
         await writer.run(index.add, rows)
         return bodies.Stored(stored=len({row[0] for row in rows}))
 
