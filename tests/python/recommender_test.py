@@ -152,3 +152,17 @@ def test_a_table_of_clicks_obeys_the_rules_of_a_file(model):
         adlda.Recommender(model).add(posts.rename(columns={"item_id": "mid"}))
     with pytest.raises(ValueError, match=r"'who', 'what'.*`user_column`"):
         adlda.Recommender(model).add(posts).click(pd.DataFrame({"who": ["a"], "what": [1]}))
+
+
+def test_authors_and_weights_work_as_on_the_command_line(run):
+    model = adlda.load(run)
+    posts = pd.DataFrame(
+        {"id": ["a", "b", "c"], "uid": [7, 8, 8], "by": [8, 8, 7], "text": ["t0w1 x y", "t0w1 z w", "t0w1 u v"]}
+    )
+    clicks, weights = [(7, "b")], {"text": 1}
+    live = adlda.Recommender(model, weights=weights).add(posts).click(clicks)
+    assert live.recommend()["id"].tolist() == ["c"] and live.weights["popularity"] == 0
+    assert model.recommend(None, posts, clicks=clicks, weights=weights).equals(live.recommend())
+    assert adlda.Recommender(model, author_column="by").add(posts).click(clicks).recommend()["id"].tolist() == ["a"]
+    with pytest.raises(ValueError, match="`weights` has 'txt=1"):
+        adlda.Recommender(model, weights={"txt": 1})

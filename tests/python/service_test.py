@@ -53,8 +53,10 @@ def test_every_worker_sees_a_change_once_it_is_answered(client, index):
         return size == 1
 
     client.post("/clicks", json=[{"user": 7, "item": "a/b", "time": "2020-02-12T08:00:00+08:00"}]).raise_for_status()
-    client.put("/posts", json=[{"id": "a/b", "text": "zebra 13812345678", "time": 1581465600}]).raise_for_status()
-    assert is_offered("other") and not is_offered("7")
+    client.put(
+        "/posts", json=[{"id": "a/b", "text": "zebra 13812345678", "time": 1581465600, "author": 9}]
+    ).raise_for_status()
+    assert is_offered("other") and not is_offered("7") and not is_offered("9")
     assert rows_of(index, "SELECT text, time FROM posts WHERE id = 'a/b'") == [("zebra ***", 1581465600)]
     assert rows_of(index, "SELECT user, time FROM clicks WHERE item = 'a/b'") == [("7", 1581465600)]
     assert client.delete("/posts/a%2Fb").json() == {"removed": 1} and not is_offered("other")

@@ -3,6 +3,7 @@
 import collections
 import json
 import random
+import shutil
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -56,7 +57,7 @@ def test_the_blend_follows_the_log_and_truth_shows_the_baselines(run, posts, tmp
     assert max(found[name]["recall"] for name in ("words", "topics", "most_clicked")) < 0.25
 
     done = adlda("recommend", run, from_=posts, clicks=log)
-    assert "held-out clicks: text" in done.stderr
+    assert "some of each user's clicks held out" in done.stderr
     clicked = collections.defaultdict(set)
     for user, item in known:
         clicked[user].add(item)
@@ -175,14 +176,32 @@ def test_an_account_that_repeats_a_coupon_does_not_lead_an_audience(run, tmp_pat
 
 @pytest.mark.parametrize("name", ["index/posts.index", "database/posts.index"])
 def test_a_stored_index_opens_whole(name):
-    """The second is the first in a database. The lists are from when a candidate's idf counted the other candidates."""
+    """The second is the first in a database. The stored lists are those of the score of that time."""
     found = lists(DATA / "sections" / name, top=40, repeats="keep")
     before = json_lines((DATA / "sections/index/lists.jsonl").read_text())
     assert list(found) == [row["id"] for row in before]
     for row in before:
-        scores = {match["id"]: match["score"] for match in found[row["id"]]}
-        assert all(scores[match["id"]] == pytest.approx(match["score"], rel=0.1) for match in row["matches"])
-    assert as_json("inspect", DATA / "sections" / name).items() >= {"posts": 40, "clicks": 45, "users": 8}.items()
+        now = {match["id"]: match for match in found[row["id"]][:10]}
+        assert all({*match["words"]} & {*now[match["id"]]["words"]} for match in row["matches"] if match["words"])
+    held = as_json("inspect", DATA / "sections" / name)
+    assert held.items() >= {"posts": 40, "clicks": 45, "users": 8}.items()
+    assert list(held["weights"].values()) == [1, 1, 0.5, 0.3, 0, 1, None]
+
+
+def test_the_first_database_takes_posts_with_authors(tmp_path):
+    index = shutil.copy(DATA / "sections/database/posts.index", tmp_path)
+    posts = table(tmp_path / "new.csv", "id,author,text", [("own", "u1", "t3w4 t3w8 a"), ("new", "u9", "t3w2 t3w4 b")])
+    model = DATA / "sections/instants/model.adlda"
+    adlda("index", model, posts, from_=index, out=index)
+    assert {"own", "new"} & set(ids(lists(index, top=42, repeats="keep")["u1"])) == {"new"}
+    assert as_json("inspect", index)["posts"] == 42
+
+
+def test_a_stored_index_keeps_its_authors_characters_and_weights(tmp_path):
+    index = DATA / "sections/authors/posts.index"
+    assert ids(lists(index)["ann"]) == ["cat", "ball"]
+    assert sorted(ids(lists(index, for_=write(tmp_path / "ad.txt", ["猫砂猫窝猫爬架"]))["1"])) == ["cat", "own", "read"]
+    assert as_json("inspect", index)["weights"]["own_half_life"] == 4
 
 
 def test_an_index_of_local_times_is_converted_by_the_zone_that_is_given(tmp_path):

@@ -26,7 +26,8 @@ TEST_CASE("the index of mixes finds what a look at every candidate finds", "[rec
     }
     mixes.add(std::to_string(mixes.size()), entries);
   }
-  const MixIndex index(mixes);
+  ThreadPool threads(2);
+  const MixIndex index(mixes, threads);
   const auto is_odd = [](CandidateId candidate) { return to_index(candidate) % 2 == 1; };
   for (std::size_t query = 0; query < 50; ++query) {
     std::vector<Scored<CandidateId>> all;

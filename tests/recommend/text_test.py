@@ -1,5 +1,4 @@
 import json
-import math
 import random
 import subprocess
 from collections import Counter, defaultdict
@@ -7,6 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import planted
 import pytest
+from brute_force import TextScore
 from programs import adlda, as_json, command, json_lines, next_line, refusal, top_words, write
 from sklearn.metrics import ndcg_score
 
@@ -22,83 +22,6 @@ def lists(model, queries, candidates, **flags):
 
 def ids(matches):
     return [match["id"] for match in matches]
-
-
-def unit(vector, limit=None):
-    kept = dict(sorted(vector.items(), key=lambda item: -item[1])[:limit])
-    norm = math.hypot(*kept.values())
-    return {key: value / norm for key, value in kept.items()}
-
-
-def dot(a, b):
-    return sum(value * b.get(key, 0) for key, value in a.items())
-
-
-def lead(topics):
-    """A candidate keeps its values in 16 bits. Of equal ones, the first leads."""
-    return max(sorted(topics), key=lambda topic: round(topics[topic] * 65535))
-
-
-def rarities(documents):
-    frequencies = Counter(word for text in documents for word in set(text.split()))
-    known = {word: 1 + math.log((1 + len(documents)) / (1 + count)) for word, count in frequencies.items()}
-    return defaultdict(lambda: 1 + math.log(1 + len(documents)), known)
-
-
-class BruteForce:
-    """The formulas of docs/recommending.md, over every candidate."""
-
-    def __init__(self, model, training, candidates, folder):
-        self.model, self.folder = model, folder
-        trained = training.read_text().splitlines()
-        self.rarity, self.log_documents = (
-            rarities([*trained, *candidates]),
-            math.log(1 + len(trained) + len(candidates)),
-        )
-        self.candidates = self.vectors(candidates, rarities(trained))
-
-    def vectors(self, texts, rarity):
-        path = self.folder / "mixes.npy"  # Printed shares are rounded, which would hide the larger of two near ones.
-        adlda("infer", self.model, "-", stdin="\n".join(texts) + "\n", method="cvb0", sweeps=6, out=path)
-        return [
-            (
-                unit({topic: share**0.5 for topic, share in enumerate(row) if share >= 0.02}),
-                unit({word: (1 + math.log(count)) * rarity[word] for word, count in Counter(text.split()).items()}),
-            )
-            for text, row in zip(texts, np.load(path).tolist(), strict=True)
-        ]
-
-    def repeats(self, a, b):
-        shared = a.keys() & b.keys()
-        surprise = sum(self.rarity[word] - 1 for word in shared) / self.log_documents
-        return dot(a, b) >= 0.7 or (surprise >= 2 and len(shared) >= 0.6 * min(len(a), len(b)))
-
-    def top(self, posts, top, weight, drop):
-        topics, words, leading = Counter(), Counter(), Counter()
-        for post_topics, post_words in posts:
-            topics.update(post_topics)
-            words.update(post_words)
-            leading[max(post_topics, key=post_topics.get)] += 1 / len(posts)
-        powers = (0.7, 0.8) if len(posts) > 1 else (1, 1)
-        topics = unit({topic: value ** powers[0] for topic, value in topics.items()})
-        words = unit({word: value ** powers[1] * self.rarity[word] ** 1.5 for word, value in words.items()})
-        words = {
-            w: value for w, value in words.items() if value >= 0.03 or self.rarity[w] - 1 >= 0.4 * self.log_documents
-        }
-        scores = [weight * dot(t, topics) + (1 - weight) * dot(w, words) for t, w in self.candidates]
-        order, chosen = sorted(range(len(scores)), key=lambda index: -scores[index]), []
-
-        def fill(indices, size):
-            for index in indices:
-                repeats = (self.repeats(self.candidates[index][1], self.candidates[other][1]) for other in chosen)
-                if len(chosen) < size and scores[index] > 0 and index not in chosen and not (drop and any(repeats)):
-                    chosen.append(index)
-
-        for topic, part in sorted(leading.items()) if len(posts) > 1 and weight > 0 else []:
-            own = (index for index in order if lead(self.candidates[index][0]) == topic)
-            fill(own, len(chosen) + (int(0.7 * part * top) if part >= 0.15 else 0))
-        fill(order, top)
-        return sorted((scores[index] for index in chosen), reverse=True)
 
 
 @pytest.fixture(scope="module")
@@ -133,9 +56,9 @@ def test_the_lists_are_those_of_a_brute_force_search(
 ):
     rows, path = history
     found = lists(run, path, candidates, group_for_by="user", top=top, topic_weight=weight, repeats=repeats)
-    brute, posts = BruteForce(run, corpus, texts, tmp_path), defaultdict(list)
-    for (user, _), vectors in zip(rows, brute.vectors([text for _, text in rows], brute.rarity), strict=True):
-        posts[user].append(vectors)
+    brute, posts = TextScore(run, corpus, texts, tmp_path), defaultdict(list)
+    for user, text in rows:
+        posts[user].append(text)
     assert list(found) == list(posts)
     for user, matches in found.items():
         expected = brute.top(posts[user], top, weight, repeats == "drop")
