@@ -80,7 +80,7 @@ struct Answers {
 
   TruthResult finish(Messages& messages) {
     if (num_empty > 0)
-      messages.warn(fmt::format("{} of the queries {} no word to match by, and so no matches",
+      messages.warn(fmt::format("{} of the queries {} no word or character to match by, and so no matches",
                                 with_commas(num_empty), num_empty == 1 ? "has" : "have"));
     exclusions.warn_if_unused(options, messages);
     return truth ? truth->finish(messages) : TruthResult();

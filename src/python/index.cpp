@@ -103,6 +103,7 @@ void add_post_rows(
     Index& live,
     const std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>, std::string>>& rows) {
   std::vector<Post> posts;
+  posts.reserve(rows.size());
   for (const auto& [id, text, time, author] : rows) posts.push_back({id, text, instant_of(time), author});
   live.add(posts);
 }
@@ -110,6 +111,7 @@ void add_post_rows(
 void add_click_rows(
     Index& live, const std::vector<std::tuple<std::string, std::string, std::optional<std::int64_t>>>& rows) {
   std::vector<Click> clicks;
+  clicks.reserve(rows.size());
   for (const auto& [user, item, time] : rows) clicks.push_back({user, item, instant_of(time)});
   live.click(clicks);
 }

@@ -17,6 +17,9 @@ constexpr std::size_t max_candidate_characters = 1000;
 /// A Chinese query of this many words needs no help from its characters. It was chosen on `weibo_topics`,
 /// THUCNews and the Weibo authors.
 constexpr double enough_query_words = 30;
+/// The posts of a group together have most characters by chance, so against groups a query needs its words
+/// more.
+constexpr double group_character_factor = 0.5;
 /// The entries of the sum of a person's posts are raised to these powers, so that one interest does not drown
 /// out the others.
 constexpr double topic_power = 0.7;
@@ -118,11 +121,13 @@ void Profiler::learn(const AnalyzedPost& post) {
   for (const Term& term : new_terms) ++frequencies_[to_index(term.word)];
   for (const Term& term : post.known) ++frequencies_.at(to_index(term.word));
   ++num_documents_;
+  num_grouped_posts_ += post.has_group ? 1 : 0;
 }
 
 void Profiler::forget(const AnalyzedPost& post) {
   for (const Term& term : terms_of(post)) --frequencies_[to_index(term.word)];
   --num_documents_;
+  num_grouped_posts_ -= post.has_group ? 1 : 0;
 }
 
 void Profiler::count_characters(std::span<const ProfileFeature> candidate, int change) {
@@ -246,6 +251,7 @@ void Profiler::add_text(std::span<const AnalyzedPost> posts, std::span<const dou
   // characters.
   double share =
       side == Side::query ? std::max(0.0, 1 - static_cast<double>(words.size()) / enough_query_words) : 1;
+  if (side == Side::query && num_grouped_posts_ > 0) share *= group_character_factor;
   if (share > 0) {
     CharacterCounter counter;
     const std::vector<Term> characters = character_vector(posts, weights, side, counter);

@@ -109,6 +109,7 @@ class Profiler {
   /// For each word, the number of training documents and candidate posts that contain it.
   std::vector<std::uint64_t> frequencies_;
   std::uint64_t num_documents_;
+  std::uint64_t num_grouped_posts_ = 0;
   /// For each of the model's words, the fraction of its tokens that are not assigned to hidden topics.
   std::vector<float> shown_fractions_;
   /// The IDF over the training documents of each of the model's words, and last that of any other word.

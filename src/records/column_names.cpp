@@ -60,7 +60,9 @@ std::string usual_author_column(const Cells& names) {
        {" authorid 作者id ", " userid uid 用户id 用户编号 ", " author 作者 ", " user 用户 "}) {
     const auto found = std::ranges::find_if(
         names, [&](const std::string& name) { return is_listed(bare_name(name), usual); });
-    if (found != names.end()) return *found;
+    if (found == names.end()) continue;
+    const auto is_same = [&](const std::string& name) { return fold(name) == fold(*found); };
+    if (std::ranges::count_if(names, is_same) == 1) return *found;
   }
   return "";
 }

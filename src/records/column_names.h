@@ -17,7 +17,7 @@ bool is_usual_event(std::string_view value);
 bool is_negative_event(std::string_view value);
 
 /// The column of posts that names their authors, or an empty name. One of ids comes before one of screen
-/// names.
+/// names, and a name that two columns have is passed over.
 std::string usual_author_column(const Cells& names);
 
 /// The column that holds the ids of posts that lack an `id`, if any does. Throws InputError where one may.

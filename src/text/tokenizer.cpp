@@ -159,7 +159,7 @@ std::string Tokenizer::leftovers() const {
   std::span<const std::string_view> kept = tokens_;
   std::span<const std::string_view> stopped = stop_words_;
   add(cut_text_, [&](const char* place) { return is_in(kept, place) || is_in(stopped, place); });
-  add(titles_, [](const char*) { return false; });
+  if (!titles_.empty()) add(without_private(titles_), [](const char*) { return false; });
   return is_chinese ? found : "";
 }
 

@@ -213,7 +213,8 @@ void blank_weibo_markup(std::string& folded, std::span<const WeiboLabel> labels,
       const std::size_t title = size == 0 && reads_icons ? title_size(before, rest) : 0;
       if (size == 0 && reads_icons) size = std::max(title, location_size(before, rest));
       // The endings of credits all have one length.
-      titles += rest.substr(0, credit > 0 ? credit - weibo_video_credits[0].size() : title);
+      if (credit + title > 0)
+        titles.append(rest.substr(0, credit > 0 ? credit - weibo_video_credits[0].size() : title)) += ' ';
     }
     std::fill_n(&folded[at], size, ' ');
     at += size > 0 ? size : first_character(rest).size;

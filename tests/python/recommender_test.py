@@ -166,3 +166,10 @@ def test_authors_and_weights_work_as_on_the_command_line(run):
     assert adlda.Recommender(model, author_column="by").add(posts).click(clicks).recommend()["id"].tolist() == ["a"]
     with pytest.raises(ValueError, match="`weights` has 'txt=1"):
         adlda.Recommender(model, weights={"txt": 1})
+
+
+def test_an_odd_column_of_authors_is_no_error_and_is_not_stored(run, tmp_path):
+    posts = pd.DataFrame({"text": ["t0w1", "t0w2"], "user": [{"tel": "13812345678"}, pd.array([1, 2]).to_numpy()]})
+    live = adlda.Recommender(adlda.load(run)).add(posts).add(pd.concat([posts, posts["user"]], axis=1))
+    live.save(tmp_path / "index")
+    assert len(live) == 4 and b"13812345678" not in (tmp_path / "index").read_bytes()

@@ -57,10 +57,13 @@ def test_a_links_title_counts_but_not_stop_words_names_or_the_sites_labels(raw_m
         "credit": "L爱猫人的微博视频",
         "name": "@猫砂小铺 足球",
         "stop": "促销 足球",
+        "phone": "足球 O电话一三八一二三四五六七八",
         "label": "足球 展开全文c",
     }
-    found = matches_of(raw_model, tmp_path, ["猫砂猫窝猫爬架", "督促 销毁", "展览 视力"], posts, topic_weight=0)
-    assert [sorted(matches) for matches in found] == [["credit", "title"], [], []]
+    found = matches_of(
+        raw_model, tmp_path, ["猫砂猫窝猫爬架", "督促 销毁", "展览 视力", "七八 五六"], posts, topic_weight=0
+    )
+    assert [sorted(matches) for matches in found] == [["credit", "title"], [], [], []]
 
 
 def test_an_index_matches_the_same_characters(raw_model, tmp_path):

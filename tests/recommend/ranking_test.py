@@ -42,7 +42,7 @@ def test_each_part_of_the_score_is_that_of_a_brute_force_version(part, run, corp
     times = iter(generator.sample(range(START, START + 10 * DAY), 5000))
     log = [
         (f"u{user}", f"p{n}", next(times))
-        for user in range(150)
+        for user in range(220)
         for n in generator.sample(range(80), generator.randint(1, 19))
     ]
     weights = f"{part}=3,popular_half_life=2,own_half_life=2.5"
@@ -94,7 +94,7 @@ def test_a_log_of_decades_is_learned_from_each_users_latest_clicks(run, tmp_path
     truth = table(tmp_path / "truth.csv", "user,item,time", (row for n, row in enumerate(rows) if n % 40 >= 32))
     done = adlda("recommend", run, from_=posts_file(tmp_path, 600), clicks=log, truth=truth, top=28, json=True)
     found = json.loads(done.stdout)
-    assert "each user's latest clicks" in done.stderr and "popular_half_life" not in learned(done)
+    assert "each user's latest clicks" in done.stderr
     assert found["blend"]["recall"] > 0.9 and found["most_clicked"]["recall"] < 0.2
 
 
@@ -113,6 +113,19 @@ def test_the_half_life_and_the_lists_follow_the_logs_own_scale(run, tmp_path):
         found[seconds] = float(re.search(r"popular_half_life=([^,]+)", learned(done))[1]) * DAY / seconds
         assert Counter(int(row["matches"][0]["id"][1:]) >= 285 for row in json_lines(done.stdout))[True] > 850
     assert found[1] == pytest.approx(found[30_000], rel=0.1) and found[1] < 200
+
+
+def test_popularity_fades_although_nobody_comes_back(run, tmp_path):
+    generator, rows = random.Random(1), []
+    for visit, second in enumerate(sorted(generator.sample(range(60 * HOUR), 6000))):
+        for n in generator.sample(range(5), 2 if visit % 50 == 0 else 1):
+            rows.append((f"v{visit}", f"p{5 * (second // HOUR) + n}", START + second))
+    log, queries = (
+        table(tmp_path / "log.csv", "user,item,time", rows),
+        table(tmp_path / "new.csv", "id,text", [("new", "")]),
+    )
+    found = lists(run, for_=queries, from_=posts_file(tmp_path, 300), clicks=log, top=5)
+    assert found["new"].keys() == {f"p{n}" for n in range(295, 300)}
 
 
 def test_the_printed_weights_can_be_given_again_to_a_run_or_an_index(run, tmp_path):
@@ -203,6 +216,25 @@ def test_nobody_is_offered_their_own_posts(run, tmp_path, column, flags):
     adlda("edit", run, name="0=sport", out=tmp_path / "newer")
     adlda("index", tmp_path / "newer", from_=tmp_path / "index", out=tmp_path / "index")
     assert lists(tmp_path / "index")["7"].keys() == {"p3", "p5"}
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("twice.csv", ["id,user,User,text", "a,x,y,t0w1"]),
+        ("twice.jsonl", ['{"id": "a", "user": "x", "user": "y", "text": "t0w1"}']),
+        (
+            "nested.jsonl",
+            [
+                '{"id": "a", "user": null, "text": "t0w1"}',
+                '{"id": "b", "user": {"tel": "13812345678"}, "text": "t0w2"}',
+            ],
+        ),
+    ],
+)
+def test_an_odd_column_of_authors_is_no_error_and_is_not_stored(run, tmp_path, name, lines):
+    adlda("index", run, write(tmp_path / name, lines), out=tmp_path / "index")
+    assert b"13812345678" not in (tmp_path / "index").read_bytes()
 
 
 def test_an_author_is_not_offered_another_accounts_copy_of_their_post(run, tmp_path):

@@ -154,8 +154,8 @@ class ClickScores:
         cosines = {reader: dot(history, unit(dict.fromkeys(items, 1))) for reader, items in self.of_user.items()}
         del cosines[user]
         order = sorted(cosines, key=cosines.get)
-        if math.isclose(cosines[order[-51]], cosines[order[-50]]):
+        if math.isclose(cosines[order[-101]], cosines[order[-100]]):
             return None
-        for reader in order[-50:]:
+        for reader in order[-100:]:
             votes.update(dict.fromkeys(self.of_user[reader], cosines[reader] ** 3))
         return {item: vote**0.5 for item, vote in votes.items()}

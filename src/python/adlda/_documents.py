@@ -6,6 +6,7 @@ import numbers
 import os
 import pickle
 import tempfile
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from pathlib import Path
@@ -119,12 +120,19 @@ def _is_matrix(X: Any, layout: Layout) -> bool:
     return scipy.sparse.issparse(X) or (hasattr(X, "__array__") and not isinstance(X, Iterable))
 
 
+def _author_id(value: Any) -> Any:
+    """A list or an object, even as text, is no user's id, and may hold private data."""
+    is_plain = isinstance(value, str) and not value.lstrip().startswith(("[", "{"))
+    return value if is_plain or isinstance(value, numbers.Real | uuid.UUID) else None
+
+
 def _label_batches(ids: Any, groups: Any, times: Any, authors: Any, layout: Layout) -> Iterator[Labels]:
     columns: list[Iterator[Any]] = [
         iter(()) if column is None else values_of(column) for column in (ids, groups, times, authors)
     ]
     if ids is None and layout.wants_ids and layout.numbers_rows:
         columns[0] = itertools.count()
+    columns[3] = map(_author_id, columns[3])
     if layout.keeps_own_clocks:
         columns[2] = without_zones(columns[2])
     while True:
@@ -248,7 +256,7 @@ def source_of(X: Any, name: str, layout: Layout, column_words: ColumnWords) -> S
         times = find(table, layout.time_column, "time_column", name, layout.needs_times)
     if layout.wants_authors and layout.group[1] is None:
         column = layout.author_column or _core.usual_author_column(list(map(str, names_of(table) or ())))
-        authors = find(table, column, "author_column", name) if column else None
+        authors = find(table, column, "author_column", name, layout.author_column is not None) if column else None
 
     def labels() -> Iterator[Labels]:
         return _label_batches(ids, groups, times, authors, layout)

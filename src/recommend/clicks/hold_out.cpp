@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t num_cuts = 24;
 /// What was clicked over this many cuts is held out for each. The very next clicks would mostly be those of
 /// visits in progress, and the weights would suit nobody who comes back later.
-constexpr std::size_t cuts_ahead = 3;
+constexpr std::size_t cuts_ahead = 5;
 /// Cuts are used if they can test this many users, or this part of all who have clicked more than once.
 constexpr std::size_t enough_returning_users = 200;
 constexpr std::size_t enough_returning_one_in = 5;
@@ -24,6 +24,7 @@ std::vector<UserId> shuffled_users(const Clicks& clicks) {
   }
   std::ranges::sort(keyed);
   std::vector<UserId> users;
+  users.reserve(keyed.size());
   for (const auto& [key, user] : keyed) users.push_back(user);
   return users;
 }

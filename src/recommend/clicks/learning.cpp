@@ -13,6 +13,9 @@ namespace {
 
 /// In clicks, which are a clock that every log has.
 constexpr std::array history_half_lives{infinite_half_life, 10.0, 2.0};
+/// The longest of those wins whose gain is at least this part of the best, since a smaller difference may be
+/// chance.
+constexpr double near_best_gain = 0.98;
 constexpr std::size_t max_validation_queries = 2000;
 /// A limit on the number of validation queries times the number of candidates. Each query searches all
 /// candidates, so fewer queries are used when there are many.
@@ -70,7 +73,7 @@ std::string summary_of(const FittedWeights& fitted, const Blend& blend, HoldOut:
                               "some of each user's clicks"};
   const std::string verdict =
       fitted.is_blend
-          ? fmt::format("this blend predicts them {:.0f}% better than its best part, {}",
+          ? fmt::format("this blend predicts them {:.1f}% better than its best part, {}",
                         100 * (fitted.gain / fitted.gain_alone - 1), name_of(fitted.best_signal))
           : fmt::format("no blend predicts them better than {} alone", name_of(fitted.best_signal));
   return fmt::format("with {} held out, {}: {}", hidden.at(static_cast<std::size_t>(kind)), verdict,
@@ -85,13 +88,11 @@ LearnedBlend learn_blend(const Candidates& candidates, const Clicks& clicks, Thr
                                              least_affordable_queries, max_validation_queries);
   std::optional<ClickTimeline> timeline(clicks);
   const HoldOut held_out(clicks, *timeline, num_queries, validation_list_size);
-  // Where users are seldom active at the same time, there is no present that all their lists should suit.
-  const double popular = held_out.kind() == HoldOut::Kind::latest_of_log
-                             ? timeline->popular_half_life(threads)
-                             : infinite_half_life;
+  const double popular = timeline->popular_half_life(threads);
   timeline.reset();  // Its memory is needed for a copy of the clicks.
 
   std::vector<Blend> blends;
+  blends.reserve(history_half_lives.size());
   for (const double own : history_half_lives)
     blends.push_back(Blend{.popular_half_life = popular, .own_half_life = own}.rounded());
   if (held_out.kind() == HoldOut::Kind::random) blends.resize(1);
@@ -104,7 +105,8 @@ LearnedBlend learn_blend(const Candidates& candidates, const Clicks& clicks, Thr
 
   std::vector<FittedWeights> fits(blends.size());
   threads.for_each(blends.size(), [&](std::size_t at, std::size_t) { fits[at] = fit_weights(queries[at]); });
-  const auto best = std::ranges::max_element(fits, {}, &FittedWeights::gain);
+  const double enough = near_best_gain * std::ranges::max(fits, {}, &FittedWeights::gain).gain;
+  const auto best = std::ranges::find_if(fits, [&](const FittedWeights& fit) { return fit.gain >= enough; });
   Blend blend = blends[static_cast<std::size_t>(best - fits.begin())];
   blend.weights = best->weights;
   blend = blend.rounded();

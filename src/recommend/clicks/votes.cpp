@@ -17,7 +17,7 @@ constexpr WalkLimits co_click_limits{
     .own_items = 50, .readers = 1500, .readers_per_item = 1500, .items_per_reader = 20};
 constexpr WalkLimits like_reader_limits{
     .own_items = 200, .readers = 20'000, .readers_per_item = 500, .items_per_reader = 400};
-constexpr std::size_t num_like_readers = 50;
+constexpr std::size_t num_like_readers = 100;
 
 double decayed(ClickTime time, ClickTime now, double half_life) {
   constexpr float max_halvings = 30;

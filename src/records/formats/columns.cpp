@@ -28,13 +28,8 @@ class TableRecords final : public RecordReader {
       want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
       times_.emplace(input, input.clock).is_day_first() = is_day_first;
     }
-    if (input.reads_authors && input.has(opt::author_column)) {
-      want(&Record::author, {input[opt::author_column], &opt::author_column});
-    } else if (input.reads_authors && !input.has(opt::group_by)) {
-      want(&Record::author, {.name = usual_author_column(table_->header().names),
-                             .keeps_structure = true,
-                             .may_be_unreadable = true});
-    }
+    if (input.reads_authors && !input.has(opt::group_by))
+      want(&Record::author, author_column(input, messages));
     table_->select(columns_);
     row_.resize(columns_.size());
   }
@@ -90,10 +85,23 @@ class TableRecords final : public RecordReader {
     return other.value_or("id");
   }
 
+  /// Some rows may have no author. Unless the column was asked for, nothing about it is an error.
+  Column author_column(const Input& input, Messages& messages) {
+    const TableHeader& header = table_->header();
+    if (const std::optional<std::string> given = input.given(opt::author_column))
+      return {*given, header.has(*given) ? nullptr : &opt::author_column};
+    const std::string usual = usual_author_column(header.names);
+    if (!usual.empty() && input.needs_ids)
+      messages.note(fmt::format("{}: the authors, who are not offered their own posts, are in {}",
+                                header.place.file, excerpt(usual)));
+    return {.name = usual, .keeps_structure = true, .may_be_unreadable = true};
+  }
+
   void fill(std::string Record::*field, std::string_view value, Record& record) {
     if (field == &Record::time) return put_fixed(record.time, checked_time(*times_, value, table_->place()));
     if (field == &Record::author) {
-      if (value.size() <= max_name_bytes) record.author = trim(value);  // No user has a longer id.
+      // A list or an object is no user's id, and may hold private data.
+      if (value.size() <= max_name_bytes && trim(value).find_first_of("[{") != 0) record.author = trim(value);
       return;
     }
     if (field == &Record::label) {

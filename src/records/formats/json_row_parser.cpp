@@ -37,7 +37,8 @@ void blank_half_pairs(std::string& text) {
 
 void JsonRowParser::select(std::span<const Column> columns) {
   for (const Column& column : columns)
-    columns_.push_back({{fold(column.name), column.required_by, column.keeps_structure}});
+    columns_.push_back(
+        {{fold(column.name), column.required_by, column.keeps_structure, column.may_be_unreadable}});
 }
 
 void JsonRowParser::parse(std::string_view text, const FileLine& at, Row& row) {
@@ -129,6 +130,7 @@ void JsonRowParser::read_field(const std::string& path, json::value& value, int 
       if (trim(value.raw_json_token()) == "null") column.depth = std::min(column.depth, not_found - 1);
     }
     if (name.empty() || name != path || column.depth < depth) continue;
+    if (column.depth == depth && column.wanted.may_be_unreadable) continue;
     if (column.depth == depth) fail(fmt::format("two keys are named {}", excerpt(path)), "rename one");
     column.depth = depth;
     if (read != nullptr) {

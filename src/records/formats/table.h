@@ -16,7 +16,8 @@ struct Column {
   const OptionSpec* required_by = nullptr;
   /// Whether a list or an object is wanted as JSON. Otherwise a list's items are joined by spaces.
   bool keeps_structure = false;
-  /// Whether a value that has no text counts as empty. It is for a column that nobody has asked for.
+  /// Whether a value that has no text counts as empty, and a repeated key is passed over. It is for a column
+  /// that nobody has asked for.
   bool may_be_unreadable = false;
 };
 
