@@ -1,6 +1,7 @@
-"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike and caixin."""
+"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike, caixin and movielens."""
 
 import io
+from collections.abc import Callable
 from typing import Any
 
 import implicit
@@ -14,11 +15,13 @@ from benchmarks.matching import membership, tfidf
 
 HOUR, DAY, CHINA = 3600, 86_400, 8 * 3600
 PEERS = ["ALS", "item kNN", "TF-IDF", "most clicked"]
+SPARSE_ALS = {"factors": 128, "regularization": 30, "alpha": 40, "iterations": 8}
+DENSE_ALS = {"factors": 64, "regularization": 30, "alpha": 3, "iterations": 15}
 
 
-def peer_scores(clicks: Any, users: list[int], vectors: Any, popularity: Any) -> list[Any]:
+def peer_scores(clicks: Any, users: list[int], vectors: Any, popularity: Any, settings: Any = SPARSE_ALS) -> list[Any]:
     """Each peer's scores of all items, for `users`. `clicks` has a row for every user."""
-    als = implicit.als.AlternatingLeastSquares(factors=128, regularization=30, alpha=40, iterations=8, random_state=1)
+    als = implicit.als.AlternatingLeastSquares(**settings, random_state=1)
     knn = implicit.nearest_neighbours.CosineRecommender(K=200)
     for model in (als, knn):
         model.fit(clicks, show_progress=False)
@@ -35,8 +38,8 @@ def best(scores: Any, is_barred: Any, top: int) -> list[list[int]]:
     return np.argpartition(np.where(is_barred, np.inf, -scores), top)[:, :top].tolist()  # type: ignore[no-any-return]
 
 
-def recalls(lists: list[list[int]], truths: list[set[int]]) -> list[float]:
-    return [len(truth.intersection(found)) / len(truth) for found, truth in zip(lists, truths, strict=True)]
+def recalls(lists: list[list[int]], truths: list[set[int]], top: int) -> list[float]:
+    return [len(truth.intersection(found)) / min(top, len(truth)) for found, truth in zip(lists, truths, strict=True)]
 
 
 def own_lists(live: adlda.Recommender, users: list[int], **options: Any) -> list[list[int]]:
@@ -58,18 +61,35 @@ def citeulike(bench: Bench) -> list[float]:
     live = adlda.Recommender(adlda.LDA(200, max_iter=100).fit(texts)).add(texts)
     live.click([(user, item) for user, items in enumerate(known) for item in items])
     lists.append(own_lists(live, users, top=50))
-    return [float(np.mean(recalls(found, [set(held[user]) for user in users]))) for found in lists]
+    return [float(np.mean(recalls(found, [set(held[user]) for user in users], 50))) for found in lists]
+
+
+def titles_and_log(bench: Bench, *names: str) -> tuple[list[str], pd.DataFrame, adlda.LDA, Any]:
+    """The items' titles, the log with users and items numbered from 0, a model of the titles, and their TF-IDF."""
+    items, log = (pd.read_csv(io.StringIO("\n".join(bench.lines(name))), sep="\t", quoting=3) for name in names)
+    log = log.assign(user=pd.factorize(log["user"])[0], item=pd.Index(items["id"]).get_indexer(log["item"]))
+    titles = items["text"].tolist()
+    model = adlda.LDA(50).fit(titles)
+    return titles, log, model, tfidf([" ".join(tokens) for tokens in model.tokenize(titles)])
+
+
+def movielens(bench: Bench, columns: list[str]) -> list[float]:
+    """Each user's last fifth is held out. adlda sees these columns of the rest."""
+    films, log, model, vectors = titles_and_log(bench, "movielens.films.tsv", "movielens.clicks.tsv")
+    by_user = log.groupby("user")
+    is_held = by_user.cumcount(ascending=False) < by_user["item"].transform("size") // 5
+    known, truths = log[~is_held], log[is_held].groupby("user")["item"].agg(set)
+    users = truths.index.tolist()
+    clicks = membership(known.groupby("user")["item"].agg(list).tolist(), len(films))
+    peers = peer_scores(clicks, users, vectors, clicks.sum(axis=0).A1, DENSE_ALS)
+    lists = [best(scores, clicks[users].toarray() > 0, 10) for scores in peers]
+    lists.append(own_lists(adlda.Recommender(model).add(films).click(known[columns]), users))
+    return [float(np.mean(recalls(found, truths.tolist(), 10))) for found in lists]
 
 
 def caixin(bench: Bench) -> list[float]:
     """At 10:00 on the last 14 days, what known readers click within six hours, of the articles clicked so far."""
-    news, log = (
-        pd.read_csv(io.StringIO("\n".join(bench.lines(f"caixin.{name}.tsv"))), sep="\t", quoting=3)
-        for name in ("news", "clicks")
-    )
-    log = log.assign(user=pd.factorize(log["user"])[0], item=pd.Index(news["id"]).get_indexer(log["item"]))
-    model = adlda.LDA(50).fit(news["text"])
-    vectors = tfidf([" ".join(tokens) for tokens in model.tokenize(news["text"])])
+    news, log, model, vectors = titles_and_log(bench, "caixin.news.tsv", "caixin.clicks.tsv")
     last = (log["time"].max() + CHINA - 16 * HOUR) // DAY * DAY + 10 * HOUR - CHINA
     found: list[list[float]] = [[] for _ in range(len(PEERS) + 1)]
     for now in range(last - 13 * DAY, last + 1, DAY):
@@ -83,16 +103,22 @@ def caixin(bench: Bench) -> list[float]:
         lately = np.bincount(past["item"], np.exp2((past["time"] - now) / (3 * HOUR)), len(news))
         is_barred = (clicks[users].toarray() > 0) | (clicks.getnnz(axis=0) == 0)
         lists = [best(scores, is_barred, 10) for scores in peer_scores(clicks, users, vectors, lately)]
-        live = adlda.Recommender(model).add(news["text"]).click(past)
+        live = adlda.Recommender(model).add(news).click(past)
         lists.append(own_lists(live, users, allow=past["item"].unique()))
         for of_tool, each in zip(found, lists, strict=True):
-            of_tool += recalls(each, truths.tolist())
+            of_tool += recalls(each, truths.tolist(), 10)
     return [float(np.mean(of_tool)) for of_tool in found]
 
 
 def run(bench: Bench) -> None:
     table("Recall.", ["log", "at", *PEERS, "adlda", "over the best"])
-    for measure, top in [(citeulike, 50), (caixin, 10)]:
-        if bench.wants(measure.__name__):
-            *peers, own = measure(bench)
-            row(measure.__name__, top, *(f"{recall:.3f}" for recall in (*peers, own)), f"{own / max(peers):.2f}×")
+    logs: list[tuple[str, int, Callable[[], list[float]]]] = [
+        ("citeulike", 50, lambda: citeulike(bench)),
+        ("caixin", 10, lambda: caixin(bench)),
+        ("movielens", 10, lambda: movielens(bench, ["user", "item", "time"])),
+        ("movielens without times", 10, lambda: movielens(bench, ["user", "item"])),
+    ]
+    for name, top, measure in logs:
+        if bench.wants(name.split()[0]):
+            *peers, own = measure()
+            row(name, top, *(f"{recall:.3f}" for recall in (*peers, own)), f"{own / max(peers):.2f}×")

@@ -129,6 +129,34 @@ def quality(bench: Bench) -> None:
             row(make.__name__, topics, top, *(f"{mean:.3f}" for mean in means), f"{means[2] / max(means[:2]):.2f}×")
 
 
+def short_precisions(bench: Bench, corpus: str, seed: int, top: int) -> list[float]:
+    """The share of a query's matches that have its label: by the TF-IDF of characters and their pairs, and by adlda.
+
+    A query is the first 30 characters of a post, and that post is left out of its list.
+    """
+    texts, labels = bench.lines(f"{corpus}.txt"), np.array(bench.lines(f"{corpus}.labels.txt"))
+    asked = np.random.default_rng(seed).choice(len(texts), min(len(texts), 1500), replace=False)
+    queries, posts = [texts[index][:30] for index in asked], bench.write(texts)
+    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32).fit(texts)
+    scores = (vectorizer.transform(queries) @ vectorizer.transform(texts).T).toarray()
+    model = bench.train(posts, topics=50, seed=seed)
+    done = bench.adlda("recommend", model, "--for", bench.write(queries), "--from", posts, top=top + 1)
+    own = [[int(match["id"]) - 1 for match in json.loads(line)["matches"]] for line in done.output.splitlines()]
+    precisions = []
+    for lists in (np.argsort(-scores)[:, : top + 1].tolist(), own):
+        others = [[index for index in found if index != post][:top] for post, found in zip(asked, lists, strict=True)]
+        hits = sum(np.sum(labels[found] == labels[post]) for post, found in zip(asked, others, strict=True))
+        precisions.append(float(hits / top / len(asked)))
+    return precisions
+
+
+def short(bench: Bench) -> None:
+    table(f"Short queries: precision at 20; the mean of {len(SEEDS)} seeds.", ["posts", "TF-IDF", "adlda", "ratio"])
+    for corpus in ("weibo_topics", "thucnews"):
+        theirs, own = np.mean([short_precisions(bench, corpus, seed, 20) for seed in SEEDS], axis=0)
+        row(corpus, f"{theirs:.3f}", f"{own:.3f}", f"{own / theirs:.2f}×")
+
+
 def scipy_seconds(posts: list[str], texts: list[str], histories: list[list[int]]) -> float:
     """For the product and the partition alone. They are timed on a twentieth of the people, and scaled."""
     vectors, timed = tfidf(texts + posts), histories[::20]
@@ -162,6 +190,6 @@ def speed(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    for name, part in [("quality", quality), ("speed", speed)]:
+    for name, part in [("quality", quality), ("short", short), ("speed", speed)]:
         if bench.wants(name):
             part(bench)
