@@ -44,6 +44,8 @@ class Messages {
  public:
   virtual ~Messages() = default;
   virtual void note(const std::string& /*text*/) {}
+  /// A fact that only someone who has asked for the whole log needs.
+  virtual void detail(const std::string& /*text*/) {}
   virtual void warn(const std::string& /*text*/) {}
 };
 

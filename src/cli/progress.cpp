@@ -27,7 +27,8 @@ std::string time_of_day() {
 Progress::Progress(Console& console, const Options& options)
     : console_(console),
       style_(options[opt::progress]),
-      is_quiet_(options.has(opt::from) && style_ == ProgressStyle::automatic),
+      is_style_named_(style_ != ProgressStyle::automatic),
+      is_quiet_(options.has(opt::from) && !is_style_named_),
       shows_pmi_(shows_pmi(options)) {
   // Under mpirun a rank always sees a terminal, even when the output goes to a file.
   if (style_ == ProgressStyle::automatic) {
@@ -38,6 +39,10 @@ Progress::Progress(Console& console, const Options& options)
 
 void Progress::note(const std::string& text) {
   if (!is_quiet_) say(text);
+}
+
+void Progress::detail(const std::string& text) {
+  if (is_style_named_) say(text);
 }
 
 void Progress::say(const std::string& text) {

@@ -17,6 +17,8 @@ class Progress final : public TrainingObserver, public Messages {
   /// A note that even an update logs.
   void say(const std::string& text);
   void note(const std::string& text) override;
+  /// It is logged only if a style is named.
+  void detail(const std::string& text) override;
   void warn(const std::string& text) override { console_.warn(text); }
   void on_start(TrainingSession& session) override;
   void on_init_step(TrainingSession& session, const Initializer& initializer, bool saves) override;
@@ -29,6 +31,7 @@ class Progress final : public TrainingObserver, public Messages {
 
   Console& console_;
   ProgressStyle style_;
+  bool is_style_named_;
   bool is_quiet_;
   bool shows_pmi_;
   double tokens_ = 0;

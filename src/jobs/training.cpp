@@ -122,8 +122,13 @@ class TrainingJob {
                        "give the number of sweeps in all, or leave it out");
     }
     if (!has_folder()) return settings;
-    messages_.note(fmt::format("{}, {}, {}", cluster_.describe(), counted(settings.shards, "shard"),
-                               name_of(settings.simd)));
+    const std::string layout = fmt::format("{}, {}, {}", cluster_.describe(),
+                                           counted(settings.shards, "shard"), name_of(settings.simd));
+    if (ranks_.size() > 1) {
+      messages_.note(layout);
+    } else {
+      messages_.detail(layout);
+    }
     for (const std::string& warning : cluster_.crowding()) messages_.warn(warning);
     if (settings.shards < cluster_.total_threads()) {
       messages_.warn(fmt::format("only {} of the {} threads have a shard to sample; {} {} would use all",

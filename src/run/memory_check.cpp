@@ -43,7 +43,12 @@ void check_memory(const MemoryNeed& own, Communicator& ranks, Messages& messages
     const std::string need = fmt::format("{} needs about {} more memory on {}, which has {} available",
                                          own.work, as_size(demand.needed), place, as_size(demand.available));
     if (demand.needed > demand.available) throw InputError(need, own.remedy);
-    messages.note(need);
+    constexpr double notable_share = 0.1;
+    if (demand.needed >= notable_share * demand.available) {
+      messages.note(need);
+    } else {
+      messages.detail(need);
+    }
   });
 }
 

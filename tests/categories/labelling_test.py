@@ -209,7 +209,9 @@ def test_the_memory_check_covers_labelling(tmp_path):
     corpus = write(tmp_path / "posts.tsv", ["tag\ttext", *rows])
     needs = []
     for name, flags in (("plain", {}), ("labelled", {"label_column": "tag"})):
-        said = adlda("train", corpus, out=tmp_path / name, topics=5, sweeps=1, threads=1, **flags).stderr
+        said = adlda(
+            "train", corpus, out=tmp_path / name, topics=5, sweeps=1, threads=1, progress="lines", **flags
+        ).stderr
         size, unit = re.search(r"needs about ([\d.]+) (\w+)", said).groups()
         needs.append(float(size) * {"kB": 1e3, "MB": 1e6, "GB": 1e9}[unit])
     assert needs[1] - needs[0] > 20_000 * 400 * 4  # The SVM's dual variables alone.

@@ -21,9 +21,17 @@ def test_a_run_that_cannot_fit_is_refused(tmp_path):
     assert "training needs about" in refusal("train", corpus, topics=2, out=tmp_path / "run")
 
 
+def test_a_small_run_speaks_of_hosts_and_memory_only_if_asked(corpus, tmp_path):
+    for name, flags in [("plain", {}), ("whole", {"progress": "lines"})]:
+        said = execute(command("train", corpus, topics=2, sweeps=1, out=tmp_path / name, **flags)).stderr
+        assert ("1 host" in said) == ("shard" in said) == ("more memory" in said) == bool(flags)
+
+
 def test_the_estimate_covers_evaluation(corpus, tmp_path):
     def measure(topics):
-        line = command("train", corpus, topics=topics, sweeps=10, threads=1, out=tmp_path / str(topics))
+        line = command(
+            "train", corpus, topics=topics, sweeps=10, threads=1, progress="lines", out=tmp_path / str(topics)
+        )
         said = execute(["time", "-f", "%M", *line]).stderr
         return estimate(said), 1024 * int(said.split()[-1])
 

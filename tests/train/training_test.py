@@ -173,7 +173,7 @@ def instruction_sets():
 
 @pytest.mark.parametrize("simd", ["portable", "sse4", "avx2", "avx512"])
 def test_an_instruction_set_works_if_the_processor_has_it_and_is_refused_if_not(corpus, tmp_path, simd):
-    done = adlda("train", corpus, out=tmp_path, topics=6, sweeps=2, simd=simd, status=None)
+    done = adlda("train", corpus, out=tmp_path, topics=6, sweeps=2, simd=simd, progress="lines", status=None)
     is_native = "-march=native" in (BUILD / "CMakeCache.txt").read_text()
     if simd not in instruction_sets():
         assert done.returncode == 2 and f"--simd {simd} is more than" in done.stderr
