@@ -77,6 +77,14 @@ def test_bad_edits_are_refused(flags, cause, run, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_eval_leaves_a_long_command_to_its_json(corpus, tmp_path):
+    cells = (f"t{topic // 2}w{j}\t{topic}\t{600 // (j + 2)}" for topic in range(200) for j in range(30))
+    adlda("import", write(tmp_path / "counts.tsv", cells), from_="counts", alpha=0.1, beta=0.01, out=tmp_path / "model")
+    said = adlda("eval", tmp_path / "model", corpus).stdout
+    assert "duplicates  100 groups" in said and max(map(len, said.splitlines())) < 200
+    assert as_json("eval", tmp_path / "model", corpus)["edit"].count("--merge") == 100
+
+
 def test_eval_prints_a_command_that_fixes_duplicates_and_filler(corpus, tmp_path):
     generator = random.Random(1)
     cells = {(f"t{theme}w{j}", theme): 600 // (j + 2) for theme in range(6) for j in range(30)}

@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "cli/command.h"
 #include "cli/topic_table.h"
 #include "evaluate/review.h"
@@ -22,7 +23,14 @@ std::string as_text(const Evaluation& result) {
       fmt::join(result.weakest_few(), ", "));
 }
 
+/// At large K there may be hundreds of edits, which nobody would read or paste.
 std::string advice(const Review& review, const std::string& edit_command) {
+  constexpr std::size_t max_command_bytes = 400;
+  if (edit_command.size() > max_command_bytes)
+    return fmt::format(
+        "duplicates  {}\nfiller      {}\n\nWith --json, `duplicates` and `filler` list them, and `edit` is a "
+        "command that fixes them.\n",
+        counted(review.duplicates.size(), "group"), counted(review.filler.size(), "topic"));
   std::string text;
   for (const std::vector<std::size_t>& group : review.duplicates)
     text += fmt::format("duplicates  {}\n", fmt::join(group, ", "));
