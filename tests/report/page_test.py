@@ -54,9 +54,9 @@ def open_report(browser, tmp_path, *words, **flags):
 def test_topics_can_be_sorted_searched_and_explored(browser, run, held_out, tmp_path):
     open_report(browser, tmp_path, run, held_out)
     assert listed(browser) == [t["topic"] for t in sorted(as_json("topics", run), key=lambda t: -t["share"])]
-    Select(browser.find_element(By.ID, "order")).select_by_value("pmi")
+    Select(browser.find_element(By.ID, "order")).select_by_value("npmi")
     assert listed(browser) == [
-        t["topic"] for t in sorted(as_json("eval", run, held_out)["topics"], key=lambda t: -t["pmi"])
+        t["topic"] for t in sorted(as_json("eval", run, held_out)["topics"], key=lambda t: -t["npmi"])
     ]
     assert len(texts(browser, "#map circle")) == 6 and len(texts(browser, "#curves polyline")) == 2
 

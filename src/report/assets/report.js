@@ -2,8 +2,9 @@ const hasScores = "pmi" in data.topics[0];
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const orders = {
   share: (a, b) => b.share - a.share,
-  pmi: (a, b) => b.pmi - a.pmi,
-  weakest: (a, b) => a.pmi - b.pmi,
+  // On a small corpus, PMI mostly counts the pairs of words that never meet, even in a clear topic.
+  npmi: (a, b) => b.npmi - a.npmi,
+  weakest: (a, b) => a.npmi - b.npmi,
   topic: (a, b) => a.topic - b.topic,
 };
 const shown = data.topics.filter((topic) => topic.shown);
@@ -61,7 +62,7 @@ function choose(topic, period) {
   chosen = topic;
   byId("title").replaceChildren(html("a", { href: `#topic-${topic.topic}` }, say("topic", topic.topic)), ` · ${topic.name}`);
   byId("scores").textContent =
-    say("ofTokens", percent(topic.share)) + (hasScores ? ` · PMI ${topic.pmi.toFixed(2)} · NPMI ${topic.npmi.toFixed(3)}` : "");
+    say("ofTokens", percent(topic.share)) + (hasScores ? ` · NPMI ${topic.npmi.toFixed(3)}` : "");
   showWords();
   showDocuments(data.trends?.bursts.find((burst) => burst.topic === topic.topic && burst.period === period));
   if (data.trends) byId("timeline").replaceChildren(timelineChart(topic.topic, period, 120, true));
@@ -143,7 +144,7 @@ function listTopics() {
   if (faded.children.length) list.append(filled(faded, {}, [html("summary", { class: "faint" }, say("faded", faded.children.length))]));
   byId("found").textContent = wanted.length
     ? say("found", listed.length, shown.length)
-    : say("columns", hasScores ? say("pmiColumn") : "");
+    : say("columns", hasScores ? say("npmiColumn") : "");
   byId("topics").replaceChildren(list);
   byId("topics").scrollTop = 0;
 }
@@ -154,7 +155,7 @@ for (const topic of [...data.topics].sort(orders.share)) {
   topic.row = html(
     "button",
     { type: "button" },
-    ...[topic.topic, percent(topic.share), hasScores ? topic.pmi.toFixed(2) : ""].map((cell) => html("span", {}, cell)),
+    ...[topic.topic, percent(topic.share), hasScores ? topic.npmi.toFixed(2) : ""].map((cell) => html("span", {}, cell)),
     html("span", { lang: "zh" }),
   );
   topic.dot = svg(
