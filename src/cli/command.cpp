@@ -35,6 +35,12 @@ OptionGroups Command::all_groups() const {
   return all;
 }
 
+std::vector<const OptionSpec*> Command::listed_options() const {
+  std::vector<const OptionSpec*> options = options_in(all_groups());
+  for (const OptionSpec* option : unlisted) std::erase(options, option);
+  return options;
+}
+
 std::vector<Command> all_commands() {
   constexpr std::size_t any = SIZE_MAX;
   // clang-format off
@@ -77,7 +83,8 @@ std::vector<Command> all_commands() {
      "Find the topics of new documents: one row for each, in order. On a pipe, each line is answered as it "
      "comes.",
      "adlda infer run posts.csv --group-by author --out users.jsonl",
-     {&opt::reading, &opt::mix_output, &opt::tokenizing, &opt::inference}},
+     {&opt::reading, &opt::mix_output, &opt::tokenizing, &opt::inference},
+     {&opt::tokenizer, &opt::dictionary, &opt::learn_words, &opt::single_characters, &opt::keep_function_words}},
     {"recommend", recommend_main, Parallelism::ranks, {"[MODEL | INDEX]", 0, 1},
      "For each user, text or profile, find the best candidates by words, topics and clicks. Without MODEL, "
      "both sides are outputs of infer.",

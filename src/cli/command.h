@@ -46,6 +46,8 @@ using CommandMain = void(Context& context);
 struct Command {
   /// `groups`, and the option of threads where the command has a use for them.
   OptionGroups all_groups() const;
+  /// The options of those groups, without `unlisted`.
+  std::vector<const OptionSpec*> listed_options() const;
 
   std::string_view name;
   CommandMain* run;
@@ -58,6 +60,9 @@ struct Command {
   std::string_view summary;
   std::string_view example;
   OptionGroups groups;
+  /// Options that could only repeat what the model says. Scripts may pass them, but the help does not offer
+  /// them.
+  std::vector<const OptionSpec*> unlisted{};
 };
 
 /// In the order of the help.

@@ -41,7 +41,7 @@ std::string description(const OptionSpec& option) {
 std::string usage_of(const Command& command) {
   std::string usage = fmt::format("adlda {}{}{}", command.name, command.operands.usage.empty() ? "" : " ",
                                   command.operands.usage);
-  for (const OptionSpec* option : options_in(command.all_groups())) {
+  for (const OptionSpec* option : command.listed_options()) {
     if (option->use == Use::required) usage += ' ' + flag_with_value(*option);
   }
   return usage + " [flags]";
@@ -67,11 +67,11 @@ std::string overview() {
                     wrapped(corpus_note, 0), status_note);
 }
 
-std::string flag_table(const OptionGroups& groups, Use rarest) {
+std::string flag_table(const OptionGroups& groups, Use rarest, std::span<const OptionSpec* const> unlisted) {
   std::vector<std::pair<std::string_view, std::string>> sections;
   for (const OptionGroup* group : groups) {
     for (const OptionSpec* option : group->options) {
-      if (option->use > rarest) continue;
+      if (option->use > rarest || std::ranges::count(unlisted, option) > 0) continue;
       auto section =
           std::ranges::find(sections, group->heading, [](const auto& entry) { return entry.first; });
       if (section == sections.end()) section = sections.emplace(section, group->heading, "");
@@ -87,10 +87,12 @@ std::string flag_table(const OptionGroups& groups, Use rarest) {
 }
 
 std::string help_of(const Command& command, Use rarest) {
-  const std::string flags = flag_table(command.all_groups(), rarest);
+  const std::string flags = flag_table(command.all_groups(), rarest, command.unlisted);
   return fmt::format("Usage: {}\n\n{}{}{}\nExample:\n  {}\n", usage_of(command), wrapped(command.summary, 0),
                      flags,
-                     flags == flag_table(command.all_groups()) ? "" : "\n--help-all shows the other flags.\n",
+                     flags == flag_table(command.all_groups(), Use::rare, command.unlisted)
+                         ? ""
+                         : "\n--help-all shows the other flags.\n",
                      command.example);
 }
 
@@ -102,7 +104,7 @@ std::string manual_page() {
   for (const Command& command : all_commands()) {
     page +=
         fmt::format(".SS {}\n{}\n.PP\n{}\n", command.name, troff(usage_of(command)), troff(command.summary));
-    for (const OptionSpec* option : options_in(command.all_groups()))
+    for (const OptionSpec* option : command.listed_options())
       page += fmt::format(".TP\n.B {}\n{}\n", troff(flag_with_value(*option)), troff(description(*option)));
     page += fmt::format(".PP\nExample: {}\n", troff(command.example));
   }
@@ -116,7 +118,7 @@ std::string bash_completion() {
     const std::string_view name = command.name;
     names.append(name) += ' ';
     std::string flags = "--help --help-all ";
-    for (const OptionSpec* option : options_in(command.all_groups())) {
+    for (const OptionSpec* option : command.listed_options()) {
       flags += fmt::format("--{} ", option->id);
       if (!option->choices.empty())
         cases +=

@@ -8,7 +8,8 @@ namespace adlda {
 
 std::string overview();
 /// The options under their headings, leaving out those that are rarer than `rarest`.
-std::string flag_table(const OptionGroups& groups, Use rarest = Use::rare);
+std::string flag_table(const OptionGroups& groups, Use rarest = Use::rare,
+                       std::span<const OptionSpec* const> unlisted = {});
 std::string help_of(const Command& command, Use rarest);
 /// In troff.
 std::string manual_page();

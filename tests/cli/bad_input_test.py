@@ -159,6 +159,12 @@ def test_the_manual_page_and_completion_come_from_the_option_tables():
         ]
 
 
+def test_infer_offers_no_flag_that_its_model_has_settled_but_still_takes_them(run):
+    offered = adlda("infer", "--help-all").stdout
+    assert "--stopwords" in offered and "--tokenizer" not in offered and "--dictionary" not in offered
+    assert adlda("infer", run, "-", tokenizer="spaces", stdin="t0w1\n").stdout
+
+
 def test_help_is_short_and_no_output_shows_an_options_marks():
     commands = re.findall(r"^  ([a-z]+)  ", adlda("--help").stdout, re.M)
     assert len(commands) == 18
