@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(adlda VERSION 1.0.0 DESCRIPTION "LDA topic models on one core or an MPI cluster" LANGUAGES C CXX)
+project(adlda VERSION 2.0.0 DESCRIPTION "LDA topic models on one core or an MPI cluster" LANGUAGES C CXX)
 
 option(ADLDA_PROGRAMS "Build the programs, which need Open MPI" ${PROJECT_IS_TOP_LEVEL})
 option(ADLDA_PYTHON "Build the Python package, which needs nanobind" OFF)

@@ -4,7 +4,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/adlda)
 install(TARGETS adlda_library EXPORT adlda-targets)
 install(DIRECTORY include/adlda TYPE INCLUDE)
 install(EXPORT adlda-targets NAMESPACE adlda:: DESTINATION ${config_folder})
-write_basic_package_version_file(adlda-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(adlda-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES scripts/cmake/adlda-config.cmake scripts/cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/adlda-config-version.cmake DESTINATION ${config_folder})
 if(NOT ADLDA_PROGRAMS)

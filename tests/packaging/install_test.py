@@ -38,7 +38,13 @@ def test_cmake_installs_the_programs_and_a_package_to_find(corpus, tmp_path):
     check_trains_and_infers(tmp_path / "prefix/bin/adlda", corpus, tmp_path)
     notices = b"".join(path.read_bytes() for path in (tmp_path / "prefix").rglob("notices/**/*") if path.is_file())
     assert all(holder in notices for holder in (b"Sun Junyi", b"Nara Institute", b"Jesse Beder", b"Lohmann"))
-    check_outside_project(tmp_path, "find_package(adlda 1.0 REQUIRED)", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
+    prefix = f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"
+    write(
+        tmp_path / "CMakeLists.txt",
+        ["cmake_minimum_required(VERSION 3.25)", "project(old NONE)", "find_package(adlda 1.0 REQUIRED)"],
+    )
+    assert "version: 2." in execute(["cmake", "-B", "refused", prefix], status=1, cwd=tmp_path).stderr
+    check_outside_project(tmp_path, "find_package(adlda 2.0 REQUIRED)", prefix)
 
 
 def test_the_deb_has_its_dependencies_and_works(corpus, tmp_path):
