@@ -55,9 +55,8 @@ def test_topics_can_be_sorted_searched_and_explored(browser, run, held_out, tmp_
     open_report(browser, tmp_path, run, held_out)
     assert listed(browser) == [t["topic"] for t in sorted(as_json("topics", run), key=lambda t: -t["share"])]
     Select(browser.find_element(By.ID, "order")).select_by_value("npmi")
-    assert listed(browser) == [
-        t["topic"] for t in sorted(as_json("eval", run, held_out)["topics"], key=lambda t: -t["npmi"])
-    ]
+    scores = [round(t["npmi"], 4) for t in as_json("eval", run, held_out)["topics"]]  # As the page holds them.
+    assert [scores[topic] for topic in listed(browser)] == sorted(scores, reverse=True) and len(set(scores)) > 3
     assert len(texts(browser, "#map circle")) == 6 and len(texts(browser, "#curves polyline")) == 2
 
     word = top_words(run)[4][0]
