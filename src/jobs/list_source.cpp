@@ -19,7 +19,7 @@ struct SharedContents {
     IndexState& state = shared.state;
     return std::tie(shared.changes, state.posts_ever, state.clicks, state.last_post, state.last_click,
                     state.blend.weights, state.blend.popular_half_life, state.blend.own_half_life,
-                    state.group_column, state.time_zone, state.has_post_times);
+                    state.blend.is_given, state.group_column, state.time_zone, state.has_post_times);
   }
 };
 

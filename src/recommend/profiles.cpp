@@ -32,7 +32,6 @@ constexpr double min_query_word_value = 0.03;
 constexpr double common_word_normalized_idf = 0.4;
 /// A topic counts as an interest if it is the largest topic in at least this fraction of the posts.
 constexpr double min_interest_fraction = 0.15;
-constexpr double seconds_in_day = 86'400;
 /// To find near-copies, a post is compared with at most this many of the distinct posts before it, which
 /// keeps the time linear in the number of posts.
 constexpr std::size_t near_copy_window = 64;
@@ -155,8 +154,9 @@ double Profiler::decay(std::optional<Instant> time, std::optional<Instant> now) 
   if (!half_life_ || !time || !now) return 1;
   // The limit keeps the weights of very old posts above 0, so that they can still be ranked.
   constexpr double max_halvings = 100;
-  return std::exp2(
-      -std::min(max_halvings, static_cast<double>((*now - *time).count()) / seconds_in_day / *half_life_));
+  return std::exp2(-std::min(
+      max_halvings,
+      std::chrono::duration<double, std::chrono::days::period>(*now - *time).count() / *half_life_));
 }
 
 std::string_view Profiler::spelling(FeatureId word) const {

@@ -156,7 +156,7 @@ std::unordered_set<ItemId> Recommender::View::find_items(std::span<const std::st
 bool Recommender::View::uses_clicks(const ListQuery& query, const ResolvedQuery& resolved) const {
   if (clicks.size() == 0) return false;
   return resolved.has_clicks() || resolved.profile().features.empty() ||
-         (query.is_person && !blend.has_default_weights());
+         (query.is_person && blend.is_given_or_learned());
 }
 
 std::vector<Match> Recommender::View::recommend(const ListQuery& query, const ListRules& rules) const {

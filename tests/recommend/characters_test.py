@@ -71,11 +71,12 @@ def test_an_index_matches_the_same_characters(raw_model, tmp_path):
         "cat": "换了猫砂！电话13812345678，@猫友 快来",
         "title": "足球 O猫窝《测评》",
         "other": "猫爬架 http://t.cn/猫",
+        "reply": "回复@猫友:猫砂很好 //@小铺: 回复 @cat_9:猫窝呢",
     }
     (expected,) = matches_of(raw_model, tmp_path, ["《猫砂猫窝猫爬架》！"], posts)
     adlda("index", raw_model, tmp_path / "from.tsv", out=tmp_path / "index")
     (row,) = json_lines(adlda("recommend", tmp_path / "index", for_=tmp_path / "for.txt").stdout)
-    assert row["matches"] == list(expected.values()) and len(expected) == 3
+    assert row["matches"] == list(expected.values()) and len(expected) == 4
 
 
 def test_the_characters_of_a_hidden_topic_count_for_nothing(tmp_path):

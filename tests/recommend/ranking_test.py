@@ -143,6 +143,19 @@ def test_the_printed_weights_can_be_given_again_to_a_run_or_an_index(run, tmp_pa
     assert adlda("recommend", index).stdout != done.stdout == adlda("recommend", index, weights=learned(done)).stdout
 
 
+def test_weights_that_are_given_count_for_an_author_without_clicks_even_if_they_are_the_usual_ones(run, tmp_path):
+    sides = {
+        "for_": table(tmp_path / "new.csv", "author,text", [("ann", "t0w1 t0w2")]),
+        "group_for_by": "author",
+        "from_": posts_file(tmp_path, 20),
+        "clicks": table(tmp_path / "log.csv", "user,item", [(f"u{n}", "p7") for n in range(5)]),
+    }
+    by_text = adlda("recommend", run, **sides)
+    twice_the_usual = "text=0.7,co_clicks=0.5,like_readers=0.5,popularity=0.3"
+    given = lists(run, weights=learned(by_text), **sides)
+    assert given == lists(run, weights=twice_the_usual, **sides) != lists(run, **sides)
+
+
 @pytest.mark.parametrize(
     ("weights", "cause"),
     [

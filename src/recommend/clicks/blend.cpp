@@ -44,7 +44,7 @@ std::map<std::string, double> values_by_name(const std::string& text) {
 
 Blend Blend::parse(const std::string& text) {
   std::map<std::string, double> values = values_by_name(text);
-  Blend blend;
+  Blend blend{.is_given = true};
   for (std::size_t signal = 0; signal < blend.weights.size(); ++signal)
     blend.weights.at(signal) = values[names_of(Signal{}).at(signal)];
   const double popular_days = values.try_emplace("popular_half_life", infinite_half_life).first->second;
@@ -79,7 +79,9 @@ std::string Blend::spelt() const {
 Blend Blend::rounded() const {
   std::vector<std::string> settings;
   for (const auto& [name, value] : named()) settings.push_back(fmt::format("{}={:.2g}", name, value));
-  return parse(fmt::format("{}", fmt::join(settings, ",")));
+  Blend blend = parse(fmt::format("{}", fmt::join(settings, ",")));
+  blend.is_given = is_given;
+  return blend;
 }
 
 double Blend::score(const Signals& signals) const {

@@ -25,8 +25,8 @@ struct Blend {
   static Blend parse(const std::string& text);
 
   bool operator==(const Blend&) const = default;
-  /// Whether the weights are those of a log that is too small to learn from.
-  bool has_default_weights() const { return weights == Blend().weights; }
+  /// False for the weights of a log that is too small to learn from.
+  bool is_given_or_learned() const { return is_given || weights != Blend().weights; }
   double score(const Signals& signals) const;
   /// The weights by the signals' names, then the half-life of popularity in days, and then `own_half_life`.
   std::vector<std::pair<std::string, double>> named() const;
@@ -40,6 +40,8 @@ struct Blend {
   double popular_half_life = infinite_half_life;
   /// The number of a user's later clicks after which a click counts half in that user's history.
   double own_half_life = infinite_half_life;
+  /// A blend that the user gave is not replaced by a learned one.
+  bool is_given = false;
 };
 
 /// Earlier formats of an index hold `own_half_life` in seconds, which only say whether old clicks fade.

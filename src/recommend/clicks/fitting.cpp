@@ -98,7 +98,6 @@ FittedWeights fit_weights(std::span<const ValidationQuery> queries) {
   if (gain <= fitted.gain) return fitted;
   fitted.weights = usable(sum);
   fitted.gain = gain;
-  fitted.is_blend = true;
   return fitted;
 }
 

@@ -29,7 +29,9 @@ struct FittedWeights {
   /// The signal that does best alone, and its gain.
   Signal best_signal = Signal::text;
   double gain_alone = 0;
-  bool is_blend = false;  // If not, the weights are those of `best_signal` alone.
+
+  /// If not, the weights are those of `best_signal` alone.
+  bool is_blend() const { return gain > gain_alone; }
 };
 
 /// Finds the weights that rank the hits highest. A blend is kept only if it beats every signal alone.

@@ -72,7 +72,7 @@ std::string summary_of(const FittedWeights& fitted, const Blend& blend, HoldOut:
   constexpr std::array hidden{"the log's latest clicks", "each user's latest clicks",
                               "some of each user's clicks"};
   const std::string verdict =
-      fitted.is_blend
+      fitted.is_blend()
           ? fmt::format("this blend predicts them {:.1f}% better than its best part, {}",
                         100 * (fitted.gain / fitted.gain_alone - 1), name_of(fitted.best_signal))
           : fmt::format("no blend predicts them better than {} alone", name_of(fitted.best_signal));

@@ -109,7 +109,7 @@ void read_framed_index(const std::filesystem::path& path, const std::function<In
   store.edit_state([&](IndexState& state) {
     state.posts_ever = posts_ever;
     state.blend = blend;
-    state.is_blend_fixed = clicks_learned == framed_blend_is_fixed;
+    state.blend.is_given = clicks_learned == framed_blend_is_fixed;
     state.clicks_learned = std::min(clicks_learned, state.clicks);
   });
 }

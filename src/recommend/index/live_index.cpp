@@ -279,9 +279,8 @@ void LiveIndex::learn_on_copy(ThreadPool& threads, Messages& messages, bool over
   OwnChange change(*this);
   writable_store()->edit_state(
       [&](IndexState& state) {
-        if (state.is_blend_fixed && !overrides_fixed) return;
+        if (state.blend.is_given && !overrides_fixed) return;
         state.blend = learned.blend;
-        state.is_blend_fixed = false;
         state.clicks_learned = std::max(state.clicks_learned, std::min(state.clicks, copy.state.clicks));
       },
       change.on_commit());

@@ -1,6 +1,9 @@
 #include "recommend/index/stored_posts.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "base/private_data.h"
+#include "text/weibo_labels.h"
 
 namespace adlda {
 namespace {
@@ -12,6 +15,17 @@ PackedPosts packed_as(AnalyzedPost analyzed, const StoredPost& post, std::int64_
   analyzed.author = post.author;
   analyzed.time = post.time;
   return PackedPosts(analyzed);
+}
+
+/// The tokenizer knows a label such as 回复 by the @name that follows it, which the mask has hidden. So that
+/// mask becomes a name again.
+std::string with_mentions_after_labels(std::string text) {
+  for (const WeiboLabel& label : weibo_labels) {
+    if (label.place != WeiboLabel::Place::before_mention) continue;
+    const std::string word(label.text.substr(0, label.text.find('@')));
+    boost::replace_all(text, word + std::string(private_mask), word + "@name ");
+  }
+  return text;
 }
 
 }  // namespace
@@ -27,7 +41,7 @@ void set_content(StoredPost& post, std::string_view text, std::span<const Token>
 PackedPosts analyze_stored(const Analyzer& analyzer, const StoredPost& post, std::int64_t serial) {
   std::vector<Token> words;
   for (ByteReader in(post.words); !in.done();) words.push_back({in.string(), in.amount()});
-  const std::string_view text = words.empty() ? std::string_view(post.text) : "";
+  const std::string text = words.empty() ? with_mentions_after_labels(post.text) : "";
   AnalyzedPost analyzed = analyzer.with_tokens(text, words, [&](TokenizedText tokenized) {
     // Where text is split only at spaces, the mask would be a word that unrelated posts share.
     std::erase_if(tokenized.tokens, [](const Token& token) { return token.word == private_mask; });

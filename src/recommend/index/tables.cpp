@@ -79,7 +79,7 @@ void for_each_state_field(State& state, Visit visit) {
     visit(names_of(Signal{}).at(signal), state.blend.weights.at(signal));
   visit("popular_half_life", state.blend.popular_half_life);
   visit("own_half_life_clicks", state.blend.own_half_life);
-  visit("is_blend_fixed", state.is_blend_fixed);
+  visit("is_blend_fixed", state.blend.is_given);
   visit("clicks_learned", state.clicks_learned);
   visit("posts_ever", state.posts_ever);
   visit("next_number", state.next_number);

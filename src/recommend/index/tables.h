@@ -42,7 +42,6 @@ struct IndexState {
   std::int64_t forgotten_removal = 0;  // The removals up to this one are no longer recorded.
 
   Blend blend;
-  bool is_blend_fixed = false;
   std::uint64_t clicks_learned = 0;  // The number of clicks when learning last began.
 
   std::uint64_t posts_ever = 0;   // Including those since removed.

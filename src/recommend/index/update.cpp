@@ -119,15 +119,12 @@ UpdateOutcome write_update(sql::Connection& database, IndexState& state, IndexUp
   if (update.expire_days) remover.expire(expiry_time(database, *update.expire_days, messages));
   outcome.has_removals = state.last_removal > removals_before;
 
-  if (update.fixed_blend) {
-    state.blend = *update.fixed_blend;
-    state.is_blend_fixed = true;
-  }
+  if (update.fixed_blend) state.blend = *update.fixed_blend;
   state.time_zone = update.time_zone.value_or(state.time_zone);
   state.excerpt = update.excerpt.value_or(state.excerpt);
   state.clicks_learned = std::min(state.clicks_learned, state.clicks);
   outcome.is_due_to_learn =
-      !update.clicks.clicks.empty() && !state.is_blend_fixed && state.clicks >= 2 * state.clicks_learned;
+      !update.clicks.clicks.empty() && !state.blend.is_given && state.clicks >= 2 * state.clicks_learned;
   if (outcome.is_due_to_learn) state.clicks_learned = state.clicks;
   return outcome;
 }
