@@ -250,6 +250,16 @@ def test_an_odd_column_of_authors_is_no_error_and_is_not_stored(run, tmp_path, n
     assert b"13812345678" not in (tmp_path / "index").read_bytes()
 
 
+def test_an_index_refuses_to_pool_or_attribute_its_posts_afterwards(run, tmp_path):
+    posts = table(tmp_path / "posts.csv", "id,author,text", [("p1", "ann", "t0w1"), ("p2", "bob", "t1w1")])
+    ads, single, pooled = write(tmp_path / "ads.txt", ["t0w1"]), tmp_path / "single", tmp_path / "pooled"
+    adlda("index", run, posts, out=single)
+    assert "index --group-by" in refusal("recommend", single, for_=ads, group_from_by="author")
+    assert "adlda index" in refusal("recommend", single, for_=ads, author_column="author")
+    adlda("index", run, posts, group_by="author", out=pooled)
+    assert list(lists(pooled, for_=ads, group_from_by="author", top=1)["1"]) == ["ann"]
+
+
 def test_an_author_is_not_offered_another_accounts_copy_of_their_post(run, tmp_path):
     rows = [("mine", "ann", "t0w1 t0w2 x"), ("stolen", "bot", "t0w1 t0w2 x"), ("other", "bob", "t0w1 y z")]
     posts = table(tmp_path / "posts.csv", "id,who,text", rows)

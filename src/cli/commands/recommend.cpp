@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "cli/command.h"
 #include "io/own_files.h"
 #include "jobs/recommendation.h"
@@ -55,6 +56,18 @@ void refuse_text_options(const Options& options) {
                      "name two outputs of infer, or a MODEL or an index");
 }
 
+/// An index's posts were pooled, and got their authors, when they were added.
+void refuse_options_for_new_posts(const Options& options, const IndexState& index) {
+  if (options.has(opt::candidates)) return;
+  if (options.has(opt::group_from_by) &&
+      ascii_lower(options[opt::group_from_by]) != ascii_lower(index.group_column))
+    throw InputError(fmt::format("{} cannot pool the posts that an index holds", opt::group_from_by),
+                     "make the index with `adlda index --group-by`");
+  if (options.has(opt::author_column))
+    throw InputError(fmt::format("{} cannot change the posts that an index holds", opt::author_column),
+                     "give it to `adlda index`");
+}
+
 }  // namespace
 
 void recommend_main(Context& context) {
@@ -80,6 +93,7 @@ void recommend_main(Context& context) {
   });
   ListSource source = is_stored ? ListSource(context.take_operand(), input, ranks)
                                 : ListSource(std::make_shared<TopicModel>(context.take_model()), input);
+  run_on_all_ranks(ranks, [&] { refuse_options_for_new_posts(input, source.state()); });
   const TruthResult result = recommend_from_text(source, input, {}, context.workers, print, context.console);
   if (input.has(opt::truth) && context.workers.ranks.is_root())
     context.console.result(input[opt::json] ? as_json(result, input) : as_text(result, input));

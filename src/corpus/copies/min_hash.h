@@ -14,7 +14,7 @@ MinHashValues least_products(std::span<const std::uint32_t> elements, const MinH
 
 /// b-bit MinHash (Broder, 1997; Li and König, 2010). The share of values on which two sketches agree
 /// estimates the Jaccard similarity of their sets. Values are grouped into bands for locality-sensitive
-/// hashing: similar sketches nearly always share a band. docs/benchmarks.md gives the recall.
+/// hashing: similar sketches nearly always share a band. docs/results.md gives the recall.
 class Sketch {
  public:
   static constexpr std::size_t num_bands = 8;
