@@ -1,9 +1,9 @@
 """Every command, and every method of Python and C++, on raw posts and on ten times as many, on one core.
 
 A row whose time per post grows with the input, or is far above that of rows with like work, has a fault.
-ONLY takes commands, python and cpp.
 """
 
+import functools
 import os
 import pickle
 import random
@@ -16,9 +16,9 @@ from pathlib import Path
 import pandas as pd
 
 import adlda
-from benchmarks.harness import ADLDA, Bench, row, table
+from benchmarks.harness import Bench, Rows
 
-SIZES, TOPICS, SINGLE_CALLS = (10_000, 100_000), 300, 1000
+TOPICS, SINGLE_CALLS = 300, 1000
 #: A call's name, its seconds and its peak MB if that is known.
 Timing = tuple[str, float, float | None]
 
@@ -28,9 +28,9 @@ class Work:
     posts: pd.DataFrame
     clicks: pd.DataFrame
     folder: Path
-    tokens: int = 0
 
 
+@functools.cache
 def make_work(bench: Bench, size: int) -> Work:
     """Each post joins clauses of a labelled post and a dated one. Users have ten posts and ten clicks on average."""
     chance = random.Random(size)
@@ -54,12 +54,11 @@ def make_work(bench: Bench, size: int) -> Work:
     posts["text"].str.replace(r"\s", " ", regex=True).pipe(bench.write).rename(work.folder / "posts.txt")
     posts[: size // 10].to_csv(work.folder / "queries.csv", index=False)
     work.clicks.to_csv(work.folder / "clicks.csv", index=False)
-    work.tokens = len(bench.adlda("tokenize", work.folder / "posts.csv").output.split())
     bench.adlda("train", work.folder / "posts.csv", topics=TOPICS, label_column="label", out=work.folder / "tagged")
     return work
 
 
-def commands(bench: Bench, work: Work) -> Iterator[Timing]:
+def time_commands(bench: Bench, work: Work) -> Iterator[Timing]:
     for line in [
         "inspect @posts.csv",
         "tokenize @posts.csv",
@@ -93,11 +92,11 @@ def commands(bench: Bench, work: Work) -> Iterator[Timing]:
         "export @run @posts.csv --to pyldavis --out @pyldavis.json",
         "import @counts.tsv --from counts --out @imported",
     ]:
-        done = bench.adlda(*(word.replace("@", f"{work.folder}/") for word in line.split()), cores=1)
-        yield re.sub(r"@| --out \S+$(?<!\.csv)(?<!\.npy)", "", line), done.seconds, done.peak_mb
+        done = bench.adlda(*(word.replace("@", f"{work.folder}/") for word in line.split()))
+        yield "`" + re.sub(r"@| --out \S+$(?<!\.csv)(?<!\.npy)", "", line) + "`", done.seconds, done.peak_mb
 
 
-def python(bench: Bench, work: Work) -> Iterator[Timing]:
+def time_python(bench: Bench, work: Work) -> Iterator[Timing]:
     posts, path = work.posts, bench.fresh()
     texts, queries = posts["text"].tolist(), posts[: len(posts) // 10]
     tagged = adlda.load(work.folder / "tagged", n_jobs=1)
@@ -131,28 +130,36 @@ def python(bench: Bench, work: Work) -> Iterator[Timing]:
         "Recommender.remove, a tenth": lambda: live.remove(queries["id"]),
         "Recommender.expire": lambda: live.expire("2020-03-01"),
     }
+    cores = os.sched_getaffinity(0)
     for name, call in calls.items():
+        os.sched_setaffinity(0, [min(cores)])
         start = time.perf_counter()
         call()
+        os.sched_setaffinity(0, cores)
         yield name, time.perf_counter() - start, None
 
 
-def cpp(bench: Bench, work: Work) -> Iterator[Timing]:
-    program = ADLDA.parent / "breadth_benchmark"
-    bench.run("cmake", "--build", ADLDA.parent, "--target", program.name)
-    for line in bench.run(program, work.folder / "posts.txt", TOPICS, cores=1).output.splitlines():
+def time_cpp(bench: Bench, work: Work) -> Iterator[Timing]:
+    for line in bench.run(bench.built("breadth_benchmark"), work.folder / "posts.txt", TOPICS).output.splitlines():
         name, seconds = line.split("\t")
         yield name, float(seconds), None
 
 
-def run(bench: Bench) -> None:
-    small, large = (make_work(bench, size) for size in SIZES)
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    columns = ["call", *(f"{size:,} posts, s" for size in SIZES), "growth", "µs a post", "ns a token", "MB"]
-    for interface in (commands, python, cpp):
-        if not bench.wants(interface.__name__):
-            continue
-        table(f"{interface.__name__}, K = {TOPICS}. The last three columns are for the larger input.", columns)
-        for (name, few, _), (_, many, mb) in zip(interface(bench, small), interface(bench, large), strict=True):
-            per_unit = f"{1e6 * many / SIZES[1]:.1f}", f"{1e9 * many / large.tokens:.0f}"
-            row(name, f"{few:.3f}", f"{many:.3f}", f"{many / few:.1f}", *per_unit, f"{mb:.0f}" if mb else "")
+def at_two_sizes(bench: Bench, interface: Callable[[Bench, Work], Iterator[Timing]]) -> Rows:
+    small, large = (make_work(bench, bench.sized(size, 1000)) for size in (10_000, 100_000))
+    firsts = list(interface(bench, small))
+    seconds = firsts if small is large else interface(bench, large)
+    for (call, few, _), (_, many, mb) in zip(firsts, seconds, strict=True):
+        yield {"call": call, "10,000 posts, s": few, "100,000 posts, s": many} | ({"MB": mb} if mb else {})
+
+
+def every_command(bench: Bench) -> Rows:
+    return at_two_sizes(bench, time_commands)
+
+
+def python_calls(bench: Bench) -> Rows:
+    return at_two_sizes(bench, time_python)
+
+
+def cpp_calls(bench: Bench) -> Rows:
+    return at_two_sizes(bench, time_cpp)

@@ -1,7 +1,6 @@
-"""Recommending from clicks, beside `implicit` and two baselines. ONLY takes citeulike, caixin and movielens."""
+"""Recommending from clicks, beside `implicit` and two baselines."""
 
 import io
-from collections.abc import Callable
 from typing import Any
 
 import implicit
@@ -10,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 import adlda
-from benchmarks.harness import Bench, row, table
+from benchmarks.harness import Bench, Rows
 from benchmarks.matching import membership, tfidf
 
 HOUR, DAY, CHINA = 3600, 86_400, 8 * 3600
@@ -48,8 +47,7 @@ def own_lists(live: adlda.Recommender, users: list[int], **options: Any) -> list
 
 
 def citeulike(bench: Bench) -> list[float]:
-    cells = ([cell.split(":") for cell in line.split()[1:]] for line in bench.lines("citeulike_t.ldac"))
-    texts = [" ".join(f"w{word}" for word, count in article for _ in range(int(count))) for article in cells]
+    texts = bench.documents("citeulike_t")
     known, held = (
         [list(map(int, line.split()[1:])) for line in bench.lines(f"citeulike_t.{part}10.txt")]
         for part in ("train", "test")
@@ -58,7 +56,7 @@ def citeulike(bench: Bench) -> list[float]:
     clicks = membership(known, len(texts))
     peers = peer_scores(clicks, users, tfidf(texts), clicks.sum(axis=0).A1)
     lists = [best(scores, clicks[users].toarray() > 0, 50) for scores in peers]
-    live = adlda.Recommender(adlda.LDA(200, max_iter=100).fit(texts)).add(texts)
+    live = adlda.Recommender(adlda.LDA(200, max_iter=100, n_jobs=2).fit(texts)).add(texts)
     live.click([(user, item) for user, items in enumerate(known) for item in items])
     lists.append(own_lists(live, users, top=50))
     return [float(np.mean(recalls(found, [set(held[user]) for user in users], 50))) for found in lists]
@@ -69,7 +67,7 @@ def titles_and_log(bench: Bench, *names: str) -> tuple[list[str], pd.DataFrame, 
     items, log = (pd.read_csv(io.StringIO("\n".join(bench.lines(name))), sep="\t", quoting=3) for name in names)
     log = log.assign(user=pd.factorize(log["user"])[0], item=pd.Index(items["id"]).get_indexer(log["item"]))
     titles = items["text"].tolist()
-    model = adlda.LDA(50).fit(titles)
+    model = adlda.LDA(50, n_jobs=2).fit(titles)
     return titles, log, model, tfidf([" ".join(tokens) for tokens in model.tokenize(titles)])
 
 
@@ -110,15 +108,11 @@ def caixin(bench: Bench) -> list[float]:
     return [float(np.mean(of_tool)) for of_tool in found]
 
 
-def run(bench: Bench) -> None:
-    table("Recall.", ["log", "at", *PEERS, "adlda", "over the best"])
-    logs: list[tuple[str, int, Callable[[], list[float]]]] = [
-        ("citeulike", 50, lambda: citeulike(bench)),
-        ("caixin", 10, lambda: caixin(bench)),
-        ("movielens", 10, lambda: movielens(bench, ["user", "item", "time"])),
-        ("movielens without times", 10, lambda: movielens(bench, ["user", "item"])),
-    ]
-    for name, top, measure in logs:
-        if bench.wants(name.split()[0]):
-            *peers, own = measure()
-            row(name, top, *(f"{recall:.3f}" for recall in (*peers, own)), f"{own / max(peers):.2f}×")
+def click_lists(bench: Bench) -> Rows:
+    for name, top, (*peers, own) in [
+        ("citeulike_t", 50, citeulike(bench)),
+        ("caixin", 10, caixin(bench)),
+        ("movielens", 10, movielens(bench, ["user", "item", "time"])),
+        ("movielens, without its times", 10, movielens(bench, ["user", "item"])),
+    ]:
+        yield {"log": name, "N": top, **dict(zip(PEERS, peers, strict=True)), "adlda": own, "ratio": own / max(peers)}

@@ -1,16 +1,13 @@
-"""What --distinct finds among real posts, beside their exact Jaccard similarity, and what it costs."""
+"""What --distinct finds among real posts, beside their exact Jaccard similarity."""
 
 import random
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks.harness import ADLDA, Bench, row, table
+from benchmarks.harness import Bench, Rows
 
-POSTS, SPAM = 20_000, 2000
-ADVERTISEMENT = (
-    "限时 秒杀 全场 包邮 旗舰店 正品 保温杯 不锈钢 便携 大容量 原价 券后 到手 库存 有限 手慢 点击 下单 赠送 杯刷"
-)
+POSTS = 20_000
 
 
 def edited(post: str, words: list[str], generator: random.Random) -> str:
@@ -36,56 +33,12 @@ def unrelated(posts: list[str]) -> list[str]:
     return kept
 
 
-def accuracy(bench: Bench, posts: list[str]) -> None:
-    generator, words = random.Random(1), " ".join(posts).split()
-    originals = unrelated(posts)
+def duplicates(bench: Bench) -> Rows:
+    posts = bench.lines("weibo.train.txt")[:POSTS]
+    generator, words, originals = random.Random(1), " ".join(posts).split(), unrelated(posts)
     found = left_out(bench, originals + [edited(post, words, generator) for post in originals])
-    table(f"{len(originals):,} unrelated posts, and a copy of each with edits.", ["unrelated joined", "copies found"])
-    row(f"{np.mean(found[: len(originals)]):.2%}", f"{np.mean(found[len(originals) :]):.1%}")
-
-    mixed = posts + [edited(ADVERTISEMENT, words, generator) for _ in range(SPAM)]
-    generator.shuffle(mixed)
-    corpus, spam_words = bench.write(mixed), set(ADVERTISEMENT.split())
-    table(
-        f"{SPAM:,} near-copies of an advertisement among them; K = 100.",
-        ["flags", "its most words in a top ten, by seed"],
-    )
-    for flags in ([], ["--distinct"]):
-        most = []
-        for seed in (1, 2, 3):
-            model = bench.fresh()
-            bench.adlda("train", corpus, *flags, topics=100, seed=seed, out=model)
-            topics = bench.adlda("topics", model, words=10, json=True).json()
-            most.append(max(len(spam_words & {entry["word"] for entry in topic["words"]}) for topic in topics))
-        row(" ".join(flags), most)
-
-
-def cost(bench: Bench, posts: list[str]) -> None:
-    """`inspect` always looks for copies. Reading alone is an `eval` of one topic."""
-    raw = [line.partition("\t")[2] for line in bench.lines("weibo_dated.tsv")[1:]]
-    topic = bench.write(["疫情 口罩"])
-    table(
-        "Reading on one core, the least of three.",
-        ["posts", "seconds", "with the search", "added", "added bytes a post"],
-    )
-    for name, tokenizer, texts in [("raw", "weibo", raw), ("segmented", "spaces", posts)]:
-        for count in (len(texts) // 10, len(texts) // 10 * 10):
-            corpus = bench.write(texts[:count])
-            reading = [ADLDA, "eval", "--topic-words", topic]
-            plain, searched = (
-                min(
-                    (bench.run(*words, corpus, "--tokenizer", tokenizer, cores=1) for _ in range(3)),
-                    key=lambda done: done.seconds,
-                )
-                for words in (reading, [ADLDA, "inspect", "--distinct", "--json"])
-            )
-            added, memory = searched.seconds / plain.seconds - 1, (searched.peak_mb - plain.peak_mb) * 1e6 / count
-            row(f"{count:,} {name}", f"{plain.seconds:.2f}", f"{searched.seconds:.2f}", f"{added:.0%}", f"{memory:.0f}")
-
-
-def run(bench: Bench) -> None:
-    posts = bench.lines("weibo.train.txt")
-    if bench.wants("accuracy"):
-        accuracy(bench, posts[:POSTS])
-    if bench.wants("cost"):
-        cost(bench, posts)
+    yield {
+        "unrelated posts": len(originals),
+        "taken for copies, %": 100 * np.mean(found[: len(originals)]),
+        "edited copies found, %": 100 * np.mean(found[len(originals) :]),
+    }

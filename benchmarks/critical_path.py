@@ -5,12 +5,11 @@ worker's share. Between two collectives all wait for the slowest rank, so the pa
 Each collective is also charged for a link."""
 
 import math
-import os
 from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.harness import ADLDA, MPIRUN, Bench
+from benchmarks.harness import MPIRUN, Bench
 
 LINK_BYTES_A_SECOND = 10e9 / 8
 HOP_SECONDS = 25e-6
@@ -22,19 +21,18 @@ class Estimate:
     link_seconds: float
     work_seconds: float  # Of all threads.
     serial_seconds: float  # That rank 0 spends outside its threads' rounds. With one thread: while all others wait.
-    moved_bytes: float  # By the busiest rank of each collective.
+    peak_mb: float  # Of the largest rank.
 
     @property
     def seconds(self) -> float:
         return self.path_seconds + self.link_seconds
 
 
-def estimate(bench: Bench, ranks: int, threads: int, *words: object) -> Estimate:
-    program, folder = ADLDA.with_name("adlda_timed"), bench.fresh()
+def estimate(bench: Bench, ranks: int, threads: int, *words: object, cores: int = 1) -> Estimate:
+    program, folder = bench.built("adlda_timed"), bench.fresh()
     folder.mkdir()
-    bench.run("cmake", "--build", ADLDA.parent, "--target", program.name, "--parallel", os.cpu_count())
-    sharing = ["--bind-to", "none", "--mca", "mpi_yield_when_idle", 1]
-    bench.run(*MPIRUN, *sharing, "-np", ranks, "-x", f"STEPS_FOLDER={folder}", program, *words, "--threads", threads)
+    launcher = [*MPIRUN, "--mca", "mpi_yield_when_idle", 1, "-np", ranks, "-x", f"STEPS_FOLDER={folder}"]
+    done = bench.run(*launcher, program, *words, "--threads", threads, cores=cores)
     seconds, shared, work, moved = np.array([np.loadtxt(folder / str(rank)) for rank in range(ranks)]).T
     moved_bytes = moved[:-1].max(axis=1).sum() if ranks > 1 else 0
     alone = seconds[:, 0] - shared[:, 0] if threads > 1 else seconds.max(axis=1) - seconds[:, 1:].max(axis=1, initial=0)
@@ -43,5 +41,5 @@ def estimate(bench: Bench, ranks: int, threads: int, *words: object) -> Estimate
         link_seconds=moved_bytes / LINK_BYTES_A_SECOND + (len(seconds) - 1) * HOP_SECONDS * math.log2(ranks),
         work_seconds=work.sum(),
         serial_seconds=alone.sum(),
-        moved_bytes=moved_bytes,
+        peak_mb=done.peak_mb,
     )

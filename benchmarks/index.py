@@ -1,40 +1,27 @@
-"""An index of 500,000 raw posts. ONLY takes large, live, service and memory."""
+"""An index of 500,000 raw posts."""
 
+import functools
 import http.client
 import itertools
 import json
-import random
-import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import adlda
-from benchmarks.harness import Bench, row, table
+from benchmarks.harness import Bench, Finished, Json, Rows
+from benchmarks.synthetic import recombined_posts
 
-DAY, START, POSTS, USERS = 86_400, 1_600_000_000, 500_000, 100_000
+DAY, START = 86_400, 1_600_000_000
 NOW = START + 29 * DAY
-
-
-def raw_posts(bench: Bench) -> Iterator[str]:
-    """Each joins clauses of three real posts, so it costs as much to tokenize as they do, and few are copies."""
-    generator = random.Random(1)
-    real = [re.split("(?<=[，。！？；])", line.partition("\t")[2]) for line in bench.lines("weibo_dated.tsv")[1:]]
-    while True:
-        yield (
-            "".join(clause for post in generator.sample(real, 3) for clause in post if generator.random() < 1 / 3)
-            + "。"
-        )
 
 
 def synthetic_log(users: int, items: int) -> pd.DataFrame:
@@ -61,121 +48,110 @@ def after(seconds: float) -> Callable[[], bool]:
     return lambda: time.perf_counter() > end
 
 
-def timed(step: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    step()
-    return time.perf_counter() - start
+def spread(times: list[float]) -> Json:
+    return dict(zip(["median", "99th percentile", "longest"], np.percentile(times or [0], [50, 99, 100]), strict=True))
 
 
-def spread(times: list[float]) -> list[str]:
-    return [f"{np.percentile(times, share):.1f}" for share in (50, 99, 100)]
+class Site:
+    """Posts, two models of them, and the commands that index them with ten clicks for each of a fifth as many users."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.texts = list(itertools.islice(recombined_posts(bench), bench.sized(500_000, 2000)))
+        self.users = len(self.texts) // 5
+        samples = (bench.write(self.texts[first::8]) for first in (0, 1))
+        self.model, self.newer = (bench.train(sample, topics=100, sweeps=20, cores=2) for sample in samples)
+        self.bare, self.index = bench.fresh(".index"), bench.fresh(".index")
+        self.adding_posts = bench.adlda("index", self.model, bench.write(self.texts), out=self.bare, cores=2)
+        self.adding_clicks = self.add_clicks(self.users, self.index)
+
+    def add_clicks(self, users: int, out: Path) -> Finished:
+        synthetic_log(users, len(self.texts)).to_csv(log := self.bench.fresh(".csv"), index=False)
+        return self.bench.adlda("index", self.model, "--from", self.bare, clicks=log, out=out, cores=2)
 
 
-def live(index: Path, newer: Path, texts: list[str]) -> None:
-    start = time.perf_counter()
-    shared = adlda.Recommender.open(index)
+#: The three benchmarks share one site, since making it takes longer than each of them.
+site_of = functools.cache(Site)
+
+
+def indexing(bench: Bench) -> Rows:
+    site = site_of(bench)
+    for change, done in [
+        ("add the posts", site.adding_posts),
+        ("add a million clicks", site.adding_clicks),
+        (
+            "move those to a new model",
+            bench.adlda("index", site.newer, "--from", site.index, out=bench.fresh(), cores=2),
+        ),
+        ("add ten million clicks", site.add_clicks(10 * site.users, bench.fresh())),
+    ]:
+        yield {"change": change, "seconds": done.seconds, "MB": done.peak_mb}
+
+
+def live_index(bench: Bench) -> Rows:
+    site = site_of(bench)
+    path, start = shutil.copy(site.index, bench.fresh(".index")), time.perf_counter()
+    shared = adlda.Recommender.open(path)
     shared.recommend(users=[0])
-    print(f"\nOpening and a first list take {time.perf_counter() - start:.1f} s.")
+    yield {"call": "opening, and a first list", "while": "idle"} | spread([1000 * (time.perf_counter() - start)])
 
     def ask(number: int) -> None:
-        shared.recommend(users=[number * 7919 % USERS])
+        shared.recommend(users=[number * 7919 % site.users])
+
+    def match(number: int) -> None:
+        shared.recommend([site.texts[number][:30]])
+
+    def click(number: int) -> None:
+        shared.click([(number % site.users, number % len(site.texts) + 1, NOW)])
 
     def add(number: int) -> None:
-        shared.add(pd.DataFrame({"id": [POSTS + 1 + number], "text": [texts[number % len(texts)]]}))
+        shared.add(pd.DataFrame({"id": [len(site.texts) + 1 + number], "text": [site.texts[number]]}))
 
-    table("From Python, in ms.", ["call", "seconds", "median", "99th percentile", "longest"])
-    row("a user's top 10, idle", 10, *spread(paced(ask, 100, after(10))))
-    model = adlda.load(newer)
-    for name, work in [("learning", shared.learn), ("moving to a new model", lambda: shared.set_model(model))]:
+    for call, step in [("a user's top 10", ask), ("a short text's top 10", match)]:
+        yield {"call": call, "while": "idle"} | spread(paced(step, 100, after(bench.sized(10, 1))))
+    model = adlda.load(site.newer)
+    for name, work in [("learning", shared.learn), ("changing the model", lambda: shared.set_model(model))]:
         with ThreadPoolExecutor(3) as pool:
-            slow: Future[float] = pool.submit(timed, work)
-            clicks = pool.submit(paced, lambda n: shared.click([(n % USERS, n + 1, NOW)]), 200, slow.done)
-            posts = pool.submit(paced, add, 20, slow.done)
+            slow: Future[object] = pool.submit(work)
+            clicks, posts = pool.submit(paced, click, 200, slow.done), pool.submit(paced, add, 20, slow.done)
             lists = paced(ask, 100, slow.done)
-        row(f"a user's top 10, while {name}", f"{slow.result():.1f}", *spread(lists))
-        row("adding a click, up to 200 a second", "", *spread(clicks.result()))
-        row("adding a post, up to 20 a second", "", *spread(posts.result()))
+        slow.result()
+        for call, times in [("a user's top 10", lists), ("a click", clicks.result()), ("a new post", posts.result())]:
+            yield {"call": call, "while": name} | spread(times)
 
 
-def service(index: Path, workers: int) -> None:
-    seconds, readers, writers = 20, 4, 4
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
+def client(site: Site, port: int, is_writer: bool) -> Callable[[int], None]:
+    connection = http.client.HTTPConnection("127.0.0.1", port)
 
-    def client(is_writer: bool) -> Callable[[int], None]:
-        connection = http.client.HTTPConnection("127.0.0.1", port)
+    def send(number: int) -> None:
+        if is_writer:
+            body = json.dumps([{"user": number % site.users, "item": number % len(site.texts) + 1, "time": NOW}])
+            connection.request("POST", "/clicks", body.encode(), {"Content-Type": "application/json"})
+        else:
+            connection.request("GET", f"/recommend?user={number * 7919 % site.users}")
+        answer = connection.getresponse()
+        if not answer.read() or answer.status != http.HTTPStatus.OK:
+            raise RuntimeError(f"the service answered {answer.status}")
 
-        def send(number: int) -> None:
-            if is_writer:
-                body = json.dumps([{"user": number % USERS, "item": number % POSTS + 1, "time": NOW}]).encode()
-                connection.request("POST", "/clicks", body, {"Content-Type": "application/json"})
-            else:
-                connection.request("GET", f"/recommend?user={number * 7919 % USERS}")
-            answer = connection.getresponse()
-            if not answer.read() or answer.status != http.HTTPStatus.OK:
-                raise RuntimeError(f"the service answered {answer.status}")
-
-        return send
-
-    line = [sys.executable, "-m", "adlda.serve", str(index), f"--port={port}", f"--workers={workers}"]
-    with (
-        subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server,
-        ThreadPoolExecutor(readers + writers) as pool,
-    ):
-        try:
-            list(itertools.islice((said for said in server.stderr or () if "startup complete" in said), workers))
-            time.sleep(1)
-            is_over = after(seconds)
-            clicks = [pool.submit(paced, client(True), 200 / writers, is_over, 9000 * n) for n in range(writers)]
-            lists = [pool.submit(paced, client(False), 1e9, is_over, 9000 * n) for n in range(readers)]
-            times = [[each for done in futures for each in done.result()] for futures in (lists, clicks)]
-            row(workers, *(f"{len(some) / seconds:.0f}" for some in times), *spread(times[0]))
-        finally:
-            server.terminate()
+    return send
 
 
-def memory(bench: Bench, model: Path, texts: list[str]) -> None:
-    table("50,000 posts come each day, and expire after two.", ["posts so far", "MB in memory", "MB on disk"])
-    adlda.Recommender(adlda.load(model)).save(path := bench.fresh(".index"))
-    shared, size = adlda.Recommender.open(path), 50_000
-    for day in range(24):
-        ids = [f"post-{day}-{number}" for number in range(size)]
-        some = texts[day % 10 * size :][:size]
-        shared.add(pd.DataFrame({"id": ids, "text": some, "time": START + day * DAY})).expire(START + (day - 1) * DAY)
-        shared.recommend([texts[0]])
-        if day % 5 == 3:
-            time.sleep(3)  # What was removed is freed in the background.
-            resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096
-            row(f"{(day + 1) * size:,}", f"{resident / 1e6:.0f}", f"{path.stat().st_size / 1e6:.0f}")
-
-
-def run(bench: Bench) -> None:
-    warnings.simplefilter("ignore", UserWarning)
-    texts = list(itertools.islice(raw_posts(bench), POSTS))
-    model, newer = (bench.train(bench.write(texts[first:][:60_000]), topics=100, sweeps=20) for first in (0, 60_000))
-    if bench.wants("memory"):
-        memory(bench, model, texts)
-    table("`adlda index`.", ["change", "seconds", "MB"])
-
-    def changed(name: str, *words: object, **named: Any) -> Path:
-        done = bench.adlda("index", *words, out=(out := bench.fresh(".index")), **named)
-        row(name, f"{done.seconds:.0f}", f"{done.peak_mb:.0f}")
-        return out
-
-    def log_of(users: int, repeats: int = 1) -> Path:
-        pd.concat([synthetic_log(users, POSTS)] * repeats).to_csv(path := bench.fresh(".csv"), index=False)
-        return path
-
-    bare = changed("500,000 posts", model, bench.write(texts))
-    index = changed("a million clicks", model, "--from", bare, clicks=log_of(USERS))
-    changed("a new model, and learning again", newer, "--from", index)
-    if bench.wants("large"):
-        changed("ten million clicks", model, "--from", bare, clicks=log_of(10 * USERS))
-        for repeats in (10_000, 100_000):
-            changed(f"ten clicks, each {repeats:,} times", model, "--from", bare, clicks=log_of(1, repeats))
-    if bench.wants("live"):
-        live(Path(shutil.copy(index, bench.fresh(".index"))), newer, texts)
-    if bench.wants("service"):
-        table("`adlda-serve`.", ["workers", "lists a second", "clicks a second", "median ms", "99th", "longest"])
-        for workers in (1, 2):
-            service(index, workers)
+def service(bench: Bench) -> Rows:
+    site, seconds, clients = site_of(bench), bench.sized(20, 1), range(4)
+    index = shutil.copy(site.index, bench.fresh(".index"))
+    for workers in (1, 2):
+        with socket.create_server(("127.0.0.1", 0)) as unused:
+            port = unused.getsockname()[1]
+        line = [sys.executable, "-m", "adlda.serve", str(index), f"--port={port}", f"--workers={workers}"]
+        with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(8) as pool:
+            try:
+                list(itertools.islice((said for said in server.stderr or () if "startup complete" in said), workers))
+                time.sleep(1)
+                is_over = after(seconds)
+                writers = [pool.submit(paced, client(site, port, True), 50, is_over, 9000 * n) for n in clients]
+                readers = [pool.submit(paced, client(site, port, False), 1e9, is_over, 9000 * n) for n in clients]
+                lists, clicks = ([each for done in some for each in done.result()] for some in (readers, writers))
+            finally:
+                server.terminate()
+        rates = {"clicks a second": len(clicks) / seconds, "lists a second": len(lists) / seconds}
+        yield {"workers": workers} | rates | spread(lists)

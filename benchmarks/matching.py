@@ -1,6 +1,5 @@
 """`recommend` from text, beside TF-IDF and BM25: on readers' and authors' real choices, and for speed."""
 
-import json
 import time
 from collections import defaultdict
 from dataclasses import dataclass
@@ -13,9 +12,10 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from benchmarks.harness import Bench, row, table
+from benchmarks.harness import Bench, Rows
 
-SEEDS = (11, 12, 13)
+#: The score's constants were chosen on the splits of smaller seeds.
+FIRST_SEED = 10
 
 
 @dataclass
@@ -31,9 +31,7 @@ class Split:
 
 def citeulike(bench: Bench, seed: int) -> Split:
     """A fifth of the articles are in no history, and only they are candidates."""
-    cells = ([cell.split(":") for cell in line.split()[1:]] for line in bench.lines("citeulike_t.ldac"))
-    texts = [" ".join(f"w{word}" for word, count in article for _ in range(int(count))) for article in cells]
-    generator = np.random.default_rng(seed)
+    texts, generator = bench.documents("citeulike_t"), np.random.default_rng(seed)
     unseen = set(generator.permutation(len(texts))[: len(texts) // 5].tolist())
     saved = [set(map(int, line.split()[1:])) for line in bench.lines("citeulike_t.users.txt")]
     saved = [saved[index] for index in generator.permutation(len(saved))]
@@ -96,9 +94,7 @@ def recalls(bench: Bench, split: Split, top: int, model: Path) -> list[float]:
     done = bench.adlda(
         "recommend", model, *(f"--{side}={path}" for side, path in sides.items()), group_for_by="user", top=top
     )
-    ranked.append(
-        [[int(match["id"]) - 1 for match in json.loads(line)["matches"]] for line in done.output.splitlines()]
-    )
+    ranked.append([[int(match["id"]) - 1 for match in row["matches"]] for row in done.json_lines()])
     return [
         float(
             np.mean(
@@ -112,21 +108,17 @@ def recalls(bench: Bench, split: Split, top: int, model: Path) -> list[float]:
     ]
 
 
-def quality(bench: Bench) -> None:
-    table(
-        f"Recall; the mean of {len(SEEDS)} splits.",
-        ["choices", "K", "at", "TF-IDF", "BM25", "adlda", "over the better"],
-    )
-    for make, topics, tops in [(citeulike, 200, [20]), (authors, 100, [10, 100])]:
+def text_lists(bench: Bench) -> Rows:
+    for name, make, topics, tops in [("citeulike_t", citeulike, 200, [20]), ("weibo_authors", authors, 100, [10, 100])]:
         figures = []
-        for seed in SEEDS:
-            split = make(bench, seed)
-            model = bench.train(
-                bench.write(split.texts[index] for index in split.training), topics=topics, sweeps=150, seed=seed
-            )
+        for seed in bench.seeds:
+            split = make(bench, FIRST_SEED + seed)
+            training = bench.write(split.texts[index] for index in split.training)
+            model = bench.train(training, topics=topics, sweeps=150, seed=FIRST_SEED + seed)
             figures.append([recalls(bench, split, top, model) for top in tops])
-        for top, means in zip(tops, np.mean(figures, axis=0), strict=True):
-            row(make.__name__, topics, top, *(f"{mean:.3f}" for mean in means), f"{means[2] / max(means[:2]):.2f}×")
+        for top, (by_tfidf, by_bm25, own) in zip(tops, np.mean(figures, axis=0), strict=True):
+            figure = {"TF-IDF": by_tfidf, "BM25": by_bm25, "adlda": own, "ratio": own / max(by_tfidf, by_bm25)}
+            yield {"corpus": name, "K": topics, "N": top} | figure
 
 
 def short_precisions(bench: Bench, corpus: str, seed: int, top: int) -> list[float]:
@@ -141,7 +133,7 @@ def short_precisions(bench: Bench, corpus: str, seed: int, top: int) -> list[flo
     scores = (vectorizer.transform(queries) @ vectorizer.transform(texts).T).toarray()
     model = bench.train(posts, topics=50, seed=seed)
     done = bench.adlda("recommend", model, "--for", bench.write(queries), "--from", posts, top=top + 1)
-    own = [[int(match["id"]) - 1 for match in json.loads(line)["matches"]] for line in done.output.splitlines()]
+    own = [[int(match["id"]) - 1 for match in row["matches"]] for row in done.json_lines()]
     precisions = []
     for lists in (np.argsort(-scores)[:, : top + 1].tolist(), own):
         others = [[index for index in found if index != post][:top] for post, found in zip(asked, lists, strict=True)]
@@ -150,11 +142,10 @@ def short_precisions(bench: Bench, corpus: str, seed: int, top: int) -> list[flo
     return precisions
 
 
-def short(bench: Bench) -> None:
-    table(f"Short queries: precision at 20; the mean of {len(SEEDS)} seeds.", ["posts", "TF-IDF", "adlda", "ratio"])
+def short_queries(bench: Bench) -> Rows:
     for corpus in ("weibo_topics", "thucnews"):
-        theirs, own = np.mean([short_precisions(bench, corpus, seed, 20) for seed in SEEDS], axis=0)
-        row(corpus, f"{theirs:.3f}", f"{own:.3f}", f"{own / theirs:.2f}×")
+        theirs, own = np.mean([short_precisions(bench, corpus, FIRST_SEED + seed, 20) for seed in bench.seeds], axis=0)
+        yield {"corpus": corpus, "TF-IDF": theirs, "adlda": own, "ratio": own / theirs}
 
 
 def scipy_seconds(posts: list[str], texts: list[str], histories: list[list[int]]) -> float:
@@ -169,27 +160,18 @@ def scipy_seconds(posts: list[str], texts: list[str], histories: list[list[int]]
     return (time.perf_counter() - start) * len(histories) / len(timed)
 
 
-def speed(bench: Bench) -> None:
+def matching_speed(bench: Bench) -> Rows:
     posts = bench.lines("weibo.train.txt")
-    texts, posts = posts[-200_000:], posts[:500_000]
+    texts, model = posts[-200_000:], bench.train(bench.write(posts[:100_000]), topics=100, sweeps=100)
     histories = [list(range(first, first + 20)) for first in range(0, len(texts), 20)]
-    model, users = (
-        bench.train(bench.write(posts[:100_000]), topics=100, sweeps=100),
-        history_file(bench, texts, histories),
-    )
-    theirs = scipy_seconds(posts, texts, histories)
-    table(
-        f"The top 10 for {len(histories):,} users of 20 posts, on one core.",
-        ["candidates", "seconds", "MB", "SciPy's seconds"],
-    )
-    for name, lines in [("500,000", posts), ("50,000", posts[:50_000]), ("500,000 identical", posts[:1] * len(posts))]:
-        done = bench.adlda(
-            "recommend", model, "--for", users, "--from", bench.write(lines), group_for_by="user", cores=1
-        )
-        row(name, f"{done.seconds:.1f}", f"{done.peak_mb:.0f}", f"{theirs:.0f}" if lines is posts else "")
-
-
-def run(bench: Bench) -> None:
-    for name, part in [("quality", quality), ("short", short), ("speed", speed)]:
-        if bench.wants(name):
-            part(bench)
+    users = history_file(bench, texts, histories)
+    for candidates in (posts[:50_000], posts[:500_000]):
+        theirs = scipy_seconds(candidates, texts, histories)
+        done = bench.adlda("recommend", model, "--for", users, "--from", bench.write(candidates), group_for_by="user")
+        yield {
+            "candidates": len(candidates),
+            "adlda's MB": done.peak_mb,
+            "SciPy's seconds": theirs,
+            "adlda's seconds": done.seconds,
+            "ratio": theirs / done.seconds,
+        }

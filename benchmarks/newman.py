@@ -1,46 +1,43 @@
-"""The experiment of Newman, Asuncion, Smyth and Welling (2009, figure 5): do more shards cost perplexity?"""
+"""What shards cost: in the default job, and in the experiment of Newman, Asuncion, Smyth and Welling (2009)."""
 
 import random
-import statistics
-from collections.abc import Sequence
 
 import numpy as np
 
 from benchmarks.completion import Completion, perplexity
-from benchmarks.harness import Bench, row, table
+from benchmarks.harness import Bench, Rows, means, quality
 
-SHARDS = (1, 10, 100)
-CHAINS = {"kos": 10, "nips": 2}
-# Held-out documents, and the paper's perplexities as read off its plot.
-WORKS = {
-    ("kos", 16): (430, (1593, 1585, 1583)),
-    ("kos", 64): (430, (1401, 1393, 1395)),
-    ("nips", 40): (150, (1572, 1576, 1573)),
-    ("nips", 80): (150, (1420, 1428, 1428)),
-}
+HELD_OUT, SHARDS = 430, (1, 10, 100)
+#: For each K, as read off the paper's figure 5.
+PAPER = {16: (1593, 1585, 1583), 64: (1401, 1393, 1395)}
 
 
-def show(name: str, topics: int, estimate: str, perplexities: Sequence[float]) -> None:
-    gaps = (f"{each:.0f} ({each / perplexities[0] - 1:+.1%})" for each in perplexities[1:])
-    row(name, topics, estimate, f"{perplexities[0]:.0f}", *gaps)
+def shards(bench: Bench) -> Rows:
+    for topics in map(bench.topics, (100, 1000)):
+        for count in (1, 64):
+            figures = []
+            for seed in bench.seeds:
+                out = bench.fresh()
+                done = bench.adlda("train", bench.corpus("weibo"), out=out, topics=topics, shards=count, seed=seed)
+                figures.append(quality(bench.scores(out)) | {"CPU seconds": done.cpu_seconds})
+            yield {"K": topics, "shards": count} | means(figures)
 
 
-def run(bench: Bench) -> None:
-    table("Held-out perplexity, and its change from one shard.", ["corpus", "K", "from", "1 shard", "10", "100"])
-    for (name, topics), (held_out, paper) in WORKS.items():
-        if not bench.wants(name):
-            continue
-        documents = bench.documents(name)
-        random.Random(1).shuffle(documents)
-        training = bench.write(documents[held_out:])
-        completion = Completion(bench, training, documents[:held_out])
-        settings = {"topics": topics, "alpha": 0.1, "beta": 0.01, "sweeps": 500, "eval_every": 500}
-        alone, averaged = [], []
-        for shards in SHARDS:
-            models = [bench.train(training, shards=shards, seed=seed + 1, **settings) for seed in range(CHAINS[name])]
+def newman(bench: Bench) -> Rows:
+    documents = bench.documents("kos")
+    random.Random(1).shuffle(documents)
+    training = bench.write(documents[HELD_OUT:])
+    completion = Completion(bench, training, documents[:HELD_OUT])
+    settings = {"alpha": 0.1, "beta": 0.01, "sweeps": bench.sized(500, 5), "eval_every": 500}
+    for topics, in_paper in PAPER.items():
+        for count, theirs in zip(SHARDS, in_paper, strict=True):
+            seeds = range(1, 1 + bench.sized(10, 2))
+            models = [bench.train(training, topics=topics, shards=count, seed=seed, **settings) for seed in seeds]
             chains = [completion.probabilities(model, completion.infer(model, sweeps=150)) for model in models]
-            alone.append(statistics.mean(map(perplexity, chains)))
-            averaged.append(perplexity(np.mean(chains, axis=0)))
-        show(name, topics, "one chain", alone)
-        show(name, topics, f"{CHAINS[name]} chains averaged", averaged)
-        show(name, topics, "the paper", paper)
+            yield {
+                "K": topics,
+                "shards": count,
+                "one chain": np.mean([perplexity(chain) for chain in chains]),
+                "ten chains averaged": perplexity(np.mean(chains, axis=0)),
+                "the paper": theirs,
+            }

@@ -1,28 +1,46 @@
-"""Which trainer and weighting gives the best topics on Weibo."""
+"""Which trainer, weighting and pooling give the best topics on Weibo."""
 
-from benchmarks.harness import Bench, Json, row, table
+from pathlib import Path
+from typing import Any
 
-TOPICS = 100
+from benchmarks.harness import Bench, Json, Rows, means, quality
 
-
-def show(name: str, weighting: str, seconds: float, scores: Json) -> None:
-    figures = (f"{scores[key]:.3f}" for key in ("pmi", "pmi_median", "npmi", "diversity"))
-    row(name, weighting, f"{seconds:.0f}", *figures, f"{scores['perplexity']:.0f}" if scores["perplexity"] else "")
+TOPICS, POSTS = 100, 100_000
 
 
-def run(bench: Bench) -> None:
-    corpus, test = bench.corpus("weibo"), bench.corpus("weibo.test")
-    runs = bench.adlda(
-        "compare", corpus, test=test, topics=TOPICS, weightings="tf,tfidf", eval_every=100, out=bench.fresh(), json=True
+def mean_quality(bench: Bench, corpus: Path, test: Path, **named: Any) -> Json:
+    return means(quality(bench.evaluate(bench.train(corpus, seed=seed, **named), test)) for seed in bench.seeds)
+
+
+def trainers(bench: Bench) -> Rows:
+    corpus, test, topics = (
+        bench.write(bench.documents("weibo")[:POSTS]),
+        bench.corpus("weibo.test"),
+        bench.topics(TOPICS),
     )
-    table(
-        f"Weibo, K = {TOPICS}, the defaults.",
-        ["trainer", "weighting", "seconds", "PMI", "median PMI", "NPMI", "diversity", "perplexity"],
-    )
-    for each in runs.json():
-        show(each["algorithm"], each["weighting"], each["seconds"], each)
+    for algorithm, weighting in [
+        ("gibbs", "tf"),
+        ("gibbs", "tfidf"),
+        ("mixture", "tf"),
+        ("batch-vb", "tf"),
+        ("online-vb", "tf"),
+        ("online-vb", "tfidf"),
+    ]:
+        figures = mean_quality(bench, corpus, test, topics=topics, algorithm=algorithm, weighting=weighting)
+        yield {"trainer": f"`{algorithm}`", "weighting": f"`{weighting}`"} | figures
     for weighting in ("tf", "tfidf"):
         vw = bench.peer(
-            "vw", corpus=corpus, topics=TOPICS, alpha=0.1, beta=0.1, minibatch=256, sweeps=2, weighting=weighting
+            "vw", corpus=corpus, topics=topics, alpha=0.1, beta=0.1, minibatch=256, sweeps=2, weighting=weighting
         )
-        show("Vowpal Wabbit", weighting, vw["seconds"], bench.scores("--topic-words", vw["out"] / "topic_words.txt"))
+        scores = bench.scores("--topic-words", vw["out"] / "topic_words.txt")
+        yield {"trainer": "Vowpal Wabbit", "weighting": f"`{weighting}`"} | quality(scores)
+
+
+def pooling(bench: Bench) -> Rows:
+    header, *posts = bench.lines("weibo_authors.tsv")
+    training = bench.write([header, *(post for index, post in enumerate(posts) if index % 5)], ".tsv")
+    test = bench.write([header, *posts[::5]], ".tsv")
+    for algorithm in ("gibbs", "online-vb"):
+        for documents, grouping in [("posts", {}), ("authors", {"group_by": "author"})]:
+            figures = mean_quality(bench, training, test, topics=50, algorithm=algorithm, **grouping)
+            yield {"trainer": f"`{algorithm}`", "documents": documents} | figures

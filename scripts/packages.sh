@@ -16,7 +16,7 @@ TEST_PACKAGES=(
 FULL_TEST_PACKAGES=(clang libclang-rt-14-dev dpkg-dev file git slurmctld slurmd slurm-client munge qemu-user
   g++-aarch64-linux-gnu debootstrap default-jre-headless)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
-BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" zstd time fasttext git libgumbo-dev) # The last builds commit 5097984.
+BENCHMARK_PACKAGES=("${PYTHON_PACKAGES[@]}" zstd time fasttext)
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

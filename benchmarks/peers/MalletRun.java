@@ -8,12 +8,10 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.logging.Level;
-import java.util.stream.Collectors;
 
 /**
  * Trains MALLET through its library, so that the sweeps are timed without its import and its likelihoods.
@@ -26,8 +24,7 @@ public class MalletRun {
     InstanceList corpus = read(System.getProperty("corpus"), words);
     int topics = Integer.getInteger("topics");
     ParallelTopicModel model = new ParallelTopicModel(topics, topics * real("alpha"), real("beta"));
-    model.setRandomSeed(Integer.getInteger("seed"));
-    model.setNumThreads(Integer.getInteger("threads"));
+    model.setRandomSeed(1);
     model.setNumIterations(Integer.getInteger("sweeps"));
     model.setOptimizeInterval(Integer.getInteger("optimize"));
     model.setBurninPeriod(2 * Integer.getInteger("optimize"));
@@ -40,11 +37,9 @@ public class MalletRun {
     double seconds = (System.nanoTime() - start) / 1e9;
 
     Path out = Path.of(System.getProperty("out"));
-    writeTopics(model, out);
+    writeModel(model, out);
     double inference = System.getProperty("infer") == null ? 0 : infer(model, words, out);
-    System.out.printf(
-        "{\"seconds\": %s, \"log_likelihood\": %s, \"inference_seconds\": %s}%n",
-        seconds, model.modelLogLikelihood() / model.totalTokens, inference);
+    System.out.printf("{\"seconds\": %s, \"inference_seconds\": %s}%n", seconds, inference);
   }
 
   static double real(String name) {
@@ -68,23 +63,11 @@ public class MalletRun {
     return corpus;
   }
 
-  static void writeTopics(ParallelTopicModel model, Path out) throws IOException {
-    try (PrintWriter file = new PrintWriter(out.resolve("topic_words.txt").toFile(), "UTF-8")) {
-      for (Object[] topic : model.getTopWords(10)) {
-        file.println(Arrays.stream(topic).map(Object::toString).collect(Collectors.joining(" ")));
-      }
-    }
+  static void writeModel(ParallelTopicModel model, Path out) throws IOException {
     model.printTypeTopicCounts(new File(out.toFile(), "counts.txt"));
     Files.writeString(
         out.resolve("priors.json"),
         "{\"alpha\": " + Arrays.toString(model.alpha) + ", \"beta\": " + model.beta + "}");
-    if (Boolean.getBoolean("mixes")) {
-      try (DataOutputStream file = open(out.resolve("mixes.f32be"))) {
-        for (int document = 0; document < model.data.size(); document++) {
-          for (double share : model.getTopicProbabilities(document)) file.writeFloat((float) share);
-        }
-      }
-    }
   }
 
   /** With the defaults of `mallet infer-topics`: 100 sweeps, thinning 10, burn-in 10. */

@@ -20,7 +20,7 @@ tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
 tokenizer.enable_padding()
 tokenizer.enable_truncation(256)
 options = onnxruntime.SessionOptions()
-options.intra_op_num_threads = run.threads
+options.intra_op_num_threads = 1
 session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
 
 start = time.process_time()
