@@ -28,6 +28,7 @@ ruff check --quiet
 cp scripts/biome.json build/biome
 (cd build/biome && bin/biome lint --error-on-warnings report.js comparison.js)
 mypy --strict --ignore-missing-imports benchmarks src/python/adlda
+python -m benchmarks.tables --check
 
 # A unity build hides a missing #include, so each file is also compiled by itself, for its syntax only.
 cmake -S . -B build/separate -DADLDA_TESTS=ON -DADLDA_UNITY=OFF -DADLDA_WERROR=ON -DADLDA_PYTHON=ON \
