@@ -146,10 +146,8 @@ def time_cpp(bench: Bench, work: Work) -> Iterator[Timing]:
 
 
 def at_two_sizes(bench: Bench, interface: Callable[[Bench, Work], Iterator[Timing]]) -> Rows:
-    small, large = (make_work(bench, bench.sized(size, 1000)) for size in (10_000, 100_000))
-    firsts = list(interface(bench, small))
-    seconds = firsts if small is large else interface(bench, large)
-    for (call, few, _), (_, many, mb) in zip(firsts, seconds, strict=True):
+    small, large = make_work(bench, bench.sized(10_000, 1000)), make_work(bench, bench.sized(100_000, 2000))
+    for (call, few, _), (_, many, mb) in zip(list(interface(bench, small)), interface(bench, large), strict=True):
         yield {"call": call, "10,000 posts, s": few, "100,000 posts, s": many} | ({"MB": mb} if mb else {})
 
 

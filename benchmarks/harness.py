@@ -148,6 +148,11 @@ class Bench:
     def top_words(self, model: Path) -> Sequence[set[str]]:
         return [{entry["word"] for entry in topic["words"]} for topic in self.adlda("topics", model, json=True).json()]
 
+    def tiny_topics(self, model: Path) -> int:
+        """How many have under a twentieth of the mean size."""
+        topics = self.adlda("topics", model, json=True).json()
+        return sum(topic["share"] < 1 / len(topics) / 20 for topic in topics)
+
     def scores(self, *words: object) -> Json:
         """`adlda eval` on the held-out Weibo posts."""
         return self.evaluate(*words, self.corpus("weibo.test"))

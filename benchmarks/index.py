@@ -49,7 +49,9 @@ def after(seconds: float) -> Callable[[], bool]:
 
 
 def spread(times: list[float]) -> Json:
-    return dict(zip(["median", "99th percentile", "longest"], np.percentile(times or [0], [50, 99, 100]), strict=True))
+    """It is empty if no call was made, as in a trial whose slow work ends first."""
+    shares = {"median": 50, "99th percentile": 99, "longest": 100}
+    return {heading: np.percentile(times, share) for heading, share in shares.items() if times}
 
 
 class Site:

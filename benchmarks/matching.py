@@ -12,9 +12,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from benchmarks.harness import Bench, Rows
+from benchmarks.harness import Bench, Finished, Rows
 
-#: The score's constants were chosen on the splits of smaller seeds.
+#: The score's constants were chosen on other splits than these seeds give.
 FIRST_SEED = 10
 
 
@@ -84,6 +84,11 @@ def history_file(bench: Bench, texts: list[str], histories: list[list[int]]) -> 
     return bench.write(["user\ttext", *rows], ".tsv")
 
 
+def listed_rows(done: Finished) -> list[list[int]]:
+    """Each list that `recommend` printed, as the numbers of the candidates' lines from 0."""
+    return [[int(match["id"]) - 1 for match in row["matches"]] for row in done.json_lines()]
+
+
 def recalls(bench: Bench, split: Split, top: int, model: Path) -> list[float]:
     """TF-IDF's, BM25's and adlda's, all by this code."""
     ranked = [np.argpartition(-scores, top)[:, :top].tolist() for scores in peer_scores(split)]
@@ -94,7 +99,7 @@ def recalls(bench: Bench, split: Split, top: int, model: Path) -> list[float]:
     done = bench.adlda(
         "recommend", model, *(f"--{side}={path}" for side, path in sides.items()), group_for_by="user", top=top
     )
-    ranked.append([[int(match["id"]) - 1 for match in row["matches"]] for row in done.json_lines()])
+    ranked.append(listed_rows(done))
     return [
         float(
             np.mean(
@@ -133,7 +138,7 @@ def short_precisions(bench: Bench, corpus: str, seed: int, top: int) -> list[flo
     scores = (vectorizer.transform(queries) @ vectorizer.transform(texts).T).toarray()
     model = bench.train(posts, topics=50, seed=seed)
     done = bench.adlda("recommend", model, "--for", bench.write(queries), "--from", posts, top=top + 1)
-    own = [[int(match["id"]) - 1 for match in row["matches"]] for row in done.json_lines()]
+    own = listed_rows(done)
     precisions = []
     for lists in (np.argsort(-scores)[:, : top + 1].tolist(), own):
         others = [[index for index in found if index != post][:top] for post, found in zip(asked, lists, strict=True)]

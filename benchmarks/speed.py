@@ -95,6 +95,5 @@ def fixed_priors(bench: Bench) -> Rows:
 def many_topics(bench: Bench) -> Rows:
     for topics in (2000, 5000, 10_000):
         out, costs = whole_run(bench, bench.corpus("weibo.train"), topics=bench.topics(topics))
-        scores, listed = bench.scores(out), bench.adlda("topics", out, json=True).json()
-        tiny = sum(topic["share"] < 1 / len(listed) / 20 for topic in listed)
+        scores, tiny = bench.scores(out), bench.tiny_topics(out)
         yield {"K": topics} | costs | quality(scores) | {"tiny": tiny, "near-duplicates": len(scores["duplicates"])}

@@ -4,9 +4,6 @@ import shutil
 
 from benchmarks.harness import Bench, Rows
 
-#: A topic with less than this part of an even share is dead.
-DEAD = 0.05
-
 
 def daily_updates(bench: Bench) -> Rows:
     posts, test = bench.lines("weibo.train.txt"), bench.write(bench.lines("weibo.test.txt")[:20_000])
@@ -20,16 +17,15 @@ def daily_updates(bench: Bench) -> Rows:
             shutil.rmtree(earlier)
             if day not in (5, 30, days):
                 continue
-            shares = [topic["share"] for topic in bench.adlda("topics", model, json=True).json()]
-            scores = bench.evaluate(model, test)
-            kept = [len(old & new) for old, new in zip(first_words, bench.top_words(model), strict=False)]
+            scores, words = bench.evaluate(model, test), bench.top_words(model)
+            kept = [len(old & new) for old, new in zip(first_words, words, strict=False)]
             yield {
                 "trainer": f"`{algorithm}`",
                 "day": day,
-                "K": len(shares),
+                "K": len(words),
                 "perplexity": scores["perplexity"],
                 "NPMI": scores["npmi"],
-                "dead topics": sum(share < DEAD / len(shares) for share in shares),
+                "dead topics": bench.tiny_topics(model),
                 "top words kept": sum(kept) / topics,
                 "MB": (model / "model.adlda").stat().st_size / 1e6,
             }
