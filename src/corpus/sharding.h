@@ -21,9 +21,6 @@ class Sharding {
   /// The shard that is this rank's `local`-th.
   std::size_t shard_at(std::size_t local) const { return rank_ + local * num_ranks_; }
 
-  std::size_t rank_of(std::uint64_t document) const { return document % num_shards_ % num_ranks_; }
-  /// Which of its rank's shards holds the document.
-  std::size_t local_shard_of(std::uint64_t document) const { return document % num_shards_ / num_ranks_; }
   std::size_t index_in_shard(std::uint64_t document) const { return document / num_shards_; }
   std::uint64_t document_at(std::size_t local, std::size_t index) const {
     return index * num_shards_ + shard_at(local);
