@@ -55,6 +55,9 @@ struct Input : Options {
   Clock clock = Clock::universal;
 };
 
+/// Posts that are pooled have their group for an author.
+inline bool wants_authors(const Input& input) { return input.reads_authors && !input.has(opt::group_by); }
+
 inline bool has_log(const Options& options) {
   return options.has(opt::clicks) || options.has(opt::exclude) || options.has(opt::truth);
 }

@@ -191,10 +191,8 @@ std::unique_ptr<Table> open_log_table(const std::string& path, const Input& inpu
   const HeaderRule rule = header_of_log(input);
   if (!is_json)
     return with_partitions(open_delimited(Format::tsv, std::move(lines), input, rule, messages), path);
-  std::optional<LineReader> again;  // A key such as `event` may first occur anywhere.
-  if (path != "-" && std::filesystem::is_regular_file(path))
-    again.emplace(path, *input.guard, input[opt::encoding]);
-  return with_partitions(open_json(Format::json, std::move(lines), rule, std::move(again)), path);
+  // A key such as `event` may first occur anywhere.
+  return with_partitions(open_json(Format::json, std::move(lines), rule, second_reader(path, input)), path);
 }
 
 LogColumns choose_log_columns(const TableHeader& header, const Options& options, LogUse use) {

@@ -231,6 +231,20 @@ def test_nobody_is_offered_their_own_posts(run, tmp_path, column, flags):
     assert lists(tmp_path / "index")["7"].keys() == {"p3", "p5"}
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("flags", [{}, {"author_column": "author"}])
+@pytest.mark.parametrize(("name", "is_array"), [("posts.jsonl", False), ("posts.json", False), ("posts.json", True)])
+def test_authors_count_however_late_their_key_first_occurs(run, tmp_path, name, is_array, flags, threads):
+    posts = [{"id": f"p{n}", "text": text} for n, text in enumerate(distinct_posts(300))]
+    posts[-6]["author"] = "ann"
+    path = write(tmp_path / name, [json.dumps(posts, indent=1)] if is_array else map(json.dumps, posts))
+    log = table(tmp_path / "log.csv", "user,item", [("ann", "p0"), ("bob", "p0")])
+    flags = {"clicks": log, "threads": threads, **flags}
+    adlda("index", run, path, out=tmp_path / "index", **flags)
+    for offered in (lists(run, from_=path, top=300, **flags), lists(tmp_path / "index", top=300)):
+        assert offered["bob"].keys() - offered["ann"].keys() == {"p294"}
+
+
 @pytest.mark.parametrize(
     ("name", "lines"),
     [

@@ -28,8 +28,7 @@ class TableRecords final : public RecordReader {
       want(&Record::time, {input[opt::time_column], input.needs_times ? &opt::time_column : nullptr});
       times_.emplace(input, input.clock).is_day_first() = is_day_first;
     }
-    if (input.reads_authors && !input.has(opt::group_by))
-      want(&Record::author, author_column(input, messages));
+    if (wants_authors(input)) want(&Record::author, author_column(input, messages));
     table_->select(columns_);
     row_.resize(columns_.size());
   }

@@ -83,6 +83,8 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
   const auto records = [&](std::unique_ptr<Table> table) {
     return records_of(with_partitions(std::move(table), file.path), input, messages);
   };
+  // The key of the authors may first occur anywhere, since exports leave out the key of a null.
+  const auto again = [&] { return wants_authors(input) ? second_reader(file.path, input) : std::nullopt; };
   // clang-format off
   switch (format) {
     using enum Format;
@@ -90,7 +92,7 @@ std::unique_ptr<RecordReader> open_format(Format format, const ListedFile& file,
       return open_line_format(format, lines(), input);
     case uci: case mm: return open_triples(format, lines(), input);
     case csv: case tsv: return records(open_delimited(format, lines(), input, header_of_posts(input), messages));
-    case jsonl: case json: return records(open_json(format, lines(), header_of_posts(input)));
+    case jsonl: case json: return records(open_json(format, lines(), header_of_posts(input), again()));
     case files: return open_whole_file(file, input);
     case parquet: return records(open_parquet(file.path, input));
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -274,6 +275,11 @@ std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRu
   auto table = std::make_unique<JsonTable>(std::move(lines), rule, format == Format::json);
   if (same_file) table->take_header_from(JsonTable(std::move(*same_file), rule, format == Format::json));
   return table;
+}
+
+std::optional<LineReader> second_reader(const std::string& path, const Input& input) {
+  if (path == "-" || !std::filesystem::is_regular_file(path)) return std::nullopt;
+  return LineReader(path, *input.guard, input[opt::encoding]);
 }
 
 std::unique_ptr<Table> open_json(const FileLayout& layout, LineReader rows) {

@@ -52,6 +52,8 @@ std::unique_ptr<Table> open_delimited(Format format, LineReader lines, const Opt
 /// Its header has the keys of the first objects, or of all if `same_file` gives the lines a second time.
 std::unique_ptr<Table> open_json(Format format, LineReader lines, const HeaderRule& rule,
                                  std::optional<LineReader> same_file = {});
+/// Gives that `same_file`. A pipe cannot be read twice, and so gives nothing.
+std::optional<LineReader> second_reader(const std::string& path, const Input& input);
 /// These two read cut rows.
 std::unique_ptr<Table> open_delimited(const FileLayout& layout, LineReader rows, const Options& options,
                                       Messages& messages);
